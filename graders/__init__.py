@@ -1,0 +1,1 @@
+"""From files to verdicts, scores and exports. Knows no compiler flag."""

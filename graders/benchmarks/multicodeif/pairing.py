@@ -1,0 +1,50 @@
+"""Finding the prompt that a reply answers. Published files have ids and positions that mislead."""
+
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+
+from graders import variants
+from store.records import ReplyRecord
+from store.tables import Problem
+
+_NEARLY_EQUAL = 0.9
+_TAIL = 24
+_MAX_WORDS = 3000
+
+
+def matcher(problems: Sequence[Problem], variant: str) -> Callable[[ReplyRecord], Problem | None]:
+    usable = [problem for problem in problems if variants.may_answer(variant, problem.dataset)]
+    is_round = variants.is_round(variant)
+    by_key = {problem.key: problem for problem in usable}
+    longest_first = sorted(
+        ((_spaced(p.prompt), p) for p in usable if p.prompt.strip()), key=lambda e: -len(e[0])
+    )
+    by_tail: dict[str, list[tuple[str, Problem]]] = {}
+    for text, problem in longest_first:
+        by_tail.setdefault(text[-_TAIL:] if len(text) >= _TAIL else "", []).append((text, problem))
+
+    def match(reply: ReplyRecord) -> Problem | None:
+        recorded, namesake = _spaced(reply.prompt), by_key.get(reply.key)
+        if not recorded:
+            return namesake
+        found = [
+            e for tail in (recorded[-_TAIL:], "") for e in by_tail.get(tail, ()) if recorded.endswith(e[0])
+        ]
+        # A repair request wraps the prompt. But text after a multi-level prompt makes it the next level.
+        if not found:
+            found = [e for e in longest_first if (is_round or not e[1].level) and e[0] in recorded]
+        if found:
+            return namesake if namesake and _spaced(namesake.prompt) == found[0][0] else found[0][1]
+        return namesake if namesake and _nearly_ends(recorded, namesake.prompt) else None
+
+    return match
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _nearly_ends(recorded: str, prompt: str) -> bool:
+    wanted = prompt.split()[-_MAX_WORDS:]
+    ending = recorded.split()[-len(wanted) :]
+    return SequenceMatcher(None, wanted, ending, autojunk=False).ratio() >= _NEARLY_EQUAL

@@ -1,0 +1,102 @@
+"""MultiCodeIF's prompt files and reply files."""
+
+import json
+import re
+from pathlib import PurePosixPath
+
+from graders import variants
+from graders.benchmarks.benchmark import Groups, ProblemFile, ReplyFile
+from graders.importing.entries import Entry, Numbering, entries, has_fields
+from graders.importing.files import InputFile, storable
+from store.records import ProblemRecord, ReplyRecord
+
+
+def read(file: InputFile, groups: Groups) -> ProblemFile | ReplyFile | None:
+    records = file.records
+    if has_fields(records, "response") and any(isinstance(_response(record), list) for record in records):
+        return _replies(file, groups)
+    # A details export has a prompt file's keys too.
+    if has_fields(records, "prompt", "answer") and not has_fields(records, "is_matched"):
+        return _prompts(file)
+    return None
+
+
+def group_of(path: str, variant: str, groups: Groups) -> str:
+    """The longest prompt file's name that starts the file's, or else what stands before the model's."""
+    file = PurePosixPath(path)
+    stem = re.sub(r"(?i)\.(?:json|jsonl|ndjson)(?:\.gz)?$", "", file.name)
+    fitting = [
+        group
+        for dataset, group in groups
+        if variants.may_answer(variant, dataset) and f"{_plain(stem)}_".startswith(f"{_plain(group)}_")
+    ]
+    if fitting:
+        return max(fitting, key=len)
+    name, stamped = re.subn(r"_\d{8}(?:_\d{6})?$", "", stem)
+    model = name.lower().rfind(f"_{file.parent.name.lower()}")
+    if model > 0:
+        return name[:model]
+    return (name.rpartition("_")[0] or name) if stamped else name
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("-", "_")
+
+
+def _response(record: object) -> object:
+    return record.get("response") if isinstance(record, dict) else None
+
+
+def _prompts(file: InputFile) -> ProblemFile:
+    dataset = variants.of_folder(next(iter(file.location.folders), ""))
+    problems: dict[str, ProblemRecord] = {}
+    for entry in entries(file.records):
+        key = entry.key() if "id" in entry.fields else str(entry.position + 1)
+        if key in problems:
+            raise entry.error(f"the id {key} is used twice")
+        answer = entry.fields.get("answer")
+        problems[key] = ProblemRecord(
+            dataset=dataset,
+            group=file.location.stem,
+            key=key,
+            level=entry.text("level"),
+            prompt=entry.as_text(entry.require("prompt"), "prompt"),
+            reference=storable(json.dumps(answer))
+            if isinstance(answer, list | dict)
+            else entry.text("answer"),
+            details={"category": entry.text("category"), "constraint": entry.text("constraint")},
+        )
+    return ProblemFile(list(problems.values()))
+
+
+def _replies(file: InputFile, groups: Groups) -> ReplyFile:
+    model, above, *_ = [*file.location.folders, "", ""]
+    variant = variants.of_folder(above)
+    group = group_of(str(file.location.path), variant, groups)
+    numbering, records, notes = Numbering(), [], list[str]()
+    if not any(name == group and variants.may_answer(variant, dataset) for dataset, name in groups):
+        notes.append(
+            f"Prompt file not found: {group}.json. Until it is imported, the recorded prompts are used"
+        )
+    for entry in entries(file.records):
+        key = entry.key() if "id" in entry.fields else str(entry.position + 1)
+        prompt, text = _exchange(entry)
+        if (
+            isinstance(response := entry.fields["response"], list)
+            and sum(isinstance(r, list) for r in response) > 1
+        ):
+            notes.append("of several [prompt, reply] pairs in one entry, only the first is taken")
+        n = numbering.next(entry, key)
+        records.append(
+            ReplyRecord(group=group, key=key, n=n, position=entry.position, prompt=prompt, text=text)
+        )
+    return ReplyFile(model or file.location.stem, variant, records, (*numbering.notes, *dict.fromkeys(notes)))
+
+
+def _exchange(entry: Entry) -> tuple[str, str]:
+    match entry.require("response"):
+        case [[prompt, reply], *_]:
+            return entry.as_text(prompt, "prompt"), entry.as_text(reply, "reply")
+        case str() | None | [] | [None] | [[]] as reply:
+            return "", entry.as_text(reply, "response") if isinstance(reply, str) else ""
+    raise entry.error("'response' must be [[prompt, reply]]")

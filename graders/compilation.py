@@ -1,0 +1,125 @@
+"""Compile grading: does the code in a reply compile?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from graders.analysis.causes import normalise
+from graders.replies import guesslang, names
+from graders.replies.blocks import Block, blocks
+from graders.replies.program import Program, candidates, longest, program
+from graders.verdict import FRAGMENT, MISSING_DEPENDENCY, TRUNCATED, Grading, Verdict, breach
+from store.status import Status
+from toolchains import languages
+from toolchains.job import Files, Job, Limits, Outcome, SourceFile
+from toolchains.language import Language
+
+DEFAULT_SECONDS = 10.0
+
+
+def grade(reply: str, language_name: str, seconds: float | None = None) -> Grading:
+    found = blocks(reply)
+    if not found:
+        return Verdict(Status.NO_CODE, "no code", "The reply holds no code.")
+    language = languages.BY_NAME.get(language_name)
+    if language is None:
+        return _without_language(language_name, longest(candidates(found)))
+
+    def attempt(files: Files) -> Grading:
+        outcome = yield Job(language.name, files, Limits(cpu_seconds=seconds or DEFAULT_SECONDS))
+        return judge(language, files, outcome)
+
+    chosen = program(found, language.name)
+    verdict = yield from attempt(language.files([(chosen.main.file_name, chosen.main.code)]))
+    if verdict.status is not Status.COMPILE_ERROR:
+        return verdict
+
+    needed = chosen.needed()
+    for number, files in enumerate(_with_other_blocks(language, chosen)):
+        together = yield from attempt(files)
+        if together.status in (Status.PASSED, Status.UNGRADED):
+            return together
+        # Alone, a block would be blamed for lacking what the reply does supply.
+        if number == 0 and len(needed) > 1:
+            verdict = together
+
+    for files in _completed(language, chosen.main, needed):
+        whole = yield from attempt(files)
+        if whole.status is Status.PASSED:
+            note = "A fragment: it compiles once it has a class, a package clause or a file for each public type."
+            return replace(verdict, cause=FRAGMENT, message=f"{verdict.message}\n\n{note}")
+        if whole.status is Status.COMPILE_ERROR and "completed" not in verdict.details:
+            message = f"{verdict.message}\n\nIt also fails as a complete file:\n{whole.message}"
+            verdict = replace(
+                verdict,
+                cause=whole.cause,
+                summary=whole.summary,
+                message=message,
+                details={"completed": True},
+            )
+    return _explained(replace(verdict, details={}), language, chosen.main, needed)
+
+
+def judge(language: Language, files: Files, outcome: Outcome) -> Verdict:
+    """The verdict on an outcome's compile step."""
+    step = outcome.compile
+    if outcome.fault:
+        verdict = Verdict(Status.UNGRADED, outcome.fault.cause, outcome.fault.message)
+    elif step is None or step.succeeded:
+        verdict = Verdict(Status.PASSED)
+    elif step.breached:
+        verdict = breach(step, "Compilation")
+    else:
+        first = language.diagnostics.errors(step.output)[0].message
+        missing = language.diagnostics.lacks_dependency(step.output)
+        cause = MISSING_DEPENDENCY if missing else normalise(first, language.diagnostics.names)
+        advice = (
+            f"\n\n{outcome.toolchain} is old and may reject valid code: `codeeval-tui setup {language.name}`."
+        )
+        verdict = Verdict(Status.COMPILE_ERROR, cause, step.output + advice * outcome.outdated, first)
+    return replace(verdict, files=files, outcome=outcome)
+
+
+def _without_language(name: str, main: Block) -> Verdict:
+    files = (SourceFile("reply.txt", main.code),)
+    if name:
+        return Verdict(Status.UNGRADED, "unsupported language", f"Unsupported language: {name}", files=files)
+    advice = "" if guesslang.is_installed() else " `codeeval-tui setup guesslang` adds a detector."
+    return Verdict(
+        Status.UNGRADED, "unknown language", f"Unable to detect language type.{advice}", files=files
+    )
+
+
+def _with_other_blocks(language: Language, chosen: Program) -> Iterator[Files]:
+    for company in chosen.companies():
+        ordered = [chosen.main, *(block for block in company if block is not chosen.main)]
+        separate = language.files((block.file_name, block.code) for block in ordered)
+        joined = language.file("\n\n".join(block.code for block in company))
+        named = all(block.file_name for block in ordered[1:])
+        yield from (separate, joined) if named or language.compiles_files_together else (joined, separate)
+
+
+def _completed(language: Language, main: Block, needed: list[Block]) -> Iterator[Files]:
+    others = [(block.file_name, block.code) for block in needed if block is not main]
+    for sources in language.complete(main.code):
+        yield language.files([*((None, code) for code in sources), *others])
+    if others:
+        for sources in language.complete("\n\n".join(block.code for block in needed)):
+            yield language.files((None, code) for code in sources)
+
+
+def _explained(verdict: Verdict, language: Language, main: Block, graded: list[Block]) -> Verdict:
+    """Names the reason behind the diagnostics, where the reply shows one."""
+    if verdict.status is not Status.COMPILE_ERROR:
+        return verdict
+    if main.language not in (None, language.name):
+        cause = f"reply is {names.title(main.language)}, not {language.title}"
+        note = f"The problem asks for {language.title}, and the reply has no block in it."
+    elif any(not block.closed and not _seems_whole(block.code) for block in graded):
+        cause, note = TRUNCATED, "The reply ends in the middle of its code."
+    else:
+        return verdict
+    return replace(verdict, cause=cause, message=f"{verdict.message}\n\n{note}")
+
+
+def _seems_whole(code: str) -> bool:
+    return code.endswith(("\n}", "\n};")) and code.count("{") == code.count("}")

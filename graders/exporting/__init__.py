@@ -1,0 +1,1 @@
+"""Writing the files that users take away."""

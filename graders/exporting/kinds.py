@@ -1,0 +1,86 @@
+"""The kinds of export."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from graders.analysis.scores import Scores, scores
+from graders.benchmarks import multicodeif
+from graders.benchmarks.multicodeif import exports as multicodeif_exports
+from graders.errors import UserError
+from graders.exporting import formats, rows
+from graders.exporting.atomic import Content, write_files
+from graders.text import counted
+from store import queries
+from store.database import Database
+from store.filters import Filter, where
+from store.queries import Case
+
+
+@dataclass(frozen=True)
+class Material:
+    path: Path
+    cases: Iterable[Case]
+    scores: Scores
+
+
+@dataclass(frozen=True)
+class Kind:
+    description: str
+    default_name: str
+    files: Callable[[Material], Iterable[tuple[Path, Content]]]
+    benchmark: str | None = None
+
+
+def _details(material: Material) -> Iterable[tuple[Path, Content]]:
+    files = multicodeif_exports.details(material.cases, material.scores, material.path)
+    return ((path, formats.json_document(entries)) for path, entries in files)
+
+
+def _one_file(content: Callable[[Material], Content]) -> Callable[[Material], Iterable[tuple[Path, Content]]]:
+    return lambda material: [(material.path, content(material))]
+
+
+KINDS = {
+    "aggregate": Kind(
+        "MultiCodeIF's scores by model and constraint",
+        "compilation_results.json",
+        _one_file(lambda m: formats.json_document(multicodeif_exports.aggregate(m.scores))),
+        multicodeif.NAME,
+    ),
+    "details": Kind(
+        "MultiCodeIF's folder of per-reply results", "compilation_details", _details, multicodeif.NAME
+    ),
+    "csv": Kind(
+        "A row per sample, for a spreadsheet",
+        "results.csv",
+        _one_file(lambda m: formats.csv_lines(map(rows.result_row, m.cases))),
+    ),
+    "jsonl": Kind(
+        "A line per sample, with prompt, reply and code",
+        "results.jsonl",
+        _one_file(lambda m: formats.json_lines(map(rows.full_row, m.cases))),
+    ),
+    "markdown": Kind("Tables of scores", "report.md", _one_file(lambda m: formats.markdown(m.scores))),
+}
+
+
+def export(database: Database, kind_name: str, selection: Filter, path: Path) -> str:
+    """Returns a sentence on what was written."""
+    kind = KINDS[kind_name]
+    if path.resolve() in database.files:
+        raise UserError(f"{path}: this is the database; name another file")
+    if kind.benchmark:
+        selection &= where("benchmark", kind.benchmark)
+    with database.read() as session:
+        current = scores(session, selection)
+        if not current.cells:
+            raise UserError(
+                f"Nothing to export: no sample matches '{selection}'." if selection else "Nothing to export."
+            )
+        written = write_files(kind.files(Material(path, queries.cases(session, selection), current)))
+    totals = current.overall.values()
+    files = "" if written == [path] else f" ({counted(len(written), 'file')})"
+    undecided = {"ungraded": sum(s.ungraded for s in totals), "pending": sum(s.pending for s in totals)}
+    beside = "".join(f", {number:,} {name}" for name, number in undecided.items() if number)
+    return f"Wrote {path}{files}: {counted(sum(s.total for s in totals), 'sample')}{beside}."

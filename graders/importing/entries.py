@@ -1,0 +1,75 @@
+"""Reading the fields of a file's entries, with errors that say where."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from graders.importing.files import BadFileError, storable
+
+
+@dataclass(frozen=True)
+class Entry:
+    position: int
+    fields: dict[str, Any]
+
+    def error(self, complaint: str) -> BadFileError:
+        return BadFileError(f"entry {self.position + 1}: {complaint}")
+
+    def require(self, name: str) -> Any:
+        if name not in self.fields:
+            raise self.error(f"'{name}' is missing")
+        return self.fields[name]
+
+    def text(self, name: str) -> str:
+        """An absent or null field is empty."""
+        return self.as_text(self.fields.get(name), name)
+
+    def as_text(self, value: object, name: str) -> str:
+        if isinstance(value, list | dict):
+            raise self.error(f"'{name}' must be text")
+        return "" if value is None else storable(str(value))
+
+    def key(self, name: str = "id") -> str:
+        """The same for 7, 7.0 and "7"."""
+        value = self.require(name)
+        key = self.as_text(
+            int(value) if isinstance(value, float) and value.is_integer() else value, name
+        ).strip()
+        if not key:
+            raise self.error(f"'{name}' is empty")
+        return key
+
+
+def has_fields(records: Sequence[Any], *names: str) -> bool:
+    """Whether the file is of a shape. One entry is enough, so that a flaw in another gets reported."""
+    return any(isinstance(record, dict) and all(name in record for name in names) for record in records)
+
+
+def entries(records: Sequence[Any]) -> Iterator[Entry]:
+    for position, record in enumerate(records):
+        entry = Entry(position, record)
+        if not isinstance(record, dict):
+            raise entry.error("not an object")
+        yield entry
+
+
+class Numbering:
+    """Numbers the replies that share an id: each is another sample of that problem."""
+
+    def __init__(self) -> None:
+        self._seen = Counter[str]()
+        self._first_repeat = ""
+
+    def next(self, entry: Entry, key: str) -> int:
+        self._seen[key] += 1
+        if self._seen[key] > 1 and not self._first_repeat:
+            self._first_repeat = f"id {key} at entry {entry.position + 1}"
+        return self._seen[key] - 1
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        repeats = self._seen.total() - len(self._seen)
+        return (f"repeated ids ({repeats}, first {self._first_repeat}) count as further samples",) * bool(
+            repeats
+        )

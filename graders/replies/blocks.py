@@ -1,0 +1,228 @@
+"""Splitting a reply into blocks of code."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from graders.replies import names
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference", "lheading"])
+_WRAPPERS = "artifact|antArtifact|answer|solution|code"
+_OPENING = re.compile(rf"(?:^[ \t]*+|(?<=[\s.:>])(?!<code))<({_WRAPPERS})((?:\s[^<>\n]{{0,500}})?)>", re.M)
+_FENCE = re.compile(r" *+(?:`{3,}+|~{3,}+)")
+_FILE = re.compile(r"(?<![\w./-])[\w.-]{1,80}+(?:/[\w.-]{1,80}+){0,12}+")
+_COMMENT = r"[ \t]*+(?://|/\*|\*|#|--|%|;)"
+_LIKE_CODE = re.compile(
+    r"[;{}):,]$| = |:-|->|^\s*(?:def|class|import|from|return|package|use|func|fn|fun|end|local|module|#include)\b"
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    code: str
+    tag: str = ""
+    file_name: str | None = None
+    closed: bool = True
+
+    @property
+    def language(self) -> str | None:
+        return names.of_tag(self.tag)
+
+    @property
+    def is_aside(self) -> bool:
+        return self.tag in names.ASIDE_TAGS or (self.language is None and not _looks_like_code(self.code))
+
+
+def blocks(reply: str) -> list[Block]:
+    """A reply's fences and wrappers that are not empty. With none, its text is the one block."""
+    text = without_thinking(reply.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff"))
+    lines = list(_fences_on_their_own_lines(text.split("\n")))
+    fences = [token for token in _MARKDOWN.parse("\n".join(lines) + "\n") if _is_fence(token, lines)]
+    if len(fences) == 1 and (code := _before_lone_closing_fence(fences[0], lines)):
+        return [Block(code)]
+
+    found = [(_span(fence)[0], _fenced(fence, lines)) for fence in fences]
+    fenced = {number for fence in fences for number in range(*_span(fence))}
+    wrapped = list(_wrapped(lines, fenced))
+    if not found and not wrapped:
+        return [Block(_tidy(text))] if text.strip() else []
+    filled = [block for _, block in sorted(found + wrapped, key=lambda pair: pair[0]) if block.code]
+    if filled or wrapped:
+        return filled
+    rest = _tidy("\n".join(line for number, line in enumerate(lines) if number not in fenced))
+    return [Block(rest)] if rest else []
+
+
+def without_thinking(text: str) -> str:
+    """Some chat templates put the opening tag in the prompt. A tag in quotes is part of a program."""
+    kept: list[str] = []
+    position, thinking = 0, False
+    for tag in re.finditer(r"<(/?)think(?:ing)?>", text):
+        if thinking:
+            if tag[1]:
+                position, thinking = tag.end(), False
+            continue
+        before = text[max(position, tag.start() - 200) : tag.start()].rpartition("\n")[2]
+        after = text[tag.end() : tag.end() + 200].partition("\n")[0]
+        if tag[1] and position == 0 and not re.search(r"""["'`/]""", after.replace("```", "")):
+            position = tag.end()
+        elif not tag[1] and not re.search(r"""["`/(#=]|(?<!\w)'""", before):
+            kept.append(text[position : tag.start()])
+            thinking = True
+    return "".join(kept) + ("" if thinking else text[position:])
+
+
+def _fences_on_their_own_lines(lines: Sequence[str]) -> Iterator[str]:
+    """CommonMark knows no fence glued to prose or to code, or indented outside a list. Models write them."""
+    inside, margin, previous = "", 0, ""
+    for line in lines:
+        if margin and not line[:margin].strip():
+            line = line[margin:]
+        stripped = line.strip()
+        if inside:
+            glued = (
+                re.fullmatch(rf"(.*?)(?<!`)```(?:</(?:{_WRAPPERS})>)?", line.rstrip())
+                if "```" in line
+                else None
+            )
+            closes = stripped.startswith(inside) and not stripped.strip(inside[0])
+            if (
+                glued
+                and not closes
+                and inside == "```"
+                and line.count("```") == 1
+                and not re.match(_COMMENT, line)
+            ):
+                yield glued[1]
+                line, closes = "```", True
+            if closes:
+                inside, margin = "", 0
+        elif (inline := re.fullmatch(r"(`{3,}+)([^`]+)\1", stripped)) and not previous.endswith('"""'):
+            tag, _, code = inline[2].partition(" ")
+            yield from ([f"```{tag}", code] if names.canonical(tag) and code else ["```", inline[2]])
+            line = "```"
+        elif fence := _FENCE.match(line):
+            inside, indent = fence[0].strip(), len(line) - len(line.lstrip())
+            if indent >= 4 and not previous.startswith((" ", "\t")):
+                line, margin = line[indent:], indent
+        elif (opening := re.search(r"(?<![`\"'])```[\w+#]+\s*$", line)) and not re.match(
+            r"\s*(?:>|//|/?\*[^*])", line
+        ):
+            yield line[: opening.start()]
+            line, inside = opening[0], "```"
+        previous = line if stripped else previous
+        yield line
+
+
+def _span(fence: Token) -> tuple[int, int]:
+    assert fence.map
+    return fence.map[0], fence.map[1]
+
+
+def _is_fence(token: Token, lines: Sequence[str]) -> bool:
+    """Inside a `/** … */` comment, ` * ```' would pass for a list item with a fence."""
+    return token.type == "fence" and not re.match(r"\s+\*", lines[_span(token)[0]])
+
+
+def _is_closed(fence: Token) -> bool:
+    start, end = _span(fence)
+    return fence.content.count("\n") == end - start - 2
+
+
+def _before_lone_closing_fence(fence: Token, lines: Sequence[str]) -> str | None:
+    if fence.info.strip() or _is_closed(fence):
+        return None
+    before = _tidy("\n".join(lines[: _span(fence)[0]]))
+    is_code = _looks_like_code(before) and not before.endswith(":") and not _OPENING.search(before)
+    return before if is_code and not _looks_like_code(fence.content) else None
+
+
+def _fenced(fence: Token, lines: Sequence[str]) -> Block:
+    start, end = _span(fence)
+    closed = _is_closed(fence)
+    # CommonMark takes the fence's indent off each line that has any, which would shift layout.
+    quoted = lines[start].lstrip().startswith(">")
+    code = fence.content if quoted else "\n".join(lines[start + 1 : end - closed])
+    first, _, rest = code.partition("\n")
+    if _FENCE.match(first) and first.strip(" `~") == fence.info.strip():
+        code = rest  # the opening fence, written twice
+    introduction = next((line for line in reversed(lines[max(0, start - 2) : start]) if line.strip()), "")
+    return _block(code, fence.info, closed, introduction)
+
+
+def _wrapped(lines: Sequence[str], fenced: set[int]) -> Iterator[tuple[int, Block]]:
+    text = "\n".join(lines)
+    position = number = 0
+    while opening := _OPENING.search(text, position):
+        number += text.count("\n", position, opening.start())
+        line_start = text[max(0, opening.start() - 200) : opening.start()].rpartition("\n")[2]
+        position = opening.end()
+        if number in fenced or re.match(_COMMENT, line_start) or re.search(r'["`(=]', line_start):
+            number += opening[0].count("\n")
+            continue
+        end = text.find(f"</{opening[1]}>", position)
+        body = text[position:] if end < 0 else text[position:end]
+        last = number + body.count("\n")
+        if fenced.isdisjoint(range(number, last + 1)):
+            attributes = dict(re.findall(r"""(\w{1,20})=["']([^"']*)["']""", opening[2]))
+            kind = re.search(r"react|html", attributes.get("type", ""))
+            tag = attributes.get("language") or attributes.get("lang") or (kind[0] if kind else "")
+            info = f"{tag.replace('react', 'jsx')} {attributes.get('name') or attributes.get('filename', '')}"
+            yield number, _block(body, info, end >= 0, "")
+        position, number = position + len(body), last
+
+
+def _block(code: str, info: str, closed: bool, introduction: str) -> Block:
+    code = _tidy(code)
+    word = re.split(r"[\s:,{}]+", info.strip(" {}.")[:200])[0]
+    tag = word.lower().removeprefix("language-")
+    file_name = None if names.canonical(tag) and word == info.strip() else _file_in(info)
+    if file_name:
+        suffix = PurePosixPath(file_name).suffix[1:].lower()
+        if suffix in names.ASIDE_TAGS or word.endswith(file_name):
+            tag = suffix
+    elif PurePosixPath(info.rpartition(":")[2].strip()).name.lower() in ("dockerfile", "makefile"):
+        tag = "dockerfile"
+    else:
+        first = code[:200].partition("\n")[0]
+        file_name = (_file_in(first) if re.match(_COMMENT, first) else None) or _file_in(introduction[-200:])
+        if file_name and not _suits(file_name, tag):
+            file_name = None
+    return Block(code, tag, file_name, closed)
+
+
+def _file_in(text: str) -> str | None:
+    words = (word.rstrip(".") for word in _FILE.findall(text[:500]))
+    return next((w for w in words if re.search(r"\w\.[A-Za-z]{1,10}$", w) and not names.canonical(w)), None)
+
+
+def _suits(file_name: str, tag: str) -> bool:
+    """A name found in prose or in a comment counts only if its ending fits the block."""
+    suffix = PurePosixPath(file_name).suffix[1:]
+    language = names.of_tag(tag)
+    return (
+        language in ("c", "cpp")
+        if suffix == "h"
+        else language is not None and names.canonical(suffix) == language
+    )
+
+
+def _tidy(code: str) -> str:
+    lines = code.rstrip().split("\n")
+    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    code = "\n".join(lines[first:])
+    code = textwrap.dedent(code) if code[:1].isspace() else code
+    # Many servers start a reply with one space.
+    return code[1:] if re.match(r" \S", code) else code
+
+
+def _looks_like_code(text: str) -> bool:
+    lines = [line.rstrip() for line in text[:20_000].split("\n") if line.strip()]
+    if not lines or lines[0].lstrip().startswith(("{", "$ ", "<", ">>>", "[")) or re.search("[├└]", text):
+        return False
+    return sum(bool(_LIKE_CODE.search(line)) for line in lines) >= 0.3 * len(lines)

@@ -1,0 +1,1 @@
+"""Queuing runs, and the worker that drains them."""

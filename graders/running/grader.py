@@ -1,0 +1,118 @@
+"""Grading one case under one run's settings: its jobs go to the cache, or else to the machine."""
+
+import logging
+import threading
+import time
+from dataclasses import asdict
+from weakref import WeakValueDictionary
+
+from pydantic import TypeAdapter
+
+from graders import benchmarks
+from graders.errors import EXPECTED
+from graders.replies.language import Decider, Resolution
+from graders.running.settings import Settings
+from graders.text import one_line
+from graders.verdict import Grading, Verdict
+from store import imports, outcomes
+from store.database import Database, StoreError
+from store.queries import Case
+from store.status import Status
+from store.tables import Attempt
+from toolchains import config
+from toolchains.job import Job, Outcome
+from toolchains.machine import Machine
+from toolchains.sandbox.launch import Sandbox, StoppedError, Tier
+
+_OUTCOME = TypeAdapter(Outcome)
+_STORED_OUTPUT = 64 << 10
+
+
+def machine_for(database: Database | None, settings: Settings) -> Machine:
+    tier = Tier.NONE if settings.no_sandbox else Tier.BUBBLEWRAP
+    return Machine(Sandbox(tier, private=database.files if database else ()), config.load())
+
+
+class Grader:
+    """Safe to share between threads."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self.settings = settings
+        self._database = database
+        self._machine = machine_for(database, settings)
+        self._in_progress: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def stop(self) -> None:
+        """Kills the running jobs. Their `grade` calls raise StoppedError."""
+        self._machine.sandbox.stop()
+
+    def grade(self, case: Case, run_id: int) -> Attempt:
+        benchmark = benchmarks.BY_NAME[case.sample.benchmark]
+        resolution, cached = Resolution(case.sample.language, Decider(case.sample.language_source)), False
+        try:
+            resolution = benchmark.language(imports.record_of(case.sample, case.reply), case.problem)
+            verdict, cached = self._drive(benchmark.grade(case, resolution.language, self.settings.timeout))
+        except (StoppedError, StoreError):
+            raise
+        except Exception as error:  # one sample must not end a run, nor be blamed for our mistake
+            logging.exception("sample %d", case.sample.id)
+            message = str(error) if isinstance(error, EXPECTED) else f"The grader failed: {error!r}"
+            verdict = Verdict(Status.UNGRADED, "grader error", message)
+        return _attempt(case, run_id, resolution, verdict, cached)
+
+    def _drive(self, grading: Grading) -> tuple[Verdict, bool]:
+        hits: list[bool] = []
+        try:
+            job = next(grading)
+            while True:
+                outcome, hit = self._outcome(job)
+                hits.append(hit)
+                job = grading.send(outcome)
+        except StopIteration as end:
+            return end.value, bool(hits) and all(hits)
+
+    def _outcome(self, job: Job) -> tuple[Outcome, bool]:
+        key = self._machine.key(job)
+        if key is None:
+            return self._machine.run(job), False
+        with self._lock:
+            turn = self._in_progress.setdefault(key, threading.Lock())
+        with turn:  # so that identical programs run once
+            fresh = self.settings.no_cache or self.settings.cold
+            if not fresh and (stored := outcomes.load(self._database, key)):
+                return _OUTCOME.validate_json(stored), True
+            outcome = self._machine.run(job)
+            outcomes.save(
+                self._database, key, _OUTCOME.dump_json(outcome).decode() if outcome.repeatable else None
+            )
+            return outcome, False
+
+
+def _attempt(case: Case, run_id: int, resolution: Resolution, verdict: Verdict, cached: bool) -> Attempt:
+    outcome, main = verdict.outcome, next(iter(verdict.files), None)
+    return Attempt(
+        sample_id=case.sample.id,
+        run_id=run_id,
+        status=verdict.status,
+        cause=one_line(verdict.cause),
+        summary=one_line(verdict.summary or verdict.message.partition("\n")[0], 160),
+        message=verdict.message,
+        language=resolution.language,
+        language_source=resolution.decider,
+        code=main.text if main else "",
+        file_name=main.name if main else "",
+        other_files={file.name: file.text for file in verdict.files[1:]},
+        steps=[
+            asdict(step) | {"stdout": step.stdout[:_STORED_OUTPUT], "stderr": step.stderr[:_STORED_OUTPUT]}
+            for step in outcome.steps
+        ],
+        details=verdict.details,
+        cpu_seconds=sum(step.cpu_seconds for step in outcome.steps),
+        memory_mb=max((step.memory_mb for step in outcome.steps), default=0),
+        toolchain=outcome.toolchain,
+        sandbox=outcome.sandbox,
+        host=outcome.host,
+        cached=cached,
+        created_at=time.time(),
+    )

@@ -1,0 +1,9 @@
+"""Filters as users type them."""
+
+from graders.replies.names import canonical
+from store import filters
+from store.filters import Filter
+
+
+def parse(text: str | None) -> Filter:
+    return filters.parse(text or "", lambda name: canonical(name) or name)

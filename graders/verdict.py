@@ -1,0 +1,40 @@
+"""What grading a sample gives."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from typing import Any
+
+from store.status import Status
+from toolchains.job import Ending, Files, Job, Outcome, Step
+
+FRAGMENT = "fragment"
+MISSING_DEPENDENCY = "missing dependency"
+TRUNCATED = "truncated reply"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    cause: str = ""
+    message: str = ""
+    summary: str = ""
+    """The line of the message that says most. By default its first."""
+    files: Files = ()
+    outcome: Outcome = field(default_factory=Outcome)
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+Grading = Generator[Job, Outcome, Verdict]
+"""Yields each job that it needs, is sent the outcome, and returns the verdict. It runs nothing itself."""
+
+
+def breach(step: Step, activity: str) -> Verdict:
+    """The verdict on a step that passed a limit. `activity` is "Compilation" or "Execution"."""
+    limits = step.limits
+    status, what, amount = {
+        Ending.TIME: (Status.TIMEOUT, "timeout", f"{limits.cpu_seconds:g} s, start-up included"),
+        Ending.MEMORY: (Status.MEMORY_LIMIT, "out of memory", f"{limits.memory_mb} MB"),
+        Ending.OUTPUT: (Status.OUTPUT_LIMIT, "wrote too much", f"{limits.output_bytes:,} bytes"),
+        Ending.THREADS: (Status.RUNTIME_ERROR, "started too many processes", f"{limits.threads} threads"),
+    }[step.ending]
+    return Verdict(status, f"{activity.lower()} {what}", f"{activity} {what}: the limit is {amount}.")

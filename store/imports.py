@@ -1,0 +1,209 @@
+"""Writing imported files. Callers hold one transaction per file."""
+
+import time
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import delete, false, func, insert, update
+from sqlmodel import Session, col, select
+
+from store import queue
+from store.records import Pairing, ProblemRecord, ReplyRecord
+from store.status import Status
+from store.tables import Item, Problem, Reply, Sample, Source, SourceKind
+
+_LIVE = col(Sample.superseded) == false()
+_UNDECIDED_AGAIN = {"status": Status.PENDING, "cause": "", "summary": "", "attempt_id": None}
+
+
+@dataclass
+class Changes:
+    new: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    removed: int = 0
+
+
+def save_source(session: Session, **identity: Any) -> Source:
+    digest = identity.pop("digest")
+    source = session.exec(select(Source).filter_by(**identity)).first() or Source(**identity)
+    source.digest, source.imported_at = digest, time.time()
+    session.add(source)
+    session.flush()
+    return source
+
+
+def save_problems(
+    session: Session, source: Source, records: Sequence[ProblemRecord]
+) -> tuple[Changes, set[int]]:
+    """Also returns the ids of the problems that changed. Those gone from the file are deleted."""
+    known = {
+        (problem.dataset, problem.group, problem.language, problem.key): problem
+        for group, language in {(record.group, record.language) for record in records}
+        for problem in problems(session, source.benchmark, group, language)
+    }
+    changes, changed, kept, fresh = Changes(), set[int](), set[int](), []
+    for record in records:
+        problem = known.get((record.dataset, record.group, record.language, record.key))
+        if problem is None:
+            fresh.append({**vars(record), "source_id": source.id, "benchmark": source.benchmark, "flaw": ""})
+            continue
+        kept.add(problem.id)
+        problem.source_id = source.id
+        if any(getattr(problem, name) != value for name, value in vars(record).items()):
+            problem.sqlmodel_update({**vars(record), "flaw": ""})
+            changed.add(problem.id)
+    gone = set(session.exec(select(Problem.id).where(Problem.source_id == source.id))) - kept
+    connection = session.connection()
+    for ids in _chunks(gone):
+        connection.execute(update(Sample).where(col(Sample.problem_id).in_(ids)).values(problem_id=None))
+        connection.execute(delete(Problem).where(col(Problem.id).in_(ids)))
+    if fresh:
+        connection.execute(insert(Problem), fresh)
+    changes.new, changes.changed, changes.removed = len(fresh), len(changed), len(gone)
+    changes.unchanged = len(kept) - len(changed)
+    return changes, changed
+
+
+def save_replies(
+    session: Session, source: Source, records: Sequence[ReplyRecord], pair: Callable[[ReplyRecord], Pairing]
+) -> Changes:
+    """A changed reply supersedes its sample, and so does its absence from the file that had brought it."""
+    owner = {"benchmark": source.benchmark, "model": source.model, "variant": source.variant}
+    known = {
+        (sample.group, sample.fixed_language, sample.key, sample.n): sample
+        for group, language in {(record.group, record.fixed_language) for record in records}
+        for sample in session.exec(
+            select(Sample).filter_by(**owner, group=group, fixed_language=language).where(_LIVE)
+        )
+    }
+    changes, kept, replaced, fresh = Changes(), set[int](), set[int](), []
+    for record in records:
+        sample = known.get(record.identity)
+        if sample is not None and sample.digest == record.digest:
+            sample.source_id, sample.position = source.id, record.position
+            sample.published = sample.published if record.published is None else record.published
+            kept.add(sample.id)
+            continue
+        fresh.append(record)
+        if sample is not None:
+            replaced.add(sample.id)
+    gone = set(session.exec(select(Sample.id).where(Sample.source_id == source.id, _LIVE))) - kept - replaced
+    _supersede(session, replaced | gone)
+
+    first = (session.exec(select(func.max(Sample.id))).one() or 0) + 1
+    samples, replies = [], []
+    for number, record in enumerate(fresh, first):
+        identity = dict(zip(("group", "fixed_language", "key", "n"), record.identity, strict=True))
+        samples.append(
+            {
+                "id": number,
+                "source_id": source.id,
+                **owner,
+                **identity,
+                **vars(pair(record)),
+                **_UNDECIDED_AGAIN,
+            }
+            | {"position": record.position, "digest": record.digest, "published": record.published}
+        )
+        replies.append(
+            {"sample_id": number, "prompt": record.prompt, "text": record.text, "details": record.details}
+        )
+    if fresh:
+        session.connection().execute(insert(Sample), samples)
+        session.connection().execute(insert(Reply), replies)
+    changes.new, changes.changed = len(fresh) - len(replaced), len(replaced)
+    changes.unchanged, changes.removed = len(kept), len(gone)
+    return changes
+
+
+def pair_again(
+    session: Session,
+    benchmark: str,
+    group: str,
+    language: str,
+    pair: Callable[[Sample, ReplyRecord], Pairing],
+    changed_problems: Collection[int],
+) -> None:
+    """After problems have arrived. A sample whose problem is no longer the same is pending again."""
+    rows = select(Sample, Reply).join(Reply).where(Sample.benchmark == benchmark, _LIVE)
+    stale = []
+    for sample, reply in session.exec(
+        rows.where(Sample.group == group, Sample.fixed_language == language)
+    ).all():
+        pairing = pair(sample, record_of(sample, reply))
+        moved = (pairing.problem_id, pairing.language) != (sample.problem_id, sample.language)
+        if moved or sample.problem_id in changed_problems:
+            sample.sqlmodel_update(vars(pairing) | _UNDECIDED_AGAIN)
+            stale.append(sample.id)
+    for ids in _chunks(stale):
+        queue.release(session, col(Item.sample_id).in_(ids))
+
+
+def regroup(session: Session, source: Source, group: str) -> None:
+    """Moves a file's samples into another group, where they supersede any with the same identity."""
+    moving = session.exec(
+        select(Sample).where(Sample.source_id == source.id, Sample.group != group, _LIVE)
+    ).all()
+    if not moving:
+        return
+    identities = {(sample.fixed_language, sample.key, sample.n) for sample in moving}
+    owner = {"benchmark": source.benchmark, "model": source.model, "variant": source.variant}
+    there = session.exec(select(Sample).filter_by(**owner, group=group).where(_LIVE))
+    _supersede(session, [s.id for s in there if (s.fixed_language, s.key, s.n) in identities])
+    for sample in moving:
+        sample.group = group
+
+
+def record_of(sample: Sample, reply: Reply) -> ReplyRecord:
+    return ReplyRecord(
+        group=sample.group,
+        fixed_language=sample.fixed_language,
+        key=sample.key,
+        n=sample.n,
+        position=sample.position,
+        prompt=reply.prompt,
+        text=reply.text,
+        details=reply.details,
+        published=sample.published,
+    )
+
+
+def problems(session: Session, benchmark: str, group: str, language: str) -> Sequence[Problem]:
+    return session.exec(select(Problem).filter_by(benchmark=benchmark, group=group, language=language)).all()
+
+
+def groups(session: Session, benchmark: str) -> list[tuple[str, str]]:
+    """Every (dataset, group) that has problems."""
+    rows = select(Problem.dataset, Problem.group).where(Problem.benchmark == benchmark).distinct()
+    return [(dataset, group) for dataset, group in session.exec(rows)]
+
+
+def reply_sources(session: Session, benchmark: str) -> Sequence[Source]:
+    return session.exec(select(Source).filter_by(benchmark=benchmark, kind=SourceKind.REPLIES)).all()
+
+
+def twin_variants(session: Session, source: Source) -> Sequence[str]:
+    """The model's other variants that have a file with the very same content."""
+    twins = select(Source.variant).filter_by(
+        benchmark=source.benchmark, model=source.model, digest=source.digest
+    )
+    return session.exec(twins.where(Source.variant != source.variant).distinct()).all()
+
+
+def unpaired(session: Session, source: Source) -> int:
+    lone = select(func.count()).where(Sample.source_id == source.id, col(Sample.problem_id).is_(None), _LIVE)
+    return session.exec(lone).one()
+
+
+def _supersede(session: Session, samples: Iterable[int]) -> None:
+    for ids in _chunks(samples):
+        queue.withdraw(session, ids)
+        session.connection().execute(update(Sample).where(col(Sample.id).in_(ids)).values(superseded=True))
+
+
+def _chunks(ids: Iterable[int]) -> Iterable[list[int]]:
+    remaining = iter(ids)
+    return iter(lambda: list(islice(remaining, 5000)), [])

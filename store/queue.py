@@ -1,0 +1,116 @@
+"""The durable queue: runs, their items, and the leases under which a worker holds them."""
+
+import time
+import uuid
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import delete, exists, func, insert, literal, update
+from sqlmodel import Session, col, select
+
+from store.filters import Filter
+from store.status import UNDECIDED, Status
+from store.tables import Attempt, Item, ItemKind, Run, RunKind, RunState, Sample
+
+UNFINISHED = (RunState.ACTIVE, RunState.PAUSED)
+
+
+def create(session: Session, kind: RunKind, selection: Filter, settings: dict[str, Any]) -> Run | None:
+    """Queues the selection. A grading run takes only what is undecided and not queued already."""
+    conditions = [selection.condition()]
+    if kind is RunKind.GRADE:
+        conditions += [col(Sample.status).in_(UNDECIDED), ~exists().where(col(Item.sample_id) == Sample.id)]
+    if session.exec(select(Sample.id).where(*conditions).limit(1)).first() is None:
+        return None
+    run = Run(kind=kind, selection=str(selection), settings=settings, created_at=time.time())
+    session.add(run)
+    session.flush()
+    rows = select(literal(run.id), literal(ItemKind.GRADE.value), Sample.id).where(*conditions)
+    statement = insert(Item).from_select(["run_id", "kind", "sample_id"], rows.order_by(col(Sample.id)))
+    run.total = session.connection().execute(statement).rowcount
+    return run
+
+
+def runs(session: Session, states: Iterable[RunState] = RunState) -> Sequence[Run]:
+    """Newest first."""
+    return session.exec(
+        select(Run).where(col(Run.state).in_(list(states))).order_by(col(Run.id).desc())
+    ).all()
+
+
+def queued(session: Session, run: Run, selection: Filter) -> int:
+    """How many of a run's remaining items are in the selection."""
+    items = select(func.count()).select_from(Item).join(Sample)
+    return session.exec(items.where(Item.run_id == run.id, selection.condition())).one()
+
+
+def withdraw(session: Session, samples: Any, run: Run | None = None) -> None:
+    """Takes the samples, a list or a query of ids, out of one run or out of all."""
+    items = col(Item.sample_id).in_(samples) & (col(Item.run_id) == run.id if run else True)
+    counts = session.exec(select(Item.run_id, func.count()).where(items).group_by(col(Item.run_id))).all()
+    session.connection().execute(delete(Item).where(items))
+    for run_id, count in counts:
+        shortened = session.get_one(Run, run_id)
+        shortened.total -= count
+        _finish_if_done(shortened)
+
+
+def set_state(session: Session, run: Run, state: RunState) -> None:
+    if run.state not in UNFINISHED:
+        return
+    run.state = state
+    if state is RunState.CANCELLED:
+        run.finished_at = time.time()
+        session.connection().execute(delete(Item).where(col(Item.run_id) == run.id))
+    elif state is RunState.PAUSED:
+        release(session, col(Item.run_id) == run.id)
+
+
+def claim(session: Session, run_id: int, count: int) -> Sequence[Item]:
+    waiting = select(Item).where(Item.run_id == run_id, col(Item.lease).is_(None))
+    items = session.exec(waiting.order_by(col(Item.id)).limit(count)).all()
+    for item in items:
+        item.lease = uuid.uuid4().hex
+    return items
+
+
+def release(session: Session, which: Any = True) -> None:
+    """Ends leases. A result that arrives under an ended lease is dropped, and the item is done again."""
+    session.connection().execute(update(Item).where(col(Item.lease).is_not(None), which).values(lease=None))
+
+
+def complete(session: Session, item: Item, attempt: Attempt) -> bool:
+    """Stores an item's attempt, if its lease still holds."""
+    held = delete(Item).where(col(Item.id) == item.id, col(Item.lease) == item.lease)
+    if not session.connection().execute(held).rowcount:
+        return False
+    record(session, attempt)
+    run = session.get_one(Run, item.run_id)
+    run.done += 1
+    run.passed += attempt.status == Status.PASSED
+    run.ungraded += attempt.status == Status.UNGRADED
+    _finish_if_done(run)
+    return True
+
+
+def record(session: Session, attempt: Attempt) -> None:
+    session.add(attempt)
+    session.flush()
+    sample = session.get_one(Sample, attempt.sample_id)
+    if attempt.trial or (attempt.status == Status.UNGRADED and sample.status not in UNDECIDED):
+        return
+    sample.attempt_id = attempt.id
+    sample.status, sample.cause, sample.summary = attempt.status, attempt.cause, attempt.summary
+    sample.language, sample.language_source = attempt.language, attempt.language_source
+
+
+def _finish_if_done(run: Run) -> None:
+    if run.done >= run.total:
+        run.state, run.finished_at = RunState.DONE, time.time()
+
+
+def ungraded_reasons(session: Session, run_ids: Sequence[int]) -> Sequence[tuple[str, int]]:
+    """Commonest first."""
+    rows = select(Attempt.summary, func.count()).filter_by(status=Status.UNGRADED)
+    rows = rows.where(col(Attempt.run_id).in_(run_ids)).group_by(col(Attempt.summary))
+    return session.exec(rows.order_by(func.count().desc())).all()

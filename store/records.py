@@ -1,0 +1,51 @@
+"""Problems and replies as an importer hands them over."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemRecord:
+    dataset: str = ""
+    group: str
+    language: str = ""
+    key: str
+    level: str = ""
+    prompt: str
+    reference: str = ""
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplyRecord:
+    group: str
+    fixed_language: str = ""
+    key: str
+    n: int = 0
+    position: int
+    prompt: str = ""
+    text: str
+    details: dict[str, Any] = field(default_factory=dict)
+    published: bool | None = None
+
+    @property
+    def identity(self) -> tuple[str, str, str, int]:
+        """Within one benchmark, model and variant."""
+        return self.group, self.fixed_language, self.key, self.n
+
+    @cached_property
+    def digest(self) -> str:
+        content = json.dumps([self.prompt, self.text, self.details], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """What follows for a reply from the problems that are known."""
+
+    problem_id: int | None
+    language: str
+    language_source: str

@@ -1,0 +1,21 @@
+"""The verdicts."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    COMPILE_ERROR = "compile_error"
+    WRONG_ANSWER = "wrong_answer"
+    RUNTIME_ERROR = "runtime_error"
+    TIMEOUT = "timeout"
+    MEMORY_LIMIT = "memory_limit"
+    OUTPUT_LIMIT = "output_limit"
+    NO_CODE = "no_code"
+    INVALID_ANSWER = "invalid_answer"
+    UNGRADED = "ungraded"
+    PENDING = "pending"
+
+
+UNDECIDED = (Status.UNGRADED, Status.PENDING)
+FAILED = tuple(status for status in Status if status is not Status.PASSED and status not in UNDECIDED)

@@ -1,0 +1,171 @@
+"""The tables as the code sees them. The migrations create them, and a test keeps the two equal."""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, Index, text
+from sqlmodel import Field, SQLModel
+
+from store.status import Status
+
+
+class SourceKind(StrEnum):
+    PROBLEMS = "problems"
+    REPLIES = "replies"
+
+
+class RunKind(StrEnum):
+    GRADE = "grade"
+    RERUN = "rerun"
+
+
+class RunState(StrEnum):
+    ACTIVE = "active"
+    PAUSED = "paused"
+    CANCELLED = "cancelled"
+    DONE = "done"
+
+
+class ItemKind(StrEnum):
+    GRADE = "grade"
+
+
+class Row(SQLModel):
+    id: int = Field(default=None, primary_key=True)
+
+
+class Source(Row, table=True):
+    """An imported file."""
+
+    __table_args__ = (Index("source_identity", "path", "benchmark", "kind", "model", "variant", unique=True),)
+
+    path: str
+    benchmark: str
+    kind: str
+    model: str = ""
+    variant: str = ""
+    digest: str
+    imported_at: float
+
+
+class Problem(Row, table=True):
+    __table_args__ = (
+        Index("problem_identity", "benchmark", "group", "language", "dataset", "key", unique=True),
+    )
+
+    source_id: int = Field(foreign_key="source.id", index=True)
+    benchmark: str
+    dataset: str = ""
+    group: str
+    language: str = ""
+    """Empty unless the dataset fixes it."""
+    key: str
+    level: str = ""
+    prompt: str
+    reference: str = ""
+    details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    """Whatever else its benchmark needs."""
+    flaw: str = ""
+    """Why verdicts on it cannot be trusted."""
+
+
+class Sample(Row, table=True):
+    """One reply and its current verdict. The texts are elsewhere, so that scans stay quick."""
+
+    __table_args__ = (
+        Index(
+            "sample_identity",
+            *("benchmark", "model", "variant", "group", "fixed_language", "key", "n"),
+            unique=True,
+            sqlite_where=text("superseded = 0"),
+        ),
+    )
+
+    source_id: int = Field(foreign_key="source.id", index=True)
+    problem_id: int | None = Field(default=None, foreign_key="problem.id", index=True)
+    benchmark: str
+    model: str
+    variant: str = ""
+    group: str
+    fixed_language: str = ""
+    key: str
+    n: int = 0
+    position: int
+    digest: str
+    superseded: bool = False
+
+    language: str = ""
+    language_source: str = ""
+    status: str = Status.PENDING
+    cause: str = ""
+    summary: str = ""
+    attempt_id: int | None = None
+    published: bool | None = None
+    """The verdict of the benchmark's own harness, where a file brought one."""
+
+
+class Reply(SQLModel, table=True):
+    sample_id: int = Field(primary_key=True, foreign_key="sample.id")
+    prompt: str = ""
+    text: str
+    details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+
+
+class Run(Row, table=True):
+    kind: str
+    selection: str
+    settings: dict[str, Any] = Field(sa_type=JSON)
+    state: str = RunState.ACTIVE
+    total: int = 0
+    done: int = 0
+    passed: int = 0
+    ungraded: int = 0
+    busy_seconds: float = 0
+    created_at: float
+    finished_at: float | None = None
+
+
+class Item(Row, table=True):
+    """Work that a run has yet to do. It leaves the queue in the transaction that stores its result."""
+
+    run_id: int = Field(foreign_key="run.id", index=True)
+    kind: str = ItemKind.GRADE
+    sample_id: int | None = Field(default=None, foreign_key="sample.id", index=True)
+    problem_id: int | None = Field(default=None, foreign_key="problem.id", index=True)
+    payload: str | None = None
+    lease: str | None = None
+
+
+class Attempt(Row, table=True):
+    """One verdict on one sample, and all that produced it. Never changed."""
+
+    sample_id: int = Field(foreign_key="sample.id", index=True)
+    run_id: int | None = Field(default=None, foreign_key="run.id", index=True)
+    trial: bool = False
+    """On edited code or under a forced language, and so never a sample's verdict."""
+    status: str
+    cause: str = ""
+    summary: str = ""
+    message: str = ""
+    language: str = ""
+    language_source: str = ""
+    code: str = ""
+    file_name: str = ""
+    other_files: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    steps: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
+    """Each command with its limits, ending, output, time and memory."""
+    details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    cpu_seconds: float = 0
+    memory_mb: float = 0
+    toolchain: str = ""
+    sandbox: str = ""
+    host: str = ""
+    cached: bool = False
+    created_at: float
+
+
+class CachedOutcome(SQLModel, table=True):
+    __tablename__ = "cached_outcome"
+
+    key: str = Field(primary_key=True)
+    outcome: str

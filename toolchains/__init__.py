@@ -1,0 +1,1 @@
+"""How a program is compiled and run. Knows no benchmark and no database."""

@@ -1,0 +1,36 @@
+"""Where the product keeps things for this user."""
+
+import os
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+APP = "codeeval-tui"
+
+
+def config_file() -> Path:
+    return Path(os.environ.get("CODEEVAL_CONFIG") or platformdirs.user_config_path(APP) / "config.toml")
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path(APP)
+
+
+def toolchains_folder() -> Path:
+    return Path(os.environ.get("CODEEVAL_TOOLCHAINS") or data_folder() / "toolchains").absolute()
+
+
+def cache_folder() -> Path:
+    """The user's cache, or one that lasts for this process where the home is read-only."""
+    folder = platformdirs.user_cache_path(APP)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder.resolve() if os.access(folder, os.W_OK) else Path(_temporary_cache().name)
+
+
+@cache
+def _temporary_cache() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix=f"{APP}-")

@@ -1,0 +1,1 @@
+"""Installing the sandbox and the toolchains."""

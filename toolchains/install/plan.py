@@ -1,0 +1,83 @@
+"""Deciding which commands would install what is missing."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from toolchains import folders
+from toolchains.language import Packages, Version
+from toolchains.locate import parse_version
+
+BUBBLEWRAP = Packages(debian=("bubblewrap",), conda=("bubblewrap",))
+BUBBLEWRAP_VERSION = (0, 7)  # the first with --size
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str
+    packages: Packages
+    version: Version = ()
+
+
+@dataclass(frozen=True)
+class Plan:
+    commands: list[list[str]]
+    advice: dict[str, str]
+    """What to do about each need that no command can meet."""
+
+
+def apt_prefix() -> list[str] | None:
+    """What to put before `apt-get`, or None where this user may not install system packages."""
+    if not shutil.which("apt-get"):
+        return None
+    if os.geteuid() == 0:
+        return []
+    if shutil.which("sudo") and subprocess.run(["sudo", "-n", "true"], capture_output=True).returncode == 0:
+        return ["sudo", "-n"]
+    return None
+
+
+def debian_versions(packages: Sequence[str]) -> dict[str, Version]:
+    """The version of each package that apt would install."""
+    policy = subprocess.run(
+        ["apt-cache", "policy", *packages], capture_output=True, text=True, env={**os.environ, "LC_ALL": "C"}
+    ).stdout
+    offers = re.findall(r"^(\S+):\n +Installed: .*\n +Candidate: (?:\d+:)?(\d\S*)", policy, re.MULTILINE)
+    return {package: parse_version(version) for package, version in offers}
+
+
+def plan(needs: Sequence[Need], apt: list[str] | None, offered: Mapping[str, Version]) -> Plan:
+    """Debian's packages where they may be installed and are current, and conda-forge's otherwise."""
+    from_debian: list[str] = []
+    commands: list[list[str]] = []
+    advice: dict[str, str] = {}
+    for need in needs:
+        debian = need.packages.debian
+        available = apt is not None and debian and all(package in offered for package in debian)
+        if available and (offered[debian[0]] >= need.version or not need.packages.conda):
+            from_debian += debian
+        elif need.packages.conda:
+            commands.append(_conda(need))
+        else:
+            ways = [
+                f"have root run `apt-get install {' '.join(debian)}`" if debian else "",
+                need.packages.elsewhere,
+            ]
+            advice[need.name] = ", or ".join(filter(None, ways))
+    if from_debian:
+        install = ["apt-get", "install", "--yes", "--no-install-recommends", *dict.fromkeys(from_debian)]
+        commands.insert(0, [*(apt or []), *install])
+    return Plan(commands, advice)
+
+
+def _conda(need: Need) -> list[str]:
+    """Each toolchain has an environment of its own, so that none constrains another's version."""
+    prefix = str(folders.toolchains_folder() / need.name)
+    if client := next(filter(shutil.which, ("micromamba", "mamba", "conda")), None):
+        options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
+        return [client, "create", *options, "--prefix", prefix, *need.packages.conda]
+    return [sys.executable, "-P", "-m", "toolchains.install.conda_forge", prefix, *need.packages.conda]

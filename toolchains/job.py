@@ -1,0 +1,119 @@
+"""A job and its outcome: plain values, so that a cache or another machine can stand in for a run."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+_SEGMENT = r"[\w$][\w$.+-]{0,199}"
+_SAFE_NAME = re.compile(rf"(?:{_SEGMENT}/){{0,15}}{_SEGMENT}")
+
+
+def is_safe_name(name: str) -> bool:
+    """Whether a file name stays inside the job's folder and cannot be read as a flag."""
+    return _SAFE_NAME.fullmatch(name) is not None and all(len(s.encode()) < 250 for s in name.split("/"))
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    text: str
+
+    def __post_init__(self) -> None:
+        if not is_safe_name(self.name):
+            raise ValueError(f"unsafe file name: {self.name!r}")
+
+
+Files = tuple[SourceFile, ...]
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float = 10
+    memory_mb: int = 4096
+    output_bytes: int = 1 << 20
+    threads: int = 512
+
+
+@dataclass(frozen=True)
+class Run:
+    stdin: str = ""
+    limits: Limits = Limits()
+
+
+@dataclass(frozen=True)
+class Job:
+    """Files to compile, the main one first. Without runs, the code is only checked."""
+
+    language: str
+    files: Files
+    compile_limits: Limits = Limits()
+    runs: tuple[Run, ...] = ()
+
+
+class Ending(StrEnum):
+    EXITED = "exited"
+    SIGNALLED = "signalled"
+    TIME = "time"
+    MEMORY = "memory"
+    OUTPUT = "output"
+    THREADS = "threads"
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one command did. `code` is its exit status, or the signal that ended it."""
+
+    command: tuple[str, ...]
+    limits: Limits
+    ending: Ending
+    code: int
+    stdout: str
+    stderr: str
+    cpu_seconds: float
+    memory_mb: float
+
+    @property
+    def succeeded(self) -> bool:
+        return self.ending is Ending.EXITED and self.code == 0
+
+    @property
+    def breached(self) -> bool:
+        return self.ending not in (Ending.EXITED, Ending.SIGNALLED)
+
+    @property
+    def output(self) -> str:
+        return "\n".join(stream.rstrip() for stream in (self.stdout, self.stderr) if stream.strip())
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why this machine could not decide a job. It says nothing about the code."""
+
+    cause: str
+    message: str
+
+
+class FaultError(Exception):
+    def __init__(self, cause: str, message: str) -> None:
+        super().__init__(message)
+        self.fault = Fault(cause, message)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    compile: Step | None = None
+    runs: tuple[Step, ...] = ()
+    fault: Fault | None = None
+    toolchain: str = ""
+    outdated: bool = False
+    sandbox: str = ""
+    host: str = ""
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return (self.compile, *self.runs) if self.compile else self.runs
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether another try would end the same way, so that the outcome may be cached."""
+        return self.fault is None and not any(step.breached for step in self.steps)

@@ -1,0 +1,155 @@
+"""What a language's file declares."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from toolchains.job import Files, SourceFile, is_safe_name
+
+Command = Sequence[str | Path]
+Version = tuple[int, ...]
+
+LANGUAGES_FOLDER = Path(__file__).resolve().parent / "languages"
+GCC_STYLE = r"^(?P<file>[^\s:]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<message>.*)"
+
+
+@dataclass(frozen=True)
+class Program:
+    """An executable, under any of its names.
+
+    `reveal` makes it print its real path or prefix: the shims of pyenv, rustup and the like need
+    the home folder, which the sandbox hides.
+    """
+
+    names: tuple[str, ...]
+    reveal: tuple[str, ...] = ()
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A language's programs as found on this machine, with the user's additions."""
+
+    compiler: Path
+    version: Version
+    companions: Mapping[str, Path]
+    flags: tuple[str, ...]
+    libraries: tuple[Path, ...]
+    environment: Mapping[str, str]
+    roots: tuple[Path, ...]
+    fingerprint: str
+    prepared: Path
+
+    @property
+    def label(self) -> str:
+        return f"{self.compiler.name} {'.'.join(map(str, self.version))}"
+
+    @property
+    def library_path(self) -> str:
+        return ":".join(map(str, self.libraries))
+
+
+@dataclass(frozen=True)
+class Packages:
+    """Where `setup` gets a toolchain. The first Debian package carries the compiler's version."""
+
+    debian: tuple[str, ...] = ()
+    conda: tuple[str, ...] = ()
+    elsewhere: str = ""
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """Patterns over a compiler's output."""
+
+    error: str = GCC_STYLE
+    missing_dependency: str | None = None
+    too_old: str | None = None
+    """The code is valid in a later version of the language."""
+    names: str | None = None
+    """Where a message holds the program's own names without quoting them."""
+
+    def errors(self, output: str) -> list[Diagnostic]:
+        found = (match.groupdict() for match in re.finditer(self.error, output, re.MULTILINE))
+        return [
+            Diagnostic(parts.get("file") or "", int(parts.get("line") or 0), parts["message"].strip())
+            for parts in found
+        ]
+
+    def lacks_dependency(self, output: str) -> bool:
+        return bool(self.missing_dependency and re.search(self.missing_dependency, output, re.MULTILINE))
+
+    def needs_newer(self, output: str) -> bool:
+        return bool(self.too_old and re.search(self.too_old, output, re.MULTILINE))
+
+
+@dataclass(frozen=True)
+class Execution:
+    """How a program is built and started. `passes` and `fails` each hold one check."""
+
+    run: Callable[[Toolchain, Files], Command]
+    passes: str
+    fails: str
+    build: Callable[[Toolchain, Files], Command] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    name: str
+    title: str
+    aliases: tuple[str, ...] = ()
+    extension: str
+
+    compiler: Program
+    companions: tuple[Program, ...] = ()
+    version_flags: tuple[str, ...] = ("--version",)
+    current: Version = ()
+    """Older compilers reject code that models now write."""
+    packages: Packages
+
+    system_paths: tuple[str, ...] = ()
+    """Glob patterns for what the toolchain reads outside /usr and its own prefix."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    startup_seconds: float = 1
+    """CPU time added to every limit."""
+    prepare: Callable[[Toolchain], Command] | None = None
+    """Fills `Toolchain.prepared` once per compiler. Jobs see that folder read-only."""
+
+    check: Callable[[Toolchain, Files], Command]
+    execution: Execution | None = None
+    diagnostics: Diagnostics = Diagnostics()
+    valid: str
+    invalid: str
+
+    compiles_files_together: bool = False
+    """Files given to the compiler at once see each other without an import."""
+    required_name: Callable[[str], str | None] = lambda code: None
+    complete: Callable[[str], Iterable[Sequence[str]]] = lambda code: ()
+    """Ways to turn a fragment into whole source files."""
+
+    def files(self, sources: Iterable[tuple[str | None, str]]) -> Files:
+        """Lays out (suggested name, code) pairs as files with safe, distinct names."""
+        files: list[SourceFile] = []
+        for number, (suggested, code) in enumerate(sources, 1):
+            name = self.required_name(code) or suggested
+            if not name or not is_safe_name(name) or not is_safe_name(f"part{number}/{name}"):
+                name = f"main.{self.extension}" if number == 1 else f"part{number}.{self.extension}"
+            if any(f"{name}/".startswith(f"{f.name}/") or f.name.startswith(f"{name}/") for f in files):
+                name = f"part{number}/{name}"
+            files.append(SourceFile(name, code if code.endswith("\n") else code + "\n"))
+        return tuple(files)
+
+    def file(self, code: str) -> Files:
+        return self.files([(None, code)])
+
+
+def names(files: Files) -> list[str]:
+    return [file.name for file in files]

@@ -1,0 +1,88 @@
+"""C# through the .NET SDK's compiler, or through Mono's, which stops at C# 7."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from toolchains.job import FaultError, Files
+from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain, names
+from toolchains.outline import declarations, in_class
+
+_PREAMBLE = r"(?:#\S+ \S* ?)*+(?:global )?using (?:static )?[\w.]+(?: ?=.*)?$|$"
+_TYPE = re.compile(r"\b(?:namespace|class|struct|interface|enum|record|delegate) \w")
+
+
+def _has_loose_code(code: str) -> bool:
+    heads = (part.head for part in declarations(code))
+    return any(not re.match(rf"{_PREAMBLE}|#", head) and not _TYPE.search(head) for head in heads)
+
+
+def _newest(toolchain: Toolchain, pattern: str) -> Path:
+    found = list(toolchain.compiler.resolve().parent.glob(pattern))
+    if not found:
+        raise FaultError(
+            "compiler broken", f"{toolchain.compiler} has no SDK. Run `codeeval-tui setup csharp`."
+        )
+    return max(found, key=lambda path: [int(number) for number in re.findall(r"\d+", str(path))])
+
+
+def _compiler(toolchain: Toolchain) -> Command:
+    if toolchain.compiler.name != "dotnet":
+        assemblies = ("Numerics", "Net.Http", "Xml.Linq", "Data")
+        return [toolchain.compiler, *(f"-r:System.{name}" for name in assemblies)]
+    references = _newest(toolchain, "packs/Microsoft.NETCore.App.Ref/*/ref/net*")
+    return [
+        toolchain.compiler,
+        _newest(toolchain, "sdk/*/Roslyn/bincore/csc.dll"),
+        *("-nologo", "-parallel-", f"-lib:{references}"),
+        "-r:" + ",".join(sorted(path.name for path in references.glob("*.dll"))),
+    ]
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    # Top-level statements need an executable, and anything else must do without `Main`.
+    target = "exe" if any(_has_loose_code(file.text) for file in files) else "library"
+    return [
+        *_compiler(toolchain),
+        *("-langversion:latest", "-unsafe", "-warn:0", f"-target:{target}", "-out:program.dll"),
+        *(f"-r:{library}" for library in toolchain.libraries),
+        *toolchain.flags,
+        *names(files),
+    ]
+
+
+def complete(code: str) -> Iterator[list[str]]:
+    if _has_loose_code(code):
+        yield [in_class(code, _PREAMBLE)]
+
+
+LANGUAGE = Language(
+    name="csharp",
+    title="C#",
+    aliases=("c#", "cs", "c-sharp"),
+    extension="cs",
+    compiler=Program(("dotnet", "mcs")),
+    current=(8,),
+    packages=Packages(debian=("mono-mcs", "mono-devel"), conda=("dotnet-sdk",)),
+    system_paths=("/etc/mono",),
+    environment={
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+        "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+        "DOTNET_EnableDiagnostics": "0",
+        "DOTNET_EnableWriteXorExecute": "0",
+        "DOTNET_gcServer": "0",
+        "DOTNET_TieredPGO": "0",
+    },
+    startup_seconds=3,
+    check=check,
+    compiles_files_together=True,
+    diagnostics=Diagnostics(
+        error=r"^(?:(?P<file>[^\s(]+)\((?P<line>\d+),\d+\): )?error (?P<message>CS\d+: .*)",
+        # "Missing an assembly reference" alone is a `using`; with "a using directive" it may be any name.
+        missing_dependency=r"error CS0234: |error CS0246: The type or namespace name ['`]"
+        r"(?:Microsoft|Newtonsoft|NUnit|Xunit|Moq|Dapper|Serilog|AutoMapper|UnityEngine)'",
+    ),
+    valid="using System.Collections.Generic;\npublic class Ledger { List<int> lines = new List<int>(); }",
+    invalid='public class Ledger { int total = "none"; }',
+    complete=complete,
+)

@@ -1,0 +1,53 @@
+import re
+
+from toolchains.job import Files
+from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain, names
+
+# What GHC 9.2 and later switch on by default, for the compilers before it.
+_GHC2021 = """
+    BangPatterns BinaryLiterals ConstrainedClassMethods ConstraintKinds DeriveDataTypeable DeriveFoldable
+    DeriveFunctor DeriveGeneric DeriveLift DeriveTraversable EmptyCase EmptyDataDeriving
+    ExistentialQuantification FlexibleContexts FlexibleInstances GADTSyntax GeneralisedNewtypeDeriving
+    HexFloatLiterals ImportQualifiedPost InstanceSigs KindSignatures MultiParamTypeClasses NamedFieldPuns
+    NamedWildCards NumericUnderscores PolyKinds PostfixOperators RankNTypes ScopedTypeVariables
+    StandaloneDeriving StandaloneKindSignatures TupleSections TypeApplications TypeOperators
+"""
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    extensions = _GHC2021.split() if toolchain.version < (9, 2) else []
+    return [
+        *(toolchain.compiler, "-fno-code", "-v0", "-w"),
+        *("-main-is", "NoSuchModule.main"),  # so that no module is asked for a `main`
+        *(f"-X{extension}" for extension in extensions),
+        *(f"-package-db={library}" for library in toolchain.libraries),
+        *toolchain.flags,
+        *("-x", "hs", *names(files)),
+    ]
+
+
+def required_name(code: str) -> str | None:
+    module = re.search(r"^module\s+([A-Z][\w.]*)", code, re.MULTILINE)
+    return f"{module[1].replace('.', '/')}.hs" if module else None
+
+
+LANGUAGE = Language(
+    name="haskell",
+    title="Haskell",
+    aliases=("hs",),
+    extension="hs",
+    compiler=Program(("ghc",)),
+    current=(8, 10),
+    packages=Packages(debian=("ghc",), conda=("ghc",)),
+    system_paths=("/var/lib/ghc",),
+    startup_seconds=2,
+    check=check,
+    diagnostics=Diagnostics(
+        error=r"^(?P<file>[^\s:]+):\(?(?P<line>\d+)\S* error:(?: \[GHC-\d+\])?\s+(?:• )?(?P<message>.*)",
+        missing_dependency=r"Could not (?:find|load) module",
+        names=r"(?<=in scope:).*|(?<=No instance for ).*|(?<=type: ).*|(?<=pattern: ).*",
+    ),
+    valid="import qualified Data.Map as Map\n\nsizes :: Map.Map String Int\nsizes = Map.empty",
+    invalid='size :: Int\nsize = "large"',
+    required_name=required_name,
+)

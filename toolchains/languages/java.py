@@ -1,0 +1,88 @@
+import re
+from collections.abc import Iterator
+
+from toolchains.job import Files
+from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain, names
+from toolchains.outline import Declaration, blank, declarations, in_class
+
+# A short-lived JVM spends most of its time compiling itself and starting collector threads.
+QUICK_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss16m")
+JDK_CONFIG = ("/etc/java-*",)
+
+_PREAMBLE = r"(?:package|import)\b|$"
+_TYPE = re.compile(
+    r"(?:@(?!interface\b)[\w.]++ ?(?:\(\) ?)?|(?:(public)|abstract|final|sealed|non-sealed|strictfp) )*+"
+    r"(?:class|interface|enum|record|@interface) ([\w$]+)"
+)
+_MAX_SPLIT = 100
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    return [
+        toolchain.compiler,
+        *(f"-J{flag}" for flag in QUICK_JVM),
+        *("-encoding", "UTF-8", "-proc:none", "-nowarn", "-Xmaxerrs", "20", "-d", ".classes"),
+        *(("-cp", toolchain.library_path) if toolchain.libraries else ()),
+        *toolchain.flags,
+        *names(files),
+    ]
+
+
+def required_name(code: str) -> str | None:
+    heads = [declaration.head for declaration in declarations(code)]
+    if any(re.fullmatch(r"(?:open )?module [\w.]+", head) for head in heads):
+        return "module-info.java"
+    return next((f"{found[2]}.java" for found in map(_TYPE.match, heads) if found and found[1]), None)
+
+
+def complete(code: str) -> Iterator[list[str]]:
+    parts = declarations(code)
+    body = [part for part in parts if not re.match(_PREAMBLE, part.head)]
+    types = [part for part in body if _TYPE.match(part.head)]
+    members = [part for part in body if not _TYPE.match(part.head)]
+    public = sum(bool(found and found[1]) for found in (_TYPE.match(part.head) for part in types))
+    joined = any(
+        part.head.startswith(("package", "import")) and part.start > body[0].start for part in parts if body
+    )
+
+    def alone(wanted: list[Declaration]) -> str:
+        """The wanted declarations with their package and all imports, each on its original line."""
+        packages = [p for p in parts if p.head.startswith("package ") and p.start < wanted[0].start]
+        imports = [p for p in parts if p.head.startswith("import ") and p.start < wanted[0].start]
+        kept = {
+            *packages[-1:],
+            *(p for p in imports if not packages or p.start > packages[-1].start),
+            *wanted,
+        }
+        return "".join(code[p.start : p.end] if p in kept else blank(code[p.start : p.end]) for p in parts)
+
+    if (public > 1 or members or joined) and 0 < len(types) <= _MAX_SPLIT:
+        loose = [in_class(alone(members), _PREAMBLE)] if members else []
+        yield [*loose, *(alone([part]) for part in types)]
+    if members:
+        yield [in_class(code, _PREAMBLE)]
+
+
+LANGUAGE = Language(
+    name="java",
+    title="Java",
+    extension="java",
+    compiler=Program(("javac",)),
+    version_flags=("-version",),
+    current=(21,),
+    packages=Packages(debian=("openjdk-21-jdk-headless",), conda=("openjdk=21",)),
+    system_paths=JDK_CONFIG,
+    startup_seconds=3,
+    check=check,
+    compiles_files_together=True,
+    diagnostics=Diagnostics(
+        missing_dependency=r"error: package (?!java\.)[\w.]+ does not exist\n\s*import\b",
+        too_old=r"error: (?:patterns in switch statements|null in switch cases) (?:are|is) a preview feature",
+        names=r"(?<=variable )\S+(?= (?:might|is|cannot))|(?<=package )\S+(?= does)|(?<=^incompatible types): .*"
+        r"|(?<=class )\S+(?= is public)|(?<=exception )[^\s;]+|(?<=found for )\S+|(?<=already defined in ).*",
+    ),
+    valid="public class Ledger { java.util.List<String> lines; }",
+    invalid='class Ledger { int total = "none"; }',
+    required_name=required_name,
+    complete=complete,
+)

@@ -1,0 +1,54 @@
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from toolchains.job import Files
+from toolchains.language import LANGUAGES_FOLDER, Command, Language, Packages, Program, Toolchain, names
+from toolchains.outline import declarations, in_class
+
+NODE = Program(("node", "nodejs"), reveal=("-p", "process.execPath"))
+
+_METHOD = re.compile(
+    r"(?:(?:public|private|protected|static|async|get|set) )*+"
+    r"(?!(?:if|for|while|switch|catch|function)\b)[\w$#]+ ?(?:<[^()]*>)?\(\)(?: ?:.*)?"
+)
+
+
+def typescript_package(tsc: Path) -> Path:
+    """The folder of the compiler's library, given its command."""
+    prefix = tsc.resolve().parents[1]
+    nested = prefix / "lib/node_modules/typescript"
+    return nested if nested.is_dir() else prefix
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    tsc = toolchain.companions.get("tsc")
+    checker = LANGUAGES_FOLDER / "javascript_check.cjs"
+    return [
+        toolchain.compiler,
+        *toolchain.flags,
+        checker,
+        typescript_package(tsc) if tsc else "",
+        *names(files),
+    ]
+
+
+def complete(code: str) -> Iterator[list[str]]:
+    if any(_METHOD.fullmatch(part.head) and code[part.end - 1] == "}" for part in declarations(code)):
+        yield [in_class(code, r"import\b|from\b|$")]
+
+
+LANGUAGE = Language(
+    name="javascript",
+    title="JavaScript",
+    aliases=("js", "jsx", "mjs", "cjs", "node", "nodejs", "node.js"),
+    extension="js",
+    compiler=NODE,
+    companions=(Program(("tsc",), optional=True),),
+    current=(18,),
+    packages=Packages(debian=("nodejs",), conda=("nodejs",)),
+    check=check,
+    valid='import fs from "node:fs";\nexport const read = (path) => fs.readFileSync(path)?.length;',
+    invalid="const triple = (n) => { n * ;",
+    complete=complete,
+)

@@ -1,0 +1,32 @@
+from toolchains.job import Files
+from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain, names
+from toolchains.languages.java import JDK_CONFIG, QUICK_JVM
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    libraries = ("-cp", toolchain.library_path) if toolchain.libraries else ()
+    return [toolchain.compiler, "-nowarn", "-d", ".classes", *libraries, *toolchain.flags, *names(files)]
+
+
+LANGUAGE = Language(
+    name="kotlin",
+    title="Kotlin",
+    aliases=("kt", "kts"),
+    extension="kt",
+    compiler=Program(("kotlinc",)),
+    companions=(Program(("java",)),),
+    version_flags=("-version",),
+    current=(1, 9),
+    packages=Packages(debian=("kotlin",), conda=("kotlin",)),
+    system_paths=JDK_CONFIG,
+    environment={"JAVA_OPTS": " ".join((*QUICK_JVM, "-Xms256m", "-Xmx2g"))},
+    startup_seconds=30,
+    check=check,
+    compiles_files_together=True,
+    diagnostics=Diagnostics(
+        missing_dependency=r"error: unresolved reference.*\n\s*import (?!kotlin\.(?!test)|java\.)",
+        names=r"(?<=^unresolved reference): .*",
+    ),
+    valid="fun triple(n: Int): Int = n * 3",
+    invalid='fun triple(n: Int): Int = "three"',
+)

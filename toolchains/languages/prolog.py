@@ -1,0 +1,31 @@
+from toolchains.job import Files
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Diagnostics,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    names,
+)
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    libraries = ("-p", f"library={toolchain.library_path}") if toolchain.libraries else ()
+    checker = LANGUAGES_FOLDER / "prolog_check.pl"
+    return [toolchain.compiler, "-q", *libraries, *toolchain.flags, checker, "--", *names(files)]
+
+
+LANGUAGE = Language(
+    name="prolog",
+    title="Prolog",
+    aliases=("swipl", "swi-prolog"),
+    extension="pro",
+    compiler=Program(("swipl",)),
+    packages=Packages(debian=("swi-prolog-nox",), conda=("swi-prolog",)),
+    check=check,
+    diagnostics=Diagnostics(missing_dependency=r"error: source_sink `library\("),
+    valid=":- use_module(library(lists)).\ntriple(N, M) :- M is N * 3.",
+    invalid="triple(N, M) :- M is (N * 3.",
+)

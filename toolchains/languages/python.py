@@ -1,0 +1,39 @@
+from toolchains.job import Files
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    names,
+)
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    checker = LANGUAGES_FOLDER / "python_check.py"
+    return [toolchain.compiler, "-I", "-S", *toolchain.flags, checker, *names(files)]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    libraries = ["env", f"PYTHONPATH={toolchain.library_path}"] if toolchain.libraries else []
+    return [*libraries, toolchain.compiler, "-s", "-B", *toolchain.flags, files[0].name]
+
+
+LANGUAGE = Language(
+    name="python",
+    title="Python",
+    aliases=("py", "python3", "py3", "python2"),
+    extension="py",
+    compiler=Program(
+        ("python3",), reveal=("-I", "-S", "-c", "import os, sys; print(os.path.realpath(sys.executable))")
+    ),
+    current=(3, 10),
+    packages=Packages(debian=("python3",), conda=("python",)),
+    environment={"PYTHONHASHSEED": "0"},
+    check=check,
+    execution=Execution(run=run, passes="assert 4 * 3 == 12", fails="assert 4 + 3 == 12"),
+    valid="def triple(n):\n    return n * 3",
+    invalid="def triple(n)\n    return n * 3",
+)

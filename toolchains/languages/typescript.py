@@ -1,0 +1,43 @@
+from toolchains.job import Files
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Diagnostics,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    names,
+)
+from toolchains.languages.javascript import NODE, complete, typescript_package
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    return [
+        toolchain.companions["node"],
+        LANGUAGES_FOLDER / "typescript_check.cjs",
+        typescript_package(toolchain.compiler),
+        toolchain.library_path,
+        *toolchain.flags,
+        *names(files),
+    ]
+
+
+LANGUAGE = Language(
+    name="typescript",
+    title="TypeScript",
+    aliases=("ts", "tsx"),
+    extension="ts",
+    compiler=Program(("tsc",)),
+    companions=(NODE,),
+    current=(5,),
+    packages=Packages(debian=("node-typescript",), conda=("typescript=5",)),
+    startup_seconds=4,
+    check=check,
+    diagnostics=Diagnostics(
+        missing_dependency=r"error: TS2307: Cannot find module '[^.]|error: TS25(?:8[12]|9[23]): "
+    ),
+    valid="export const sizes: Promise<Map<string, number>> = Promise.resolve(new Map());",
+    invalid='const size: number = "large";',
+    complete=complete,
+)

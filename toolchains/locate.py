@@ -1,0 +1,132 @@
+"""Finding a language's programs on this machine. Nothing here touches a sample's code."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from toolchains import folders
+from toolchains.config import Overrides
+from toolchains.job import FaultError
+from toolchains.language import LANGUAGES_FOLDER, Language, Program, Toolchain, Version
+
+NOT_FOUND = "compiler not found"
+BROKEN = "compiler broken"
+_PROBE_SECONDS = 120
+
+
+def locate(language: Language, overrides: Overrides) -> Toolchain:
+    """The config's compiler, else the one that `setup` installed, else the first on PATH."""
+    installed = folders.toolchains_folder()
+    own = installed / language.name
+    path = [Path(entry) for entry in os.get_exec_path() if entry]
+    wanted = (overrides.compiler,) if overrides.compiler else language.compiler.names
+    # conda-forge keeps a few programs, such as dotnet, in lib/NAME and not in bin.
+    search = [own / "bin", own / "lib" / language.compiler.names[0], *path]
+    compiler = _find(language, language.compiler, wanted, search)
+
+    search = [compiler.parent, own / "bin", *sorted(installed.glob("*/bin")), *path]
+    companions: dict[str, Path] = {}
+    for program in language.companions:
+        if not program.optional or _which(program.names, search):
+            companions[program.names[0]] = _find(language, program, program.names, search)
+    for library in overrides.libraries:
+        if not library.exists():
+            raise FaultError(BROKEN, f"The config file names a library that does not exist: {library}")
+
+    programs = [compiler, *companions.values()]
+    environment = {**language.environment, **_environment(programs), **overrides.env}
+    banner = _ask(compiler, language.version_flags, environment)
+    stamps = [(str(p), p.stat().st_size, p.stat().st_mtime_ns) for p in [*programs, *overrides.libraries]]
+    version = parse_version(banner)
+    identity = _digest(repr((language.name, version, stamps)).encode())
+    helpers = (file.read_bytes() for file in sorted(LANGUAGES_FOLDER.glob(f"{language.name}_*")))
+    return Toolchain(
+        compiler=compiler,
+        version=version,
+        companions=companions,
+        flags=overrides.flags,
+        libraries=overrides.libraries,
+        environment=environment,
+        roots=(
+            *(root_of(place) for program in programs for place in (program, program.resolve())),
+            *overrides.libraries,
+            *(match for pattern in language.system_paths for match in Path("/").glob(pattern.lstrip("/"))),
+        ),
+        fingerprint=_digest(repr(identity).encode() + b"".join(helpers)),
+        prepared=folders.cache_folder() / f"{language.name}-{identity}",
+    )
+
+
+def parse_version(text: str) -> Version:
+    match = re.search(r"\d+(?:\.\d+)+", text) or re.search(r"\d+", text)
+    return tuple(int(part) for part in match[0].split("."))[:3] if match else ()
+
+
+def root_of(program: Path) -> Path:
+    """The folder that a program needs: its prefix, unless that would expose the user's own files."""
+    prefix = _conda_prefix(program) or program.parents[1 if program.parent.name == "bin" else 0]
+    home = Path.home().resolve()
+    shared = (home / ".local", Path("/tmp"), Path("/opt"), Path.cwd())
+    return program if any(folder.is_relative_to(prefix) for folder in shared) else prefix
+
+
+def _conda_prefix(program: Path) -> Path | None:
+    return next((folder for folder in program.parents if (folder / "conda-meta").is_dir()), None)
+
+
+def _environment(programs: Sequence[Path]) -> dict[str, str]:
+    bins = dict.fromkeys([*(str(program.parent) for program in programs), "/usr/bin", "/bin"])
+    environment = {"PATH": ":".join(bins)}
+    if prefix := _conda_prefix(programs[0]):
+        environment["CONDA_PREFIX"] = str(prefix)
+    return environment
+
+
+def _which(names: Iterable[str], search: Sequence[Path]) -> Path | None:
+    found = (shutil.which(name, path=os.pathsep.join(map(str, search))) for name in names)
+    return next((Path(path).absolute() for path in found if path), None)
+
+
+def _find(language: Language, program: Program, names: Sequence[str], search: Sequence[Path]) -> Path:
+    path = _which(names, search)
+    if path is None:
+        raise FaultError(
+            NOT_FOUND, f"Compiler not found: {' or '.join(names)}. Run `codeeval-tui setup {language.name}`."
+        )
+    if program.reveal:
+        revealed = Path(_ask(path, program.reveal, {}).strip().partition("\n")[0])
+        revealed = revealed / "bin" / program.names[0] if os.path.isdir(revealed) else revealed  # noqa: PTH112
+        if revealed.is_absolute() and shutil.which(revealed):
+            path = revealed
+    # Some programs behave by the name that they are called by, so keep the name.
+    real = path.resolve()
+    if real.name == path.name or not path.parent.resolve().is_relative_to(root_of(path).resolve()):
+        return real
+    return path.parent.resolve() / path.name
+
+
+def _ask(program: Path, arguments: Sequence[str], environment: Mapping[str, str]) -> str:
+    try:
+        done = subprocess.run(
+            [program, *arguments],
+            env={**os.environ, **environment},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_PROBE_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise FaultError(BROKEN, f"{program} does not start: {error}") from error
+    output = done.stdout or done.stderr
+    if done.returncode != 0:
+        raise FaultError(BROKEN, f"{program} does not work (exit status {done.returncode}): {output.strip()}")
+    return output
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

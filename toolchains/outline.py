@@ -1,0 +1,56 @@
+"""The top-level shape of code in the languages with braces, in linear time."""
+
+import re
+from dataclasses import dataclass
+
+_COMMENT_OR_LITERAL = re.compile(
+    r"""//[^\n]*
+      | /\*.*?(?:\*/|\Z)
+      | \"\"\".*?(?:\"\"\"|\Z)
+      | "(?:\\.|[^"\\\n])*+"?
+      | '(?:\\.[^'\n]{0,5}|[^'\\\n])'
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    start: int
+    end: int
+    head: str
+    """Its text up to the body, without comments, literals or anything in parentheses."""
+
+
+def blank(text: str) -> str:
+    """Spaces in place of the text, with every line where it was."""
+    return re.sub(r"[^\n]", " ", text)
+
+
+def mask(code: str) -> str:
+    return _COMMENT_OR_LITERAL.sub(lambda match: blank(match[0]), code)
+
+
+def declarations(code: str) -> list[Declaration]:
+    masked = mask(code)
+    found: list[Declaration] = []
+    head: list[str] = []
+    start = position = depth = 0
+    for mark in re.finditer(r"[{}();]", masked):
+        if depth == 0:
+            head.append(masked[position : mark.start()])
+            head.append("()" if mark[0] == "(" else "")
+        position = mark.end()
+        depth = max(0, depth + (mark[0] in "{(") - (mark[0] in "})"))
+        if depth == 0 and mark[0] in "};":
+            found.append(Declaration(start, position, " ".join("".join(head).split())))
+            start, head = position, []
+    if rest := " ".join(masked[start:].split()):
+        found.append(Declaration(start, len(code), rest))
+    return found
+
+
+def in_class(code: str, preamble: str) -> str:
+    """Wraps all that follows the declarations matching `preamble` in a class. No line moves."""
+    start = next((d.start for d in declarations(code) if not re.match(preamble, d.head)), len(code))
+    return f"{code[:start]}class Fragment {{ {code[start:]}\n}}"

@@ -1,0 +1,50 @@
+"""The bubblewrap command line that confines a job."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from toolchains import folders
+
+JOB_FOLDER = "/job"
+SCRATCH_BYTES = 256 << 20
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+
+
+def find() -> Path | None:
+    found = shutil.which("bwrap", path=folders.toolchains_folder() / "bubblewrap/bin") or shutil.which(
+        "bwrap"
+    )
+    return Path(found) if found else None
+
+
+def command(
+    bwrap: Path, readable: Iterable[Path], writable: Iterable[Path], private: Sequence[Path]
+) -> list[str]:
+    arguments = [str(bwrap), "--unshare-all", "--as-pid-1", "--new-session", "--cap-drop", "ALL"]
+    arguments += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
+    for scratch in (JOB_FOLDER, "/tmp", "/dev/shm"):
+        arguments += ["--size", str(SCRATCH_BYTES), "--tmpfs", scratch]
+
+    system = [Path(path) for path in _SYSTEM]
+    roots = sorted({*(path for path in system if path.exists()), *readable})
+    hidden = [path for path in private if path.exists() and any(root in path.parents for root in roots)]
+    bound: list[Path] = []
+    # Parents sort first, so a toolchain inside a hidden home is bound after the home is covered.
+    for path in sorted({*roots, *hidden}):
+        covers = [cover for cover in (*bound, *hidden) if cover in path.parents]
+        if path in hidden:
+            arguments += ["--size", "4096", "--tmpfs"] if path.is_dir() else ["--ro-bind", "/dev/null"]
+            arguments.append(str(path))
+        elif path in system and path.is_symlink():
+            arguments += ["--symlink", str(path.readlink()), str(path)]
+            bound.append(path)
+        elif not covers or max(covers) in hidden:
+            arguments += ["--ro-bind", str(path), str(path)]
+            bound.append(path)
+    for path in writable:
+        arguments += ["--bind", str(path), str(path)]
+    # The owner of /proc/sys may write there without any capability, and under root that is the job.
+    for mount in ("/proc", "/dev", "/"):
+        arguments += ["--remount-ro", mount]
+    return [*arguments, "--chdir", JOB_FOLDER, "--"]

@@ -1,0 +1,1 @@
+"""The two front ends: the Textual app and the headless commands."""

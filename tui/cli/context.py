@@ -1,0 +1,91 @@
+"""What the commands share: the database, and the options that several of them take."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from graders.running.settings import MAX_JOBS, MAX_SECONDS
+
+if TYPE_CHECKING:
+    from store.database import Database
+    from store.filters import Filter
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Context:
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self.default_name = "codeeval.db"
+
+    @cached_property
+    def database(self) -> "Database":
+        from store.database import Database
+        from toolchains import folders
+
+        return Database(self.path or folders.data_folder() / self.default_name)
+
+    def close(self) -> None:
+        if "database" in vars(self):
+            self.database.close()
+
+
+def _parse_filter(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> "Filter":
+    from graders import selection
+    from graders.text import printable
+    from store.filters import FilterError
+
+    try:
+        return selection.parse(" ".join(texts))
+    except FilterError as error:
+        raise click.BadParameter(printable(str(error))) from error
+
+
+def _parse_seconds(ctx: click.Context, parameter: click.Parameter, seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds <= MAX_SECONDS:
+        raise click.BadParameter(f"must be above 0 and at most {MAX_SECONDS}")
+    return seconds
+
+
+where_option = click.option(
+    "--where",
+    "selection",
+    metavar="FILTER",
+    multiple=True,
+    callback=_parse_filter,
+    help="Only these samples, e.g. 'model:gpt-4o lang:rust,go status:failed'.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+sandbox_option = click.option(
+    "--no-sandbox", is_flag=True, help="Run model code unconfined. Attempts record it."
+)
+
+
+def settings_options(command: F) -> F:
+    """One option for each field of Settings."""
+    for option in (
+        sandbox_option,
+        click.option(
+            "--cold", is_flag=True, help="Start a fresh compiler for every program, and reuse nothing."
+        ),
+        click.option("--no-cache", is_flag=True, help="Do not reuse the outcomes of identical programs."),
+        click.option(
+            "--timeout",
+            type=float,
+            metavar="S",
+            callback=_parse_seconds,
+            help="CPU seconds per program, start-up aside. By default 10.",
+        ),
+        click.option(
+            "-j",
+            "--jobs",
+            type=click.IntRange(1, MAX_JOBS),
+            metavar="N",
+            help="Jobs at once. By default one per allowed core.",
+        ),
+    ):
+        command = option(command)
+    return command

@@ -1,0 +1,106 @@
+"""Files in and files out: `import`, `export` and `compile-test`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graders.running.settings import Settings
+from tui.cli.context import Context, settings_options, where_option
+from tui.cli.reports import print_scores
+from tui.cli.runs import follow
+
+if TYPE_CHECKING:
+    from graders.importing.report import Report
+    from store.filters import Filter
+
+PATH = click.Path(path_type=Path, readable=False)
+EXPORT_KINDS = ("aggregate", "details", "csv", "jsonl", "markdown")
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@click.option("--model", metavar="M", help="The model's name. By default its folder's or file's.")
+@click.option("--benchmark", metavar="B", help="Read the files as this benchmark's.")
+@click.option("--dry-run", is_flag=True, help="Show what would be taken, and store nothing.")
+@click.pass_obj
+def import_(
+    context: Context, paths: tuple[Path, ...], model: str | None, benchmark: str | None, dry_run: bool
+) -> None:
+    """Import datasets and replies from files, folders or zips."""
+    from graders import benchmarks
+    from graders.importing.importer import Options, import_paths
+    from tui.cli import output
+
+    if benchmark and benchmark.lower() not in benchmarks.BY_NAME:
+        raise click.BadParameter(f"use one of {', '.join(benchmarks.BY_NAME)}", param_hint="--benchmark")
+    with output.progress("Importing") as update:
+        report = import_paths(context.database, paths, Options(model, benchmark, preview=dry_run), update)
+    print_report(report)
+    if report.errors:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(EXPORT_KINDS, case_sensitive=False))
+@click.option("--out", required=True, type=PATH, help="The file, or for details the folder.")
+@where_option
+@click.pass_obj
+def export(context: Context, kind: str, out: Path, selection: "Filter") -> None:
+    """Write results to a file or folder."""
+    from graders.exporting import kinds
+    from tui.cli import output
+
+    output.say(kinds.export(context.database, kind, selection, out))
+
+
+@click.command("compile-test")
+@click.option(
+    "--output_dir", "--output-dir", required=True, type=PATH, help="The models' folders of replies."
+)
+@click.option("--prompt_dir", "--prompt-dir", required=True, type=PATH, help="The prompt files.")
+@click.option("--detail_dir", "--detail-dir", required=True, type=PATH, help="Where the details go.")
+@click.option("--save_path", "--save-path", type=PATH, help="Where the aggregate goes.")
+@click.option("--model", metavar="M", help="Only this model.")
+@settings_options
+@click.pass_obj
+def compile_test(
+    context: Context,
+    output_dir: Path,
+    prompt_dir: Path,
+    detail_dir: Path,
+    save_path: Path | None,
+    model: str | None,
+    **options: Any,
+) -> None:
+    """MultiCodeIF's script: import, grade and export in one go."""
+    from graders.benchmarks.multicodeif.script import import_folders
+    from graders.exporting import kinds
+    from graders.exporting.atomic import require_writable
+    from graders.running import runs
+    from tui.cli import output
+
+    targets = {"details": detail_dir} | ({"aggregate": save_path} if save_path else {})
+    for kind, path in targets.items():
+        require_writable(path, folder=kind == "details")
+    with output.progress("Importing") as update:
+        report, selection = import_folders(context.database, output_dir, prompt_dir, model, update)
+    print_report(report)
+    if selection:
+        settings = Settings(**options)
+        # A verdict in the database was reached under other settings than the ones asked for.
+        again = settings.timeout or settings.no_cache or settings.cold
+        follow(context, (runs.rerun if again else runs.grade)(context.database, selection, settings))
+        for kind, path in targets.items():
+            output.say(kinds.export(context.database, kind, selection, path))
+        print_scores(context, selection)
+    if report.errors:
+        raise click.exceptions.Exit(1)
+
+
+def print_report(report: "Report") -> None:
+    from tui.cli import output
+
+    output.say(*report.summary(), *report.leftovers())
+    output.say(*(f"Warning: {line}" for line in report.warnings()))
+    output.say(*(f"Error: {line}" for line in report.complaints()))

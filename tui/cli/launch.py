@@ -1,0 +1,59 @@
+"""Opening the app, on the user's data or on the demo's."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from graders.running.settings import Settings
+from tui.cli.context import Context, sandbox_option
+from tui.cli.reports import print_scores
+from tui.cli.runs import follow
+
+DEMO_FOLDER = Path(__file__).resolve().parents[1] / "demo"
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def open_app(context: Context, notice: str = "") -> None:
+    if not _has_terminal():
+        raise click.UsageError(
+            "The app needs a terminal (over SSH: ssh -t). --help lists the headless commands."
+        )
+    from tui.app import CodeEvalApp
+
+    app = CodeEvalApp(context.database, notice)
+    app.run()
+    if app.return_code:
+        raise click.exceptions.Exit(app.return_code)
+
+
+@click.command()
+@sandbox_option
+@click.pass_obj
+def demo(context: Context, no_sandbox: bool) -> None:
+    """Grade the bundled samples of two made-up models.
+
+    Opens the app, or without a terminal prints the scores. Unless you name a database, the demo has its own.
+    """
+    from graders.errors import UserError
+    from graders.importing.importer import Options, import_paths
+    from graders.running import runs
+    from store.filters import where
+
+    context.default_name = "demo.db"
+    report = import_paths(context.database, [DEMO_FOLDER], Options())
+    selection = where("model", *sorted({taken.model for taken in report.taken if taken.model}))
+    settings = Settings(no_sandbox=no_sandbox)
+    if not _has_terminal():
+        follow(context, runs.grade(context.database, selection, settings))
+        print_scores(context, selection)
+        return
+    try:
+        runs.grade(context.database, selection, settings)
+    except UserError as error:
+        open_app(context, notice=str(error))
+    else:
+        open_app(context)

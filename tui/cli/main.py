@@ -1,0 +1,66 @@
+"""The `codeeval-tui` command."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tui.cli import data, launch, machine, reports, runs
+from tui.cli.context import Context
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except Exception as error:
+            from graders.errors import EXPECTED
+            from graders.text import printable
+
+            if isinstance(error, (*EXPECTED, OSError)):
+                raise click.ClickException(printable(str(error))) from error
+            raise
+
+
+@click.group(
+    cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.option(
+    "--db",
+    type=click.Path(path_type=Path),
+    envvar="CODEEVAL_DB",
+    metavar="FILE",
+    help="The database. By default CODEEVAL_DB, or else one file in your data folder.",
+)
+@click.version_option(package_name="codeeval-tui")
+@click.pass_context
+def main(ctx: click.Context, db: Path | None) -> None:
+    """Grade the output of code models in a sandbox. Without a command, opens the app."""
+    ctx.obj = Context(db)
+    ctx.call_on_close(ctx.obj.close)
+    if ctx.invoked_subcommand is None:
+        launch.open_app(ctx.obj)
+
+
+for command in (
+    launch.demo,
+    data.import_,
+    data.export,
+    data.compile_test,
+    runs.grade,
+    runs.rerun,
+    runs.status,
+    runs.cancel,
+    reports.results,
+    reports.scores,
+    machine.doctor,
+    machine.setup,
+):
+    main.add_command(command)

@@ -1,0 +1,63 @@
+"""Printing. Data goes to stdout; progress and messages go to stderr. Nothing is read as markup."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import click
+from rich.cells import cell_len
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+from graders.text import one_line, printable
+
+_LOG_SECONDS = 15
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        click.echo(printable(line), err=True)
+
+
+def json_lines(rows: Iterable[dict[str, Any]]) -> None:
+    sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
+    sys.stdout.flush()
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[str] = ()) -> None:
+    """A line a row and nothing cut short, so that `grep` and `less -S` work on it."""
+    cells = [list(headings), *([one_line(text) for text in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for number, row in enumerate(cells):
+        padded = (
+            " " * (width - cell_len(text)) + text
+            if heading in right
+            else text + " " * (width - cell_len(text))
+            for heading, width, text in zip(headings, widths, row, strict=True)
+        )
+        click.secho("  ".join(padded).rstrip(), bold=number == 0 or None)
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[..., None]]:
+    """Yields `update(done, total, note="")`. Off a terminal, it writes a line now and then."""
+    console = Console(stderr=True)
+    note_column = TextColumn("{task.fields[note]}", markup=False)
+    columns = (TextColumn(title), BarColumn(20), MofNCompleteColumn(), note_column)
+    logged = time.monotonic()
+    with Progress(
+        *columns, console=console, transient=True, refresh_per_second=2, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(title, total=None, note="")
+
+        def update(done: int, total: int, note: str = "") -> None:
+            nonlocal logged
+            bar.update(task, completed=done, total=total, note=note)
+            if not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS:
+                logged = time.monotonic()
+                say(f"{title} {done}/{total} {note}".strip())
+
+        yield update

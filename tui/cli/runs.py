@@ -1,0 +1,129 @@
+"""`grade`, `rerun`, `status` and `cancel`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graders.running.settings import Settings
+from tui.cli.context import Context, json_option, settings_options, where_option
+
+if TYPE_CHECKING:
+    from store.filters import Filter
+    from store.tables import Run
+
+INTERRUPTED = 130
+detach_option = click.option(
+    "--detach", is_flag=True, help="Return at once. The run goes on in the background."
+)
+
+
+@click.command()
+@where_option
+@settings_options
+@detach_option
+@click.pass_obj
+def grade(context: Context, selection: "Filter", detach: bool, **options: Any) -> None:
+    """Grade what is pending or ungraded, resuming an unfinished run."""
+    from graders.running import runs
+
+    follow(context, runs.grade(context.database, selection, Settings(**options)), detach=detach)
+
+
+@click.command()
+@where_option
+@settings_options
+@detach_option
+@click.pass_obj
+def rerun(context: Context, selection: "Filter", detach: bool, **options: Any) -> None:
+    """Grade again, past the cache.
+
+    Takes what failed or is ungraded, unless the filter has status:, id: or sample:.
+    """
+    from graders.running import runs
+
+    follow(
+        context,
+        runs.rerun(context.database, runs.rerun_selection(selection), Settings(**options)),
+        detach=detach,
+    )
+
+
+@click.command()
+@json_option
+@click.pass_obj
+def status(context: Context, as_json: bool) -> None:
+    """List the runs, with progress and time left."""
+    from graders.running import presence, runs
+    from store import queue
+    from store.tables import RunState
+    from tui.cli import output
+
+    with context.database.read() as session:
+        listed = queue.runs(session)
+    if as_json:
+        output.json_lines(
+            {"run": run.id, **run.model_dump(exclude={"id"}), "seconds_left": runs.seconds_left(run)}
+            for run in listed
+        )
+    elif listed:
+        output.table(runs.HEADINGS, map(runs.texts, listed), right=("run", "done"))
+    else:
+        output.say("No runs yet.")
+    if any(run.state == RunState.ACTIVE for run in listed) and not presence.is_running(context.database):
+        output.say("No worker is running just now. `codeeval-tui grade` resumes.")
+
+
+@click.command()
+@click.argument("run_ids", nargs=-1, type=click.IntRange(1, 2**62), metavar="[RUN]...")
+@click.pass_obj
+def cancel(context: Context, run_ids: Sequence[int]) -> None:
+    """Stop a run, by default the newest unfinished one. Its verdicts so far are kept."""
+    from graders.running import runs
+    from store import queue
+    from store.tables import RunState
+    from tui.cli import output
+
+    with context.database.read() as session:
+        unfinished = [run.id for run in queue.runs(session, queue.UNFINISHED)]
+    run_ids = run_ids or unfinished[:1]
+    runs.set_state(context.database, run_ids, RunState.CANCELLED)
+    output.say(
+        *(f"Cancelled run {n}." if n in unfinished else f"Run {n} had already ended." for n in run_ids)
+    )
+    if not run_ids:
+        output.say("No run is unfinished.")
+
+
+def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) -> None:
+    from graders.running import presence, runs
+    from graders.text import counted
+    from store.tables import RunState
+    from tui.cli import output
+
+    ids = [run.id for run in started]
+    if not ids:
+        output.say("Nothing to grade.")
+        return
+    for run in started:
+        output.say(f"Run {run.id}: {counted(run.total - run.done, 'sample')} to grade.")
+    if detach:
+        presence.start(context.database)
+        output.say("`codeeval-tui status` shows the progress.")
+        return
+    try:
+        with output.progress("Grading") as update:
+
+            def watch(current: list["Run"]) -> None:
+                left = runs.duration(sum(runs.seconds_left(run) or 0 for run in current) or None)
+                note = runs.tally(current) + (f", {left} left" if left else "")
+                update(sum(run.done for run in current), sum(run.total for run in current), note)
+
+            ended = runs.wait(context.database, ids, watch)
+    except KeyboardInterrupt:
+        runs.set_state(context.database, ids, RunState.PAUSED)
+        output.say("Paused. The verdicts so far are kept; `codeeval-tui grade` resumes.")
+        raise click.exceptions.Exit(INTERRUPTED) from None
+    output.say(f"{runs.tally(ended)}.", *runs.why_ungraded(context.database, ids))
+    if stopped := [run for run in ended if run.state != RunState.DONE]:
+        raise click.ClickException(f"Run {stopped[0].id} was {stopped[0].state} before its end.")
