@@ -45,7 +45,7 @@ def grade(reply: str, language_name: str, seconds: float | None = None) -> Gradi
     for files in _completed(language, chosen.main, needed):
         whole = yield from attempt(files)
         if whole.status is Status.PASSED:
-            note = "A fragment: it compiles once it has a class, a package clause or a file for each public type."
+            note = "A fragment: it compiles with a class, a package clause or a file per public type."
             return replace(verdict, cause=FRAGMENT, message=f"{verdict.message}\n\n{note}")
         if whole.status is Status.COMPILE_ERROR and "completed" not in verdict.details:
             message = f"{verdict.message}\n\nIt also fails as a complete file:\n{whole.message}"

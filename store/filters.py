@@ -76,8 +76,15 @@ class Filter:
 
 def where(key: str, *values: object) -> Filter:
     """The filter for exactly these values of one key."""
-    plain = key in ("status", "paired", "run", "import", "sample")
-    return Filter((Term(key, tuple(Value(str(value), exact=not plain) for value in values)),))
+    texts = [str(value) for value in values]
+    named_by_users = key in ("model", "group", "id", "cause")
+    return Filter(
+        (
+            Term(
+                key, tuple(Value(text, named_by_users or not re.fullmatch(r"[\w-]+", text)) for text in texts)
+            ),
+        )
+    )
 
 
 def parse(text: str, language_name: Callable[[str], str] = str) -> Filter:

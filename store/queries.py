@@ -51,6 +51,22 @@ class Tally:
     count: int
 
 
+@dataclass(frozen=True)
+class Spread:
+    """What a list needs to know of a column to lay it out."""
+
+    varies: bool
+    length: int
+
+
+def spreads(session: Session, selection: Filter) -> dict[str, Spread]:
+    names = ("status", "model", "variant", "group", "key", "language")
+    columns = [col(getattr(Sample, name)) for name in names]
+    measures = [m for c in columns for m in (func.min(c) != func.max(c), func.max(func.length(c)))]
+    row = session.connection().execute(select_columns(*measures).where(selection.condition())).one()
+    return {name: Spread(bool(row[2 * i]), row[2 * i + 1] or 0) for i, name in enumerate(names)}
+
+
 def count(session: Session, selection: Filter) -> int:
     return session.exec(select(func.count()).select_from(Sample).where(selection.condition())).one()
 
@@ -86,16 +102,19 @@ def case_of(session: Session, sample_id: int) -> Case:
     )
 
 
-def attempts(session: Session, sample: Sample) -> Sequence[Attempt]:
+def attempts(session: Session, sample_id: int) -> Sequence[Attempt]:
     """Newest first."""
-    return session.exec(select(Attempt).filter_by(sample_id=sample.id).order_by(col(Attempt.id).desc())).all()
+    return session.exec(select(Attempt).filter_by(sample_id=sample_id).order_by(col(Attempt.id).desc())).all()
 
 
 def tallies(session: Session, selection: Filter, causes: Sequence[str]) -> list[Tally]:
     cause = case((col(Sample.cause).in_(causes), col(Sample.cause)), else_="")
     keys = (*_CELL, col(Sample.status), cause, col(Sample.problem_id).is_not(None))
     rows = select_columns(*keys, func.count()).where(selection.condition()).group_by(*keys)
-    return [Tally(Cell(*row[:5]), *row[5:]) for row in session.connection().execute(rows)]
+    return [
+        Tally(Cell(*cell), status, named, paired, number)
+        for *cell, status, named, paired, number in session.connection().execute(rows)
+    ]
 
 
 def answered(session: Session) -> dict[Cell, dict[str, int]]:

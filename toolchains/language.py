@@ -74,7 +74,7 @@ class Diagnostics:
     missing_dependency: str | None = None
     too_old: str | None = None
     """The code is valid in a later version of the language."""
-    names: str | None = None
+    names: tuple[str, ...] = ()
     """Where a message holds the program's own names without quoting them."""
 
     def errors(self, output: str) -> list[Diagnostic]:

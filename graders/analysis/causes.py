@@ -1,6 +1,7 @@
 """Turning a diagnostic into a cause: what is left without names, paths and positions."""
 
 import re
+from collections.abc import Sequence
 
 _BLANK = "…"
 _LIMIT = 90
@@ -12,14 +13,14 @@ _NAME = re.compile(
 )
 
 
-def normalise(message: str, names: str | None = None) -> str:
+def normalise(message: str, names: Sequence[str] = ()) -> str:
     """`names` matches what a language's messages leave unquoted."""
     cause = message[:500].partition("\n")[0]
     cause = re.sub(
         r" \[-[\w=+-]+\]$|[;.]? \(?[Dd]id you mean.*| \((?:are you missing|have|first use).*", "", cause
     )
-    if names:
-        cause = re.sub(names, _BLANK, cause)
+    for pattern in names:
+        cause = re.sub(pattern, _BLANK, cause)
     cause = _QUOTED.sub(lambda quote: quote[0] if _PUNCTUATION.fullmatch(quote[0][1:-1]) else _BLANK, cause)
     cause = re.sub(r" \{aka …\}", "", _NAME.sub(_BLANK, cause))
     cause = re.sub(r"…(?:,? ?…)+", _BLANK, " ".join(cause.split())).rstrip(".: ")

@@ -99,8 +99,9 @@ def storable(text: str) -> str:
 
 
 def walk(path: Path) -> Iterator[Location]:
-    """Whatever cannot be listed comes as a location that fails to open, so that it is reported in its turn."""
-    path = Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111 - links keep their names
+    """Whatever cannot be listed comes as a location that fails to open, and is reported then."""
+    # Not `resolve`: a link keeps its name, which may be the model's.
+    path = Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
     yield from _walk(path, set(), named=True)
 
 
@@ -121,7 +122,7 @@ def _walk(path: Path, seen: set[Path], *, named: bool = False) -> Iterator[Locat
                     yield Location(shown.joinpath(*parts), partial(_member, path, name))
         elif path.is_file() or named:
             path.stat()
-            yield Location(shown, partial(path.open, "rb"), named)
+            yield Location(shown, lambda: path.open("rb"), named)
     except _UNREADABLE as error:
         yield Location(shown, partial(_fail, error), named=True)
 

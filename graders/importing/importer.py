@@ -52,7 +52,7 @@ def import_locations(
     importer = _Import(database, options, report)
     # Problems go first, since they name the replies' groups. Replies are read again in their turn,
     # so that only one file is in memory, and newest first, since a later timestamp wins.
-    deferred = []
+    deferred: list[Location] = []
     for number, location in enumerate(distinct.values()):
         progress(number - len(deferred), len(distinct))
         if not importer.take(location, defer_replies=True):

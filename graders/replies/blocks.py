@@ -18,7 +18,8 @@ _FENCE = re.compile(r" *+(?:`{3,}+|~{3,}+)")
 _FILE = re.compile(r"(?<![\w./-])[\w.-]{1,80}+(?:/[\w.-]{1,80}+){0,12}+")
 _COMMENT = r"[ \t]*+(?://|/\*|\*|#|--|%|;)"
 _LIKE_CODE = re.compile(
-    r"[;{}):,]$| = |:-|->|^\s*(?:def|class|import|from|return|package|use|func|fn|fun|end|local|module|#include)\b"
+    r"[;{}):,]$| = |:-|->"
+    r"|^\s*(?:def|class|import|from|return|package|use|func|fn|fun|end|local|module|#include)\b"
 )
 
 

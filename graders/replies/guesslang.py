@@ -68,7 +68,7 @@ def buckets(code: str) -> NDArray[np.int64]:
     data = np.frombuffer(code.encode(errors="replace")[: _PAIRS + 1], np.uint8).astype(np.uint64)
     k0, k2 = np.uint64(0xC3A5C85C97CB3127), np.uint64(0x9AE16A3B2F90404F)
     mixed = (data[:-1] + np.uint64(ord(" ") << 8)) * k2 ^ (np.uint64(3) + (data[1:] << np.uint64(2))) * k0
-    return ((mixed ^ (mixed >> np.uint64(47))) * k2 % np.uint64(_BUCKETS)).astype(np.int64)
+    return np.asarray((mixed ^ (mixed >> np.uint64(47))) * k2 % np.uint64(_BUCKETS), np.int64)
 
 
 def _verified(wheel: Path) -> bytes:

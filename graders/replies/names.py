@@ -76,7 +76,27 @@ _IN_PROSE = {
     },
     **{
         name: rf"(?i:\b{name}\b)"
-        for name in ["bash", "clojure", "cobol", "coffeescript", "erlang", "fortran", "haskell", "java", "kotlin", "lua", "matlab", "ocaml", "perl", "php", "powershell", "prolog", "scala", "solidity", "typescript"]
+        for name in [
+            "bash",
+            "clojure",
+            "cobol",
+            "coffeescript",
+            "erlang",
+            "fortran",
+            "haskell",
+            "java",
+            "kotlin",
+            "lua",
+            "matlab",
+            "ocaml",
+            "perl",
+            "php",
+            "powershell",
+            "prolog",
+            "scala",
+            "solidity",
+            "typescript",
+        ]
     },
 }
 

@@ -91,9 +91,13 @@ def seconds_left(run: Run) -> float | None:
     return run.busy_seconds / run.done * (run.total - run.done)
 
 
-def duration(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
+def time_left(runs: Sequence[Run]) -> str:
+    """Empty until there is something to go by."""
+    seconds = sum(seconds_left(run) or 0 for run in runs)
+    return duration(seconds) if seconds else ""
+
+
+def duration(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
     return (
         f"{minutes // 60}h {minutes % 60:02}m"
@@ -116,7 +120,7 @@ HEADINGS = ("run", "kind", "state", "done", "left", "verdicts", "filter")
 
 def texts(run: Run) -> tuple[str, ...]:
     """Under HEADINGS."""
-    left = duration(seconds_left(run))
+    left = time_left([run])
     return str(run.id), run.kind, run.state, f"{run.done}/{run.total}", left, tally([run]), run.selection
 
 

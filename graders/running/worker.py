@@ -57,7 +57,7 @@ class Worker:
             active = queue.runs(session, [RunState.ACTIVE])
             self._stop_others({run.id: Settings.of(run.settings) for run in active})
             # Shortest first, so that a rerun of three samples does not wait behind an hour of grading.
-            claimed = []
+            claimed: list[tuple[Item, queries.Case]] = []
             for run in sorted(active, key=lambda run: (run.total - run.done, run.id)):
                 if run.id not in self._graders:
                     self._graders[run.id] = Grader(self._database, Settings.of(run.settings))

@@ -51,8 +51,16 @@ LANGUAGE = Language(
     diagnostics=Diagnostics(
         error=r"^(?P<file>[^\s:]+):(?P<line>\d+):(?:\d+:)? (?P<message>.*)",
         missing_dependency=r"could not import [\w-]+\.[\w.-]+/|could not import C\b",
-        names=r"(?<=^undefined: ).*|(?<=not used: ).*|(?<=could not import ).*|^\S+(?= (?:undefined|redeclared|declared))"
-        r"|(?<=^cannot use ).*(?= in )|(?<=^invalid operation: ).*|(?<=in call to ).*|(?<=unexpected name )\w+",
+        names=(
+            r"(?<=^undefined: ).*",
+            r"(?<=not used: ).*",
+            r"(?<=could not import ).*",
+            r"^\S+(?= (?:undefined|redeclared|declared))",
+            r"(?<=^cannot use ).*(?= in )",
+            r"(?<=^invalid operation: ).*",
+            r"(?<=in call to ).*",
+            r"(?<=unexpected name )\w+",
+        ),
     ),
     valid='package util\n\nimport "strings"\n\nfunc Shout(s string) string { return strings.ToUpper(s) }',
     invalid='package util\n\nfunc One() int { return "one" }',

@@ -45,7 +45,12 @@ LANGUAGE = Language(
     diagnostics=Diagnostics(
         error=r"^(?P<file>[^\s:]+):\(?(?P<line>\d+)\S* error:(?: \[GHC-\d+\])?\s+(?:• )?(?P<message>.*)",
         missing_dependency=r"Could not (?:find|load) module",
-        names=r"(?<=in scope:).*|(?<=No instance for ).*|(?<=type: ).*|(?<=pattern: ).*",
+        names=(
+            r"(?<=in scope:).*",
+            r"(?<=No instance for ).*",
+            r"(?<=type: ).*",
+            r"(?<=pattern: ).*",
+        ),
     ),
     valid="import qualified Data.Map as Map\n\nsizes :: Map.Map String Int\nsizes = Map.empty",
     invalid='size :: Int\nsize = "large"',

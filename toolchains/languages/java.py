@@ -78,8 +78,15 @@ LANGUAGE = Language(
     diagnostics=Diagnostics(
         missing_dependency=r"error: package (?!java\.)[\w.]+ does not exist\n\s*import\b",
         too_old=r"error: (?:patterns in switch statements|null in switch cases) (?:are|is) a preview feature",
-        names=r"(?<=variable )\S+(?= (?:might|is|cannot))|(?<=package )\S+(?= does)|(?<=^incompatible types): .*"
-        r"|(?<=class )\S+(?= is public)|(?<=exception )[^\s;]+|(?<=found for )\S+|(?<=already defined in ).*",
+        names=(
+            r"(?<=variable )\S+(?= (?:might|is|cannot))",
+            r"(?<=package )\S+(?= does)",
+            r"(?<=^incompatible types): .*",
+            r"(?<=class )\S+(?= is public)",
+            r"(?<=exception )[^\s;]+",
+            r"(?<=found for )\S+",
+            r"(?<=already defined in ).*",
+        ),
     ),
     valid="public class Ledger { java.util.List<String> lines; }",
     invalid='class Ledger { int total = "none"; }',

@@ -25,7 +25,7 @@ LANGUAGE = Language(
     compiles_files_together=True,
     diagnostics=Diagnostics(
         missing_dependency=r"error: unresolved reference.*\n\s*import (?!kotlin\.(?!test)|java\.)",
-        names=r"(?<=^unresolved reference): .*",
+        names=(r"(?<=^unresolved reference): .*",),
     ),
     valid="fun triple(n: Int): Int = n * 3",
     invalid='fun triple(n: Int): Int = "three"',

@@ -66,6 +66,7 @@ def export(context: Context, kind: str, out: Path, selection: "Filter") -> None:
 @click.pass_obj
 def compile_test(
     context: Context,
+    /,
     output_dir: Path,
     prompt_dir: Path,
     detail_dir: Path,

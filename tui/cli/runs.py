@@ -23,7 +23,7 @@ detach_option = click.option(
 @settings_options
 @detach_option
 @click.pass_obj
-def grade(context: Context, selection: "Filter", detach: bool, **options: Any) -> None:
+def grade(context: Context, /, selection: "Filter", detach: bool, **options: Any) -> None:
     """Grade what is pending or ungraded, resuming an unfinished run."""
     from graders.running import runs
 
@@ -35,7 +35,7 @@ def grade(context: Context, selection: "Filter", detach: bool, **options: Any) -
 @settings_options
 @detach_option
 @click.pass_obj
-def rerun(context: Context, selection: "Filter", detach: bool, **options: Any) -> None:
+def rerun(context: Context, /, selection: "Filter", detach: bool, **options: Any) -> None:
     """Grade again, past the cache.
 
     Takes what failed or is ungraded, unless the filter has status:, id: or sample:.
@@ -115,7 +115,7 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) 
         with output.progress("Grading") as update:
 
             def watch(current: list["Run"]) -> None:
-                left = runs.duration(sum(runs.seconds_left(run) or 0 for run in current) or None)
+                left = runs.time_left(current)
                 note = runs.tally(current) + (f", {left} left" if left else "")
                 update(sum(run.done for run in current), sum(run.total for run in current), note)
 

@@ -1,0 +1,72 @@
+"""The app. It shows the database and queues work; the detached worker does the grading."""
+
+import asyncio
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import ClassVar
+
+from textual.app import SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from tui.screens.help import HelpScreen
+from tui.screens.importing import ImportScreen
+from tui.screens.page import Page
+from tui.screens.runs import RunsScreen
+from tui.screens.scores import ScoresScreen
+from tui.screens.toolchains import ToolchainsScreen
+from tui.shell import Shell
+
+_HANG_UP_SECONDS = 3
+_PAGES: dict[str, Callable[[], Page]] = {
+    "import": ImportScreen,
+    "runs": RunsScreen,
+    "toolchains": ToolchainsScreen,
+}
+
+
+class CodeEvalApp(Shell):
+    TITLE = "codeeval-tui"
+    CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (140, "-wide")]  # noqa: RUF012 - Textual declares the type
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("colon", "command_palette", "Commands", show=False),
+        Binding("ctrl+c", "quit", "Quit", show=False, priority=True),
+    ]
+
+    def get_default_screen(self) -> Screen[None]:
+        return ScoresScreen()
+
+    def on_mount(self) -> None:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGHUP, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, self._hang_up)
+
+    def _hang_up(self) -> None:
+        # Writing to a terminal that is gone can block for ever, so the orderly way has a deadline.
+        deadline = threading.Timer(_HANG_UP_SECONDS, os._exit, [128 + signal.SIGHUP])
+        deadline.daemon = True
+        deadline.start()
+        self.exit()
+
+    def action_open(self, name: str) -> None:
+        if type(self.screen) is not _PAGES[name]:
+            self.push_screen(_PAGES[name]())
+
+    def action_help(self) -> None:
+        self.push_screen(HelpScreen(self._bindings_here()))
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for node, binding, enabled, _ in screen.active_bindings.values():
+            if enabled and binding.tooltip:
+                key = self.get_key_display(binding)
+                yield SystemCommand(binding.tooltip, f"Key: {key}", self._command(binding.action, node))
+
+    def _command(self, action: str, node: object) -> Callable[[], object]:
+        return lambda: self.call_later(self.run_action, action, node)
+
+    def _bindings_here(self) -> Sequence[tuple[str, str]]:
+        bindings = (active.binding for active in self.screen.active_bindings.values())
+        return list({b.tooltip: (self.get_key_display(b), b.tooltip) for b in bindings if b.tooltip}.values())

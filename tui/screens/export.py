@@ -1,0 +1,68 @@
+"""Exporting a selection."""
+
+import asyncio
+import os
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import OptionList
+
+from graders import selection
+from graders.errors import EXPECTED
+from graders.exporting.kinds import KINDS, export
+from store.filters import Filter
+from tui import look
+from tui.screens.dialog import Dialog
+from tui.widgets.inputs import Line, PathLine, field
+
+
+class ExportDialog(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "choose(1)"), Binding("up", "choose(-1)")]
+
+    def __init__(self, current: Filter) -> None:
+        super().__init__("Export", "↑↓ kind · Enter writes · Tab completes · Esc cancels")
+        options = (
+            Text.assemble(f"{name:11}", (kind.description, look.QUIET)) for name, kind in KINDS.items()
+        )
+        self._kinds = OptionList(*options, id="kinds", compact=True)
+        self._kinds.can_focus = False
+        self._kind = next(iter(KINDS))
+        self._path = PathLine(KINDS[self._kind].default_name)
+        self._filter = Line(str(current), "everything")
+        self._may_replace: Path | None = None
+
+    def body(self) -> ComposeResult:
+        yield self._kinds
+        yield field("To", self._path)
+        yield field("Filter", self._filter)
+
+    def action_choose(self, step: int) -> None:
+        self._kinds.highlighted = ((self._kinds.highlighted or 0) + step) % len(KINDS)
+        self.on_option_list_option_highlighted()
+
+    def on_option_list_option_highlighted(self) -> None:
+        before, self._kind = self._kind, list(KINDS)[self._kinds.highlighted or 0]
+        if self._path.path.name == KINDS[before].default_name:
+            self._path.choose(KINDS[self._kind].default_name)
+
+    def action_submit(self) -> None:
+        path = self._path.path.absolute()
+        if not self._path.value.strip():
+            self.show_error("Name a file to write.")
+        elif os.path.lexists(path) and path != self._may_replace:
+            self._may_replace = path
+            self.show_error(f"{path} exists. Press Enter again to overwrite.")
+        else:
+            self.run_worker(self._export(path), exclusive=True)
+
+    async def _export(self, path: Path) -> None:
+        try:
+            chosen = selection.parse(self._filter.value)
+            self.app.tell(await asyncio.to_thread(export, self.app.database, self._kind, chosen, path))
+        except EXPECTED as error:
+            self.show_error(error)
+        else:
+            self.dismiss()

@@ -1,0 +1,102 @@
+"""Queuing a run or a rerun."""
+
+import asyncio
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.widgets import Checkbox, Input, Static
+
+from graders import selection
+from graders.errors import EXPECTED, UserError
+from graders.running import runs
+from graders.running.settings import MAX_JOBS, MAX_SECONDS, Settings
+from graders.text import counted
+from store import queries
+from store.filters import Filter, FilterError, where
+from store.status import UNDECIDED
+from toolchains.cores import allowed_cores
+from tui import look
+from tui.screens.dialog import Dialog
+from tui.widgets.inputs import Line, field
+
+
+class RunDialog(Dialog):
+    def __init__(self, current: Filter, *, rerun: bool = False) -> None:
+        super().__init__("Rerun" if rerun else "New run", "Enter starts · Tab next field · Esc cancels")
+        self._rerun = rerun
+        self._filter = Line(str(current), "everything", id="filter")
+        self._timeout = Line("", "CPU seconds per program; by default 10")
+        self._jobs = Line("", f"at once; by default {allowed_cores()}, one per core")
+        self._unconfined = Checkbox("Run model code without a sandbox", compact=True)
+        self._unconfined.display = False
+        self._summary = Static(classes="note")
+
+    def body(self) -> ComposeResult:
+        yield field("Filter", self._filter)
+        yield field("Limit", self._timeout)
+        yield field("Jobs", self._jobs)
+        yield self._unconfined
+        yield self._summary
+
+    def on_mount(self) -> None:
+        self.run_worker(self._check_sandbox())
+        self.run_worker(self._summarise(), group="summary", exclusive=True)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.input is self._filter:
+            self.run_worker(self._summarise(), group="summary", exclusive=True)
+
+    def action_submit(self) -> None:
+        try:
+            chosen = selection.parse(self._filter.value)
+            jobs = _number(self._jobs.value, "Jobs", MAX_JOBS)
+            settings = Settings(
+                jobs=max(1, int(jobs)) if jobs else None,
+                timeout=_number(self._timeout.value.strip().removesuffix("s"), "The limit", MAX_SECONDS),
+                no_sandbox=self._unconfined.value,
+            )
+        except EXPECTED as error:
+            self.show_error(error)
+            return
+        self.app.start(
+            partial(runs.rerun if self._rerun else runs.grade, self.app.database, chosen, settings)
+        )
+        self.dismiss()
+
+    async def _check_sandbox(self) -> None:
+        try:
+            await asyncio.to_thread(runs.require_sandbox, self.app.database, Settings())
+        except EXPECTED as error:
+            self._unconfined.display = isinstance(error, UserError)
+            self.show_error(error.__cause__ if isinstance(error, UserError) else error)
+
+    async def _summarise(self) -> None:
+        try:
+            chosen = selection.parse(self._filter.value)
+        except FilterError as error:
+            self._summary.update(look.plain(error, look.QUIET))
+            return
+        database = self.app.database
+
+        def count() -> dict[str, int]:
+            with database.read() as session:
+                return queries.count_by_language(
+                    session, chosen if self._rerun else chosen & where("status", *UNDECIDED)
+                )
+
+        counts = sorted((await asyncio.to_thread(count)).items(), key=lambda pair: -pair[1])
+        total = counted(sum(number for _, number in counts), "sample")
+        languages = ", ".join(f"{language or 'unknown'} {number:,}" for language, number in counts)
+        nothing = "No sample matches." if self._rerun else "Nothing here is pending or ungraded. R reruns."
+        self._summary.update(look.plain(f"{total} to grade: {languages}" if counts else nothing))
+
+
+def _number(text: str, name: str, most: float) -> float | None:
+    if not text.strip():
+        return None
+    try:
+        if 0 < float(text) <= most:
+            return float(text)
+    except ValueError:
+        pass
+    raise UserError(f"{name} must be a number above 0 and at most {most}.")

@@ -1,0 +1,103 @@
+"""The runs, with live progress."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Static
+
+from graders.running import runs
+from store.filters import where
+from store.queue import UNFINISHED
+from store.tables import Run, RunState
+from tui import look
+from tui.screens import page
+from tui.screens.samples import SamplesScreen
+from tui.shell import Pulse
+from tui.widgets.table import Table
+
+_HEADINGS = ("run", "state", "progress", "", "left", "passed", "failed", "ungraded")
+_COLOURS = {RunState.ACTIVE: look.ACCENT, RunState.PAUSED: look.WARNING, RunState.CANCELLED: look.QUIET}
+
+
+class RunsScreen(page.Page):
+    PLACE = "Runs"
+    BINDINGS: ClassVar[list[BindingType]] = page.keys(
+        page.BACK,
+        Binding("enter", "samples", show=False, tooltip="List this run's samples"),
+        Binding("f", "samples(True)", "Failures", tooltip="List this run's failures"),
+        page.NEW_RUN,
+        Binding("p", "pause", "Pause/resume", tooltip="Pause or resume this run"),
+        Binding("c", "cancel", "Cancel run", tooltip="Cancel this run; its verdicts so far are kept"),
+        page.HELP,
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._runs: Sequence[Run] = ()
+        self._table = Table(cursor_type="row")
+        self._details = Static(classes="details")
+
+    def body(self) -> ComposeResult:
+        yield from (self._table, self._details)
+
+    def take_pulse(self, pulse: Pulse) -> None:
+        super().take_pulse(pulse)
+        self._runs = pulse.runs
+        width = 12 if self.size.width < 140 else 60
+        self._table.fill([Text(heading) for heading in _HEADINGS], [_row(run, width) for run in self._runs])
+        self._describe()
+
+    def on_data_table_row_highlighted(self) -> None:
+        self._describe()
+
+    def on_data_table_row_selected(self) -> None:
+        self.action_samples()
+
+    def action_samples(self, failed: bool = False) -> None:
+        if run := self._current():
+            chosen = where("run", run.id)
+            self.app.push_screen(SamplesScreen(chosen & where("status", "failed") if failed else chosen))
+
+    def action_pause(self) -> None:
+        if run := self._current():
+            self._set(run, RunState.ACTIVE if run.state == RunState.PAUSED else RunState.PAUSED)
+
+    def action_cancel(self) -> None:
+        if run := self._current():
+            self._set(run, RunState.CANCELLED)
+
+    def _set(self, run: Run, state: RunState) -> None:
+        if run.state in UNFINISHED:
+            self.app.perform(partial(runs.set_state, self.app.database, [run.id], state), lambda _: None)
+        else:
+            self.app.tell(f"Run {run.id} has ended.")
+
+    def _current(self) -> Run | None:
+        return self._runs[self._table.cursor_row] if self._runs else None
+
+    def _describe(self) -> None:
+        if (run := self._current()) is None:
+            self._details.update("No runs yet. Press n to start one.")
+            return
+        settings = ", ".join(
+            name if value is True else f"{name} {value:g}" for name, value in run.settings.items()
+        )
+        facts = look.joined(run.kind, f"{runs.duration(run.busy_seconds)} of work", settings)
+        self._details.update(Text("\n").join([facts, look.line(run.selection or "everything", look.QUIET)]))
+
+
+def _row(run: Run, bar_width: int) -> list[Text]:
+    return [
+        Text(str(run.id)),
+        Text(run.state, _COLOURS.get(RunState(run.state), look.GOOD)),
+        look.bar(run.done / run.total if run.total else 1, bar_width),
+        Text(f"{run.done}/{run.total}"),
+        Text(f"{runs.time_left([run]):7}"),
+        Text(str(run.passed), look.GOOD),
+        Text(str(run.done - run.passed - run.ungraded), look.BAD),
+        Text(str(run.ungraded), look.WARNING),
+    ]

@@ -1,0 +1,98 @@
+"""What this machine can grade, self-tested."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.widgets import Static
+from textual.worker import get_current_worker
+
+from graders import health
+from graders.errors import EXPECTED
+from graders.health import Check, State
+from tui import look
+from tui.screens import page
+from tui.shell import Shell
+from tui.widgets.table import Table
+
+_STATES = {
+    State.OK: ("✓", look.GOOD),
+    State.OLD: ("!", look.WARNING),
+    State.MISSING: ("?", look.WARNING),
+    State.BROKEN: ("✗", look.BAD),
+}
+
+
+@dataclass
+class Checked(Message):
+    check: Check
+
+
+class ToolchainsScreen(page.Page):
+    PLACE = "Toolchains"
+    BINDINGS: ClassVar[list[BindingType]] = page.keys(
+        page.BACK, Binding("r", "test", "Test again", tooltip="Run the self-tests again"), page.HELP
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._checks: dict[str, Check] = {}
+        self._table = Table(cursor_type="row")
+        self._details = Static(classes="details")
+
+    def body(self) -> ComposeResult:
+        yield from (self._table, self._details)
+
+    def on_mount(self) -> None:
+        self.action_test()
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def on_data_table_row_highlighted(self) -> None:
+        check = self._checks.get(health.NAMES[self._table.cursor_row])
+        self._details.update(look.plain(check.message or check.path if check else ""))
+
+    def action_test(self) -> None:
+        self._checks = {}
+        self._draw()
+        self.run_worker(partial(self._test, self.app), thread=True, exclusive=True)
+
+    def _test(self, app: Shell) -> None:
+        worker = get_current_worker()
+        try:
+            for check in health.checks():
+                if worker.is_cancelled:
+                    return
+                self.post_message(Checked(check))
+        except EXPECTED as error:
+            app.complain(error)
+
+    def on_checked(self, event: Checked) -> None:
+        self._checks[event.check.name] = event.check
+        self._draw()
+
+    def _draw(self) -> None:
+        rows = []
+        for name in health.NAMES:
+            if check := self._checks.get(name):
+                glyph, colour = _STATES[check.state]
+                note = look.shortened(
+                    check.message or check.path, max(10, self.size.width - 50), keep_end=not check.message
+                )
+                rows.append(
+                    [
+                        Text(name),
+                        Text(f"{glyph} {check.state}", colour),
+                        Text(look.shortened(check.version, 18)),
+                        Text(note, look.QUIET),
+                    ]
+                )
+            else:
+                rows.append([Text(name), Text("… testing", look.QUIET), Text(), Text()])
+        self._table.fill([Text(heading) for heading in ("name", "state", "version", "")], rows)
+        self.on_data_table_row_highlighted()

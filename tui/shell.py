@@ -1,0 +1,111 @@
+"""What every screen may ask of the app: the database, the state of the runs, and messages."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from textual.app import App
+from textual.signal import Signal
+
+from graders.errors import EXPECTED
+from graders.running import runs
+from graders.running.presence import Keeper
+from graders.text import counted, printable
+from store import queries, queue
+from store.database import Database
+from store.tables import Run, RunState
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Pulse:
+    runs: Sequence[Run] = ()
+    revision: object = None
+    """Changes with any verdict or import."""
+
+    @property
+    def active(self) -> list[Run]:
+        return [run for run in self.runs if run.state == RunState.ACTIVE]
+
+
+class Shell(App[None]):
+    def __init__(self, database: Database, notice: str = "") -> None:
+        super().__init__()
+        self.database = database
+        self.pulse = Pulse()
+        self.pulsed: Signal[Pulse] = Signal(self, "pulsed")
+        self.animation_level = "none"
+        self._notice = notice
+        self._keeper = Keeper(database)
+        self._watched: set[int] = set()
+        self._polling = asyncio.Lock()
+        self._last_trouble = ""
+
+    def on_mount(self) -> None:
+        self.set_interval(_POLL_SECONDS, self.poll)
+        self.poll()
+        if self._notice:
+            self.complain(self._notice)
+
+    def tell(self, message: str) -> None:
+        self.notify(printable(message), markup=False, timeout=4)
+
+    def complain(self, message: object) -> None:
+        self.notify(printable(str(message)), severity="error", markup=False, timeout=12)
+
+    def perform(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Does the work off the main thread, whichever screens come and go meanwhile."""
+
+        async def performing() -> None:
+            try:
+                result = await asyncio.to_thread(work)
+            except EXPECTED as error:
+                self.complain(error)
+            else:
+                then(result)
+            self.poll()
+
+        self.run_worker(performing())
+
+    def start(self, queue_runs: Callable[[], list[Run]]) -> None:
+        def announce(started: list[Run]) -> None:
+            self._watched.update(run.id for run in started)
+            waiting = sum(run.total - run.done for run in started)
+            self.tell(f"Queued {counted(waiting, 'sample')}." if started else "Nothing to grade.")
+
+        self.perform(queue_runs, announce)
+
+    def poll(self) -> None:
+        if not self._polling.locked():
+            self.run_worker(self._poll())
+
+    async def _poll(self) -> None:
+        async with self._polling:
+            try:
+                pulse = await asyncio.to_thread(self._read_pulse)
+                self._report_ends(pulse)
+                if pulse != self.pulse:
+                    self.pulse = pulse
+                    self.pulsed.publish(pulse)
+                if pulse.active:
+                    await asyncio.to_thread(self._keeper.ensure, [(run.id, run.done) for run in pulse.active])
+            except EXPECTED as error:
+                if str(error) != self._last_trouble:
+                    self._last_trouble = str(error)
+                    self.complain(error)
+
+    def _read_pulse(self) -> Pulse:
+        with self.database.read() as session:
+            return Pulse(queue.runs(session), queries.revision(session))
+
+    def _report_ends(self, pulse: Pulse) -> None:
+        for run in pulse.runs:
+            if run.state == RunState.ACTIVE:
+                self._watched.add(run.id)
+            elif run.id in self._watched:
+                self._watched.remove(run.id)
+                self.tell(f"Run {run.id} {run.state}: {runs.tally([run])}.")

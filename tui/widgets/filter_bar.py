@@ -1,0 +1,84 @@
+"""The filter, applied as it is typed."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.widgets import Input, Label, Static
+
+from graders import selection
+from store.filters import Filter, FilterError
+from tui import look
+from tui.widgets.inputs import Line
+
+
+class FilterBar(Vertical):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "keep", "Keep filter", priority=True),
+        Binding("escape", "undo", "Undo"),
+    ]
+
+    @dataclass
+    class Changed(Message):
+        selection: Filter
+
+    def __init__(self, current: Filter) -> None:
+        super().__init__()
+        self.selection = self._before = current
+        self._line = Line(str(current), 'model:gpt-4o lang:rust,go status:failed -group:syntax_* "some text"')
+        self._line.can_focus = False
+        self._error = Static(classes="error")
+        self._error.display = False
+        self.display = bool(current)
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(Label("/"), self._line)
+        yield self._error
+
+    def edit(self) -> None:
+        self._before, self.display, self._line.can_focus = self.selection, True, True
+        with self.prevent(Input.Changed):
+            self._line.set(f"{self.selection} ".lstrip())
+        self.screen.set_focus(self._line)
+
+    def apply(self, current: Filter) -> None:
+        with self.prevent(Input.Changed):
+            self._line.set(str(current))
+        self.display = bool(current)
+        self._change(current)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        if self._line.has_focus:
+            self._read(explain=event.value.endswith(" "))  # until then, the term may be half typed
+
+    def action_keep(self) -> None:
+        if self._read(explain=True):
+            self._leave(self.selection)
+
+    def action_undo(self) -> None:
+        self._leave(self._before)
+
+    def _read(self, *, explain: bool) -> bool:
+        try:
+            current = selection.parse(self._line.value)
+        except FilterError as error:
+            self._error.update(look.plain(error))
+            self._error.display = explain
+            return False
+        self._change(current)
+        return True
+
+    def _change(self, current: Filter) -> None:
+        self._error.display = False
+        if current != self.selection:
+            self.selection = current
+            self.post_message(self.Changed(current))
+
+    def _leave(self, current: Filter) -> None:
+        self._line.can_focus = False
+        self.screen.set_focus(next(iter(self.screen.focus_chain), None))
+        self.apply(current)

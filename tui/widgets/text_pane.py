@@ -1,0 +1,104 @@
+"""A scrolling pane of wrapped text that draws only the lines in view."""
+
+from collections.abc import Collection, Sequence
+from typing import ClassVar
+
+from rich.syntax import Syntax
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from graders.text import printable
+from tui import look
+
+_MAX_CHARACTERS = 200_000
+_MAX_HIGHLIGHTED = 50_000
+_MAX_HIGHLIGHTED_LINE = 500  # some lexers take quadratic time in a line's length
+_CONTEXT_LINES = 3
+
+Paragraph = tuple[Text, Text]
+"""A gutter, and the line beside it."""
+
+
+def prose(text: str | Text, style: str = "") -> list[Paragraph]:
+    whole = text if isinstance(text, Text) else Text(_prepared(text), style)
+    return [(Text(), line) for line in whole.split(allow_blank=True)]
+
+
+def code(text: str, language: str, failing: Collection[int] = ()) -> list[Paragraph]:
+    """Numbered and highlighted, with the failing lines marked."""
+    text = _prepared(text).rstrip("\n")
+    lines = text.split("\n")
+    if len(text) <= _MAX_HIGHLIGHTED and max(map(len, lines)) <= _MAX_HIGHLIGHTED_LINE:
+        whole = Syntax("", language or "text", theme="ansi_dark").highlight(text)
+    else:
+        whole = Text(text)
+    digits = len(str(len(lines)))
+    paragraphs = []
+    for number, line in enumerate(whole.split(allow_blank=True)[: len(lines)], 1):
+        failed = number in failing
+        if failed:
+            line.stylize("on #4a1c1c")
+        paragraphs.append(
+            (Text(f"{number:{digits}}{'▶' if failed else ' '} ", look.BAD if failed else look.QUIET), line)
+        )
+    return paragraphs
+
+
+def _prepared(text: str) -> str:
+    rest = f"\n… {len(text) - _MAX_CHARACTERS:,} more characters; `export jsonl` has them all"
+    return printable(text[:_MAX_CHARACTERS]).expandtabs(4) + rest * (len(text) > _MAX_CHARACTERS)
+
+
+class TextPane(ScrollView, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+        Binding("g", "scroll_home", show=False),
+        Binding("G", "scroll_end", show=False),
+    ]
+
+    def __init__(self, title: str = "", *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.border_title = title
+        self._paragraphs: Sequence[Paragraph] = ()
+        self._lines: list[Text] = []
+        self._wrapped_at = 0
+        self._first = 0
+
+    def show(self, paragraphs: Sequence[Paragraph], first: int = 0) -> None:
+        """Scrolls to the paragraph `first`, unless the text is what is shown already."""
+        if paragraphs != self._paragraphs:
+            self._paragraphs, self._first = paragraphs, first
+            self._wrap()
+
+    def on_resize(self) -> None:
+        if self.scrollable_content_region.width != self._wrapped_at:
+            self._wrap()
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        segments = self._lines[y].render(self.app.console) if y < len(self._lines) else ()
+        return Strip(segments).adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+    def _wrap(self) -> None:
+        self._wrapped_at = width = self.scrollable_content_region.width
+        self._lines, top = [], 0
+        for number, (gutter, line) in enumerate(self._paragraphs if width else ()):
+            if number == self._first:
+                top = max(0, len(self._lines) - _CONTEXT_LINES)
+            room = max(1, width - gutter.cell_len)
+            pieces = (
+                [line]
+                if line.cell_len <= room
+                else line.wrap(self.app.console, room, overflow="fold", no_wrap=False)
+            )
+            margin = " " * gutter.cell_len
+            self._lines += (
+                Text.assemble(margin if index else gutter, piece) for index, piece in enumerate(pieces)
+            )
+        self.virtual_size = Size(width, len(self._lines))
+        self.scroll_to(y=top, animate=False)
+        self.refresh()

@@ -1,0 +1,32 @@
+"""The top line: where you are, and how grading is going."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import Static
+
+from graders.running import runs
+from store.tables import RunState
+from tui import look
+from tui.shell import Pulse
+
+
+class TitleBar(Horizontal):
+    def compose(self) -> ComposeResult:
+        yield Static(id="place")
+        yield Static(id="activity")
+
+    def show_place(self, place: str) -> None:
+        self.query_one("#place", Static).update(look.line(place))
+
+    def show_activity(self, pulse: Pulse) -> None:
+        text = Text()
+        if active := pulse.active:
+            done, total = sum(run.done for run in active), sum(run.total for run in active)
+            left = runs.time_left(active)
+            text = Text.assemble(
+                "grading ", look.bar(done / total, 10), f" {done:,}/{total:,}", f" {left} left" * bool(left)
+            )
+        elif any(run.state == RunState.PAUSED for run in pulse.runs):
+            text = Text("a run is paused: u shows it", look.WARNING)
+        self.query_one("#activity", Static).update(text)
