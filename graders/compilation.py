@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from graders.analysis.causes import normalise
 from graders.replies import guesslang, names
-from graders.replies.blocks import Block, blocks
-from graders.replies.program import Program, candidates, longest, program
+from graders.replies.blocks import Block, blocks, files_in
+from graders.replies.program import MAX_BLOCKS, Program, candidates, longest, program
 from graders.verdict import FRAGMENT, MISSING_DEPENDENCY, TRUNCATED, Grading, Verdict, breach
 from store.status import Status
 from toolchains import languages
@@ -29,7 +29,7 @@ def grade(reply: str, language_name: str, seconds: float | None = None) -> Gradi
         return judge(language, files, outcome)
 
     chosen = program(found, language.name)
-    verdict = yield from attempt(language.files([(chosen.main.file_name, chosen.main.code)]))
+    verdict = yield from attempt(language.file(chosen.main.code))
     if verdict.status is not Status.COMPILE_ERROR:
         return verdict
 
@@ -42,21 +42,19 @@ def grade(reply: str, language_name: str, seconds: float | None = None) -> Gradi
         if number == 0 and len(needed) > 1:
             verdict = together
 
+    still_failing = []
     for files in _completed(language, chosen.main, needed):
         whole = yield from attempt(files)
         if whole.status is Status.PASSED:
-            note = "A fragment: it compiles with a class, a package clause or a file per public type."
+            note = "A fragment: it compiles once it has a class or a package clause, or is split into files."
             return replace(verdict, cause=FRAGMENT, message=f"{verdict.message}\n\n{note}")
-        if whole.status is Status.COMPILE_ERROR and "completed" not in verdict.details:
-            message = f"{verdict.message}\n\nIt also fails as a complete file:\n{whole.message}"
-            verdict = replace(
-                verdict,
-                cause=whole.cause,
-                summary=whole.summary,
-                message=message,
-                details={"completed": True},
-            )
-    return _explained(replace(verdict, details={}), language, chosen.main, needed)
+        if whole.status is Status.COMPILE_ERROR:
+            still_failing.append(whole)
+    # What remains once the form is mended says more than the complaint about the form.
+    for whole in still_failing[:1]:
+        message = f"{verdict.message}\n\nIt also fails as complete files:\n{whole.message}"
+        verdict = replace(verdict, cause=whole.cause, summary=whole.summary, message=message)
+    return _explained(verdict, language, chosen.main, needed)
 
 
 def judge(language: Language, files: Files, outcome: Outcome) -> Verdict:
@@ -100,6 +98,8 @@ def _with_other_blocks(language: Language, chosen: Program) -> Iterator[Files]:
 
 def _completed(language: Language, main: Block, needed: list[Block]) -> Iterator[Files]:
     others = [(block.file_name, block.code) for block in needed if block is not main]
+    if pieces := sorted(files_in(main, language.name), key=lambda piece: -len(piece.code)):
+        yield language.files([*((piece.file_name, piece.code) for piece in pieces[:MAX_BLOCKS]), *others])
     for sources in language.complete(main.code):
         yield language.files([*((None, code) for code in sources), *others])
     if others:

@@ -16,9 +16,9 @@ from store.tables import Attempt, Item, Problem, Reply, Sample
 
 Condition = ColumnElement[bool]
 
-_QUOTED = r'"(?:\\.|[^"\\])*+"'
+_QUOTED = r'"(?>(?:\\.|[^"\\])*)"'
 _TERM = re.compile(
-    rf'(?P<negated>-(?=\S))?(?:(?P<key>[A-Za-z_]+):(?!:))?(?P<values>(?:{_QUOTED}|[^\s"])*+)', re.S
+    rf'(?P<negated>-(?=\S))?(?:(?P<key>[A-Za-z_]+):(?!:))?(?P<values>(?>(?:{_QUOTED}|[^\s"])*))', re.S
 )
 _VALUE = re.compile(rf'{_QUOTED}|[^,"]+', re.S)
 _ALIASES = {"language": "lang", "constraint": "group", "task": "group", "round": "variant"}

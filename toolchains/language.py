@@ -121,7 +121,7 @@ class Language:
     startup_seconds: float = 1
     """CPU time added to every limit."""
     prepare: Callable[[Toolchain], Command] | None = None
-    """Fills `Toolchain.prepared` once per compiler. Jobs see that folder read-only."""
+    """Fills `Toolchain.prepared` once per compiler, given the `valid` program. Jobs see it read-only."""
 
     check: Callable[[Toolchain, Files], Command]
     execution: Execution | None = None

@@ -102,7 +102,13 @@ class Machine:
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 if ready.exists():
                     return
-                request = Request([order], (), toolchain.environment, readable, [toolchain.prepared])
+                request = Request(
+                    [order],
+                    language.file(language.valid),
+                    toolchain.environment,
+                    readable,
+                    [toolchain.prepared],
+                )
                 (step,) = self.sandbox.run(request)
                 if not step.succeeded:
                     raise FaultError(BROKEN, f"{toolchain.label} could not be prepared: {_account(step)}")

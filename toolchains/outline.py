@@ -7,7 +7,7 @@ _COMMENT_OR_LITERAL = re.compile(
     r"""//[^\n]*
       | /\*.*?(?:\*/|\Z)
       | \"\"\".*?(?:\"\"\"|\Z)
-      | "(?:\\.|[^"\\\n])*+"?
+      | "(?>(?:\\.|[^"\\\n])*)"?
       | '(?:\\.[^'\n]{0,5}|[^'\\\n])'
     """,
     re.DOTALL | re.VERBOSE,
@@ -50,7 +50,7 @@ def declarations(code: str) -> list[Declaration]:
     return found
 
 
-def in_class(code: str, preamble: str) -> str:
+def in_class(code: str, preamble: str, opening: str = "class Fragment {") -> str:
     """Wraps all that follows the declarations matching `preamble` in a class. No line moves."""
     start = next((d.start for d in declarations(code) if not re.match(preamble, d.head)), len(code))
-    return f"{code[:start]}class Fragment {{ {code[start:]}\n}}"
+    return f"{code[:start]}{opening} {code[start:]}\n}}"

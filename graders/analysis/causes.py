@@ -17,7 +17,7 @@ def normalise(message: str, names: Sequence[str] = ()) -> str:
     """`names` matches what a language's messages leave unquoted."""
     cause = message[:500].partition("\n")[0]
     cause = re.sub(
-        r" \[-[\w=+-]+\]$|[;.]? \(?[Dd]id you mean.*| \((?:are you missing|have|first use).*", "", cause
+        r" \[-[\w=+-]+\]$|[;.]? \(?[Dd]id you mean.*| \((?:are you missing|have|first use|use -).*", "", cause
     )
     for pattern in names:
         cause = re.sub(pattern, _BLANK, cause)

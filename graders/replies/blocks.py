@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from markdown_it import MarkdownIt
@@ -15,8 +15,13 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["inline", "refere
 _WRAPPERS = "artifact|antArtifact|answer|solution|code"
 _OPENING = re.compile(rf"(?:^[ \t]*+|(?<=[\s.:>])(?!<code))<({_WRAPPERS})((?:\s[^<>\n]{{0,500}})?)>", re.M)
 _FENCE = re.compile(r" *+(?:`{3,}+|~{3,}+)")
-_FILE = re.compile(r"(?<![\w./-])[\w.-]{1,80}+(?:/[\w.-]{1,80}+){0,12}+")
+_FILE = re.compile(r"(?<![\w./-])[\w.-]{1,80}+(?:/[\w.-]{1,80}+){0,12}")
 _COMMENT = r"[ \t]*+(?://|/\*|\*|#|--|%|;)"
+_FILE_HEADING = re.compile(
+    r"^(?://|#|--|/\*|<!--) [-=* ]{0,80}+(?:[Ff]ile(?:name)?: |[Ii]n )?([\w./-]{1,200}\.[A-Za-z]{1,10})"
+    r"(?: \(.{0,100}\)| - .{0,100})?[-=*/>: ]{0,80}$",
+    re.MULTILINE,
+)
 _LIKE_CODE = re.compile(
     r"[;{}):,]$| = |:-|->"
     r"|^\s*(?:def|class|import|from|return|package|use|func|fn|fun|end|local|module|#include)\b"
@@ -32,6 +37,10 @@ class Block:
 
     @property
     def language(self) -> str | None:
+        if self.tag in ("", "js", "javascript") and (
+            page := re.match(r"(?i)<(!doctype html|html|template)>", self.code)
+        ):
+            return "vue" if page[1] == "template" else "html"
         return names.of_tag(self.tag)
 
     @property
@@ -57,6 +66,19 @@ def blocks(reply: str) -> list[Block]:
         return filled
     rest = _tidy("\n".join(line for number, line in enumerate(lines) if number not in fenced))
     return [Block(rest)] if rest else []
+
+
+def files_in(block: Block, language: str) -> list[Block]:
+    """The language's files in a block that holds several, each under a comment with its name."""
+    preface, *rest = _FILE_HEADING.split(block.code)
+    if len(rest) // 2 + bool(preface.strip()) < 2:
+        return []
+    named = zip(rest[::2], rest[1::2], strict=True)
+    files = [
+        Block(preface, language),
+        *(Block(code, language, name) for name, code in named if _suits(name, language)),
+    ]
+    return [replace(file, code=_tidy(file.code)) for file in files if file.code.strip()]
 
 
 def without_thinking(text: str) -> str:
@@ -190,11 +212,9 @@ def _block(code: str, info: str, closed: bool, introduction: str) -> Block:
     elif PurePosixPath(info.rpartition(":")[2].strip()).name.lower() in ("dockerfile", "makefile"):
         tag = "dockerfile"
     else:
-        first = code[:200].partition("\n")[0]
-        file_name = (_file_in(first) if re.match(_COMMENT, first) else None) or _file_in(introduction[-200:])
-        if file_name and not _suits(file_name, tag):
-            file_name = None
-    return Block(code, tag, file_name, closed)
+        heading = _FILE_HEADING.match(code)
+        file_name = heading[1] if heading else _file_in(introduction[-200:])
+    return Block(code, tag, file_name if file_name and _suits(file_name, tag) else None, closed)
 
 
 def _file_in(text: str) -> str | None:
@@ -203,7 +223,7 @@ def _file_in(text: str) -> str | None:
 
 
 def _suits(file_name: str, tag: str) -> bool:
-    """A name found in prose or in a comment counts only if its ending fits the block."""
+    """Whether the name's ending fits the block: compilers go by it."""
     suffix = PurePosixPath(file_name).suffix[1:]
     language = names.of_tag(tag)
     return (

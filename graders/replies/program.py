@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from graders.replies.blocks import Block
 
-_MAX_BLOCKS = 100
+MAX_BLOCKS = 100
 _DECLARED = re.compile(
     r"""\b(?:class|struct|enum|union|interface|record|trait|type|typedef|object|data|newtype|mod|module|namespace
           |fn|fun|func|function|def|\#define)[ \t]++(?:\([^()\n]{0,80}\)[ \t]*+)?(\w++)
@@ -59,11 +59,11 @@ def program(blocks: Sequence[Block], language: str) -> Program:
     own = [b for b in blocks if b.language == language or (b.language is None and not b.is_aside)]
     own = list(dict.fromkeys(own or [longest(candidates(blocks))]))
     main = longest(own)
-    return Program(main, own if len(own) <= _MAX_BLOCKS else [main])
+    return Program(main, own if len(own) <= MAX_BLOCKS else [main])
 
 
 def _words(block: Block) -> set[str]:
-    includes = re.findall(r'#include ?"(?:[^"\n/]{0,80}/)*+([^"\n]{1,80})"', block.code)
+    includes = re.findall(r'#include ?"(?:[^"\n/]{0,80}/){0,8}([^"\n]{1,80})"', block.code)
     return {*re.findall(r"\w+", block.code), *includes}
 
 

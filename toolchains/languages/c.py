@@ -15,9 +15,14 @@ def gcc_flags(toolchain: Toolchain, files: Files) -> list[str]:
     ]
 
 
+def sources(files: Files) -> list[str]:
+    """The main file, and every other that is not a header."""
+    return [files[0].name, *(file.name for file in files[1:] if not file.name.endswith((".h", ".hpp")))]
+
+
 def check(toolchain: Toolchain, files: Files) -> Command:
     flags = gcc_flags(toolchain, files)
-    return [toolchain.compiler, "-std=gnu17", "-fsyntax-only", *flags, "-xc", files[0].name]
+    return [toolchain.compiler, "-std=gnu17", "-fsyntax-only", *flags, "-xc", *sources(files)]
 
 
 # The standard headers all exist, so one that is missing and looks like a file is a library's.

@@ -1,6 +1,6 @@
 from toolchains.job import Files
 from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain
-from toolchains.languages.c import MISSING_HEADER, gcc_flags
+from toolchains.languages.c import MISSING_HEADER, gcc_flags, sources
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
@@ -11,7 +11,7 @@ def check(toolchain: Toolchain, files: Files) -> Command:
         "-fsyntax-only",
         *gcc_flags(toolchain, files),
         "-xc++",
-        files[0].name,
+        *sources(files),
     ]
 
 

@@ -8,13 +8,13 @@ from toolchains.job import FaultError, Files
 from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain, names
 from toolchains.outline import declarations, in_class
 
-_PREAMBLE = r"(?:#\S+ \S* ?)*+(?:global )?using (?:static )?[\w.]+(?: ?=.*)?$|$"
+_PREAMBLE = r"(?:global )?using (?:static )?[\w.]+(?: ?=.*)?$|$"
 _TYPE = re.compile(r"\b(?:namespace|class|struct|interface|enum|record|delegate) \w")
 
 
 def _has_loose_code(code: str) -> bool:
-    heads = (part.head for part in declarations(code))
-    return any(not re.match(rf"{_PREAMBLE}|#", head) and not _TYPE.search(head) for head in heads)
+    heads = (part.head for part in declarations(re.sub(r"(?m)^[ \t]*#.*", "", code)))
+    return any(not re.match(_PREAMBLE, head) and not _TYPE.search(head) for head in heads)
 
 
 def _newest(toolchain: Toolchain, pattern: str) -> Path:

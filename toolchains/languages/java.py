@@ -6,21 +6,37 @@ from toolchains.language import Command, Diagnostics, Language, Packages, Progra
 from toolchains.outline import Declaration, blank, declarations, in_class
 
 # A short-lived JVM spends most of its time compiling itself and starting collector threads.
-QUICK_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss16m")
+QUICK_JVM = (
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-Xss16m",
+)
 JDK_CONFIG = ("/etc/java-*",)
 
 _PREAMBLE = r"(?:package|import)\b|$"
 _TYPE = re.compile(
-    r"(?:@(?!interface\b)[\w.]++ ?(?:\(\) ?)?|(?:(public)|abstract|final|sealed|non-sealed|strictfp) )*+"
+    r"(?>(?:@(?!interface\b)[\w.]++ ?(?:\(\) ?)?|(?:public|abstract|final|sealed|non-sealed|strictfp) )*)"
     r"(?:class|interface|enum|record|@interface) ([\w$]+)"
 )
 _MAX_SPLIT = 100
 
 
+def class_archive(toolchain: Toolchain, *, record: bool = False) -> str:
+    """The JVM flag that records the classes a compiler loads, or maps them in ready for use."""
+    return f"-XX:{'ArchiveClassesAtExit' if record else 'SharedArchiveFile'}={toolchain.prepared}/classes.jsa"
+
+
+def prepare(toolchain: Toolchain) -> Command:
+    flags = (f"-J{flag}" for flag in (*QUICK_JVM, class_archive(toolchain, record=True)))
+    return [toolchain.compiler, *flags, "-d", ".classes", "Ledger.java"]
+
+
 def check(toolchain: Toolchain, files: Files) -> Command:
     return [
         toolchain.compiler,
-        *(f"-J{flag}" for flag in QUICK_JVM),
+        *(f"-J{flag}" for flag in (*QUICK_JVM, class_archive(toolchain))),
         *("-encoding", "UTF-8", "-proc:none", "-nowarn", "-Xmaxerrs", "20", "-d", ".classes"),
         *(("-cp", toolchain.library_path) if toolchain.libraries else ()),
         *toolchain.flags,
@@ -32,7 +48,12 @@ def required_name(code: str) -> str | None:
     heads = [declaration.head for declaration in declarations(code)]
     if any(re.fullmatch(r"(?:open )?module [\w.]+", head) for head in heads):
         return "module-info.java"
-    return next((f"{found[2]}.java" for found in map(_TYPE.match, heads) if found and found[1]), None)
+    return next((f"{name}.java" for name in map(_public_type, heads) if name), None)
+
+
+def _public_type(head: str) -> str | None:
+    found = _TYPE.match(head)
+    return found[1] if found and "public" in found[0].split() else None
 
 
 def complete(code: str) -> Iterator[list[str]]:
@@ -40,7 +61,7 @@ def complete(code: str) -> Iterator[list[str]]:
     body = [part for part in parts if not re.match(_PREAMBLE, part.head)]
     types = [part for part in body if _TYPE.match(part.head)]
     members = [part for part in body if not _TYPE.match(part.head)]
-    public = sum(bool(found and found[1]) for found in (_TYPE.match(part.head) for part in types))
+    public = sum(bool(_public_type(part.head)) for part in types)
     joined = any(
         part.head.startswith(("package", "import")) and part.start > body[0].start for part in parts if body
     )
@@ -73,10 +94,12 @@ LANGUAGE = Language(
     packages=Packages(debian=("openjdk-21-jdk-headless",), conda=("openjdk=21",)),
     system_paths=JDK_CONFIG,
     startup_seconds=3,
+    prepare=prepare,
     check=check,
     compiles_files_together=True,
     diagnostics=Diagnostics(
-        missing_dependency=r"error: package (?!java\.)[\w.]+ does not exist\n\s*import\b",
+        missing_dependency=r"error: package (?!java\.)[\w.]+ does not exist\n\s*import\b"
+        r"|error: package (?:org|com|io|net|javax|jakarta)\.",
         too_old=r"error: (?:patterns in switch statements|null in switch cases) (?:are|is) a preview feature",
         names=(
             r"(?<=variable )\S+(?= (?:might|is|cannot))",
@@ -88,7 +111,13 @@ LANGUAGE = Language(
             r"(?<=already defined in ).*",
         ),
     ),
-    valid="public class Ledger { java.util.List<String> lines; }",
+    valid="""import java.util.*;
+        public class Ledger {
+            String report(List<String> lines) {
+                for (var line : lines) if (line.isEmpty()) throw new IllegalStateException("empty " + line);
+                return String.join(", ", lines.stream().map(line -> line.trim()).toArray(String[]::new));
+            }
+        }""",
     invalid='class Ledger { int total = "none"; }',
     required_name=required_name,
     complete=complete,

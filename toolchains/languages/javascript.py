@@ -9,7 +9,7 @@ from toolchains.outline import declarations, in_class
 NODE = Program(("node", "nodejs"), reveal=("-p", "process.execPath"))
 
 _METHOD = re.compile(
-    r"(?:(?:public|private|protected|static|async|get|set) )*+"
+    r"(?:(?:public|private|protected|static|async|get|set) ){0,4}"
     r"(?!(?:if|for|while|switch|catch|function)\b)[\w$#]+ ?(?:<[^()]*>)?\(\)(?: ?:.*)?"
 )
 

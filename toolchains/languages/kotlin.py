@@ -1,11 +1,24 @@
 from toolchains.job import Files
 from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain, names
-from toolchains.languages.java import JDK_CONFIG, QUICK_JVM
+from toolchains.languages.java import JDK_CONFIG, QUICK_JVM, class_archive
+
+
+def prepare(toolchain: Toolchain) -> Command:
+    return [toolchain.compiler, f"-J{class_archive(toolchain, record=True)}", "-d", ".classes", "main.kt"]
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
     libraries = ("-cp", toolchain.library_path) if toolchain.libraries else ()
-    return [toolchain.compiler, "-nowarn", "-d", ".classes", *libraries, *toolchain.flags, *names(files)]
+    return [
+        toolchain.compiler,
+        f"-J{class_archive(toolchain)}",
+        "-nowarn",
+        "-d",
+        ".classes",
+        *libraries,
+        *toolchain.flags,
+        *names(files),
+    ]
 
 
 LANGUAGE = Language(
@@ -21,12 +34,13 @@ LANGUAGE = Language(
     system_paths=JDK_CONFIG,
     environment={"JAVA_OPTS": " ".join((*QUICK_JVM, "-Xms256m", "-Xmx2g"))},
     startup_seconds=30,
+    prepare=prepare,
     check=check,
     compiles_files_together=True,
     diagnostics=Diagnostics(
         missing_dependency=r"error: unresolved reference.*\n\s*import (?!kotlin\.(?!test)|java\.)",
         names=(r"(?<=^unresolved reference): .*",),
     ),
-    valid="fun triple(n: Int): Int = n * 3",
+    valid='data class Crate(val kilos: Int)\nfun report(all: List<Crate>) = all.map { "${it.kilos * 3} kg" }',
     invalid='fun triple(n: Int): Int = "three"',
 )

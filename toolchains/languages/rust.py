@@ -1,8 +1,10 @@
 import re
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from toolchains.job import Files
 from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain
+from toolchains.outline import in_class
 
 
 def _crate_root(files: Files) -> str:
@@ -21,6 +23,11 @@ def rustc(toolchain: Toolchain) -> Command:
 
 def check(toolchain: Toolchain, files: Files) -> Command:
     return [*rustc(toolchain), "--crate-type=lib", "--emit=metadata", _crate_root(files)]
+
+
+def complete(code: str) -> Iterator[list[str]]:
+    if re.search(r"^(?:pub )?(?:async )?fn \w+\(&?(?:mut )?self\b", code, re.MULTILINE):
+        yield [in_class(code, r"use\b|$", opening="struct Fragment; impl Fragment {")]
 
 
 # A path that starts with one of these lacks a `use`, or names something that std does not have.
@@ -46,4 +53,5 @@ LANGUAGE = Language(
     ),
     valid="pub async fn triple(n: i32) -> i32 { n * 3 }",
     invalid='pub fn triple(n: i32) -> i32 { "three" }',
+    complete=complete,
 )
