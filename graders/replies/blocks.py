@@ -237,9 +237,10 @@ def _tidy(code: str) -> str:
     lines = code.rstrip().split("\n")
     first = next((number for number, line in enumerate(lines) if line.strip()), 0)
     code = "\n".join(lines[first:])
-    code = textwrap.dedent(code) if code[:1].isspace() else code
-    # Many servers start a reply with one space.
-    return code[1:] if re.match(r" \S", code) else code
+    # Many servers start a reply with one space, which is no indentation of the rest.
+    if re.match(r" \S", code) and (re.search(r"\n\S", code) or not re.search(r"\n \S", code)):
+        return code[1:]
+    return textwrap.dedent(code) if code[:1].isspace() else code
 
 
 def _looks_like_code(text: str) -> bool:

@@ -13,7 +13,7 @@ _DECLARED = re.compile(
           |fn|fun|func|function|def|\#define)[ \t]++(?:\([^()\n]{0,80}\)[ \t]*+)?(\w++)
       | ^(?:export\ |pub\ )?(?:const|let|var|val|static)\ (\w++)
       | ^(\w++)\ ::
-      | ^\}\ (\w++);
+      | \}\ (\w++);
       | ^\w[\w:<>,*&\ ]{0,80}?[\ *&](\w++)\(
     """,
     re.MULTILINE | re.VERBOSE,

@@ -1,0 +1,92 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import create_engine, inspect
+from sqlmodel import SQLModel
+
+from store import migrations, queue
+from store.database import Database, StoreError, journal_mode
+from store.filters import Filter
+from store.tables import Attempt, RunKind
+from tests.support import GOOD, statuses, take, write_set
+
+
+def schema(engine):
+    found = inspect(engine)
+    described = {
+        table: (
+            sorted((c["name"], str(c["type"]), c["nullable"]) for c in found.get_columns(table)),
+            sorted((i["name"], i["column_names"], i["unique"]) for i in found.get_indexes(table)),
+            sorted((k["constrained_columns"], k["referred_table"]) for k in found.get_foreign_keys(table)),
+        )
+        for table in found.get_table_names()
+    }
+    engine.dispose()
+    return described
+
+
+def test_the_migrations_make_the_tables_that_the_code_declares(database):
+    declared = create_engine("sqlite://")
+    SQLModel.metadata.create_all(declared)
+    assert schema(create_engine(f"sqlite:///{database.path}")) == schema(declared)
+
+
+def test_a_failed_migration_changes_nothing(database, tmp_path, monkeypatch):
+    step = tmp_path / "999_bad.sql"
+    step.write_text("CREATE TABLE half (a);\nNOT SQL;\n")
+    with monkeypatch.context() as patch, pytest.raises(StoreError):
+        patch.setattr(migrations, "STEPS", (*migrations.STEPS, step))
+        Database(database.path)
+    assert "half" not in schema(create_engine(f"sqlite:///{database.path}"))
+    Database(database.path).close()
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("CREATE TABLE theirs (a)", "another program's"),
+        (f"PRAGMA application_id = {migrations.APPLICATION_ID}; PRAGMA user_version = 999", "newer"),
+        (None, "not a database"),
+    ],
+)
+def test_other_files_are_refused_untouched(tmp_path, script, cause):
+    path = tmp_path / "other.db"
+    if script:
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript(script)
+    else:
+        path.write_text("some notes\n" * 50)
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match=f"other.db: .*{cause}"):
+        Database(path)
+    assert path.read_bytes() == before
+
+
+def test_network_file_systems_do_without_wal():
+    mounts = "/dev/a / ext4 rw 0 0\nbox:/h /my\\040home nfs4 rw 0 0\n"
+    assert journal_mode(Path("/my home/a.db"), mounts) == "delete"
+    assert journal_mode(Path("/my homework/a.db"), mounts) == "wal"
+
+
+def test_a_result_under_an_ended_lease_is_dropped(database, tmp_path):
+    take(database, write_set(tmp_path, [GOOD]))
+    with database.write() as session:
+        run = queue.create(session, RunKind.GRADE, Filter(), {})
+        (lost,) = queue.claim(session, run.id, 5)
+    with database.write() as session:
+        assert queue.claim(session, run.id, 5) == []
+        queue.release(session)
+        (held,) = queue.claim(session, run.id, 5)
+    with database.write() as session:
+        for item, status, stored in (
+            (lost, "timeout", False),
+            (held, "passed", True),
+            (held, "no_code", False),
+        ):
+            assert (
+                queue.complete(session, item, Attempt(sample_id=item.sample_id, status=status, created_at=0))
+                is stored
+            )
+    assert statuses(database) == ["passed"]

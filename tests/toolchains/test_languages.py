@@ -1,0 +1,76 @@
+import pytest
+
+from tests.support import machine, need
+from toolchains import config, languages
+from toolchains.job import Job, Limits, SourceFile
+from toolchains.machine import Machine
+from toolchains.sandbox.launch import Sandbox
+
+
+@pytest.mark.parametrize("name", languages.BY_NAME)
+def test_each_toolchain_passes_one_program_and_fails_another(name):
+    need(name)
+    language = languages.BY_NAME[name]
+    machine().self_test(language)
+    machine().self_test(language, execution=True)
+
+
+def test_start_up_does_not_count_against_the_limit():
+    need("kotlin")
+    kotlin = languages.BY_NAME["kotlin"]
+    assert machine().run(Job("kotlin", kotlin.file("val n = 1"), Limits(cpu_seconds=0.1))).compile.succeeded
+
+
+@pytest.mark.parametrize("name", ["../a.c", "/etc/a.c", "-o.c", "@a.c", "a/../../b.c", "a b.c", "x" * 300])
+def test_a_suggested_file_name_cannot_do_harm(name):
+    assert [file.name for file in languages.BY_NAME["c"].files([(name, ""), ("main.c", "")])] == [
+        "main.c",
+        "part2/main.c",
+    ]
+    with pytest.raises(ValueError, match="unsafe"):
+        SourceFile(name, "")
+
+
+def test_the_config_adds_flags_and_libraries(tmp_path, config_file):
+    need("c")
+    (tmp_path / "include").mkdir()
+    (tmp_path / "include/tide.h").write_text("int tide = HEIGHT;")
+    config_file.write_text('[C]\nflags = ["-DHEIGHT=3"]\nlibraries = ["include"]')
+    job = Job("c", languages.BY_NAME["c"].file("#include <tide.h>"))
+    configured = Machine(Sandbox(), config.load())
+    assert configured.run(job).compile.succeeded
+    assert not machine().run(job).compile.succeeded
+    assert configured.key(job) != machine().key(job)
+
+
+def test_a_toolchain_under_the_home_works_and_the_rest_of_the_home_stays_hidden(
+    tmp_path, config_file, monkeypatch
+):
+    need("c")
+    real = machine().toolchain(languages.BY_NAME["c"])
+    monkeypatch.setenv("HOME", str(tmp_path))
+    wrapper = tmp_path / "tools/bin/gcc"
+    wrapper.parent.mkdir(parents=True)
+    wrapper.write_text(f'#!/bin/sh\nexec {real.compiler} "$@"\n')
+    wrapper.chmod(0o755)
+    (tmp_path / "secret.h").write_text("int secret;")
+    config_file.write_text(f'[c]\ncompiler = "~/tools/bin/gcc"\nlibraries = ["{real.roots[0]}"]')
+    job = Job("c", languages.BY_NAME["c"].file(f'#include "{tmp_path}/secret.h"'))
+    step = Machine(Sandbox(), config.load()).run(job).compile
+    assert step.command[0] == str(wrapper)
+    assert "No such file" in step.output
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[c", "Expected"),
+        ("[zig]", "not a language"),
+        ("[c]\nflag = []", "unknown key"),
+        ("[c]\nflags = '-w'", "list"),
+    ],
+)
+def test_a_bad_config_is_named(config_file, text, cause):
+    config_file.write_text(text)
+    with pytest.raises(config.ConfigError, match=f"config.toml: .*{cause}"):
+        config.load()

@@ -1,0 +1,85 @@
+import socket
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support import machine, need, processes_with, until
+from toolchains import languages
+from toolchains.job import Job, Limits, Run
+from toolchains.machine import Machine
+from toolchains.sandbox.launch import Order, Request, Sandbox, StoppedError, Tier
+
+
+@pytest.fixture(autouse=True)
+def python():
+    need("python")
+
+
+def execute(code, stdin="", on=None, **limits):
+    job = Job("python", languages.BY_NAME["python"].file(code), runs=(Run(stdin, Limits(**limits)),))
+    return (on or machine()).run(job).runs[0]
+
+
+@pytest.mark.parametrize(
+    ("code", "limits", "ending"),
+    [
+        ("while True: pass", {"cpu_seconds": 0.1}, "time"),
+        ("import time; time.sleep(600)", {"cpu_seconds": 0.1}, "time"),
+        ("import time; x = b'x' * (300 << 20); time.sleep(5)", {"memory_mb": 100}, "memory"),
+        ("while True: print('x' * 999)", {}, "output"),
+        ("import os, time\nfor _ in range(6): os.fork()\ntime.sleep(5)", {"threads": 20}, "threads"),
+        ("import os; os.abort()", {}, "signalled"),
+        ("raise SystemExit(134)", {}, "exited"),
+    ],
+)
+def test_endings(code, limits, ending):
+    assert execute(code, **limits).ending == ending
+
+
+def test_streams():
+    step = execute("import sys; sys.stdout.buffer.write(b'\\xff' + sys.stdin.buffer.read())", stdin="é")
+    assert step.stdout == "\ufffdé"
+
+
+def test_a_job_gets_no_file_no_secret_and_no_network(tmp_path, monkeypatch):
+    (tmp_path / "secret").write_text("s3cret")
+    monkeypatch.setenv("OPENAI_API_KEY", "s3cret")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        code = f"""
+import os, socket
+for reach in (
+    lambda: open("{tmp_path}/secret").read(),
+    lambda: os.environ["OPENAI_API_KEY"],
+    lambda: socket.create_connection({server.getsockname()}, 2),
+):
+    try:
+        print(reach())
+    except (OSError, KeyError):
+        print("denied")
+"""
+        assert execute(code).stdout.split() == ["denied"] * 3
+
+
+def test_what_is_readable_is_not_writable_and_private_files_in_it_are_covered(tmp_path):
+    (tmp_path / "our.db").write_text("verdicts")
+    (tmp_path / "library").write_text("shared")
+    script = f"cat {tmp_path}/library {tmp_path}/our.db; touch {tmp_path}/new"
+    request = Request([Order(("sh", "-c", script), Limits())], readable=[tmp_path])
+    (step,) = Sandbox(private=[tmp_path / "our.db"]).run(request)
+    assert step.stdout == "shared"
+    assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize("tier", Tier)
+def test_nothing_outlives_a_stopped_job(tier):
+    marker = f"30.{uuid.uuid4().int % 10**9}"
+    own = Machine(Sandbox(tier), {})
+    code = f"import subprocess\nsubprocess.run(['sleep', '{marker}'], start_new_session=True)"
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(execute, code, on=own, cpu_seconds=60)
+        until(lambda: processes_with(marker))
+        own.sandbox.stop()
+        with pytest.raises(StoppedError):
+            running.result()
+    assert processes_with(marker) == []
