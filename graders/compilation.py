@@ -25,6 +25,7 @@ def grade(reply: str, language_name: str, seconds: float | None = None) -> Gradi
         return _without_language(language_name, longest(candidates(found)))
 
     def attempt(files: Files) -> Grading:
+        files = tuple(replace(file, text=language.source(file.text)) for file in files)
         outcome = yield Job(language.name, files, Limits(cpu_seconds=seconds or DEFAULT_SECONDS))
         return judge(language, files, outcome)
 

@@ -26,6 +26,7 @@ NAMES = (SANDBOX, GUESSLANG, *languages.BY_NAME)
 class State(StrEnum):
     OK = "ok"
     OLD = "old"
+    COMPILE_ONLY = "compile-only"
     MISSING = "missing"
     BROKEN = "broken"
 
@@ -103,10 +104,16 @@ def _language(machine: Machine, language: Language, self_test: bool) -> Check:
         version, path = toolchain.label, str(toolchain.compiler)
         if self_test:
             machine.self_test(language)
-            machine.self_test(language, execution=True)
     except FaultError as error:
         state = State.MISSING if error.fault.cause == NOT_FOUND else State.BROKEN
         return Check(language.name, state, version, path, str(error))
+    try:
+        if self_test:
+            machine.self_test(language, execution=True)
+    except FaultError as error:
+        if toolchain.version >= language.current:
+            return Check(language.name, State.COMPILE_ONLY, version, path, str(error))
+        return Check(language.name, State.BROKEN, version, path, str(error))
     if toolchain.version < language.current:
         advice = f"It may reject valid code. Run `codeeval-tui setup {language.name}`."
         return Check(language.name, State.OLD, version, path, advice)

@@ -30,42 +30,51 @@ class Setup:
     advice: dict[str, str]
 
 
-def wanting(names: Sequence[str]) -> list[str]:
+def wanting(names: Sequence[str]) -> list[health.Check]:
     """Self-tests need the sandbox. Without it, a toolchain that is found is taken to work."""
     testable = next(health.checks([health.SANDBOX])).works
-    return [
-        check.name for check in health.checks(names, self_test=testable) if check.state is not health.State.OK
-    ]
+    return [check for check in health.checks(names, self_test=testable) if check.state is not health.State.OK]
 
 
-def refresh_index(names: Sequence[str]) -> Action | None:
+def can_install(name: str) -> bool:
+    language = languages.BY_NAME.get(name)
+    return language is None or bool(language.packages.debian or language.packages.conda)
+
+
+def refresh_index(wanted: Sequence[health.Check]) -> Action | None:
     """Which source has a current version can be told only from fresh package lists."""
     apt = plan.apt_prefix()
-    if apt is None or not any(need.packages.debian for need in _needs(names)):
+    if apt is None or not _debian_packages(_needs(wanted)):
         return None
     return _command([*apt, "apt-get", "update", "-qq"])
 
 
-def setup(names: Sequence[str], guesslang_wheel: Path | None = None) -> Setup:
-    needs, apt = _needs(names), plan.apt_prefix()
-    debian = [package for need in needs for package in need.packages.debian]
+def setup(wanted: Sequence[health.Check], guesslang_wheel: Path | None = None) -> Setup:
+    needs, apt = _needs(wanted), plan.apt_prefix()
+    debian = _debian_packages(needs)
     chosen = plan.plan(needs, apt, plan.debian_versions(debian) if apt is not None and debian else {})
     actions = [_command(command) for command in chosen.commands]
     if guesslang_wheel:
         shown = f"check the SHA-256 of {guesslang_wheel} and copy it to {guesslang.wheel_path().parent}"
         actions.append(Action(shown, partial(guesslang.install, guesslang_wheel)))
-    elif health.GUESSLANG in names:
+    elif any(check.name == health.GUESSLANG for check in wanted):
         actions.append(Action(join([*_PIP_DOWNLOAD, guesslang.REQUIREMENT]), _fetch_guesslang))
     return Setup(actions, chosen.advice)
 
 
-def _needs(names: Sequence[str]) -> list[plan.Need]:
-    sandbox = [plan.Need(health.SANDBOX, plan.BUBBLEWRAP, plan.BUBBLEWRAP_VERSION)] * (
-        health.SANDBOX in names
-    )
-    return sandbox + [
-        plan.Need(lang.name, lang.packages, lang.current) for lang in languages.ALL if lang.name in names
-    ]
+def _needs(wanted: Sequence[health.Check]) -> list[plan.Need]:
+    needs = []
+    for check in wanted:
+        if check.name == health.SANDBOX:
+            needs.append(plan.Need(check.name, plan.BUBBLEWRAP, plan.BUBBLEWRAP_VERSION))
+        elif language := languages.BY_NAME.get(check.name):
+            libraries_only = check.state is health.State.COMPILE_ONLY
+            needs.append(plan.Need(language.name, language.packages, language.current, libraries_only))
+    return needs
+
+
+def _debian_packages(needs: Sequence[plan.Need]) -> list[str]:
+    return [package for need in needs for package in (*need.packages.debian, *need.packages.libraries)]
 
 
 def _command(command: list[str]) -> Action:

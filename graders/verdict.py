@@ -22,6 +22,8 @@ class Verdict:
     files: Files = ()
     outcome: Outcome = field(default_factory=Outcome)
     details: dict[str, Any] = field(default_factory=dict)
+    tests: tuple[int, int] = (0, 0)
+    """How many passed, and how many were run."""
 
 
 Grading = Generator[Job, Outcome, Verdict]

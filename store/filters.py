@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, exists, false, func, not_, or_, select, union
+from sqlalchemy import ColumnElement, and_, case, exists, false, func, not_, or_, select, true, union
 from sqlalchemy.orm import Mapped, aliased
 from sqlmodel import col
 
-from store.status import FAILED, Status
+from store.status import FAILED, SUCCEEDED, Status
 from store.tables import Attempt, Item, Problem, Reply, Sample
 
 Condition = ColumnElement[bool]
@@ -73,6 +73,17 @@ class Filter:
             *(not_(condition) if negated else condition for negated, condition in conditions),
         )
 
+    def problem_condition(self) -> Condition:
+        """Over `problem`. A term that only a sample can meet selects the problems of such samples."""
+        own = [term for term in self.terms if term.key in _PROBLEM_COLUMNS]
+        others = Filter(tuple(term for term in self.terms if term not in own))
+        conditions = [(term.negated, _text(_PROBLEM_COLUMNS[term.key])(term.values)) for term in own]
+        if others:
+            conditions.append(
+                (False, col(Problem.id).in_(select(col(Sample.problem_id)).where(others.condition())))
+            )
+        return and_(true(), *(not_(condition) if negated else condition for negated, condition in conditions))
+
 
 def where(key: str, *values: object) -> Filter:
     """The filter for exactly these values of one key."""
@@ -123,7 +134,7 @@ def _term(match: re.Match[str], language_name: Callable[[str], str]) -> Term:
     return Term(key, tuple(values), bool(match["negated"]))
 
 
-def _among(column: Mapped[Any], values: Iterable[object]) -> Condition:
+def among(column: Mapped[Any], values: Iterable[object]) -> Condition:
     """One parameter however many values: SQLite limits their number."""
     return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value")))
 
@@ -169,20 +180,34 @@ def _answers(values: tuple[Value, ...]) -> list[bool]:
     return [meanings[value.text.lower()] for value in values]
 
 
-def _paired(values: tuple[Value, ...]) -> Condition:
-    return col(Sample.problem_id).is_not(None).in_(_answers(values))
+def _yes_or_no(is_so: Callable[[], Condition]) -> Callable[[tuple[Value, ...]], Condition]:
+    """Where `is_so` gives NULL, a sample is neither."""
+    return lambda values: func.coalesce(is_so().in_(_answers(values)), false())
 
 
-def _level(values: tuple[Value, ...]) -> Condition:
+def is_flawed() -> Condition:
     problem = aliased(Problem)
-    return exists().where(col(problem.id) == Sample.problem_id, _text(col(problem.level))(values))
+    flawed = select(col(problem.id)).where(col(problem.flaw) != "")
+    return func.coalesce(col(Sample.problem_id), 0).in_(flawed)
+
+
+def _disagrees() -> Condition:
+    """With the published verdict, which is a lenient one. NULL unless there are both."""
+    ours = case((col(Sample.status).in_(SUCCEEDED), true()), (col(Sample.status).in_(FAILED), false()))
+    return col(Sample.published) != ours
+
+
+def _published(values: tuple[Value, ...]) -> Condition:
+    words = {"passed": "yes", "failed": "no"}
+    answers = tuple(Value(words.get(value.text.lower(), value.text)) for value in values)
+    return _yes_or_no(lambda: col(Sample.published) == true())(answers)
 
 
 def _run(values: tuple[Value, ...]) -> Condition:
     attempt, item, runs = aliased(Attempt), aliased(Item), _numbers(values)
-    graded = select(col(attempt.sample_id)).where(_among(col(attempt.run_id), runs))
+    graded = select(col(attempt.sample_id)).where(among(col(attempt.run_id), runs))
     queued = select(col(item.sample_id)).where(
-        _among(col(item.run_id), runs), col(item.sample_id).is_not(None)
+        among(col(item.run_id), runs), col(item.sample_id).is_not(None)
     )
     return col(Sample.id).in_(union(graded, queued))
 
@@ -213,10 +238,20 @@ _KEYS: dict[str | None, Callable[[tuple[Value, ...]], Condition]] = {
     "id": _text(col(Sample.key)),
     "status": _status,
     "cause": _text(col(Sample.cause)),
-    "level": _level,
-    "paired": _paired,
+    "level": _text(col(Sample.level)),
+    "paired": _yes_or_no(lambda: col(Sample.problem_id).is_not(None)),
+    "flawed": _yes_or_no(is_flawed),
+    "published": _published,
+    "disagree": _yes_or_no(_disagrees),
     "run": _run,
-    "import": lambda values: _among(col(Sample.source_id), _numbers(values)),
-    "sample": lambda values: _among(col(Sample.id), _numbers(values)),
+    "import": lambda values: among(col(Sample.source_id), _numbers(values)),
+    "sample": lambda values: among(col(Sample.id), _numbers(values)),
 }
 KEYS = tuple(key for key in _KEYS if key)
+_PROBLEM_COLUMNS: dict[str | None, Mapped[str]] = {
+    "benchmark": col(Problem.benchmark),
+    "group": col(Problem.group),
+    "lang": col(Problem.language),
+    "id": col(Problem.key),
+    "level": col(Problem.level),
+}

@@ -9,13 +9,21 @@ from typing import Any
 from sqlalchemy import delete, false, func, insert, update
 from sqlmodel import Session, col, select
 
-from store import queue
-from store.records import Pairing, ProblemRecord, ReplyRecord
+from store import queries, queue
+from store.records import Pairing, ProblemRecord, ReplyRecord, SupplementRecord
 from store.status import Status
-from store.tables import Item, Problem, Reply, Sample, Source, SourceKind
+from store.tables import Item, Problem, Reply, Sample, Source, SourceKind, Supplement
 
 _LIVE = col(Sample.superseded) == false()
-_UNDECIDED_AGAIN = {"status": Status.PENDING, "cause": "", "summary": "", "attempt_id": None}
+_UNDECIDED_AGAIN = {
+    "status": Status.PENDING,
+    "cause": "",
+    "summary": "",
+    "tests_passed": 0,
+    "tests_total": 0,
+    "attempt_id": None,
+}
+_UNCHECKED = {"checked": False, "flaw": ""}
 
 
 @dataclass
@@ -48,16 +56,21 @@ def save_problems(
     for record in records:
         problem = known.get((record.dataset, record.group, record.language, record.key))
         if problem is None:
-            fresh.append({**vars(record), "source_id": source.id, "benchmark": source.benchmark, "flaw": ""})
+            fresh.append(
+                {**vars(record), "source_id": source.id, "benchmark": source.benchmark, **_UNCHECKED}
+            )
             continue
         kept.add(problem.id)
         problem.source_id = source.id
         if any(getattr(problem, name) != value for name, value in vars(record).items()):
-            problem.sqlmodel_update({**vars(record), "flaw": ""})
+            problem.sqlmodel_update(vars(record) | _UNCHECKED)
             changed.add(problem.id)
     gone = set(session.exec(select(Problem.id).where(Problem.source_id == source.id))) - kept
     connection = session.connection()
+    for ids in _chunks(changed):
+        queue.release(session, col(Item.problem_id).in_(ids))
     for ids in _chunks(gone):
+        queue.withdraw(session, col(Item.problem_id).in_(ids))
         connection.execute(update(Sample).where(col(Sample.problem_id).in_(ids)).values(problem_id=None))
         connection.execute(delete(Problem).where(col(Problem.id).in_(ids)))
     if fresh:
@@ -103,7 +116,7 @@ def save_replies(
                 "source_id": source.id,
                 **owner,
                 **identity,
-                **vars(pair(record)),
+                **pair(record).columns,
                 **_UNDECIDED_AGAIN,
             }
             | {"position": record.position, "digest": record.digest, "published": record.published}
@@ -134,12 +147,39 @@ def pair_again(
         rows.where(Sample.group == group, Sample.fixed_language == language)
     ).all():
         pairing = pair(sample, record_of(sample, reply))
-        moved = (pairing.problem_id, pairing.language) != (sample.problem_id, sample.language)
-        if moved or sample.problem_id in changed_problems:
-            sample.sqlmodel_update(vars(pairing) | _UNDECIDED_AGAIN)
+        moved = pairing.problem_id != sample.problem_id or sample.problem_id in changed_problems
+        if pairing.language != sample.language or (moved and pairing.needs_problem):
             stale.append(sample.id)
-    for ids in _chunks(stale):
-        queue.release(session, col(Item.sample_id).in_(ids))
+        sample.sqlmodel_update(pairing.columns)
+    _undecide(session, stale)
+
+
+def save_supplements(session: Session, source: Source, records: Sequence[SupplementRecord]) -> Changes:
+    """Samples are pending again where their problem's supplements, in order, are no longer the same."""
+    before = queries.supplements(session, source.benchmark)
+    own = select(Supplement).filter_by(source_id=source.id)
+    known = {supplement.key: supplement.value for supplement in session.exec(own)}
+    session.connection().execute(delete(Supplement).filter_by(source_id=source.id))
+    session.add_all(
+        Supplement(
+            source_id=source.id, benchmark=source.benchmark, group=group, key=record.key, value=record.value
+        )
+        for record in records
+        for group in record.groups
+    )
+    after = queries.supplements(session, source.benchmark)
+    samples = select(Sample.id, Sample.group, Sample.key).filter_by(benchmark=source.benchmark).where(_LIVE)
+    _undecide(
+        session,
+        [
+            number
+            for number, group, key in session.exec(samples)
+            if before.get((group, key)) != after.get((group, key))
+        ],
+    )
+    new = sum(record.key not in known for record in records)
+    unchanged = sum(known.get(record.key) == record.value for record in records)
+    return Changes(new, len(records) - new - unchanged, unchanged, len(known) - len(records) + new)
 
 
 def regroup(session: Session, source: Source, group: str) -> None:
@@ -175,6 +215,13 @@ def problems(session: Session, benchmark: str, group: str, language: str) -> Seq
     return session.exec(select(Problem).filter_by(benchmark=benchmark, group=group, language=language)).all()
 
 
+def problem_keys(session: Session, benchmark: str) -> Sequence[tuple[str, str, str]]:
+    """Every problem's language, group and id."""
+    return session.exec(
+        select(Problem.language, Problem.group, Problem.key).filter_by(benchmark=benchmark)
+    ).all()
+
+
 def groups(session: Session, benchmark: str) -> list[tuple[str, str]]:
     """Every (dataset, group) that has problems."""
     rows = select(Problem.dataset, Problem.group).where(Problem.benchmark == benchmark).distinct()
@@ -198,9 +245,15 @@ def unpaired(session: Session, source: Source) -> int:
     return session.exec(lone).one()
 
 
+def _undecide(session: Session, samples: Iterable[int]) -> None:
+    for ids in _chunks(samples):
+        session.exec(update(Sample).where(col(Sample.id).in_(ids)).values(_UNDECIDED_AGAIN))
+        queue.release(session, col(Item.sample_id).in_(ids))
+
+
 def _supersede(session: Session, samples: Iterable[int]) -> None:
     for ids in _chunks(samples):
-        queue.withdraw(session, ids)
+        queue.withdraw(session, col(Item.sample_id).in_(ids))
         session.connection().execute(update(Sample).where(col(Sample.id).in_(ids)).values(superseded=True))
 
 

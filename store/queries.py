@@ -3,17 +3,17 @@
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import case, func
+from sqlalchemy import func
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from store.filters import Filter
-from store.tables import Attempt, Problem, Reply, Sample, Source
+from store.tables import Attempt, Problem, Reply, Run, Sample, Source, Supplement
+from store.tallies import CELL
 
-CELL = ("benchmark", "model", "variant", "group", "fixed_language")
-_CELL = [col(getattr(Sample, name)) for name in CELL]
-_ORDER = (*_CELL, col(Sample.position), col(Sample.id))
+_ORDER = (*CELL, col(Sample.position), col(Sample.id))
 
 
 @dataclass(frozen=True)
@@ -24,31 +24,17 @@ class Case:
     reply: Reply
     problem: Problem | None
     attempt: Attempt | None
-
-
-@dataclass(frozen=True, order=True)
-class Cell:
-    """The smallest unit that has a score."""
-
-    benchmark: str
-    model: str
-    variant: str
-    group: str
-    fixed_language: str
+    supplements: Sequence[Any] = ()
+    """Read only for a single case."""
 
     @property
-    def label(self) -> str:
-        return f"{self.fixed_language} {self.group}".strip()
+    def flaw(self) -> str:
+        return self.problem.flaw if self.problem else ""
 
-
-@dataclass(frozen=True)
-class Tally:
-    cell: Cell
-    status: str
-    cause: str
-    """Empty unless it is one that was asked for."""
-    paired: bool
-    count: int
+    @property
+    def message(self) -> str:
+        warning = self.flaw and f"This verdict says little, because the problem is flawed: {self.flaw}."
+        return "\n\n".join(filter(None, (self.attempt.message, warning))) if self.attempt else ""
 
 
 @dataclass(frozen=True)
@@ -99,6 +85,7 @@ def case_of(session: Session, sample_id: int) -> Case:
         session.get_one(Reply, sample_id),
         session.get(Problem, sample.problem_id) if sample.problem_id else None,
         session.get(Attempt, sample.attempt_id) if sample.attempt_id else None,
+        supplements(session, sample.benchmark, sample.key).get((sample.group, sample.key), ()),
     )
 
 
@@ -107,35 +94,18 @@ def attempts(session: Session, sample_id: int) -> Sequence[Attempt]:
     return session.exec(select(Attempt).filter_by(sample_id=sample_id).order_by(col(Attempt.id).desc())).all()
 
 
-def tallies(session: Session, selection: Filter, causes: Sequence[str]) -> list[Tally]:
-    cause = case((col(Sample.cause).in_(causes), col(Sample.cause)), else_="")
-    keys = (*_CELL, col(Sample.status), cause, col(Sample.problem_id).is_not(None))
-    rows = select_columns(*keys, func.count()).where(selection.condition()).group_by(*keys)
-    return [
-        Tally(Cell(*cell), status, named, paired, number)
-        for *cell, status, named, paired, number in session.connection().execute(rows)
-    ]
-
-
-def answered(session: Session) -> dict[Cell, dict[str, int]]:
-    """For each cell, how many problems of each dataset have a reply."""
-    keys = (*_CELL, col(Problem.dataset))
-    rows = select_columns(*keys, func.count(col(Sample.problem_id).distinct())).join_from(Sample, Problem)
-    found: dict[Cell, dict[str, int]] = {}
-    for *cell, dataset, number in session.connection().execute(
-        rows.where(Filter().condition()).group_by(*keys)
-    ):
-        found.setdefault(Cell(*cell), {})[dataset] = number
+def supplements(session: Session, benchmark: str, key: str | None = None) -> dict[tuple[str, str], list[Any]]:
+    """By group and id, the latest import last."""
+    rows = select(Supplement).filter_by(benchmark=benchmark).where(key is None or Supplement.key == key)
+    found: dict[tuple[str, str], list[Any]] = {}
+    for supplement in session.exec(rows.order_by(col(Supplement.id))):
+        found.setdefault((supplement.group, supplement.key), []).append(supplement.value)
     return found
 
 
-def problem_counts(session: Session) -> dict[tuple[str, str, str, str], int]:
-    """By benchmark, dataset, group and language."""
-    keys = (col(Problem.benchmark), col(Problem.dataset), col(Problem.group), col(Problem.language))
-    rows = session.connection().execute(select_columns(*keys, func.count()).group_by(*keys))
-    return {
-        (benchmark, dataset, group, language): number for benchmark, dataset, group, language, number in rows
-    }
+def flawed_problems(session: Session, selection: Filter) -> Sequence[Problem]:
+    rows = select(Problem).where(Problem.flaw != "", selection.problem_condition())
+    return session.exec(rows.order_by(col(Problem.language), col(Problem.id))).all()
 
 
 def count_by_language(session: Session, selection: Filter) -> dict[str, int]:
@@ -144,6 +114,11 @@ def count_by_language(session: Session, selection: Filter) -> dict[str, int]:
 
 
 def revision(session: Session) -> tuple[object, ...]:
-    """Changes whenever a verdict or an import does."""
-    latest = (func.max(Attempt.id), func.max(Source.imported_at), func.count(col(Source.id)))
+    """Changes whenever a verdict, a problem's mark or an import does."""
+    latest = (
+        func.max(Attempt.id),
+        func.sum(Run.done),
+        func.max(Source.imported_at),
+        func.count(col(Source.id)),
+    )
     return tuple(session.exec(select(value)).one() for value in latest)

@@ -7,10 +7,11 @@ from typing import Any
 
 from sqlalchemy import delete, exists, func, insert, literal, update
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
-from store.filters import Filter
+from store.filters import Condition, Filter
 from store.status import UNDECIDED, Status
-from store.tables import Attempt, Item, ItemKind, Run, RunKind, RunState, Sample
+from store.tables import Attempt, Item, ItemKind, Problem, Run, RunKind, RunState, Sample
 
 UNFINISHED = (RunState.ACTIVE, RunState.PAUSED)
 
@@ -20,14 +21,39 @@ def create(session: Session, kind: RunKind, selection: Filter, settings: dict[st
     conditions = [selection.condition()]
     if kind is RunKind.GRADE:
         conditions += [col(Sample.status).in_(UNDECIDED), ~exists().where(col(Item.sample_id) == Sample.id)]
-    if session.exec(select(Sample.id).where(*conditions).limit(1)).first() is None:
+    run = Run(kind=kind, selection=str(selection), settings=settings)
+    return _fill(
+        session,
+        run,
+        ItemKind.GRADE,
+        "sample_id",
+        select(Sample.id).where(*conditions).order_by(col(Sample.id)),
+    )
+
+
+def create_check(
+    session: Session, benchmarks: Sequence[str], selection: Filter, settings: dict[str, Any], *, again: bool
+) -> Run | None:
+    """Queues the dataset check of the selected problems that are not queued already."""
+    problems = select(Problem.id).where(
+        col(Problem.benchmark).in_(benchmarks),
+        selection.problem_condition(),
+        ~exists().where(col(Item.problem_id) == Problem.id),
+        again or ~col(Problem.checked),
+    )
+    run = Run(kind=RunKind.CHECK, selection=str(selection), settings=settings)
+    return _fill(session, run, ItemKind.CHECK, "problem_id", problems.order_by(col(Problem.id)))
+
+
+def _fill(session: Session, run: Run, kind: ItemKind, column: str, ids: SelectOfScalar[int]) -> Run | None:
+    if session.exec(ids.limit(1)).first() is None:
         return None
-    run = Run(kind=kind, selection=str(selection), settings=settings, created_at=time.time())
     session.add(run)
     session.flush()
-    rows = select(literal(run.id), literal(ItemKind.GRADE.value), Sample.id).where(*conditions)
-    statement = insert(Item).from_select(["run_id", "kind", "sample_id"], rows.order_by(col(Sample.id)))
-    run.total = session.connection().execute(statement).rowcount
+    rows = ids.add_columns(literal(run.id), literal(kind.value))
+    run.total = (
+        session.connection().execute(insert(Item).from_select([column, "run_id", "kind"], rows)).rowcount
+    )
     return run
 
 
@@ -44,9 +70,8 @@ def queued(session: Session, run: Run, selection: Filter) -> int:
     return session.exec(items.where(Item.run_id == run.id, selection.condition())).one()
 
 
-def withdraw(session: Session, samples: Any, run: Run | None = None) -> None:
-    """Takes the samples, a list or a query of ids, out of one run or out of all."""
-    items = col(Item.sample_id).in_(samples) & (col(Item.run_id) == run.id if run else True)
+def withdraw(session: Session, items: Condition) -> None:
+    """Takes items out of their runs, which are the shorter for it."""
     counts = session.exec(select(Item.run_id, func.count()).where(items).group_by(col(Item.run_id))).all()
     session.connection().execute(delete(Item).where(items))
     for run_id, count in counts:
@@ -79,16 +104,28 @@ def release(session: Session, which: Any = True) -> None:
     session.connection().execute(update(Item).where(col(Item.lease).is_not(None), which).values(lease=None))
 
 
-def complete(session: Session, item: Item, attempt: Attempt) -> bool:
+def complete(session: Session, item: Item, attempt: Attempt) -> None:
     """Stores an item's attempt, if its lease still holds."""
+    if _conclude(
+        session, item, passed=attempt.status == Status.PASSED, ungraded=attempt.status == Status.UNGRADED
+    ):
+        record(session, attempt)
+
+
+def complete_check(session: Session, item: Item, flaw: str | None) -> None:
+    """The flaw is empty for a sound problem, and None where this machine could not tell."""
+    if _conclude(session, item, passed=flaw == "", ungraded=flaw is None) and flaw is not None:
+        session.get_one(Problem, item.problem_id).sqlmodel_update({"checked": True, "flaw": flaw})
+
+
+def _conclude(session: Session, item: Item, *, passed: bool, ungraded: bool) -> bool:
     held = delete(Item).where(col(Item.id) == item.id, col(Item.lease) == item.lease)
     if not session.connection().execute(held).rowcount:
         return False
-    record(session, attempt)
     run = session.get_one(Run, item.run_id)
     run.done += 1
-    run.passed += attempt.status == Status.PASSED
-    run.ungraded += attempt.status == Status.UNGRADED
+    run.passed += passed
+    run.ungraded += ungraded
     _finish_if_done(run)
     return True
 
@@ -102,6 +139,7 @@ def record(session: Session, attempt: Attempt) -> None:
     sample.attempt_id = attempt.id
     sample.status, sample.cause, sample.summary = attempt.status, attempt.cause, attempt.summary
     sample.language, sample.language_source = attempt.language, attempt.language_source
+    sample.tests_passed, sample.tests_total = attempt.tests_passed, attempt.tests_total
 
 
 def _finish_if_done(run: Run) -> None:

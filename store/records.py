@@ -43,9 +43,24 @@ class ReplyRecord:
 
 
 @dataclass(frozen=True)
+class SupplementRecord:
+    groups: tuple[str, ...]
+    """Those whose problem of this id it belongs to."""
+    key: str
+    value: Any
+
+
+@dataclass(frozen=True)
 class Pairing:
     """What follows for a reply from the problems that are known."""
 
     problem_id: int | None
     language: str
     language_source: str
+    level: str
+    needs_problem: bool
+    """Whether a verdict depends on the problem in more than its language."""
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "needs_problem"}

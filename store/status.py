@@ -19,3 +19,5 @@ class Status(StrEnum):
 
 UNDECIDED = (Status.UNGRADED, Status.PENDING)
 FAILED = tuple(status for status in Status if status is not Status.PASSED and status not in UNDECIDED)
+SUCCEEDED = (Status.PASSED, Status.INVALID_ANSWER)
+"""What a harness that looks only at the exit status would accept."""

@@ -1,5 +1,6 @@
 """The tables as the code sees them. The migrations create them, and a test keeps the two equal."""
 
+import time
 from enum import StrEnum
 from typing import Any
 
@@ -12,11 +13,13 @@ from store.status import Status
 class SourceKind(StrEnum):
     PROBLEMS = "problems"
     REPLIES = "replies"
+    SUPPLEMENTS = "supplements"
 
 
 class RunKind(StrEnum):
     GRADE = "grade"
     RERUN = "rerun"
+    CHECK = "check"
 
 
 class RunState(StrEnum):
@@ -28,6 +31,7 @@ class RunState(StrEnum):
 
 class ItemKind(StrEnum):
     GRADE = "grade"
+    CHECK = "check"
 
 
 class Row(SQLModel):
@@ -65,8 +69,21 @@ class Problem(Row, table=True):
     reference: str = ""
     details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     """Whatever else its benchmark needs."""
+    checked: bool = False
     flaw: str = ""
     """Why verdicts on it cannot be trusted."""
+
+
+class Supplement(Row, table=True):
+    """What a user has added to a problem: tests, or its answer. The problem itself may come later."""
+
+    __table_args__ = (Index("supplement_problem", "benchmark", "group", "key"),)
+
+    source_id: int = Field(foreign_key="source.id", index=True)
+    benchmark: str
+    group: str
+    key: str
+    value: Any = Field(sa_type=JSON, nullable=False)
 
 
 class Sample(Row, table=True):
@@ -94,11 +111,14 @@ class Sample(Row, table=True):
     digest: str
     superseded: bool = False
 
+    level: str = ""
     language: str = ""
     language_source: str = ""
     status: str = Status.PENDING
     cause: str = ""
     summary: str = ""
+    tests_passed: int = 0
+    tests_total: int = 0
     attempt_id: int | None = None
     published: bool | None = None
     """The verdict of the benchmark's own harness, where a file brought one."""
@@ -121,7 +141,7 @@ class Run(Row, table=True):
     passed: int = 0
     ungraded: int = 0
     busy_seconds: float = 0
-    created_at: float
+    created_at: float = Field(default_factory=time.time)
     finished_at: float | None = None
 
 
@@ -147,6 +167,8 @@ class Attempt(Row, table=True):
     cause: str = ""
     summary: str = ""
     message: str = ""
+    tests_passed: int = 0
+    tests_total: int = 0
     language: str = ""
     language_source: str = ""
     code: str = ""

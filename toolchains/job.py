@@ -48,6 +48,8 @@ class Job:
     files: Files
     compile_limits: Limits = Limits()
     runs: tuple[Run, ...] = ()
+    optimised: bool = False
+    """Build for speed, because the runs have tight time limits."""
 
 
 class Ending(StrEnum):

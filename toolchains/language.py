@@ -12,6 +12,7 @@ Version = tuple[int, ...]
 
 LANGUAGES_FOLDER = Path(__file__).resolve().parent / "languages"
 GCC_STYLE = r"^(?P<file>[^\s:]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<message>.*)"
+_LINKER = r"\b(?P<message>(?:undefined reference to|multiple definition of) .*)"
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Packages:
     debian: tuple[str, ...] = ()
     conda: tuple[str, ...] = ()
     elsewhere: str = ""
+    libraries: tuple[str, ...] = ()
+    """Debian's packages of what test programs need, wherever the compiler comes from."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,8 @@ class Diagnostics:
     """Where a message holds the program's own names without quoting them."""
 
     def errors(self, output: str) -> list[Diagnostic]:
-        found = (match.groupdict() for match in re.finditer(self.error, output, re.MULTILINE))
+        patterns = (self.error, _LINKER)
+        found = (match.groupdict() for p in patterns for match in re.finditer(p, output, re.MULTILINE))
         return [
             Diagnostic(parts.get("file") or "", int(parts.get("line") or 0), parts["message"].strip())
             for parts in found
@@ -93,12 +97,17 @@ class Diagnostics:
 
 @dataclass(frozen=True)
 class Execution:
-    """How a program is built and started. `passes` and `fails` each hold one check."""
+    """How a program is built and started."""
 
     run: Callable[[Toolchain, Files], Command]
-    passes: str
-    fails: str
+    test: str
+    """A program that checks, with the language's test library, that 4 * 3 is EXPECTED."""
     build: Callable[[Toolchain, Files], Command] | None = None
+    """By default the language's check."""
+    prepare: Callable[[Toolchain], Command] | None = None
+    """As Language.prepare, for what only builds need."""
+    startup_seconds: float = 0
+    optimise: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,7 +128,7 @@ class Language:
     """Glob patterns for what the toolchain reads outside /usr and its own prefix."""
     environment: Mapping[str, str] = field(default_factory=dict)
     startup_seconds: float = 1
-    """CPU time added to every limit."""
+    """CPU time added to every compile limit."""
     prepare: Callable[[Toolchain], Command] | None = None
     """Fills `Toolchain.prepared` once per compiler, given the `valid` program. Jobs see it read-only."""
 
@@ -131,6 +140,8 @@ class Language:
 
     compiles_files_together: bool = False
     """Files given to the compiler at once see each other without an import."""
+    source: Callable[[str], str] = str
+    """A snippet as the compiler must be given it to be checked at all."""
     required_name: Callable[[str], str | None] = lambda code: None
     complete: Callable[[str], Iterable[Sequence[str]]] = lambda code: ()
     """Ways to turn a fragment into whole source files."""
@@ -149,6 +160,10 @@ class Language:
 
     def file(self, code: str) -> Files:
         return self.files([(None, code)])
+
+
+def built_program(toolchain: Toolchain, files: Files) -> Command:
+    return ["./program"]
 
 
 def names(files: Files) -> list[str]:

@@ -39,7 +39,7 @@ class Machine:
 
     def self_test(self, language: Language, *, execution: bool = False) -> None:
         """Raises FaultError unless the toolchain accepts a right program and rejects a wrong one."""
-        self._once("prepare", language, lambda: self._prepare(language))
+        self._once("prepare", language, lambda: self._prepare(language, language.prepare, "ready"))
         if execution:
             self._once("execute", language, lambda: self._test_execution(language))
         else:
@@ -89,12 +89,12 @@ class Machine:
             host=socket.gethostname(),
         )
 
-    def _prepare(self, language: Language) -> None:
+    def _prepare(self, language: Language, command: Callable[[Toolchain], Command] | None, mark: str) -> None:
         toolchain = self.toolchain(language)
-        ready = toolchain.prepared / "ready"
-        if language.prepare is None or ready.exists():
+        ready = toolchain.prepared / mark
+        if command is None or ready.exists():
             return
-        order = Order(_words(language.prepare(toolchain)), _PREPARE_LIMITS, compiler=True)
+        order = Order(_words(command(toolchain)), _PREPARE_LIMITS, compiler=True)
         readable = [*toolchain.roots, LANGUAGES_FOLDER]
         try:
             toolchain.prepared.mkdir(parents=True, exist_ok=True)
@@ -131,13 +131,17 @@ class Machine:
         execution = language.execution
         if execution is None:
             return
+        self._prepare(language, execution.prepare, "ready-to-build")
         runs = (Run(limits=_SELF_TEST_LIMITS),)
         true, false = (
             self._run(language, Job(language.name, language.file(code), _SELF_TEST_LIMITS, runs))
-            for code in (execution.passes, execution.fails)
+            for code in (execution.test.replace("EXPECTED", value) for value in ("12", "7"))
         )
         if not (true.runs and true.runs[0].succeeded):
-            raise FaultError(BROKEN, f"{true.toolchain} fails a true check: {_account(true.steps[-1])}")
+            advice = f"`codeeval-tui setup {language.name}` installs its test library"
+            raise FaultError(
+                BROKEN, f"{true.toolchain} fails a true check; {advice}.\n{_account(true.steps[-1])}"
+            )
         if not false.runs or false.runs[0].succeeded:
             raise FaultError(BROKEN, f"{true.toolchain} does not report a false check.")
 
@@ -147,16 +151,21 @@ def _request(language: Language, toolchain: Toolchain, job: Job) -> Request:
     if job.runs and not execution:
         raise FaultError("unsupported language", f"{language.title} can be compiled but not executed.")
 
-    def allowing_startup(limits: Limits) -> Limits:
-        return replace(limits, cpu_seconds=float(limits.cpu_seconds + language.startup_seconds))
+    def allowing(limits: Limits, startup: float) -> Limits:
+        return replace(limits, cpu_seconds=float(limits.cpu_seconds + startup))
 
+    if execution and job.optimised:
+        toolchain = replace(toolchain, flags=(*execution.optimise, *toolchain.flags))
     build = (execution and execution.build) or language.check
-    limits = replace(allowing_startup(job.compile_limits), output_bytes=_DIAGNOSTIC_BYTES)
+    limits = replace(allowing(job.compile_limits, language.startup_seconds), output_bytes=_DIAGNOSTIC_BYTES)
     orders = [Order(_words(build(toolchain, job.files)), limits, compiler=True)]
     if execution:
         command = _words(execution.run(toolchain, job.files))
-        orders += [Order(command, allowing_startup(run.limits), run.stdin) for run in job.runs]
-    readable = [*toolchain.roots, LANGUAGES_FOLDER, *([toolchain.prepared] if language.prepare else [])]
+        orders += [
+            Order(command, allowing(run.limits, execution.startup_seconds), run.stdin) for run in job.runs
+        ]
+    prepared = language.prepare or (execution and execution.prepare)
+    readable = [*toolchain.roots, LANGUAGES_FOLDER, *([toolchain.prepared] if prepared else [])]
     return Request(orders, job.files, toolchain.environment, readable)
 
 

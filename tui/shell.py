@@ -11,7 +11,7 @@ from textual.signal import Signal
 from graders.errors import EXPECTED
 from graders.running import runs
 from graders.running.presence import Keeper
-from graders.text import counted, printable
+from graders.text import printable
 from store import queries, queue
 from store.database import Database
 from store.tables import Run, RunState
@@ -74,8 +74,7 @@ class Shell(App[None]):
     def start(self, queue_runs: Callable[[], list[Run]]) -> None:
         def announce(started: list[Run]) -> None:
             self._watched.update(run.id for run in started)
-            waiting = sum(run.total - run.done for run in started)
-            self.tell(f"Queued {counted(waiting, 'sample')}." if started else "Nothing to grade.")
+            self.tell(f"Queued {runs.waiting(started)}." if started else "Nothing to grade.")
 
         self.perform(queue_runs, announce)
 

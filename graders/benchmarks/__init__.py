@@ -1,7 +1,12 @@
 """The benchmarks. A new one is one module here and one line below."""
 
-from graders.benchmarks import multicodeif
+from graders.benchmarks import codeapex, cruxeval_x, multicodeif
 from graders.benchmarks.benchmark import Benchmark
 
-ALL: tuple[Benchmark, ...] = (multicodeif,)
-BY_NAME = {benchmark.NAME: benchmark for benchmark in ALL}
+# A file goes to the first that recognises it.
+ALL: tuple[Benchmark, ...] = (
+    cruxeval_x.BENCHMARK,
+    codeapex.BENCHMARK,
+    multicodeif.BENCHMARK,
+)
+BY_NAME = {benchmark.name: benchmark for benchmark in ALL}

@@ -1,18 +1,34 @@
-"""What a benchmark's module provides."""
+"""What a benchmark's module declares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from graders.importing.files import InputFile
 from graders.replies.language import Resolution
 from graders.verdict import Grading
 from store.queries import Case
-from store.records import ProblemRecord, ReplyRecord
+from store.records import ProblemRecord, ReplyRecord, SupplementRecord
 from store.tables import Problem
+from toolchains.job import Job, Outcome
 
 Groups = Sequence[tuple[str, str]]
 """The (dataset, group) pairs that have problems."""
+Matcher = Callable[[ReplyRecord], Problem | None]
+Checking = Generator[Job, Outcome, str | None]
+"""Like Grading, but returns a problem's flaw: empty if it is sound, None if this machine cannot tell."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is known when a file of replies is read."""
+
+    groups: Groups
+    problems: Callable[[str], Sequence[Problem | ProblemRecord]]
+    """Of one group."""
+    chosen: bool = False
+    """The user has said that the file is this benchmark's."""
+    group: str | None = None
+    answer_key: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,18 +45,40 @@ class ReplyFile:
     notes: tuple[str, ...] = ()
 
 
-class Benchmark(Protocol):
-    NAME: str
+@dataclass(frozen=True)
+class SupplementFile:
+    """A user's own tests or answer key."""
 
-    def read(self, file: InputFile, groups: Groups) -> ProblemFile | ReplyFile | None:
-        """None for a file of another shape. Raises BadFileError for a flawed file of its own."""
+    what: str
+    records: Sequence[SupplementRecord]
+    notes: tuple[str, ...] = ()
 
-    def group_of(self, path: str, variant: str, groups: Groups) -> str | None:
-        """A reply file's group, where it depends on which problems are known."""
 
-    def matcher(self, problems: Sequence[Problem], variant: str) -> Callable[[ReplyRecord], Problem | None]:
-        """Pairs replies with the problems of their group."""
+def by_id(problems: Sequence[Problem], variant: str) -> Matcher:
+    known = {problem.key: problem for problem in problems}
+    return lambda reply: known.get(reply.key)
 
-    def language(self, reply: ReplyRecord, problem: Problem | None) -> Resolution: ...
 
-    def grade(self, case: Case, language: str, seconds: float | None) -> Grading: ...
+@dataclass(frozen=True, kw_only=True)
+class Benchmark:
+    """A reader returns None for a file of another shape, and raises BadFileError for a flawed one."""
+
+    name: str
+    read_problems: Callable[[InputFile], ProblemFile | None]
+    read_replies: Callable[[InputFile, Setting], ReplyFile | SupplementFile | None]
+    language: Callable[[ReplyRecord, Problem | None], Resolution]
+    grade: Callable[[Case, str, float | None], Grading]
+    """Given the language and the user's time limit."""
+    needs_problem: Callable[[ReplyRecord], bool]
+    """Whether a verdict depends on the problem in more than its language."""
+    matcher: Callable[[Sequence[Problem], str], Matcher] = by_id
+    """Given the problems of a group and the replies' variant."""
+    group_of: Callable[[str, str, Groups], str] | None = None
+    """A reply file's group from its path and variant, where that depends on which problems are known."""
+    check: Callable[[Problem, float | None], Checking] | None = None
+    languages: int = 0
+    """How many languages one id stands for the same problem in."""
+    level_name: Callable[[str, str], str | None] = lambda group, level: None
+    """Names the parts of a group that get a score of their own."""
+    test_basis: Callable[[str], str] = lambda group: ""
+    """For a group whose samples are scored test by test: which tests those are."""

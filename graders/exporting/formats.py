@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from graders.analysis import wording
 from graders.analysis.scores import Scores
-from graders.exporting.rows import SCORE_HEADINGS, score_texts
 from graders.text import one_line, printable
 
 
-def json_document(value: object) -> list[bytes]:
-    return [json.dumps(value, indent=2, ensure_ascii=False).encode() + b"\n"]
+def json_document(value: object, indent: int = 2) -> list[bytes]:
+    return [json.dumps(value, indent=indent, ensure_ascii=False).encode() + b"\n"]
 
 
 def json_lines(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
@@ -36,12 +36,14 @@ def _cell(value: object) -> object:
 
 def markdown(scores: Scores) -> Iterator[bytes]:
     lines = ["# Scores", ""]
-    overall = [(e.benchmark, e.variant, e.model, *score_texts(score)) for e, score in scores.overall.items()]
-    lines += _table(("benchmark", "variant", "model", *SCORE_HEADINGS), overall)
+    overall = [
+        (e.benchmark, e.variant, e.model, *wording.texts(score)) for e, score in scores.overall.items()
+    ]
+    lines += _table(("benchmark", "variant", "model", *wording.HEADINGS), overall)
     for entrant in scores.overall:
         heading = " · ".join(filter(None, (entrant.model, entrant.benchmark, entrant.variant)))
-        rows = [(cell.label, *score_texts(score)) for cell, score in scores.of(entrant).items()]
-        lines += ["", f"## {_escaped(heading)}", "", *_table(("group", *SCORE_HEADINGS), rows)]
+        rows = wording.lines(scores, entrant)
+        lines += ["", f"## {_escaped(heading)}", "", *_table(("group", *wording.HEADINGS), rows)]
     return (f"{line}\n".encode() for line in lines)
 
 

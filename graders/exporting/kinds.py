@@ -1,27 +1,22 @@
 """The kinds of export."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from graders.analysis.scores import Scores, scores
-from graders.benchmarks import multicodeif
+from graders.analysis.scores import scores
+from graders.benchmarks import codeapex, cruxeval_x, multicodeif
+from graders.benchmarks.codeapex import exports as codeapex_exports
+from graders.benchmarks.cruxeval_x import exports as cruxeval_x_exports
 from graders.benchmarks.multicodeif import exports as multicodeif_exports
 from graders.errors import UserError
 from graders.exporting import formats, rows
 from graders.exporting.atomic import Content, write_files
+from graders.exporting.material import Material
 from graders.text import counted
 from store import queries
 from store.database import Database
 from store.filters import Filter, where
-from store.queries import Case
-
-
-@dataclass(frozen=True)
-class Material:
-    path: Path
-    cases: Iterable[Case]
-    scores: Scores
 
 
 @dataclass(frozen=True)
@@ -29,7 +24,8 @@ class Kind:
     description: str
     default_name: str
     files: Callable[[Material], Iterable[tuple[Path, Content]]]
-    benchmark: str | None = None
+    holds: Filter = field(default_factory=Filter)
+    """The samples that can stand in it."""
 
 
 def _details(material: Material) -> Iterable[tuple[Path, Content]]:
@@ -46,10 +42,31 @@ KINDS = {
         "MultiCodeIF's scores by model and constraint",
         "compilation_results.json",
         _one_file(lambda m: formats.json_document(multicodeif_exports.aggregate(m.scores))),
-        multicodeif.NAME,
+        where("benchmark", multicodeif.NAME),
     ),
     "details": Kind(
-        "MultiCodeIF's folder of per-reply results", "compilation_details", _details, multicodeif.NAME
+        "MultiCodeIF's folder of per-reply results",
+        "compilation_details",
+        _details,
+        where("benchmark", multicodeif.NAME),
+    ),
+    "codabench": Kind(
+        "CRUXEval-X's submission",
+        "submission.zip",
+        cruxeval_x_exports.codabench,
+        where("benchmark", cruxeval_x.NAME),
+    ),
+    "cruxeval-x": Kind(
+        "CRUXEval-X's folder of result files",
+        "infer_results",
+        cruxeval_x_exports.result_files,
+        where("benchmark", cruxeval_x.NAME),
+    ),
+    "codeapex": Kind(
+        "CodeApex's multiple-choice submission",
+        "submission.json",
+        codeapex_exports.submission,
+        where("benchmark", codeapex.NAME) & where("group", *codeapex.reading.CHOICE),
     ),
     "csv": Kind(
         "A row per sample, for a spreadsheet",
@@ -66,21 +83,22 @@ KINDS = {
 
 
 def export(database: Database, kind_name: str, selection: Filter, path: Path) -> str:
-    """Returns a sentence on what was written."""
+    """Returns a few words on what was written."""
     kind = KINDS[kind_name]
     if path.resolve() in database.files:
         raise UserError(f"{path}: this is the database; name another file")
-    if kind.benchmark:
-        selection &= where("benchmark", kind.benchmark)
+    selection &= kind.holds
     with database.read() as session:
         current = scores(session, selection)
         if not current.cells:
             raise UserError(
                 f"Nothing to export: no sample matches '{selection}'." if selection else "Nothing to export."
             )
-        written = write_files(kind.files(Material(path, queries.cases(session, selection), current)))
+        material = Material(session, path, queries.cases(session, selection), current)
+        written = write_files(kind.files(material))
     totals = current.overall.values()
     files = "" if written == [path] else f" ({counted(len(written), 'file')})"
     undecided = {"ungraded": sum(s.ungraded for s in totals), "pending": sum(s.pending for s in totals)}
     beside = "".join(f", {number:,} {name}" for name, number in undecided.items() if number)
-    return f"Wrote {path}{files}: {counted(sum(s.total for s in totals), 'sample')}{beside}."
+    wrote = f"Wrote {path}{files}: {counted(sum(s.total for s in totals), 'sample')}{beside}."
+    return " ".join([wrote, *material.notes])

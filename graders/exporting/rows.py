@@ -1,9 +1,13 @@
 """Samples and scores as the flat rows of `--json`, CSV and JSON Lines. Keys are only ever added."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from graders import benchmarks
 from graders.analysis.scores import Score
-from store.queries import Case, Cell
+from store.queries import Case
+from store.tables import Problem
+from store.tallies import Cell
 
 
 def result_row(case: Case) -> dict[str, Any]:
@@ -18,32 +22,63 @@ def result_row(case: Case) -> dict[str, Any]:
         "n": sample.n,
         "status": sample.status,
         "cause": sample.cause,
-        "message": attempt.message if attempt else "",
+        "message": case.message,
         "language_source": sample.language_source,
         "problem_id": case.problem.key if case.problem else None,
-        "level": case.problem.level if case.problem else "",
+        "level": sample.level,
         "toolchain": attempt.toolchain if attempt else "",
         "sandbox": attempt.sandbox if attempt else "",
         "cpu_seconds": round(attempt.cpu_seconds, 3) if attempt else None,
         "memory_mb": round(attempt.memory_mb, 1) if attempt else None,
         "sample": sample.id,
+        "flaw": case.flaw,
+        "published": sample.published,
+        "tests_passed": sample.tests_passed if sample.tests_total else None,
+        "tests_total": sample.tests_total or None,
     }
 
 
 def full_row(case: Case) -> dict[str, Any]:
+    details = case.attempt.details if case.attempt else {}
     return result_row(case) | {
         "prompt": case.problem.prompt if case.problem else case.reply.prompt,
         "reply": case.reply.text,
         "code": case.attempt.code if case.attempt else "",
+        "answer": details.get("answer"),
+        "reference": details.get("reference"),
+        "tests": details.get("tests"),
     }
 
 
-def score_row(cell: Cell, score: Score) -> dict[str, Any]:
-    return {
+def flaw_row(problem: Problem) -> dict[str, str]:
+    place = {"benchmark": problem.benchmark, "group": problem.group, "language": problem.language}
+    return place | {"id": problem.key, "flaw": problem.flaw}
+
+
+def score_row(cell: Cell, score: Score, ks: Sequence[int] = ()) -> dict[str, Any]:
+    benchmark = benchmarks.BY_NAME[cell.benchmark]
+    row = {
         "benchmark": cell.benchmark,
         "model": cell.model,
         "variant": cell.variant,
         "group": cell.group,
+        "language": cell.fixed_language,
+        **_figures(score, ks),
+    }
+    if benchmark.languages:
+        row["common"] = score.common and _figures(score.common, ks)
+    if score.parts:
+        row["categories"] = {
+            benchmark.level_name(cell.group, level): _figures(part, ks)
+            for level, part in sorted(score.parts.items())
+        }
+    if basis := benchmark.test_basis(cell.group):
+        row |= {**score.test_metrics(), "tests": basis}
+    return row
+
+
+def _figures(score: Score, ks: Sequence[int]) -> dict[str, Any]:
+    return {
         "total": score.total,
         "passed": score.passed,
         "failed": score.failed,
@@ -51,27 +86,13 @@ def score_row(cell: Cell, score: Score) -> dict[str, Any]:
         "pending": score.pending,
         "score": score.score,
         "lenient": score.lenient,
+        "interval": score.interval(score.score),
+        "lenient_interval": score.interval(score.lenient),
+        "leaderboard": score.leaderboard,
+        **{f"pass@{k}": score.pass_at(k) for k in ks or score.usual_ks()},
         "unpaired": score.unpaired,
+        "flawed": score.flawed,
         "answered": score.answered,
         "problems": score.problems,
         "coverage": f"{score.answered}/{score.problems}" if score.problems else None,
     }
-
-
-SCORE_HEADINGS = ("score", "lenient", "passed", "ungraded", "pending", "note")
-
-
-def score_texts(score: Score) -> tuple[str, ...]:
-    """Under SCORE_HEADINGS, for people."""
-    notes = [
-        f"covers {score.coverage}" * bool(score.coverage),
-        f"{score.unpaired} unpaired" * bool(score.unpaired),
-    ]
-    return (
-        f"{score.score:.1%}",
-        f"{score.lenient:.1%}",
-        f"{score.passed}/{score.total}",
-        str(score.ungraded),
-        str(score.pending),
-        ", ".join(filter(None, notes)),
-    )

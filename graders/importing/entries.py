@@ -7,6 +7,8 @@ from typing import Any
 
 from graders.importing.files import BadFileError, storable
 
+REPLY_FIELDS = ("response", "responses", "reply", "replies", "generation", "generations", "completion")
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -24,6 +26,15 @@ class Entry:
     def text(self, name: str) -> str:
         """An absent or null field is empty."""
         return self.as_text(self.fields.get(name), name)
+
+    def texts(self, name: str) -> list[str]:
+        """One reply, a list of several, or a list of [prompt, reply] pairs. None is an empty one."""
+        value = self.require(name)
+        listed = (value or [None]) if isinstance(value, list) else [value]
+        return [
+            self.as_text(item[1] if isinstance(item, list) and len(item) == 2 else item, name)
+            for item in listed
+        ]
 
     def as_text(self, value: object, name: str) -> str:
         if isinstance(value, list | dict):
@@ -58,18 +69,20 @@ class Numbering:
     """Numbers the replies that share an id: each is another sample of that problem."""
 
     def __init__(self) -> None:
-        self._seen = Counter[str]()
-        self._first_repeat = ""
+        self._seen = Counter[tuple[str, str]]()
+        self._positions: dict[tuple[str, str], int] = {}
+        self._repeats: list[str] = []
 
-    def next(self, entry: Entry, key: str) -> int:
-        self._seen[key] += 1
-        if self._seen[key] > 1 and not self._first_repeat:
-            self._first_repeat = f"id {key} at entry {entry.position + 1}"
-        return self._seen[key] - 1
+    def next(self, entry: Entry, key: str, scope: str = "") -> int:
+        """Ids in different scopes have nothing to do with each other."""
+        identity = scope, key
+        self._seen[identity] += 1
+        if self._positions.setdefault(identity, entry.position) != entry.position:
+            self._repeats.append(f"id {key} at entry {entry.position + 1}")
+        return self._seen[identity] - 1
 
     @property
     def notes(self) -> tuple[str, ...]:
-        repeats = self._seen.total() - len(self._seen)
-        return (f"repeated ids ({repeats}, first {self._first_repeat}) count as further samples",) * bool(
-            repeats
-        )
+        if not self._repeats:
+            return ()
+        return (f"repeated ids ({len(self._repeats)}, first {self._repeats[0]}) count as further samples",)

@@ -75,7 +75,8 @@ class InputFile:
     @cached_property
     def records(self) -> list[Any]:
         """The entries of a JSON list or of JSON Lines, with lower-case keys. Empty for other files."""
-        if not (self.location.name.lower().endswith(_JSON_SUFFIXES) or self.location.named):
+        name = self.location.name.lower()
+        if name.endswith(".npy") or not (name.endswith(_JSON_SUFFIXES) or self.location.named):
             return []
         try:
             values = list(_json_values(self.data.decode(json.detect_encoding(self.data))))

@@ -1,5 +1,6 @@
 """Importing: recognise each file, and store it in a transaction of its own."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -8,14 +9,15 @@ from pathlib import Path
 from sqlmodel import Session
 
 from graders import benchmarks
-from graders.benchmarks.benchmark import Benchmark, ProblemFile, ReplyFile
+from graders.benchmarks.benchmark import Benchmark, ReplyFile, Setting, SupplementFile
+from graders.errors import UserError
+from graders.importing.claims import Claims
 from graders.importing.files import BadFileError, InputFile, Location, storable, walk
 from graders.importing.report import Report, Taken
-from graders.text import counted
 from store import imports
 from store.database import Database
-from store.records import Pairing, ReplyRecord
-from store.tables import Problem, SourceKind
+from store.records import Pairing, ProblemRecord, ReplyRecord
+from store.tables import Problem, Source, SourceKind
 
 Progress = Callable[[int, int], None]
 """Told how many files are done, and of how many."""
@@ -25,6 +27,8 @@ Progress = Callable[[int, int], None]
 class Options:
     model: str | None = None
     benchmark: str | None = None
+    group: str | None = None
+    answer_key: bool = False
     preview: bool = False
     """Recognise the files and store nothing."""
 
@@ -50,16 +54,17 @@ def import_locations(
     report = Report()
     distinct = {location.path: location for location in locations}
     importer = _Import(database, options, report)
-    # Problems go first, since they name the replies' groups. Replies are read again in their turn,
-    # so that only one file is in memory, and newest first, since a later timestamp wins.
+    # Problems go first, since they name the replies' groups. Replies are read again in their turn, so that
+    # only one file is in memory. Where two files have the same ids, the later name wins: the later timestamp.
     deferred: list[Location] = []
-    for number, location in enumerate(distinct.values()):
+    for number, path in enumerate(sorted(distinct, reverse=True)):
         progress(number - len(deferred), len(distinct))
-        if not importer.take(location, defer_replies=True):
-            deferred.append(location)
-    for number, location in enumerate(sorted(deferred, key=lambda location: location.path, reverse=True)):
-        progress(len(distinct) - len(deferred) + number, len(distinct))
-        importer.take(location, defer_replies=False)
+        if not importer.take(distinct[path], importer.problems):
+            deferred.append(distinct[path])
+    for number, location in enumerate(deferred, len(distinct) - len(deferred)):
+        progress(number, len(distinct))
+        if not importer.take(location, importer.replies):
+            importer.leave(location)
     progress(len(distinct), len(distinct))
     report.taken.sort(key=lambda taken: taken.path)
     return report
@@ -68,99 +73,119 @@ def import_locations(
 class _Import:
     def __init__(self, database: Database, options: Options, report: Report) -> None:
         self._database, self._options, self._report = database, options, report
-        self._benchmarks = (
-            [benchmarks.BY_NAME[options.benchmark.lower()]] if options.benchmark else benchmarks.ALL
-        )
-        self._claimed: dict[tuple[object, ...], dict[tuple[str, int], str]] = {}
+        chosen = (options.benchmark or "").lower()
+        if chosen and chosen not in benchmarks.BY_NAME:
+            raise UserError(
+                f"Unknown benchmark '{chosen}'. The benchmarks are {', '.join(benchmarks.BY_NAME)}."
+            )
+        self._benchmarks = [benchmarks.BY_NAME[chosen]] if chosen else benchmarks.ALL
+        self._claims = Claims()
+        self._previewed: defaultdict[tuple[str, str], list[ProblemRecord]] = defaultdict(list)
         with database.read() as session:
             self._groups = {name: set(imports.groups(session, name)) for name in benchmarks.BY_NAME}
 
-    def take(self, location: Location, *, defer_replies: bool) -> bool:
-        """False where the file holds replies and was deferred."""
-        file, path = InputFile(location), str(location.path)
+    def take(self, location: Location, read: Callable[[Benchmark, InputFile], Taken | None]) -> bool:
+        """False where no benchmark recognises the file."""
+        file = InputFile(location)
         try:
-            for benchmark in self._benchmarks:
-                match benchmark.read(file, sorted(self._groups[benchmark.NAME])):
-                    case ProblemFile() as content:
-                        self._groups[benchmark.NAME].update((p.dataset, p.group) for p in content.records)
-                        self._report.taken.append(self._problems(benchmark, file, content))
-                        return True
-                    case ReplyFile() if defer_replies:
-                        return False
-                    case ReplyFile() as content:
-                        self._report.taken.append(self._replies(benchmark, file, content))
-                        return True
-            formats = " or ".join(benchmark.NAME for benchmark in self._benchmarks)
-            (self._report.errors if location.named else self._report.left)[path] = f"not a file of {formats}"
+            taken = next(filter(None, (read(benchmark, file) for benchmark in self._benchmarks)), None)
         except BadFileError as error:
-            self._report.errors[path] = str(error)
-        return True
+            self._report.errors[str(location.path)] = str(error)
+            return True
+        self._report.taken += filter(None, [taken])
+        return taken is not None
 
-    def _problems(self, benchmark: Benchmark, file: InputFile, content: ProblemFile) -> Taken:
-        path, records, name = str(file.location.path), content.records, benchmark.NAME
-        dataset = records[0].dataset if records else ""
-        taken = Taken(path, name, SourceKind.PROBLEMS, "", dataset, len(records), content.notes)
+    def leave(self, location: Location) -> None:
+        reason = f"not a file of {' or '.join(benchmark.name for benchmark in self._benchmarks)}"
+        if location.named and not self._options.benchmark:
+            reason += "; if it holds replies, name their benchmark"
+        (self._report.errors if location.named else self._report.left)[str(location.path)] = reason
+
+    def problems(self, benchmark: Benchmark, file: InputFile) -> Taken | None:
+        if (content := benchmark.read_problems(file)) is None:
+            return None
+        path, name = str(file.location.path), benchmark.name
+        records, notes = self._claims.problems(path, name, content.records)
+        self._groups[name].update((record.dataset, record.group) for record in records)
+        dataset = content.records[0].dataset if content.records else ""
+        taken = Taken(path, name, SourceKind.PROBLEMS, "", dataset, len(records), (*content.notes, *notes))
         if self._options.preview:
+            for record in records:
+                self._previewed[name, record.group].append(record)
             return taken
         with self._database.write() as session:
-            source = imports.save_source(
-                session, path=path, benchmark=name, kind=taken.kind, digest=file.digest
-            )
+            source = _source(session, taken, file)
             changes, changed = imports.save_problems(session, source, records)
             if changes.new or changes.changed or changes.removed:
-                _pair_again(
-                    session, benchmark, {(record.group, record.language) for record in records}, changed
-                )
+                _pair_again(session, benchmark, {(r.group, r.language) for r in content.records}, changed)
         return replace(taken, source_id=source.id, changes=changes)
 
+    def replies(self, benchmark: Benchmark, file: InputFile) -> Taken | None:
+        def problems(group: str) -> Sequence[Problem | ProblemRecord]:
+            with self._database.read() as session:
+                return [
+                    *imports.problems(session, benchmark.name, group, ""),
+                    *self._previewed[benchmark.name, group],
+                ]
+
+        options = self._options
+        groups = sorted(self._groups[benchmark.name])
+        match benchmark.read_replies(
+            file, Setting(groups, problems, bool(options.benchmark), options.group, options.answer_key)
+        ):
+            case ReplyFile() as content:
+                return self._replies(benchmark, file, content)
+            case SupplementFile() as content:
+                return self._supplements(benchmark, file, content)
+        return None
+
     def _replies(self, benchmark: Benchmark, file: InputFile, content: ReplyFile) -> Taken:
-        path, name, variant = str(file.location.path), benchmark.NAME, content.variant
+        path, name, variant = str(file.location.path), benchmark.name, content.variant
         model = storable((self._options.model or "").strip()) or content.model
-        records, notes = self._unclaimed(path, (name, model, variant), content.records)
+        records, notes = self._claims.replies(path, (name, model, variant), content.records)
         taken = Taken(path, name, SourceKind.REPLIES, model, variant, len(records), (*content.notes, *notes))
         if self._options.preview:
             return taken
         with self._database.write() as session:
-            source = imports.save_source(
-                session,
-                path=path,
-                benchmark=name,
-                kind=taken.kind,
-                model=model,
-                variant=variant,
-                digest=file.digest,
-            )
-            pair = _pairer(session, benchmark)
+            source, pair = _source(session, taken, file), _pairer(session, benchmark)
             changes = imports.save_replies(session, source, records, lambda record: pair(variant, record))
-            unpaired, twins = imports.unpaired(session, source), tuple(imports.twin_variants(session, source))
+            unpaired = imports.unpaired(session, source)
+            twins = tuple(imports.twin_variants(session, source))
         return replace(taken, source_id=source.id, changes=changes, unpaired=unpaired, twins=twins)
 
-    def _unclaimed(
-        self, path: str, owner: tuple[str, ...], records: Sequence[ReplyRecord]
-    ) -> tuple[list[ReplyRecord], list[str]]:
-        """Two files of one import may not take turns superseding each other."""
-        kept, rivals = [], set[str]()
-        for record in records:
-            claims = self._claimed.setdefault((*owner, record.group, record.fixed_language), {})
-            if (holder := claims.setdefault((record.key, record.n), path)) == path:
-                kept.append(record)
-            else:
-                rivals.add(holder)
-        skipped = counted(len(records) - len(kept), "reply", "replies")
-        return kept, [f"{skipped} left out, because {', '.join(sorted(rivals))} has the same ids"] * bool(
-            rivals
-        )
+    def _supplements(self, benchmark: Benchmark, file: InputFile, content: SupplementFile) -> Taken:
+        path, count = str(file.location.path), len(content.records)
+        taken = Taken(path, benchmark.name, SourceKind.SUPPLEMENTS, "", content.what, count, content.notes)
+        if self._options.preview:
+            return taken
+        with self._database.write() as session:
+            source = _source(session, taken, file)
+            changes = imports.save_supplements(session, source, content.records)
+        return replace(taken, source_id=source.id, changes=changes)
+
+
+def _source(session: Session, taken: Taken, file: InputFile) -> Source:
+    owner = {"model": taken.model, "variant": taken.variant} if taken.kind is SourceKind.REPLIES else {}
+    return imports.save_source(
+        session, path=taken.path, benchmark=taken.benchmark, kind=taken.kind, digest=file.digest, **owner
+    )
 
 
 def _pairer(session: Session, benchmark: Benchmark) -> Callable[[str, ReplyRecord], Pairing]:
     @cache
     def matcher(variant: str, group: str, language: str) -> Callable[[ReplyRecord], Problem | None]:
-        return benchmark.matcher(imports.problems(session, benchmark.NAME, group, language), variant)
+        return benchmark.matcher(imports.problems(session, benchmark.name, group, language), variant)
 
     def pair(variant: str, record: ReplyRecord) -> Pairing:
         problem = matcher(variant, record.group, record.fixed_language)(record)
         resolution = benchmark.language(record, problem)
-        return Pairing(problem.id if problem else None, resolution.language, resolution.decider)
+        return Pairing(
+            problem.id if problem else None,
+            resolution.language,
+            resolution.decider,
+            problem.level if problem else "",
+            benchmark.needs_problem(record),
+        )
 
     return pair
 
@@ -168,15 +193,16 @@ def _pairer(session: Session, benchmark: Benchmark) -> Callable[[str, ReplyRecor
 def _pair_again(
     session: Session, benchmark: Benchmark, arrived: set[tuple[str, str]], changed: set[int]
 ) -> None:
-    groups = imports.groups(session, benchmark.NAME)
-    for source in imports.reply_sources(session, benchmark.NAME):
-        if (group := benchmark.group_of(source.path, source.variant, groups)) and (group, "") in arrived:
+    groups = imports.groups(session, benchmark.name)
+    for source in imports.reply_sources(session, benchmark.name) if benchmark.group_of else ():
+        group = benchmark.group_of and benchmark.group_of(source.path, source.variant, groups)
+        if group and (group, "") in arrived:
             imports.regroup(session, source, group)
     pair = _pairer(session, benchmark)
     for group, language in arrived:
         imports.pair_again(
             session,
-            benchmark.NAME,
+            benchmark.name,
             group,
             language,
             lambda sample, record: pair(sample.variant, record),

@@ -55,7 +55,7 @@ class Report:
 
 def _describe(files: list[Taken]) -> str:
     first = files[0]
-    nouns = ("problem", "problems") if first.kind is SourceKind.PROBLEMS else ("reply", "replies")
+    nouns = ("reply", "replies") if first.kind is SourceKind.REPLIES else ("problem", "problems")
     owner = " ".join(filter(None, (first.benchmark, first.variant, first.model)))
     line = f"{owner}: {counted(sum(file.count for file in files), *nouns)} in {counted(len(files), 'file')}"
     changes = [vars(file.changes) for file in files if file.changes]

@@ -3,7 +3,9 @@
 import logging
 import threading
 import time
+from collections.abc import Generator
 from dataclasses import asdict
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter
@@ -13,16 +15,18 @@ from graders.errors import EXPECTED
 from graders.replies.language import Decider, Resolution
 from graders.running.settings import Settings
 from graders.text import one_line
-from graders.verdict import Grading, Verdict
+from graders.verdict import Verdict
 from store import imports, outcomes
 from store.database import Database, StoreError
 from store.queries import Case
 from store.status import Status
-from store.tables import Attempt
+from store.tables import Attempt, Problem
 from toolchains import config
 from toolchains.job import Job, Outcome
 from toolchains.machine import Machine
 from toolchains.sandbox.launch import Sandbox, StoppedError, Tier
+
+T = TypeVar("T")
 
 _OUTCOME = TypeAdapter(Outcome)
 _STORED_OUTPUT = 64 << 10
@@ -61,7 +65,18 @@ class Grader:
             verdict = Verdict(Status.UNGRADED, "grader error", message)
         return _attempt(case, run_id, resolution, verdict, cached)
 
-    def _drive(self, grading: Grading) -> tuple[Verdict, bool]:
+    def check(self, problem: Problem) -> str | None:
+        """A problem's flaw, as its benchmark's check returns it."""
+        check = benchmarks.BY_NAME[problem.benchmark].check
+        try:
+            return self._drive(check(problem, self.settings.timeout))[0] if check else None
+        except (StoppedError, StoreError):
+            raise
+        except Exception:
+            logging.exception("problem %d", problem.id)
+            return None
+
+    def _drive(self, grading: Generator[Job, Outcome, T]) -> tuple[T, bool]:
         hits: list[bool] = []
         try:
             job = next(grading)
@@ -98,6 +113,8 @@ def _attempt(case: Case, run_id: int, resolution: Resolution, verdict: Verdict, 
         cause=one_line(verdict.cause),
         summary=one_line(verdict.summary or verdict.message.partition("\n")[0], 160),
         message=verdict.message,
+        tests_passed=verdict.tests[0],
+        tests_total=verdict.tests[1],
         language=resolution.language,
         language_source=resolution.decider,
         code=main.text if main else "",

@@ -4,17 +4,19 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from sqlmodel import select
+from sqlmodel import col, select
 
+from graders import benchmarks
 from graders.errors import UserError
 from graders.running.grader import machine_for
 from graders.running.presence import Keeper
 from graders.running.settings import Settings
+from graders.text import counted
 from store import queue
 from store.database import Database
 from store.filters import Filter, where
 from store.status import Status
-from store.tables import Run, RunKind, RunState, Sample
+from store.tables import Item, Run, RunKind, RunState, Sample
 from toolchains.job import FaultError
 
 _POLL_SECONDS = 0.1
@@ -28,7 +30,8 @@ def grade(database: Database, selection: Filter, settings: Settings) -> list[Run
         for run in reversed(queue.runs(session, queue.UNFINISHED)):
             wanted = queue.queued(session, run, selection)
             if run.state == RunState.PAUSED and 0 < wanted < run.total - run.done:
-                queue.withdraw(session, select(Sample.id).where(selection.condition()), run)
+                chosen = col(Item.sample_id).in_(select(Sample.id).where(selection.condition()))
+                queue.withdraw(session, chosen & (col(Item.run_id) == run.id))
             elif wanted:
                 run.settings = run.settings | settings.given()
                 queue.set_state(session, run, RunState.ACTIVE)
@@ -52,6 +55,18 @@ def rerun(database: Database, selection: Filter, settings: Settings) -> list[Run
     with database.write() as session:
         created = queue.create(session, RunKind.RERUN, selection, replace(settings, no_cache=True).given())
     return [created] if created else []
+
+
+def check(database: Database, selection: Filter, settings: Settings) -> list[Run]:
+    """Queues the dataset check of the problems that have not had it, and resumes an unfinished one."""
+    require_sandbox(database, settings)
+    checkable = [benchmark.name for benchmark in benchmarks.ALL if benchmark.check]
+    with database.write() as session:
+        runs = [run for run in queue.runs(session, queue.UNFINISHED) if run.kind == RunKind.CHECK]
+        for run in runs:
+            queue.set_state(session, run, RunState.ACTIVE)
+        created = queue.create_check(session, checkable, selection, settings.given(), again=settings.no_cache)
+    return [*runs, created] if created else runs
 
 
 def require_sandbox(database: Database, settings: Settings) -> None:
@@ -112,7 +127,14 @@ def tally(runs: Sequence[Run]) -> str:
     done, passed, ungraded = (
         sum(getattr(run, name) for run in runs) for name in ("done", "passed", "ungraded")
     )
+    if all(run.kind == RunKind.CHECK for run in runs):
+        return f"{passed:,} sound, {done - passed - ungraded:,} flawed, {ungraded:,} unchecked"
     return f"{passed:,} passed, {done - passed - ungraded:,} failed, {ungraded:,} ungraded"
+
+
+def waiting(runs: Sequence[Run]) -> str:
+    noun = "problem" if all(run.kind == RunKind.CHECK for run in runs) else "sample"
+    return counted(sum(run.total - run.done for run in runs), noun)
 
 
 HEADINGS = ("run", "kind", "state", "done", "left", "verdicts", "filter")

@@ -12,9 +12,10 @@ from graders.errors import EXPECTED
 from graders.running import presence
 from graders.running.grader import Grader
 from graders.running.settings import MAX_JOBS, Settings
-from store import queries, queue
+from graders.running.tasks import Result, Task, task_of
+from store import queue
 from store.database import Database
-from store.tables import Attempt, Item, Run, RunState
+from store.tables import Item, Run, RunState
 from toolchains.cores import allowed_cores
 from toolchains.sandbox.launch import StoppedError
 
@@ -27,7 +28,7 @@ class Worker:
         self._database = database
         self._cores = allowed_cores()
         self._graders: dict[int, Grader] = {}
-        self._in_flight: dict[Future[Attempt], Item] = {}
+        self._in_flight: dict[Future[Result], Item] = {}
         self._ticked = time.monotonic()
 
     def drain(self) -> None:
@@ -51,13 +52,13 @@ class Worker:
             for future in [future for future in self._in_flight if future.done()]:
                 item = self._in_flight.pop(future)
                 try:
-                    queue.complete(session, item, future.result())
+                    future.result()(session)
                 except StoppedError:
                     queue.release(session, col(Item.lease) == item.lease)
             active = queue.runs(session, [RunState.ACTIVE])
             self._stop_others({run.id: Settings.of(run.settings) for run in active})
             # Shortest first, so that a rerun of three samples does not wait behind an hour of grading.
-            claimed: list[tuple[Item, queries.Case]] = []
+            claimed: list[tuple[Item, Task]] = []
             for run in sorted(active, key=lambda run: (run.total - run.done, run.id)):
                 if run.id not in self._graders:
                     self._graders[run.id] = Grader(self._database, Settings.of(run.settings))
@@ -65,10 +66,9 @@ class Worker:
                     (self._graders[run.id].settings.jobs or self._cores) - len(self._in_flight) - len(claimed)
                 )
                 for item in queue.claim(session, run.id, room) if room > 0 else ():
-                    assert item.sample_id
-                    claimed.append((item, queries.case_of(session, item.sample_id)))
-        for item, case in claimed:
-            self._in_flight[pool.submit(self._graders[item.run_id].grade, case, item.run_id)] = item
+                    claimed.append((item, task_of(session, item, self._graders[run.id])))
+        for item, task in claimed:
+            self._in_flight[pool.submit(task)] = item
         return bool(active or self._in_flight)
 
     def _account_time(self, session: Session) -> None:

@@ -45,12 +45,26 @@ CREATE TABLE problem (
     prompt VARCHAR NOT NULL,
     reference VARCHAR NOT NULL,
     details JSON NOT NULL,
+    checked BOOLEAN NOT NULL,
     flaw VARCHAR NOT NULL,
     PRIMARY KEY (id),
     FOREIGN KEY(source_id) REFERENCES source (id)
 );
 CREATE INDEX ix_problem_source_id ON problem (source_id);
 CREATE UNIQUE INDEX problem_identity ON problem (benchmark, "group", language, dataset, "key");
+
+CREATE TABLE supplement (
+    id INTEGER NOT NULL,
+    source_id INTEGER NOT NULL,
+    benchmark VARCHAR NOT NULL,
+    "group" VARCHAR NOT NULL,
+    "key" VARCHAR NOT NULL,
+    value JSON NOT NULL,
+    PRIMARY KEY (id),
+    FOREIGN KEY(source_id) REFERENCES source (id)
+);
+CREATE INDEX ix_supplement_source_id ON supplement (source_id);
+CREATE INDEX supplement_problem ON supplement (benchmark, "group", "key");
 
 CREATE TABLE sample (
     id INTEGER NOT NULL,
@@ -66,11 +80,14 @@ CREATE TABLE sample (
     position INTEGER NOT NULL,
     digest VARCHAR NOT NULL,
     superseded BOOLEAN NOT NULL,
+    level VARCHAR NOT NULL,
     language VARCHAR NOT NULL,
     language_source VARCHAR NOT NULL,
     status VARCHAR NOT NULL,
     cause VARCHAR NOT NULL,
     summary VARCHAR NOT NULL,
+    tests_passed INTEGER NOT NULL,
+    tests_total INTEGER NOT NULL,
     attempt_id INTEGER,
     published BOOLEAN,
     PRIMARY KEY (id),
@@ -90,6 +107,8 @@ CREATE TABLE attempt (
     cause VARCHAR NOT NULL,
     summary VARCHAR NOT NULL,
     message VARCHAR NOT NULL,
+    tests_passed INTEGER NOT NULL,
+    tests_total INTEGER NOT NULL,
     language VARCHAR NOT NULL,
     language_source VARCHAR NOT NULL,
     code VARCHAR NOT NULL,

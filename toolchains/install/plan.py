@@ -21,6 +21,8 @@ class Need:
     name: str
     packages: Packages
     version: Version = ()
+    libraries_only: bool = False
+    """The compiler is there, and current."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,13 @@ def plan(needs: Sequence[Need], apt: list[str] | None, offered: Mapping[str, Ver
     commands: list[list[str]] = []
     advice: dict[str, str] = {}
     for need in needs:
-        debian = need.packages.debian
+        debian, libraries = need.packages.debian, need.packages.libraries
+        if apt is not None:
+            from_debian += (package for package in libraries if package in offered)
+        elif need.libraries_only and libraries:
+            advice[need.name] = f"have root run `apt-get install {' '.join(libraries)}`"
+        if need.libraries_only and apt is not None and libraries:
+            continue
         available = apt is not None and debian and all(package in offered for package in debian)
         if available and (offered[debian[0]] >= need.version or not need.packages.conda):
             from_debian += debian
@@ -64,7 +72,7 @@ def plan(needs: Sequence[Need], apt: list[str] | None, offered: Mapping[str, Ver
             commands.append(_conda(need))
         else:
             ways = [
-                f"have root run `apt-get install {' '.join(debian)}`" if debian else "",
+                f"have root run `apt-get install {' '.join((*debian, *libraries))}`" if debian else "",
                 need.packages.elsewhere,
             ]
             advice[need.name] = ", or ".join(filter(None, ways))

@@ -2,10 +2,12 @@
 
 from toolchains.language import Language
 from toolchains.languages import (
+    bash,
     c,
     coffeescript,
     cpp,
     csharp,
+    d,
     go,
     haskell,
     java,
@@ -13,17 +15,26 @@ from toolchains.languages import (
     julia,
     kotlin,
     lua,
+    perl,
+    php,
     prolog,
     python,
+    r,
+    racket,
+    ruby,
     rust,
+    scala,
+    swift,
     typescript,
 )
 
 ALL: tuple[Language, ...] = (
+    bash.LANGUAGE,
     c.LANGUAGE,
     coffeescript.LANGUAGE,
     cpp.LANGUAGE,
     csharp.LANGUAGE,
+    d.LANGUAGE,
     go.LANGUAGE,
     haskell.LANGUAGE,
     java.LANGUAGE,
@@ -31,9 +42,16 @@ ALL: tuple[Language, ...] = (
     julia.LANGUAGE,
     kotlin.LANGUAGE,
     lua.LANGUAGE,
+    perl.LANGUAGE,
+    php.LANGUAGE,
     prolog.LANGUAGE,
     python.LANGUAGE,
+    r.LANGUAGE,
+    racket.LANGUAGE,
+    ruby.LANGUAGE,
     rust.LANGUAGE,
+    scala.LANGUAGE,
+    swift.LANGUAGE,
     typescript.LANGUAGE,
 )
 BY_NAME = {language.name: language for language in ALL}

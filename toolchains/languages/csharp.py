@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from toolchains.job import FaultError, Files
-from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain, names
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    names,
+)
 from toolchains.outline import declarations, in_class
 
 _PREAMBLE = r"(?:global )?using (?:static )?[\w.]+(?: ?=.*)?$|$"
@@ -39,9 +49,7 @@ def _compiler(toolchain: Toolchain) -> Command:
     ]
 
 
-def check(toolchain: Toolchain, files: Files) -> Command:
-    # Top-level statements need an executable, and anything else must do without `Main`.
-    target = "exe" if any(_has_loose_code(file.text) for file in files) else "library"
+def _compile(toolchain: Toolchain, files: Files, target: str) -> Command:
     return [
         *_compiler(toolchain),
         *("-langversion:latest", "-unsafe", "-warn:0", f"-target:{target}", "-out:program.dll"),
@@ -51,9 +59,32 @@ def check(toolchain: Toolchain, files: Files) -> Command:
     ]
 
 
+def check(toolchain: Toolchain, files: Files) -> Command:
+    # Top-level statements need an executable, and anything else must do without `Main`.
+    return _compile(
+        toolchain, files, "exe" if any(_has_loose_code(file.text) for file in files) else "library"
+    )
+
+
 def complete(code: str) -> Iterator[list[str]]:
     if _has_loose_code(code):
         yield [in_class(code, _PREAMBLE)]
+
+
+def build(toolchain: Toolchain, files: Files) -> Command:
+    return [*_compile(toolchain, files, "exe"), "-define:DEBUG", LANGUAGES_FOLDER / "csharp_debug.cs"]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    if toolchain.compiler.name != "dotnet":
+        return [toolchain.compiler.with_name("mono"), "program.dll"]
+    return [
+        toolchain.compiler,
+        "exec",
+        "--runtimeconfig",
+        LANGUAGES_FOLDER / "csharp_runtime.json",
+        "program.dll",
+    ]
 
 
 LANGUAGE = Language(
@@ -75,6 +106,16 @@ LANGUAGE = Language(
     },
     startup_seconds=3,
     check=check,
+    execution=Execution(
+        build=build,
+        run=run,
+        startup_seconds=1,
+        optimise=("-optimize",),
+        test="""using System.Diagnostics;
+        class Problem {
+            static void Main() { Debug.Assert(new System.Numerics.BigInteger(4) * 3 == EXPECTED); }
+        }""",
+    ),
     compiles_files_together=True,
     diagnostics=Diagnostics(
         error=r"^(?:(?P<file>[^\s(]+)\((?P<line>\d+),\d+\): )?error (?P<message>CS\d+: .*)",

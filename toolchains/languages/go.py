@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterator
 
 from toolchains.job import Files
-from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    built_program,
+    names,
+)
 from toolchains.outline import mask
 
 
@@ -24,7 +35,6 @@ def check(toolchain: Toolchain, files: Files) -> Command:
     return [
         *(toolchain.compiler, "tool", "compile", "-p", "program", "-complete", "-o", "program.a"),
         *("-importcfg", toolchain.prepared / "importcfg"),
-        *(f"-importcfg={library}" for library in toolchain.libraries if library.is_file()),
         *toolchain.flags,
         *(file.name for file in files if _package(file.text) == package),
     ]
@@ -33,6 +43,23 @@ def check(toolchain: Toolchain, files: Files) -> Command:
 def complete(code: str) -> Iterator[list[str]]:
     if _package(code) is None:
         yield [f"package main; {code}"]
+
+
+def build(toolchain: Toolchain, files: Files) -> Command:
+    """A package other than `main` is run as `go test` would run it."""
+    tests = re.findall(r"^func (Test\w*)\(\w+ \*testing\.T\)", mask(files[0].text), re.MULTILINE)
+    package = "main" if _package(files[0].text) == "main" and not tests else "program"
+    script = LANGUAGES_FOLDER / "go_build.sh"
+    return [
+        "sh",
+        script,
+        toolchain.compiler,
+        toolchain.prepared / "importcfg",
+        package,
+        " ".join(tests),
+        *toolchain.flags,
+        *names(files),
+    ]
 
 
 LANGUAGE = Language(
@@ -47,9 +74,14 @@ LANGUAGE = Language(
     environment={"CGO_ENABLED": "0", "GOTOOLCHAIN": "local", "GOMAXPROCS": "4", "GOFLAGS": ""},
     prepare=prepare,
     check=check,
+    execution=Execution(
+        build=build,
+        run=built_program,
+        test='package f_test\nimport "testing"\nfunc TestF(t *testing.T) { if 4*3 != EXPECTED { t.Fail() } }',
+    ),
     compiles_files_together=True,
     diagnostics=Diagnostics(
-        error=r"^(?P<file>[^\s:]+):(?P<line>\d+):(?:\d+:)? (?P<message>.*)",
+        error=r"^(?:(?P<file>[^\s:]+):(?P<line>\d+):(?:\d+:)?|runtime\.main_main·f:) (?P<message>.*)",
         missing_dependency=r"could not import [\w-]+\.[\w.-]+/|could not import C\b",
         names=(
             r"(?<=^undefined: ).*",

@@ -1,9 +1,11 @@
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 from toolchains.job import Files
-from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain, names
-from toolchains.outline import Declaration, blank, declarations, in_class
+from toolchains.language import Command, Diagnostics, Execution, Language, Packages, Program, Toolchain, names
+from toolchains.outline import Declaration, blank, declarations, in_class, mask
 
 # A short-lived JVM spends most of its time compiling itself and starting collector threads.
 QUICK_JVM = (
@@ -84,18 +86,52 @@ def complete(code: str) -> Iterator[list[str]]:
         yield [in_class(code, _PREAMBLE)]
 
 
+def _with_javatuples(toolchain: Toolchain) -> Toolchain:
+    return replace(toolchain, libraries=(*toolchain.libraries, Path("/usr/share/java/javatuples.jar")))
+
+
+def build(toolchain: Toolchain, files: Files) -> Command:
+    return check(_with_javatuples(toolchain), files)
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    classes = f".classes:{_with_javatuples(toolchain).library_path}"
+    return [toolchain.companions["java"], *QUICK_JVM, "-ea", "-cp", classes, main_class(files[0].text)]
+
+
+def main_class(code: str) -> str:
+    """The top-level class or Scala object in which `main` is declared."""
+    masked = mask(code)
+    main = re.search(r"\b(?:void|def) main ?\(|\bextends App\b", masked)
+    head = next((part.head for part in declarations(code) if main and part.end > main.start()), "")
+    name = [*re.findall(r"\b(?:class|object|enum|record|interface) (\w+)", head)] or ["Main"]
+    package = re.match(r"\s*package ([\w.]+)", masked)
+    return f"{package[1]}.{name[-1]}" if package else name[-1]
+
+
 LANGUAGE = Language(
     name="java",
     title="Java",
     extension="java",
     compiler=Program(("javac",)),
+    companions=(Program(("java",)),),
     version_flags=("-version",),
     current=(21,),
-    packages=Packages(debian=("openjdk-21-jdk-headless",), conda=("openjdk=21",)),
+    packages=Packages(
+        debian=("openjdk-21-jdk-headless",), conda=("openjdk=21",), libraries=("libjavatuples-java",)
+    ),
     system_paths=JDK_CONFIG,
     startup_seconds=3,
     prepare=prepare,
     check=check,
+    execution=Execution(
+        build=build,
+        run=run,
+        startup_seconds=1,
+        test="""class Problem {
+            public static void main(String[] a) { assert org.javatuples.Unit.with(4 * 3).contains(EXPECTED); }
+        }""",
+    ),
     compiles_files_together=True,
     diagnostics=Diagnostics(
         missing_dependency=r"error: package (?!java\.)[\w.]+ does not exist\n\s*import\b"

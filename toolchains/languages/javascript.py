@@ -3,7 +3,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from toolchains.job import Files
-from toolchains.language import LANGUAGES_FOLDER, Command, Language, Packages, Program, Toolchain, names
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    names,
+)
 from toolchains.outline import declarations, in_class
 
 NODE = Program(("node", "nodejs"), reveal=("-p", "process.execPath"))
@@ -38,6 +47,14 @@ def complete(code: str) -> Iterator[list[str]]:
         yield [in_class(code, r"import\b|from\b|$")]
 
 
+def run(toolchain: Toolchain, files: Files) -> Command:
+    return node(toolchain, toolchain.compiler, *toolchain.flags, files[0].name)
+
+
+def node(toolchain: Toolchain, *command: str | Path) -> Command:
+    return ["env", f"NODE_PATH={toolchain.library_path}", *command] if toolchain.libraries else command
+
+
 LANGUAGE = Language(
     name="javascript",
     title="JavaScript",
@@ -48,6 +65,11 @@ LANGUAGE = Language(
     current=(18,),
     packages=Packages(debian=("nodejs",), conda=("nodejs",)),
     check=check,
+    execution=Execution(
+        run=run,
+        startup_seconds=0.3,
+        test='require("node:assert").deepEqual(4 * 3, EXPECTED);',
+    ),
     valid='import fs from "node:fs";\nexport const read = (path) => fs.readFileSync(path)?.length;',
     invalid="const triple = (n) => { n * ;",
     complete=complete,

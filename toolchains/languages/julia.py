@@ -1,11 +1,24 @@
 from toolchains.job import Files
-from toolchains.language import LANGUAGES_FOLDER, Command, Language, Packages, Program, Toolchain, names
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    names,
+)
 
 _QUICK = ("--startup-file=no", "--history-file=no", "-O0", "--compile=min")
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
     return [toolchain.compiler, *_QUICK, *toolchain.flags, LANGUAGES_FOLDER / "julia_check.jl", *names(files)]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    return [toolchain.compiler, *_QUICK, *toolchain.flags, files[0].name]
 
 
 LANGUAGE = Language(
@@ -19,6 +32,12 @@ LANGUAGE = Language(
     environment={"OPENBLAS_NUM_THREADS": "1"},
     startup_seconds=3,
     check=check,
+    execution=Execution(
+        run=run,
+        startup_seconds=5,
+        optimise=("-O2", "--compile=yes"),
+        test="using Test\n@test 4 * 3 == EXPECTED",
+    ),
     valid="triple(n::Int) = n * 3",
     invalid="function triple(n::Int)\n    n * 3",
 )

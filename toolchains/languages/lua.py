@@ -1,9 +1,15 @@
 from toolchains.job import Files
-from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain
+from toolchains.language import Command, Diagnostics, Execution, Language, Packages, Program, Toolchain
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
     return [toolchain.compiler, "-p", *toolchain.flags, files[0].name]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    lua = toolchain.compiler.with_name(toolchain.compiler.name.replace("luac", "lua"))
+    folders = (*toolchain.libraries, "/usr/share/lua/5.4")
+    return ["env", "LUA_PATH=" + "".join(f"{folder}/?.lua;" for folder in folders) + ";", lua, files[0].name]
 
 
 LANGUAGE = Language(
@@ -13,8 +19,14 @@ LANGUAGE = Language(
     compiler=Program(("luac5.4", "luac")),
     version_flags=("-v",),
     current=(5, 3),
-    packages=Packages(debian=("lua5.4",), conda=("lua=5.4",)),
+    packages=Packages(debian=("lua5.4",), conda=("lua=5.4",), libraries=("lua-unit",)),
     check=check,
+    execution=Execution(
+        run=run,
+        test="""local lu = require("luaunit")
+        function test_product() lu.assertEquals(4 * 3, EXPECTED) end
+        os.exit(lu.LuaUnit.run())""",
+    ),
     diagnostics=Diagnostics(error=r"^\S*luac\S*: (?:(?P<file>[^\s:]+):(?P<line>\d+): )?(?P<message>.*)"),
     valid="local function triple(n) return n * 3 end",
     invalid="local function triple(n) return n * 3",

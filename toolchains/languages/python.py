@@ -33,7 +33,7 @@ LANGUAGE = Language(
     packages=Packages(debian=("python3",), conda=("python",)),
     environment={"PYTHONHASHSEED": "0"},
     check=check,
-    execution=Execution(run=run, passes="assert 4 * 3 == 12", fails="assert 4 + 3 == 12"),
+    execution=Execution(run=run, test="assert 4 * 3 == EXPECTED", startup_seconds=0.1),
     valid="def triple(n):\n    return n * 3",
     invalid="def triple(n)\n    return n * 3",
 )

@@ -3,7 +3,16 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from toolchains.job import Files
-from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain
+from toolchains.language import (
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    built_program,
+)
 from toolchains.outline import in_class
 
 
@@ -37,6 +46,11 @@ _STD = (
     "|str|sync|task|thread|time|vec"
 )
 
+
+def build(toolchain: Toolchain, files: Files) -> Command:
+    return [*rustc(toolchain), "-Ccodegen-units=1", "-oprogram", _crate_root(files)]
+
+
 LANGUAGE = Language(
     name="rust",
     title="Rust",
@@ -44,8 +58,14 @@ LANGUAGE = Language(
     extension="rs",
     compiler=Program(("rustc",), reveal=("--print", "sysroot")),
     current=(1, 75),
-    packages=Packages(debian=("rustc",), conda=("rust",)),
+    packages=Packages(debian=("rustc",), conda=("rust",), libraries=("gcc", "libc6-dev")),
     check=check,
+    execution=Execution(
+        build=build,
+        run=built_program,
+        optimise=("-O",),
+        test="fn main() { assert_eq!(4 * 3, EXPECTED); }",
+    ),
     diagnostics=Diagnostics(
         error=r"^error(?!: aborting due)(?:: )?(?P<message>.+)(?:\n *--> (?P<file>[^\s:]+):(?P<line>\d+))?",
         missing_dependency=r"^error\[E0463\]|^error\[E043[23]\]: (?:unresolved imports? |.* crate )"

@@ -3,13 +3,14 @@ from toolchains.language import (
     LANGUAGES_FOLDER,
     Command,
     Diagnostics,
+    Execution,
     Language,
     Packages,
     Program,
     Toolchain,
     names,
 )
-from toolchains.languages.javascript import NODE, complete, typescript_package
+from toolchains.languages.javascript import NODE, complete, node, typescript_package
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
@@ -23,6 +24,14 @@ def check(toolchain: Toolchain, files: Files) -> Command:
     ]
 
 
+def build(toolchain: Toolchain, files: Files) -> Command:
+    return [*check(toolchain, files), "--outFile", "program.js"]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    return node(toolchain, toolchain.companions["node"], "program.js")
+
+
 LANGUAGE = Language(
     name="typescript",
     title="TypeScript",
@@ -34,6 +43,12 @@ LANGUAGE = Language(
     packages=Packages(debian=("node-typescript",), conda=("typescript=5",)),
     startup_seconds=4,
     check=check,
+    execution=Execution(
+        build=build,
+        run=run,
+        startup_seconds=0.3,
+        test='require("node:assert").deepEqual(4 * 3, EXPECTED);',
+    ),
     diagnostics=Diagnostics(
         missing_dependency=r"error: TS2307: Cannot find module '[^.]|error: TS25(?:8[12]|9[23]): "
     ),

@@ -1,5 +1,6 @@
 // Usage: typescript_check.cjs TYPESCRIPT_FOLDER LIBRARY_PATH [TSC_FLAG...] FILE...
 // Type-checks like `tsc --noEmit`, but does not ask for a project's settings or for Node's types.
+// With --outFile, the first file is also written there as JavaScript.
 "use strict";
 const fs = require("fs");
 const { builtinModules } = require("module");
@@ -7,13 +8,13 @@ const { builtinModules } = require("module");
 const [typescriptFolder, libraryPath, ...commandLine] = process.argv.slice(2);
 const ts = require(typescriptFolder);
 const libraries = libraryPath.split(":").filter(Boolean);
-const { options: overrides, fileNames, errors } = ts.parseCommandLine(commandLine);
+const { options: { outFile, ...overrides }, fileNames, errors } = ts.parseCommandLine(commandLine);
 const messageOf = (diagnostic) => ts.flattenDiagnosticMessageText(diagnostic.messageText, "\n");
 if (errors.length) throw new Error(errors.map(messageOf).join("\n"));
 
 const defaults = {
   target: ts.ScriptTarget.ES2022,
-  lib: ["lib.esnext.d.ts", "lib.dom.d.ts", "lib.dom.iterable.d.ts"],
+  lib: ["lib.esnext.d.ts"],
   module: ts.ModuleKind.Preserve ?? ts.ModuleKind.ES2022,
   moduleResolution: ts.ModuleResolutionKind.Bundler ?? ts.ModuleResolutionKind.NodeJs,
   // As a script, a program's `name` or `Node` would collide with the browser's.
@@ -60,8 +61,13 @@ function diagnose({ jsx, ...settings }) {
 
 // JSX and the older decorators are settings of a project, so the code passes if either suits it.
 const text = fileNames.map((name) => fs.readFileSync(name, "utf8")).join("\n");
-let settings = {};
+// The browser's declarations take longer to read than all the rest, so they wait until a name is missing.
+const withBrowser = { lib: [...defaults.lib, "lib.dom.d.ts", "lib.dom.iterable.d.ts"] };
+let settings = /\b(console|window|document|globalThis|global)\b|<\/|\/>|@/.test(text) ? withBrowser : {};
 let best = diagnose(settings);
+if (settings !== withBrowser && best.found.some((found) => messageOf(found).startsWith("Cannot find name"))) {
+  best = diagnose((settings = withBrowser));
+}
 for (const [wanted, setting] of [
   [best.syntactic && /<\/|\/>/.test(text), { jsx: true }],
   [/@[A-Za-z_]/.test(text), { experimentalDecorators: true }],
@@ -77,5 +83,9 @@ for (const diagnostic of best.found.slice(0, 20)) {
   const { line } = diagnostic.file.getLineAndCharacterOfPosition(diagnostic.start);
   console.log(`${diagnostic.file.fileName}:${line + 1}: error: TS${diagnostic.code}: ${messageOf(diagnostic)}`);
   console.log(diagnostic.file.text.split("\n")[line]);
+}
+if (outFile && !best.found.length) {
+  const compilerOptions = { ...settings, target: defaults.target, module: "commonjs", esModuleInterop: true };
+  fs.writeFileSync(outFile, ts.transpile(fs.readFileSync(fileNames[0], "utf8"), { ...compilerOptions, lib: undefined }));
 }
 process.exitCode = best.found.length ? 1 : 0;

@@ -15,18 +15,18 @@ if TYPE_CHECKING:
     from store.filters import Filter
 
 PATH = click.Path(path_type=Path, readable=False)
-EXPORT_KINDS = ("aggregate", "details", "csv", "jsonl", "markdown")
+EXPORT_KINDS = ("aggregate", "details", "codabench", "cruxeval-x", "codeapex", "csv", "jsonl", "markdown")
 
 
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 @click.option("--model", metavar="M", help="The model's name. By default its folder's or file's.")
 @click.option("--benchmark", metavar="B", help="Read the files as this benchmark's.")
-@click.option("--dry-run", is_flag=True, help="Show what would be taken, and store nothing.")
+@click.option("--group", metavar="G", help="For CodeApex answers: code-en, code-zh, choice-en or choice-zh.")
+@click.option("--answer-key", is_flag=True, help="The files are the key to CodeApex's questions.")
+@click.option("--dry-run", "preview", is_flag=True, help="Show what would be taken, and store nothing.")
 @click.pass_obj
-def import_(
-    context: Context, paths: tuple[Path, ...], model: str | None, benchmark: str | None, dry_run: bool
-) -> None:
+def import_(context: Context, /, paths: tuple[Path, ...], benchmark: str | None, **options: Any) -> None:
     """Import datasets and replies from files, folders or zips."""
     from graders import benchmarks
     from graders.importing.importer import Options, import_paths
@@ -35,7 +35,7 @@ def import_(
     if benchmark and benchmark.lower() not in benchmarks.BY_NAME:
         raise click.BadParameter(f"use one of {', '.join(benchmarks.BY_NAME)}", param_hint="--benchmark")
     with output.progress("Importing") as update:
-        report = import_paths(context.database, paths, Options(model, benchmark, preview=dry_run), update)
+        report = import_paths(context.database, paths, Options(benchmark=benchmark, **options), update)
     print_report(report)
     if report.errors:
         raise click.exceptions.Exit(1)
@@ -43,7 +43,7 @@ def import_(
 
 @click.command()
 @click.argument("kind", type=click.Choice(EXPORT_KINDS, case_sensitive=False))
-@click.option("--out", required=True, type=PATH, help="The file, or for details the folder.")
+@click.option("--out", required=True, type=PATH, help="The file, or for details and cruxeval-x the folder.")
 @where_option
 @click.pass_obj
 def export(context: Context, kind: str, out: Path, selection: "Filter") -> None:

@@ -50,32 +50,51 @@ def setup(words: Sequence[str], yes: bool, dry_run: bool, guesslang_wheel: Path 
     NAME is bubblewrap, guesslang or a language; by default all. Shows each command first, and on a terminal
     asks.
     """
-    from graders import installation
+    from graders import health, installation
     from tui.cli import output
 
     output.say("Looking at what is installed…")
-    names = installation.wanting(_names(words))
-    if not names and not guesslang_wheel:
+    names = _names(words)
+    wanted = installation.wanting(names)
+    if not wanted and not guesslang_wheel:
         output.say("Everything is installed and current.")
         return
-    if refresh := installation.refresh_index(names):
+    succeeded = _install(wanted, guesslang_wheel, ask=not yes, dry_run=dry_run)
+    if dry_run:
+        return
+    tried = [check.name for check in wanted]
+    # What was found before there was a sandbox has yet to be tested.
+    untested = [name for name in names if name not in tried] if health.SANDBOX in tried else []
+    if untested and next(health.checks([health.SANDBOX])).works and (more := installation.wanting(untested)):
+        succeeded &= _install(more, None, ask=not yes, dry_run=False)
+        tried += [check.name for check in more]
+    checks = _examine(tried)
+    _print(checks)
+    # With no name given, what no package source has is advice, and no failure.
+    needed = [check for check in checks if words or installation.can_install(check.name)]
+    if not succeeded or not all(check.works for check in needed):
+        raise click.exceptions.Exit(1)
+
+
+def _install(wanted: Sequence["Check"], guesslang_wheel: Path | None, *, ask: bool, dry_run: bool) -> bool:
+    from graders import installation
+    from tui.cli import output
+
+    if refresh := installation.refresh_index(wanted):
         output.say(f"{'Would first run' if dry_run else 'Reading the package lists'}: {refresh.shown}")
         if not dry_run:
             _perform(refresh)
-    planned = installation.setup(names, guesslang_wheel)
+    planned = installation.setup(wanted, guesslang_wheel)
     output.say(*(f"To get {name}, {advice}." for name, advice in planned.advice.items()))
     if planned.actions:
         output.say("Would run:" if dry_run else "Will run:")
         click.echo("\n".join(f"  {action.shown}" for action in planned.actions))
     if dry_run:
-        return
-    if planned.actions and not yes and sys.stdin.isatty():
+        return True
+    if planned.actions and ask and sys.stdin.isatty():
         click.confirm("Go ahead?", default=True, abort=True, err=True)
     succeeded = [_perform(action) for action in planned.actions]
-    checks = _examine(names)
-    _print(checks)
-    if not all(succeeded) or not all(check.works for check in checks):
-        raise click.exceptions.Exit(1)
+    return all(succeeded)
 
 
 def _names(words: Sequence[str]) -> list[str]:

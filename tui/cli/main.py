@@ -56,6 +56,7 @@ for command in (
     data.compile_test,
     runs.grade,
     runs.rerun,
+    runs.check,
     runs.status,
     runs.cancel,
     reports.results,

@@ -1,5 +1,6 @@
 """`results` and `scores`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -34,30 +35,41 @@ def results(context: Context, selection: "Filter", as_json: bool) -> None:
 @click.command()
 @where_option
 @json_option
+@click.option(
+    "-k",
+    "ks",
+    type=click.IntRange(1, 10**6),
+    multiple=True,
+    metavar="K",
+    help="Give pass@K. May be repeated.",
+)
 @click.pass_obj
-def scores(context: Context, selection: "Filter", as_json: bool) -> None:
+def scores(context: Context, selection: "Filter", as_json: bool, ks: Sequence[int]) -> None:
     """Print the scores of each model and group."""
-    print_scores(context, selection, as_json=as_json)
+    print_scores(context, selection, as_json=as_json, ks=ks)
 
 
-def print_scores(context: Context, selection: "Filter", *, as_json: bool = False) -> None:
+def print_scores(
+    context: Context, selection: "Filter", *, as_json: bool = False, ks: Sequence[int] = ()
+) -> None:
     from graders.analysis import scores as analysis
-    from graders.exporting.rows import SCORE_HEADINGS, score_row, score_texts
+    from graders.analysis import wording
+    from graders.exporting.rows import score_row
     from tui.cli import output
 
     with context.database.read() as session:
         current = analysis.scores(session, selection)
     if as_json:
-        output.json_lines(score_row(cell, score) for cell, score in current.cells.items())
+        output.json_lines(score_row(cell, score, ks) for cell, score in current.cells.items())
         return
-    rows = []
-    for entrant, overall in current.overall.items():
-        groups = [(cell.label, score) for cell, score in current.of(entrant).items()]
-        for label, score in [*groups, ("overall", overall)]:
-            rows.append((entrant.benchmark, entrant.variant, entrant.model, label, *score_texts(score)))
+    rows = [
+        (e.benchmark, e.variant, e.model, *line)
+        for e in current.overall
+        for line in wording.lines(current, e, ks)
+    ]
     if rows:
         output.table(
-            ("benchmark", "variant", "model", "group", *SCORE_HEADINGS), rows, right=SCORE_HEADINGS[:-1]
+            ("benchmark", "variant", "model", "group", *wording.HEADINGS), rows, right=wording.HEADINGS[:-1]
         )
     else:
         output.say("No sample matches.")

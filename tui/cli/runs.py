@@ -1,4 +1,4 @@
-"""`grade`, `rerun`, `status` and `cancel`."""
+"""`grade`, `rerun`, `check`, `status` and `cancel`."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -50,6 +50,36 @@ def rerun(context: Context, /, selection: "Filter", detach: bool, **options: Any
 
 
 @click.command()
+@where_option
+@settings_options
+@detach_option
+@json_option
+@click.pass_obj
+def check(context: Context, /, selection: "Filter", detach: bool, as_json: bool, **options: Any) -> None:
+    """Run each problem's reference answer and a wrong one, and list the flawed problems.
+
+    Takes the problems that have not been checked; with --no-cache, all.
+    """
+    from graders.exporting.rows import flaw_row
+    from graders.running import runs
+    from store import queries
+    from tui.cli import output
+
+    if started := runs.check(context.database, selection, Settings(**options)):
+        follow(context, started, detach=detach)
+    else:
+        output.say("No problem is left to check.")
+    with context.database.read() as session:
+        rows = (
+            [] if detach else [flaw_row(problem) for problem in queries.flawed_problems(session, selection)]
+        )
+    if as_json:
+        output.json_lines(rows)
+    elif rows:
+        output.table(list(rows[0]), [list(row.values()) for row in rows])
+
+
+@click.command()
 @json_option
 @click.pass_obj
 def status(context: Context, as_json: bool) -> None:
@@ -97,8 +127,7 @@ def cancel(context: Context, run_ids: Sequence[int]) -> None:
 
 def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) -> None:
     from graders.running import presence, runs
-    from graders.text import counted
-    from store.tables import RunState
+    from store.tables import RunKind, RunState
     from tui.cli import output
 
     ids = [run.id for run in started]
@@ -106,7 +135,7 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) 
         output.say("Nothing to grade.")
         return
     for run in started:
-        output.say(f"Run {run.id}: {counted(run.total - run.done, 'sample')} to grade.")
+        output.say(f"Run {run.id}: {runs.waiting([run])} to go.")
     if detach:
         presence.start(context.database)
         output.say("`codeeval-tui status` shows the progress.")
@@ -122,7 +151,8 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) 
             ended = runs.wait(context.database, ids, watch)
     except KeyboardInterrupt:
         runs.set_state(context.database, ids, RunState.PAUSED)
-        output.say("Paused. The verdicts so far are kept; `codeeval-tui grade` resumes.")
+        command = "check" if started[0].kind == RunKind.CHECK else "grade"
+        output.say(f"Paused. The verdicts so far are kept; `codeeval-tui {command}` resumes.")
         raise click.exceptions.Exit(INTERRUPTED) from None
     output.say(f"{runs.tally(ended)}.", *runs.why_ungraded(context.database, ids))
     if stopped := [run for run in ended if run.state != RunState.DONE]:

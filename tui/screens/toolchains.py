@@ -22,6 +22,7 @@ from tui.widgets.table import Table
 _STATES = {
     State.OK: ("✓", look.GOOD),
     State.OLD: ("!", look.WARNING),
+    State.COMPILE_ONLY: ("!", look.WARNING),
     State.MISSING: ("?", look.WARNING),
     State.BROKEN: ("✗", look.BAD),
 }

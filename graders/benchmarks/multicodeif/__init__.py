@@ -1,15 +1,11 @@
 """MultiCodeIF: does the reply compile?"""
 
 from graders import compilation
-from graders.benchmarks.multicodeif.pairing import matcher
-from graders.benchmarks.multicodeif.reading import group_of, read
+from graders.benchmarks.benchmark import Benchmark
+from graders.benchmarks.multicodeif import pairing, reading
 from graders.replies.language import Resolution, resolve
-from graders.verdict import Grading
-from store.queries import Case
 from store.records import ReplyRecord
 from store.tables import Problem
-
-__all__ = ["NAME", "grade", "group_of", "language", "matcher", "read"]
 
 NAME = "multicodeif"
 
@@ -21,5 +17,13 @@ def language(reply: ReplyRecord, problem: Problem | None) -> Resolution:
     return resolve(reply.text, label=label, reference=problem.reference, prompt=problem.prompt)
 
 
-def grade(case: Case, language: str, seconds: float | None) -> Grading:
-    return compilation.grade(case.reply.text, language, seconds)
+BENCHMARK = Benchmark(
+    name=NAME,
+    read_problems=reading.read_problems,
+    read_replies=reading.read_replies,
+    group_of=reading.group_of,
+    matcher=pairing.matcher,
+    language=language,
+    grade=lambda case, language, seconds: compilation.grade(case.reply.text, language, seconds),
+    needs_problem=lambda reply: False,
+)

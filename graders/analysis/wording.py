@@ -1,0 +1,49 @@
+"""Scores in words, the same in the app, on the command line and in reports."""
+
+from collections.abc import Iterator, Sequence
+
+from graders import benchmarks
+from graders.analysis.scores import Entrant, Score, Scores
+
+HEADINGS = ("score", "95%", "lenient", "passed", "ungraded", "pending", "note")
+OVERALL = "overall"
+_METRICS = {"compilable": "Compilable", "ac@1": "AC@1", "ac@all": "AC@all", "ac_rate": "AC Rate"}
+
+
+def interval(score: Score) -> str:
+    low, high = score.interval(score.score)
+    return f"{low * 100:.1f}–{high:.1%}"
+
+
+def remarks(score: Score, test_basis: str = "", ks: Sequence[int] = ()) -> list[str]:
+    """What else there is to know, the most telling first."""
+    found = [f"covers {score.coverage}"] * bool(score.coverage)
+    for k in ks or (score.usual_ks() if score.most_samples > 1 else ()):
+        chance = score.pass_at(k)
+        found.append(f"pass@{k} " + ("not available" if chance is None else f"{chance:.1%}"))
+    if test_basis and score.decided:
+        metrics = ", ".join(f"{_METRICS[name]} {share:.1%}" for name, share in score.test_metrics().items())
+        found.append(f"{metrics} {test_basis}")
+    if (common := score.common) and common.decided:
+        found.append(f"common {common.score:.1%} ({interval(common)}), lenient {common.lenient:.1%}")
+        if common.coverage:
+            found.append(f"leaderboard {common.leaderboard:.1%} with unanswered as failed")
+    found += [f"{score.flawed:,} on flawed problems"] * bool(score.flawed)
+    return found + [f"{score.unpaired:,} unpaired"] * bool(score.unpaired)
+
+
+def lines(scores: Scores, entrant: Entrant, ks: Sequence[int] = ()) -> Iterator[tuple[str, ...]]:
+    """A label and then the texts under HEADINGS: each group, its categories, and last the whole."""
+    benchmark = benchmarks.BY_NAME[entrant.benchmark]
+    for cell, score in scores.of(entrant).items():
+        yield cell.label, *texts(score, benchmark.test_basis(cell.group), ks)
+        for level, part in sorted(score.parts.items()):
+            yield f"{cell.label}: {benchmark.level_name(cell.group, level)}", *texts(part, ks=ks)
+    yield OVERALL, *texts(scores.overall[entrant], ks=ks)
+
+
+def texts(score: Score, test_basis: str = "", ks: Sequence[int] = ()) -> tuple[str, ...]:
+    """Where nothing is decided, 0% would read as the model's failure."""
+    shares = (f"{score.score:.1%}", interval(score), f"{score.lenient:.1%}") if score.decided else ("-",) * 3
+    counts = f"{score.passed}/{score.total}", str(score.ungraded), str(score.pending)
+    return *shares, *counts, "; ".join(remarks(score, test_basis, ks))

@@ -1,0 +1,64 @@
+"""Multiple choice: the letter in a reply, and its verdict."""
+
+import re
+import unicodedata
+
+from graders.replies.blocks import without_thinking
+from graders.verdict import Verdict
+from store.queries import Case
+from store.status import Status
+
+LETTERS = ("A", "B", "C", "D")
+# Spelt as the leaderboard spells them.
+CATEGORIES = {
+    "0": "Conceptual Comprehention",
+    "1": "Commonsense Reasoning",
+    "2": "Multi-hop/Complex Reasoning",
+}
+
+_DECORATION = r"""[\s*_`"'“”「」【】()\[\]{}$:]{0,12}"""
+# A capital that starts a word, "C++" or the article "A" is no choice.
+_LETTER = r"(?<![A-Za-z])([A-D])(?![A-Za-z0-9+#])(?<!A(?= (?!is|because|since|as|and|or)[a-z]))"
+_STATED = re.compile(
+    r"(?:(?i:\banswer\W{0,3}(?:is|would be|should be|will be)?"
+    r"|\b(?:correct|right|best) (?:option|choice|one) is"
+    r"|\bI (?:choose|select|pick)|\\boxed)"
+    r"|答案(?:应该|应)?(?:是|为|选)?|正确的?(?:选项)?(?:是|为)|(?<!不)(?<!不能)选择?)"
+    rf"{_DECORATION}(?:(?i:option|choice)|选项|\\text)?{_DECORATION}{_LETTER}"
+    rf"|{_LETTER}{_DECORATION}(?:is (?:the )?(?:correct|right)|选?项?是?正确)"
+)
+
+
+def letter(reply: str) -> str:
+    """The last choice stated as the answer, else a leading one, else the only one mentioned."""
+    text = unicodedata.normalize("NFKC", without_thinking(reply)).strip()
+    if alone := re.fullmatch(
+        rf"(?i)(?:(?:the )?answer(?: is)?)?{_DECORATION}([a-d]){_DECORATION}[.。]?", text
+    ):
+        return alone[1].upper()
+    if stated := list(_STATED.finditer(text)):
+        return stated[-1][1] or stated[-1][2]
+    mentioned: set[str] = set(re.findall(_LETTER, text))
+    leading = re.findall(r"(?m)^[ *(]{0,4}([A-D])(?:[.):、。,*]|$)", text)
+    if len(set(leading)) == 1 and re.match(r"[ *(]{0,4}[A-D]", text):
+        return str(leading[0])
+    return mentioned.pop() if len(mentioned) == 1 else ""
+
+
+def grade(case: Case) -> Verdict:
+    chosen = letter(case.reply.text)
+    key = case.supplements[-1] if case.supplements else case.problem and case.problem.reference
+    details = {"answer": chosen}
+    if not key:
+        message = (
+            "No answer key. Import yours with `import --answer-key`; the answers can be exported without."
+        )
+        return Verdict(Status.UNGRADED, "no answer key", message, details=details)
+    details["reference"] = key
+    if not chosen:
+        return Verdict(Status.NO_CODE, "no choice", "The reply names no single choice.", details=details)
+    if chosen != key:
+        return Verdict(
+            Status.WRONG_ANSWER, "wrong choice", f"Chose {chosen}; the key has {key}.", details=details
+        )
+    return Verdict(Status.PASSED, details=details)

@@ -1,0 +1,248 @@
+"""CodeApex's problems and questions, and the files of answers, tests and keys that go with them."""
+
+import io
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from graders.benchmarks.benchmark import ProblemFile, ReplyFile, Setting, SupplementFile
+from graders.benchmarks.codeapex import splicing
+from graders.benchmarks.codeapex.choices import CATEGORIES, LETTERS
+from graders.importing.entries import REPLY_FIELDS, Entry, Numbering, entries, has_fields
+from graders.importing.files import BadFileError, InputFile
+from store.records import ProblemRecord, ReplyRecord, SupplementRecord
+
+CODE = ("code-en", "code-zh")
+CHOICE = ("choice-en", "choice-zh")
+
+_WORDS = {
+    **dict.fromkeys(("en", "english"), "en"),
+    **dict.fromkeys(("zh", "cn", "chinese"), "zh"),
+    **dict.fromkeys(("code", "generation", "codegeneration"), "code"),
+    **dict.fromkeys(("choice", "choices", "comprehension", "programmingcomprehension"), "choice"),
+    **dict.fromkeys(("answers", "replies", "responses", "codeapex"), ""),
+}
+
+
+def read_problems(file: InputFile) -> ProblemFile | None:
+    if has_fields(file.records, "problem_description", "code_context"):
+        task, read, text = "code", _problem, "problem_description"
+    elif has_fields(file.records, "question", "a", "b", "c", "d", "category"):
+        task, read, text = "choice", _question, "question"
+    else:
+        return None
+    listed = list(entries(file.records))
+    chinese = sum(bool(re.search("[\u4e00-\u9fff]", entry.text(text))) for entry in listed)
+    group = f"{task}-{'zh' if chinese * 2 > len(listed) else 'en'}"
+    records: dict[str, ProblemRecord] = {}
+    for entry in listed:
+        if entry.key() in records:
+            raise entry.error(f"the id {entry.key()} is used twice")
+        records[entry.key()] = read(entry, group)
+    return ProblemFile(list(records.values()))
+
+
+def read_replies(file: InputFile, setting: Setting) -> ReplyFile | SupplementFile | None:
+    words = re.split(r"[^a-z]+", file.location.stem.lower())
+    is_key = setting.answer_key or "key" in words
+    ours = (
+        setting.chosen or setting.answer_key or setting.group or "codeapex" in str(file.location.path).lower()
+    )
+    letters = _letters(file, setting, bool(ours))
+    field = (
+        next((name for name in (*REPLY_FIELDS, "answer") if has_fields(file.records, "id", name)), None)
+        if letters is None
+        else None
+    )
+    if letters is not None:
+        replies = [(Entry(position, {}), key, text) for position, (key, text) in enumerate(letters.items())]
+    elif field and ours:
+        replies = [
+            (entry, entry.key(), text) for entry in entries(file.records) for text in entry.texts(field)
+        ]
+    else:
+        return _own_tests(file) if ours or "tests" in words else None
+    if is_key:
+        return _answer_key(replies)
+
+    group, notes = _group(file, setting, replies, "choice" if letters is not None else None)
+    numbering = Numbering()
+    records = [
+        ReplyRecord(group=group, key=key, n=numbering.next(entry, key), position=entry.position, text=text)
+        for entry, key, text in replies
+    ]
+    return ReplyFile(_model(file), "", records, (*notes, *numbering.notes))
+
+
+def _problem(entry: Entry, group: str) -> ProblemRecord:
+    context = entry.text("code_context").replace("\r\n", "\n")
+    if not splicing.GAP.search(context):
+        raise entry.error("'code_context' lacks the comments 'function start' and 'function end'")
+    facts = {
+        "declaration": entry.text("function_declaration"),
+        "context": context,
+        "tests": _tests(entry, entry.require("example")),
+        "time_limit": _limit(entry, "time_limit"),
+        "memory_limit": _limit(entry, "memory_limit"),
+    }
+    return ProblemRecord(
+        group=group, key=entry.key(), prompt=entry.text("problem_description"), details=facts
+    )
+
+
+def _limit(entry: Entry, name: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", entry.key(name)):
+        raise entry.error(f"'{name}' must be a whole number above 0")
+    return int(entry.key(name))
+
+
+def _question(entry: Entry, group: str) -> ProblemRecord:
+    if entry.key("category") not in CATEGORIES:
+        raise entry.error(f"'category' must be one of {', '.join(CATEGORIES)}")
+    options = [f"{letter}. {entry.text(letter.lower())}" for letter in LETTERS]
+    return ProblemRecord(
+        group=group,
+        key=entry.key(),
+        level=entry.key("category"),
+        prompt="\n".join([entry.text("question").rstrip(), *options]),
+        reference=entry.text("answer").strip().upper(),
+    )
+
+
+def _tests(entry: Entry, listed: Any) -> list[dict[str, str]]:
+    try:
+        listed = json.loads(listed) if isinstance(listed, str) else listed
+        return [{name: entry.as_text(test[name], name) for name in ("input", "output")} for test in listed]
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise entry.error("its tests must be a list of {input, output}") from error
+
+
+def _own_tests(file: InputFile) -> SupplementFile | None:
+    field = next((name for name in ("tests", "example") if has_fields(file.records, "id", name)), None)
+    if has_fields(file.records, "code") or has_fields(file.records, "prompt"):
+        return None
+    if not field and not has_fields(file.records, "id", "input", "output"):
+        return None
+    tests: dict[str, list[dict[str, str]]] = {}
+    for entry in entries(file.records):
+        tests.setdefault(entry.key(), []).extend(
+            _tests(entry, entry.require(field) if field else [entry.fields])
+        )
+    return SupplementFile("tests", [SupplementRecord(CODE, key, value) for key, value in tests.items()])
+
+
+def _answer_key(answers: Sequence[tuple[Entry, str, str]]) -> SupplementFile:
+    letters: dict[str, str] = {}
+    for entry, key, text in answers:
+        if text.strip().upper() not in LETTERS:
+            raise entry.error(f"an answer key holds only the letters {', '.join(LETTERS)}")
+        if key in letters:
+            raise entry.error(f"the id {key} is used twice")
+        letters[key] = text.strip().upper()
+    return SupplementFile(
+        "answer key", [SupplementRecord(CHOICE, key, value) for key, value in letters.items()]
+    )
+
+
+def _letters(file: InputFile, setting: Setting, ours: bool) -> dict[str, str] | None:
+    """By id, from an array or a list in id order, an object by id, or a submission."""
+    if file.location.name.lower().endswith(".npy"):
+        listed = _array(file)
+    elif has_fields(file.records, CATEGORIES["0"].lower()):
+        return _submission(file.records[0], setting)
+    elif (
+        ours and len(file.records) == 1 and isinstance(file.records[0], dict) and "id" not in file.records[0]
+    ):
+        by_id = file.records[0]
+        return by_id if by_id and all(str(value).upper() in LETTERS for value in by_id.values()) else None
+    else:
+        listed = file.records if ours and all(isinstance(record, str) for record in file.records) else []
+    if not any(text.strip().upper() in LETTERS for text in listed):
+        return None
+    if (known := len(questions_of(setting))) and known != len(listed):
+        raise BadFileError(f"it holds {len(listed)} answers in id order, but there are {known} questions")
+    return {str(number): text for number, text in enumerate(listed)}
+
+
+def _array(file: InputFile) -> list[str]:
+    try:
+        array = np.lib.format.read_array(io.BytesIO(file.data), allow_pickle=False)
+    except (ValueError, EOFError, MemoryError) as error:
+        raise BadFileError(f"not a plain NumPy array, and pickles are never loaded ({error})") from error
+    if array.dtype.kind not in "US":
+        return []
+    return [
+        text.decode(errors="replace") if isinstance(text, bytes) else text for text in array.ravel().tolist()
+    ]
+
+
+def questions_of(setting: Setting) -> dict[str, str]:
+    """Each question's category, in id order. The two languages share both."""
+    return in_id_order(
+        {question.key: question.level for group in CHOICE for question in setting.problems(group)}
+    )
+
+
+def in_id_order(categories: dict[str, str]) -> dict[str, str]:
+    return dict(sorted(categories.items(), key=lambda pair: (len(pair[0]), pair[0])))
+
+
+def _submission(document: dict[str, Any], setting: Setting) -> dict[str, str]:
+    questions = questions_of(setting)
+    if not questions:
+        raise BadFileError("a submission lists its answers by category, so import the questions with it")
+    letters = {}
+    for level, name in CATEGORIES.items():
+        answers = document.get(name.lower())
+        for number, key in enumerate(key for key, category in questions.items() if category == level):
+            if not isinstance(answers, dict) or not isinstance(answers.get(str(number)), str):
+                raise BadFileError(f"'{name}' has no answer {number}")
+            letters[key] = answers[str(number)]
+    return {key: letters[key] for key in questions}
+
+
+def _group(
+    file: InputFile, setting: Setting, replies: Sequence[tuple[Entry, str, str]], task: str | None
+) -> tuple[str, tuple[str, ...]]:
+    """From the user's word, else the file's and its folders' names, else what fits."""
+    if setting.group and setting.group.lower() not in (*CODE, *CHOICE, "en", "zh", "code", "choice"):
+        raise BadFileError(f"CodeApex's groups are {', '.join((*CODE, *CHOICE))}")
+    names = [setting.group or "", file.location.stem]
+    said = [_WORDS.get(word) for name in names for word in re.split(r"[^a-z]+", name.lower())]
+    said += [
+        _WORDS.get(word)
+        for folder in file.location.folders[:2]
+        for word in folder.lower().split("-")
+        if word != "code" or folder.lower() in CODE
+    ]
+    keys = {key for _, key, _ in replies}
+    known = [
+        group for group in (*CODE, *CHOICE) if any(problem.key in keys for problem in setting.problems(group))
+    ]
+    fitting = {group.partition("-")[0] for group in known}
+    if task is None and len(fitting) == 1:
+        task = fitting.pop()
+    has_code = sum(";" in text and "{" in text for _, _, text in replies) * 2 > len(replies)
+    task = task or next(
+        (word for word in said if word in ("code", "choice")), "code" if has_code else "choice"
+    )
+    if language := next((word for word in said if word in ("en", "zh")), None):
+        return f"{task}-{language}", ()
+    imported = [group for group in known if group.startswith(task)]
+    if len(imported) == 1:
+        return imported[0], ()
+    return f"{task}-en", (f"taken as {task}-en; for Chinese, put zh in its name or pass --group {task}-zh",)
+
+
+def _model(file: InputFile) -> str:
+    """The file's name less the words that say what is in it, or else the folder's."""
+    for name in (file.location.stem, *file.location.folders):
+        parts = re.split(r"(?<=[_. -])", name)
+        while parts and parts[-1].lower().strip("_. -") in _WORDS:
+            parts.pop()
+        if parts:
+            return "".join(parts).strip("_. -")
+    return file.location.stem

@@ -1,0 +1,104 @@
+"""Finding the answer in a reply, and telling whether it does the task."""
+
+import re
+
+from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect, Task
+from graders.benchmarks.cruxeval_x.programs import mask
+from graders.replies.blocks import blocks, without_thinking
+
+_FUNCTION = r"(?:candidate|f|F)"
+_CALL = re.compile(rf"(?:\$candidate->|\$?{_FUNCTION}(?:\.call|\.)?)\s*\(|\$?\(\s*{_FUNCTION}(?=[\s)])")
+_USES_FUNCTION = re.compile(
+    r"\bcandidate\b(?!\s*(?::|=>|=(?!=)))|(?<![\w.#$%])[fF]\s*\(|\bProblem\.|\(:?f[\s)]"
+)
+_LOGIC = re.compile(r"[,;|&]|[=!~]=|\?.*:|\b(?:or|and|xor|if|unless|in|is|not)\b", re.DOTALL)
+_GENERICS = re.compile(r"<[\w\s,:.?&<>]{0,200}>")
+
+
+def extract(reply: str, asked: str, task: Task, dialect: Dialect) -> str:
+    """The last answer of a raw reply, before any further example that the model went on to invent."""
+    text = without_thinking(reply)
+    closed = re.search(r"(?i)\[/ANSWER\]", text)
+    if closed and (invented := text.find(HOLE, closed.end())) >= 0:
+        text = text[:invented]
+    if closings := list(re.finditer(r"(?i)\[/ANSWER\]", text)):
+        text = text[: closings[-1].start()]
+    answer = re.split(r"(?i)\[/?ANSWER\]", text)[-1].strip()
+    if answer.startswith(("```", "~~~")):
+        answer = next((block.code for block in blocks(answer)), "")
+    elif re.fullmatch(r"`[^`]+`", answer) and not dialect.lexer.fullmatch(answer):
+        answer = answer[1:-1]
+    return _without_the_check(without_comments(answer, dialect), asked, task, dialect)
+
+
+def without_comments(answer: str, dialect: Dialect) -> str:
+    """A comment at the end would swallow the rest of the check."""
+    masked = mask(answer, dialect)
+    return answer[len(masked) - len(masked.lstrip()) : len(masked.rstrip())]
+
+
+def dodge(answer: str, task: Task, dialect: Dialect) -> str | None:
+    """How an answer avoids its task, as far as its text shows."""
+    masked = mask(answer, dialect).strip()
+    outside = _outside_brackets(masked)
+    if outside is None:
+        return "answer breaks out of the check"
+    if dialect.tricks and re.search(dialect.tricks, masked):
+        return "answer tampers with the check"
+    if task is Task.INPUT:
+        return None if _is_one_call(masked) else "answer is not one call of the function"
+    if _USES_FUNCTION.search(masked) or _interpolates_function(answer, dialect):
+        return "answer calls the function"
+    if dialect.generics:
+        outside = _GENERICS.sub("", outside)
+    if _LOGIC.search(outside.lstrip("&")) or (dialect.not_a_value and re.search(dialect.not_a_value, masked)):
+        return "answer is not a value"
+    return None
+
+
+def _without_the_check(answer: str, asked: str, task: Task, dialect: Dialect) -> str:
+    """Many models repeat the whole line of the check, some with the function's other name."""
+    before, _, after = asked.rpartition(dialect.hole(task))
+    opening, closing = before.rpartition("\n")[2].strip(), after.partition("\n")[0].strip()
+
+    def loosely(text: str) -> str:
+        words = re.findall(r"\w+|\S", text)
+        return r"\s*".join(_FUNCTION if re.fullmatch(_FUNCTION, word) else re.escape(word) for word in words)
+
+    start = re.match(loosely(opening), answer)
+    end = re.search(rf"{loosely(closing.removesuffix(';'))};?\Z", answer[-20_000:]) if start else None
+    if opening and start and end:
+        return answer[start.end() : len(answer) - len(end[0])].strip()
+    return answer.removesuffix(";").rstrip()
+
+
+def _outside_brackets(masked: str) -> str | None:
+    """The text with each outermost bracket emptied. None if the brackets do not balance."""
+    kept, depth = [], 0
+    for character in masked:
+        depth -= character in ")]}"
+        if depth < 0:
+            return None
+        if depth == 0:
+            kept.append(character)
+        depth += character in "([{"
+    return "".join(kept) if depth == 0 else None
+
+
+def _is_one_call(masked: str) -> bool:
+    inner = masked
+    for _ in range(5):
+        if call := _CALL.match(inner):
+            return _outside_brackets(inner[call[0].index("(") :]) == "()"
+        if _outside_brackets(inner) != "()":
+            break
+        inner = inner[1:-1].strip()
+    return False
+
+
+def _interpolates_function(answer: str, dialect: Dialect) -> bool:
+    for found in dialect.lexer.finditer(answer) if dialect.interpolation else ():
+        start = found["string"] and re.match(dialect.interpolation or "", found[0], re.DOTALL)
+        if start and re.search(rf"(?<!\w){_FUNCTION}\s*(?:[(.]|->|\s\S)", found[0][start.end() :]):
+            return True
+    return False

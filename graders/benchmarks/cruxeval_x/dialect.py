@@ -1,0 +1,60 @@
+"""What CRUXEval-X knows about a language."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+HOLE = "????"
+
+DOUBLE = r'"(?>(?:\\.|[^"\\])*)"'
+SINGLE = r"'(?>(?:\\.|[^'\\])*)'"
+CHARACTER = r"'(?:\\[^'\n]{1,9}|\\'|[^'\\\n])'"
+TRIPLE = r'""".*?(?:"""|\Z)'
+BACKTICK = r"`(?>(?:\\.|[^`\\])*)`"
+SLASHES = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+HASH = r"#[^\n]*"
+
+
+class Task(StrEnum):
+    INPUT = "input"
+    OUTPUT = "output"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    short_name: str
+    """As in the benchmark's file names."""
+    language: str
+    marker: str
+    """Where a program's tail begins."""
+    call: str = f"candidate({HOLE})"
+    checks: tuple[str, ...]
+    """The forms of the check, with CALL and VALUE in them."""
+    failure: str | None
+    """Matches the output of a program whose check did not hold. None where it only exits with 1."""
+    proof: str
+    """A statement that prints TOKEN as a line of its own."""
+    closers: str = ""
+    """The brackets or keywords that end the program, before which the proof goes."""
+
+    strings: tuple[str, ...] = (DOUBLE, SINGLE)
+    comments: str = SLASHES
+    interpolation: str | None = None
+    """Matches the start of a string in which code runs, up to that code."""
+    generics: bool = False
+    """Angle brackets may hold commas."""
+    tricks: str | None = None
+    """Matches code that has no place in any answer."""
+    not_a_value: str | None = None
+    """Matches code that has no place in an output answer."""
+
+    def hole(self, task: Task) -> str:
+        return self.call if task is Task.INPUT else HOLE
+
+    def failed(self, status: int, output: str) -> bool:
+        return re.search(self.failure, output) is not None if self.failure else status == 1
+
+    @cached_property
+    def lexer(self) -> re.Pattern[str]:
+        return re.compile(f"(?P<string>{'|'.join(self.strings)})|{self.comments}", re.DOTALL)

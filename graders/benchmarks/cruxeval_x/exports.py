@@ -1,0 +1,97 @@
+"""The Codabench zip and the result files."""
+
+import io
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from graders.benchmarks import cruxeval_x
+from graders.benchmarks.cruxeval_x import dialects, programs
+from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.benchmarks.cruxeval_x.grading import question_and_answer
+from graders.errors import UserError
+from graders.exporting.atomic import Content
+from graders.exporting.formats import json_document
+from graders.exporting.material import Material
+from graders.text import counted
+from store import imports
+from store.queries import Case
+from store.status import SUCCEEDED, UNDECIDED, Status
+
+IDS = 800
+_ERRORS = {
+    Status.COMPILE_ERROR: "SyntaxError",
+    Status.WRONG_ANSWER: "AssertionError",
+    Status.TIMEOUT: "Timeout",
+}
+
+Entry = dict[str, Any]
+
+
+def codabench(material: Material) -> Iterator[tuple[Path, Content]]:
+    def submitted(case: Case, asked: str, answer: str, task: Task, dialect: Dialect) -> Entry:
+        return {"code": asked, "answer": answer}
+
+    files = _files(material, submitted, absent={})
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, entries in files.items():
+            archive.writestr(name, b"".join(json_document(entries, indent=4)))
+    yield material.path, [buffer.getvalue()]
+
+
+def result_files(material: Material) -> Iterator[tuple[Path, Content]]:
+    def result(case: Case, asked: str, answer: str, task: Task, dialect: Dialect) -> Entry:
+        status = Status(case.sample.status)
+        entry: Entry = {"res": 0 if status in UNDECIDED else status in SUCCEEDED}
+        if entry["res"] is False and case.attempt:
+            entry |= {"error": _ERRORS.get(status, "Exception"), "error_message": case.attempt.message}
+        return entry | {"code": programs.fill(asked, answer, task, dialect), "answer": answer}
+
+    for name, entries in _files(material, result, absent={"res": 0}).items():
+        if any("answer" in entry for entry in entries):
+            yield material.path / name, json_document(entries, indent=4)
+
+
+def _files(
+    material: Material, describe: Callable[[Case, str, str, Task, Dialect], Entry], absent: Entry
+) -> dict[str, list[Entry]]:
+    """All 38 files, with every id in order. Raises UserError for a sample that cannot stand in one."""
+    material.require_one("model")
+    files = {
+        (dialect.language, task): [{"id": number, **absent} for number in range(IDS)]
+        for dialect in dialects.ALL
+        for task in Task
+    }
+    further = 0
+    for case in material.cases:
+        sample, found = case.sample, question_and_answer(case)
+        dialect, task = dialects.BY_LANGUAGE[sample.fixed_language], Task(sample.group)
+        place = f"{dialect.short_name}_{task}, id {sample.key}"
+        if not (
+            sample.key.isascii() and sample.key.isdigit() and len(sample.key) < 9 and int(sample.key) < IDS
+        ):
+            raise UserError(f"{place}: the leaderboard's ids are 0 to {IDS - 1}. Nothing was written.")
+        if found is None:
+            raise UserError(f"{place}: its question is unknown; import the dataset. Nothing was written.")
+        entries = files[dialect.language, task]
+        if "answer" in entries[int(sample.key)]:
+            further += 1
+        else:
+            entries[int(sample.key)] = {"id": int(sample.key), **describe(case, *found, task, dialect)}
+
+    answered = {(*file, str(e["id"])) for file, entries in files.items() for e in entries if "answer" in e}
+    known = {
+        (language, task, key)
+        for language, task, key in imports.problem_keys(material.session, cruxeval_x.NAME)
+    }
+    total = len(files) * IDS
+    left_out = f"{counted(total - len(answered), 'entry', 'entries')} of {total:,} left out, by id only"
+    unanswered = f"; {len(known - answered):,} of them are problems of the imported dataset" * bool(known)
+    material.notes.append(f"{left_out}{unanswered}.")
+    if further:
+        material.notes.append(f"Only each problem's first sample is taken: {further:,} others are not.")
+    return {
+        f"{dialects.BY_LANGUAGE[language].short_name}_{task}.json": e for (language, task), e in files.items()
+    }

@@ -1,0 +1,106 @@
+"""Running an answer in its question, and the dataset check."""
+
+from dataclasses import replace
+
+from graders import compilation, execution
+from graders.benchmarks.benchmark import Checking
+from graders.benchmarks.cruxeval_x import answers, dialects, programs
+from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.verdict import Grading, Verdict
+from store.queries import Case
+from store.status import SUCCEEDED, Status
+from store.tables import Problem
+from toolchains import languages
+from toolchains.job import Job, Limits, Run
+
+DEFAULT_SECONDS = 10.0
+_MEMORY_MB = 2048
+
+
+def question_and_answer(case: Case) -> tuple[str, str] | None:
+    """None where neither the reply's file nor a dataset has the question."""
+    asked = case.reply.prompt or (case.problem.prompt if case.problem else "")
+    if not asked:
+        return None
+    if not case.reply.details.get("raw"):
+        return asked, case.reply.text
+    dialect = dialects.BY_LANGUAGE[case.sample.fixed_language]
+    return asked, answers.extract(case.reply.text, asked, Task(case.sample.group), dialect)
+
+
+def grade(case: Case, language: str, seconds: float | None) -> Grading:
+    found = question_and_answer(case)
+    if found is None:
+        return Verdict(Status.UNGRADED, "no problem", "No imported problem has this id. Import the dataset.")
+    verdict = yield from grade_answer(
+        *found, Task(case.sample.group), dialects.BY_LANGUAGE[language], seconds
+    )
+    details = {"answer": found[1]}
+    return replace(verdict, details=details | ({"reference": case.problem.reference} if case.problem else {}))
+
+
+def grade_answer(asked: str, answer: str, task: Task, dialect: Dialect, seconds: float | None) -> Grading:
+    if not answer.strip():
+        return Verdict(Status.NO_CODE, "no answer", "The answer is empty.")
+    bare = answers.without_comments(answer, dialect)
+    dodge = answers.dodge(bare, task, dialect)
+    if bare and bare != answer.strip() and not dodge:
+        verdict = yield from _run(programs.fill(asked, bare, task, dialect), dialect, seconds)
+        if verdict.status in (Status.PASSED, Status.UNGRADED):
+            return verdict
+        dodge = "a comment in the answer hides the check"
+    verdict = yield from _run(programs.fill(asked, answer, task, dialect), dialect, seconds)
+    if dodge and verdict.status in SUCCEEDED:
+        message = f"The program succeeded, but that does not count: {dodge}."
+        return replace(verdict, status=Status.INVALID_ANSWER, cause=dodge, message=message, summary="")
+    return verdict
+
+
+def check(problem: Problem, seconds: float | None) -> Checking:
+    """Any input might give the expected value, so for both tasks the wrong thing is that value."""
+    dialect, task = dialects.BY_LANGUAGE[problem.language], Task(problem.group)
+    if not problem.reference:
+        return "no answer can pass"
+    code = programs.fill(problem.prompt, problem.reference, task, dialect)
+    right = yield from _run(code, dialect, seconds)
+    if right.status is Status.UNGRADED:
+        return None
+    if right.status not in SUCCEEDED:
+        return f"its reference fails here ({right.status})"
+    if place := programs.slots(code, dialect).get(Task.OUTPUT):
+        changed = code[: place.start] + programs.wrong_value(code[place], dialect) + code[place.stop :]
+        wrong = yield from _run(changed, dialect, seconds)
+        if wrong.status is Status.UNGRADED:
+            return None
+        if wrong.status in SUCCEEDED:
+            return "it accepts a wrong answer"
+    return "" if right.status is Status.PASSED else "its check never runs"
+
+
+def _run(code: str, dialect: Dialect, seconds: float | None) -> Grading:
+    program = programs.proved(code, dialect)
+    if program is None:
+        return Verdict(
+            Status.UNGRADED, "unknown program", "The question does not end as CRUXEval-X's programs do."
+        )
+    language = languages.BY_NAME[dialect.language]
+    limits = Limits(cpu_seconds=seconds or DEFAULT_SECONDS, memory_mb=_MEMORY_MB)
+    job = Job(language.name, language.file(program.code), runs=(Run(limits=limits),))
+    outcome = yield job
+    verdict = compilation.judge(language, job.files, outcome)
+    if verdict.status is not Status.PASSED:
+        return verdict
+    (step,) = outcome.runs
+    lines = step.output.split("\n")
+    output = "\n".join(line for line in lines if line != program.token).strip()
+    if step.succeeded and program.token in lines:
+        return verdict
+    if step.succeeded:
+        found = Verdict(
+            Status.INVALID_ANSWER, "no check ran", "The program succeeded without running its check."
+        )
+    elif not step.breached and dialect.failed(step.code, output):
+        found = Verdict(Status.WRONG_ANSWER, "check failed", f"The check failed.\n{output[:4000]}".strip())
+    else:
+        found = execution.failure(language, step)
+    return replace(found, files=job.files, outcome=outcome)

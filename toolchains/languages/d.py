@@ -1,0 +1,54 @@
+from toolchains.job import Files
+from toolchains.language import (
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    built_program,
+    names,
+)
+
+
+def _compiler(toolchain: Toolchain) -> Command:
+    return [
+        toolchain.compiler,
+        "-unittest",
+        *(f"-I{folder}" for folder in toolchain.libraries),
+        *toolchain.flags,
+    ]
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    return [*_compiler(toolchain), "-o-", *names(files)]
+
+
+def build(toolchain: Toolchain, files: Files) -> Command:
+    return [*_compiler(toolchain), "-of=program", *names(files)]
+
+
+LANGUAGE = Language(
+    name="d",
+    title="D",
+    aliases=("dlang",),
+    extension="d",
+    compiler=Program(("ldc2",)),
+    packages=Packages(debian=("ldc",), conda=("ldc",), libraries=("gcc", "libc6-dev")),
+    system_paths=("/etc/ldc2.conf",),
+    startup_seconds=3,
+    check=check,
+    execution=Execution(
+        build=build,
+        run=built_program,
+        optimise=("-O2",),
+        test="unittest { int n = 4; assert(n * 3 == EXPECTED); }\nvoid main() {}",
+    ),
+    diagnostics=Diagnostics(
+        error=r"^(?P<file>[^\s(]+)\((?P<line>\d+)(?:,\d+)?\): Error: (?P<message>.*)",
+        missing_dependency=r"Expected '(?!std/|core/)\S+\.d' or ",
+    ),
+    valid="int triple(int n) { return n * 3; }",
+    invalid='int triple(int n) { return "three"; }',
+)

@@ -1,0 +1,44 @@
+from toolchains.job import Files
+from toolchains.language import (
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+)
+
+
+def _perl(toolchain: Toolchain) -> Command:
+    return [toolchain.compiler, *(f"-I{folder}" for folder in toolchain.libraries), *toolchain.flags]
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    return [*_perl(toolchain), "-c", "-X", files[0].name]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    return [*_perl(toolchain), files[0].name]
+
+
+LANGUAGE = Language(
+    name="perl",
+    title="Perl",
+    aliases=("pl", "pm"),
+    extension="pl",
+    compiler=Program(("perl",), reveal=("-e", "print $^X")),
+    packages=Packages(debian=("perl",), conda=("perl", "perl-test-deep"), libraries=("libtest-deep-perl",)),
+    system_paths=("/etc/perl",),
+    environment={"PERL_HASH_SEED": "0", "PERL_PERTURB_KEYS": "0"},
+    check=check,
+    execution=Execution(
+        run=run, startup_seconds=0.1, test="use Test::Deep;\nexit !eq_deeply([4 * 3], [EXPECTED]);"
+    ),
+    diagnostics=Diagnostics(
+        error=r"^(?P<message>.{1,2000}?) at (?P<file>\S+) line (?P<line>\d+)",
+        missing_dependency=r"^Can't locate \S+\.pm in @INC",
+    ),
+    valid="sub triple { return $_[0] * 3; }",
+    invalid="sub triple { return $_[0] * ; }",
+)

@@ -1,0 +1,48 @@
+from toolchains.job import Files
+from toolchains.language import (
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+)
+
+
+def _php(toolchain: Toolchain) -> Command:
+    libraries = [f"-dinclude_path=.:{toolchain.library_path}"] * bool(toolchain.libraries)
+    return [toolchain.compiler, "-ddisplay_errors=stderr", "-dlog_errors=0", *libraries, *toolchain.flags]
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    return [*_php(toolchain), "-l", files[0].name]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    return [*_php(toolchain), files[0].name]
+
+
+LANGUAGE = Language(
+    name="php",
+    title="PHP",
+    extension="php",
+    compiler=Program(("php",), reveal=("-r", "echo PHP_BINARY;")),
+    current=(8,),
+    packages=Packages(debian=("php-cli",), conda=("php",), libraries=("php-mbstring",)),
+    system_paths=("/etc/php",),
+    check=check,
+    execution=Execution(
+        run=run,
+        startup_seconds=0.1,
+        test='<?php if (mb_strlen("four") * 3 !== EXPECTED) throw new Exception();',
+    ),
+    diagnostics=Diagnostics(
+        error=r"^(?:PHP )?(?:Parse|Fatal) error: +(?P<message>(?s:.{1,2000}?))"
+        r" in (?P<file>\S+) on line (?P<line>\d+)"
+    ),
+    valid="<?php function triple($n) { return $n * 3; }",
+    invalid="<?php function triple($n) { return $n * ; }",
+    # Without its opening tag a file is text, which always passes.
+    source=lambda code: code if "<?" in code else f"<?php {code}",
+)

@@ -1,0 +1,41 @@
+from toolchains.job import Files
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    names,
+)
+
+
+def _rscript(toolchain: Toolchain) -> Command:
+    libraries = ["env", f"R_LIBS={toolchain.library_path}"] * bool(toolchain.libraries)
+    return [*libraries, toolchain.compiler, "--vanilla", *toolchain.flags]
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    return [*_rscript(toolchain), "--default-packages=base", LANGUAGES_FOLDER / "r_check.R", *names(files)]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    return [*_rscript(toolchain), files[0].name]
+
+
+LANGUAGE = Language(
+    name="r",
+    title="R",
+    aliases=("rscript",),
+    extension="r",
+    compiler=Program(("Rscript",)),
+    current=(4,),
+    packages=Packages(debian=("r-base-core",), conda=("r-base",)),
+    system_paths=("/etc/R",),
+    environment={"OPENBLAS_NUM_THREADS": "1"},
+    check=check,
+    execution=Execution(run=run, startup_seconds=1, test="stopifnot(isTRUE(all.equal(4 * 3, EXPECTED)))"),
+    valid="triple <- function(n) n * 3",
+    invalid="triple <- function(n) n * )",
+)

@@ -1,0 +1,49 @@
+from toolchains.job import Files
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+)
+
+
+def _racket(toolchain: Toolchain) -> Command:
+    libraries = (word for folder in toolchain.libraries for word in ("-S", folder))
+    return [toolchain.compiler, *libraries, *toolchain.flags, "-l", "racket/base"]
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    """Leaves the compiled module where a run finds it."""
+    return [*_racket(toolchain), "-u", LANGUAGES_FOLDER / "racket_check.rkt", files[0].name]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    # rackunit only prints a failed check. Its log turns that into an exit status.
+    verdict = ("-l", "rackunit/log", "-e", "(void (test-log #:exit? #t))")
+    return [*_racket(toolchain), "-t", files[0].name, *verdict]
+
+
+LANGUAGE = Language(
+    name="racket",
+    title="Racket",
+    aliases=("rkt",),
+    extension="rkt",
+    compiler=Program(("racket",)),
+    packages=Packages(debian=("racket",), elsewhere="install it from racket-lang.org"),
+    system_paths=("/etc/racket",),
+    startup_seconds=3,
+    check=check,
+    execution=Execution(
+        run=run,
+        startup_seconds=2,
+        test="#lang racket\n(require rackunit)\n(check-within (* 4 3) EXPECTED 0.1)",
+    ),
+    diagnostics=Diagnostics(missing_dependency=r"collection not found", names=(r"^\S+(?=: unbound)",)),
+    valid="#lang racket/base\n(define (triple n) (* n 3))",
+    invalid="#lang racket/base\n(define (triple n) (* m 3))",
+    source=lambda code: code if "#lang" in code or "(module" in code else f"#lang racket {code}",
+)

@@ -1,0 +1,91 @@
+from toolchains.job import FaultError, Files
+from toolchains.language import (
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    names,
+)
+from toolchains.languages.java import JDK_CONFIG, QUICK_JVM, class_archive, main_class
+
+
+def _class_path(toolchain: Toolchain) -> str:
+    """`scalac` is a slow script around these jars, and `scala` adds the compiler to every run."""
+    home = toolchain.compiler.resolve().parents[1]
+    for folder in (home / "lib", *home.glob("libexec/scala*/lib")):
+        if jars := sorted(folder.glob("scala-*.jar")):
+            return ":".join(map(str, [*jars, *toolchain.libraries]))
+    raise FaultError("compiler broken", f"{home} has no Scala 2 jars. Run `codeeval-tui setup scala`.")
+
+
+def _scalac(toolchain: Toolchain, *, record: bool = False) -> Command:
+    java = (toolchain.companions["java"], *QUICK_JVM, class_archive(toolchain, record=record))
+    return [
+        *java,
+        "-cp",
+        _class_path(toolchain),
+        "scala.tools.nsc.Main",
+        "-usejavacp",
+        "-nowarn",
+        "-encoding",
+        "UTF-8",
+    ]
+
+
+def prepare(toolchain: Toolchain) -> Command:
+    return [*_scalac(toolchain, record=True), "main.scala"]
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    return [*_scalac(toolchain), *toolchain.flags, *names(files)]
+
+
+def run(toolchain: Toolchain, files: Files) -> Command:
+    classes = f".:{_class_path(toolchain)}"
+    return [toolchain.companions["java"], *QUICK_JVM, "-cp", classes, main_class(files[0].text)]
+
+
+LANGUAGE = Language(
+    name="scala",
+    title="Scala",
+    extension="scala",
+    compiler=Program(("scalac",)),
+    companions=(Program(("java",)),),
+    version_flags=("-version",),
+    packages=Packages(debian=("scala",), conda=("scala2",)),
+    system_paths=JDK_CONFIG,
+    startup_seconds=20,
+    prepare=prepare,
+    check=check,
+    execution=Execution(
+        run=run,
+        startup_seconds=2,
+        test="object Problem { def main(args: Array[String]) = { assert(4 * 3 == EXPECTED) } }",
+    ),
+    compiles_files_together=True,
+    diagnostics=Diagnostics(
+        missing_dependency=r"error: (?:not found: object"
+        r"|object \w+ is not a member of package (?:com|org|io))",
+        names=(
+            r"(?<=^not found: value ).*",
+            r"(?<=^not found: type ).*",
+            r"(?<=^value )\S+",
+            r"(?<=member of ).*",
+        ),
+    ),
+    valid="""import scala.collection.mutable._
+        object Ledger {
+          def report(lines: List[String]): Map[String, Long] = {
+            val sizes = Map[String, Long]()
+            for (line <- lines if line.nonEmpty) line.toList match {
+              case first :: _ => sizes(s"$first") = line.length.toLong
+              case _ => assert(lines.map(_.trim).equals(List[String]()))
+            }
+            sizes
+          }
+        }""",
+    invalid='object Ledger { val total: Int = "none" }',
+)

@@ -1,0 +1,74 @@
+import re
+
+from toolchains.job import Files
+from toolchains.language import (
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    built_program,
+    names,
+)
+
+_PREPARED_MODULES = ("Foundation", "Dispatch", "Glibc")
+
+
+def prepare(toolchain: Toolchain) -> Command:
+    """Importing a system module first compiles it, which takes many seconds."""
+    imports = (
+        word
+        for module in _PREPARED_MODULES
+        for word in ("-Xfrontend", "-import-module", "-Xfrontend", module)
+    )
+    return [toolchain.compiler, "-module-cache-path", toolchain.prepared / "modules", *imports, "main.swift"]
+
+
+def _swiftc(toolchain: Toolchain, files: Files) -> Command:
+    imported = {name for file in files for name in re.findall(r"\bimport (\w+)", file.text)}
+    cache = toolchain.prepared / "modules" if imported <= set(_PREPARED_MODULES) else ".modules"
+    libraries = (f"-I{folder}" for folder in toolchain.libraries)
+    return [
+        toolchain.compiler,
+        "-module-cache-path",
+        cache,
+        "-suppress-warnings",
+        *libraries,
+        *toolchain.flags,
+    ]
+
+
+def check(toolchain: Toolchain, files: Files) -> Command:
+    # -typecheck would miss what is found later, such as a missing return.
+    return [*_swiftc(toolchain, files), "-emit-sil", "-wmo", "-o", "/dev/null", *names(files)]
+
+
+def build(toolchain: Toolchain, files: Files) -> Command:
+    return [*_swiftc(toolchain, files), "-o", "program", *names(files)]
+
+
+LANGUAGE = Language(
+    name="swift",
+    title="Swift",
+    extension="swift",
+    compiler=Program(("swiftc",)),
+    current=(5, 7),
+    packages=Packages(elsewhere="install it from swift.org/install and put `swiftc` on PATH"),
+    environment={"SWIFT_DETERMINISTIC_HASHING": "1", "SWIFT_BACKTRACE": "enable=no"},
+    startup_seconds=20,
+    prepare=prepare,
+    check=check,
+    execution=Execution(
+        build=build,
+        run=built_program,
+        startup_seconds=0.2,
+        optimise=("-O", "-assert-config", "Debug"),
+        test='import Foundation\nassert("four".count * 3 == EXPECTED)',
+    ),
+    compiles_files_together=True,
+    diagnostics=Diagnostics(missing_dependency=r"error: no such module"),
+    valid="func triple(n: Int) -> Int { n * 3 }",
+    invalid='func triple(n: Int) -> Int { "three" }',
+)
