@@ -13,6 +13,9 @@ import pytest
 from graders import selection
 from graders.importing.importer import Options, import_paths
 from graders.replies import guesslang
+from graders.running import runs
+from graders.running.settings import Settings
+from graders.running.worker import work
 from store import queries
 from toolchains import config, languages
 from toolchains.job import FaultError
@@ -113,6 +116,13 @@ def cases(database, text=""):
 
 def statuses(database, text=""):
     return [case.sample.status for case in cases(database, text)]
+
+
+def grade(database, text="", **settings):
+    """Grades in this process, and returns every sample's status."""
+    runs.grade(database, selection.parse(text), Settings(**settings))
+    work(database)
+    return statuses(database)
 
 
 def until(condition, seconds=120):

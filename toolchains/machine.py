@@ -7,6 +7,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar, cast
 
 from toolchains import languages
@@ -39,11 +40,19 @@ class Machine:
 
     def self_test(self, language: Language, *, execution: bool = False) -> None:
         """Raises FaultError unless the toolchain accepts a right program and rejects a wrong one."""
-        self._once("prepare", language, lambda: self._prepare(language, language.prepare, "ready"))
-        if execution:
-            self._once("execute", language, lambda: self._test_execution(language))
-        else:
-            self._once("check", language, lambda: self._test_check(language))
+        test = self._test_execution if execution else self._test_check
+
+        def prepare_and_test() -> None:
+            was_ready = not self._prepare(language, execution=execution)
+            try:
+                test(language)
+            except FaultError:
+                # What was prepared goes stale when the system's headers or libraries are upgraded.
+                if not (was_ready and self._prepare(language, execution=execution, again=True)):
+                    raise
+                test(language)
+
+        self._once("execute" if execution else "check", language, prepare_and_test)
 
     def run(self, job: Job) -> Outcome:
         language = languages.BY_NAME[job.language]
@@ -89,18 +98,30 @@ class Machine:
             host=socket.gethostname(),
         )
 
-    def _prepare(self, language: Language, command: Callable[[Toolchain], Command] | None, mark: str) -> None:
+    def _prepare(self, language: Language, *, execution: bool, again: bool = False) -> bool:
+        """Whether there was anything to do."""
+        commands = {"ready": language.prepare}
+        if execution and language.execution:
+            commands["ready-to-build"] = language.execution.prepare
+        folder = self.toolchain(language).prepared
+        wanted = {
+            folder / mark: c for mark, c in commands.items() if c and (again or not (folder / mark).exists())
+        }
+        for ready, command in wanted.items():
+            self._run_preparation(language, command, ready, again=again)
+        return bool(wanted)
+
+    def _run_preparation(
+        self, language: Language, command: Callable[[Toolchain], Command], ready: Path, *, again: bool
+    ) -> None:
         toolchain = self.toolchain(language)
-        ready = toolchain.prepared / mark
-        if command is None or ready.exists():
-            return
         order = Order(_words(command(toolchain)), _PREPARE_LIMITS, compiler=True)
         readable = [*toolchain.roots, LANGUAGES_FOLDER]
         try:
             toolchain.prepared.mkdir(parents=True, exist_ok=True)
             with (toolchain.prepared / "lock").open("w") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)
-                if ready.exists():
+                if ready.exists() and not again:
                     return
                 request = Request(
                     [order],
@@ -131,7 +152,6 @@ class Machine:
         execution = language.execution
         if execution is None:
             return
-        self._prepare(language, execution.prepare, "ready-to-build")
         runs = (Run(limits=_SELF_TEST_LIMITS),)
         true, false = (
             self._run(language, Job(language.name, language.file(code), _SELF_TEST_LIMITS, runs))

@@ -69,6 +69,6 @@ LANGUAGE = Language(
     ),
     compiles_files_together=True,
     diagnostics=Diagnostics(missing_dependency=r"error: no such module"),
-    valid="func triple(n: Int) -> Int { n * 3 }",
+    valid="import Foundation\nfunc triple(n: Int) -> Int { n * 3 }",
     invalid='func triple(n: Int) -> Int { "three" }',
 )

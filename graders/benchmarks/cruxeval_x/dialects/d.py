@@ -5,11 +5,11 @@ DIALECT = Dialect(
     language="d",
     marker="unittest",
     checks=(
-        "assert(CALL == VALUE);",
         "auto result = CALL;\n        assert(!result.isNull && result.get == VALUE);",
         "auto result = CALL;\n        assert(result.isNull);",
+        "assert(CALL == VALUE);",
     ),
-    failure=r"AssertError@main",
+    failure=r"AssertError@main|main\.d\(\d+\): \[unittest\] Assertion failure",
     proof=r'{ import core.stdc.stdio : puts; puts("\nTOKEN"); }',
     closers="} void main ( ) { }",
     strings=(DOUBLE, CHARACTER, r"`[^`]*`"),
