@@ -172,3 +172,10 @@ def test_the_published_array_exports_as_the_published_submission(database, tmp_p
     take(database, root / "testcases", root / "eval/example.npy")
     export(database, "codeapex", Filter(), tmp_path / "out.json")
     assert (tmp_path / "out.json").read_text() == (root / "eval/example.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"), [(GOOD, "ungraded"), (GOOD.replace(" f(", " g("), "passed"), ("int f(", "compile_error")]
+)
+def test_a_harness_that_calls_another_name_is_not_the_models_fault(database, tmp_path, reply, status):
+    assert graded(database, tmp_path, reply, context=CONTEXT.replace("f(n)", "g(n)")).sample.status == status

@@ -50,6 +50,8 @@ def grade(
         and main.code.count("{") > main.code.count("}")
     ):
         return replace(built, cause=TRUNCATED)
+    if built.status is Status.COMPILE_ERROR and not splicing.calls_declared(facts["context"], facts["declaration"]):
+        return (yield from _unless_harness_fails(built, splicing.splice(splicing.up_to_gap(facts["context"]), code)))
     if built.status is not Status.PASSED:
         return built
 
@@ -69,6 +71,14 @@ def grade(
         details=details,
         tests=(passed, len(tests)),
     )
+
+
+def _unless_harness_fails(built: Verdict, alone: str) -> Grading:
+    job = Job(_CPP.name, _CPP.file(alone))
+    if compilation.judge(_CPP, job.files, (yield job)).status is not Status.PASSED:
+        return built
+    message = f"The reply compiles, but the problem never calls the function that it declares.\n{built.message}"
+    return replace(built, status=Status.UNGRADED, cause="flawed problem", message=message, summary="")
 
 
 def _as_typed(text: str) -> str:

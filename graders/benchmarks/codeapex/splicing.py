@@ -18,6 +18,15 @@ def function_name(declaration: str) -> str:
     return str([*re.findall(r"\w+", declaration.partition("(")[0]), ""][-2:][0])
 
 
+def calls_declared(context: str, declaration: str) -> bool:
+    return function_name(declaration) in re.findall(r"\w+", context)
+
+
+def up_to_gap(context: str) -> str:
+    gap = GAP.search(context)
+    return context[: gap.end()] if gap else context
+
+
 def choose(blocks: Sequence[Block], name: str) -> tuple[Block, str]:
     """The last block that defines the function; and its code after that of any blocks that it needs."""
     found = candidates(blocks)
