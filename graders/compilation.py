@@ -1,14 +1,15 @@
 """Compile grading: does the code in a reply compile?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from graders.analysis.causes import normalise
+from graders.analysis.normalising import normalise
 from graders.replies import guesslang, names
 from graders.replies.blocks import Block, blocks, files_in
 from graders.replies.program import MAX_BLOCKS, Program, candidates, longest, program
 from graders.verdict import FRAGMENT, MISSING_DEPENDENCY, TRUNCATED, Grading, Verdict, breach
-from store.status import Status
+from store.status import Blame, Status
 from toolchains import languages
 from toolchains.job import Files, Job, Limits, Outcome, SourceFile
 from toolchains.language import Language
@@ -24,11 +25,7 @@ def grade(reply: str, language_name: str, seconds: float | None = None) -> Gradi
     if language is None:
         return _without_language(language_name, longest(candidates(found)))
 
-    def attempt(files: Files) -> Grading:
-        files = tuple(replace(file, text=language.source(file.text)) for file in files)
-        outcome = yield Job(language.name, files, Limits(cpu_seconds=seconds or DEFAULT_SECONDS))
-        return judge(language, files, outcome)
-
+    attempt = partial(_compile, language, seconds)
     chosen = program(found, language.name)
     verdict = yield from attempt(language.file(chosen.main.code))
     if verdict.status is not Status.COMPILE_ERROR:
@@ -58,6 +55,21 @@ def grade(reply: str, language_name: str, seconds: float | None = None) -> Gradi
     return _explained(verdict, language, chosen.main, needed)
 
 
+def grade_files(
+    sources: Sequence[tuple[str | None, str]], language_name: str, seconds: float | None
+) -> Grading:
+    """Exactly these (name, code) pairs, with nothing extracted or mended."""
+    if language := languages.BY_NAME.get(language_name):
+        return (yield from _compile(language, seconds, language.files(sources)))
+    return _without_language(language_name, Block(sources[0][1]))
+
+
+def _compile(language: Language, seconds: float | None, files: Files) -> Grading:
+    files = tuple(replace(file, text=language.source(file.text)) for file in files)
+    outcome = yield Job(language.name, files, Limits(cpu_seconds=seconds or DEFAULT_SECONDS))
+    return judge(language, files, outcome)
+
+
 def judge(language: Language, files: Files, outcome: Outcome) -> Verdict:
     """The verdict on an outcome's compile step."""
     step = outcome.compile
@@ -84,7 +96,11 @@ def _without_language(name: str, main: Block) -> Verdict:
         return Verdict(Status.UNGRADED, "unsupported language", f"Unsupported language: {name}", files=files)
     advice = "" if guesslang.is_installed() else " `codeeval-tui setup guesslang` adds a detector."
     return Verdict(
-        Status.UNGRADED, "unknown language", f"Unable to detect language type.{advice}", files=files
+        Status.UNGRADED,
+        "unknown language",
+        f"Unable to detect language type.{advice}",
+        files=files,
+        blame=Blame.EXTRACTION,
     )
 
 

@@ -1,7 +1,7 @@
 """The errors that are a message to the user, never a traceback."""
 
 from store.database import StoreError
-from store.filters import FilterError
+from store.filter_keys import FilterError
 from toolchains.config import ConfigError
 from toolchains.job import FaultError
 

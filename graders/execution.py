@@ -3,7 +3,7 @@
 import re
 import signal
 
-from graders.analysis.causes import normalise
+from graders.analysis.normalising import normalise
 from graders.verdict import Verdict, breach
 from store.status import Status
 from toolchains.job import Ending, Step

@@ -4,12 +4,18 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import Any
 
-from store.status import Status
+from store.status import Blame, Status
 from toolchains.job import Ending, Files, Job, Outcome, Step
 
 FRAGMENT = "fragment"
 MISSING_DEPENDENCY = "missing dependency"
 TRUNCATED = "truncated reply"
+_BLAMES = {
+    FRAGMENT: Blame.EXTRACTION,
+    MISSING_DEPENDENCY: Blame.DEPENDENCY,
+    "compilation timeout": Blame.MACHINE,
+    "compilation out of memory": Blame.MACHINE,
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,15 @@ class Verdict:
     details: dict[str, Any] = field(default_factory=dict)
     tests: tuple[int, int] = (0, 0)
     """How many passed, and how many were run."""
+    blame: Blame | None = None
+    """Given only where it is not the usual one."""
+
+    @property
+    def blamed(self) -> str:
+        if self.status is Status.PASSED:
+            return ""
+        usual = Blame.MACHINE if self.status is Status.UNGRADED else Blame.MODEL
+        return self.blame or _BLAMES.get(self.cause, usual)
 
 
 Grading = Generator[Job, Outcome, Verdict]

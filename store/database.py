@@ -2,8 +2,9 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 
 from sqlalchemy import Connection, QueuePool, create_engine, event
@@ -39,6 +40,17 @@ class Database:
         # A reader that turns into a writer would fail at once, whatever the busy timeout.
         return self._transaction("BEGIN IMMEDIATE")
 
+    def revision(self) -> int:
+        """Changes with every commit, whichever process made it."""
+        try:
+            return int(self._watcher.execute("PRAGMA data_version").fetchone()[0])
+        except sqlite3.Error as error:
+            raise self._error(error) from error
+
+    @cached_property
+    def _watcher(self) -> sqlite3.Connection:
+        return self._connect()
+
     def beside(self, suffix: str) -> Path:
         return self.path.with_name(self.path.name + suffix)
 
@@ -48,6 +60,8 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+        if watcher := vars(self).pop("_watcher", None):
+            watcher.close()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Session]:
@@ -111,6 +125,13 @@ def journal_mode(path: Path, mounts: str) -> str:
     holders = [(point, kind) for point, kind in entries if path.is_relative_to(point.replace("\\040", " "))]
     _, kind = max(reversed(holders), key=lambda holder: len(holder[0]), default=("", ""))
     return "delete" if kind.startswith(_NETWORK_FILE_SYSTEMS) else "wal"
+
+
+def stop_when(session: Session, abandoned: Callable[[], bool] | None) -> None:
+    """Makes the session's queries fail once nobody waits for them. None undoes it."""
+    connection = session.connection().connection.driver_connection
+    assert connection
+    connection.set_progress_handler(abandoned, 200_000)
 
 
 def _begin(connection: Connection) -> None:

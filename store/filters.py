@@ -1,20 +1,18 @@
 """The filter language: `model:gpt-4o lang:rust,go status:failed -group:syntax_* "borrowed value"`."""
 
-import json
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from typing import Any
+from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, and_, case, exists, false, func, not_, or_, select, true, union
-from sqlalchemy.orm import Mapped, aliased
+from sqlalchemy import and_, false, not_, select, true, tuple_
 from sqlmodel import col
 
-from store.status import FAILED, SUCCEEDED, Status
-from store.tables import Attempt, Item, Problem, Reply, Sample
+from store import filter_keys
+from store.filter_keys import FACET_KEYS, KEYS, PROBLEM_COLUMNS, SAMPLE_KEYS, Condition, FilterError, Value
+from store.tables import Problem, Sample, Tally
 
-Condition = ColumnElement[bool]
+CELL = ("benchmark", "model", "variant", "group", "fixed_language")
+"""The columns that start both the samples' index and the tallies'."""
 
 _QUOTED = r'"(?>(?:\\.|[^"\\])*)"'
 _TERM = re.compile(
@@ -23,20 +21,6 @@ _TERM = re.compile(
 _VALUE = re.compile(rf'{_QUOTED}|[^,"]+', re.S)
 _ALIASES = {"language": "lang", "constraint": "group", "task": "group", "round": "variant"}
 _MAX_TERMS = 200
-
-
-class FilterError(ValueError):
-    pass
-
-
-@dataclass(frozen=True)
-class Value:
-    text: str
-    exact: bool = False
-    """Quoted: case matters and `*` is itself."""
-
-    def __str__(self) -> str:
-        return '"' + re.sub(r'["\\]', r"\\\g<0>", self.text) + '"' if self.exact else self.text
 
 
 @dataclass(frozen=True)
@@ -65,37 +49,68 @@ class Filter:
     def mentions(self, *keys: str) -> bool:
         return any(term.key in keys for term in self.terms)
 
+    def without(self, *keys: str) -> "Filter":
+        return Filter(tuple(term for term in self.terms if term.key not in keys))
+
+    def negated(self) -> "Filter":
+        """Each term, not the whole."""
+        return Filter(tuple(replace(term, negated=not term.negated) for term in self.terms))
+
+    def toggled(self, other: "Filter") -> "Filter":
+        """Without the other's terms if it has them all, and else with them."""
+        if set(other.terms) <= set(self.terms):
+            return Filter(tuple(term for term in self.terms if term not in other.terms))
+        return self & other
+
+    @property
+    def coarse(self) -> "Filter":
+        """The terms that the tallies can answer."""
+        return Filter(tuple(term for term in self.terms if term.key in FACET_KEYS))
+
+    @property
+    def is_coarse(self) -> bool:
+        return self.coarse == self
+
     def condition(self) -> Condition:
         """Over `sample`. Superseded samples never match."""
-        conditions = [(term.negated, _KEYS[term.key](term.values)) for term in self.terms]
-        return and_(
-            col(Sample.superseded) == false(),
-            *(not_(condition) if negated else condition for negated, condition in conditions),
+        own = _all(
+            (term, SAMPLE_KEYS[term.key](term.values)) for term in self.terms if term.key in SAMPLE_KEYS
         )
+        conditions = [col(Sample.superseded) == false(), self.facet_condition(Sample), own]
+        if self.coarse and not self.mentions("sample"):
+            # Says nothing new, but lets the index skip every cell in which nothing can match.
+            cells = select(*(getattr(Tally, name) for name in CELL)).where(self.facet_condition(Tally))
+            conditions.append(tuple_(*(getattr(Sample, name) for name in CELL)).in_(cells))
+        return and_(*conditions)
+
+    def facet_condition(self, table: type[Sample] | type[Tally]) -> Condition:
+        """Of the terms that the tallies can answer."""
+        facets = ((term, *FACET_KEYS[term.key]) for term in self.coarse.terms)
+        return _all((term, holds(getattr(table, name), term.values)) for term, name, holds in facets)
 
     def problem_condition(self) -> Condition:
         """Over `problem`. A term that only a sample can meet selects the problems of such samples."""
-        own = [term for term in self.terms if term.key in _PROBLEM_COLUMNS]
-        others = Filter(tuple(term for term in self.terms if term not in own))
-        conditions = [(term.negated, _text(_PROBLEM_COLUMNS[term.key])(term.values)) for term in own]
-        if others:
-            conditions.append(
-                (False, col(Problem.id).in_(select(col(Sample.problem_id)).where(others.condition())))
-            )
-        return and_(true(), *(not_(condition) if negated else condition for negated, condition in conditions))
+        own = [term for term in self.terms if term.key in PROBLEM_COLUMNS]
+        condition = _all((term, filter_keys.text(PROBLEM_COLUMNS[term.key], term.values)) for term in own)
+        if len(own) < len(self.terms):
+            condition &= col(Problem.id).in_(select(col(Sample.problem_id)).where(self.condition()))
+        return condition
+
+
+def _all(conditions: Iterable[tuple[Term, Condition]]) -> Condition:
+    return and_(true(), *(not_(condition) if term.negated else condition for term, condition in conditions))
+
+
+def key_of(word: str) -> str:
+    return _ALIASES.get(word.lower(), word.lower())
 
 
 def where(key: str, *values: object) -> Filter:
     """The filter for exactly these values of one key."""
     texts = [str(value) for value in values]
-    named_by_users = key in ("model", "group", "id", "cause")
-    return Filter(
-        (
-            Term(
-                key, tuple(Value(text, named_by_users or not re.fullmatch(r"[\w-]+", text)) for text in texts)
-            ),
-        )
-    )
+    named_by_users = key in ("model", "group", "id", "cause", "tag")
+    exact = (named_by_users or not re.fullmatch(r"[\w-]+", text) for text in texts)
+    return Filter((Term(key, tuple(map(Value, texts, exact))),))
 
 
 def parse(text: str, language_name: Callable[[str], str] = str) -> Filter:
@@ -117,8 +132,8 @@ def parse(text: str, language_name: Callable[[str], str] = str) -> Filter:
 
 
 def _term(match: re.Match[str], language_name: Callable[[str], str]) -> Term:
-    key = match["key"] and _ALIASES.get(match["key"].lower(), match["key"].lower())
-    if key not in _KEYS:
+    key = match["key"] and key_of(match["key"])
+    if key and key not in KEYS:
         raise FilterError(
             f"Unknown filter key '{match['key']}'. The keys are {', '.join(KEYS)}. "
             "To search for text with a colon, put it in quotes."
@@ -132,126 +147,3 @@ def _term(match: re.Match[str], language_name: Callable[[str], str]) -> Term:
     if key == "lang":
         values = [Value(language_name(value.text), value.exact) for value in values]
     return Term(key, tuple(values), bool(match["negated"]))
-
-
-def among(column: Mapped[Any], values: Iterable[object]) -> Condition:
-    """One parameter however many values: SQLite limits their number."""
-    return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value")))
-
-
-def _text(column: Mapped[str]) -> Callable[[tuple[Value, ...]], Condition]:
-    def condition(values: tuple[Value, ...]) -> Condition:
-        exact = [value.text for value in values if value.exact]
-        loose = [value.text for value in values if not value.exact]
-        words = [text.encode().lower().decode() for text in loose if "*" not in text]  # ASCII only, as SQLite
-        patterns = [re.sub(r"[%_\\]", r"\\\g<0>", text).replace("*", "%") for text in loose if "*" in text]
-        return or_(
-            *([column.in_(exact)] if exact else []),
-            *([func.lower(column).in_(words)] if words else []),
-            *(column.like(pattern, escape="\\") for pattern in patterns),
-        )
-
-    return condition
-
-
-def _status(values: tuple[Value, ...]) -> Condition:
-    wanted: list[Status] = []
-    for value in values:
-        name = value.text.lower().replace("-", "_")
-        found = FAILED if name == "failed" else [status for status in Status if fnmatchcase(status, name)]
-        if not found:
-            raise FilterError(f"Unknown status '{value.text}'. The statuses are failed, {', '.join(Status)}.")
-        wanted += found
-    return col(Sample.status).in_(wanted)
-
-
-def _numbers(values: tuple[Value, ...]) -> list[int]:
-    for value in values:
-        if not re.fullmatch(r"[0-9]{1,18}", value.text):
-            raise FilterError(f"'{value.text}' is not a number.")
-    return [int(value.text) for value in values]
-
-
-def _answers(values: tuple[Value, ...]) -> list[bool]:
-    meanings = {"yes": True, "true": True, "no": False, "false": False}
-    for value in values:
-        if value.text.lower() not in meanings:
-            raise FilterError(f"'{value.text}' is neither yes nor no.")
-    return [meanings[value.text.lower()] for value in values]
-
-
-def _yes_or_no(is_so: Callable[[], Condition]) -> Callable[[tuple[Value, ...]], Condition]:
-    """Where `is_so` gives NULL, a sample is neither."""
-    return lambda values: func.coalesce(is_so().in_(_answers(values)), false())
-
-
-def is_flawed() -> Condition:
-    problem = aliased(Problem)
-    flawed = select(col(problem.id)).where(col(problem.flaw) != "")
-    return func.coalesce(col(Sample.problem_id), 0).in_(flawed)
-
-
-def _disagrees() -> Condition:
-    """With the published verdict, which is a lenient one. NULL unless there are both."""
-    ours = case((col(Sample.status).in_(SUCCEEDED), true()), (col(Sample.status).in_(FAILED), false()))
-    return col(Sample.published) != ours
-
-
-def _published(values: tuple[Value, ...]) -> Condition:
-    words = {"passed": "yes", "failed": "no"}
-    answers = tuple(Value(words.get(value.text.lower(), value.text)) for value in values)
-    return _yes_or_no(lambda: col(Sample.published) == true())(answers)
-
-
-def _run(values: tuple[Value, ...]) -> Condition:
-    attempt, item, runs = aliased(Attempt), aliased(Item), _numbers(values)
-    graded = select(col(attempt.sample_id)).where(among(col(attempt.run_id), runs))
-    queued = select(col(item.sample_id)).where(
-        among(col(item.run_id), runs), col(item.sample_id).is_not(None)
-    )
-    return col(Sample.id).in_(union(graded, queued))
-
-
-def _search(values: tuple[Value, ...]) -> Condition:
-    def holds(*columns: Mapped[str]) -> Condition:
-        # Not LIKE, which stops at a NUL.
-        return or_(*(func.instr(func.lower(c), func.lower(v.text)) > 0 for c in columns for v in values))
-
-    attempt, reply = aliased(Attempt), aliased(Reply)
-    in_attempt = holds(col(attempt.code), col(attempt.message), col(attempt.cause))
-    return or_(
-        exists().where(col(attempt.id) == Sample.attempt_id, in_attempt),
-        and_(
-            col(Sample.attempt_id).is_(None),
-            exists().where(col(reply.sample_id) == Sample.id, holds(col(reply.text))),
-        ),
-    )
-
-
-_KEYS: dict[str | None, Callable[[tuple[Value, ...]], Condition]] = {
-    None: _search,
-    "benchmark": _text(col(Sample.benchmark)),
-    "model": _text(col(Sample.model)),
-    "variant": _text(col(Sample.variant)),
-    "group": _text(col(Sample.group)),
-    "lang": _text(col(Sample.language)),
-    "id": _text(col(Sample.key)),
-    "status": _status,
-    "cause": _text(col(Sample.cause)),
-    "level": _text(col(Sample.level)),
-    "paired": _yes_or_no(lambda: col(Sample.problem_id).is_not(None)),
-    "flawed": _yes_or_no(is_flawed),
-    "published": _published,
-    "disagree": _yes_or_no(_disagrees),
-    "run": _run,
-    "import": lambda values: among(col(Sample.source_id), _numbers(values)),
-    "sample": lambda values: among(col(Sample.id), _numbers(values)),
-}
-KEYS = tuple(key for key in _KEYS if key)
-_PROBLEM_COLUMNS: dict[str | None, Mapped[str]] = {
-    "benchmark": col(Problem.benchmark),
-    "group": col(Problem.group),
-    "lang": col(Problem.language),
-    "id": col(Problem.key),
-    "level": col(Problem.level),
-}

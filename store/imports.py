@@ -10,6 +10,7 @@ from sqlalchemy import delete, false, func, insert, update
 from sqlmodel import Session, col, select
 
 from store import queries, queue
+from store.filters import CELL
 from store.records import Pairing, ProblemRecord, ReplyRecord, SupplementRecord
 from store.status import Status
 from store.tables import Item, Problem, Reply, Sample, Source, SourceKind, Supplement
@@ -17,6 +18,7 @@ from store.tables import Item, Problem, Reply, Sample, Source, SourceKind, Suppl
 _LIVE = col(Sample.superseded) == false()
 _UNDECIDED_AGAIN = {
     "status": Status.PENDING,
+    "blame": "",
     "cause": "",
     "summary": "",
     "tests_passed": 0,
@@ -127,6 +129,9 @@ def save_replies(
     if fresh:
         session.connection().execute(insert(Sample), samples)
         session.connection().execute(insert(Reply), replies)
+    if fresh or gone:
+        for group, language in {(record.group, record.fixed_language) for record in records}:
+            mark_further(session, **owner, group=group, fixed_language=language)
     changes.new, changes.changed = len(fresh) - len(replaced), len(replaced)
     changes.unchanged, changes.removed = len(kept), len(gone)
     return changes
@@ -147,11 +152,25 @@ def pair_again(
         rows.where(Sample.group == group, Sample.fixed_language == language)
     ).all():
         pairing = pair(sample, record_of(sample, reply))
-        moved = pairing.problem_id != sample.problem_id or sample.problem_id in changed_problems
+        lost = sample.paired and sample.problem_id is None
+        moved = lost or pairing.problem_id != sample.problem_id or sample.problem_id in changed_problems
         if pairing.language != sample.language or (moved and pairing.needs_problem):
             stale.append(sample.id)
         sample.sqlmodel_update(pairing.columns)
     _undecide(session, stale)
+    mark_further(session, benchmark=benchmark, group=group, fixed_language=language)
+
+
+def mark_further(session: Session, **scope: str) -> None:
+    """Of the samples that answer one problem, all but the first."""
+    problem = func.coalesce(Sample.problem_id, "id " + col(Sample.key))
+    cell = [getattr(Sample, name) for name in CELL]
+    rank = func.row_number().over(
+        partition_by=[*cell, problem], order_by=[col(Sample.n), col(Sample.position)]
+    )
+    rows = select(Sample.id, Sample.further, rank).filter_by(**scope).where(_LIVE)
+    for ids in _chunks([number for number, further, place in session.exec(rows) if further != (place > 1)]):
+        session.exec(update(Sample).where(col(Sample.id).in_(ids)).values(further=~col(Sample.further)))
 
 
 def save_supplements(session: Session, source: Source, records: Sequence[SupplementRecord]) -> Changes:
@@ -220,6 +239,13 @@ def problem_keys(session: Session, benchmark: str) -> Sequence[tuple[str, str, s
     return session.exec(
         select(Problem.language, Problem.group, Problem.key).filter_by(benchmark=benchmark)
     ).all()
+
+
+def groups_of(session: Session, source: Source) -> set[tuple[str, str]]:
+    """The (group, language) pairs of a file's problems."""
+    return set(
+        session.exec(select(Problem.group, Problem.language).filter_by(source_id=source.id).distinct())
+    )
 
 
 def groups(session: Session, benchmark: str) -> list[tuple[str, str]]:

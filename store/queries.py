@@ -1,19 +1,30 @@
-"""Reading samples and their counts."""
+"""Reading samples."""
 
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import func
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
-from store.filters import Filter
-from store.tables import Attempt, Problem, Reply, Run, Sample, Source, Supplement
-from store.tallies import CELL
+from store.filter_keys import among
+from store.filters import CELL, Filter
+from store.status import FAILED
+from store.tables import Annotation, Attempt, Problem, Reply, Sample, Supplement, Tally
+from store.tallies import AnyRow
 
-_ORDER = (*CELL, col(Sample.position), col(Sample.id))
+_CELL = tuple(getattr(Sample, name) for name in CELL)
+_ORDER = (*_CELL, col(Sample.position), col(Sample.id))
+SORTS: dict[str, tuple[Any, ...]] = {
+    "file": (),
+    "cause": (col(Sample.cause) == "", col(Sample.cause)),
+    "status": (col(Sample.status),),
+    "language": (col(Sample.language),),
+    "id": (func.length(Sample.key), col(Sample.key)),
+    "slowest": (select(Attempt.cpu_seconds).where(Attempt.id == Sample.attempt_id).scalar_subquery().desc(),),
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,7 @@ class Case:
     reply: Reply
     problem: Problem | None
     attempt: Attempt | None
+    annotation: Annotation | None = None
     supplements: Sequence[Any] = ()
     """Read only for a single case."""
 
@@ -37,29 +49,24 @@ class Case:
         return "\n\n".join(filter(None, (self.attempt.message, warning))) if self.attempt else ""
 
 
-@dataclass(frozen=True)
-class Spread:
-    """What a list needs to know of a column to lay it out."""
-
-    varies: bool
-    length: int
+def sample_ids(session: Session, selection: Filter, sort: str = "file") -> Sequence[int]:
+    ids = select(Sample.id).where(selection.condition()).order_by(*SORTS[sort], *_ORDER)
+    return array("q", session.connection().execute(ids.execution_options(yield_per=5000)).scalars())
 
 
-def spreads(session: Session, selection: Filter) -> dict[str, Spread]:
-    names = ("status", "model", "variant", "group", "key", "language")
-    columns = [col(getattr(Sample, name)) for name in names]
-    measures = [m for c in columns for m in (func.min(c) != func.max(c), func.max(func.length(c)))]
-    row = session.connection().execute(select_columns(*measures).where(selection.condition())).one()
-    return {name: Spread(bool(row[2 * i]), row[2 * i + 1] or 0) for i, name in enumerate(names)}
-
-
-def count(session: Session, selection: Filter) -> int:
-    return session.exec(select(func.count()).select_from(Sample).where(selection.condition())).one()
-
-
-def sample_ids(session: Session, selection: Filter) -> Sequence[int]:
-    ids = select(Sample.id).where(selection.condition()).order_by(*_ORDER)
-    return array("q", session.connection().execute(ids).scalars())
+def first_ids(session: Session, selection: Filter, least: int) -> Sequence[int]:
+    """The start of `sample_ids`, from as few cells as the tallies say will do. Only for a coarse filter."""
+    ids: list[int] = []
+    columns = [getattr(Tally, name) for name in CELL]
+    cells = select_columns(*columns).where(selection.facet_condition(Tally)).distinct().order_by(*columns)
+    matching = (
+        select(Sample.id).where(Filter().condition(), selection.facet_condition(Sample)).order_by(*_ORDER)
+    )
+    for cell in session.connection().execute(cells.limit(least)).all():
+        ids += session.exec(matching.filter_by(**cell._asdict()))
+        if len(ids) >= least:
+            break
+    return ids
 
 
 def samples(session: Session, ids: Sequence[int]) -> dict[int, Sample]:
@@ -68,14 +75,15 @@ def samples(session: Session, ids: Sequence[int]) -> dict[int, Sample]:
 
 def cases(session: Session, selection: Filter) -> Iterator[Case]:
     rows = (
-        select(Sample, Reply, Problem, Attempt)
+        select_columns(Sample, Reply, Problem, Attempt, Annotation)
         .join(Reply, col(Reply.sample_id) == Sample.id)
         .outerjoin(Problem, col(Problem.id) == Sample.problem_id)
         .outerjoin(Attempt, col(Attempt.id) == Sample.attempt_id)
+        .outerjoin(Annotation, col(Annotation.sample_id) == Sample.id)
         .where(selection.condition())
         .order_by(*_ORDER)
     )
-    return (Case(*row) for row in session.exec(rows.execution_options(yield_per=500)))
+    return (Case(*row) for row in session.exec(cast(Any, rows.execution_options(yield_per=500))))
 
 
 def case_of(session: Session, sample_id: int) -> Case:
@@ -85,6 +93,7 @@ def case_of(session: Session, sample_id: int) -> Case:
         session.get_one(Reply, sample_id),
         session.get(Problem, sample.problem_id) if sample.problem_id else None,
         session.get(Attempt, sample.attempt_id) if sample.attempt_id else None,
+        session.get(Annotation, sample_id),
         supplements(session, sample.benchmark, sample.key).get((sample.group, sample.key), ()),
     )
 
@@ -108,17 +117,43 @@ def flawed_problems(session: Session, selection: Filter) -> Sequence[Problem]:
     return session.exec(rows.order_by(col(Problem.language), col(Problem.id))).all()
 
 
-def count_by_language(session: Session, selection: Filter) -> dict[str, int]:
-    rows = select(Sample.language, func.count()).where(selection.condition()).group_by(col(Sample.language))
-    return dict(session.exec(rows).all())
+def example(session: Session, selection: Filter) -> Sample | None:
+    return session.exec(select(Sample).where(selection.condition()).limit(1)).first()
 
 
-def revision(session: Session) -> tuple[object, ...]:
-    """Changes whenever a verdict, a problem's mark or an import does."""
-    latest = (
-        func.max(Attempt.id),
-        func.sum(Run.done),
-        func.max(Source.imported_at),
-        func.count(col(Source.id)),
-    )
-    return tuple(session.exec(select(value)).one() for value in latest)
+def examples(session: Session, selection: Filter) -> dict[str, Sample]:
+    """One of each cause."""
+    firsts = select(func.min(Sample.id)).where(selection.condition()).group_by(col(Sample.cause))
+    ids = session.exec(firsts).all()
+    return {sample.cause: sample for sample in session.exec(select(Sample).where(among(col(Sample.id), ids)))}
+
+
+def next_failure(session: Session, ids: Sequence[int], start: int, step: int) -> int | None:
+    """The index of the nearest failed sample from `start` on, in the direction of `step`."""
+    indexes = range(start, len(ids) if step > 0 else -1, step)
+    for offset in range(0, len(indexes), 500):
+        some = {ids[index]: index for index in indexes[offset : offset + 500]}
+        failed = set(
+            session.exec(select(Sample.id).where(among(col(Sample.id), some), col(Sample.status).in_(FAILED)))
+        )
+        if failed:
+            return next(index for sample_id, index in some.items() if sample_id in failed)
+    return None
+
+
+def verdicts(session: Session, selection: Filter, run_ids: Sequence[int] = ()) -> Sequence[AnyRow]:
+    """Of each problem's first sample. With runs, the status is the one that they gave, the latest last."""
+    columns = (col(Sample.id), *_CELL, col(Sample.problem_id), col(Sample.key), col(Sample.language))
+    verdict = Attempt if run_ids else Sample
+    rows = select_columns(*columns, col(verdict.status), col(verdict.cause))
+    if run_ids:
+        rows = rows.join(Attempt, col(Attempt.sample_id) == Sample.id).where(col(Attempt.run_id).in_(run_ids))
+    rows = rows.where(selection.condition(), ~col(Sample.further))
+    return session.connection().execute(rows.order_by(*_ORDER, *([col(Attempt.id)] if run_ids else []))).all()
+
+
+def toolchains(session: Session, selection: Filter) -> Sequence[tuple[str, str, int]]:
+    """How many verdicts each language's each toolchain gave."""
+    keys = (col(Attempt.language), col(Attempt.toolchain))
+    rows = select(*keys, func.count()).join(Sample, col(Sample.attempt_id) == Attempt.id)
+    return session.exec(rows.where(selection.condition(), Attempt.toolchain != "").group_by(*keys)).all()

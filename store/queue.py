@@ -9,7 +9,8 @@ from sqlalchemy import delete, exists, func, insert, literal, update
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from store.filters import Condition, Filter
+from store.filter_keys import Condition
+from store.filters import Filter
 from store.status import UNDECIDED, Status
 from store.tables import Attempt, Item, ItemKind, Problem, Run, RunKind, RunState, Sample
 
@@ -29,6 +30,14 @@ def create(session: Session, kind: RunKind, selection: Filter, settings: dict[st
         "sample_id",
         select(Sample.id).where(*conditions).order_by(col(Sample.id)),
     )
+
+
+def create_trial(session: Session, sample_id: int, code: str, settings: dict[str, Any]) -> Run:
+    run = Run(kind=RunKind.TRIAL, selection=f"sample:{sample_id}", settings=settings, total=1)
+    session.add(run)
+    session.flush()
+    session.add(Item(run_id=run.id, sample_id=sample_id, payload=code))
+    return run
 
 
 def create_check(
@@ -131,14 +140,16 @@ def _conclude(session: Session, item: Item, *, passed: bool, ungraded: bool) -> 
 
 
 def record(session: Session, attempt: Attempt) -> None:
+    sample = session.get_one(Sample, attempt.sample_id)
+    attempt.status_before = sample.status
     session.add(attempt)
     session.flush()
-    sample = session.get_one(Sample, attempt.sample_id)
     if attempt.trial or (attempt.status == Status.UNGRADED and sample.status not in UNDECIDED):
         return
     sample.attempt_id = attempt.id
     sample.status, sample.cause, sample.summary = attempt.status, attempt.cause, attempt.summary
     sample.language, sample.language_source = attempt.language, attempt.language_source
+    sample.blame = attempt.blame
     sample.tests_passed, sample.tests_total = attempt.tests_passed, attempt.tests_total
 
 
@@ -151,4 +162,11 @@ def ungraded_reasons(session: Session, run_ids: Sequence[int]) -> Sequence[tuple
     """Commonest first."""
     rows = select(Attempt.summary, func.count()).filter_by(status=Status.UNGRADED)
     rows = rows.where(col(Attempt.run_id).in_(run_ids)).group_by(col(Attempt.summary))
+    return session.exec(rows.order_by(func.count().desc())).all()
+
+
+def transitions(session: Session, run_ids: Sequence[int]) -> Sequence[tuple[str, str, int]]:
+    """How many samples went from each status to each, commonest first."""
+    keys = (col(Attempt.status_before), col(Attempt.status))
+    rows = select(*keys, func.count()).where(col(Attempt.run_id).in_(run_ids)).group_by(*keys)
     return session.exec(rows.order_by(func.count().desc())).all()

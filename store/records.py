@@ -57,10 +57,12 @@ class Pairing:
     problem_id: int | None
     language: str
     language_source: str
+    dataset: str
     level: str
     needs_problem: bool
     """Whether a verdict depends on the problem in more than its language."""
 
     @property
     def columns(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "needs_problem"}
+        stored = {name: value for name, value in vars(self).items() if name != "needs_problem"}
+        return stored | {"paired": self.problem_id is not None}

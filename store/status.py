@@ -21,3 +21,13 @@ UNDECIDED = (Status.UNGRADED, Status.PENDING)
 FAILED = tuple(status for status in Status if status is not Status.PASSED and status not in UNDECIDED)
 SUCCEEDED = (Status.PASSED, Status.INVALID_ANSWER)
 """What a harness that looks only at the exit status would accept."""
+
+
+class Blame(StrEnum):
+    """Whose problem it probably is that a sample did not pass."""
+
+    MODEL = "model"
+    EXTRACTION = "extraction"
+    DEPENDENCY = "dependency"
+    MACHINE = "machine"
+    DATASET = "dataset"

@@ -4,7 +4,7 @@ import time
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, Index, text
+from sqlalchemy import JSON, Index, PrimaryKeyConstraint, text
 from sqlmodel import Field, SQLModel
 
 from store.status import Status
@@ -20,6 +20,7 @@ class RunKind(StrEnum):
     GRADE = "grade"
     RERUN = "rerun"
     CHECK = "check"
+    TRIAL = "trial"
 
 
 class RunState(StrEnum):
@@ -48,6 +49,8 @@ class Source(Row, table=True):
     kind: str
     model: str = ""
     variant: str = ""
+    renamed_from: str = ""
+    """The model's name according to the file, where the user has changed it."""
     digest: str
     imported_at: float
 
@@ -86,7 +89,36 @@ class Supplement(Row, table=True):
     value: Any = Field(sa_type=JSON, nullable=False)
 
 
-class Sample(Row, table=True):
+class Facets(SQLModel):
+    """What samples are counted by."""
+
+    benchmark: str
+    model: str
+    variant: str = ""
+    group: str
+    fixed_language: str = ""
+    dataset: str = ""
+    paired: bool = False
+    level: str = ""
+    further: bool = False
+    """An earlier sample of this model and variant answers the same problem."""
+    language: str = ""
+    status: str = Status.PENDING
+    blame: str = ""
+    cause: str = ""
+    tests_passed: int = 0
+    tests_total: int = 0
+
+
+class Tally(Facets, table=True):
+    """How many live samples are alike. Triggers keep it, so that no screen has to count a million rows."""
+
+    __table_args__ = (PrimaryKeyConstraint(*Facets.model_fields), {"sqlite_with_rowid": False})
+
+    samples: int
+
+
+class Sample(Facets, Row, table=True):
     """One reply and its current verdict. The texts are elsewhere, so that scans stay quick."""
 
     __table_args__ = (
@@ -100,25 +132,13 @@ class Sample(Row, table=True):
 
     source_id: int = Field(foreign_key="source.id", index=True)
     problem_id: int | None = Field(default=None, foreign_key="problem.id", index=True)
-    benchmark: str
-    model: str
-    variant: str = ""
-    group: str
-    fixed_language: str = ""
     key: str
     n: int = 0
     position: int
     digest: str
     superseded: bool = False
-
-    level: str = ""
-    language: str = ""
     language_source: str = ""
-    status: str = Status.PENDING
-    cause: str = ""
     summary: str = ""
-    tests_passed: int = 0
-    tests_total: int = 0
     attempt_id: int | None = None
     published: bool | None = None
     """The verdict of the benchmark's own harness, where a file brought one."""
@@ -129,6 +149,12 @@ class Reply(SQLModel, table=True):
     prompt: str = ""
     text: str
     details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+
+
+class Annotation(SQLModel, table=True):
+    sample_id: int = Field(primary_key=True, foreign_key="sample.id")
+    tags: list[str] = Field(default_factory=list, sa_type=JSON, nullable=False)
+    note: str = ""
 
 
 class Run(Row, table=True):
@@ -153,6 +179,7 @@ class Item(Row, table=True):
     sample_id: int | None = Field(default=None, foreign_key="sample.id", index=True)
     problem_id: int | None = Field(default=None, foreign_key="problem.id", index=True)
     payload: str | None = None
+    """Edited code to try in place of the sample's."""
     lease: str | None = None
 
 
@@ -163,7 +190,10 @@ class Attempt(Row, table=True):
     run_id: int | None = Field(default=None, foreign_key="run.id", index=True)
     trial: bool = False
     """On edited code or under a forced language, and so never a sample's verdict."""
+    status_before: str = Status.PENDING
+    """The sample's, when this attempt ended."""
     status: str
+    blame: str = ""
     cause: str = ""
     summary: str = ""
     message: str = ""

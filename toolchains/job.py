@@ -73,6 +73,7 @@ class Step:
     stderr: str
     cpu_seconds: float
     memory_mb: float
+    stdin: str = ""
 
     @property
     def succeeded(self) -> bool:

@@ -73,6 +73,13 @@ class Machine:
         inputs = (request.orders, request.files, request.environment, language.diagnostics.too_old)
         return hashlib.sha256(repr((inputs, toolchain.fingerprint, self.sandbox.tier)).encode()).hexdigest()
 
+    def shell_command(self, language: Language) -> list[str]:
+        """What confines a command as this language's jobs are, for use outside the product."""
+        self.self_test(language)
+        toolchain = self.toolchain(language)
+        readable = [*toolchain.roots, LANGUAGES_FOLDER, *filter(Path.exists, [toolchain.prepared])]
+        return self.sandbox.shell_command(Request([], environment=toolchain.environment, readable=readable))
+
     def _once(self, what: str, language: Language, compute: Callable[[], T]) -> T:
         key = (what, language.name)
         with self._locks[key]:

@@ -11,10 +11,17 @@ from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from tui.screens.help import HelpScreen
+from store.filters import Filter
+from tui.screens.causes import CausesScreen
+from tui.screens.compare import CompareScreen
+from tui.screens.help import MOVING, HelpScreen
 from tui.screens.importing import ImportScreen
-from tui.screens.page import Page
+from tui.screens.imports import ImportsScreen
+from tui.screens.leaderboard import LeaderboardScreen
+from tui.screens.page import EVERYWHERE, Page
 from tui.screens.runs import RunsScreen
+from tui.screens.sample import SampleScreen
+from tui.screens.samples import SamplesScreen
 from tui.screens.scores import ScoresScreen
 from tui.screens.toolchains import ToolchainsScreen
 from tui.shell import Shell
@@ -22,9 +29,21 @@ from tui.shell import Shell
 _HANG_UP_SECONDS = 3
 _PAGES: dict[str, Callable[[], Page]] = {
     "import": ImportScreen,
+    "imports": ImportsScreen,
     "runs": RunsScreen,
     "toolchains": ToolchainsScreen,
 }
+_WITH_KEYS: tuple[type[Page], ...] = (
+    ScoresScreen,
+    CausesScreen,
+    SamplesScreen,
+    SampleScreen,
+    CompareScreen,
+    LeaderboardScreen,
+    RunsScreen,
+    ImportsScreen,
+    ToolchainsScreen,
+)
 
 
 class CodeEvalApp(Shell):
@@ -56,7 +75,22 @@ class CodeEvalApp(Shell):
             self.push_screen(_PAGES[name]())
 
     def action_help(self) -> None:
-        self.push_screen(HelpScreen(self._bindings_here()))
+        here, *others = sorted(_WITH_KEYS, key=lambda kind: kind is not type(self.screen))
+        common = {binding.tooltip for binding in EVERYWHERE}
+        sections = {
+            kind.PLACE: self._described(
+                b for b in Binding.make_bindings(kind.BINDINGS) if b.tooltip not in common
+            )
+            for kind in (here, *others)
+        }
+        everywhere = {"Everywhere": [*self._described(EVERYWHERE), *MOVING]}
+        self.push_screen(HelpScreen({here.PLACE: sections[here.PLACE]} | everywhere | sections))
+
+    def list_samples(self, selection: Filter) -> None:
+        self.push_screen(SamplesScreen(selection))
+
+    def list_causes(self, selection: Filter) -> None:
+        self.push_screen(CausesScreen(selection))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for node, binding, enabled, _ in screen.active_bindings.values():
@@ -67,6 +101,5 @@ class CodeEvalApp(Shell):
     def _command(self, action: str, node: object) -> Callable[[], object]:
         return lambda: self.call_later(self.run_action, action, node)
 
-    def _bindings_here(self) -> Sequence[tuple[str, str]]:
-        bindings = (active.binding for active in self.screen.active_bindings.values())
+    def _described(self, bindings: Iterable[Binding]) -> Sequence[tuple[str, str]]:
         return list({b.tooltip: (self.get_key_display(b), b.tooltip) for b in bindings if b.tooltip}.values())

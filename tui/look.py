@@ -1,14 +1,41 @@
 """How values look. Outside text becomes a Rich Text here, and so is never read as markup."""
 
+from collections.abc import Sequence
+
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from graders.analysis.scores import Score
 from graders.text import one_line, printable
-from store.status import Status
+from store.status import Blame, Status
 
 GOOD, BAD, WARNING, QUIET, ACCENT = "#5fd787", "#ff8787", "#ffd75f", "#9e9e9e", "#87afff"
 _STATUS = {Status.PASSED: ("✓", GOOD), Status.UNGRADED: ("?", WARNING), Status.PENDING: ("…", QUIET)}
+_HEAT = (
+    "#7a1f1f",
+    "#7f2d1c",
+    "#833c19",
+    "#844c15",
+    "#805c12",
+    "#746714",
+    "#61691a",
+    "#4a6b22",
+    "#336c2c",
+    "#176d38",
+)
+_MIX = {
+    Status.PASSED: ("█", GOOD),
+    Status.WRONG_ANSWER: ("▓", BAD),
+    Status.COMPILE_ERROR: ("▒", "#ff875f"),
+    Status.RUNTIME_ERROR: ("▞", "#d787ff"),
+    Status.TIMEOUT: ("t", ACCENT),
+    Status.MEMORY_LIMIT: ("m", ACCENT),
+    Status.OUTPUT_LIMIT: ("o", ACCENT),
+    Status.NO_CODE: ("∅", "#d7af87"),
+    Status.INVALID_ANSWER: ("≠", "#5fd7d7"),
+    Status.UNGRADED: ("?", WARNING),
+    Status.PENDING: ("░", QUIET),
+}
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -24,6 +51,21 @@ def joined(*parts: Text | str) -> Text:
     return Text(" · ", no_wrap=True, overflow="ellipsis").join(
         p if isinstance(p, Text) else line(p) for p in parts if p
     )
+
+
+def lines(*parts: Text) -> Text:
+    return Text("\n").join(parts)
+
+
+def tabs(labels: Sequence[str], shown: int) -> Text:
+    return Text("  ").join(
+        Text(f"[{label}]", f"bold {ACCENT}") if number == shown else Text(label)
+        for number, label in enumerate(labels)
+    )
+
+
+def offers(words: Sequence[str]) -> Text:
+    return line(f"Tab: {'  '.join(words[:40])}" * bool(words), QUIET)
 
 
 def shortened(text: str, width: int, *, keep_end: bool = False) -> str:
@@ -45,25 +87,39 @@ def bar(fraction: float, width: int) -> Text:
     return Text.assemble(("█" * filled, ACCENT), ("░" * (width - filled), QUIET))
 
 
-def score_cell(score: Score) -> Text:
-    """A score with what is undecided beside it. Where nothing is decided, there is no number to show."""
-    colour = GOOD if score.score >= 0.8 else WARNING if score.score >= 0.5 else BAD
-    parts = [
-        Text(f"{score.score:4.0%}", colour) if score.passed or score.failed else None,
-        Text(f"?{score.ungraded}", WARNING) if score.ungraded else None,
-        Text(f"…{score.pending}", QUIET) if score.pending else None,
-        Text("*", QUIET) if score.coverage else None,
-    ]
-    return Text(" ").join(filter(None, parts))
+def blame(name: str) -> Text:
+    return Text(name, "" if name == Blame.MODEL else WARNING)
 
 
-def score_details(score: Score) -> Text:
-    return joined(
-        Text(f"{score.passed:,}/{score.total:,} passed ({score.score:.1%})", GOOD),
-        Text(f"{score.failed:,} failed", BAD),
-        Text(f"?{score.ungraded:,} ungraded", WARNING) if score.ungraded else "",
-        Text(f"…{score.pending:,} pending", QUIET) if score.pending else "",
-        f"lenient {score.lenient:.1%}" if score.lenient != score.score else "",
-        f"* covers {score.coverage} problems" if score.coverage else "",
-        f"{score.unpaired:,} unpaired" if score.unpaired else "",
+def score_cell(score: Score, *, margin: bool) -> Text:
+    """A score with what is undecided beside it. While samples are pending it is too low, and gets no heat."""
+    text = Text()
+    if score.decided:
+        low, high = score.interval(score.score)
+        figure = f"{score.score:4.0%}" + f" ±{(high - low) * 50:<2.0f}" * margin
+        text.append(figure, QUIET if score.pending else f"#ffffff on {_HEAT[min(int(score.score * 10), 9)]}")
+    text.append("*" * bool(score.coverage), QUIET)
+    text.append(f" ?{_brief(score.ungraded)}" * bool(score.ungraded), WARNING)
+    return text.append(f" …{_brief(score.pending)}" * bool(score.pending), QUIET)
+
+
+def _brief(number: int) -> str:
+    return str(number) if number < 10_000 else f"{number // 1000}k"
+
+
+def status_mix(score: Score, width: int) -> Text:
+    """A bar in which each status has its share, and a glyph of its own for screens without colour."""
+    text, counted = Text(), 0
+    for name, (glyph, colour) in _MIX.items():
+        counted += score.statuses[name]
+        text.append(glyph * (round(counted / score.total * width) - len(text)), colour)
+    return text
+
+
+def status_counts(score: Score) -> Text:
+    """The legend of `status_mix`."""
+    return Text("  ").join(
+        Text(f"{glyph} {score.statuses[name]:,} {name}", colour)
+        for name, (glyph, colour) in _MIX.items()
+        if score.statuses[name]
     )

@@ -9,23 +9,24 @@ from textual.app import App
 from textual.signal import Signal
 
 from graders.errors import EXPECTED
-from graders.running import runs
+from graders.running import progress
 from graders.running.presence import Keeper
 from graders.text import printable
-from store import queries, queue
+from store import queue
 from store.database import Database
+from store.filters import Filter
 from store.tables import Run, RunState
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 1
+_POLL_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
 class Pulse:
     runs: Sequence[Run] = ()
     revision: object = None
-    """Changes with any verdict or import."""
+    """Changes with the database."""
 
     @property
     def active(self) -> list[Run]:
@@ -51,8 +52,9 @@ class Shell(App[None]):
         if self._notice:
             self.complain(self._notice)
 
-    def tell(self, message: str) -> None:
-        self.notify(printable(message), markup=False, timeout=4)
+    def tell(self, message: str, seconds: float = 4) -> None:
+        self.clear_notifications()
+        self.notify(printable(message), markup=False, timeout=seconds)
 
     def complain(self, message: object) -> None:
         self.notify(printable(str(message)), severity="error", markup=False, timeout=12)
@@ -71,12 +73,18 @@ class Shell(App[None]):
 
         self.run_worker(performing())
 
-    def start(self, queue_runs: Callable[[], list[Run]]) -> None:
+    def start(self, queue_runs: Callable[[], list[Run]], otherwise: str = "Nothing to grade.") -> None:
         def announce(started: list[Run]) -> None:
             self._watched.update(run.id for run in started)
-            self.tell(f"Queued {runs.waiting(started)}." if started else "Nothing to grade.")
+            self.tell(f"Queued {progress.waiting(started)}." if started else otherwise)
 
         self.perform(queue_runs, announce)
+
+    def list_samples(self, selection: Filter) -> None:
+        raise NotImplementedError
+
+    def list_causes(self, selection: Filter) -> None:
+        raise NotImplementedError
 
     def poll(self) -> None:
         if not self._polling.locked():
@@ -86,7 +94,7 @@ class Shell(App[None]):
         async with self._polling:
             try:
                 pulse = await asyncio.to_thread(self._read_pulse)
-                self._report_ends(pulse)
+                await self._report_ends(pulse)
                 if pulse != self.pulse:
                     self.pulse = pulse
                     self.pulsed.publish(pulse)
@@ -98,13 +106,21 @@ class Shell(App[None]):
                     self.complain(error)
 
     def _read_pulse(self) -> Pulse:
+        revision = self.database.revision()
+        if revision == self.pulse.revision:
+            return self.pulse
         with self.database.read() as session:
-            return Pulse(queue.runs(session), queries.revision(session))
+            return Pulse(queue.runs(session), revision)
 
-    def _report_ends(self, pulse: Pulse) -> None:
+    async def _report_ends(self, pulse: Pulse) -> None:
         for run in pulse.runs:
             if run.state == RunState.ACTIVE:
                 self._watched.add(run.id)
             elif run.id in self._watched:
                 self._watched.remove(run.id)
-                self.tell(f"Run {run.id} {run.state}: {runs.tally([run])}.")
+                self.tell(await asyncio.to_thread(self._ending, run), seconds=8)
+
+    def _ending(self, run: Run) -> str:
+        with self.database.read() as session:
+            changes = progress.what_changed(session, run)
+        return f"Run {run.id} {run.state}: {progress.tally([run])}. {changes}".strip()

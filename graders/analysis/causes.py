@@ -1,27 +1,70 @@
-"""Turning a diagnostic into a cause: what is left without names, paths and positions."""
+"""What did not pass, grouped by cause."""
 
-import re
-from collections.abc import Sequence
+from collections import Counter
+from dataclasses import dataclass, field
 
-_BLANK = "…"
-_LIMIT = 90
-_QUOTED = re.compile(r"""‘[^’]*’|`[^`]*`|`[^`']*'|(?<!\w)'[^']*'|"[^"]*\"""")
-_PUNCTUATION = re.compile(r"[^\w\s]{1,3}")
-# A word with a digit, an inner capital, or a dot, slash or underscore inside is the program's own.
-_NAME = re.compile(
-    r"(?<![\w\[])(?!(?:CS|TS)\d+:|\w+(?:Error|Exception)\b)(?:\w*+[./_]\w[\w./]*+|[a-z]++[A-Z]\w*+|\w*\d\w*+)"
-)
+from sqlmodel import Session
+
+from store import tallies
+from store.filters import Filter, where
+from store.status import Blame, Status
+
+NOT_PASSED = where("status", "failed", Status.UNGRADED)
+BLAMES = {
+    Blame.MODEL: "the model's",
+    Blame.EXTRACTION: "extraction's",
+    Blame.DEPENDENCY: "a missing dependency",
+    Blame.MACHINE: "this machine's",
+    Blame.DATASET: "the dataset's",
+}
 
 
-def normalise(message: str, names: Sequence[str] = ()) -> str:
-    """`names` matches what a language's messages leave unquoted."""
-    cause = message[:500].partition("\n")[0]
-    cause = re.sub(
-        r" \[-[\w=+-]+\]$|[;.]? \(?[Dd]id you mean.*| \((?:are you missing|have|first use|use -).*", "", cause
+@dataclass
+class Cause:
+    text: str
+    count: int = 0
+    blames: Counter[str] = field(default_factory=Counter)
+    statuses: Counter[str] = field(default_factory=Counter)
+    models: Counter[str] = field(default_factory=Counter)
+    languages: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def blame(self) -> Blame:
+        return Blame(max(self.blames, key=self.blames.__getitem__))
+
+    @property
+    def status(self) -> Status:
+        return Status(max(self.statuses, key=self.statuses.__getitem__))
+
+    @property
+    def selection(self) -> Filter:
+        return where("cause", self.text)
+
+
+def causes(session: Session, selection: Filter) -> list[Cause]:
+    """Largest first."""
+    found: dict[str, Cause] = {}
+    counts = tallies.count_by(
+        session, selection & NOT_PASSED, "cause", "blame", "status", "model", "language"
     )
-    for pattern in names:
-        cause = re.sub(pattern, _BLANK, cause)
-    cause = _QUOTED.sub(lambda quote: quote[0] if _PUNCTUATION.fullmatch(quote[0][1:-1]) else _BLANK, cause)
-    cause = re.sub(r" \{aka …\}", "", _NAME.sub(_BLANK, cause))
-    cause = re.sub(r"…(?:,? ?…)+", _BLANK, " ".join(cause.split())).rstrip(".: ")
-    return cause if len(cause) <= _LIMIT else cause[: _LIMIT - 1] + _BLANK
+    for text, blame, status, model, language, samples in counts:
+        cause = found.get(text) or found.setdefault(text, Cause(text))
+        cause.count += samples
+        cause.blames[blame] += samples
+        cause.statuses[status] += samples
+        cause.models[model] += samples
+        cause.languages[language] += samples
+    return sorted(found.values(), key=lambda cause: (-cause.count, cause.text))
+
+
+def spread(counts: Counter[str], most: int = 6) -> str:
+    parts = [f"{name or 'unknown'} {count:,}" for name, count in counts.most_common(most)]
+    return ", ".join(parts + ["…"] * (len(counts) > most))
+
+
+HEADINGS = ("samples", "cause", "blame", "models", "languages")
+
+
+def texts(cause: Cause) -> tuple[str, ...]:
+    """Under HEADINGS."""
+    return f"{cause.count:,}", cause.text, cause.blame, spread(cause.models), spread(cause.languages)

@@ -1,5 +1,9 @@
-"""Where in the code an attempt failed."""
+"""Where in the code an attempt failed, and where in the reply that code stood."""
 
+import re
+
+from graders.replies.blocks import blocks
+from store.status import FAILED, Status
 from store.tables import Attempt
 from toolchains import languages
 
@@ -7,9 +11,46 @@ from toolchains import languages
 def failing_lines(attempt: Attempt) -> dict[str, set[int]]:
     """By file name."""
     language = languages.BY_NAME.get(attempt.language)
+    if language is None or attempt.status not in FAILED:
+        return {}
+    outputs = [f"{step['stdout']}\n{step['stderr']}" for step in attempt.steps]
     lines: dict[str, set[int]] = {}
-    for step in attempt.steps:
-        for error in language.diagnostics.errors(f"{step['stdout']}\n{step['stderr']}") if language else ():
+    if attempt.status == Status.COMPILE_ERROR:
+        for error in language.diagnostics.errors("".join(outputs[:1])):
             if error.line:
                 lines.setdefault(error.file, set()).add(error.line)
-    return lines
+        return lines
+    mention = re.escape(attempt.file_name) + r"""["']?(?::|\(|[,:]? (?:on )?line )([0-9]{1,7})"""
+    found = {int(number) for output in outputs[1:] for number in re.findall(mention, output)} - {0}
+    if attempt.status != Status.RUNTIME_ERROR or not found:
+        found = {attempt.details["line"]} if "line" in attempt.details else found
+    return {attempt.file_name: found} if found else {}
+
+
+def graded_lines(reply: str, attempt: Attempt) -> set[int]:
+    """The reply's lines, from 1, that hold what was graded."""
+    if "answer" in attempt.details:
+        return _span(reply, attempt.details["answer"])
+    graded = _stripped("\n".join([attempt.code, *attempt.other_files.values()]))
+    found = [_stripped(block.code) for block in blocks(reply)]
+    taken = [code for code in found if f"\n{code}\n" in f"\n{graded}\n"]
+    if not taken and found and attempt.code:  # part of it was left out or added to
+        known = set(graded.split("\n"))
+        taken = [
+            max(
+                reversed(found), key=lambda code: sum(len(line) for line in code.split("\n") if line in known)
+            )
+        ]
+    return {line for code in taken for line in _span(_stripped(reply), code)}
+
+
+def _stripped(text: str) -> str:
+    """A list or a quotation indents a block."""
+    return "\n".join(line.strip().lstrip("> ") for line in text.rstrip().split("\n"))
+
+
+def _span(text: str, piece: str) -> set[int]:
+    """The lines of the last place where the piece stands."""
+    start = text.rfind(piece) if piece.strip() else -1
+    first = text.count("\n", 0, start) + 1
+    return set(range(first, first + piece.rstrip().count("\n") + 1)) if start >= 0 else set()

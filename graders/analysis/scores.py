@@ -1,22 +1,46 @@
 """Scores. A variant is never pooled with another, and what is undecided is always counted beside."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlmodel import Session
+from sqlmodel import Session, col
 
 from graders import benchmarks
 from graders.analysis import statistics
 from graders.verdict import FRAGMENT
 from store import tallies
-from store.filters import Filter, where
+from store.filters import CELL, Filter, where
 from store.status import FAILED, SUCCEEDED, Status
-from store.tallies import Cell, Tally
+from store.tables import Sample
+from store.tallies import AnyRow
+
+
+@dataclass(frozen=True, order=True)
+class Cell:
+    """The smallest unit that has a score."""
+
+    benchmark: str
+    model: str
+    variant: str
+    group: str
+    fixed_language: str
+
+    @classmethod
+    def of(cls, row: AnyRow) -> "Cell":
+        """Of a count whose first columns are CELL."""
+        return cls(*row[: len(CELL)])
+
+    @property
+    def label(self) -> str:
+        return f"{self.fixed_language} {self.group}".strip()
 
 
 @dataclass
 class Score:
     statuses: Counter[str] = field(default_factory=Counter)
+    trials: int = 0
+    """Samples of one problem are not independent, so only each problem's first counts here."""
     lenient_passes: int = 0
     unpaired: int = 0
     """Replies that match no problem of a dataset."""
@@ -70,10 +94,14 @@ class Score:
         return f"{self.answered}/{self.problems}" if self.answered < self.problems else ""
 
     @property
+    def expected_passes(self) -> float:
+        """Of one lenient try at each problem."""
+        return sum(count * lenient / samples for (samples, _, lenient), count in self.outcomes.items())
+
+    @property
     def leaderboard(self) -> float:
         """Lenient pass@1, with every unanswered problem counted as failed."""
-        passes = sum(count * lenient / samples for (samples, _, lenient), count in self.outcomes.items())
-        return passes / max(self.problems, self.outcomes.total())
+        return self.expected_passes / max(self.problems, self.outcomes.total())
 
     @property
     def most_samples(self) -> int:
@@ -83,8 +111,7 @@ class Score:
         return sorted({k for k in (1, 5, 10, 100, self.most_samples) if k <= self.most_samples})
 
     def interval(self, share: float) -> tuple[float, float]:
-        """Samples of one problem are not independent, so the trials are the problems."""
-        return statistics.wilson(share, self.outcomes.total())
+        return statistics.wilson(share, max(1, self.trials))
 
     def pass_at(self, k: int) -> float | None:
         """The mean over answered problems. None unless each of them has k samples."""
@@ -105,14 +132,20 @@ class Score:
             "ac_rate": sum(count * passed / run for (passed, run), count in counts) / self.total,
         }
 
-    def add(self, tally: Tally) -> None:
-        self.statuses[tally.status] += tally.count
-        self.lenient_passes += tally.count * tally.lenient
-        self.unpaired += tally.count * (not tally.paired)
-        self.flawed += tally.count * tally.flawed
-        if tally.tests_total:
-            self.tests[tally.tests_passed, tally.tests_total] += tally.count
-        self.outcomes[1, tally.status == Status.PASSED, tally.lenient] += tally.count
+    def count(self, status: str, further: bool, samples: int) -> None:
+        """All that a heat map needs."""
+        self.statuses[status] += samples
+        self.trials += 0 if further else samples
+
+    def add(self, row: AnyRow) -> None:
+        """A row of `tallies.for_scores`."""
+        self.count(row.status, row.further, row.samples)
+        self.lenient_passes += row.samples * row.lenient
+        self.unpaired += row.samples * (not row.paired)
+        self.flawed += row.samples * row.flawed
+        if row.tests_total:
+            self.tests[row.tests_passed, row.tests_total] += row.samples
+        self.outcomes[1, row.status == Status.PASSED, row.lenient] += row.samples
 
 
 @dataclass(frozen=True, order=True)
@@ -126,6 +159,11 @@ class Entrant:
     @classmethod
     def of(cls, cell: Cell) -> "Entrant":
         return cls(cell.benchmark, cell.variant, cell.model)
+
+    @property
+    def sheet(self) -> tuple[str, str]:
+        """Entrants can be ranked only against those with the same."""
+        return self.benchmark, self.variant
 
     @property
     def selection(self) -> Filter:
@@ -142,6 +180,18 @@ class Scores:
     def of(self, entrant: Entrant) -> dict[Cell, Score]:
         return {cell: score for cell, score in self.cells.items() if Entrant.of(cell) == entrant}
 
+    def ranking(self) -> list[tuple[Entrant, Score, float]]:
+        """Best first, by the leaderboard's figure over the cells that any rival has, answered or not."""
+        sizes: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+        for cell, score in self.cells.items():
+            counted, known = score.common or score, sizes[Entrant.of(cell).sheet]
+            known[cell.label] = max(known.get(cell.label, 0), counted.problems, counted.outcomes.total())
+        ranked = [
+            (entrant, score, (score.common or score).expected_passes / sum(sizes[entrant.sheet].values()))
+            for entrant, score in self.overall.items()
+        ]
+        return sorted(ranked, key=lambda entry: (entry[0].sheet, -entry[2]))
+
     def holding(self, cell: Cell, level: str, common: bool) -> list[Score]:
         """Every score that such a sample counts in."""
         found = [self.cells.setdefault(cell, Score()), self.overall.setdefault(Entrant.of(cell), Score())]
@@ -154,48 +204,58 @@ class Scores:
 
 
 def scores(session: Session, selection: Filter) -> Scores:
-    common = {
-        b.name: tallies.common_keys(session, b.name, b.languages) for b in benchmarks.ALL if b.languages
-    }
-    counting = tallies.Counting(
-        selection, common, lenient=where("status", *SUCCEEDED), lenient_cause=FRAGMENT
-    )
-    found = Scores()
-    for tally in tallies.by_verdict(session, counting):
-        for score in found.holding(tally.cell, tally.level, tally.common):
-            score.add(tally)
+    present = [
+        benchmarks.BY_NAME[row.benchmark] for row in tallies.count_by(session, selection.coarse, "benchmark")
+    ]
+    common = {b.name: tallies.common_keys(session, b.name, b.languages) for b in present if b.languages}
+    lenient = col(Sample.status).in_(SUCCEEDED) | (col(Sample.cause) == FRAGMENT)
+    found, counts = Scores(), tallies.for_scores(session, selection, common, lenient)
+    for row in counts:
+        for score in found.holding(Cell.of(row), row.level, row.common):
+            score.add(row)
     # So far each sample has counted as a problem of its own.
-    for repeat in tallies.repeats(session, counting):
-        for score in found.holding(repeat.cell, repeat.level, repeat.common):
-            singles = {(1, 1, 1): repeat.passed, (1, 0, 1): repeat.lenient - repeat.passed}
-            singles[1, 0, 0] = repeat.samples - repeat.lenient
-            score.outcomes -= Counter({outcome: number * repeat.count for outcome, number in singles.items()})
-            score.outcomes[repeat.samples, repeat.passed, repeat.lenient] += repeat.count
-    _cover(session, found, {name: len(keys) for name, keys in common.items()})
-    return Scores(dict(sorted(found.cells.items())), dict(sorted(found.overall.items())))
-
-
-def _cover(session: Session, found: Scores, common: dict[str, int]) -> None:
-    """Coverage describes what was imported, whatever the selection."""
-    problems = tallies.problem_counts(session)
-    datasets: dict[Entrant, set[str]] = {entrant: set() for entrant in found.overall}
-    for cell, by_dataset in tallies.answered(session).items():
-        if (entrant := Entrant.of(cell)) in found.overall:
-            found.overall[entrant].answered += sum(by_dataset.values())
-            datasets[entrant].update(by_dataset)
-        if score := found.cells.get(cell):
-            score.answered = sum(by_dataset.values())
-            score.problems = sum(
-                problems[cell.benchmark, name, cell.group, cell.fixed_language] for name in by_dataset
-            )
-    for (benchmark, dataset, *_), count in problems.items():
-        for entrant, names in datasets.items():
-            found.overall[entrant].problems += count * (benchmark == entrant.benchmark and dataset in names)
+    for row in (
+        tallies.repeats(session, selection, common, lenient) if any(row.further for row in counts) else ()
+    ):
+        singles = {
+            (1, 1, 1): row.passed,
+            (1, 0, 1): row.lenient - row.passed,
+            (1, 0, 0): row.tries - row.lenient,
+        }
+        for score in found.holding(Cell.of(row), row.level, row.common):
+            score.outcomes -= Counter({outcome: number * row.problems for outcome, number in singles.items()})
+            score.outcomes[row.tries, row.passed, row.lenient] += row.problems
+    covered = coverage(session, found.overall)
+    owned: list[tuple[Cell | Entrant, Score]] = [*found.cells.items(), *found.overall.items()]
+    for owner, score in owned:
+        score.answered, score.problems = covered.get(owner, (0, 0))
     for cell, score in found.cells.items():
         if score.common and (whole := found.overall[Entrant.of(cell)].common):
             score.common.answered, score.common.problems = (
                 score.common.outcomes.total(),
-                common[cell.benchmark],
+                len(common[cell.benchmark]),
             )
             whole.answered += score.common.answered
             whole.problems += score.common.problems
+    return Scores(dict(sorted(found.cells.items())), dict(sorted(found.overall.items())))
+
+
+def coverage(session: Session, entrants: Collection[Entrant]) -> dict[Cell | Entrant, tuple[int, int]]:
+    """How many problems have a reply, and how many there are. No filter changes that."""
+    names = sorted({entrant.benchmark for entrant in entrants})
+    theirs = where("benchmark", *names) & where("model", *{entrant.model for entrant in entrants})
+    problems = tallies.problem_counts(session, names)
+    answered, known = Counter[Cell | Entrant](), Counter[Cell | Entrant]()
+    datasets = set[tuple[Entrant, str]]()
+    for row in tallies.count_by(session, theirs, *CELL, "dataset", "paired", "further") if entrants else ():
+        if row.paired and not row.further:
+            cell = Cell.of(row)
+            answered[cell] += row.samples
+            answered[Entrant.of(cell)] += row.samples
+            known[cell] += problems[cell.benchmark, cell.group, cell.fixed_language, row.dataset]
+            datasets.add((Entrant.of(cell), row.dataset))
+    for entrant, dataset in datasets:
+        known[entrant] += sum(
+            n for key, n in problems.items() if (key[0], key[3]) == (entrant.benchmark, dataset)
+        )
+    return {owner: (number, known[owner]) for owner, number in answered.items()}

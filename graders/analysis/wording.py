@@ -32,6 +32,19 @@ def remarks(score: Score, test_basis: str = "", ks: Sequence[int] = ()) -> list[
     return found + [f"{score.unpaired:,} unpaired"] * bool(score.unpaired)
 
 
+def in_depth(scores: Scores) -> list[str]:
+    """The lenient score and the remarks, on the samples of one entrant."""
+    if len(scores.cells) == 1:
+        ((cell, score),) = scores.cells.items()
+        found = remarks(score, benchmarks.BY_NAME[cell.benchmark].test_basis(cell.group))
+    elif scores.overall:
+        score = next(iter(scores.overall.values()))
+        found = remarks(score)
+    else:
+        return []
+    return [f"lenient {score.lenient:.1%}"] * bool(score.decided) + found
+
+
 def lines(scores: Scores, entrant: Entrant, ks: Sequence[int] = ()) -> Iterator[tuple[str, ...]]:
     """A label and then the texts under HEADINGS: each group, its categories, and last the whole."""
     benchmark = benchmarks.BY_NAME[entrant.benchmark]

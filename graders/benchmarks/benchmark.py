@@ -69,6 +69,8 @@ class Benchmark:
     language: Callable[[ReplyRecord, Problem | None], Resolution]
     grade: Callable[[Case, str, float | None], Grading]
     """Given the language and the user's time limit."""
+    try_code: Callable[[Case, str, str, float | None], Grading]
+    """Like `grade`, given also an edited version of the program that it graded."""
     needs_problem: Callable[[ReplyRecord], bool]
     """Whether a verdict depends on the problem in more than its language."""
     matcher: Callable[[Sequence[Problem], str], Matcher] = by_id
@@ -76,6 +78,8 @@ class Benchmark:
     group_of: Callable[[str, str, Groups], str] | None = None
     """A reply file's group from its path and variant, where that depends on which problems are known."""
     check: Callable[[Problem, float | None], Checking] | None = None
+    any_language: bool = False
+    """Its replies choose their language, and so can be tried as another."""
     languages: int = 0
     """How many languages one id stands for the same problem in."""
     level_name: Callable[[str, str], str | None] = lambda group, level: None

@@ -3,13 +3,10 @@
 import csv
 import io
 import json
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from graders.analysis import wording
-from graders.analysis.scores import Scores
-from graders.text import one_line, printable
+from graders.text import printable
 
 
 def json_document(value: object, indent: int = 2) -> list[bytes]:
@@ -29,31 +26,8 @@ def csv_lines(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
 
 def _cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
+    if isinstance(value, list):
+        value = " ".join(value)
     if not isinstance(value, str):
         return value
     return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
-
-
-def markdown(scores: Scores) -> Iterator[bytes]:
-    lines = ["# Scores", ""]
-    overall = [
-        (e.benchmark, e.variant, e.model, *wording.texts(score)) for e, score in scores.overall.items()
-    ]
-    lines += _table(("benchmark", "variant", "model", *wording.HEADINGS), overall)
-    for entrant in scores.overall:
-        heading = " · ".join(filter(None, (entrant.model, entrant.benchmark, entrant.variant)))
-        rows = wording.lines(scores, entrant)
-        lines += ["", f"## {_escaped(heading)}", "", *_table(("group", *wording.HEADINGS), rows)]
-    return (f"{line}\n".encode() for line in lines)
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-    body = [[_escaped(text) for text in row] for row in rows]
-    return [f"| {' | '.join(cells)} |" for cells in (headings, ["---"] * len(headings), *body)]
-
-
-def _escaped(text: str) -> str:
-    # An underscore between two letters or digits is never emphasis.
-    return re.sub(
-        r"[\\`*\[\]<>|&#~!$@]|:(?=//)|(?<=www)\.|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text)
-    )

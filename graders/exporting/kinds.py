@@ -10,7 +10,7 @@ from graders.benchmarks.codeapex import exports as codeapex_exports
 from graders.benchmarks.cruxeval_x import exports as cruxeval_x_exports
 from graders.benchmarks.multicodeif import exports as multicodeif_exports
 from graders.errors import UserError
-from graders.exporting import formats, rows
+from graders.exporting import formats, report, rows
 from graders.exporting.atomic import Content, write_files
 from graders.exporting.material import Material
 from graders.text import counted
@@ -78,7 +78,7 @@ KINDS = {
         "results.jsonl",
         _one_file(lambda m: formats.json_lines(map(rows.full_row, m.cases))),
     ),
-    "markdown": Kind("Tables of scores", "report.md", _one_file(lambda m: formats.markdown(m.scores))),
+    "markdown": Kind("Scores, top causes and toolchain versions", "report.md", _one_file(report.markdown)),
 }
 
 
@@ -94,7 +94,7 @@ def export(database: Database, kind_name: str, selection: Filter, path: Path) ->
             raise UserError(
                 f"Nothing to export: no sample matches '{selection}'." if selection else "Nothing to export."
             )
-        material = Material(session, path, queries.cases(session, selection), current)
+        material = Material(session, selection, path, queries.cases(session, selection), current)
         written = write_files(kind.files(material))
     totals = current.overall.values()
     files = "" if written == [path] else f" ({counted(len(written), 'file')})"

@@ -8,13 +8,14 @@ from sqlmodel import Session
 
 from graders.analysis.scores import Scores
 from graders.errors import UserError
-from store.filters import where
+from store.filters import Filter, where
 from store.queries import Case
 
 
 @dataclass(frozen=True)
 class Material:
     session: Session
+    selection: Filter
     path: Path
     cases: Iterable[Case]
     scores: Scores

@@ -1,13 +1,14 @@
-"""Samples and scores as the flat rows of `--json`, CSV and JSON Lines. Keys are only ever added."""
+"""Samples, scores, causes and comparisons as the rows of `--json` and exports. Keys are only ever added."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from graders import benchmarks
-from graders.analysis.scores import Score
+from graders.analysis.causes import Cause
+from graders.analysis.comparison import Change, Comparison
+from graders.analysis.scores import Cell, Score
 from store.queries import Case
-from store.tables import Problem
-from store.tallies import Cell
+from store.tables import Problem, Sample
 
 
 def result_row(case: Case) -> dict[str, Any]:
@@ -31,6 +32,9 @@ def result_row(case: Case) -> dict[str, Any]:
         "cpu_seconds": round(attempt.cpu_seconds, 3) if attempt else None,
         "memory_mb": round(attempt.memory_mb, 1) if attempt else None,
         "sample": sample.id,
+        "blame": sample.blame,
+        "tags": case.annotation.tags if case.annotation else [],
+        "note": case.annotation.note if case.annotation else "",
         "flaw": case.flaw,
         "published": sample.published,
         "tests_passed": sample.tests_passed if sample.tests_total else None,
@@ -95,4 +99,52 @@ def _figures(score: Score, ks: Sequence[int]) -> dict[str, Any]:
         "answered": score.answered,
         "problems": score.problems,
         "coverage": f"{score.answered}/{score.problems}" if score.problems else None,
+    }
+
+
+def cause_row(cause: Cause, example: Sample) -> dict[str, Any]:
+    return {
+        "cause": cause.text,
+        "count": cause.count,
+        "status": cause.status,
+        "blame": cause.blame,
+        "models": dict(cause.models.most_common()),
+        "languages": dict(cause.languages.most_common()),
+        "example": {
+            "sample": example.id,
+            "model": example.model,
+            "group": example.group,
+            "id": example.key,
+            "message": example.summary,
+        },
+    }
+
+
+def comparison_row(found: Comparison) -> dict[str, Any]:
+    changes = [
+        {
+            "change": change,
+            "benchmark": b.benchmark,
+            "group": b.group,
+            "language": b.language,
+            "id": b.key,
+            "a_sample": a.id,
+            "b_sample": b.id,
+            "a_status": a.status,
+            "b_status": b.status,
+            "cause": a.cause or b.cause,
+        }
+        for change in (Change.BROKEN, Change.FIXED)
+        for a, b in found.pairs[change]
+    ]
+    return {
+        "a": str(found.a),
+        "b": str(found.b),
+        "shared": found.shared,
+        **{change.value: found.count(change) for change in Change},
+        "unchanged": found.unchanged,
+        "only_a": found.only_a,
+        "only_b": found.only_b,
+        "p_value": found.p_value,
+        "changes": changes,
     }

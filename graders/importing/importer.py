@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from sqlmodel import Session
@@ -13,10 +12,11 @@ from graders.benchmarks.benchmark import Benchmark, ReplyFile, Setting, Suppleme
 from graders.errors import UserError
 from graders.importing.claims import Claims
 from graders.importing.files import BadFileError, InputFile, Location, storable, walk
+from graders.importing.pairing import pair_again, pairer
 from graders.importing.report import Report, Taken
-from store import imports
+from store import imports, sources
 from store.database import Database
-from store.records import Pairing, ProblemRecord, ReplyRecord
+from store.records import ProblemRecord
 from store.tables import Problem, Source, SourceKind
 
 Progress = Callable[[int, int], None]
@@ -117,7 +117,7 @@ class _Import:
             source = _source(session, taken, file)
             changes, changed = imports.save_problems(session, source, records)
             if changes.new or changes.changed or changes.removed:
-                _pair_again(session, benchmark, {(r.group, r.language) for r in content.records}, changed)
+                pair_again(session, benchmark, {(r.group, r.language) for r in content.records}, changed)
         return replace(taken, source_id=source.id, changes=changes)
 
     def replies(self, benchmark: Benchmark, file: InputFile) -> Taken | None:
@@ -141,13 +141,16 @@ class _Import:
 
     def _replies(self, benchmark: Benchmark, file: InputFile, content: ReplyFile) -> Taken:
         path, name, variant = str(file.location.path), benchmark.name, content.variant
-        model = storable((self._options.model or "").strip()) or content.model
+        with self._database.read() as session:
+            model = storable((self._options.model or "").strip()) or sources.given_name(
+                session, path, content.model
+            )
         records, notes = self._claims.replies(path, (name, model, variant), content.records)
         taken = Taken(path, name, SourceKind.REPLIES, model, variant, len(records), (*content.notes, *notes))
         if self._options.preview:
             return taken
         with self._database.write() as session:
-            source, pair = _source(session, taken, file), _pairer(session, benchmark)
+            source, pair = _source(session, taken, file), pairer(session, benchmark)
             changes = imports.save_replies(session, source, records, lambda record: pair(variant, record))
             unpaired = imports.unpaired(session, source)
             twins = tuple(imports.twin_variants(session, source))
@@ -169,42 +172,3 @@ def _source(session: Session, taken: Taken, file: InputFile) -> Source:
     return imports.save_source(
         session, path=taken.path, benchmark=taken.benchmark, kind=taken.kind, digest=file.digest, **owner
     )
-
-
-def _pairer(session: Session, benchmark: Benchmark) -> Callable[[str, ReplyRecord], Pairing]:
-    @cache
-    def matcher(variant: str, group: str, language: str) -> Callable[[ReplyRecord], Problem | None]:
-        return benchmark.matcher(imports.problems(session, benchmark.name, group, language), variant)
-
-    def pair(variant: str, record: ReplyRecord) -> Pairing:
-        problem = matcher(variant, record.group, record.fixed_language)(record)
-        resolution = benchmark.language(record, problem)
-        return Pairing(
-            problem.id if problem else None,
-            resolution.language,
-            resolution.decider,
-            problem.level if problem else "",
-            benchmark.needs_problem(record),
-        )
-
-    return pair
-
-
-def _pair_again(
-    session: Session, benchmark: Benchmark, arrived: set[tuple[str, str]], changed: set[int]
-) -> None:
-    groups = imports.groups(session, benchmark.name)
-    for source in imports.reply_sources(session, benchmark.name) if benchmark.group_of else ():
-        group = benchmark.group_of and benchmark.group_of(source.path, source.variant, groups)
-        if group and (group, "") in arrived:
-            imports.regroup(session, source, group)
-    pair = _pairer(session, benchmark)
-    for group, language in arrived:
-        imports.pair_again(
-            session,
-            benchmark.name,
-            group,
-            language,
-            lambda sample, record: pair(sample.variant, record),
-            changed,
-        )

@@ -16,6 +16,7 @@ class Decider(StrEnum):
     REFERENCE = "reference"
     PROMPT = "prompt"
     GUESSLANG = "guesslang"
+    USER = "user"
     NOTHING = ""
 
 

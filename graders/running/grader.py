@@ -51,19 +51,30 @@ class Grader:
         """Kills the running jobs. Their `grade` calls raise StoppedError."""
         self._machine.sandbox.stop()
 
-    def grade(self, case: Case, run_id: int) -> Attempt:
+    def grade(self, case: Case, run_id: int, edited: str | None = None) -> Attempt:
         benchmark = benchmarks.BY_NAME[case.sample.benchmark]
         resolution, cached = Resolution(case.sample.language, Decider(case.sample.language_source)), False
         try:
-            resolution = benchmark.language(imports.record_of(case.sample, case.reply), case.problem)
-            verdict, cached = self._drive(benchmark.grade(case, resolution.language, self.settings.timeout))
+            if self.settings.language:
+                resolution = Resolution(self.settings.language, Decider.USER)
+            else:
+                resolution = benchmark.language(imports.record_of(case.sample, case.reply), case.problem)
+            if edited is None:
+                grading = benchmark.grade(case, resolution.language, self.settings.timeout)
+            else:
+                grading = benchmark.try_code(case, resolution.language, edited, self.settings.timeout)
+            verdict, cached = self._drive(grading)
         except (StoppedError, StoreError):
             raise
         except Exception as error:  # one sample must not end a run, nor be blamed for our mistake
             logging.exception("sample %d", case.sample.id)
             message = str(error) if isinstance(error, EXPECTED) else f"The grader failed: {error!r}"
             verdict = Verdict(Status.UNGRADED, "grader error", message)
-        return _attempt(case, run_id, resolution, verdict, cached)
+        attempt = _attempt(case, run_id, resolution, verdict, cached)
+        attempt.trial = bool(self.settings.language) or edited is not None
+        if edited is not None:  # kept even where nothing could be run, so that no edit is lost
+            attempt.code, attempt.details = attempt.code or edited, attempt.details | {"edited": True}
+        return attempt
 
     def check(self, problem: Problem) -> str | None:
         """A problem's flaw, as its benchmark's check returns it."""
@@ -110,6 +121,7 @@ def _attempt(case: Case, run_id: int, resolution: Resolution, verdict: Verdict, 
         sample_id=case.sample.id,
         run_id=run_id,
         status=verdict.status,
+        blame=verdict.blamed,
         cause=one_line(verdict.cause),
         summary=one_line(verdict.summary or verdict.message.partition("\n")[0], 160),
         message=verdict.message,
@@ -121,7 +133,8 @@ def _attempt(case: Case, run_id: int, resolution: Resolution, verdict: Verdict, 
         file_name=main.name if main else "",
         other_files={file.name: file.text for file in verdict.files[1:]},
         steps=[
-            asdict(step) | {"stdout": step.stdout[:_STORED_OUTPUT], "stderr": step.stderr[:_STORED_OUTPUT]}
+            asdict(step)
+            | {name: getattr(step, name)[:_STORED_OUTPUT] for name in ("stdin", "stdout", "stderr")}
             for step in outcome.steps
         ],
         details=verdict.details,

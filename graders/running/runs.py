@@ -11,12 +11,12 @@ from graders.errors import UserError
 from graders.running.grader import machine_for
 from graders.running.presence import Keeper
 from graders.running.settings import Settings
-from graders.text import counted
 from store import queue
 from store.database import Database
 from store.filters import Filter, where
 from store.status import Status
 from store.tables import Item, Run, RunKind, RunState, Sample
+from toolchains import languages
 from toolchains.job import FaultError
 
 _POLL_SECONDS = 0.1
@@ -52,9 +52,29 @@ def rerun_selection(selection: Filter) -> Filter:
 def rerun(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues exactly the selection, past the cache."""
     require_sandbox(database, settings)
+    kind, settings = RunKind.RERUN, replace(settings, no_cache=True)
+    if settings.language:
+        kind, settings = RunKind.TRIAL, replace(settings, language=language_name(settings.language))
+        selection &= where(
+            "benchmark", *(benchmark.name for benchmark in benchmarks.ALL if benchmark.any_language)
+        )
     with database.write() as session:
-        created = queue.create(session, RunKind.RERUN, selection, replace(settings, no_cache=True).given())
+        created = queue.create(session, kind, selection, settings.given())
     return [created] if created else []
+
+
+def language_name(word: str) -> str:
+    """Nothing for nothing."""
+    if (language := languages.find(word)) is None and word.strip():
+        raise UserError(f"Unknown language '{word}'. The languages are {', '.join(languages.BY_NAME)}.")
+    return language.name if language else ""
+
+
+def try_code(database: Database, sample_id: int, code: str) -> list[Run]:
+    """Queues edited code as a trial."""
+    require_sandbox(database, Settings())
+    with database.write() as session:
+        return [queue.create_trial(session, sample_id, code, {})]
 
 
 def check(database: Database, selection: Filter, settings: Settings) -> list[Run]:
@@ -98,55 +118,3 @@ def wait(database: Database, run_ids: Sequence[int], watch: Callable[[list[Run]]
             return runs
         keeper.ensure([run.done for run in runs])
         time.sleep(_POLL_SECONDS)
-
-
-def seconds_left(run: Run) -> float | None:
-    if run.state != RunState.ACTIVE or not run.done:
-        return None
-    return run.busy_seconds / run.done * (run.total - run.done)
-
-
-def time_left(runs: Sequence[Run]) -> str:
-    """Empty until there is something to go by."""
-    seconds = sum(seconds_left(run) or 0 for run in runs)
-    return duration(seconds) if seconds else ""
-
-
-def duration(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    return (
-        f"{minutes // 60}h {minutes % 60:02}m"
-        if minutes >= 60
-        else f"{minutes}m {rest:02}s"
-        if minutes
-        else f"{rest}s"
-    )
-
-
-def tally(runs: Sequence[Run]) -> str:
-    done, passed, ungraded = (
-        sum(getattr(run, name) for run in runs) for name in ("done", "passed", "ungraded")
-    )
-    if all(run.kind == RunKind.CHECK for run in runs):
-        return f"{passed:,} sound, {done - passed - ungraded:,} flawed, {ungraded:,} unchecked"
-    return f"{passed:,} passed, {done - passed - ungraded:,} failed, {ungraded:,} ungraded"
-
-
-def waiting(runs: Sequence[Run]) -> str:
-    noun = "problem" if all(run.kind == RunKind.CHECK for run in runs) else "sample"
-    return counted(sum(run.total - run.done for run in runs), noun)
-
-
-HEADINGS = ("run", "kind", "state", "done", "left", "verdicts", "filter")
-
-
-def texts(run: Run) -> tuple[str, ...]:
-    """Under HEADINGS."""
-    left = time_left([run])
-    return str(run.id), run.kind, run.state, f"{run.done}/{run.total}", left, tally([run]), run.selection
-
-
-def why_ungraded(database: Database, run_ids: Sequence[int], most: int = 8) -> list[str]:
-    with database.read() as session:
-        reasons = queue.ungraded_reasons(session, run_ids)
-    return [f"  {count:,} ungraded: {summary}" for summary, count in reasons[:most]]

@@ -16,6 +16,8 @@ class Settings:
     no_cache: bool = False
     cold: bool = False
     no_sandbox: bool = False
+    language: str = ""
+    """Grade as this language. Such an attempt is a trial, and changes no verdict."""
 
     def given(self) -> dict[str, Any]:
         """What differs from the defaults: all that a run stores."""

@@ -21,4 +21,4 @@ def task_of(session: Session, item: Item, grader: Grader) -> Task:
         return lambda: partial(queue.complete_check, item=item, flaw=grader.check(problem))
     assert item.sample_id
     case = queries.case_of(session, item.sample_id)
-    return lambda: partial(queue.complete, item=item, attempt=grader.grade(case, item.run_id))
+    return lambda: partial(queue.complete, item=item, attempt=grader.grade(case, item.run_id, item.payload))

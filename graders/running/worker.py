@@ -1,6 +1,7 @@
 """Usage: worker DATABASE. Drains the queue and ends."""
 
 import logging
+import os
 import sys
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -101,6 +102,7 @@ def work(database: Database) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig(format="%(asctime)s %(message)s")
+    os.nice(5)  # so that the app answers a key while every core grades
     try:
         work(Database(Path(sys.argv[1])))
     except EXPECTED as error:

@@ -27,11 +27,33 @@ CREATE TABLE source (
     kind VARCHAR NOT NULL,
     model VARCHAR NOT NULL,
     variant VARCHAR NOT NULL,
+    renamed_from VARCHAR NOT NULL,
     digest VARCHAR NOT NULL,
     imported_at FLOAT NOT NULL,
     PRIMARY KEY (id)
 );
 CREATE UNIQUE INDEX source_identity ON source (path, benchmark, kind, model, variant);
+
+CREATE TABLE tally (
+    benchmark VARCHAR NOT NULL,
+    model VARCHAR NOT NULL,
+    variant VARCHAR NOT NULL,
+    "group" VARCHAR NOT NULL,
+    fixed_language VARCHAR NOT NULL,
+    dataset VARCHAR NOT NULL,
+    paired BOOLEAN NOT NULL,
+    level VARCHAR NOT NULL,
+    further BOOLEAN NOT NULL,
+    language VARCHAR NOT NULL,
+    status VARCHAR NOT NULL,
+    blame VARCHAR NOT NULL,
+    cause VARCHAR NOT NULL,
+    tests_passed INTEGER NOT NULL,
+    tests_total INTEGER NOT NULL,
+    samples INTEGER NOT NULL,
+    PRIMARY KEY (benchmark, model, variant, "group", fixed_language, dataset, paired, level, further, language, status, blame, cause, tests_passed, tests_total)
+)
+ WITHOUT ROWID;
 
 CREATE TABLE problem (
     id INTEGER NOT NULL,
@@ -68,26 +90,30 @@ CREATE INDEX supplement_problem ON supplement (benchmark, "group", "key");
 
 CREATE TABLE sample (
     id INTEGER NOT NULL,
-    source_id INTEGER NOT NULL,
-    problem_id INTEGER,
     benchmark VARCHAR NOT NULL,
     model VARCHAR NOT NULL,
     variant VARCHAR NOT NULL,
     "group" VARCHAR NOT NULL,
     fixed_language VARCHAR NOT NULL,
+    dataset VARCHAR NOT NULL,
+    paired BOOLEAN NOT NULL,
+    level VARCHAR NOT NULL,
+    further BOOLEAN NOT NULL,
+    language VARCHAR NOT NULL,
+    status VARCHAR NOT NULL,
+    blame VARCHAR NOT NULL,
+    cause VARCHAR NOT NULL,
+    tests_passed INTEGER NOT NULL,
+    tests_total INTEGER NOT NULL,
+    source_id INTEGER NOT NULL,
+    problem_id INTEGER,
     "key" VARCHAR NOT NULL,
     n INTEGER NOT NULL,
     position INTEGER NOT NULL,
     digest VARCHAR NOT NULL,
     superseded BOOLEAN NOT NULL,
-    level VARCHAR NOT NULL,
-    language VARCHAR NOT NULL,
     language_source VARCHAR NOT NULL,
-    status VARCHAR NOT NULL,
-    cause VARCHAR NOT NULL,
     summary VARCHAR NOT NULL,
-    tests_passed INTEGER NOT NULL,
-    tests_total INTEGER NOT NULL,
     attempt_id INTEGER,
     published BOOLEAN,
     PRIMARY KEY (id),
@@ -98,12 +124,22 @@ CREATE INDEX ix_sample_problem_id ON sample (problem_id);
 CREATE INDEX ix_sample_source_id ON sample (source_id);
 CREATE UNIQUE INDEX sample_identity ON sample (benchmark, model, variant, "group", fixed_language, "key", n) WHERE superseded = 0;
 
+CREATE TABLE annotation (
+    sample_id INTEGER NOT NULL,
+    tags JSON NOT NULL,
+    note VARCHAR NOT NULL,
+    PRIMARY KEY (sample_id),
+    FOREIGN KEY(sample_id) REFERENCES sample (id)
+);
+
 CREATE TABLE attempt (
     id INTEGER NOT NULL,
     sample_id INTEGER NOT NULL,
     run_id INTEGER,
     trial BOOLEAN NOT NULL,
+    status_before VARCHAR NOT NULL,
     status VARCHAR NOT NULL,
+    blame VARCHAR NOT NULL,
     cause VARCHAR NOT NULL,
     summary VARCHAR NOT NULL,
     message VARCHAR NOT NULL,
@@ -155,3 +191,46 @@ CREATE TABLE reply (
     PRIMARY KEY (sample_id),
     FOREIGN KEY(sample_id) REFERENCES sample (id)
 );
+
+CREATE TRIGGER tally_insert AFTER INSERT ON sample BEGIN
+    INSERT INTO tally SELECT
+        new.benchmark, new.model, new.variant, new."group", new.fixed_language, new.dataset, new.paired,
+        new.level, new.further, new.language, new.status, new.blame, new.cause, new.tests_passed,
+        new.tests_total, 1
+    WHERE NOT new.superseded ON CONFLICT DO UPDATE SET samples = samples + excluded.samples;
+END;
+
+CREATE TRIGGER tally_delete AFTER DELETE ON sample BEGIN
+    INSERT INTO tally SELECT
+        old.benchmark, old.model, old.variant, old."group", old.fixed_language, old.dataset, old.paired,
+        old.level, old.further, old.language, old.status, old.blame, old.cause, old.tests_passed,
+        old.tests_total, -1
+    WHERE NOT old.superseded ON CONFLICT DO UPDATE SET samples = samples + excluded.samples;
+END;
+
+CREATE TRIGGER tally_update AFTER UPDATE OF
+    benchmark, model, variant, "group", fixed_language, dataset, paired, level, further, language,
+    status, blame, cause, tests_passed, tests_total, superseded
+ON sample BEGIN
+    INSERT INTO tally SELECT
+        new.benchmark, new.model, new.variant, new."group", new.fixed_language, new.dataset, new.paired,
+        new.level, new.further, new.language, new.status, new.blame, new.cause, new.tests_passed,
+        new.tests_total, 1
+    WHERE NOT new.superseded ON CONFLICT DO UPDATE SET samples = samples + excluded.samples;
+    INSERT INTO tally SELECT
+        old.benchmark, old.model, old.variant, old."group", old.fixed_language, old.dataset, old.paired,
+        old.level, old.further, old.language, old.status, old.blame, old.cause, old.tests_passed,
+        old.tests_total, -1
+    WHERE NOT old.superseded ON CONFLICT DO UPDATE SET samples = samples + excluded.samples;
+END;
+
+CREATE TRIGGER tally_empty AFTER UPDATE ON tally WHEN new.samples = 0 BEGIN
+    DELETE FROM tally WHERE (
+        benchmark, model, variant, "group", fixed_language, dataset, paired, level, further, language,
+        status, blame, cause, tests_passed, tests_total
+    ) = (
+        new.benchmark, new.model, new.variant, new."group", new.fixed_language, new.dataset, new.paired,
+        new.level, new.further, new.language, new.status, new.blame, new.cause, new.tests_passed,
+        new.tests_total
+    );
+END;

@@ -175,7 +175,8 @@ def test_the_published_array_exports_as_the_published_submission(database, tmp_p
 
 
 @pytest.mark.parametrize(
-    ("reply", "status"), [(GOOD, "ungraded"), (GOOD.replace(" f(", " g("), "passed"), ("int f(", "compile_error")]
+    ("reply", "status"),
+    [(GOOD, "ungraded"), (GOOD.replace(" f(", " g("), "passed"), ("int f(", "compile_error")],
 )
 def test_a_harness_that_calls_another_name_is_not_the_models_fault(database, tmp_path, reply, status):
     assert graded(database, tmp_path, reply, context=CONTEXT.replace("f(n)", "g(n)")).sample.status == status

@@ -1,7 +1,7 @@
 import pytest
 
 from graders import compilation
-from graders.analysis.causes import normalise
+from graders.analysis.normalising import normalise
 from tests.support import drive, fenced, need
 from toolchains import languages
 

@@ -2,7 +2,8 @@ import pytest
 
 from graders import selection
 from store import queue
-from store.filters import FilterError, where
+from store.filter_keys import FilterError
+from store.filters import where
 from store.tables import Attempt
 from tests.support import cases, take, write_prompts, write_replies
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from store.filters import KEYS
+from store.filter_keys import KEYS
 from tests.support import BROKEN, GOOD, ROOT, data, fenced, need, take, write_replies, write_set
 from tui.cli.main import main
 

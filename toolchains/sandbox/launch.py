@@ -97,9 +97,19 @@ class Sandbox:
                 result["stderr"].decode(errors="replace"),
                 result["cpu_seconds"],
                 result["memory_mb"],
+                order.stdin,
             )
             for order, result in zip(request.orders, marshal.loads(answer), strict=False)
         ]
+
+    def shell_command(self, request: Request) -> list[str]:
+        """Bubblewrap's command line and the environment, with no supervisor."""
+        with self._confinement(request) as (prefix, _):
+            return [
+                *prefix,
+                "env",
+                *(f"{name}={value}" for name, value in _environment(request, "/tmp").items()),
+            ]
 
     @contextmanager
     def _confinement(self, request: Request) -> Iterator[tuple[list[str], str | None]]:
@@ -147,11 +157,15 @@ def _hang_up(process: subprocess.Popen[bytes]) -> None:
         process.stdin.close()
 
 
+def _environment(request: Request, home: str) -> dict[str, str]:
+    return {**_ENVIRONMENT, "HOME": home, "TMPDIR": home, **request.environment}
+
+
 def _encode(request: Request, home: str) -> bytes:
     return marshal.dumps(
         {
             "files": [(file.name, file.text.encode(errors="replace")) for file in request.files],
-            "environment": {**_ENVIRONMENT, "HOME": home, "TMPDIR": home, **request.environment},
+            "environment": _environment(request, home),
             "steps": [
                 {
                     **asdict(order.limits),

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from store.filters import Filter
 
 F = TypeVar("F", bound=Callable[..., Any])
+NUMBER = click.IntRange(1, 2**62)
 
 
 class Context:
@@ -36,7 +37,7 @@ class Context:
 def _parse_filter(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> "Filter":
     from graders import selection
     from graders.text import printable
-    from store.filters import FilterError
+    from store.filter_keys import FilterError
 
     try:
         return selection.parse(" ".join(texts))

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tui.cli import data, launch, machine, reports, runs
+from tui.cli import curating, data, launch, machine, reports, runs
 from tui.cli.context import Context
 
 
@@ -61,6 +61,13 @@ for command in (
     runs.cancel,
     reports.results,
     reports.scores,
+    reports.causes,
+    reports.compare,
+    curating.imports,
+    curating.rename,
+    curating.delete,
+    curating.tag,
+    curating.reproduce,
     machine.doctor,
     machine.setup,
 ):

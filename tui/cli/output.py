@@ -27,6 +27,15 @@ def json_lines(rows: Iterable[dict[str, Any]]) -> None:
     sys.stdout.flush()
 
 
+def records(rows: Sequence[dict[str, Any]], *, as_json: bool, otherwise: str) -> None:
+    if as_json:
+        json_lines(rows)
+    elif rows:
+        table(list(rows[0]), [list(map(str, row.values())) for row in rows])
+    else:
+        say(otherwise)
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[str] = ()) -> None:
     """A line a row and nothing cut short, so that `grep` and `less -S` work on it."""
     cells = [list(headings), *([one_line(text) for text in row] for row in rows)]

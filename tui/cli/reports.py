@@ -1,4 +1,4 @@
-"""`results` and `scores`."""
+"""`results`, `scores`, `causes` and `compare`."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -47,6 +47,57 @@ def results(context: Context, selection: "Filter", as_json: bool) -> None:
 def scores(context: Context, selection: "Filter", as_json: bool, ks: Sequence[int]) -> None:
     """Print the scores of each model and group."""
     print_scores(context, selection, as_json=as_json, ks=ks)
+
+
+@click.command()
+@where_option
+@json_option
+@click.pass_obj
+def causes(context: Context, selection: "Filter", as_json: bool) -> None:
+    """Group what did not pass by cause, largest first."""
+    from graders.analysis import causes as analysis
+    from graders.exporting.rows import cause_row
+    from store import queries
+    from tui.cli import output
+
+    with context.database.read() as session:
+        found = analysis.causes(session, selection)
+        examples = queries.examples(session, selection & analysis.NOT_PASSED) if as_json else {}
+    if as_json:
+        output.json_lines(cause_row(cause, examples[cause.text]) for cause in found)
+    elif found:
+        output.table(analysis.HEADINGS, map(analysis.texts, found), right=analysis.HEADINGS[:1])
+    else:
+        output.say("Nothing here has failed.")
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@where_option
+@json_option
+@click.pass_obj
+def compare(context: Context, a: str, b: str, selection: "Filter", as_json: bool) -> None:
+    """Say what B fixed and broke, against A.
+
+    Each is a model, a round such as R2, both as R2/MODEL, the number of a run, or a filter.
+    """
+    from graders.analysis import comparison
+    from graders.exporting.rows import comparison_row
+    from tui.cli import output
+
+    with context.database.read() as session:
+        found = comparison.compare(
+            session, comparison.side(session, a), comparison.side(session, b), selection
+        )
+    row = comparison_row(found)
+    if as_json:
+        output.json_lines([row])
+        return
+    click.echo("\n".join(found.summary()))
+    if row["changes"]:
+        headings = ("change", "group", "language", "id", "a_status", "b_status", "cause")
+        output.table(headings, [[change[name] for name in headings] for change in row["changes"]])
 
 
 def print_scores(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graders.running.settings import Settings
-from tui.cli.context import Context, json_option, settings_options, where_option
+from tui.cli.context import NUMBER, Context, json_option, settings_options, where_option
 
 if TYPE_CHECKING:
     from store.filters import Filter
@@ -34,6 +34,9 @@ def grade(context: Context, /, selection: "Filter", detach: bool, **options: Any
 @where_option
 @settings_options
 @detach_option
+@click.option(
+    "--language", default="", metavar="L", help="Try compile grading as this language. No score changes."
+)
 @click.pass_obj
 def rerun(context: Context, /, selection: "Filter", detach: bool, **options: Any) -> None:
     """Grade again, past the cache.
@@ -69,14 +72,10 @@ def check(context: Context, /, selection: "Filter", detach: bool, as_json: bool,
         follow(context, started, detach=detach)
     else:
         output.say("No problem is left to check.")
-    with context.database.read() as session:
-        rows = (
-            [] if detach else [flaw_row(problem) for problem in queries.flawed_problems(session, selection)]
-        )
-    if as_json:
-        output.json_lines(rows)
-    elif rows:
-        output.table(list(rows[0]), [list(row.values()) for row in rows])
+    if not detach:
+        with context.database.read() as session:
+            rows = [flaw_row(problem) for problem in queries.flawed_problems(session, selection)]
+        output.records(rows, as_json=as_json, otherwise="No problem here is marked as flawed.")
 
 
 @click.command()
@@ -84,7 +83,7 @@ def check(context: Context, /, selection: "Filter", detach: bool, as_json: bool,
 @click.pass_obj
 def status(context: Context, as_json: bool) -> None:
     """List the runs, with progress and time left."""
-    from graders.running import presence, runs
+    from graders.running import presence, progress
     from store import queue
     from store.tables import RunState
     from tui.cli import output
@@ -93,11 +92,11 @@ def status(context: Context, as_json: bool) -> None:
         listed = queue.runs(session)
     if as_json:
         output.json_lines(
-            {"run": run.id, **run.model_dump(exclude={"id"}), "seconds_left": runs.seconds_left(run)}
+            {"run": run.id, **run.model_dump(exclude={"id"}), "seconds_left": progress.seconds_left(run)}
             for run in listed
         )
     elif listed:
-        output.table(runs.HEADINGS, map(runs.texts, listed), right=("run", "done"))
+        output.table(progress.HEADINGS, map(progress.texts, listed), right=("run", "done"))
     else:
         output.say("No runs yet.")
     if any(run.state == RunState.ACTIVE for run in listed) and not presence.is_running(context.database):
@@ -105,7 +104,7 @@ def status(context: Context, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("run_ids", nargs=-1, type=click.IntRange(1, 2**62), metavar="[RUN]...")
+@click.argument("run_ids", nargs=-1, type=NUMBER, metavar="[RUN]...")
 @click.pass_obj
 def cancel(context: Context, run_ids: Sequence[int]) -> None:
     """Stop a run, by default the newest unfinished one. Its verdicts so far are kept."""
@@ -126,7 +125,7 @@ def cancel(context: Context, run_ids: Sequence[int]) -> None:
 
 
 def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) -> None:
-    from graders.running import presence, runs
+    from graders.running import presence, progress, runs
     from store.tables import RunKind, RunState
     from tui.cli import output
 
@@ -135,7 +134,7 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) 
         output.say("Nothing to grade.")
         return
     for run in started:
-        output.say(f"Run {run.id}: {runs.waiting([run])} to go.")
+        output.say(f"Run {run.id}: {progress.waiting([run])} to go.")
     if detach:
         presence.start(context.database)
         output.say("`codeeval-tui status` shows the progress.")
@@ -144,8 +143,8 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) 
         with output.progress("Grading") as update:
 
             def watch(current: list["Run"]) -> None:
-                left = runs.time_left(current)
-                note = runs.tally(current) + (f", {left} left" if left else "")
+                left = progress.time_left(current)
+                note = progress.tally(current) + (f", {left} left" if left else "")
                 update(sum(run.done for run in current), sum(run.total for run in current), note)
 
             ended = runs.wait(context.database, ids, watch)
@@ -154,6 +153,8 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) 
         command = "check" if started[0].kind == RunKind.CHECK else "grade"
         output.say(f"Paused. The verdicts so far are kept; `codeeval-tui {command}` resumes.")
         raise click.exceptions.Exit(INTERRUPTED) from None
-    output.say(f"{runs.tally(ended)}.", *runs.why_ungraded(context.database, ids))
+    output.say(f"{progress.tally(ended)}.", *progress.why_ungraded(context.database, ids))
+    with context.database.read() as session:
+        output.say(*filter(None, (progress.what_changed(session, run) for run in ended)))
     if stopped := [run for run in ended if run.state != RunState.DONE]:
         raise click.ClickException(f"Run {stopped[0].id} was {stopped[0].state} before its end.")

@@ -1,5 +1,9 @@
 """What the dialogs have in common."""
 
+import asyncio
+import os
+from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar
 
 from textual import getters
@@ -9,6 +13,7 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from graders.errors import EXPECTED
 from tui import look
 from tui.shell import Shell
 
@@ -24,6 +29,8 @@ class Dialog(ModalScreen[None]):
         super().__init__()
         self._title, self._hint = title, hint
         self._error = Static(classes="error")
+        self._working = False
+        self._may_replace: Path | None = None
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -39,3 +46,30 @@ class Dialog(ModalScreen[None]):
 
     def action_submit(self) -> None:
         self.dismiss()
+
+    def attempt(self, work: Callable[[], str]) -> None:
+        """Off the main thread. The dialog closes with what the work says, or stays to show its error."""
+
+        async def attempting() -> None:
+            try:
+                self.app.tell(await asyncio.to_thread(work), seconds=8)
+            except EXPECTED as error:
+                self.show_error(error)
+            else:
+                self.app.poll()
+                self.dismiss()
+            finally:
+                self._working = False
+
+        if not self._working:
+            self._working = True
+            self._error.update(look.plain("Working…", look.QUIET))
+            self.run_worker(attempting())
+
+    def may_write(self, path: Path) -> bool:
+        """Over something that exists, only when asked twice."""
+        if os.path.lexists(path) and path != self._may_replace:
+            self._may_replace = path
+            self.show_error(f"{path} exists. Press Enter again to overwrite.")
+            return False
+        return True

@@ -1,8 +1,5 @@
 """Exporting a selection."""
 
-import asyncio
-import os
-from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
@@ -11,28 +8,29 @@ from textual.binding import Binding, BindingType
 from textual.widgets import OptionList
 
 from graders import selection
-from graders.errors import EXPECTED
 from graders.exporting.kinds import KINDS, export
-from store.filters import Filter
+from store.filters import Filter, where
 from tui import look
 from tui.screens.dialog import Dialog
-from tui.widgets.inputs import Line, PathLine, field
+from tui.widgets.filter_line import FilterLine
+from tui.widgets.inputs import PathLine, field
 
 
 class ExportDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "choose(1)"), Binding("up", "choose(-1)")]
 
-    def __init__(self, current: Filter) -> None:
+    def __init__(self, current: Filter, benchmark: str) -> None:
         super().__init__("Export", "↑↓ kind · Enter writes · Tab completes · Esc cancels")
         options = (
             Text.assemble(f"{name:11}", (kind.description, look.QUIET)) for name, kind in KINDS.items()
         )
         self._kinds = OptionList(*options, id="kinds", compact=True)
         self._kinds.can_focus = False
-        self._kind = next(iter(KINDS))
+        own = set(where("benchmark", benchmark).terms)
+        self._kind = next((name for name, kind in KINDS.items() if own <= set(kind.holds.terms)), "csv")
+        self._kinds.highlighted = list(KINDS).index(self._kind)
         self._path = PathLine(KINDS[self._kind].default_name)
-        self._filter = Line(str(current), "everything")
-        self._may_replace: Path | None = None
+        self._filter = FilterLine(str(current), "everything")
 
     def body(self) -> ComposeResult:
         yield self._kinds
@@ -52,17 +50,6 @@ class ExportDialog(Dialog):
         path = self._path.path.absolute()
         if not self._path.value.strip():
             self.show_error("Name a file to write.")
-        elif os.path.lexists(path) and path != self._may_replace:
-            self._may_replace = path
-            self.show_error(f"{path} exists. Press Enter again to overwrite.")
-        else:
-            self.run_worker(self._export(path), exclusive=True)
-
-    async def _export(self, path: Path) -> None:
-        try:
-            chosen = selection.parse(self._filter.value)
-            self.app.tell(await asyncio.to_thread(export, self.app.database, self._kind, chosen, path))
-        except EXPECTED as error:
-            self.show_error(error)
-        else:
-            self.dismiss()
+        elif self.may_write(path):
+            database, text = self.app.database, self._filter.value
+            self.attempt(lambda: export(database, self._kind, selection.parse(text), path))

@@ -1,6 +1,6 @@
-"""The keys that work on the screen underneath."""
+"""Every key, those of the screen underneath first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -8,22 +8,31 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from store.filters import KEYS
+from store.filter_keys import KEYS
 from tui import look
 from tui.screens.dialog import Dialog
 
-_EVERYWHERE = (("j k g G", "Move, as do the arrows"), (": ^p", "Open the command palette"))
+MOVING = (("j k h l", "Move, as do the arrows; g and G go to the ends"), (": ^p", "Open the command palette"))
 
 
 class HelpScreen(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,q", "dismiss"),
+        Binding("j,down", "scroll(1)"),
+        Binding("k,up", "scroll(-1)"),
+        Binding("pagedown,space", "scroll(18)"),
+        Binding("pageup", "scroll(-18)"),
+    ]
 
-    def __init__(self, keys: Sequence[tuple[str, str]]) -> None:
-        super().__init__("Keys", "Esc closes")
-        self._keys = [*keys, *_EVERYWHERE]
+    def __init__(self, sections: Mapping[str, Sequence[tuple[str, str]]]) -> None:
+        super().__init__("Keys", "j k scroll · Esc closes")
+        self._sections = sections
 
     def body(self) -> ComposeResult:
-        yield Static(
-            Text("\n").join(Text.assemble((f"{key:9}", look.ACCENT), what) for key, what in self._keys)
-        )
-        yield Static(Text(f"Filter keys: {' '.join(KEYS)}", look.QUIET), classes="note")
+        for title, keys in self._sections.items():
+            lines = (Text.assemble((f"{key:8}", look.ACCENT), what) for key, what in keys)
+            yield Static(look.lines(Text(title, "bold"), *lines, Text()))
+        yield Static(Text(f"Filter keys: {' '.join(KEYS)}", look.QUIET))
+
+    def action_scroll(self, lines: int) -> None:
+        self.query_one("#box").scroll_relative(y=lines, animate=False)

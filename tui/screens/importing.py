@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
@@ -10,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.widgets import Input, OptionList
 
+from graders import benchmarks
 from graders.errors import EXPECTED
 from graders.importing.importer import Options, import_paths
 from graders.importing.report import Report
@@ -21,6 +23,9 @@ from tui.widgets.text_pane import Paragraph, TextPane, prose
 _HINT = (
     "Type a file, folder or zip. Tab completes, and ↑↓ pick an entry.\nEnter shows what is recognised in it."
 )
+
+
+_KEY = "key"
 
 
 class _AbandonedError(Exception):
@@ -35,7 +40,7 @@ class ImportScreen(page.Page):
         Binding("enter", "proceed", "Preview, then import", priority=True),
         Binding("down", "pick(1)", "Pick", key_display="↑↓"),
         Binding("up", "pick(-1)", show=False),
-        Binding("shift+tab", "app.focus_previous", "Model", key_display="⇧tab"),
+        Binding("shift+tab", "app.focus_previous", "Field", key_display="⇧tab"),
         Binding("pagedown", "scroll_report(1)", show=False, priority=True),
         Binding("pageup", "scroll_report(-1)", show=False, priority=True),
     ]
@@ -44,17 +49,21 @@ class ImportScreen(page.Page):
         super().__init__()
         self._path = PathLine("", "here, or a path such as ~/results/")
         self._model = Line("", "by default, the folder's or file's name")
+        self._benchmark = Line("", f"where the files do not say: {', '.join(benchmarks.BY_NAME)}")
+        self._group = Line("", f"for CodeApex: code-en, choice-zh and so on, or {_KEY} for an answer key")
         self._names: list[str] = []
         self._entries = OptionList(id="entries")
         self._report = TextPane("Preview")
         self._entries.can_focus = self._report.can_focus = False
-        self._previewed: tuple[Path, str] | None = None
+        self._previewed: tuple[Path, Options] | None = None
         self._abandon = threading.Event()
         self._importing = False
 
     def body(self) -> ComposeResult:
         yield field("Path", self._path)
         yield field("Model", self._model)
+        yield field("Benchmark", self._benchmark)
+        yield field("Group", self._group)
         yield Container(self._entries, self._report, id="panes")
 
     def on_mount(self) -> None:
@@ -82,13 +91,19 @@ class ImportScreen(page.Page):
         if self._entries.highlighted is not None:
             self._enter(self._names[self._entries.highlighted])
         elif not self._importing:
-            request = (self._path.path, self._model.value)
+            request = self._request()
             self.run_worker(self._import(*request, preview=request != self._previewed), exclusive=True)
 
     def action_back(self) -> None:
         if self._importing:
             self.app.tell("The import has stopped. The files that it had finished are kept.")
         super().action_back()
+
+    def _request(self) -> tuple[Path, Options]:
+        model, benchmark, group = (
+            line.value.strip() or None for line in (self._model, self._benchmark, self._group)
+        )
+        return self._path.path, Options(model, benchmark, None if group == _KEY else group, group == _KEY)
 
     def _enter(self, name: str) -> None:
         self._entries.highlighted = None
@@ -103,11 +118,11 @@ class ImportScreen(page.Page):
         self._entries.set_options([look.line(name, look.ACCENT * name.endswith("/")) for name in self._names])
         folder = self._path.path if at_folder else self._path.path.parent
         self._entries.border_title = look.line(folder.absolute())
-        if not self._importing and self._previewed != (self._path.path, self._model.value):
+        if not self._importing and self._previewed != self._request():
             self._previewed = None
             self._report.show(prose(_HINT, look.QUIET))
 
-    async def _import(self, path: Path, model: str, *, preview: bool) -> None:
+    async def _import(self, path: Path, options: Options, *, preview: bool) -> None:
         self._abandon.set()
         self._abandon = abandon = threading.Event()
         self._importing, self._previewed = not preview, None
@@ -127,12 +142,13 @@ class ImportScreen(page.Page):
         show_progress()
         ticker = self.set_interval(0.3, show_progress)
         try:
-            options = Options(model or None, preview=preview)
-            report = await asyncio.to_thread(import_paths, self.app.database, [path], options, progress)
+            report = await asyncio.to_thread(
+                import_paths, self.app.database, [path], replace(options, preview=preview), progress
+            )
         except EXPECTED as error:
             self._report.show(prose(str(error), look.BAD))
         else:
-            self._previewed = (path, model) if preview and report.taken else None
+            self._previewed = (path, options) if preview and report.taken else None
             self._report.show(_paragraphs(report, preview))
         finally:
             ticker.stop()

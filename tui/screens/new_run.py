@@ -11,20 +11,25 @@ from graders.errors import EXPECTED, UserError
 from graders.running import runs
 from graders.running.settings import MAX_JOBS, MAX_SECONDS, Settings
 from graders.text import counted
-from store import queries
-from store.filters import Filter, FilterError, where
+from store import tallies
+from store.filter_keys import FilterError
+from store.filters import Filter, where
 from store.status import UNDECIDED
 from toolchains.cores import allowed_cores
 from tui import look
 from tui.screens.dialog import Dialog
+from tui.widgets.filter_line import FilterLine
 from tui.widgets.inputs import Line, field
+from tui.widgets.loader import Loader
 
 
 class RunDialog(Dialog):
     def __init__(self, current: Filter, *, rerun: bool = False) -> None:
         super().__init__("Rerun" if rerun else "New run", "Enter starts · Tab next field · Esc cancels")
         self._rerun = rerun
-        self._filter = Line(str(current), "everything", id="filter")
+        self._filter = FilterLine(str(current), "everything")
+        self._language = Line("", "try as another language; no score changes")
+        self._loader = Loader(self)
         self._timeout = Line("", "CPU seconds per program; by default 10")
         self._jobs = Line("", f"at once; by default {allowed_cores()}, one per core")
         self._unconfined = Checkbox("Run model code without a sandbox", compact=True)
@@ -34,17 +39,21 @@ class RunDialog(Dialog):
     def body(self) -> ComposeResult:
         yield field("Filter", self._filter)
         yield field("Limit", self._timeout)
+        if self._rerun:
+            yield field("Language", self._language)
         yield field("Jobs", self._jobs)
         yield self._unconfined
         yield self._summary
 
     def on_mount(self) -> None:
         self.run_worker(self._check_sandbox())
-        self.run_worker(self._summarise(), group="summary", exclusive=True)
+        self._summarise()
+        if self._rerun:
+            self._timeout.focus()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.input is self._filter:
-            self.run_worker(self._summarise(), group="summary", exclusive=True)
+            self._summarise()
 
     def action_submit(self) -> None:
         try:
@@ -54,6 +63,7 @@ class RunDialog(Dialog):
                 jobs=max(1, int(jobs)) if jobs else None,
                 timeout=_number(self._timeout.value.strip().removesuffix("s"), "The limit", MAX_SECONDS),
                 no_sandbox=self._unconfined.value,
+                language=runs.language_name(self._language.value),
             )
         except EXPECTED as error:
             self.show_error(error)
@@ -70,21 +80,17 @@ class RunDialog(Dialog):
             self._unconfined.display = isinstance(error, UserError)
             self.show_error(error.__cause__ if isinstance(error, UserError) else error)
 
-    async def _summarise(self) -> None:
+    def _summarise(self) -> None:
         try:
             chosen = selection.parse(self._filter.value)
         except FilterError as error:
             self._summary.update(look.plain(error, look.QUIET))
             return
-        database = self.app.database
+        chosen = chosen if self._rerun else chosen & where("status", *UNDECIDED)
+        self._loader.load(lambda session: tallies.count_by(session, chosen, "language"), self._show)
 
-        def count() -> dict[str, int]:
-            with database.read() as session:
-                return queries.count_by_language(
-                    session, chosen if self._rerun else chosen & where("status", *UNDECIDED)
-                )
-
-        counts = sorted((await asyncio.to_thread(count)).items(), key=lambda pair: -pair[1])
+    def _show(self, found: tallies.Counts) -> None:
+        counts = sorted(found, key=lambda row: -row.samples)
         total = counted(sum(number for _, number in counts), "sample")
         languages = ", ".join(f"{language or 'unknown'} {number:,}" for language, number in counts)
         nothing = "No sample matches." if self._rerun else "Nothing here is pending or ungraded. R reruns."

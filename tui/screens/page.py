@@ -1,43 +1,47 @@
 """What the full screens have in common."""
 
-import asyncio
-from collections.abc import Callable
 from dataclasses import replace
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
-from sqlmodel import Session
 from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Footer
-from textual.worker import Worker
 
-from graders.errors import EXPECTED
 from store.filters import Filter
 from tui.screens.export import ExportDialog
 from tui.screens.new_run import RunDialog
 from tui.shell import Pulse, Shell
+from tui.widgets.loader import Loader
 from tui.widgets.title_bar import TitleBar
 
-T = TypeVar("T")
+_CATCH_UP_SECONDS = 0.25
 
 # A binding's tooltip is its line in the help and its entry in the command palette.
 BACK = Binding("escape", "back", "Back", tooltip="Go back")
 IMPORT = Binding("i", "app.open('import')", "Import", tooltip="Import files")
 NEW_RUN = Binding("n", "new_run", "New run", tooltip="Grade what is pending or ungraded")
+IMPORTS = Binding(
+    "I", "app.open('imports')", "Imports", tooltip="Show the imports; rename a model; delete one"
+)
 RUNS = Binding("u", "app.open('runs')", "Runs", tooltip="Show the runs")
 EXPORT = Binding("x", "export", "Export", tooltip="Export what the filter selects")
 TOOLCHAINS = Binding("t", "app.open('toolchains')", "Tools", tooltip="Show the toolchains")
 HELP = Binding("question_mark", "app.help", "Help", tooltip="List the keys")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit; runs go on")
+EVERYWHERE = (BACK, IMPORT, IMPORTS, NEW_RUN, RUNS, EXPORT, TOOLCHAINS, HELP, QUIT)
+
+
+def hidden(*bindings: Binding) -> list[Binding]:
+    """In the help and the palette, but not in the footer."""
+    return [replace(binding, show=False) for binding in bindings]
 
 
 def keys(*shown: Binding) -> list[BindingType]:
     """The footer shows these, in order. The keys that work everywhere follow unseen."""
     taken = {binding.key for binding in shown}
-    common = (BACK, IMPORT, NEW_RUN, RUNS, EXPORT, TOOLCHAINS, HELP, QUIT)
-    return [*shown, *(replace(binding, show=False) for binding in common if binding.key not in taken)]
+    return [*shown, *hidden(*(binding for binding in EVERYWHERE if binding.key not in taken))]
 
 
 class Page(Screen[None]):
@@ -48,12 +52,17 @@ class Page(Screen[None]):
         super().__init__()
         self.title_bar = TitleBar()
         self._revision: object = None
-        self._loading: Worker[None] | None = None
+        self.loader = Loader(self)
 
     @property
     def selection(self) -> Filter:
         """What a new run and an export start from."""
         return Filter()
+
+    @property
+    def benchmark(self) -> str:
+        """The one in view, whose export is offered first."""
+        return ""
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -69,7 +78,8 @@ class Page(Screen[None]):
     def on_mount(self) -> None:
         self.title_bar.show_place(self.PLACE)
         self.app.pulsed.subscribe(self, self.take_pulse)
-        self._revision = self.app.pulse.revision
+        self._revision = self.app.database.revision()
+        self.set_interval(_CATCH_UP_SECONDS, self._catch_up)
         self.reload()
 
     def on_screen_resume(self) -> None:
@@ -77,27 +87,16 @@ class Page(Screen[None]):
 
     def take_pulse(self, pulse: Pulse) -> None:
         self.title_bar.show_activity(pulse)
-        busy = self._loading is not None and not self._loading.is_finished
-        if self.is_current and not busy and pulse.revision != self._revision:
-            self._revision = pulse.revision
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if (
+            self.is_current
+            and self.loader.is_rested
+            and self.app.pulse.revision not in (None, self._revision)
+        ):
+            self._revision = self.app.pulse.revision
             self.reload()
-
-    def load(self, query: Callable[[Session], T], show: Callable[[T], object]) -> None:
-        """Queries off the main thread. A later load replaces an earlier one."""
-
-        def read() -> T:
-            with self.app.database.read() as session:
-                return query(session)
-
-        async def loading() -> None:
-            try:
-                show(await asyncio.to_thread(read))
-            except EXPECTED as error:
-                self.app.complain(error)
-            self._loading = None
-            self.take_pulse(self.app.pulse)
-
-        self._loading = self.run_worker(loading(), group="load", exclusive=True)
 
     def action_back(self) -> None:
         if len(self.app.screen_stack) > 1:
@@ -107,4 +106,4 @@ class Page(Screen[None]):
         self.app.push_screen(RunDialog(self.selection))
 
     def action_export(self) -> None:
-        self.app.push_screen(ExportDialog(self.selection))
+        self.app.push_screen(ExportDialog(self.selection, self.benchmark))

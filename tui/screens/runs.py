@@ -9,17 +9,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from graders.running import runs
+from graders.running import progress, runs
 from store.filters import where
 from store.queue import UNFINISHED
-from store.tables import Run, RunState
+from store.tables import Run, RunKind, RunState
 from tui import look
 from tui.screens import page
-from tui.screens.samples import SamplesScreen
 from tui.shell import Pulse
-from tui.widgets.table import Table
+from tui.widgets.grid import Grid, fitted
 
-_HEADINGS = ("run", "state", "progress", "", "left", "passed", "failed", "ungraded")
+_HEADINGS = ("run", "kind", "state", "progress", "", "left", "passed", "failed", "ungraded")
 _COLOURS = {RunState.ACTIVE: look.ACCENT, RunState.PAUSED: look.WARNING, RunState.CANCELLED: look.QUIET}
 
 
@@ -38,29 +37,25 @@ class RunsScreen(page.Page):
     def __init__(self) -> None:
         super().__init__()
         self._runs: Sequence[Run] = ()
-        self._table = Table(cursor_type="row")
+        self._grid = Grid()
         self._details = Static(classes="details")
 
     def body(self) -> ComposeResult:
-        yield from (self._table, self._details)
+        yield from (self._grid, self._details)
 
     def take_pulse(self, pulse: Pulse) -> None:
         super().take_pulse(pulse)
         self._runs = pulse.runs
-        width = 12 if self.size.width < 140 else 60
-        self._table.fill([Text(heading) for heading in _HEADINGS], [_row(run, width) for run in self._runs])
-        self._describe()
-
-    def on_data_table_row_highlighted(self) -> None:
-        self._describe()
-
-    def on_data_table_row_selected(self) -> None:
-        self.action_samples()
+        width = 10 if self.size.width < 140 else 60
+        rows = [_row(run, width) for run in self._runs]
+        self._grid.fill(fitted(_HEADINGS, rows, right=("run", "passed", "failed", "ungraded")), rows)
 
     def action_samples(self, failed: bool = False) -> None:
-        if run := self._current():
+        if (run := self._current()) and run.kind == RunKind.CHECK:
+            self.app.list_samples(where("flawed", "yes"))
+        elif run:
             chosen = where("run", run.id)
-            self.app.push_screen(SamplesScreen(chosen & where("status", "failed") if failed else chosen))
+            self.app.list_samples(chosen & where("status", "failed") if failed else chosen)
 
     def action_pause(self) -> None:
         if run := self._current():
@@ -77,26 +72,31 @@ class RunsScreen(page.Page):
             self.app.tell(f"Run {run.id} has ended.")
 
     def _current(self) -> Run | None:
-        return self._runs[self._table.cursor_row] if self._runs else None
+        return self._runs[self._grid.row] if self._runs else None
 
-    def _describe(self) -> None:
+    def on_grid_moved(self) -> None:
         if (run := self._current()) is None:
             self._details.update("No runs yet. Press n to start one.")
             return
         settings = ", ".join(
-            name if value is True else f"{name} {value:g}" for name, value in run.settings.items()
+            name if value is True else f"{name} {value}" for name, value in run.settings.items()
         )
-        facts = look.joined(run.kind, f"{runs.duration(run.busy_seconds)} of work", settings)
-        self._details.update(Text("\n").join([facts, look.line(run.selection or "everything", look.QUIET)]))
+        facts = look.joined(run.kind, f"{progress.duration(run.busy_seconds)} of work", settings)
+        known = (facts, look.line(run.selection or "everything", look.QUIET))
+        self.loader.load(
+            lambda session: progress.what_changed(session, run) or progress.tally([run]),
+            lambda said: self._details.update(look.lines(*known, look.line(said))),
+        )
 
 
 def _row(run: Run, bar_width: int) -> list[Text]:
     return [
         Text(str(run.id)),
+        Text(run.kind),
         Text(run.state, _COLOURS.get(RunState(run.state), look.GOOD)),
         look.bar(run.done / run.total if run.total else 1, bar_width),
         Text(f"{run.done}/{run.total}"),
-        Text(f"{runs.time_left([run]):7}"),
+        Text(f"{progress.time_left([run]):7}"),
         Text(str(run.passed), look.GOOD),
         Text(str(run.done - run.passed - run.ungraded), look.BAD),
         Text(str(run.ungraded), look.WARNING),

@@ -1,44 +1,43 @@
 """One sample in full."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import ClassVar
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.widgets import Static
 
-from graders.running import runs
-from graders.running.settings import Settings
 from store import queries
 from store.filters import Filter, where
 from store.queries import Case
 from store.tables import Attempt
 from tui import look
-from tui.screens import page
-from tui.screens.new_run import RunDialog
+from tui.screens import case_actions, page, triage
 from tui.widgets import case_text
-from tui.widgets.text_pane import TextPane, prose
+from tui.widgets.text_pane import TextPane
 
-_VIEWS = ("Code", "Prompt", "Reply", "Attempts")
+_VIEWS = ("Code", "Prompt", "Reply", "Attempts", "Expected")
 
 
-class SampleScreen(page.Page):
+class SampleScreen(triage.TriagePage, case_actions.CaseActions):
+    PLACE = "Sample"
     AUTO_FOCUS = "#main"
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
         page.BACK,
-        Binding("n", "step(1)", "Next", tooltip="Open the next sample of the list"),
-        Binding("p", "step(-1)", "Previous", tooltip="Open the previous sample of the list"),
-        *(
-            Binding(str(number + 1), f"view({number})", show=False, tooltip=f"Show the {view.lower()}")
-            for number, view in enumerate(_VIEWS)
+        Binding("n", "failure(1)", "Next failure", tooltip="Open the list's next failure"),
+        Binding("p", "failure(-1)", "Previous", tooltip="Open the list's previous failure"),
+        *(triage.RERUN, case_actions.EDIT, case_actions.COPY, triage.TAG, page.HELP),
+        *page.hidden(
+            Binding("J", "step(1)", tooltip="Open the list's next sample"),
+            Binding("K", "step(-1)", tooltip="Open the list's previous sample"),
+            *(
+                Binding(str(number + 1), f"view({number})", tooltip=f"Show the {view} view")
+                for number, view in enumerate(_VIEWS)
+            ),
+            Binding("tab", "app.focus_next", tooltip="Go to the other pane"),
+            *(triage.RERUN_WITH, case_actions.SAVE, case_actions.ACROSS, case_actions.OTHERS),
         ),
-        Binding("tab", "app.focus_next", "Pane", tooltip="Go to the other pane"),
-        Binding("r", "rerun", "Rerun", tooltip="Rerun this sample"),
-        Binding("R", "rerun_with", "With limit", tooltip="Rerun this sample with other settings"),
-        page.HELP,
     )
 
     def __init__(self, ids: Sequence[int], index: int, moved: Callable[[int], None]) -> None:
@@ -49,51 +48,70 @@ class SampleScreen(page.Page):
         self._main, self._diagnostics = TextPane(id="main"), TextPane("Diagnostics", id="diagnostics")
 
     @property
+    def sample_id(self) -> int:
+        return self._ids[self._index]
+
+    @property
     def selection(self) -> Filter:
-        return where("sample", self._ids[self._index])
+        return where("sample", self.sample_id)
 
     def body(self) -> ComposeResult:
         yield from (self._identity, self._verdict, Container(self._main, self._diagnostics, id="panes"))
 
     def reload(self) -> None:
-        sample_id = self._ids[self._index]
-        self.load(
+        sample_id = self.sample_id
+        self.loader.load(
             lambda session: (queries.case_of(session, sample_id), queries.attempts(session, sample_id)),
             lambda found: self._show(*found),
         )
 
+    def take_target(self) -> Filter:
+        return self.selection
+
+    def copied(self, case: Case) -> str:
+        """What the pane with the focus shows."""
+        pane = self._diagnostics if self._diagnostics.has_focus else self._main
+        whole = {"Code": super().copied(case), "Reply": case.reply.text}
+        return whole.get(_VIEWS[self._view], pane.text) if pane is self._main else pane.text
+
     def action_step(self, step: int) -> None:
-        self._index = max(0, min(self._index + step, len(self._ids) - 1))
-        self._moved(self._ids[self._index])
-        self.reload()
+        self._open(max(0, min(self._index + step, len(self._ids) - 1)))
+
+    def action_failure(self, step: int) -> None:
+        with self.app.database.read() as session:
+            index = queries.next_failure(session, self._ids, self._index + step, step)
+        if index is None:
+            self.app.tell(
+                f"No failure comes {'after' if step > 0 else 'before'} this. J and K take every sample."
+            )
+        else:
+            self._open(index)
 
     def action_view(self, view: int) -> None:
         self._view = view
         self.reload()
 
-    def action_rerun(self) -> None:
-        self.app.start(partial(runs.rerun, self.app.database, self.selection, Settings()))
-
-    def action_rerun_with(self) -> None:
-        self.app.push_screen(RunDialog(self.selection, rerun=True))
+    def _open(self, index: int) -> None:
+        self._index = index
+        self._moved(self.sample_id)
+        self.reload()
 
     def _show(self, case: Case, attempts: Sequence[Attempt]) -> None:
         self.title_bar.show_place(f"Sample · {self._index + 1:,} of {len(self._ids):,}")
-        self._identity.update(case_text.identity(case.sample))
+        tags = " ".join(f"#{tag}" for tag in case.annotation.tags) if case.annotation else ""
+        self._identity.update(look.joined(case_text.identity(case.sample), look.line(tags, look.ACCENT)))
         self._verdict.update(case_text.verdict(case.sample))
-        self._main.border_title = Text("  ").join(
-            Text(f"[{number + 1} {view}]", f"bold {look.ACCENT}")
-            if number == self._view
-            else Text(f"{number + 1} {view}")
-            for number, view in enumerate(_VIEWS)
-        )
+        self._main.border_title = look.tabs([f"{n} {view}" for n, view in enumerate(_VIEWS, 1)], self._view)
+        trial = attempts[0] if attempts and attempts[0].trial else None
         match _VIEWS[self._view]:
             case "Code":
                 self._main.show(*case_text.program(case))
             case "Prompt":
                 self._main.show(case_text.prompt(case))
             case "Reply":
-                self._main.show(prose(case.reply.text))
+                self._main.show(*case_text.reply(case))
             case "Attempts":
                 self._main.show(case_text.history(attempts))
-        self._diagnostics.show(case_text.diagnostics(case))
+            case "Expected":
+                self._main.show(case_text.expected(case))
+        self._diagnostics.show([*case_text.trial(trial), *case_text.diagnostics(case)])

@@ -1,127 +1,160 @@
 """The samples that a filter selects."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
 from typing import ClassVar
 
-from rich.text import Text
+from sqlmodel import Session
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 from textual.widgets import Static
 
-from graders.running import runs
-from graders.running.settings import Settings
-from store import queries
+from store import queries, tallies
 from store.filters import Filter, where
-from store.tables import Sample
 from tui import look
-from tui.screens import page
-from tui.screens.new_run import RunDialog
+from tui.screens import case_actions, page, triage
 from tui.screens.sample import SampleScreen
 from tui.widgets import case_text
-from tui.widgets.filter_bar import FilterBar
-from tui.widgets.sample_list import SampleList
+from tui.widgets.loader import Loader
+from tui.widgets.sample_list import SampleList, Widths, widths_for
 from tui.widgets.text_pane import TextPane
 
-FILTER = Binding("slash", "filter", "Filter", tooltip="Filter as you type")
 _FAILED = where("status", "failed")
+_FIRST_ROWS = 200
+_LONG_LIST = 20_000
 
 
-class SamplesScreen(page.Page):
+class SamplesScreen(triage.FilteredPage, case_actions.CaseActions):
     PLACE = "Samples"
     AUTO_FOCUS = "SampleList"
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
         page.BACK,
         Binding("enter", "open", "Open", tooltip="Open this sample"),
-        FILTER,
+        triage.FILTER,
         Binding("f", "failures", "Failed", tooltip="Show only failures, or everything again"),
+        Binding("c", "causes", "Causes", tooltip="Group these failures by cause"),
         Binding("space", "mark", "Mark", tooltip="Mark or unmark this sample"),
-        Binding("r", "rerun", "Rerun", tooltip="Rerun the marked samples, or this one"),
-        Binding("R", "rerun_all", "All", tooltip="Rerun the marked samples or the whole list, with settings"),
-        page.EXPORT,
+        triage.RERUN,
         page.HELP,
+        *page.hidden(
+            Binding("s", "sort", tooltip=f"Sort by {', '.join(queries.SORTS)}"),
+            *(triage.MARK_ALL, triage.RERUN_WITH, triage.TAG),
+            *(
+                case_actions.EDIT,
+                case_actions.COPY,
+                case_actions.SAVE,
+                case_actions.ACROSS,
+                case_actions.OTHERS,
+            ),
+        ),
     )
 
     def __init__(self, current: Filter) -> None:
-        super().__init__()
-        self._filter_bar = FilterBar(current)
-        self._list = SampleList(self._rows)
-        self._details = Static(classes="details")
-        self._beside = TextPane(id="beside")
+        super().__init__(current)
+        self._list = SampleList(self.app.database)
+        self._sort, self._total = "file", 0
+        self._listed: tuple[Filter, str] | None = None
+        self._details, self._beside = Static(classes="details"), TextPane(id="beside")
         self._beside.can_focus = False
+        self._beside_loader = Loader(self)
 
     @property
-    def selection(self) -> Filter:
-        return self._filter_bar.selection
+    def sample_id(self) -> int | None:
+        return self._list.ids[self._list.row] if self._list.ids else None
+
+    @property
+    def benchmark(self) -> str:
+        return sample.benchmark if (sample := self._list.current) else ""
 
     def body(self) -> ComposeResult:
-        yield self._filter_bar
+        yield self.filter_bar
         yield Container(Vertical(self._list, self._details, id="listing"), self._beside, id="panes")
 
     def reload(self) -> None:
-        current = self.selection
-        self.load(
-            lambda session: (queries.sample_ids(session, current), queries.spreads(session, current)),
-            lambda found: self._list.show(*found),
-        )
+        """A new, long list shows its first rows while the rest are read."""
+        current, sort = wanted = self.selection, self._sort
+        is_new = wanted != self._listed
 
-    def on_filter_bar_changed(self) -> None:
-        self._list.move_to(0)
-        self.reload()
+        def read(session: Session) -> tuple[Sequence[int], int, Widths]:
+            widths = widths_for(session, current)
+            if (
+                is_new
+                and sort == "file"
+                and current.is_coarse
+                and (total := tallies.count(session, current)) > _LONG_LIST
+            ):
+                return queries.first_ids(session, current, _FIRST_ROWS), total, widths
+            ids = queries.sample_ids(session, current, sort)
+            return ids, len(ids), widths
 
-    def on_resize(self) -> None:
-        self._list.move_to(self._list.cursor)
+        def show(found: tuple[Sequence[int], int, Widths]) -> None:
+            ids, self._total, widths = found
+            self._listed = wanted
+            self._list.take(ids, widths, from_top=is_new)
+            if len(ids) < self._total:
+                self.reload()
 
-    def on_sample_list_moved(self) -> None:
-        sample, listed, marked = self._list.current, len(self._list.ids), len(self._list.marked)
-        if sample is None:
+        if is_new:
+            self.title_bar.show_place("Samples · searching…")
+        self.loader.load(read, show)
+
+    def redraw(self) -> None:
+        self._list.all_marked = self.all_marked
+        self._list.move_to(self._list.row)
+
+    def take_target(self) -> Filter | None:
+        marked, self._list.marked = self._list.marked, set()
+        if self.take_all():
+            return self.selection
+        self.redraw()
+        return where("sample", *sorted(marked or [self.sample_id])) if self.sample_id else None
+
+    def on_grid_moved(self) -> None:
+        if self._listed != (self.selection, self._sort):
+            return
+        if (sample := self._list.current) is None:
             self.title_bar.show_place("Samples · none")
             self._details.update("No sample matches. / changes the filter, and Esc goes back.")
             self._beside.show([])
             return
-        self.title_bar.show_place(
-            f"Samples · {self._list.cursor + 1:,} of {listed:,}" + f" · {marked} marked" * bool(marked)
+        marked = "all" if self.all_marked else len(self._list.marked)
+        place = (
+            f"Samples · {self._list.row + 1:,} of {self._total:,}",
+            f"by {self._sort}" * (self._sort != "file"),
+            f"{marked} marked" * bool(marked),
         )
-        self._details.update(Text("\n").join([case_text.identity(sample), look.line(sample.summary)]))
+        self.title_bar.show_place(look.joined(*place).plain)
+        self._details.update(
+            look.lines(
+                case_text.identity(sample), case_text.verdict(sample), look.line(sample.summary, look.QUIET)
+            )
+        )
         if self._beside.display:
-            with self.app.database.read() as session:
-                self._beside.show(case_text.overview(queries.case_of(session, sample.id)))
+            self._beside_loader.load(
+                lambda session: queries.case_of(session, sample.id),
+                lambda case: self._beside.show(case_text.overview(case)),
+            )
 
     def action_open(self) -> None:
         if self._list.ids:
-            self.app.push_screen(SampleScreen(self._list.ids, self._list.cursor, self._follow))
-
-    def action_filter(self) -> None:
-        self._filter_bar.edit()
+            self.app.push_screen(SampleScreen(self._list.ids, self._list.row, self._follow))
 
     def action_failures(self) -> None:
-        rest = replace(
-            self.selection, terms=tuple(term for term in self.selection.terms if term.key != "status")
-        )
-        self._filter_bar.apply(rest if _FAILED.terms[0] in self.selection.terms else rest & _FAILED)
+        rest = self.selection.without("status")
+        self.filter_bar.apply(rest if _FAILED.terms[0] in self.selection.terms else rest & _FAILED)
+
+    def action_causes(self) -> None:
+        self.app.list_causes(self.selection)
+
+    def action_sort(self) -> None:
+        sorts = list(queries.SORTS)
+        self._sort = sorts[(sorts.index(self._sort) + 1) % len(sorts)]
+        self.reload()
 
     def action_mark(self) -> None:
+        self.all_marked = False
         self._list.toggle_mark()
-
-    def action_rerun(self) -> None:
-        if sample := self._list.current:
-            chosen = self._take_marked() or where("sample", sample.id)
-            self.app.start(partial(runs.rerun, self.app.database, chosen, Settings()))
-
-    def action_rerun_all(self) -> None:
-        self.app.push_screen(RunDialog(self._take_marked() or self.selection, rerun=True))
-
-    def _take_marked(self) -> Filter:
-        marked, self._list.marked = self._list.marked, set()
-        self._list.move_to(self._list.cursor)
-        return where("sample", *sorted(marked)) if marked else Filter()
 
     def _follow(self, sample_id: int) -> None:
         if sample_id in self._list.ids:
             self._list.move_to(self._list.ids.index(sample_id))
-
-    def _rows(self, ids: Sequence[int]) -> Mapping[int, Sample]:
-        with self.app.database.read() as session:
-            return queries.samples(session, ids)

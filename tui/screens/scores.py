@@ -1,171 +1,208 @@
-"""The first screen: scores, group by model."""
+"""The first screen: scores as a heat map."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.coordinate import Coordinate
-from textual.widgets import DataTable, Static
+from textual.widgets import Static
 
-from graders.analysis.boards import Board, Entry, boards
-from graders.analysis.scores import scores
+from graders.analysis import wording
+from graders.analysis.boards import WHOLE, Axis, Board, Heading, Pivot, board
+from graders.analysis.comparison import side_text
+from graders.analysis.scores import Scores, scores
 from graders.running import runs
 from store.filters import Filter, where
+from store.status import Blame
 from tui import look
-from tui.screens import page
-from tui.screens.new_run import RunDialog
-from tui.screens.samples import FILTER, SamplesScreen
-from tui.widgets.filter_bar import FilterBar
-from tui.widgets.table import Table
+from tui.screens import page, triage
+from tui.screens.compare import CompareDialog
+from tui.screens.leaderboard import LeaderboardScreen
+from tui.widgets import heat_map
+from tui.widgets.grid import Grid
+from tui.widgets.loader import Loader
 
 _WELCOME = """Nothing to score yet.
 
 Press i to import a dataset and some models' replies,
 or t to see which toolchains work here."""
-_MIN_COLUMN = 9
-_MIN_LABEL = 24
+_WITHOUT_DEPENDENCIES = where("blame", Blame.DEPENDENCY).negated()
 
 
-class ScoresScreen(page.Page):
+class ScoresScreen(triage.FilteredPage):
     PLACE = "Scores"
-    AUTO_FOCUS = "Table"
+    AUTO_FOCUS = "Grid"
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
         page.IMPORT,
-        page.NEW_RUN,
-        page.RUNS,
-        Binding("f", "failures", "Failures", tooltip="List the failures behind this score"),
-        Binding("enter", "samples", show=False, tooltip="List the samples behind this score"),
-        Binding("r,R", "rerun", show=False, tooltip="Rerun what failed behind this score"),
-        Binding("tab", "board(1)", show=False, tooltip="Show the next benchmark or variant"),
-        Binding("shift+tab", "board(-1)", show=False),
-        FILTER,
+        Binding("n", "new_run", "Grade", tooltip=page.NEW_RUN.tooltip),
+        Binding("c", "causes", "Causes", tooltip="Group this row's failures by cause"),
+        Binding("f", "samples(True)", "Failed", tooltip="List the failures behind this score"),
+        Binding("v", "compare", "Compare", tooltip="Compare two models, rounds or runs"),
+        Binding(
+            "p", "pivot('rows')", "Pivot", tooltip="Rows by group, language, level, round, benchmark or model"
+        ),
+        triage.FILTER,
         page.EXPORT,
-        page.TOOLCHAINS,
         page.HELP,
-        page.QUIT,
+        *page.hidden(
+            Binding("P", "pivot('columns')", tooltip="Columns by any of the same"),
+            Binding("enter", "samples", tooltip="List the samples behind this score"),
+            Binding("tab", "sheet(1)", tooltip="Show the next benchmark or variant"),
+            Binding("shift+tab", "sheet(-1)"),
+            Binding("a", "everything('samples')", tooltip="List all samples that the filter selects"),
+            Binding(
+                "C", "everything('causes')", tooltip="Group all failures that the filter selects by cause"
+            ),
+            Binding("b", "leaderboard", tooltip="Rank the models on this row, with bars for their statuses"),
+            Binding("s", "sort", tooltip="Sort the rows by this column, lowest first, or by name again"),
+            Binding(
+                "d", "dependencies", tooltip="Leave missing dependencies out of the scores, or put them back"
+            ),
+            Binding(
+                "r,R", "rerun_with", tooltip="Rerun what failed behind this score, or all that is marked"
+            ),
+            triage.MARK_ALL,
+            triage.TAG,
+        ),
     )
 
     def __init__(self) -> None:
-        super().__init__()
-        self._boards: Sequence[Board] = ()
-        self._shown = ""
-        self._filter_bar = FilterBar(Filter())
-        self._tabs = Static(classes="line")
-        self._table = Table(fixed_columns=1, cell_padding=1)
-        self._empty = Static(classes="empty")
-        self._details = Static(classes="details")
+        super().__init__(Filter())
+        self._board: Board | None = None
+        self._pivot, self._title = Pivot(), ""
+        self._sorted_by: Heading | None = None
+        self._rows: list[Heading] = []
+        self._tabs, self._grid = Static(classes="line"), Grid(labels=1)
+        self._empty, self._details = Static(classes="empty"), Static(classes="details")
+        self._detail_loader = Loader(self)
+        self._remarks: tuple[Filter, Text] | None = None
 
     @property
-    def selection(self) -> Filter:
-        return self._filter_bar.selection
+    def benchmark(self) -> str:
+        return self._board.sheet.entrants[0].benchmark if self._board else ""
 
     def body(self) -> ComposeResult:
-        yield from (self._filter_bar, self._tabs, self._table, self._empty, self._details)
+        yield from (self.filter_bar, self._tabs, self._grid, self._empty, self._details)
 
     def reload(self) -> None:
-        current = self.selection
-        self.load(lambda session: boards(scores(session, current)), self._take)
+        arguments = (self.selection, self._pivot, self._title)
+        self.loader.load(lambda session: board(session, *arguments), self._take)
 
-    def on_filter_bar_changed(self) -> None:
-        self.reload()
+    def take_target(self) -> Filter | None:
+        return self.selection if self.take_all() else self._behind()
 
-    def on_resize(self) -> None:
-        self._draw()
+    def take_rerun_target(self) -> Filter | None:
+        target = self.take_target()
+        return None if target is None else runs.rerun_selection(target)
 
-    def on_data_table_cell_highlighted(self, event: DataTable.CellHighlighted) -> None:
-        if self._table.cursor_column == 0 and len(self._table.columns) > 1:
-            self._table.move_cursor(column=1)
-        self._describe()
+    def action_samples(self, failed: bool = False) -> None:
+        if behind := self._behind():
+            self.app.list_samples(behind & where("status", "failed") if failed else behind)
 
-    def on_data_table_cell_selected(self) -> None:
-        self.action_samples()
+    def action_causes(self) -> None:
+        if across := self._behind(WHOLE):
+            self.app.list_causes(across)
 
-    def action_samples(self) -> None:
-        if entry := self._entry():
-            self.app.push_screen(SamplesScreen(entry.selection & self.selection))
+    def action_everything(self, what: str) -> None:
+        (self.app.list_samples if what == "samples" else self.app.list_causes)(self.selection)
 
-    def action_failures(self) -> None:
-        if entry := self._entry():
-            self.app.push_screen(SamplesScreen(entry.selection & self.selection & where("status", "failed")))
+    def action_leaderboard(self) -> None:
+        if across := self._behind(WHOLE):
+            self.app.push_screen(LeaderboardScreen(across))
 
-    def action_rerun(self) -> None:
-        if entry := self._entry():
-            self.app.push_screen(
-                RunDialog(runs.rerun_selection(entry.selection & self.selection), rerun=True)
-            )
-
-    def action_filter(self) -> None:
-        self._filter_bar.edit()
+    def action_compare(self) -> None:
+        """Offers the column before the cursor's as A, and the cursor's as B."""
+        if self._board:
+            first = max(0, self._grid.column - 1)
+            sides = [
+                side_text(self._board.selection(WHOLE, column))
+                for column in self._board.columns[first : first + 2]
+            ]
+            a, b = [*sides, ""][:2]
+            self.app.push_screen(CompareDialog(a, b, self.selection))
 
     def action_back(self) -> None:
-        self._filter_bar.apply(Filter())
+        self.filter_bar.apply(Filter())
 
-    def action_board(self, step: int) -> None:
-        if board := self._board():
-            self._shown = self._boards[(self._boards.index(board) + step) % len(self._boards)].title
-            self._table.cursor_coordinate = Coordinate(0, 1)
-            self._draw()
+    def action_dependencies(self) -> None:
+        self.filter_bar.apply(self.selection.toggled(_WITHOUT_DEPENDENCIES))
 
-    def _take(self, found: Sequence[Board]) -> None:
-        self._boards = found
+    def action_pivot(self, name: str) -> None:
+        axes, start = list(Axis), list(Axis).index(getattr(self._pivot, name))
+        following = next(axis for axis in (*axes[start:], *axes) if axis not in self._pivot)
+        self._pivot = replace(self._pivot, **{name: following})
+        self._grid.move_to(0, 0)
+        self.reload()
+
+    def action_sheet(self, step: int) -> None:
+        if self._board:
+            titles = [sheet.title for sheet in self._board.sheets]
+            shown = self._title if self._title in titles else self._board.sheet.title
+            self._title = titles[(titles.index(shown) + step) % len(titles)]
+            self._grid.move_to(0, 0)
+            self.reload()
+
+    def action_sort(self) -> None:
+        if self._board:
+            column = self._board.columns[self._grid.column]
+            self._sorted_by = None if column == self._sorted_by else column
+            self.redraw()
+
+    def _take(self, found: Board | None) -> None:
+        self._board, self._remarks = found, self._remarks and (Filter(), self._remarks[1])
+        self._title = found.sheet.title if found else self._title
         self._empty.update("No sample matches. Esc clears the filter." if self.selection else _WELCOME)
-        self._draw()
+        self._empty.display = found is None
+        self._grid.display = self._tabs.display = self._details.display = found is not None
+        if self.focused is None and found:
+            self._grid.focus()
+        self.redraw()
 
-    def _board(self) -> Board | None:
-        return next(
-            (board for board in self._boards if board.title == self._shown), next(iter(self._boards), None)
-        )
-
-    def _entry(self) -> Entry | None:
-        board, (row, column) = self._board(), self._table.cursor_coordinate
-        if board is None:
+    def _behind(self, column: Heading | None = None) -> Filter | None:
+        if self._board is None:
             return None
-        return list(board.rows.values())[row].get(list(board.columns)[max(column, 1) - 1])
+        column = column or self._board.columns[self._grid.column]
+        return self._board.selection(self._rows[self._grid.row], column) & self.selection
 
-    def _draw(self) -> None:
-        board = self._board()
-        self._empty.display = board is None
-        self._table.display = self._tabs.display = self._details.display = board is not None
-        if board is None:
-            return
-        if self.focused is None:
-            self._table.focus()
-        self._tabs.update(self._tab_line(board))
-        cells = [
-            [look.score_cell(row[entrant].score) if entrant in row else Text() for entrant in board.columns]
-            for row in board.rows.values()
-        ]
-        # Names give way until the columns fit, down to a width that can still be read.
-        room = self.size.width - 1 - 2 * (len(board.columns) + 1)
-        label_width = min(max(map(len, board.rows)), 40)
-        column_width = max(_MIN_COLUMN, (room - label_width) // len(board.columns))
-        headings = [Text(look.shortened(name, column_width)) for name in board.columns.values()]
-        used = sum(max(text.cell_len for text in column) for column in zip(headings, *cells, strict=True))
-        label_width = max(_MIN_LABEL, min(label_width, room - used))
-        labels = [Text(look.shortened(label, label_width, keep_end=True)) for label in board.rows]
-        self._table.fill(
-            [Text(), *headings], [[label, *row] for label, row in zip(labels, cells, strict=True)]
+    def redraw(self) -> None:
+        self.title_bar.show_place(
+            f"Scores · {self._pivot.rows} × {self._pivot.columns}" + " · all marked" * self.all_marked
         )
-        self._describe()
-
-    def _tab_line(self, shown: Board) -> Text:
-        """The shown board first, since the line may be too long for the screen."""
-        index = self._boards.index(shown)
-        others = [board.title for board in (*self._boards[index + 1 :], *self._boards[:index])]
-        benchmark = shown.title.partition(" ")[0]
-        hint = "   Tab: " + ", ".join(title.removeprefix(f"{benchmark} ") for title in others)
-        return Text.assemble(
-            look.line(shown.title, f"bold {look.ACCENT}"), look.plain(hint * bool(others), look.QUIET)
-        )
-
-    def _describe(self) -> None:
-        board, entry, (row, column) = self._board(), self._entry(), self._table.cursor_coordinate
-        if board is None:
+        if (shown := self._board) is None:
             return
-        place = look.joined(list(board.columns.values())[max(column, 1) - 1], list(board.rows)[row])
-        if entry and entry.score.pending and not self.app.pulse.active:
+        self._tabs.update(heat_map.tab_line(shown))
+
+        def rank(row: Heading) -> tuple[bool, float]:
+            score = shown.scores.get((row, self._sorted_by)) if self._sorted_by else None
+            return row != WHOLE, score.score if score and score.decided else 2
+
+        self._rows = sorted(shown.rows, key=rank)
+        self._grid.fill(*heat_map.layout(shown, self._rows, self.size.width - 2))
+
+    def on_grid_moved(self) -> None:
+        if (shown := self._board) is None or (behind := self._behind()) is None:
+            return
+        row, column = self._rows[self._grid.row], shown.columns[self._grid.column]
+        place = look.joined(column.label, row.label)
+        if (score := shown.scores.get((row, column))) is None:
+            self._details.update(look.lines(place, Text("No replies.")))
+            return
+        if score.pending and not self.app.pulse.active:
             place = look.joined(place, Text("press n to grade", f"bold {look.WARNING}"))
-        details = look.score_details(entry.score) if entry else Text("No replies.")
-        self._details.update(Text("\n").join([place, details]))
+        known, remarks = self._remarks or (None, Text())
+        self._details.update(
+            look.lines(
+                heat_map.headline(place, score),
+                heat_map.mix(score),
+                remarks if known in (behind, Filter()) else Text(),
+            )
+        )
+        if known != behind:
+            self._detail_loader.load(
+                lambda session: scores(session, behind), lambda found: self._remark(behind, found)
+            )
+
+    def _remark(self, behind: Filter, found: Scores) -> None:
+        self._remarks = behind, look.line(" · ".join(wording.in_depth(found)), look.QUIET)
+        self.on_grid_moved()

@@ -17,7 +17,7 @@ from graders.health import Check, State
 from tui import look
 from tui.screens import page
 from tui.shell import Shell
-from tui.widgets.table import Table
+from tui.widgets.grid import Grid, fitted
 
 _STATES = {
     State.OK: ("✓", look.GOOD),
@@ -42,11 +42,11 @@ class ToolchainsScreen(page.Page):
     def __init__(self) -> None:
         super().__init__()
         self._checks: dict[str, Check] = {}
-        self._table = Table(cursor_type="row")
-        self._details = Static(classes="details")
+        self._grid = Grid()
+        self._details = Static(classes="details wrapped")
 
     def body(self) -> ComposeResult:
-        yield from (self._table, self._details)
+        yield from (self._grid, self._details)
 
     def on_mount(self) -> None:
         self.action_test()
@@ -54,8 +54,8 @@ class ToolchainsScreen(page.Page):
     def on_resize(self) -> None:
         self._draw()
 
-    def on_data_table_row_highlighted(self) -> None:
-        check = self._checks.get(health.NAMES[self._table.cursor_row])
+    def on_grid_moved(self) -> None:
+        check = self._checks.get(health.NAMES[self._grid.row])
         self._details.update(look.plain(check.message or check.path if check else ""))
 
     def action_test(self) -> None:
@@ -95,5 +95,4 @@ class ToolchainsScreen(page.Page):
                 )
             else:
                 rows.append([Text(name), Text("… testing", look.QUIET), Text(), Text()])
-        self._table.fill([Text(heading) for heading in ("name", "state", "version", "")], rows)
-        self.on_data_table_row_highlighted()
+        self._grid.fill(fitted(("name", "state", "version", ""), rows), rows)

@@ -6,12 +6,13 @@ from datetime import datetime
 
 from rich.text import Text
 
-from graders.analysis.lines import failing_lines
+from graders.analysis.causes import BLAMES
+from graders.analysis.lines import failing_lines, graded_lines
 from store.queries import Case
-from store.status import Status
+from store.status import Blame, Status
 from store.tables import Attempt, Sample
 from tui import look
-from tui.widgets.text_pane import Paragraph, code, prose
+from tui.widgets.text_pane import Paragraph, code, marked, prose
 
 _OVERVIEW_LINES = 14
 
@@ -24,7 +25,12 @@ def identity(sample: Sample) -> Text:
 
 def verdict(sample: Sample) -> Text:
     language = f"{sample.language} (by {sample.language_source})" if sample.language else ""
-    return look.joined(look.status(sample.status), language, sample.cause)
+    whose = (
+        Text(BLAMES[Blame(sample.blame)], look.WARNING)
+        if sample.blame not in ("", Blame.MODEL, Blame.DEPENDENCY)
+        else ""
+    )
+    return look.joined(look.status(sample.status), language, whose, sample.cause)
 
 
 def program(case: Case) -> tuple[list[Paragraph], int]:
@@ -35,6 +41,10 @@ def program(case: Case) -> tuple[list[Paragraph], int]:
             *prose("No code has been graded. This is the reply:\n", look.QUIET),
             *prose(case.reply.text),
         ], 0
+    return files(attempt)
+
+
+def files(attempt: Attempt) -> tuple[list[Paragraph], int]:
     failing = failing_lines(attempt)
     paragraphs: list[Paragraph] = []
     firsts = []
@@ -47,12 +57,64 @@ def program(case: Case) -> tuple[list[Paragraph], int]:
     return paragraphs, min(firsts, default=0)
 
 
+def reply(case: Case) -> tuple[list[Paragraph], int]:
+    """As it arrived, with what was graded marked; and the index of that."""
+    graded = graded_lines(case.reply.text, case.attempt) if case.attempt else set()
+    return marked(case.reply.text, graded), min(graded, default=1) - 1
+
+
 def diagnostics(case: Case) -> list[Paragraph]:
+    note = (
+        prose(f"Note: {case.annotation.note}", look.ACCENT)
+        if case.annotation and case.annotation.note
+        else []
+    )
     if case.attempt is None:
-        return prose("Not graded yet. Press r to grade it.", look.QUIET)
-    if case.sample.status == Status.PASSED and not case.attempt.message:
-        return prose(f"Passed with {case.attempt.toolchain}.", look.GOOD)
-    return prose(case.attempt.message)
+        return [*note, *prose("Not graded yet. Press r to grade it.", look.QUIET)]
+    if case.sample.status == Status.PASSED:
+        note += prose(f"Passed with {case.attempt.toolchain or 'the answer key'}.", look.GOOD)
+    elif case.sample.status == Status.WRONG_ANSWER and "reference" in case.attempt.details:
+        note += expected(case)
+    if case.sample.published is not None:
+        note += prose(
+            f"The published verdict: {'passed' if case.sample.published else 'failed'}.", look.QUIET
+        )
+    return [*note, *prose(case.message)]
+
+
+def trial(attempt: Attempt | None) -> list[Paragraph]:
+    if attempt is None:
+        return []
+    heading = look.joined(
+        Text(_tried(attempt), "bold"), look.status(attempt.status), "no score changes; 4 shows it"
+    )
+    return [*prose(heading), *prose(attempt.message)[:_OVERVIEW_LINES], *prose("The verdict itself:", "bold")]
+
+
+def _tried(attempt: Attempt) -> str:
+    return "Edited code" if attempt.details.get("edited") else f"Tried as {attempt.language}"
+
+
+def expected(case: Case) -> list[Paragraph]:
+    details = case.attempt.details if case.attempt else {}
+    if "answer" in details:
+        reference = details.get("reference") or "(unknown)"
+        return [*_labelled("Reference", reference, look.GOOD), *_labelled("Answer", details["answer"], "")]
+    paragraphs: list[Paragraph] = []
+    for number, test in enumerate(details.get("tests", ()), 1):
+        paragraphs += prose(look.joined(Text(f"Test {number}", "bold"), look.status(test["status"])))
+        paragraphs += _labelled("Input", test["input"], "") + _labelled(
+            "Expected", test["expected"], look.GOOD
+        )
+        paragraphs += _labelled(
+            "Actual", test["actual"], look.GOOD if test["status"] == Status.PASSED else look.BAD
+        )
+    return paragraphs or prose("Nothing was compared: this sample was not run.", look.QUIET)
+
+
+def _labelled(label: str, text: str, style: str) -> list[Paragraph]:
+    lines = prose(text.rstrip("\n"), style)
+    return [(Text(f"{label * (not number):10}", look.QUIET), line) for number, (_, line) in enumerate(lines)]
 
 
 def overview(case: Case) -> list[Paragraph]:
@@ -67,11 +129,17 @@ def prompt(case: Case) -> list[Paragraph]:
             *prose("No imported problem matches. The recorded prompt:\n", look.WARNING),
             *prose(case.reply.prompt),
         ]
-    return [
-        *prose(case.problem.prompt),
-        *prose("\nThe dataset's answer", "bold"),
-        *prose(case.problem.reference),
-    ]
+    facts = {
+        "The program around it": case.problem.details.get("context"),
+        "The dataset's answer": case.problem.reference,
+    }
+    more = (
+        paragraph
+        for title, text in facts.items()
+        if text
+        for paragraph in (*prose(f"\n{title}", "bold"), *prose(text))
+    )
+    return [*prose(case.problem.prompt), *more]
 
 
 def history(attempts: Sequence[Attempt]) -> list[Paragraph]:
@@ -79,7 +147,13 @@ def history(attempts: Sequence[Attempt]) -> list[Paragraph]:
     for attempt in attempts:
         when = datetime.fromtimestamp(attempt.created_at).strftime("%Y-%m-%d %H:%M:%S")
         paragraphs += prose(
-            look.joined(look.status(attempt.status), when, f"run {attempt.run_id}", attempt.cause)
+            look.joined(
+                look.status(attempt.status),
+                when,
+                f"run {attempt.run_id}",
+                _tried(attempt) * attempt.trial,
+                attempt.cause,
+            )
         )
         sandbox = attempt.sandbox and f"sandbox: {attempt.sandbox}"
         facts = look.joined(attempt.toolchain, sandbox, attempt.host, "from the cache" * attempt.cached)
@@ -88,5 +162,7 @@ def history(attempts: Sequence[Attempt]) -> list[Paragraph]:
             seconds = f"{step['cpu_seconds']:.2f} of {step['limits']['cpu_seconds']:g} s"
             paragraphs += prose(f"$ {shlex.join(step['command'])}", look.QUIET)
             paragraphs += prose(f"{step['ending']} {step['code']}, {seconds}, {step['memory_mb']:.0f} MB")
+        if attempt.trial:
+            paragraphs += [*files(attempt)[0], *prose(attempt.message)]
         paragraphs += prose("")
     return paragraphs or prose("No attempts yet.", look.QUIET)

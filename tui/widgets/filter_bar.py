@@ -10,9 +10,12 @@ from textual.message import Message
 from textual.widgets import Input, Label, Static
 
 from graders import selection
-from store.filters import Filter, FilterError
+from store.filter_keys import KEYS, FilterError
+from store.filters import Filter
 from tui import look
-from tui.widgets.inputs import Line
+from tui.widgets.filter_line import FilterLine
+
+_EXAMPLE = 'model:gpt-4o lang:rust,go status:failed -group:syntax_* "some text"'
 
 
 class FilterBar(Vertical):
@@ -28,21 +31,28 @@ class FilterBar(Vertical):
     def __init__(self, current: Filter) -> None:
         super().__init__()
         self.selection = self._before = current
-        self._line = Line(str(current), 'model:gpt-4o lang:rust,go status:failed -group:syntax_* "some text"')
+        self._line = FilterLine(str(current), _EXAMPLE, in_form=False)
         self._line.can_focus = False
         self._error = Static(classes="error")
         self._error.display = False
+        self._offers = Static(classes="line")
+        self._offers.display = False
         self.display = bool(current)
 
     def compose(self) -> ComposeResult:
         yield Horizontal(Label("/"), self._line)
-        yield self._error
+        yield from (self._offers, self._error)
 
     def edit(self) -> None:
         self._before, self.display, self._line.can_focus = self.selection, True, True
         with self.prevent(Input.Changed):
             self._line.set(f"{self.selection} ".lstrip())
+        self._offers.display = True
+        self.on_filter_line_offered(FilterLine.Offered([f"{key}:" for key in KEYS]))
         self.screen.set_focus(self._line)
+
+    def on_filter_line_offered(self, event: FilterLine.Offered) -> None:
+        self._offers.update(look.offers(event.words))
 
     def apply(self, current: Filter) -> None:
         with self.prevent(Input.Changed):
@@ -79,6 +89,6 @@ class FilterBar(Vertical):
             self.post_message(self.Changed(current))
 
     def _leave(self, current: Filter) -> None:
-        self._line.can_focus = False
+        self._line.can_focus = self._offers.display = False
         self.screen.set_focus(next(iter(self.screen.focus_chain), None))
         self.apply(current)

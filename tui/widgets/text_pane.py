@@ -23,13 +23,13 @@ Paragraph = tuple[Text, Text]
 
 
 def prose(text: str | Text, style: str = "") -> list[Paragraph]:
-    whole = text if isinstance(text, Text) else Text(_prepared(text), style)
+    whole = text if isinstance(text, Text) else Text(prepared(text), style)
     return [(Text(), line) for line in whole.split(allow_blank=True)]
 
 
 def code(text: str, language: str, failing: Collection[int] = ()) -> list[Paragraph]:
     """Numbered and highlighted, with the failing lines marked."""
-    text = _prepared(text).rstrip("\n")
+    text = prepared(text).rstrip("\n")
     lines = text.split("\n")
     if len(text) <= _MAX_HIGHLIGHTED and max(map(len, lines)) <= _MAX_HIGHLIGHTED_LINE:
         whole = Syntax("", language or "text", theme="ansi_dark").highlight(text)
@@ -47,7 +47,15 @@ def code(text: str, language: str, failing: Collection[int] = ()) -> list[Paragr
     return paragraphs
 
 
-def _prepared(text: str) -> str:
+def marked(text: str, numbers: Collection[int]) -> list[Paragraph]:
+    """With a bar beside these lines."""
+    lines = (line for _, line in prose(text))
+    return [
+        (Text("▌" if number in numbers else " ", look.ACCENT), line) for number, line in enumerate(lines, 1)
+    ]
+
+
+def prepared(text: str) -> str:
     rest = f"\n… {len(text) - _MAX_CHARACTERS:,} more characters; `export jsonl` has them all"
     return printable(text[:_MAX_CHARACTERS]).expandtabs(4) + rest * (len(text) > _MAX_CHARACTERS)
 
@@ -67,6 +75,10 @@ class TextPane(ScrollView, can_focus=True):
         self._lines: list[Text] = []
         self._wrapped_at = 0
         self._first = 0
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.plain for _, line in self._paragraphs)
 
     def show(self, paragraphs: Sequence[Paragraph], first: int = 0) -> None:
         """Scrolls to the paragraph `first`, unless the text is what is shown already."""

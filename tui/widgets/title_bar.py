@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from graders.running import runs
+from graders.running import progress
 from store.tables import RunState
 from tui import look
 from tui.shell import Pulse
@@ -23,7 +23,7 @@ class TitleBar(Horizontal):
         text = Text()
         if active := pulse.active:
             done, total = sum(run.done for run in active), sum(run.total for run in active)
-            left = runs.time_left(active)
+            left = progress.time_left(active)
             text = Text.assemble(
                 "grading ", look.bar(done / total, 10), f" {done:,}/{total:,}", f" {left} left" * bool(left)
             )

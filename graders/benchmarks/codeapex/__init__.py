@@ -6,7 +6,7 @@ from graders.replies.language import Decider, Resolution
 from graders.verdict import Grading, Verdict
 from store.queries import Case
 from store.records import ReplyRecord
-from store.status import Status
+from store.status import Blame, Status
 from store.tables import Problem
 
 NAME = "codeapex"
@@ -23,8 +23,8 @@ def grade(case: Case, language: str, seconds: float | None) -> Grading:
         return choices.grade(case)
     if case.problem is None:
         message = f"No imported problem of {case.sample.group} has this id. Import the problems."
-        return Verdict(Status.UNGRADED, "no problem", message)
-    return (yield from functions.grade(case.reply.text, case.problem, case.supplements, seconds))
+        return Verdict(Status.UNGRADED, "no problem", message, blame=Blame.DATASET)
+    return (yield from functions.grade(case, seconds))
 
 
 BENCHMARK = Benchmark(
@@ -33,6 +33,7 @@ BENCHMARK = Benchmark(
     read_replies=reading.read_replies,
     language=language,
     grade=grade,
+    try_code=lambda case, language, code, seconds: functions.run_tests(case, code, seconds),
     needs_problem=lambda reply: True,
     level_name=lambda group, level: choices.CATEGORIES.get(level) if group in reading.CHOICE else None,
     test_basis=lambda group: "on public examples and any tests of your own" if group in reading.CODE else "",

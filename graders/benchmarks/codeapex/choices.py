@@ -6,7 +6,7 @@ import unicodedata
 from graders.replies.blocks import without_thinking
 from graders.verdict import Verdict
 from store.queries import Case
-from store.status import Status
+from store.status import Blame, Status
 
 LETTERS = ("A", "B", "C", "D")
 # Spelt as the leaderboard spells them.
@@ -53,10 +53,16 @@ def grade(case: Case) -> Verdict:
         message = (
             "No answer key. Import yours with `import --answer-key`; the answers can be exported without."
         )
-        return Verdict(Status.UNGRADED, "no answer key", message, details=details)
+        return Verdict(Status.UNGRADED, "no answer key", message, details=details, blame=Blame.DATASET)
     details["reference"] = key
     if not chosen:
-        return Verdict(Status.NO_CODE, "no choice", "The reply names no single choice.", details=details)
+        return Verdict(
+            Status.NO_CODE,
+            "no choice",
+            "The reply names no single choice.",
+            details=details,
+            blame=Blame.EXTRACTION,
+        )
     if chosen != key:
         return Verdict(
             Status.WRONG_ANSWER, "wrong choice", f"Chose {chosen}; the key has {key}.", details=details

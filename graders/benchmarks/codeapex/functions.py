@@ -1,7 +1,6 @@
 """Code generation: compile once, and run every test."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +8,8 @@ from graders import compilation, execution
 from graders.benchmarks.codeapex import splicing
 from graders.replies.blocks import blocks
 from graders.verdict import TRUNCATED, Grading, Verdict
-from store.status import Status
-from store.tables import Problem
+from store.queries import Case
+from store.status import Blame, Status
 from toolchains import languages
 from toolchains.job import Job, Limits, Run, Step
 
@@ -21,18 +20,31 @@ _KEPT = 10_000
 _SHOWN = 600
 
 
-def grade(
-    reply: str, problem: Problem, own_tests: Sequence[Sequence[Test]], seconds: float | None
-) -> Grading:
-    found = blocks(reply)
+def grade(case: Case, seconds: float | None) -> Grading:
+    assert case.problem
+    context, declaration = case.problem.details["context"], case.problem.details["declaration"]
+    found = blocks(case.reply.text)
     if not found:
         return Verdict(Status.NO_CODE, "no code", "The reply holds no code.")
-    facts = problem.details
+    main, code = splicing.choose(found, splicing.function_name(declaration))
+    verdict = yield from run_tests(case, splicing.splice(context, code), seconds)
+    if verdict.status is not Status.COMPILE_ERROR:
+        return verdict
+    if not main.closed and main.code.count("{") > main.code.count("}"):
+        return replace(verdict, cause=TRUNCATED)
+    if splicing.calls_declared(context, declaration):
+        return verdict
+    return (yield from _unless_harness_fails(verdict, splicing.splice(splicing.up_to_gap(context), code)))
+
+
+def run_tests(case: Case, program: str, seconds: float | None) -> Grading:
+    assert case.problem
+    facts = case.problem.details
     tests: list[Test] = list(facts["tests"])
-    tests += [test for file in own_tests for test in file if test not in facts["tests"]]
+    tests += [test for file in case.supplements for test in file if test not in facts["tests"]]
     if not tests:
-        return Verdict(Status.UNGRADED, "no tests", "The problem has no tests. Import some of your own.")
-    main, code = splicing.choose(found, splicing.function_name(facts["declaration"]))
+        message = "The problem has no tests. Import some of your own."
+        return Verdict(Status.UNGRADED, "no tests", message, blame=Blame.DATASET)
     limits = Limits(seconds or facts["time_limit"] / 1000, facts["memory_limit"])
     runs = tuple(
         Run(
@@ -41,17 +53,9 @@ def grade(
         )
         for test in tests
     )
-    job = Job(_CPP.name, _CPP.file(splicing.splice(facts["context"], code)), runs=runs, optimised=True)
+    job = Job(_CPP.name, _CPP.file(program), runs=runs, optimised=True)
     outcome = yield job
     built = compilation.judge(_CPP, job.files, outcome)
-    if (
-        built.status is Status.COMPILE_ERROR
-        and not main.closed
-        and main.code.count("{") > main.code.count("}")
-    ):
-        return replace(built, cause=TRUNCATED)
-    if built.status is Status.COMPILE_ERROR and not splicing.calls_declared(facts["context"], facts["declaration"]):
-        return (yield from _unless_harness_fails(built, splicing.splice(splicing.up_to_gap(facts["context"]), code)))
     if built.status is not Status.PASSED:
         return built
 
@@ -77,8 +81,15 @@ def _unless_harness_fails(built: Verdict, alone: str) -> Grading:
     job = Job(_CPP.name, _CPP.file(alone))
     if compilation.judge(_CPP, job.files, (yield job)).status is not Status.PASSED:
         return built
-    message = f"The reply compiles, but the problem never calls the function that it declares.\n{built.message}"
-    return replace(built, status=Status.UNGRADED, cause="flawed problem", message=message, summary="")
+    message = f"The reply compiles, but the problem never calls the function it declares.\n{built.message}"
+    return replace(
+        built,
+        status=Status.UNGRADED,
+        blame=Blame.DATASET,
+        cause="flawed problem",
+        message=message,
+        summary="",
+    )
 
 
 def _as_typed(text: str) -> str:

@@ -89,7 +89,7 @@ def _problem(entry: Entry, group: str) -> ProblemRecord:
         "memory_limit": _limit(entry, "memory_limit"),
     }
     return ProblemRecord(
-        group=group, key=entry.key(), prompt=entry.text("problem_description"), details=facts
+        dataset=group, group=group, key=entry.key(), prompt=entry.text("problem_description"), details=facts
     )
 
 
@@ -104,6 +104,7 @@ def _question(entry: Entry, group: str) -> ProblemRecord:
         raise entry.error(f"'category' must be one of {', '.join(CATEGORIES)}")
     options = [f"{letter}. {entry.text(letter.lower())}" for letter in LETTERS]
     return ProblemRecord(
+        dataset=group,
         group=group,
         key=entry.key(),
         level=entry.key("category"),

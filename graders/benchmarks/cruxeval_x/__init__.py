@@ -12,6 +12,7 @@ BENCHMARK = Benchmark(
     read_replies=reading.read_replies,
     language=lambda reply, problem: Resolution(reply.fixed_language, Decider.DATASET),
     grade=grading.grade,
+    try_code=grading.try_code,
     needs_problem=lambda reply: not reply.prompt,
     check=grading.check,
     languages=len(dialects.ALL),

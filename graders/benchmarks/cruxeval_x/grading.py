@@ -5,10 +5,10 @@ from dataclasses import replace
 from graders import compilation, execution
 from graders.benchmarks.benchmark import Checking
 from graders.benchmarks.cruxeval_x import answers, dialects, programs
-from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect, Task
 from graders.verdict import Grading, Verdict
 from store.queries import Case
-from store.status import SUCCEEDED, Status
+from store.status import SUCCEEDED, Blame, Status
 from store.tables import Problem
 from toolchains import languages
 from toolchains.job import Job, Limits, Run
@@ -31,11 +31,17 @@ def question_and_answer(case: Case) -> tuple[str, str] | None:
 def grade(case: Case, language: str, seconds: float | None) -> Grading:
     found = question_and_answer(case)
     if found is None:
-        return Verdict(Status.UNGRADED, "no problem", "No imported problem has this id. Import the dataset.")
+        return Verdict(
+            Status.UNGRADED,
+            "no problem",
+            "No imported problem has this id. Import the dataset.",
+            blame=Blame.DATASET,
+        )
     verdict = yield from grade_answer(
         *found, Task(case.sample.group), dialects.BY_LANGUAGE[language], seconds
     )
-    details = {"answer": found[1]}
+    asked, answer = found
+    details = {"answer": answer, "line": asked.rpartition(HOLE)[0].count("\n") + 1}
     return replace(verdict, details=details | ({"reference": case.problem.reference} if case.problem else {}))
 
 
@@ -54,6 +60,11 @@ def grade_answer(asked: str, answer: str, task: Task, dialect: Dialect, seconds:
         message = f"The program succeeded, but that does not count: {dodge}."
         return replace(verdict, status=Status.INVALID_ANSWER, cause=dodge, message=message, summary="")
     return verdict
+
+
+def try_code(case: Case, language: str, code: str, seconds: float | None) -> Grading:
+    dialect = dialects.BY_LANGUAGE[language]
+    return _run(programs.without_proof(code, dialect), dialect, seconds)
 
 
 def check(problem: Problem, seconds: float | None) -> Checking:
@@ -81,7 +92,10 @@ def _run(code: str, dialect: Dialect, seconds: float | None) -> Grading:
     program = programs.proved(code, dialect)
     if program is None:
         return Verdict(
-            Status.UNGRADED, "unknown program", "The question does not end as CRUXEval-X's programs do."
+            Status.UNGRADED,
+            "unknown program",
+            "The question does not end as CRUXEval-X's programs do.",
+            blame=Blame.DATASET,
         )
     language = languages.BY_NAME[dialect.language]
     limits = Limits(cpu_seconds=seconds or DEFAULT_SECONDS, memory_mb=_MEMORY_MB)

@@ -84,6 +84,10 @@ def proved(code: str, dialect: Dialect) -> Proved | None:
     )
 
 
+def without_proof(code: str, dialect: Dialect) -> str:
+    return re.sub(r"\n" + re.escape(dialect.proof).replace("TOKEN", "checked-[0-9a-f]+"), "", code)
+
+
 def wrong_value(value: str, dialect: Dialect) -> str:
     """Another value, of the same type where that takes only a change of one literal."""
     masked = mask(value, dialect)

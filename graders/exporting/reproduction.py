@@ -1,0 +1,56 @@
+"""A folder with a sample's source, and a script that repeats its attempt."""
+
+import math
+from pathlib import Path
+from shlex import join
+
+from graders.errors import UserError
+from graders.exporting.atomic import path_segment, write_files
+from graders.running.grader import machine_for
+from graders.running.settings import Settings
+from graders.text import one_line, printable
+from store.database import Database
+from store.queries import Case
+from toolchains import languages
+
+SCRIPT = "reproduce.sh"
+
+
+def default_name(case: Case) -> str:
+    sample = case.sample
+    parts = (sample.model, sample.variant, sample.fixed_language, sample.group, sample.key)
+    return path_segment("-".join(filter(None, parts)))
+
+
+def save(database: Database, case: Case, folder: Path) -> str:
+    """Returns a sentence on what was written."""
+    attempt = case.attempt
+    if attempt is None or not attempt.steps:
+        raise UserError("Nothing was compiled or run for this sample, so there is nothing to reproduce.")
+    sources = {attempt.file_name: attempt.code, **attempt.other_files}
+    texts = {f"source/{name}": code for name, code in sources.items()}
+    steps = ['cp -R "$1/source/." .']
+    for number, step in enumerate(attempt.steps):
+        stdin = "/dev/null"
+        if step.get("stdin"):
+            texts[f"input-{number}.txt"], stdin = step["stdin"], f'"$1/input-{number}.txt"'
+        limit = f"ulimit -t {math.ceil(step['limits']['cpu_seconds'])}"
+        steps.append(
+            f"({limit}; exec {join(step['command'])}) <{stdin} || " + ("failed=$?" if number else "exit")
+        )
+    texts["steps.sh"] = "\n".join(
+        ["# Run by reproduce.sh, inside the sandbox.", *steps, 'exit "${failed:-0}"\n']
+    )
+    confined = machine_for(database, Settings()).shell_command(languages.BY_NAME[attempt.language])
+    texts[SCRIPT] = f"""#!/bin/sh
+# {attempt.status} with {one_line(attempt.toolchain)}; message.txt has what it said.
+# Repeats the attempt in the sandbox, under its CPU limits but with no limit on memory or output.
+here=$(cd "$(dirname "$0")" && pwd)
+exec env -i {join(confined[:1])} --ro-bind "$here" /sample --die-with-parent \\
+    {join(confined[1:])} \\
+    sh /sample/steps.sh /sample
+"""
+    texts["message.txt"], texts["reply.txt"] = printable(case.message), case.reply.text
+    write_files({folder / name: [text.encode()] for name, text in texts.items()})
+    (folder / SCRIPT).chmod(0o755)
+    return f"Saved {folder}. Its {SCRIPT} repeats the attempt in the sandbox."

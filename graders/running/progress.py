@@ -1,0 +1,81 @@
+"""A run's progress and result, in words."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session
+
+from graders.text import counted
+from store import queue
+from store.database import Database
+from store.status import FAILED, Status
+from store.tables import Run, RunKind, RunState
+
+
+def seconds_left(run: Run) -> float | None:
+    if run.state != RunState.ACTIVE or not run.done:
+        return None
+    return run.busy_seconds / run.done * (run.total - run.done)
+
+
+def time_left(runs: Sequence[Run]) -> str:
+    """Empty until there is something to go by."""
+    seconds = sum(seconds_left(run) or 0 for run in runs)
+    return duration(seconds) if seconds else ""
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return (
+        f"{minutes // 60}h {minutes % 60:02}m"
+        if minutes >= 60
+        else f"{minutes}m {rest:02}s"
+        if minutes
+        else f"{rest}s"
+    )
+
+
+def tally(runs: Sequence[Run]) -> str:
+    done, passed, ungraded = (
+        sum(getattr(run, name) for run in runs) for name in ("done", "passed", "ungraded")
+    )
+    if all(run.kind == RunKind.CHECK for run in runs):
+        return f"{passed:,} sound, {done - passed - ungraded:,} flawed, {ungraded:,} unchecked"
+    return f"{passed:,} passed, {done - passed - ungraded:,} failed, {ungraded:,} ungraded"
+
+
+def waiting(runs: Sequence[Run]) -> str:
+    noun = "problem" if all(run.kind == RunKind.CHECK for run in runs) else "sample"
+    return counted(sum(run.total - run.done for run in runs), noun)
+
+
+HEADINGS = ("run", "kind", "state", "done", "left", "verdicts", "filter")
+
+
+def texts(run: Run) -> tuple[str, ...]:
+    """Under HEADINGS."""
+    left = time_left([run])
+    return str(run.id), run.kind, run.state, f"{run.done}/{run.total}", left, tally([run]), run.selection
+
+
+def why_ungraded(database: Database, run_ids: Sequence[int], most: int = 8) -> list[str]:
+    with database.read() as session:
+        reasons = queue.ungraded_reasons(session, run_ids)
+    return [f"  {count:,} ungraded: {summary}" for summary, count in reasons[:most]]
+
+
+def what_changed(session: Session, run: Run, most: int = 4) -> str:
+    """Empty for a run that is no second try."""
+    if run.kind not in (RunKind.RERUN, RunKind.TRIAL):
+        return ""
+    transitions = queue.transitions(session, [run.id])
+    moved = [(before, after, count) for before, after, count in transitions if before != after]
+    parts = [f"{count:,} {before} → {after}" for before, after, count in moved[:most]]
+    if others := sum(count for _, _, count in moved[most:]):
+        parts.append(f"{others:,} changed otherwise")
+    if same := sum(count for before, after, count in transitions if before == after):
+        parts.append(f"{same:,} unchanged")
+    text = ", ".join(parts) if moved else "No verdict changed"
+    if run.kind == RunKind.TRIAL:
+        return f"{text}. A trial alters no score."
+    kept = any(after == Status.UNGRADED and before in (Status.PASSED, *FAILED) for before, after, _ in moved)
+    return f"{text}." + " What could not be graded keeps its earlier verdict." * kept

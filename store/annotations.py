@@ -1,0 +1,37 @@
+"""The tags and notes that users put on samples."""
+
+from collections.abc import Collection
+
+from sqlalchemy import func, true
+from sqlalchemy import select as select_columns
+from sqlalchemy.dialects.sqlite import insert
+from sqlmodel import Session, col, select
+
+from store.filters import Filter
+from store.tables import Annotation, Sample
+
+
+def annotate(
+    session: Session, selection: Filter, add: Collection[str], remove: Collection[str], note: str | None
+) -> int:
+    """A note of None leaves each sample's as it is. Returns the number of samples."""
+    known = (
+        select(Sample.id, Annotation.tags, Annotation.note).outerjoin(Annotation).where(selection.condition())
+    )
+    rows = [
+        {
+            "sample_id": number,
+            "tags": sorted({*(tags or ()), *add} - {*remove}),
+            "note": (old or "") if note is None else note,
+        }
+        for number, tags, old in session.exec(known)
+    ]
+    if rows:
+        session.connection().execute(insert(Annotation).prefix_with("OR REPLACE"), rows)
+    return len(rows)
+
+
+def tags(session: Session) -> list[str]:
+    each = func.json_each(col(Annotation.tags)).table_valued("value")
+    rows = select_columns(each.c.value).select_from(Annotation).join(each, true()).distinct()
+    return sorted(session.connection().execute(rows).scalars())

@@ -1,0 +1,179 @@
+"""What each key of the filter language means in SQL."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, case, exists, false, func, or_, select, true, union
+from sqlalchemy.orm import Mapped, aliased
+from sqlmodel import col
+
+from store.status import FAILED, SUCCEEDED, Blame, Status
+from store.tables import Annotation, Attempt, Item, Problem, Reply, Sample
+
+Condition = ColumnElement[bool]
+
+
+class FilterError(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Value:
+    text: str
+    exact: bool = False
+    """Quoted: case matters and `*` is itself."""
+
+    @classmethod
+    def typed(cls, text: str) -> "Value":
+        """Quoted only where it must be."""
+        return cls(text, exact=re.fullmatch(r"\w[\w.+#/-]*", text) is None)
+
+    def __str__(self) -> str:
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", self.text) + '"' if self.exact else self.text
+
+
+Values = tuple[Value, ...]
+
+
+def among(column: Mapped[Any], values: Iterable[object]) -> Condition:
+    """One parameter however many values: SQLite limits their number."""
+    return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value")))
+
+
+def text(column: Mapped[str] | ColumnElement[str], values: Values) -> Condition:
+    exact = [value.text for value in values if value.exact]
+    loose = [value.text for value in values if not value.exact]
+    words = [word.encode().lower().decode() for word in loose if "*" not in word]  # ASCII only, as SQLite
+    patterns = [re.sub(r"[%_\\]", r"\\\g<0>", word).replace("*", "%") for word in loose if "*" in word]
+    return or_(
+        *([column.in_(exact)] if exact else []),
+        *([func.lower(column).in_(words)] if words else []),
+        *(column.like(pattern, escape="\\") for pattern in patterns),
+    )
+
+
+def _status(column: Mapped[str], values: Values) -> Condition:
+    wanted: list[Status] = []
+    for value in values:
+        name = value.text.lower().replace("-", "_")
+        found = FAILED if name == "failed" else [status for status in Status if fnmatchcase(status, name)]
+        if not found:
+            raise FilterError(f"Unknown status '{value.text}'. The statuses are failed, {', '.join(Status)}.")
+        wanted += found
+    return column.in_(wanted)
+
+
+def _blame(column: Mapped[str], values: Values) -> Condition:
+    for value in values:
+        if value.text.lower() not in tuple(Blame):
+            raise FilterError(f"Unknown blame '{value.text}'. It is one of {', '.join(Blame)}.")
+    return column.in_([value.text.lower() for value in values])
+
+
+def numbers(values: Values) -> list[int]:
+    for value in values:
+        if not re.fullmatch(r"[0-9]{1,18}", value.text):
+            raise FilterError(f"'{value.text}' is not a number.")
+    return [int(value.text) for value in values]
+
+
+def _answers(values: Values) -> list[bool]:
+    meanings = {"yes": True, "true": True, "no": False, "false": False}
+    for value in values:
+        if value.text.lower() not in meanings:
+            raise FilterError(f"'{value.text}' is neither yes nor no.")
+    return [meanings[value.text.lower()] for value in values]
+
+
+def _yes_or_no(is_so: Mapped[bool] | Condition, values: Values) -> Condition:
+    """Where `is_so` is NULL, a sample is neither."""
+    return func.coalesce(is_so.in_(_answers(values)), false())
+
+
+def is_flawed() -> Condition:
+    problem = aliased(Problem)
+    flawed = select(col(problem.id)).where(col(problem.flaw) != "")
+    return func.coalesce(col(Sample.problem_id), 0).in_(flawed)
+
+
+def _disagrees() -> Condition:
+    """With the published verdict, which is a lenient one. NULL unless there are both."""
+    ours = case((col(Sample.status).in_(SUCCEEDED), true()), (col(Sample.status).in_(FAILED), false()))
+    return col(Sample.published) != ours
+
+
+def _published(values: Values) -> Condition:
+    words = {"passed": "yes", "failed": "no"}
+    answers = tuple(Value(words.get(value.text.lower(), value.text)) for value in values)
+    return _yes_or_no(col(Sample.published) == true(), answers)
+
+
+def _run(values: Values) -> Condition:
+    attempt, item, runs = aliased(Attempt), aliased(Item), numbers(values)
+    graded = select(col(attempt.sample_id)).where(among(col(attempt.run_id), runs))
+    queued = select(col(item.sample_id)).where(
+        among(col(item.run_id), runs), col(item.sample_id).is_not(None)
+    )
+    return col(Sample.id).in_(union(graded, queued))
+
+
+def _search(values: Values) -> Condition:
+    def holds(*columns: Mapped[str]) -> Condition:
+        # Not LIKE, which stops at a NUL.
+        return or_(*(func.instr(func.lower(c), func.lower(v.text)) > 0 for c in columns for v in values))
+
+    attempt, reply, annotation = aliased(Attempt), aliased(Reply), aliased(Annotation)
+    in_attempt = holds(col(attempt.code), col(attempt.message), col(attempt.cause))
+    return or_(
+        exists().where(col(attempt.id) == Sample.attempt_id, in_attempt),
+        col(Sample.id).in_(select(col(annotation.sample_id)).where(holds(col(annotation.note)))),
+        and_(
+            col(Sample.attempt_id).is_(None),
+            exists().where(col(reply.sample_id) == Sample.id, holds(col(reply.text))),
+        ),
+    )
+
+
+def _tag(values: Values) -> Condition:
+    annotation = aliased(Annotation)
+    tags = func.json_each(annotation.tags).table_valued("value")
+    tagged = select(col(annotation.sample_id)).join(tags, true()).where(text(tags.c.value, values))
+    return col(Sample.id).in_(tagged)
+
+
+FACET_KEYS: dict[str | None, tuple[str, Callable[[Any, Values], Condition]]] = {
+    "benchmark": ("benchmark", text),
+    "model": ("model", text),
+    "variant": ("variant", text),
+    "group": ("group", text),
+    "lang": ("language", text),
+    "level": ("level", text),
+    "status": ("status", _status),
+    "cause": ("cause", text),
+    "blame": ("blame", _blame),
+    "paired": ("paired", _yes_or_no),
+}
+"""Those that the tallies can answer as well as the samples: the column, and the condition on it."""
+SAMPLE_KEYS: dict[str | None, Callable[[Values], Condition]] = {
+    None: _search,
+    "id": lambda values: text(col(Sample.key), values),
+    "tag": _tag,
+    "flawed": lambda values: _yes_or_no(is_flawed(), values),
+    "published": _published,
+    "disagree": lambda values: _yes_or_no(_disagrees(), values),
+    "run": _run,
+    "import": lambda values: among(col(Sample.source_id), numbers(values)),
+    "sample": lambda values: among(col(Sample.id), numbers(values)),
+}
+PROBLEM_COLUMNS: dict[str | None, Mapped[str]] = {
+    "benchmark": col(Problem.benchmark),
+    "group": col(Problem.group),
+    "lang": col(Problem.language),
+    "id": col(Problem.key),
+    "level": col(Problem.level),
+}
+KEYS = tuple(key for key in (*FACET_KEYS, *SAMPLE_KEYS) if key)

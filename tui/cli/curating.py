@@ -1,0 +1,95 @@
+"""`imports`, `rename`, `delete`, `tag` and `reproduce`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tui.cli.context import NUMBER, Context, json_option, where_option
+
+if TYPE_CHECKING:
+    from store.filters import Filter
+
+
+@click.command()
+@json_option
+@click.pass_obj
+def imports(context: Context, as_json: bool) -> None:
+    """List what has been imported."""
+    from graders.importing import inventory
+    from tui.cli import output
+
+    with context.database.read() as session:
+        listed = inventory.listed(session)
+    owner = ("benchmark", "kind", "variant", "model")
+    rows = [
+        {"import": batch.first.id, **{name: getattr(batch.first, name) for name in owner}}
+        | {"count": batch.count, "files": len(batch.files), "path": batch.path}
+        for batch in listed
+    ]
+    output.records(rows, as_json=as_json, otherwise="Nothing has been imported.")
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@click.pass_obj
+def rename(context: Context, old: str, new: str) -> None:
+    """Rename a model."""
+    from graders.importing import inventory
+    from tui.cli import output
+
+    output.say(inventory.rename_model(context.database, old, new))
+
+
+@click.command()
+@click.argument("numbers", nargs=-1, required=True, type=NUMBER, metavar="IMPORT...")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+@click.pass_obj
+def delete(context: Context, numbers: Sequence[int], yes: bool) -> None:
+    """Delete imports, by their numbers in `imports`."""
+    from graders.importing import inventory
+    from graders.text import printable
+    from tui.cli import output
+
+    for batch in inventory.find(context.database, numbers):
+        if not yes:
+            click.confirm(printable(batch.question), abort=True, err=True)
+        output.say(inventory.delete(context.database, batch))
+
+
+@click.command()
+@click.argument("tags", nargs=-1, metavar="[TAG]...")
+@where_option
+@click.option("--remove", multiple=True, metavar="TAG", help="Take this tag off. May be repeated.")
+@click.option("--note", metavar="TEXT", help="Set the note. An empty one removes it.")
+@click.pass_obj
+def tag(
+    context: Context, tags: Sequence[str], selection: "Filter", remove: Sequence[str], note: str | None
+) -> None:
+    """Tag samples, or write a note on them."""
+    from graders.annotating import annotate
+    from tui.cli import output
+
+    output.say(
+        annotate(context.database, selection, " ".join([*tags, *(f"-{word}" for word in remove)]), note)
+    )
+
+
+@click.command()
+@where_option
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The folder.")
+@click.pass_obj
+def reproduce(context: Context, selection: "Filter", out: Path) -> None:
+    """Save one sample's source, with a script that repeats its attempt."""
+    from graders.exporting import reproduction
+    from store import queries
+    from tui.cli import output
+
+    with context.database.read() as session:
+        ids = queries.sample_ids(session, selection)
+        if len(ids) != 1:
+            raise click.ClickException(f"The filter must select one sample, and selects {len(ids):,}.")
+        case = queries.case_of(session, ids[0])
+    output.say(reproduction.save(context.database, case, out))

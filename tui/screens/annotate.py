@@ -1,0 +1,46 @@
+"""Tagging a selection, and writing a note on it."""
+
+from sqlmodel import Session
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from graders.annotating import annotate
+from graders.text import counted
+from store import annotations, queries, tallies
+from store.filters import Filter
+from tui import look
+from tui.screens.dialog import Dialog
+from tui.widgets.inputs import Line, field
+from tui.widgets.loader import Loader
+
+
+class AnnotateDialog(Dialog):
+    def __init__(self, target: Filter) -> None:
+        super().__init__("Tag and note", "Enter saves · Tab next field · Esc cancels")
+        self._target = target
+        self._tags = Line("", "words to add; -word takes one off")
+        self._note = Line("", "any text; / finds it again")
+        self._old_note = ""
+        self._summary = Static(classes="note")
+
+    def body(self) -> ComposeResult:
+        yield from (field("Tags", self._tags), field("Note", self._note), self._summary)
+
+    def on_mount(self) -> None:
+        Loader(self).load(self._read, lambda found: self._show(*found))
+
+    def action_submit(self) -> None:
+        database, tags = self.app.database, self._tags.value
+        note = None if self._note.value == self._old_note else self._note.value
+        self.attempt(lambda: annotate(database, self._target, tags, note))
+
+    def _read(self, session: Session) -> tuple[int, list[str], str]:
+        count = tallies.count(session, self._target)
+        own = next(queries.cases(session, self._target)).annotation if count == 1 else None
+        return count, annotations.tags(session), own.note if own else ""
+
+    def _show(self, count: int, tags: list[str], note: str) -> None:
+        if not self._note.value:
+            self._note.set(note)
+            self._old_note = self._note.value
+        self._summary.update(look.joined(counted(count, "sample"), f"in use: {', '.join(tags)}" * bool(tags)))

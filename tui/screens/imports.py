@@ -1,0 +1,93 @@
+"""What has been imported."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Static
+
+from graders.importing import inventory
+from graders.importing.inventory import Import
+from graders.running import runs
+from graders.running.settings import Settings
+from store.filters import Filter, where
+from store.tables import SourceKind
+from tui import look
+from tui.screens import page
+from tui.screens.prompts import ConfirmDialog, NameDialog
+from tui.widgets.grid import Grid, fitted
+
+_HEADINGS = ("benchmark", "variant", "model", "content")
+
+
+class ImportsScreen(page.Page):
+    PLACE = "Imports"
+    BINDINGS: ClassVar[list[BindingType]] = page.keys(
+        page.BACK,
+        Binding("enter", "samples", "Samples", tooltip="List this import's samples"),
+        Binding("m", "rename", "Rename model", tooltip="Rename this model"),
+        Binding("D", "delete", "Delete", tooltip="Delete this import, after a confirmation"),
+        Binding(
+            "c", "check", "Check dataset", tooltip="Run the reference answers of this benchmark's problems"
+        ),
+        page.HELP,
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._imports: list[Import] = []
+        self._grid, self._details = Grid(), Static(classes="details")
+
+    def body(self) -> ComposeResult:
+        yield from (self._grid, self._details)
+
+    def reload(self) -> None:
+        self.loader.load(inventory.listed, self._take)
+
+    def action_samples(self) -> None:
+        if batch := self._current():
+            is_replies = batch.first.kind == SourceKind.REPLIES
+            self.app.list_samples(
+                where("import", *(file.id for file in batch.files)) if is_replies else _benchmark(batch)
+            )
+
+    def action_rename(self) -> None:
+        if (batch := self._current()) and batch.first.model:
+            rename = partial(inventory.rename_model, self.app.database, batch.first.model)
+            self.app.push_screen(
+                NameDialog("Rename the model, in every benchmark", batch.first.model, rename)
+            )
+
+    def action_delete(self) -> None:
+        if batch := self._current():
+            self.app.push_screen(
+                ConfirmDialog("Delete", batch.question, partial(inventory.delete, self.app.database, batch))
+            )
+
+    def action_check(self) -> None:
+        if batch := self._current():
+            self.app.start(
+                partial(runs.check, self.app.database, _benchmark(batch), Settings()),
+                "No problem is left to check.",
+            )
+
+    def _current(self) -> Import | None:
+        return self._imports[self._grid.row] if self._imports else None
+
+    def _take(self, found: list[Import]) -> None:
+        self._imports = found
+        texts = (
+            (b.first.benchmark, b.first.variant, look.shortened(b.first.model, 26), b.content) for b in found
+        )
+        rows = [[look.line(text) for text in row] for row in texts]
+        self._grid.fill(fitted(_HEADINGS, rows), rows)
+
+    def on_grid_moved(self) -> None:
+        batch = self._current()
+        path = batch and look.shortened(batch.path, self.size.width - 2, keep_end=True)
+        self._details.update(look.line(path or "Nothing yet. Press i to import."))
+
+
+def _benchmark(batch: Import) -> Filter:
+    return where("benchmark", batch.first.benchmark)

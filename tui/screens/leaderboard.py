@@ -1,0 +1,105 @@
+"""The models, ranked."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Static
+
+from graders.analysis import wording
+from graders.analysis.boards import name_of
+from graders.analysis.scores import Entrant, Score, Scores, scores
+from store.filters import Filter
+from tui import look
+from tui.screens import page, triage
+from tui.widgets.grid import Column, Grid, fitted
+
+_HEADINGS = ("#", "model", "ranked", "score", "95%", "lenient")
+_METHOD = (
+    "Ranked by lenient pass@1, on the common problems where there are any. Unanswered ones count as failed."
+)
+
+
+class LeaderboardScreen(triage.FilteredPage):
+    PLACE = "Leaderboard"
+    AUTO_FOCUS = "Grid"
+    BINDINGS: ClassVar[list[BindingType]] = page.keys(
+        page.BACK,
+        Binding("enter", "samples", "Samples", tooltip="List this model's samples"),
+        Binding("c", "causes", "Causes", tooltip="Group this model's failures by cause"),
+        triage.FILTER,
+        page.EXPORT,
+        page.HELP,
+    )
+
+    def __init__(self, current: Filter) -> None:
+        super().__init__(current)
+        self._ranked: list[tuple[Entrant, Score, float]] = []
+        self._grid, self._details = Grid(), Static("Counting…", classes="details")
+
+    def body(self) -> ComposeResult:
+        yield from (
+            self.filter_bar,
+            Static(Text(_METHOD, look.QUIET), classes="wrapped"),
+            self._grid,
+            self._details,
+        )
+
+    def reload(self) -> None:
+        current = self.selection
+        self.loader.load(lambda session: scores(session, current), self._take)
+
+    def action_samples(self) -> None:
+        if self._ranked:
+            self.app.list_samples(self._behind())
+
+    def action_causes(self) -> None:
+        if self._ranked:
+            self.app.list_causes(self._behind())
+
+    def _behind(self) -> Filter:
+        return self._ranked[self._grid.row][0].selection & self.selection.without(
+            "benchmark", "variant", "model"
+        )
+
+    def _take(self, found: Scores) -> None:
+        self._ranked = found.ranking()
+        self.redraw()
+
+    def redraw(self) -> None:
+        several = len({(e.benchmark, e.variant) for e, _, _ in self._ranked}) > 1
+        rows, places = [], dict[tuple[str, str], int]()
+        for entrant, score, figure in self._ranked:
+            places[entrant.sheet] = place = places.get(entrant.sheet, 0) + 1
+            name = f"{entrant.model} {entrant.variant or entrant.benchmark}" if several else name_of(entrant)
+            _, interval, lenient, *_ = wording.texts(score)
+            texts = (
+                str(place),
+                look.shortened(name, max(20, self.size.width // 5)),
+                f"{figure:.1%}" if score.decided else "-",
+            )
+            rows.append(
+                [*map(Text, texts), look.score_cell(score, margin=False), Text(interval), Text(lenient)]
+            )
+        columns = fitted(_HEADINGS, rows, right=("#", "ranked", "95%", "lenient"))
+        width = max(8, self.size.width - 3 - sum(column.width + 1 for column in columns))
+        bars = [
+            [*row, look.status_mix(score, width)]
+            for row, (_, score, _) in zip(rows, self._ranked, strict=True)
+        ]
+        self._grid.fill([*columns, Column("statuses", width)], bars)
+
+    def on_grid_moved(self) -> None:
+        if not self._ranked:
+            self._details.update("No sample matches.")
+            return
+        entrant, score, _ = self._ranked[self._grid.row]
+        remarks = look.line(" · ".join(wording.remarks(score)), look.QUIET)
+        self._details.update(
+            look.lines(
+                look.joined(entrant.model, entrant.benchmark, entrant.variant),
+                look.status_counts(score),
+                remarks,
+            )
+        )

@@ -1,0 +1,77 @@
+"""The actions that work alike on one sample, the marked ones, a cause or a whole filter."""
+
+from functools import partial
+
+from textual.binding import Binding
+
+from graders.running import runs
+from graders.running.settings import Settings
+from store.filters import Filter
+from tui.screens import page
+from tui.screens.annotate import AnnotateDialog
+from tui.screens.new_run import RunDialog
+from tui.widgets.filter_bar import FilterBar
+
+RERUN = Binding("r", "rerun", "Rerun", tooltip="Rerun what is marked, or what the cursor is on")
+RERUN_WITH = Binding(
+    "R", "rerun_with", "Rerun…", tooltip="Rerun it with a longer limit or as another language"
+)
+TAG = Binding("T", "annotate", "Tag", tooltip="Tag it, or write a note on it")
+FILTER = Binding("slash", "filter", "Filter", tooltip="Filter as you type")
+MARK_ALL = Binding("asterisk", "mark_all", "All", tooltip="Mark everything that the filter selects")
+
+
+class TriagePage(page.Page):
+    def take_target(self) -> Filter | None:
+        """What an action applies to. Taking it clears the marks."""
+        raise NotImplementedError
+
+    def take_rerun_target(self) -> Filter | None:
+        return self.take_target()
+
+    def action_rerun(self) -> None:
+        if (target := self.take_rerun_target()) is not None:
+            self.app.start(partial(runs.rerun, self.app.database, target, Settings()))
+
+    def action_rerun_with(self) -> None:
+        if (target := self.take_rerun_target()) is not None:
+            self.app.push_screen(RunDialog(target, rerun=True))
+
+    def action_annotate(self) -> None:
+        if (target := self.take_target()) is not None:
+            self.app.push_screen(AnnotateDialog(target))
+
+
+class FilteredPage(TriagePage):
+    def __init__(self, current: Filter) -> None:
+        super().__init__()
+        self.filter_bar = FilterBar(current)
+        self.all_marked = False
+
+    @property
+    def selection(self) -> Filter:
+        return self.filter_bar.selection
+
+    def redraw(self) -> None:
+        """From what has been loaded."""
+
+    def on_filter_bar_changed(self) -> None:
+        self.all_marked = False
+        self.reload()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)
+
+    def action_filter(self) -> None:
+        self.filter_bar.edit()
+
+    def action_mark_all(self) -> None:
+        self.all_marked = not self.all_marked
+        self.redraw()
+
+    def take_all(self) -> bool:
+        """Whether everything was marked."""
+        was, self.all_marked = self.all_marked, False
+        if was:
+            self.redraw()
+        return was

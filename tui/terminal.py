@@ -1,0 +1,55 @@
+"""Reaching the user's editor and clipboard."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
+
+from graders.errors import UserError, reason
+from graders.text import counted, printable
+from tui.shell import Shell
+
+
+def edit(app: Shell, text: str, suffix: str) -> str:
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    try:
+        with tempfile.TemporaryDirectory(prefix="codeeval-edit-") as folder:
+            file = Path(folder, f"edited{suffix}")
+            file.write_bytes(text.encode())
+            command = [*shlex.split(editor), str(file)]
+            with ExitStack() as terminal:
+                with suppress(SuspendNotSupported):
+                    terminal.enter_context(app.suspend())
+                failure = _run(command)  # an exception in here would leave the screen suspended
+            if failure:
+                raise UserError(f"Nothing was tried: `{editor}` {failure}. Set $EDITOR to your editor.")
+            return file.read_bytes().decode(errors="replace")
+    except (OSError, ValueError) as error:
+        raise UserError(f"Editing with `{editor}` failed: {reason(error)}") from error
+
+
+def _run(command: list[str]) -> str:
+    """How it failed, or nothing."""
+    try:
+        status = subprocess.run(command).returncode
+    except OSError as error:
+        return f"does not start ({reason(error)})"
+    return f"ended with status {status}" * bool(status)
+
+
+def copy(app: Shell, text: str) -> None:
+    """Through the terminal, since a clipboard library would fill the wrong machine's."""
+    text = printable(text)
+    app.copy_to_clipboard(text)
+    if os.environ.get("TMUX"):  # tmux drops that sequence unless it is told otherwise
+        with suppress(OSError, subprocess.TimeoutExpired):
+            subprocess.run(
+                ["tmux", "load-buffer", "-w", "-"], input=text.encode(), capture_output=True, timeout=2
+            )
+    app.tell(
+        f"Copied {counted(len(text.splitlines()), 'line')}. If your terminal does not take it, w saves files."
+    )

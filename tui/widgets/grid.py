@@ -1,0 +1,131 @@
+"""A table of any length: it asks for and draws only the rows in view."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tui import look
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    width: int
+    right: bool = False
+
+
+def fitted(
+    headings: Sequence[str], rows: Sequence[Sequence[Text]], right: Sequence[str] = ()
+) -> list[Column]:
+    """Each as wide as its content."""
+    return [
+        Column(heading, max([len(heading), *(row[index].cell_len for row in rows)]), heading in right)
+        for index, heading in enumerate(headings)
+    ]
+
+
+class Grid(ScrollView, can_focus=True):
+    """With `labels`, the cursor is on one cell, and that many columns stay put while the others scroll."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"grid--cursor", "grid--row"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,down", "move(1, 0)", show=False),
+        Binding("k,up", "move(-1, 0)", show=False),
+        Binding("l,right", "move(0, 1)", show=False),
+        Binding("h,left", "move(0, -1)", show=False),
+        Binding("pagedown,ctrl+d", "page(1)", show=False),
+        Binding("pageup,ctrl+u", "page(-1)", show=False),
+        Binding("g,home", "jump(0)", show=False),
+        Binding("G,end", "jump(-1)", show=False),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        """The cursor has moved, or what is under it may have changed."""
+
+    def __init__(self, labels: int = 0) -> None:
+        super().__init__()
+        self.row = self.column = 0
+        self._labels = labels
+        self._columns: Sequence[Column] = ()
+        self._count = self._leftmost = 0
+        self._cells: Callable[[int], Sequence[Text]] = lambda index: ()
+
+    @property
+    def room(self) -> int:
+        """For columns, each of which takes its width and one more."""
+        return self.size.width - 2
+
+    def show(self, columns: Sequence[Column], count: int, cells: Callable[[int], Sequence[Text]]) -> None:
+        self._columns, self._count, self._cells = columns, count, cells
+        self.virtual_size = Size(0, count + 1)
+        self.move_to(self.row)
+
+    def fill(self, columns: Sequence[Column], rows: Sequence[Sequence[Text]]) -> None:
+        self.show(columns, len(rows), rows.__getitem__)
+
+    def move_to(self, row: int, column: int | None = None) -> None:
+        self.row = max(0, min(row, self._count - 1))
+        last = len(self._columns) - self._labels - 1
+        self.column = max(0, min(self.column if column is None else column, last)) if self._labels else 0
+        self._leftmost = 0 if self._fits(0, last) else min(self._leftmost, self.column)
+        while self._leftmost < self.column and not self._fits(self._leftmost, self.column):
+            self._leftmost += 1
+        self.scroll_to_region(Region(0, self.row, 1, 2), animate=False, immediate=True)  # 2: the heading
+        self.refresh()
+        self.post_message(self.Moved())
+
+    def action_move(self, down: int, right: int) -> None:
+        self.move_to(self.row + down, self.column + right)
+
+    def action_page(self, direction: int) -> None:
+        self.move_to(self.row + direction * (self.size.height - 2))
+
+    def action_jump(self, index: int) -> None:
+        self.move_to(index % max(1, self._count))
+
+    def on_click(self, event: events.Click) -> None:
+        self.move_to(self.scroll_offset.y + event.y - 1)
+
+    def render_line(self, y: int) -> Strip:
+        index, style = self.scroll_offset.y + y - 1, self.rich_style
+        cursor = self.get_component_rich_style("grid--cursor") + Style(reverse=self.app.no_color)
+        at_cursor = y > 0 and index == self.row < self._count
+        if y == 0:
+            cells: Sequence[Text] = [
+                look.line(look.shortened(c.heading, c.width), "bold") for c in self._columns
+            ]
+        else:
+            cells = self._cells(index) if index < self._count else ()
+        if at_cursor:
+            style += self.get_component_rich_style("grid--row") if self._labels else cursor
+        text = Text("‹" if y == 0 and self._leftmost else " ")
+        for number, (column, cell) in enumerate(zip(self._columns, cells, strict=False)):
+            if not self._labels <= number < self._labels + self._leftmost:
+                shown = cell.copy()
+                shown.truncate(column.width, overflow="ellipsis")
+                shown.align("right" if column.right else "left", column.width)
+                if at_cursor and self._labels and number == self._labels + self.column:
+                    shown.stylize(cursor)
+                text.append_text(shown).append(" ")
+        width = self.scrollable_content_region.width
+        if text.cell_len > width + 1:
+            text.rstrip()
+            text.truncate(width, overflow="ellipsis")
+        return Strip(text.render(self.app.console)).adjust_cell_length(self.size.width).apply_style(style)
+
+    def _fits(self, first: int, last: int) -> bool:
+        shown = (
+            *self._columns[: self._labels],
+            *self._columns[self._labels + first : self._labels + last + 1],
+        )
+        return sum(column.width + 1 for column in shown) <= self.room + 1

@@ -1,0 +1,50 @@
+"""A board as text: its cells, its sheets and the lines about one score."""
+
+from rich.text import Text
+
+from graders.analysis import wording
+from graders.analysis.boards import Board, Heading
+from graders.analysis.scores import Score
+from tui import look
+from tui.widgets.grid import Column
+
+_MIN_LABEL = 20
+
+
+def headline(place: Text, score: Score) -> Text:
+    figure = f"{score.score:.1%} of {score.total:,} ({wording.interval(score)})" * bool(score.decided)
+    return look.joined(Text(figure, "bold"), place)
+
+
+def mix(score: Score) -> Text:
+    return Text.assemble(look.status_mix(score, 12), "  ", look.status_counts(score))
+
+
+def tab_line(shown: Board) -> Text:
+    """The shown sheet first, since the line may be too long for the screen."""
+    titles = [sheet.title for sheet in shown.sheets]
+    index, benchmark = titles.index(shown.sheet.title), shown.sheet.title.partition(" ")[0]
+    others = [title.removeprefix(f"{benchmark} ") for title in (*titles[index + 1 :], *titles[:index])]
+    hint = f"   Tab: {', '.join(others)}" * bool(others)
+    return Text.assemble(look.line(shown.sheet.title, f"bold {look.ACCENT}"), look.plain(hint, look.QUIET))
+
+
+def layout(shown: Board, rows: list[Heading], room: int) -> tuple[list[Column], list[list[Text]]]:
+    """Intervals give way first, then the columns' names, then the rows'."""
+    label = min(40, max(look.line(row.label).cell_len for row in rows))
+    for margin in (True, False):
+        found = [[shown.scores.get((row, column)) for column in shown.columns] for row in rows]
+        cells = [
+            [look.score_cell(score, margin=margin) if score else Text() for score in row] for row in found
+        ]
+        widths = [max(8, *(cell.cell_len for cell in column)) + 1 for column in zip(*cells, strict=True)]
+        if (left := room - sum(widths) - len(widths)) >= min(label, _MIN_LABEL):
+            break
+    label = min(label, max(_MIN_LABEL, left))
+    spare = max(0, left - label) // len(widths)
+    columns = [
+        Column(c.label, min(width + spare, max(width, len(c.label) + 1)))
+        for c, width in zip(shown.columns, widths, strict=True)
+    ]
+    labels = (Text(look.shortened(row.label, label, keep_end=True)) for row in rows)
+    return [Column("", label), *columns], [[text, *row] for text, row in zip(labels, cells, strict=True)]

@@ -1,0 +1,72 @@
+"""Querying off the main thread, so that no key waits for the database."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from sqlmodel import Session
+from textual.widget import Widget
+
+from graders.errors import EXPECTED
+from store.database import stop_when
+from tui.shell import Shell
+
+T = TypeVar("T")
+
+_REST = 4
+
+
+class Loader:
+    """One query at a time: a later one stops the one before it."""
+
+    def __init__(self, owner: Widget) -> None:
+        self._owner = owner
+        self._abandoned = threading.Event()
+        self._busy = False
+        self._rested_at = 0.0
+
+    @property
+    def is_rested(self) -> bool:
+        """Whether a reload that nobody asked for may start. These must leave the cores to the grading."""
+        return not self._busy and time.monotonic() >= self._rested_at
+
+    def load(
+        self,
+        query: Callable[[Session], T],
+        show: Callable[[T], object],
+        fail: Callable[[Exception], object] | None = None,
+    ) -> None:
+        app = self._owner.app
+        assert isinstance(app, Shell)
+        self._abandoned.set()
+        self._abandoned = abandoned = threading.Event()
+        self._busy, started = True, time.monotonic()
+
+        def read() -> T:
+            with app.database.read() as session:
+                stop_when(session, abandoned.is_set)
+                try:
+                    return query(session)
+                finally:
+                    stop_when(session, None)
+
+        async def loading() -> None:
+            try:
+                result = await asyncio.to_thread(read)
+            except EXPECTED as error:
+                if self._finish(abandoned, started):
+                    (fail or app.complain)(error)
+            else:
+                if self._finish(abandoned, started):
+                    show(result)
+            finally:
+                abandoned.set()
+
+        self._owner.run_worker(loading())
+
+    def _finish(self, abandoned: threading.Event, started: float) -> bool:
+        if not abandoned.is_set():
+            self._busy, self._rested_at = False, time.monotonic() + _REST * (time.monotonic() - started)
+        return not abandoned.is_set()
