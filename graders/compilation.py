@@ -19,7 +19,7 @@ DEFAULT_SECONDS = 10.0
 
 def grade(reply: str, language_name: str, seconds: float | None = None) -> Grading:
     found = blocks(reply)
-    if not found:
+    if all(block.is_folder_tree for block in found):
         return Verdict(Status.NO_CODE, "no code", "The reply holds no code.")
     language = languages.BY_NAME.get(language_name)
     if language is None:

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from graders import selection
 from graders.importing.importer import Options, import_paths
@@ -21,6 +22,7 @@ from toolchains import config, languages
 from toolchains.job import FaultError
 from toolchains.machine import Machine
 from toolchains.sandbox.launch import Sandbox
+from tui.cli.main import main
 
 GOOD = "def f(n):\n    return n * 3"
 BROKEN = "def f(n)\n    return n * 3"
@@ -145,12 +147,18 @@ def processes_with(text):
 
 
 class Cli:
-    """The real command, in a process of its own."""
+    """The real command. It gets a process of its own, which takes a second, only where that matters."""
 
     def __init__(self, database):
         self.command = [sys.executable, "-P", "-m", "tui", "--db", str(database)]
 
     def __call__(self, *arguments, expect=0, env=None, **options):
+        if not env and not options:
+            result = CliRunner().invoke(
+                main, [*self.command[-2:], *map(str, arguments)], catch_exceptions=False
+            )
+            assert result.exit_code == expect, result.stderr
+            return result
         done = subprocess.run(
             [*self.command, *map(str, arguments)],
             capture_output=True,

@@ -65,7 +65,12 @@ def _describe(files: list[Taken]) -> str:
     elif changes:
         line += f" ({', '.join(f'{number:,} {name}' for name, number in totals.items() if number)})"
     if unpaired := sum(file.unpaired for file in files):
-        line += f"; {unpaired:,} unpaired, matching no problem"
+        every = unpaired == sum(file.count for file in files)
+        line += (
+            "; unpaired until their dataset is imported"
+            if every
+            else f"; {unpaired:,} unpaired, matching no problem"
+        )
     for twin in sorted({twin for file in files for twin in file.twins}):
         line += (
             f"; {counted(sum(twin in file.twins for file in files), 'file')} identical to {twin or 'another'}"

@@ -44,6 +44,13 @@ class Block:
         return names.of_tag(self.tag)
 
     @property
+    def is_folder_tree(self) -> bool:
+        lines = self.code.split("\n")
+        return self.language is None and sum(line.lstrip()[:1] in tuple("├└│") for line in lines) * 2 > len(
+            lines
+        )
+
+    @property
     def is_aside(self) -> bool:
         return self.tag in names.ASIDE_TAGS or (self.language is None and not _looks_like_code(self.code))
 

@@ -69,7 +69,10 @@ def test_markup_inside_code_is_code(fence, code):
     assert [block.code for block in blocks(f"{fence}\n{code}\n{fence}")] == [code]
 
 
-@pytest.mark.parametrize("reply", ["", " \n", "<think>I wonder\n```python\nf = 1\n```", "```python\n```"])
+@pytest.mark.parametrize(
+    "reply",
+    ["", " \n", "<think>I wonder\n```python\nf = 1\n```", "```python\n```", "```\nsrc\n├─ a\n└─ b\n```"],
+)
 def test_no_code(reply):
     assert drive(compilation.grade(reply, "python")).status == "no_code"
 

@@ -3,11 +3,7 @@ import os
 import pty
 import subprocess
 
-from graders.running import runs
-from graders.running.settings import Settings
-from graders.running.worker import work
-from store.filters import Filter
-from tests.support import BROKEN, GOOD, fenced, need, statuses, take, until, write_replies, write_set
+from tests.support import BROKEN, GOOD, fenced, grade, need, statuses, take, until, write_replies, write_set
 from tests.tui.piloting import screen_text, sees, types
 from tui.app import CodeEvalApp
 
@@ -75,17 +71,30 @@ async def test_filtering_and_its_errors(database, tmp_path):
         await sees(pilot, "of 2")
 
 
+OTHER_SCREENS = [
+    (("question_mark",), "Edit the code"),
+    (("escape", "T"), "1 sample"),
+    (("escape", "w"), "[b]_c"),
+    (("escape", "escape", "c"), "probably the model's"),
+    (("slash", *"model:"), "[b]␛c"),
+    (("escape", "escape", "escape", "b"), "2 [b]␛c"),
+    (("escape", "v", "enter"), "[/]␛c[red]中"),
+    (("I",), "[b]␛c"),
+    (("j", "D"), "[b]␛c"),
+]
+
+
 async def test_outside_text_stays_text_on_every_screen(database, tmp_path):
     need("python")
     hostile = "[/]\x1bc[red]中\t"
     write_set(tmp_path, [fenced("python", f"{hostile} = {'x' * 10_000}")], model="[b]\x1bc", group="[i]")
+    write_replies(tmp_path / "replies/zebra", "[i]", [GOOD])
     take(database, tmp_path)
-    runs.grade(database, Filter(), Settings())
-    work(database)
+    grade(database)
     for size in ((80, 24), (200, 50)):
         async with CodeEvalApp(database).run_test(size=size) as pilot:
             steps = [((), "[b]␛c"), (("enter",), "[i]"), (("enter",), "[/]␛c[red]中"), (("3",), "```python")]
-            for keys, text in [*steps, (("4",), "run 1"), (("question_mark",), "Rerun this sample")]:
+            for keys, text in [*steps, (("4",), "run 1"), *OTHER_SCREENS]:
                 await pilot.press(*keys)
                 await sees(pilot, text)
                 assert "\x1b" not in screen_text(pilot.app)

@@ -14,6 +14,7 @@ QUICK_JVM = (
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-Xss16m",
+    "-Xlog:disable",  # or its remarks on a class archive would open every message
 )
 JDK_CONFIG = ("/etc/java-*",)
 

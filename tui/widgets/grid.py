@@ -21,6 +21,7 @@ class Column:
     heading: str
     width: int
     right: bool = False
+    keep_end: bool = False
 
 
 def fitted(
@@ -102,7 +103,8 @@ class Grid(ScrollView, can_focus=True):
         at_cursor = y > 0 and index == self.row < self._count
         if y == 0:
             cells: Sequence[Text] = [
-                look.line(look.shortened(c.heading, c.width), "bold") for c in self._columns
+                look.line(look.shortened(c.heading, c.width, keep_end=c.keep_end), "bold")
+                for c in self._columns
             ]
         else:
             cells = self._cells(index) if index < self._count else ()

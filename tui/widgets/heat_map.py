@@ -43,7 +43,7 @@ def layout(shown: Board, rows: list[Heading], room: int) -> tuple[list[Column], 
     label = min(label, max(_MIN_LABEL, left))
     spare = max(0, left - label) // len(widths)
     columns = [
-        Column(c.label, min(width + spare, max(width, len(c.label) + 1)))
+        Column(c.label, min(width + spare, max(width, len(c.label) + 1)), keep_end="group" in dict(c.terms))
         for c, width in zip(shown.columns, widths, strict=True)
     ]
     labels = (Text(look.shortened(row.label, label, keep_end=True)) for row in rows)

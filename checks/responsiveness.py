@@ -1,0 +1,140 @@
+"""Usage: python -m checks.responsiveness. Times the real app, in a terminal, while a run uses every core."""
+
+import fcntl
+import json
+import os
+import pty
+import re
+import select
+import statistics
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from checks.population import populate
+from checks.product import Product, database_option, print_table, product
+from store.database import Database
+
+_SEQUENCE = re.compile(rb"\x1b[\[\]][0-9;?<>=$]*[A-Za-z]")
+_COMMAND = (sys.executable, "-P", "-m", "tui")
+
+
+class Terminal:
+    def __init__(self, database: Path) -> None:
+        self._ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
+        self.process = subprocess.Popen(
+            [*_COMMAND, "--db", str(database)], stdin=theirs, stdout=theirs, stderr=theirs
+        )
+        os.close(theirs)
+
+    def seconds(self, keys: str, until: str) -> float:
+        """From the keys until the text has been drawn."""
+        started, drawn = time.perf_counter(), b""
+        os.write(self._ours, keys.encode())
+        while not re.search(until.encode(), _SEQUENCE.sub(b"", drawn)):
+            if not select.select([self._ours], [], [], 120)[0] or time.perf_counter() - started > 120:
+                raise click.ClickException(f"'{until}' never appeared.")
+            drawn = drawn[-100_000:] + os.read(self._ours, 1 << 20)
+        return time.perf_counter() - started
+
+    def settle(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while select.select([self._ours], [], [], max(0, deadline - time.monotonic()))[0]:
+            os.read(self._ours, 1 << 20)
+
+    def cursor_keys(self, until: str, first: int) -> float:
+        """The median of 15."""
+        times = []
+        for number in range(first, first + 15):
+            times.append(self.seconds("j", until.format(number)))
+            self.settle(0.15)
+        return statistics.median(times)
+
+    def peak_mb(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
+
+
+@contextmanager
+def _busy(run: Product) -> Iterator[None]:
+    """Answers that each take a second of CPU, graded into the same database."""
+    code = (
+        "def f(n): return sum(range(n)) * 0\ndef check(candidate):\n    assert candidate(????) == 0\ncheck(f)"
+    )
+    entries = [{"id": n, "code": code, "answer": f"candidate({50_000_000 + n})"} for n in range(2000)]
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "py_input.json")).write_text(json.dumps(entries))
+        run("import", file, "--model", "busy")
+    run("rerun", "--detach", "--where", "model:busy status:*")
+    try:
+        time.sleep(5)
+        yield
+    finally:
+        run("cancel")
+
+
+def _walk(app: Terminal) -> Iterator[tuple[str, float, float]]:
+    yield "First screen", app.seconds("", "overall"), 2
+    app.settle(3)
+    yield "Cursor key, scores", statistics.median(_timed_moves(app)), 0.05
+    yield "Cause list", app.seconds("C", r"causes of \d"), 0.5
+    app.settle(2)
+    app.seconds("\x1b", "Scores")
+    app.settle(2)
+    yield "All samples", app.seconds("a", r"Samples · 1 of \d"), 0.5
+    yield "Cursor key, samples, while the list loads", app.cursor_keys("Samples · {} of", 2), 0.05
+    app.settle(5)
+    for text in ("lang:rust", "status:failed", "model:model-7"):
+        app.seconds("/", "Tab:")
+        app.settle(0.5)
+        yield f"Filter, adding `{text}`", app.seconds(f"\x1b[200~{text}\x1b[201~", r"Samples · 1 of \d"), 0.5
+        app.seconds("\r", "Open")
+        app.settle(1)
+    app.seconds("\x1b", "Scores")
+    app.settle(1)
+    app.seconds("a", r"Samples · 1 of \d")
+    app.seconds("/", "Tab:")
+    app.seconds("\x1b[200~nowhere\x1b[201~", "searching")
+    yield "A key, during a text search", app.seconds("x", "nowherex"), 0.05
+
+
+def _timed_moves(app: Terminal) -> Iterator[float]:
+    for language in ("bash", "cpp", "csharp", "d", "go", "java", "javascript"):
+        for task in ("input", "output"):
+            yield app.seconds("j", f"· {language} {task}")
+            app.settle(0.15)
+
+
+@click.command()
+@click.option("--samples", default=1_000_000, show_default=True, type=click.IntRange(200_000))
+@database_option
+def main(samples: int, db: Path | None) -> None:
+    with product(db) as run:
+        if not run.database.exists():
+            populate(database := Database(run.database), samples)
+            database.close()
+        with _busy(run):
+            started = time.perf_counter()
+            subprocess.run([*_COMMAND, "--help"], stdout=subprocess.DEVNULL, check=True)
+            times = [("`--help`", time.perf_counter() - started, 0.3)]
+            app = Terminal(run.database)
+            try:
+                times += _walk(app)
+                memory = app.peak_mb()
+            finally:
+                app.process.kill()
+    rows = [(what, f"{took * 1000:,.0f} ms", f"{target * 1000:,.0f} ms") for what, took, target in times]
+    print_table(("what", "measured", "target"), *rows, ("Peak memory", f"{memory:.0f} MB", "300 MB"))
+
+
+if __name__ == "__main__":
+    main()
