@@ -18,7 +18,7 @@ _FAILURES = (Status.COMPILE_ERROR, Status.RUNTIME_ERROR)
 
 
 def populate(database: Database, samples: int) -> None:
-    """As many models on all of CRUXEval-X as it takes. A language's causes have a long tail, as real ones do."""
+    """As many models on all of CRUXEval-X as it takes. Causes have a long tail, as real ones do."""
     cells = [(dialect.language, task) for dialect in dialects.ALL for task in ("input", "output")]
     places = [(language, task, str(key)) for language, task in cells for key in range(_IDS)]
     shared = {"source_id": 1, "benchmark": "cruxeval-x"}
@@ -48,7 +48,7 @@ def populate(database: Database, samples: int) -> None:
             for index, (language, task, key) in enumerate(places[: samples - start], 1)
         ]
         for row in rows:
-            row["summary"] = row["cause"] = row["cause"].format(row["language"])
+            row["summary"] = row["cause"] = str(row["cause"]).format(row["language"])
         with database.write() as session:
             session.connection().execute(insert(Sample), rows)
             session.connection().execute(

@@ -98,18 +98,18 @@ def _guesslang() -> Check:
 
 
 def _language(machine: Machine, language: Language, self_test: bool) -> Check:
-    version = path = ""
+    version = path = slow = ""
     try:
         toolchain = machine.toolchain(language)
         version, path = toolchain.label, str(toolchain.compiler)
         if self_test:
-            machine.self_test(language)
+            slow = machine.self_test(language)
     except FaultError as error:
         state = State.MISSING if error.fault.cause == NOT_FOUND else State.BROKEN
         return Check(language.name, state, version, path, str(error))
     try:
         if self_test:
-            machine.self_test(language, execution=True)
+            slow = machine.self_test(language, execution=True) or slow
     except FaultError as error:
         if toolchain.version >= language.current:
             return Check(language.name, State.COMPILE_ONLY, version, path, str(error))
@@ -117,4 +117,4 @@ def _language(machine: Machine, language: Language, self_test: bool) -> Check:
     if toolchain.version < language.current:
         advice = f"It may reject valid code. Run `codeeval-tui setup {language.name}`."
         return Check(language.name, State.OLD, version, path, advice)
-    return Check(language.name, State.OK, version, path)
+    return Check(language.name, State.OK, version, path, f"It works only the slow way. {slow}" * bool(slow))

@@ -42,13 +42,19 @@ class Database:
 
     def revision(self) -> int:
         """Changes with every commit, whichever process made it."""
+        return int(self.look_up("PRAGMA data_version") or 0)
+
+    def look_up(self, sql: str, *parameters: str) -> str | None:
+        """One value, without a session: that costs twenty times as much."""
         try:
-            return int(self._watcher.execute("PRAGMA data_version").fetchone()[0])
+            rows = self._watcher.execute(sql, parameters).fetchall()
         except sqlite3.Error as error:
             raise self._error(error) from error
+        return str(rows[0][0]) if rows else None
 
     @cached_property
     def _watcher(self) -> sqlite3.Connection:
+        """It never writes, since its own commits would not change its `data_version`."""
         return self._connect()
 
     def beside(self, suffix: str) -> Path:

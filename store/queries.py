@@ -1,15 +1,16 @@
 """Reading samples."""
 
 from array import array
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from sqlalchemy import func
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
-from store.filter_keys import among
+from store.database import StoreError
+from store.filter_keys import Condition, among
 from store.filters import CELL, Filter
 from store.status import FAILED
 from store.tables import Annotation, Attempt, Problem, Reply, Sample, Supplement, Tally
@@ -37,7 +38,7 @@ class Case:
     attempt: Attempt | None
     annotation: Annotation | None = None
     supplements: Sequence[Any] = ()
-    """Read only for a single case."""
+    """Read only by `cases_by_id`."""
 
     @property
     def flaw(self) -> str:
@@ -74,28 +75,39 @@ def samples(session: Session, ids: Sequence[int]) -> dict[int, Sample]:
 
 
 def cases(session: Session, selection: Filter) -> Iterator[Case]:
+    return (Case(*row) for row in _case_rows(session, selection.condition()))
+
+
+def case_of(session: Session, sample_id: int) -> Case:
+    if found := cases_by_id(session, [sample_id]):
+        return found[sample_id]
+    raise StoreError(f"Sample {sample_id} has been deleted.")
+
+
+def cases_by_id(session: Session, ids: Sequence[int]) -> dict[int, Case]:
+    """With their supplements, and even if they are superseded."""
+    found = [Case(*row) for row in _case_rows(session, among(col(Sample.id), ids))]
+    keys = {case.sample.key for case in found}
+    added = {name: supplements(session, name, keys) for name in {case.sample.benchmark for case in found}}
+    return {
+        case.sample.id: replace(case, supplements=extra)
+        if (extra := added[case.sample.benchmark].get((case.sample.group, case.sample.key)))
+        else case
+        for case in found
+    }
+
+
+def _case_rows(session: Session, condition: Condition) -> Iterator[Any]:
     rows = (
         select_columns(Sample, Reply, Problem, Attempt, Annotation)
         .join(Reply, col(Reply.sample_id) == Sample.id)
         .outerjoin(Problem, col(Problem.id) == Sample.problem_id)
         .outerjoin(Attempt, col(Attempt.id) == Sample.attempt_id)
         .outerjoin(Annotation, col(Annotation.sample_id) == Sample.id)
-        .where(selection.condition())
+        .where(condition)
         .order_by(*_ORDER)
     )
-    return (Case(*row) for row in session.exec(cast(Any, rows.execution_options(yield_per=500))))
-
-
-def case_of(session: Session, sample_id: int) -> Case:
-    sample = session.get_one(Sample, sample_id)
-    return Case(
-        sample,
-        session.get_one(Reply, sample_id),
-        session.get(Problem, sample.problem_id) if sample.problem_id else None,
-        session.get(Attempt, sample.attempt_id) if sample.attempt_id else None,
-        session.get(Annotation, sample_id),
-        supplements(session, sample.benchmark, sample.key).get((sample.group, sample.key), ()),
-    )
+    yield from session.exec(cast(Any, rows.execution_options(yield_per=500)))
 
 
 def attempts(session: Session, sample_id: int) -> Sequence[Attempt]:
@@ -103,9 +115,15 @@ def attempts(session: Session, sample_id: int) -> Sequence[Attempt]:
     return session.exec(select(Attempt).filter_by(sample_id=sample_id).order_by(col(Attempt.id).desc())).all()
 
 
-def supplements(session: Session, benchmark: str, key: str | None = None) -> dict[tuple[str, str], list[Any]]:
+def supplements(
+    session: Session, benchmark: str, keys: Collection[str] | None = None
+) -> dict[tuple[str, str], list[Any]]:
     """By group and id, the latest import last."""
-    rows = select(Supplement).filter_by(benchmark=benchmark).where(key is None or Supplement.key == key)
+    rows = (
+        select(Supplement)
+        .filter_by(benchmark=benchmark)
+        .where(keys is None or among(col(Supplement.key), keys))
+    )
     found: dict[tuple[str, str], list[Any]] = {}
     for supplement in session.exec(rows.order_by(col(Supplement.id))):
         found.setdefault((supplement.group, supplement.key), []).append(supplement.value)

@@ -2,15 +2,18 @@
 
 import time
 import uuid
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import delete, exists, func, insert, literal, update
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from store.filter_keys import Condition
+from store import attempts
+from store.filter_keys import Condition, among
 from store.filters import Filter
+from store.records import AttemptRecord
 from store.status import UNDECIDED, Status
 from store.tables import Attempt, Item, ItemKind, Problem, Run, RunKind, RunState, Sample
 
@@ -18,7 +21,10 @@ UNFINISHED = (RunState.ACTIVE, RunState.PAUSED)
 
 
 def create(session: Session, kind: RunKind, selection: Filter, settings: dict[str, Any]) -> Run | None:
-    """Queues the selection. A grading run takes only what is undecided and not queued already."""
+    """Queues the selection, language by language so that warm compilers stay busy.
+
+    A grading run takes only what is undecided and not queued already.
+    """
     conditions = [selection.condition()]
     if kind is RunKind.GRADE:
         conditions += [col(Sample.status).in_(UNDECIDED), ~exists().where(col(Item.sample_id) == Sample.id)]
@@ -28,7 +34,7 @@ def create(session: Session, kind: RunKind, selection: Filter, settings: dict[st
         run,
         ItemKind.GRADE,
         "sample_id",
-        select(Sample.id).where(*conditions).order_by(col(Sample.id)),
+        select(Sample.id).where(*conditions).order_by(col(Sample.language), col(Sample.id)),
     )
 
 
@@ -51,7 +57,9 @@ def create_check(
         again or ~col(Problem.checked),
     )
     run = Run(kind=RunKind.CHECK, selection=str(selection), settings=settings)
-    return _fill(session, run, ItemKind.CHECK, "problem_id", problems.order_by(col(Problem.id)))
+    return _fill(
+        session, run, ItemKind.CHECK, "problem_id", problems.order_by(col(Problem.language), col(Problem.id))
+    )
 
 
 def _fill(session: Session, run: Run, kind: ItemKind, column: str, ids: SelectOfScalar[int]) -> Run | None:
@@ -100,12 +108,23 @@ def set_state(session: Session, run: Run, state: RunState) -> None:
         release(session, col(Item.run_id) == run.id)
 
 
-def claim(session: Session, run_id: int, count: int) -> Sequence[Item]:
-    waiting = select(Item).where(Item.run_id == run_id, col(Item.lease).is_(None))
-    items = session.exec(waiting.order_by(col(Item.id)).limit(count)).all()
-    for item in items:
-        item.lease = uuid.uuid4().hex
-    return items
+class Lease(NamedTuple):
+    """An item, as a worker holds it."""
+
+    item_id: int
+    token: str
+    run_id: int
+    kind: str
+    sample_id: int | None
+    problem_id: int | None
+    payload: str | None
+
+
+def claim(session: Session, run_id: int, count: int) -> list[Lease]:
+    waiting = select(Item.id).where(Item.run_id == run_id, col(Item.lease).is_(None)).order_by(col(Item.id))
+    taking = update(Item).where(col(Item.id).in_(waiting.limit(count))).values(lease=uuid.uuid4().hex)
+    columns = (col(getattr(Item, name)) for name in ("id", "lease", *Lease._fields[2:]))
+    return sorted(Lease(*row) for row in session.connection().execute(taking.returning(*columns)))
 
 
 def release(session: Session, which: Any = True) -> None:
@@ -113,44 +132,39 @@ def release(session: Session, which: Any = True) -> None:
     session.connection().execute(update(Item).where(col(Item.lease).is_not(None), which).values(lease=None))
 
 
-def complete(session: Session, item: Item, attempt: Attempt) -> None:
-    """Stores an item's attempt, if its lease still holds."""
-    if _conclude(
-        session, item, passed=attempt.status == Status.PASSED, ungraded=attempt.status == Status.UNGRADED
-    ):
-        record(session, attempt)
+def give_back(session: Session, leases: Iterable[Lease]) -> None:
+    for lease in leases:
+        release(session, (col(Item.id) == lease.item_id) & (col(Item.lease) == lease.token))
 
 
-def complete_check(session: Session, item: Item, flaw: str | None) -> None:
-    """The flaw is empty for a sound problem, and None where this machine could not tell."""
-    if _conclude(session, item, passed=flaw == "", ungraded=flaw is None) and flaw is not None:
-        session.get_one(Problem, item.problem_id).sqlmodel_update({"checked": True, "flaw": flaw})
+def complete(session: Session, graded: Sequence[tuple[Lease, AttemptRecord]]) -> None:
+    """Stores the attempts whose lease still holds."""
+    held = _conclude(session, [(lease, attempt.status) for lease, attempt in graded])
+    attempts.record(session, [attempt for lease, attempt in graded if lease in held])
 
 
-def _conclude(session: Session, item: Item, *, passed: bool, ungraded: bool) -> bool:
-    held = delete(Item).where(col(Item.id) == item.id, col(Item.lease) == item.lease)
-    if not session.connection().execute(held).rowcount:
-        return False
-    run = session.get_one(Run, item.run_id)
-    run.done += 1
-    run.passed += passed
-    run.ungraded += ungraded
-    _finish_if_done(run)
-    return True
+def complete_checks(session: Session, checked: Sequence[tuple[Lease, str | None]]) -> None:
+    """A flaw is empty for a sound problem, and None where this machine could not tell."""
+    statuses = {"": Status.PASSED, None: Status.UNGRADED}
+    held = _conclude(session, [(lease, statuses.get(flaw, Status.WRONG_ANSWER)) for lease, flaw in checked])
+    for lease, flaw in checked:
+        if lease in held and flaw is not None:
+            session.get_one(Problem, lease.problem_id).sqlmodel_update({"checked": True, "flaw": flaw})
 
 
-def record(session: Session, attempt: Attempt) -> None:
-    sample = session.get_one(Sample, attempt.sample_id)
-    attempt.status_before = sample.status
-    session.add(attempt)
-    session.flush()
-    if attempt.trial or (attempt.status == Status.UNGRADED and sample.status not in UNDECIDED):
-        return
-    sample.attempt_id = attempt.id
-    sample.status, sample.cause, sample.summary = attempt.status, attempt.cause, attempt.summary
-    sample.language, sample.language_source = attempt.language, attempt.language_source
-    sample.blame = attempt.blame
-    sample.tests_passed, sample.tests_total = attempt.tests_passed, attempt.tests_total
+def _conclude(session: Session, ended: Sequence[tuple[Lease, str]]) -> set[Lease]:
+    """Takes the items that are still held out of the queue, and counts them in their runs."""
+    items = select(Item.id, Item.lease).where(among(col(Item.id), (lease.item_id for lease, _ in ended)))
+    tokens = dict(session.exec(items).all())
+    held = {lease: status for lease, status in ended if tokens.get(lease.item_id) == lease.token}
+    session.connection().execute(delete(Item).where(among(col(Item.id), (lease.item_id for lease in held))))
+    for (run_id, status), count in Counter((lease.run_id, status) for lease, status in held.items()).items():
+        run = session.get_one(Run, run_id)
+        run.done += count
+        run.passed += count * (status == Status.PASSED)
+        run.ungraded += count * (status == Status.UNGRADED)
+        _finish_if_done(run)
+    return set(held)
 
 
 def _finish_if_done(run: Run) -> None:

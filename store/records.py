@@ -1,7 +1,8 @@
-"""Problems and replies as an importer hands them over."""
+"""Plain values that the store is handed. They cost a small part of what a table's objects do."""
 
 import hashlib
 import json
+import time
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -66,3 +67,33 @@ class Pairing:
     def columns(self) -> dict[str, Any]:
         stored = {name: value for name, value in vars(self).items() if name != "needs_problem"}
         return stored | {"paired": self.problem_id is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttemptRecord:
+    """An attempt as a worker hands it over. `Attempt` describes the fields."""
+
+    sample_id: int
+    run_id: int | None = None
+    trial: bool = False
+    status: str
+    blame: str = ""
+    cause: str = ""
+    summary: str = ""
+    message: str = ""
+    tests_passed: int = 0
+    tests_total: int = 0
+    language: str = ""
+    language_source: str = ""
+    code: str = ""
+    file_name: str = ""
+    other_files: dict[str, str] = field(default_factory=dict)
+    steps: list[dict[str, Any]] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)
+    cpu_seconds: float = 0
+    memory_mb: float = 0
+    toolchain: str = ""
+    sandbox: str = ""
+    host: str = ""
+    cached: bool = False
+    created_at: float = field(default_factory=time.time)

@@ -1,11 +1,13 @@
 """What a language's file declares."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from toolchains.job import Files, SourceFile, is_safe_name
+from toolchains.sandbox.requests import Warm
 
 Command = Sequence[str | Path]
 Version = tuple[int, ...]
@@ -41,6 +43,8 @@ class Toolchain:
     roots: tuple[Path, ...]
     fingerprint: str
     prepared: Path
+    shortcuts: bool = True
+    """Whether a command may differ from the plain one to be quicker: a precompiled header, another linker."""
 
     @property
     def label(self) -> str:
@@ -134,6 +138,7 @@ class Language:
 
     check: Callable[[Toolchain, Files], Command]
     execution: Execution | None = None
+    warm: Callable[[Toolchain], Warm | None] | None = None
     diagnostics: Diagnostics = Diagnostics()
     valid: str
     invalid: str
@@ -160,6 +165,18 @@ class Language:
 
     def file(self, code: str) -> Files:
         return self.files([(None, code)])
+
+
+GOLD = Program(("ld.gold",), optional=True)
+
+
+def has_gold(toolchain: Toolchain) -> bool:
+    """Whether to link with it. The usual linker takes several times as long over a small program."""
+    return toolchain.shortcuts and GOLD.names[0] in toolchain.companions
+
+
+def after(first: Command, then: Command) -> Command:
+    return ["sh", "-c", f"{shlex.join(map(str, first))} >&2 && exec {shlex.join(map(str, then))}"]
 
 
 def built_program(toolchain: Toolchain, files: Files) -> Command:

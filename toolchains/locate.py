@@ -11,7 +11,7 @@ from pathlib import Path
 from toolchains import folders
 from toolchains.config import Overrides
 from toolchains.job import FaultError
-from toolchains.language import LANGUAGES_FOLDER, Language, Program, Toolchain, Version
+from toolchains.language import Language, Program, Toolchain, Version
 
 NOT_FOUND = "compiler not found"
 BROKEN = "compiler broken"
@@ -43,7 +43,6 @@ def locate(language: Language, overrides: Overrides) -> Toolchain:
     stamps = [(str(p), p.stat().st_size, p.stat().st_mtime_ns) for p in [*programs, *overrides.libraries]]
     version = parse_version(banner)
     identity = _digest(repr((language.name, version, stamps)).encode())
-    helpers = (file.read_bytes() for file in sorted(LANGUAGES_FOLDER.glob(f"{language.name}_*")))
     return Toolchain(
         compiler=compiler,
         version=version,
@@ -56,7 +55,7 @@ def locate(language: Language, overrides: Overrides) -> Toolchain:
             *overrides.libraries,
             *(match for pattern in language.system_paths for match in Path("/").glob(pattern.lstrip("/"))),
         ),
-        fingerprint=_digest(repr(identity).encode() + b"".join(helpers)),
+        fingerprint=identity,
         prepared=folders.cache_folder() / f"{language.name}-{identity}",
     )
 

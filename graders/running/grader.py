@@ -2,9 +2,8 @@
 
 import logging
 import threading
-import time
 from collections.abc import Generator
-from dataclasses import asdict
+from dataclasses import replace
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -16,11 +15,13 @@ from graders.replies.language import Decider, Resolution
 from graders.running.settings import Settings
 from graders.text import one_line
 from graders.verdict import Verdict
-from store import imports, outcomes
+from store import imports
 from store.database import Database, StoreError
+from store.outcomes import Outcomes
 from store.queries import Case
+from store.records import AttemptRecord
 from store.status import Status
-from store.tables import Attempt, Problem
+from store.tables import Problem
 from toolchains import config
 from toolchains.job import Job, Outcome
 from toolchains.machine import Machine
@@ -34,15 +35,17 @@ _STORED_OUTPUT = 64 << 10
 
 def machine_for(database: Database | None, settings: Settings) -> Machine:
     tier = Tier.NONE if settings.no_sandbox else Tier.BUBBLEWRAP
-    return Machine(Sandbox(tier, private=database.files if database else ()), config.load())
+    return Machine(
+        Sandbox(tier, private=database.files if database else ()), config.load(), cold=settings.cold
+    )
 
 
 class Grader:
     """Safe to share between threads."""
 
-    def __init__(self, database: Database, settings: Settings) -> None:
+    def __init__(self, database: Database, settings: Settings, outcomes: Outcomes) -> None:
         self.settings = settings
-        self._database = database
+        self._outcomes = outcomes
         self._machine = machine_for(database, settings)
         self._in_progress: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
@@ -51,7 +54,7 @@ class Grader:
         """Kills the running jobs. Their `grade` calls raise StoppedError."""
         self._machine.sandbox.stop()
 
-    def grade(self, case: Case, run_id: int, edited: str | None = None) -> Attempt:
+    def grade(self, case: Case, run_id: int, edited: str | None = None) -> AttemptRecord:
         benchmark = benchmarks.BY_NAME[case.sample.benchmark]
         resolution, cached = Resolution(case.sample.language, Decider(case.sample.language_source)), False
         try:
@@ -71,10 +74,11 @@ class Grader:
             message = str(error) if isinstance(error, EXPECTED) else f"The grader failed: {error!r}"
             verdict = Verdict(Status.UNGRADED, "grader error", message)
         attempt = _attempt(case, run_id, resolution, verdict, cached)
-        attempt.trial = bool(self.settings.language) or edited is not None
         if edited is not None:  # kept even where nothing could be run, so that no edit is lost
-            attempt.code, attempt.details = attempt.code or edited, attempt.details | {"edited": True}
-        return attempt
+            return replace(
+                attempt, trial=True, code=attempt.code or edited, details=attempt.details | {"edited": True}
+            )
+        return replace(attempt, trial=True) if self.settings.language else attempt
 
     def check(self, problem: Problem) -> str | None:
         """A problem's flaw, as its benchmark's check returns it."""
@@ -106,18 +110,18 @@ class Grader:
             turn = self._in_progress.setdefault(key, threading.Lock())
         with turn:  # so that identical programs run once
             fresh = self.settings.no_cache or self.settings.cold
-            if not fresh and (stored := outcomes.load(self._database, key)):
+            if not fresh and (stored := self._outcomes.load(key)):
                 return _OUTCOME.validate_json(stored), True
             outcome = self._machine.run(job)
-            outcomes.save(
-                self._database, key, _OUTCOME.dump_json(outcome).decode() if outcome.repeatable else None
-            )
+            self._outcomes.save(key, _OUTCOME.dump_json(outcome).decode() if outcome.repeatable else None)
             return outcome, False
 
 
-def _attempt(case: Case, run_id: int, resolution: Resolution, verdict: Verdict, cached: bool) -> Attempt:
+def _attempt(
+    case: Case, run_id: int, resolution: Resolution, verdict: Verdict, cached: bool
+) -> AttemptRecord:
     outcome, main = verdict.outcome, next(iter(verdict.files), None)
-    return Attempt(
+    return AttemptRecord(
         sample_id=case.sample.id,
         run_id=run_id,
         status=verdict.status,
@@ -133,7 +137,8 @@ def _attempt(case: Case, run_id: int, resolution: Resolution, verdict: Verdict, 
         file_name=main.name if main else "",
         other_files={file.name: file.text for file in verdict.files[1:]},
         steps=[
-            asdict(step)
+            vars(step)
+            | {"limits": vars(step.limits)}
             | {name: getattr(step, name)[:_STORED_OUTPUT] for name in ("stdin", "stdout", "stderr")}
             for step in outcome.steps
         ],
@@ -144,5 +149,4 @@ def _attempt(case: Case, run_id: int, resolution: Resolution, verdict: Verdict, 
         sandbox=outcome.sandbox,
         host=outcome.host,
         cached=cached,
-        created_at=time.time(),
     )

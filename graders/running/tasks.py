@@ -1,24 +1,32 @@
-"""What each kind of queue item asks of the worker."""
+"""What each kind of queue item asks of the worker. Reading and storing are done for many at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from sqlmodel import Session
 
 from graders.running.grader import Grader
 from store import queries, queue
-from store.tables import Item, ItemKind, Problem
+from store.queue import Lease
+from store.tables import ItemKind, Problem
 
-Result = Callable[[Session], None]
-"""Stores what a task found, in the worker's transaction."""
-Task = Callable[[], Result]
+Task = Callable[[], Any]
 """Runs on a thread of its own, outside any transaction."""
 
 
-def task_of(session: Session, item: Item, grader: Grader) -> Task:
-    if item.kind == ItemKind.CHECK:
-        problem = session.get_one(Problem, item.problem_id)
-        return lambda: partial(queue.complete_check, item=item, flaw=grader.check(problem))
-    assert item.sample_id
-    case = queries.case_of(session, item.sample_id)
-    return lambda: partial(queue.complete, item=item, attempt=grader.grade(case, item.run_id, item.payload))
+def tasks_of(session: Session, leases: Sequence[Lease], grader: Grader) -> list[tuple[Lease, Task]]:
+    cases = queries.cases_by_id(session, [lease.sample_id for lease in leases if lease.sample_id])
+
+    def task(lease: Lease) -> Task:
+        if lease.sample_id:
+            return partial(grader.grade, cases[lease.sample_id], lease.run_id, lease.payload)
+        return partial(grader.check, session.get_one(Problem, lease.problem_id))
+
+    return [(lease, task(lease)) for lease in leases]
+
+
+def store(session: Session, results: Sequence[tuple[Lease, Any]]) -> None:
+    for kind, complete in ((ItemKind.GRADE, queue.complete), (ItemKind.CHECK, queue.complete_checks)):
+        if own := [(lease, result) for lease, result in results if lease.kind == kind]:
+            complete(session, own)

@@ -4,23 +4,26 @@ import logging
 import os
 import sys
 import time
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
-from sqlmodel import Session, col
+from sqlmodel import Session
 
 from graders.errors import EXPECTED
-from graders.running import presence
+from graders.running import presence, tasks
+from graders.running.crew import Crew
 from graders.running.grader import Grader
-from graders.running.settings import MAX_JOBS, Settings
-from graders.running.tasks import Result, Task, task_of
+from graders.running.settings import Settings
 from store import queue
 from store.database import Database
-from store.tables import Item, Run, RunState
+from store.outcomes import Outcomes
+from store.tables import Run, RunState
 from toolchains.cores import allowed_cores
 from toolchains.sandbox.launch import StoppedError
 
-_TICK_SECONDS = 0.2
+_TICK_SECONDS = 0.5
+_MOST_BACKLOG = 1000
 _LOCK_TRIES = 10
 
 
@@ -28,60 +31,68 @@ class Worker:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._cores = allowed_cores()
+        self._outcomes = Outcomes(database)
         self._graders: dict[int, Grader] = {}
-        self._in_flight: dict[Future[Result], Item] = {}
+        self._crew = Crew()
         self._ticked = time.monotonic()
 
     def drain(self) -> None:
         with self._database.write() as session:
             queue.release(session)  # whoever held these leases held our lock, and is dead
-        with ThreadPoolExecutor(MAX_JOBS) as pool:
-            try:
-                while self._tick(pool):
-                    if self._in_flight:
-                        wait(self._in_flight, _TICK_SECONDS, FIRST_COMPLETED)
-                    else:
-                        time.sleep(_TICK_SECONDS)
-            finally:
-                for grader in self._graders.values():
-                    grader.stop()
+        try:
+            while self._tick():
+                self._crew.wait(_TICK_SECONDS)
+        finally:
+            for grader in self._graders.values():
+                grader.stop()
+            self._crew.dismiss()
 
-    def _tick(self, pool: ThreadPoolExecutor) -> bool:
-        """Stores what has finished and starts more. False when nothing is left."""
+    def _tick(self) -> bool:
+        """Stores what has finished and tops up the backlog. False when nothing is left."""
+        results, under_way = self._crew.collect()
+        for _, result in results:
+            if isinstance(result, Exception) and not isinstance(result, StoppedError):
+                raise result
+        finished = Counter(lease.run_id for lease, _ in results)
+        self._outcomes.flush()
         with self._database.write() as session:
-            self._account_time(session)
-            for future in [future for future in self._in_flight if future.done()]:
-                item = self._in_flight.pop(future)
-                try:
-                    future.result()(session)
-                except StoppedError:
-                    queue.release(session, col(Item.lease) == item.lease)
-            active = queue.runs(session, [RunState.ACTIVE])
-            self._stop_others({run.id: Settings.of(run.settings) for run in active})
+            self._account_time(session, {*under_way, *finished})
+            tasks.store(session, [pair for pair in results if not isinstance(pair[1], StoppedError)])
+            queue.give_back(session, (lease for lease, result in results if isinstance(result, StoppedError)))
             # Shortest first, so that a rerun of three samples does not wait behind an hour of grading.
-            claimed: list[tuple[Item, Task]] = []
-            for run in sorted(active, key=lambda run: (run.total - run.done, run.id)):
-                if run.id not in self._graders:
-                    self._graders[run.id] = Grader(self._database, Settings.of(run.settings))
-                room = (
-                    (self._graders[run.id].settings.jobs or self._cores) - len(self._in_flight) - len(claimed)
+            active = sorted(
+                queue.runs(session, [RunState.ACTIVE]), key=lambda run: (run.total - run.done, run.id)
+            )
+            widths = self._take_on(session, active)
+            claimed = {}
+            for run_id, width in widths.items():
+                wanted = min(4 * width + 3 * finished[run_id], _MOST_BACKLOG + width) - self._crew.backlog(
+                    run_id
                 )
-                for item in queue.claim(session, run.id, room) if room > 0 else ():
-                    claimed.append((item, task_of(session, item, self._graders[run.id])))
-        for item, task in claimed:
-            self._in_flight[pool.submit(task)] = item
-        return bool(active or self._in_flight)
+                if wanted > 0 and (leases := queue.claim(session, run_id, wanted)):
+                    claimed[run_id] = tasks.tasks_of(session, leases, self._graders[run_id])
+        for run_id, own in claimed.items():
+            self._crew.add(run_id, own)
+        return bool(active or under_way)
 
-    def _account_time(self, session: Session) -> None:
+    def _account_time(self, session: Session, run_ids: Iterable[int]) -> None:
         now = time.monotonic()
-        for run_id in {item.run_id for item in self._in_flight.values()}:
+        for run_id in run_ids:
             session.get_one(Run, run_id).busy_seconds += now - self._ticked
         self._ticked = now
 
-    def _stop_others(self, wanted: dict[int, Settings]) -> None:
+    def _take_on(self, session: Session, active: list[Run]) -> dict[int, int]:
+        """Stops the jobs of every other run, and of one whose settings have changed. Returns the widths."""
+        wanted = {run.id: Settings.of(run.settings) for run in active}
         for run_id, grader in list(self._graders.items()):
             if wanted.get(run_id) != grader.settings:
                 self._graders.pop(run_id).stop()
+                wanted.pop(run_id, None)  # until the next tick, so that its backlog is dropped
+        for run_id in wanted.keys() - self._graders.keys():
+            self._graders[run_id] = Grader(self._database, wanted[run_id], self._outcomes)
+        widths = {run_id: settings.jobs or self._cores for run_id, settings in wanted.items()}
+        queue.give_back(session, self._crew.prioritise(widths))
+        return widths
 
 
 def work(database: Database) -> None:

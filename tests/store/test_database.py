@@ -9,7 +9,8 @@ from sqlmodel import SQLModel
 from store import migrations, queue
 from store.database import Database, StoreError, journal_mode
 from store.filters import Filter
-from store.tables import Attempt, RunKind
+from store.records import AttemptRecord
+from store.tables import RunKind
 from tests.support import GOOD, statuses, take, write_set
 
 
@@ -80,13 +81,6 @@ def test_a_result_under_an_ended_lease_is_dropped(database, tmp_path):
         queue.release(session)
         (held,) = queue.claim(session, run.id, 5)
     with database.write() as session:
-        for item, status, stored in (
-            (lost, "timeout", False),
-            (held, "passed", True),
-            (held, "no_code", False),
-        ):
-            assert (
-                queue.complete(session, item, Attempt(sample_id=item.sample_id, status=status, created_at=0))
-                is stored
-            )
+        for lease, status in ((lost, "timeout"), (held, "passed"), (held, "no_code")):
+            queue.complete(session, [(lease, AttemptRecord(sample_id=lease.sample_id, status=status))])
     assert statuses(database) == ["passed"]

@@ -8,7 +8,8 @@ from tests.support import machine, need, processes_with, until
 from toolchains import languages
 from toolchains.job import Job, Limits, Run
 from toolchains.machine import Machine
-from toolchains.sandbox.launch import Order, Request, Sandbox, StoppedError, Tier
+from toolchains.sandbox.launch import Sandbox, StoppedError, Tier
+from toolchains.sandbox.requests import Order, Request
 
 
 @pytest.fixture(autouse=True)

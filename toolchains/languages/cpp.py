@@ -2,6 +2,7 @@ import re
 
 from toolchains.job import Files
 from toolchains.language import (
+    GOLD,
     Command,
     Diagnostics,
     Execution,
@@ -10,6 +11,7 @@ from toolchains.language import (
     Program,
     Toolchain,
     built_program,
+    has_gold,
 )
 from toolchains.languages.c import MISSING_HEADER, gcc_flags, sources
 
@@ -42,13 +44,16 @@ def prepare(toolchain: Toolchain) -> Command:
 
 def build(toolchain: Toolchain, files: Files) -> Command:
     header = (
-        ("-include", toolchain.prepared / "everything.h") if _INCLUDES_EVERYTHING.match(files[0].text) else ()
+        ("-include", toolchain.prepared / "everything.h")
+        if toolchain.shortcuts and _INCLUDES_EVERYTHING.match(files[0].text)
+        else ()
     )
     return [
         toolchain.compiler,
         _BUILD_STANDARD,
         "-pipe",
         *header,
+        *["-fuse-ld=gold"] * has_gold(toolchain),
         "-oprogram",
         *sources(files),
         *gcc_flags(toolchain, files),
@@ -61,6 +66,7 @@ LANGUAGE = Language(
     aliases=("c++", "cc", "cxx", "hpp", "cplusplus", "c++11", "c++14", "c++17", "c++20", "c++23"),
     extension="cpp",
     compiler=Program(("g++",)),
+    companions=(GOLD,),
     version_flags=("-dumpfullversion", "-dumpversion"),
     current=(11,),
     packages=Packages(debian=("g++",), conda=("gxx",)),

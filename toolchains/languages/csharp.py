@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from toolchains.job import FaultError, Files
@@ -14,9 +15,11 @@ from toolchains.language import (
     Packages,
     Program,
     Toolchain,
+    after,
     names,
 )
 from toolchains.outline import declarations, in_class
+from toolchains.sandbox.requests import Warm
 
 _PREAMBLE = r"(?:global )?using (?:static )?[\w.]+(?: ?=.*)?$|$"
 _TYPE = re.compile(r"\b(?:namespace|class|struct|interface|enum|record|delegate) \w")
@@ -27,12 +30,11 @@ def _has_loose_code(code: str) -> bool:
     return any(not re.match(_PREAMBLE, head) and not _TYPE.search(head) for head in heads)
 
 
-def _newest(toolchain: Toolchain, pattern: str) -> Path:
-    found = list(toolchain.compiler.resolve().parent.glob(pattern))
+@cache
+def _newest(dotnet: Path, pattern: str) -> Path:
+    found = list(dotnet.resolve().parent.glob(pattern))
     if not found:
-        raise FaultError(
-            "compiler broken", f"{toolchain.compiler} has no SDK. Run `codeeval-tui setup csharp`."
-        )
+        raise FaultError("compiler broken", f"{dotnet} has no SDK. Run `codeeval-tui setup csharp`.")
     return max(found, key=lambda path: [int(number) for number in re.findall(r"\d+", str(path))])
 
 
@@ -40,13 +42,17 @@ def _compiler(toolchain: Toolchain) -> Command:
     if toolchain.compiler.name != "dotnet":
         assemblies = ("Numerics", "Net.Http", "Xml.Linq", "Data")
         return [toolchain.compiler, *(f"-r:System.{name}" for name in assemblies)]
-    references = _newest(toolchain, "packs/Microsoft.NETCore.App.Ref/*/ref/net*")
-    return [
-        toolchain.compiler,
-        _newest(toolchain, "sdk/*/Roslyn/bincore/csc.dll"),
-        *("-nologo", "-parallel-", f"-lib:{references}"),
-        "-r:" + ",".join(sorted(path.name for path in references.glob("*.dll"))),
-    ]
+    references = _newest(toolchain.compiler, "packs/Microsoft.NETCore.App.Ref/*/ref/net*")
+    return [*_csc(toolchain), "-nologo", "-parallel-", f"-lib:{references}", _every_assembly(references)]
+
+
+def _csc(toolchain: Toolchain) -> tuple[Path, Path]:
+    return toolchain.compiler, _newest(toolchain.compiler, "sdk/*/Roslyn/bincore/csc.dll")
+
+
+@cache
+def _every_assembly(folder: Path) -> str:
+    return "-r:" + ",".join(sorted(path.name for path in folder.glob("*.dll")))
 
 
 def _compile(toolchain: Toolchain, files: Files, target: str) -> Command:
@@ -87,6 +93,23 @@ def run(toolchain: Toolchain, files: Files) -> Command:
     ]
 
 
+def warm(toolchain: Toolchain) -> Warm | None:
+    if toolchain.compiler.name != "dotnet":
+        return None
+    dotnet, csc = _csc(toolchain)
+    roslyn = (f"-r:{csc.parent}/Microsoft.CodeAnalysis{part}.dll" for part in ("", ".CSharp"))
+    build = [*_compiler(toolchain), *roslyn, "-out:/tmp/server.dll", LANGUAGES_FOLDER / "csharp_server.cs"]
+    server: Command = [
+        dotnet,
+        "exec",
+        "--runtimeconfig",
+        LANGUAGES_FOLDER / "csharp_runtime.json",
+        "/tmp/server.dll",
+        csc.parent,
+    ]
+    return Warm(after(build, server), _csc(toolchain))
+
+
 LANGUAGE = Language(
     name="csharp",
     title="C#",
@@ -106,6 +129,7 @@ LANGUAGE = Language(
     },
     startup_seconds=3,
     check=check,
+    warm=warm,
     execution=Execution(
         build=build,
         run=run,

@@ -1,5 +1,6 @@
 from toolchains.job import Files
 from toolchains.language import (
+    GOLD,
     Command,
     Diagnostics,
     Execution,
@@ -8,6 +9,7 @@ from toolchains.language import (
     Program,
     Toolchain,
     built_program,
+    has_gold,
     names,
 )
 
@@ -26,7 +28,7 @@ def check(toolchain: Toolchain, files: Files) -> Command:
 
 
 def build(toolchain: Toolchain, files: Files) -> Command:
-    return [*_compiler(toolchain), "-of=program", *names(files)]
+    return [*_compiler(toolchain), *["--linker=gold"] * has_gold(toolchain), "-of=program", *names(files)]
 
 
 LANGUAGE = Language(
@@ -35,6 +37,7 @@ LANGUAGE = Language(
     aliases=("dlang",),
     extension="d",
     compiler=Program(("ldc2",)),
+    companions=(GOLD,),
     packages=Packages(debian=("ldc",), conda=("ldc",), libraries=("gcc", "libc6-dev")),
     system_paths=("/etc/ldc2.conf",),
     startup_seconds=3,

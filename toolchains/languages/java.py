@@ -4,8 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from toolchains.job import Files
-from toolchains.language import Command, Diagnostics, Execution, Language, Packages, Program, Toolchain, names
+from toolchains.language import (
+    LANGUAGES_FOLDER,
+    Command,
+    Diagnostics,
+    Execution,
+    Language,
+    Packages,
+    Program,
+    Toolchain,
+    names,
+)
 from toolchains.outline import Declaration, blank, declarations, in_class, mask
+from toolchains.sandbox.requests import Warm
 
 # A short-lived JVM spends most of its time compiling itself and starting collector threads.
 QUICK_JVM = (
@@ -16,6 +27,8 @@ QUICK_JVM = (
     "-Xss16m",
     "-Xlog:disable",  # or its remarks on a class archive would open every message
 )
+WARM_JVM = (*QUICK_JVM, "-Xms256m", "-Xmx1g", "-XX:ReservedCodeCacheSize=240m")
+SERVER = LANGUAGES_FOLDER / "java_server.java"
 JDK_CONFIG = ("/etc/java-*",)
 
 _PREAMBLE = r"(?:package|import)\b|$"
@@ -36,10 +49,13 @@ def prepare(toolchain: Toolchain) -> Command:
     return [toolchain.compiler, *flags, "-d", ".classes", "Ledger.java"]
 
 
+def _javac(toolchain: Toolchain) -> Command:
+    return [toolchain.compiler, *(f"-J{flag}" for flag in (*QUICK_JVM, class_archive(toolchain)))]
+
+
 def check(toolchain: Toolchain, files: Files) -> Command:
     return [
-        toolchain.compiler,
-        *(f"-J{flag}" for flag in (*QUICK_JVM, class_archive(toolchain))),
+        *_javac(toolchain),
         *("-encoding", "UTF-8", "-proc:none", "-nowarn", "-Xmaxerrs", "20", "-d", ".classes"),
         *(("-cp", toolchain.library_path) if toolchain.libraries else ()),
         *toolchain.flags,
@@ -110,6 +126,10 @@ def main_class(code: str) -> str:
     return f"{package[1]}.{name[-1]}" if package else name[-1]
 
 
+def warm(toolchain: Toolchain) -> Warm:
+    return Warm([toolchain.companions["java"], *WARM_JVM, SERVER], _javac(toolchain))
+
+
 LANGUAGE = Language(
     name="java",
     title="Java",
@@ -125,6 +145,7 @@ LANGUAGE = Language(
     startup_seconds=3,
     prepare=prepare,
     check=check,
+    warm=warm,
     execution=Execution(
         build=build,
         run=run,

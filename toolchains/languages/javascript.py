@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from toolchains.job import Files
@@ -14,6 +15,7 @@ from toolchains.language import (
     names,
 )
 from toolchains.outline import declarations, in_class
+from toolchains.sandbox.requests import Warm
 
 NODE = Program(("node", "nodejs"), reveal=("-p", "process.execPath"))
 
@@ -23,6 +25,7 @@ _METHOD = re.compile(
 )
 
 
+@cache
 def typescript_package(tsc: Path) -> Path:
     """The folder of the compiler's library, given its command."""
     prefix = tsc.resolve().parents[1]
@@ -30,13 +33,18 @@ def typescript_package(tsc: Path) -> Path:
     return nested if nested.is_dir() else prefix
 
 
+def _checker(toolchain: Toolchain) -> Command:
+    return [toolchain.compiler, *toolchain.flags, LANGUAGES_FOLDER / "javascript_check.cjs"]
+
+
+def warm_checker(checker: Command) -> Warm:
+    return Warm([*checker[:-1], LANGUAGES_FOLDER / "javascript_server.cjs", checker[-1]], checker)
+
+
 def check(toolchain: Toolchain, files: Files) -> Command:
     tsc = toolchain.companions.get("tsc")
-    checker = LANGUAGES_FOLDER / "javascript_check.cjs"
     return [
-        toolchain.compiler,
-        *toolchain.flags,
-        checker,
+        *_checker(toolchain),
         typescript_package(tsc) if tsc else "",
         *names(files),
     ]
@@ -65,6 +73,7 @@ LANGUAGE = Language(
     current=(18,),
     packages=Packages(debian=("nodejs",), conda=("nodejs",)),
     check=check,
+    warm=lambda toolchain: warm_checker(_checker(toolchain)),
     execution=Execution(
         run=run,
         startup_seconds=0.3,

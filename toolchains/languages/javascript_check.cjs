@@ -4,8 +4,6 @@
 const fs = require("fs");
 const vm = require("vm");
 
-const [typescriptFolder, ...files] = process.argv.slice(2);
-
 // Node prints a syntax error as "file:line", the source line, a caret line, and then the message.
 function describe(report) {
   const line = Number(/^[^\n]*:(\d+)\n/.exec(report)?.[1] ?? 1);
@@ -35,7 +33,7 @@ function plainError(text) {
   return error && /\b(import|export|await)\b/.test(text) ? moduleError(text) : error;
 }
 
-function jsxError(text) {
+function jsxError(text, typescriptFolder) {
   if (!typescriptFolder) {
     console.log("Compiler not found: JSX needs tsc. Run `codeeval-tui setup typescript`.");
     process.exit(2);
@@ -56,12 +54,19 @@ function jsxError(text) {
   return late && { line: 0, message: late.message };
 }
 
-for (const file of files) {
-  const text = fs.readFileSync(file, "utf8");
-  let error = plainError(text);
-  if (error?.message.includes("token '<'") && /<\/|\/>/.test(text)) error = jsxError(text);
-  if (error) {
-    console.log(`${file}:${error.line}: error: ${error.message}\n${text.split("\n")[error.line - 1] ?? ""}`);
+function errorsOf([typescriptFolder, ...files]) {
+  return files.flatMap((file) => {
+    const text = fs.readFileSync(file, "utf8");
+    let error = plainError(text);
+    if (error?.message.includes("token '<'") && /<\/|\/>/.test(text)) error = jsxError(text, typescriptFolder);
+    return error ? [`${file}:${error.line}: error: ${error.message}`, text.split("\n")[error.line - 1] ?? ""] : [];
+  });
+}
+
+module.exports = errorsOf;
+if (require.main === module) {
+  for (const line of errorsOf(process.argv.slice(2))) {
+    console.log(line);
     process.exitCode = 1;
   }
 }

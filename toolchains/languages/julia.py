@@ -9,16 +9,25 @@ from toolchains.language import (
     Toolchain,
     names,
 )
+from toolchains.sandbox.requests import Warm
 
 _QUICK = ("--startup-file=no", "--history-file=no", "-O0", "--compile=min")
 
 
+def _julia(toolchain: Toolchain) -> Command:
+    return [toolchain.compiler, *_QUICK, "--threads=1", *toolchain.flags]
+
+
 def check(toolchain: Toolchain, files: Files) -> Command:
-    return [toolchain.compiler, *_QUICK, *toolchain.flags, LANGUAGES_FOLDER / "julia_check.jl", *names(files)]
+    return [*_julia(toolchain), LANGUAGES_FOLDER / "julia_check.jl", *names(files)]
 
 
 def run(toolchain: Toolchain, files: Files) -> Command:
-    return [toolchain.compiler, *_QUICK, *toolchain.flags, files[0].name]
+    return [*_julia(toolchain), files[0].name]
+
+
+def warm(toolchain: Toolchain) -> Warm:
+    return Warm([*_julia(toolchain), LANGUAGES_FOLDER / "julia_server.jl"], _julia(toolchain), forks=True)
 
 
 LANGUAGE = Language(
@@ -32,6 +41,7 @@ LANGUAGE = Language(
     environment={"OPENBLAS_NUM_THREADS": "1"},
     startup_seconds=3,
     check=check,
+    warm=warm,
     execution=Execution(
         run=run,
         startup_seconds=5,

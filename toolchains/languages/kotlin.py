@@ -1,17 +1,21 @@
 from toolchains.job import Files
 from toolchains.language import Command, Diagnostics, Language, Packages, Program, Toolchain, names
-from toolchains.languages.java import JDK_CONFIG, QUICK_JVM, class_archive
+from toolchains.languages.java import JDK_CONFIG, QUICK_JVM, SERVER, WARM_JVM, class_archive
+from toolchains.sandbox.requests import Warm
 
 
 def prepare(toolchain: Toolchain) -> Command:
     return [toolchain.compiler, f"-J{class_archive(toolchain, record=True)}", "-d", ".classes", "main.kt"]
 
 
+def _kotlinc(toolchain: Toolchain) -> Command:
+    return [toolchain.compiler, f"-J{class_archive(toolchain)}"]
+
+
 def check(toolchain: Toolchain, files: Files) -> Command:
     libraries = ("-cp", toolchain.library_path) if toolchain.libraries else ()
     return [
-        toolchain.compiler,
-        f"-J{class_archive(toolchain)}",
+        *_kotlinc(toolchain),
         "-nowarn",
         "-d",
         ".classes",
@@ -19,6 +23,15 @@ def check(toolchain: Toolchain, files: Files) -> Command:
         *toolchain.flags,
         *names(files),
     ]
+
+
+def warm(toolchain: Toolchain) -> Warm | None:
+    home = toolchain.compiler.resolve().parents[1]
+    jars = [folder / "lib/kotlin-compiler.jar" for folder in (home, home / "libexec/kotlin")]
+    if (jar := next((jar for jar in jars if jar.exists()), None)) is None:
+        return None
+    java = (toolchain.companions["java"], *WARM_JVM, "-Dkotlin.environment.keepalive=true", "-cp", jar)
+    return Warm([*java, SERVER, "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"], _kotlinc(toolchain))
 
 
 LANGUAGE = Language(
@@ -36,6 +49,7 @@ LANGUAGE = Language(
     startup_seconds=30,
     prepare=prepare,
     check=check,
+    warm=warm,
     compiles_files_together=True,
     diagnostics=Diagnostics(
         missing_dependency=r"error: unresolved reference.*\n\s*import (?!kotlin\.(?!test)|java\.)",

@@ -9,11 +9,15 @@ from toolchains.language import (
     Toolchain,
     names,
 )
+from toolchains.sandbox.requests import Warm
+
+
+def _checker(toolchain: Toolchain) -> Command:
+    return [toolchain.compiler, "-I", "-S", *toolchain.flags, LANGUAGES_FOLDER / "python_check.py"]
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
-    checker = LANGUAGES_FOLDER / "python_check.py"
-    return [toolchain.compiler, "-I", "-S", *toolchain.flags, checker, *names(files)]
+    return [*_checker(toolchain), *names(files)]
 
 
 def run(toolchain: Toolchain, files: Files) -> Command:
@@ -33,6 +37,7 @@ LANGUAGE = Language(
     packages=Packages(debian=("python3",), conda=("python",)),
     environment={"PYTHONHASHSEED": "0"},
     check=check,
+    warm=lambda toolchain: Warm(_checker(toolchain), _checker(toolchain)),
     execution=Execution(run=run, test="assert 4 * 3 == EXPECTED", startup_seconds=0.1),
     valid="def triple(n):\n    return n * 3",
     invalid="def triple(n)\n    return n * 3",

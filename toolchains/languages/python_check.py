@@ -1,5 +1,11 @@
-"""Compiles each file without running it. Runs in the sandbox, under the Python being graded."""
+"""Compiles each file without running it. Runs in the sandbox, under the Python being graded.
 
+Without arguments it stays, as a warm process.
+"""
+
+import binascii
+import contextlib
+import io
 import sys
 import warnings
 
@@ -21,6 +27,14 @@ def check(name: str) -> bool:
     return False
 
 
+def serve() -> None:
+    print("ready", flush=True)
+    for line in sys.stdin:
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            failed = not all(map(check, line.rstrip("\n").split("\x1f")))
+        print(int(failed), binascii.b2a_base64(output.getvalue().encode()).decode(), end="", flush=True)
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    sys.exit(not all(map(check, sys.argv[1:])))
+    sys.exit(not all(map(check, sys.argv[1:]))) if sys.argv[1:] else serve()

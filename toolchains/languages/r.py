@@ -9,6 +9,7 @@ from toolchains.language import (
     Toolchain,
     names,
 )
+from toolchains.sandbox.requests import Warm
 
 
 def _rscript(toolchain: Toolchain) -> Command:
@@ -24,6 +25,10 @@ def run(toolchain: Toolchain, files: Files) -> Command:
     return [*_rscript(toolchain), files[0].name]
 
 
+def warm(toolchain: Toolchain) -> Warm:
+    return Warm([*_rscript(toolchain), LANGUAGES_FOLDER / "r_server.R"], _rscript(toolchain), forks=True)
+
+
 LANGUAGE = Language(
     name="r",
     title="R",
@@ -35,6 +40,7 @@ LANGUAGE = Language(
     system_paths=("/etc/R",),
     environment={"OPENBLAS_NUM_THREADS": "1"},
     check=check,
+    warm=warm,
     execution=Execution(run=run, startup_seconds=1, test="stopifnot(isTRUE(all.equal(4 * 3, EXPECTED)))"),
     valid="triple <- function(n) n * 3",
     invalid="triple <- function(n) n * )",

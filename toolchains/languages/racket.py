@@ -9,22 +9,25 @@ from toolchains.language import (
     Program,
     Toolchain,
 )
+from toolchains.sandbox.requests import Warm
 
 
 def _racket(toolchain: Toolchain) -> Command:
     libraries = (word for folder in toolchain.libraries for word in ("-S", folder))
-    return [toolchain.compiler, *libraries, *toolchain.flags, "-l", "racket/base"]
+    return [toolchain.compiler, *libraries, *toolchain.flags, "-l", "racket/base", "-u"]
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
     """Leaves the compiled module where a run finds it."""
-    return [*_racket(toolchain), "-u", LANGUAGES_FOLDER / "racket_check.rkt", files[0].name]
+    return [*_racket(toolchain), LANGUAGES_FOLDER / "racket_check.rkt", files[0].name]
 
 
 def run(toolchain: Toolchain, files: Files) -> Command:
-    # rackunit only prints a failed check. Its log turns that into an exit status.
-    verdict = ("-l", "rackunit/log", "-e", "(void (test-log #:exit? #t))")
-    return [*_racket(toolchain), "-t", files[0].name, *verdict]
+    return [*_racket(toolchain), LANGUAGES_FOLDER / "racket_run.rkt", files[0].name]
+
+
+def warm(toolchain: Toolchain) -> Warm:
+    return Warm([*_racket(toolchain), LANGUAGES_FOLDER / "racket_server.rkt"], _racket(toolchain), forks=True)
 
 
 LANGUAGE = Language(
@@ -37,6 +40,7 @@ LANGUAGE = Language(
     system_paths=("/etc/racket",),
     startup_seconds=3,
     check=check,
+    warm=warm,
     execution=Execution(
         run=run,
         startup_seconds=2,

@@ -17,8 +17,7 @@
     (define in (open-input-file path))
     (port-count-lines! in)
     (define form (with-module-reading-parameterization (lambda () (read-syntax path in))))
-    (parameterize ([current-namespace (make-base-namespace)])
-      (compile (check-module-form form 'main path)))))
+    (compile (check-module-form form 'main path))))
 
 (make-directory "compiled")
 (define-values (folder name directory?) (split-path file))

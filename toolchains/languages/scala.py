@@ -1,5 +1,6 @@
 from toolchains.job import FaultError, Files
 from toolchains.language import (
+    LANGUAGES_FOLDER,
     Command,
     Diagnostics,
     Execution,
@@ -7,9 +8,11 @@ from toolchains.language import (
     Packages,
     Program,
     Toolchain,
+    after,
     names,
 )
-from toolchains.languages.java import JDK_CONFIG, QUICK_JVM, class_archive, main_class
+from toolchains.languages.java import JDK_CONFIG, QUICK_JVM, WARM_JVM, class_archive, main_class
+from toolchains.sandbox.requests import Warm
 
 
 def _class_path(toolchain: Toolchain) -> str:
@@ -21,31 +24,41 @@ def _class_path(toolchain: Toolchain) -> str:
     raise FaultError("compiler broken", f"{home} has no Scala 2 jars. Run `codeeval-tui setup scala`.")
 
 
+def _java(toolchain: Toolchain, *, record: bool = False) -> Command:
+    return [toolchain.companions["java"], *QUICK_JVM, class_archive(toolchain, record=record), "-cp"]
+
+
 def _scalac(toolchain: Toolchain, *, record: bool = False) -> Command:
-    java = (toolchain.companions["java"], *QUICK_JVM, class_archive(toolchain, record=record))
-    return [
-        *java,
-        "-cp",
-        _class_path(toolchain),
-        "scala.tools.nsc.Main",
-        "-usejavacp",
-        "-nowarn",
-        "-encoding",
-        "UTF-8",
-    ]
+    return [*_java(toolchain, record=record), _class_path(toolchain), "scala.tools.nsc.Main"]
+
+
+def _flags(toolchain: Toolchain) -> Command:
+    return ["-classpath", _class_path(toolchain), "-nowarn", "-encoding", "UTF-8"]
 
 
 def prepare(toolchain: Toolchain) -> Command:
-    return [*_scalac(toolchain, record=True), "main.scala"]
+    return [*_scalac(toolchain, record=True), *_flags(toolchain), "main.scala"]
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
-    return [*_scalac(toolchain), *toolchain.flags, *names(files)]
+    return [*_scalac(toolchain), *_flags(toolchain), *toolchain.flags, *names(files)]
 
 
 def run(toolchain: Toolchain, files: Files) -> Command:
-    classes = f".:{_class_path(toolchain)}"
-    return [toolchain.companions["java"], *QUICK_JVM, "-cp", classes, main_class(files[0].text)]
+    """The compiler's class archive has most of the library that a program needs."""
+    return [*_java(toolchain), f"{_class_path(toolchain)}:.", main_class(files[0].text)]
+
+
+def warm(toolchain: Toolchain) -> Warm:
+    build = [*_scalac(toolchain), *_flags(toolchain), "-d", "/tmp", LANGUAGES_FOLDER / "scala_server.scala"]
+    server: Command = [
+        toolchain.companions["java"],
+        *WARM_JVM,
+        "-cp",
+        f"{_class_path(toolchain)}:/tmp",
+        "WarmScalac",
+    ]
+    return Warm(after(build, server), _scalac(toolchain))
 
 
 LANGUAGE = Language(
@@ -60,6 +73,7 @@ LANGUAGE = Language(
     startup_seconds=20,
     prepare=prepare,
     check=check,
+    warm=warm,
     execution=Execution(
         run=run,
         startup_seconds=2,

@@ -10,13 +10,16 @@ from toolchains.language import (
     Toolchain,
     names,
 )
-from toolchains.languages.javascript import NODE, complete, node, typescript_package
+from toolchains.languages.javascript import NODE, complete, node, typescript_package, warm_checker
+
+
+def _checker(toolchain: Toolchain) -> Command:
+    return [toolchain.companions["node"], LANGUAGES_FOLDER / "typescript_check.cjs"]
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
     return [
-        toolchain.companions["node"],
-        LANGUAGES_FOLDER / "typescript_check.cjs",
+        *_checker(toolchain),
         typescript_package(toolchain.compiler),
         toolchain.library_path,
         *toolchain.flags,
@@ -29,7 +32,7 @@ def build(toolchain: Toolchain, files: Files) -> Command:
 
 
 def run(toolchain: Toolchain, files: Files) -> Command:
-    return node(toolchain, toolchain.companions["node"], "program.js")
+    return node(toolchain, toolchain.companions["node"], "--enable-source-maps", "program.js")
 
 
 LANGUAGE = Language(
@@ -43,6 +46,7 @@ LANGUAGE = Language(
     packages=Packages(debian=("node-typescript",), conda=("typescript=5",)),
     startup_seconds=4,
     check=check,
+    warm=lambda toolchain: warm_checker(_checker(toolchain)),
     execution=Execution(
         build=build,
         run=run,

@@ -5,30 +5,34 @@
 const fs = require("fs");
 const { builtinModules } = require("module");
 
-const [typescriptFolder, libraryPath, ...commandLine] = process.argv.slice(2);
-const ts = require(typescriptFolder);
-const libraries = libraryPath.split(":").filter(Boolean);
-const { options: { outFile, ...overrides }, fileNames, errors } = ts.parseCommandLine(commandLine);
-const messageOf = (diagnostic) => ts.flattenDiagnosticMessageText(diagnostic.messageText, "\n");
-if (errors.length) throw new Error(errors.map(messageOf).join("\n"));
-
-const defaults = {
-  target: ts.ScriptTarget.ES2022,
-  lib: ["lib.esnext.d.ts"],
-  module: ts.ModuleKind.Preserve ?? ts.ModuleKind.ES2022,
-  moduleResolution: ts.ModuleResolutionKind.Bundler ?? ts.ModuleResolutionKind.NodeJs,
-  // As a script, a program's `name` or `Node` would collide with the browser's.
-  moduleDetection: ts.ModuleDetectionKind?.Force,
-  jsx: ts.JsxEmit.Preserve,
-  strict: false,
-  esModuleInterop: true,
-  skipLibCheck: true,
-  noEmit: true,
-  types: [],
-  paths: { "*": libraries.flatMap((folder) => [`${folder}/*`, `${folder}/@types/*`]) },
-};
-
 const NODE_GLOBALS = /^(require|module|exports|process|Buffer|global|NodeJS|__dirname|__filename|(set|clear)Immediate)$/;
+const LANGUAGE = ["lib.esnext.d.ts"];
+const WITH_BROWSER = { lib: [...LANGUAGE, "lib.dom.d.ts", "lib.dom.iterable.d.ts"] };
+
+let ts;
+// TypeScript's own declarations, and nothing of a program's.
+const standard = new Map();
+
+const messageOf = (diagnostic) => ts.flattenDiagnosticMessageText(diagnostic.messageText, "\n");
+
+function defaults(libraries) {
+  return {
+    target: ts.ScriptTarget.ES2022,
+    lib: LANGUAGE,
+    module: ts.ModuleKind.Preserve ?? ts.ModuleKind.ES2022,
+    moduleResolution: ts.ModuleResolutionKind.Bundler ?? ts.ModuleResolutionKind.NodeJs,
+    // As a script, a program's `name` or `Node` would collide with the browser's.
+    moduleDetection: ts.ModuleDetectionKind?.Force,
+    jsx: ts.JsxEmit.Preserve,
+    strict: false,
+    esModuleInterop: true,
+    skipLibCheck: true,
+    libReplacement: false,
+    noEmit: true,
+    types: [],
+    paths: { "*": libraries.flatMap((folder) => [`${folder}/*`, `${folder}/@types/*`]) },
+  };
+}
 
 function isAboutNode(diagnostic) {
   const message = messageOf(diagnostic);
@@ -37,10 +41,7 @@ function isAboutNode(diagnostic) {
   return name.startsWith("node:") || (kind === "module" ? builtinModules.includes(name) : NODE_GLOBALS.test(name));
 }
 
-const parsed = new Map();
-
-function diagnose({ jsx, ...settings }) {
-  const options = { ...defaults, ...settings, ...overrides };
+function diagnose(fileNames, options, jsx) {
   const host = ts.createCompilerHost(options);
   const read = host.getSourceFile;
   host.getSourceFile = (name, target) => {
@@ -48,8 +49,9 @@ function diagnose({ jsx, ...settings }) {
       const kind = jsx || name.endsWith(".tsx") ? ts.ScriptKind.TSX : ts.ScriptKind.TS;
       return ts.createSourceFile(name, host.readFile(name), target, false, kind);
     }
-    if (!parsed.has(name)) parsed.set(name, read(name, target));
-    return parsed.get(name);
+    if (!name.startsWith(host.getDefaultLibLocation())) return read(name, target);
+    if (!standard.has(name)) standard.set(name, read(name, target));
+    return standard.get(name);
   };
   const program = ts.createProgram(fileNames, { ...options, allowNonTsExtensions: true }, host);
   const own = fileNames.map((name) => program.getSourceFile(name));
@@ -60,32 +62,49 @@ function diagnose({ jsx, ...settings }) {
 }
 
 // JSX and the older decorators are settings of a project, so the code passes if either suits it.
-const text = fileNames.map((name) => fs.readFileSync(name, "utf8")).join("\n");
-// The browser's declarations take longer to read than all the rest, so they wait until a name is missing.
-const withBrowser = { lib: [...defaults.lib, "lib.dom.d.ts", "lib.dom.iterable.d.ts"] };
-let settings = /\b(console|window|document|globalThis|global)\b|<\/|\/>|@/.test(text) ? withBrowser : {};
-let best = diagnose(settings);
-if (settings !== withBrowser && best.found.some((found) => messageOf(found).startsWith("Cannot find name"))) {
-  best = diagnose((settings = withBrowser));
-}
-for (const [wanted, setting] of [
-  [best.syntactic && /<\/|\/>/.test(text), { jsx: true }],
-  [/@[A-Za-z_]/.test(text), { experimentalDecorators: true }],
-]) {
-  if (!wanted || !best.found.length) continue;
-  const other = diagnose({ ...settings, ...setting });
-  if ((other.syntactic - best.syntactic || other.found.length - best.found.length) < 0) {
-    [best, settings] = [other, { ...settings, ...setting }];
+function bestFit(text, attempt) {
+  // The browser's declarations take longer to read than all the rest, so they wait until a name is missing.
+  let settings = /\b(console|window|document|globalThis|global)\b|<\/|\/>|@/.test(text) ? WITH_BROWSER : {};
+  let best = attempt(settings);
+  if (settings !== WITH_BROWSER && best.found.some((found) => messageOf(found).startsWith("Cannot find name"))) {
+    best = attempt((settings = WITH_BROWSER));
   }
+  for (const [wanted, setting] of [
+    [best.syntactic && /<\/|\/>/.test(text), { jsx: true }],
+    [/@[A-Za-z_]/.test(text), { experimentalDecorators: true }],
+  ]) {
+    if (!wanted || !best.found.length) continue;
+    const other = attempt({ ...settings, ...setting });
+    if ((other.syntactic - best.syntactic || other.found.length - best.found.length) < 0) {
+      [best, settings] = [other, { ...settings, ...setting }];
+    }
+  }
+  return { found: best.found, experimentalDecorators: settings.experimentalDecorators };
 }
 
-for (const diagnostic of best.found.slice(0, 20)) {
-  const { line } = diagnostic.file.getLineAndCharacterOfPosition(diagnostic.start);
-  console.log(`${diagnostic.file.fileName}:${line + 1}: error: TS${diagnostic.code}: ${messageOf(diagnostic)}`);
-  console.log(diagnostic.file.text.split("\n")[line]);
+function errorsOf([typescriptFolder, libraryPath, ...commandLine]) {
+  ts = require(typescriptFolder);
+  const { options: { outFile, ...overrides }, fileNames, errors } = ts.parseCommandLine(commandLine);
+  if (errors.length) throw new Error(errors.map(messageOf).join("\n"));
+  const base = defaults(libraryPath.split(":").filter(Boolean));
+  const texts = fileNames.map((name) => fs.readFileSync(name, "utf8"));
+  const { found, experimentalDecorators } = bestFit(texts.join("\n"), ({ jsx, ...settings }) =>
+    diagnose(fileNames, { ...base, ...settings, ...overrides }, jsx),
+  );
+  if (outFile && !found.length) {
+    const options = { target: base.target, module: "commonjs", esModuleInterop: true, inlineSourceMap: true };
+    fs.writeFileSync(outFile, ts.transpile(texts[0], { ...options, experimentalDecorators }, fileNames[0]));
+  }
+  return found.slice(0, 20).flatMap(({ file, start, code, messageText }) => {
+    const { line } = file.getLineAndCharacterOfPosition(start);
+    return [`${file.fileName}:${line + 1}: error: TS${code}: ${messageOf({ messageText })}`, file.text.split("\n")[line]];
+  });
 }
-if (outFile && !best.found.length) {
-  const compilerOptions = { ...settings, target: defaults.target, module: "commonjs", esModuleInterop: true };
-  fs.writeFileSync(outFile, ts.transpile(fs.readFileSync(fileNames[0], "utf8"), { ...compilerOptions, lib: undefined }));
+
+module.exports = errorsOf;
+if (require.main === module) {
+  for (const line of errorsOf(process.argv.slice(2))) {
+    console.log(line);
+    process.exitCode = 1;
+  }
 }
-process.exitCode = best.found.length ? 1 : 0;

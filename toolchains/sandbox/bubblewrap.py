@@ -7,6 +7,7 @@ from pathlib import Path
 from toolchains import folders
 
 JOB_FOLDER = "/job"
+SCRATCH = (JOB_FOLDER, "/tmp", "/dev/shm")
 SCRATCH_BYTES = 256 << 20
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 
@@ -19,11 +20,22 @@ def find() -> Path | None:
 
 
 def command(
-    bwrap: Path, readable: Iterable[Path], writable: Iterable[Path], private: Sequence[Path]
+    bwrap: Path,
+    readable: Iterable[Path],
+    writable: Iterable[Path],
+    private: Sequence[Path],
+    *,
+    resident: bool = False,
 ) -> list[str]:
+    """A resident may make namespaces for its jobs. Its capabilities hold only inside the sandbox."""
     arguments = [str(bwrap), "--unshare-all", "--as-pid-1", "--new-session", "--cap-drop", "ALL"]
+    if resident:
+        # As any other user, it would be put in a second user namespace that does not own these mounts.
+        arguments += ["--unshare-user", "--uid", "0", "--gid", "0"]
+        for capability in ("SYS_ADMIN", "SYS_CHROOT", "SYS_PTRACE", "NET_ADMIN", "SETPCAP"):
+            arguments += ["--cap-add", f"CAP_{capability}"]
     arguments += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
-    for scratch in (JOB_FOLDER, "/tmp", "/dev/shm"):
+    for scratch in SCRATCH:
         arguments += ["--size", str(SCRATCH_BYTES), "--tmpfs", scratch]
 
     system = [Path(path) for path in _SYSTEM]

@@ -18,7 +18,12 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, NoReturn
+
+    Step = dict[str, Any]
+    Start = Callable[[Step, dict[str, str], list[int]], int]
+    """Starts a step on these standard streams as our child, and returns its process id."""
 
 POLL_SECONDS = 0.01
 SLEEP_GRACE_SECONDS = 2
@@ -26,6 +31,7 @@ TICKS = os.sysconf("SC_CLK_TCK")
 PR_SET_DUMPABLE = 4
 PR_SET_CHILD_SUBREAPER = 36
 STACK_BYTES = 64 << 20
+LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def read(path: str) -> bytes:
@@ -93,7 +99,7 @@ def set_limit(kind: int, value: int) -> None:
     resource.setrlimit(kind, (value if hard == resource.RLIM_INFINITY else min(value, hard), hard))
 
 
-def become(step: dict[str, Any], environment: dict[str, str], streams: list[int]) -> NoReturn:
+def become(step: Step, environment: dict[str, str], streams: list[int]) -> NoReturn:
     try:
         os.setsid()
         for target, source in enumerate(streams):
@@ -108,13 +114,21 @@ def become(step: dict[str, Any], environment: dict[str, str], streams: list[int]
     os._exit(127)
 
 
+def spawn(step: Step, environment: dict[str, str], streams: list[int]) -> int:
+    return os.fork() or become(step, environment, streams)
+
+
+def live_seconds(tree: dict[int, list[bytes]]) -> float:
+    return sum(int(field) for fields in tree.values() for field in fields[11:15]) / TICKS
+
+
 class Meter:
     """Samples the process tree and says which limit it has passed."""
 
-    def __init__(self, step: dict[str, Any]) -> None:
+    def __init__(self, step: Step, used_before: float = 0) -> None:
         self.step = step
         self.started = self.sampled = time.monotonic()
-        self.baseline = reaped_seconds()
+        self.baseline = reaped_seconds() + used_before
         self.cpu = self.asleep = 0.0
         self.peak_kb = 0
 
@@ -123,8 +137,7 @@ class Meter:
         if now - self.sampled < POLL_SECONDS:
             return None
         tree = descendants()
-        ticks = sum(int(field) for fields in tree.values() for field in fields[11:15])
-        cpu = reaped_seconds() - self.baseline + ticks / TICKS
+        cpu = reaped_seconds() - self.baseline + live_seconds(tree)
         # Waiting for a core is not sleeping, so a busy machine cannot cause a timeout.
         if cpu <= self.cpu and not any(map(is_runnable, tree)):
             self.asleep += now - self.sampled
@@ -140,15 +153,13 @@ class Meter:
         return "time" if stalled or self.cpu > seconds else None
 
 
-def run(step: dict[str, Any], environment: dict[str, str]) -> dict[str, Any]:
+def run(step: Step, environment: dict[str, str], start: Start) -> dict[str, Any]:
     stdin = os.memfd_create("stdin")
     os.write(stdin, step["stdin"])
     os.lseek(stdin, 0, os.SEEK_SET)
     (out, out_end), (err, err_end) = os.pipe(), os.pipe()
     meter = Meter(step)
-    pid = os.fork()
-    if pid == 0:
-        become(step, environment, [stdin, out_end, err_end])
+    pid = start(step, environment, [stdin, out_end, err_end])
     for descriptor in (stdin, out_end, err_end):
         os.close(descriptor)
 
@@ -166,9 +177,11 @@ def run(step: dict[str, Any], environment: dict[str, str]) -> dict[str, Any]:
         return step["stop_on_flood"] and any(len(data) > cap for data in captured.values())
 
     ending = status = None
+    pause = POLL_SECONDS / 64
     while ending is None and status is None:
-        # With both streams closed, the exit is about to come.
-        for ready in select.select([0, *streams], [], [], POLL_SECONDS if streams else 0.001)[0]:
+        # With both streams closed, the exit is probably about to come.
+        pause = pause if streams else min(pause * 2, POLL_SECONDS)
+        for ready in select.select([0, *streams], [], [], POLL_SECONDS if streams else pause)[0]:
             if ready == 0:
                 kill_everything()
                 sys.exit(1)
@@ -198,24 +211,50 @@ def run(step: dict[str, Any], environment: dict[str, str]) -> dict[str, Any]:
     }
 
 
-def main() -> None:
-    prctl = ctypes.CDLL(None).prctl
-    prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # or a job could reach our descriptors through /proc
-    prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
-    size = int.from_bytes(sys.stdin.buffer.read(8), "little")
-    request = marshal.loads(sys.stdin.buffer.read(size))
-    for name, data in request["files"]:
+def write_files(files: list[tuple[str, bytes]]) -> None:
+    for name, data in files:
         os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
         with open(name, "wb") as file:
             file.write(data)
+
+
+def ends_the_job(step: Step, result: dict[str, Any]) -> bool:
+    return bool(step["required"] and (result["ending"], result["code"]) != ("exited", 0))
+
+
+def run_all(request: dict[str, Any], start: Start = spawn) -> list[dict[str, Any]]:
+    write_files(request["files"])
     results = []
     for step in request["steps"]:
-        results.append(result := run(step, request["environment"]))
-        if step["required"] and (result["ending"], result["code"]) != ("exited", 0):
+        results.append(run(step, request["environment"], start))
+        if ends_the_job(step, results[-1]):
             break
-    sys.stdout.buffer.write(marshal.dumps(results))
+    return results
+
+
+def take_charge() -> None:
+    LIBC.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # or a job could reach our descriptors through /proc
+    LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
+
+
+def receive() -> Any:
+    """None once the worker is gone."""
+    size = int.from_bytes(sys.stdin.buffer.read(8), "little")
+    message = sys.stdin.buffer.read(size)
+    return marshal.loads(message) if 0 < size == len(message) else None
+
+
+def send(answer: Any) -> None:
+    message = marshal.dumps(answer)
+    sys.stdout.buffer.write(len(message).to_bytes(8, "little") + message)
     sys.stdout.buffer.flush()
+
+
+def main() -> None:
+    take_charge()
+    if request := receive():
+        send(run_all(request))
     os._exit(0)
 
 

@@ -1,0 +1,39 @@
+"""Seeded samples of the published data."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+
+FILES = {
+    "cruxeval-x": ("cruxeval-x/datasets/cruxeval_preprocessed", "cruxeval-x/infer_results/phi-1"),
+    "multicodeif": ("multicodeif/dataset/instructions/single_level", "multicodeif/results/single_level"),
+}
+
+
+def paths(data: Path, benchmark: str) -> list[Path]:
+    return [data / path for path in FILES[benchmark]]
+
+
+def by_language(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    """Each language's in a shuffled order that is the same every time."""
+    found: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (row["language"], row["model"], row["group"], row["id"])):
+        found[row["language"]].append(row)
+    return {language: random.Random(0).sample(members, len(members)) for language, members in found.items()}
+
+
+def mixed(rows: list[Row], count: int) -> list[Row]:
+    """Of each language `count`, of which up to half passed as published."""
+    chosen = []
+    for members in by_language(rows).values():
+        passes = [row for row in members if row["published"]][: count // 2]
+        chosen += [*passes, *[row for row in members if not row["published"]][: count - len(passes)]]
+    return chosen
+
+
+def selecting(rows: Iterable[Row]) -> str:
+    return "sample:" + ",".join(str(row["sample"]) for row in rows)

@@ -1,0 +1,149 @@
+"""Usage: python -m checks.speed. The product against the plain way, on the same cores and programs."""
+
+import os
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+from sqlmodel import col, select
+
+from checks import plain, sampling
+from checks.product import Product, data_option, print_table, product
+from checks.sampling import Row
+from graders import benchmarks
+from store import imports, queries
+from store.database import Database
+from store.tables import Attempt
+from toolchains import config, languages
+from toolchains.cores import allowed_cores
+from toolchains.job import Job
+from toolchains.language import Language
+from toolchains.machine import Machine
+from toolchains.sandbox.launch import Sandbox
+
+
+@dataclass(frozen=True)
+class Timing:
+    """In seconds of one core."""
+
+    language: str
+    programs: int
+    plain: float
+    fast: float
+    warming: float
+    """What the product spent once, beyond `fast` for each program."""
+
+    @property
+    def whole(self) -> tuple[float, float]:
+        return self.plain * self.programs, self.fast * self.programs + self.warming
+
+
+def _job(database: Database, row: Row) -> Job | None:
+    with database.read() as session:
+        case = queries.case_of(session, row["sample"])
+    job = next(benchmarks.BY_NAME[case.sample.benchmark].grade(case, case.sample.language, None), None)
+    return job if job and plain.supports(job) else None
+
+
+def _cache_filler(language: Language, like: Job) -> Job:
+    code = (
+        language.execution.test.replace("EXPECTED", "12")
+        if like.runs and language.execution
+        else language.valid
+    )
+    return Job(language.name, language.file(code), runs=like.runs)
+
+
+def _plain_seconds(jobs: Sequence[Job]) -> float:
+    """The CPU time of the commands alone, so that the plain way is taken to keep every core busy."""
+    machine, language, cores = (
+        Machine(Sandbox(), config.load()),
+        languages.BY_NAME[jobs[0].language],
+        allowed_cores(),
+    )
+    first = _cache_filler(language, jobs[0])
+    shares = [[first, *jobs[core::cores]] for core in range(min(cores, len(jobs)))]
+    with ThreadPoolExecutor(cores) as pool:
+        done = pool.map(
+            machine.sandbox.run, (plain.request(language, machine.toolchain(language), s) for s in shares)
+        )
+        return sum(step.cpu_seconds for steps in done for step in steps[1:]) / len(jobs)
+
+
+def _fast_seconds(run: Product, database: Database, rows: list[Row], timed: int) -> tuple[float, float]:
+    """By the clock, so with the sandbox, the worker and the database, and with any core that stood idle."""
+    cores, started = allowed_cores(), time.time()
+    run("grade", "--where", sampling.selecting(rows))
+    with database.read() as session:
+        ends = sorted(
+            session.exec(
+                select(Attempt.created_at).where(col(Attempt.sample_id).in_([r["sample"] for r in rows]))
+            )
+        )
+    each = (ends[-1] - ends[-timed - 1]) / timed * cores
+    return each, max(0, (ends[-1] - started) * cores - each * len(rows))
+
+
+@click.command()
+@data_option
+@click.option("--benchmark", type=click.Choice(list(sampling.FILES)), default="cruxeval-x", show_default=True)
+@click.option(
+    "--sample", type=click.IntRange(2), default=20, show_default=True, help="Timed, of each language."
+)
+@click.option("--warming", type=click.IntRange(1), default=40, show_default=True, help="Graded before those.")
+@click.argument("names", nargs=-1, metavar="[LANGUAGE]...")
+def main(data: Path, benchmark: str, sample: int, warming: int, names: tuple[str, ...]) -> None:
+    timings = []
+    with product() as run, tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache  # so that what is prepared once is paid for here
+        run("import", *sampling.paths(data, benchmark))
+        database = Database(run.database)
+        with (
+            database.read() as session
+        ):  # published verdicts cover half of CRUXEval-X, and a model answers all
+            full = Counter(language for language, _, _ in imports.problem_keys(session, benchmark))
+        for language, rows in sampling.by_language(run.rows("results")).items():
+            # The queue goes by id, so the last ones are those that run warm.
+            chosen = sorted(rows[: warming + sample], key=lambda row: row["sample"])
+            timed = chosen[-min(sample, len(chosen) // 2) :]
+            jobs = list(filter(None, (_job(database, row) for row in timed)))
+            if jobs and len(chosen) > 1 and (not names or language in names):
+                programs = full.get(language, len(rows))
+                timings.append(
+                    Timing(
+                        language,
+                        programs,
+                        _plain_seconds(jobs),
+                        *_fast_seconds(run, database, chosen, len(timed)),
+                    )
+                )
+    table = [
+        (
+            t.language,
+            f"{t.programs:,}",
+            f"{t.plain:.3f}",
+            f"{t.fast:.3f}",
+            f"{t.warming:.0f}",
+            f"{t.whole[0] / t.whole[1]:.1f}×",
+        )
+        for t in timings
+    ]
+    slow, fast = (sum(timing.whole[side] for timing in timings) for side in (0, 1))
+    total = (
+        "**all**",
+        f"{sum(t.programs for t in timings):,}",
+        f"{slow:,.0f} in all",
+        f"{fast:,.0f} in all",
+        "",
+        f"**{slow / fast:.1f}×**",
+    )
+    print_table(("language", "programs", "plain", "product", "warming", "speed-up"), *table, total)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""The threads that carry out tasks, and the backlog that they take them from."""
+
+import threading
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from graders.running.tasks import Task
+from store.queue import Lease
+
+
+class Crew:
+    """Never waits for the database: its feeder keeps a backlog, and collects the results when it likes."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._work = threading.Condition(self._lock)
+        self._attention = threading.Event()
+        self._widths: Mapping[int, int] = {}
+        self._backlogs: dict[int, deque[tuple[Lease, Task]]] = {}
+        self._running = Counter[int]()
+        self._results: list[tuple[Lease, Any]] = []
+        self._threads: list[threading.Thread] = []
+        self._dismissed = False
+
+    def prioritise(self, widths: Mapping[int, int]) -> list[Lease]:
+        """By run, the first first: how many tasks may be under way when one of its starts.
+
+        Returns the backlog of every other run, which is dropped.
+        """
+        with self._lock:
+            self._widths = widths
+            dropped = [
+                lease for run in set(self._backlogs) - set(widths) for lease, _ in self._backlogs.pop(run)
+            ]
+            self._work.notify_all()
+        while len(self._threads) < max(widths.values(), default=0):
+            self._threads.append(threading.Thread(target=self._serve))
+            self._threads[-1].start()
+        return dropped
+
+    def add(self, run_id: int, tasks: Iterable[tuple[Lease, Task]]) -> None:
+        with self._lock:
+            self._backlogs.setdefault(run_id, deque()).extend(tasks)
+            self._work.notify_all()
+
+    def backlog(self, run_id: int) -> int:
+        with self._lock:
+            return len(self._backlogs.get(run_id, ()))
+
+    def collect(self) -> tuple[list[tuple[Lease, Any]], set[int]]:
+        """The results so far, where an exception stands for itself; and the runs with a task under way."""
+        with self._lock:
+            self._attention.clear()
+            results, self._results = self._results, []
+            return results, set(+self._running)
+
+    def wait(self, seconds: float) -> None:
+        """Less, if a thread runs out of work."""
+        self._attention.wait(seconds)
+
+    def dismiss(self) -> None:
+        with self._lock:
+            self._dismissed = True
+            self._work.notify_all()
+        for thread in self._threads:
+            thread.join()
+
+    def _take(self) -> tuple[Lease, Task] | None:
+        with self._lock:
+            while not self._dismissed:
+                for run_id, width in self._widths.items():
+                    if self._backlogs.get(run_id) and self._running.total() < width:
+                        self._running[run_id] += 1
+                        return self._backlogs[run_id].popleft()
+                if self._results:
+                    self._attention.set()
+                self._work.wait()
+            return None
+
+    def _serve(self) -> None:
+        while taken := self._take():
+            lease, task = taken
+            try:
+                result = task()
+            except Exception as error:
+                result = error
+            with self._lock:
+                self._results.append((lease, result))
+                self._running[lease.run_id] -= 1

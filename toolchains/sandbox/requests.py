@@ -1,0 +1,122 @@
+"""What a sandbox is asked to do, and how that and its answer cross the pipe."""
+
+import marshal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from toolchains.job import Ending, Files, Limits, Step
+from toolchains.sandbox import bubblewrap
+
+FOLDER = Path(__file__).resolve().parent
+_ENVIRONMENT = {"PATH": "/usr/bin:/bin", "LC_ALL": "C.UTF-8", "LANG": "C.UTF-8", "TZ": "UTC", "NO_COLOR": "1"}
+# The protocol moves to descriptors 3 and 4, and each standard stream becomes a file that can be told apart.
+_FORK_SERVER = """cc -O -shared -fPIC -o "$FORK_SERVER" "$0" && : >/tmp/in &&
+    exec "$@" 3<&0 4>&1 </tmp/in >/tmp/out"""
+
+
+@dataclass(frozen=True)
+class Order:
+    """One command. Failing a compiler's ends the request, and its output is cut short, not fatal."""
+
+    command: tuple[str, ...]
+    limits: Limits
+    stdin: str = ""
+    compiler: bool = False
+
+
+@dataclass(frozen=True)
+class Warm:
+    """A process that stays, stands in for the commands that begin with `prefix`, and is given the rest.
+
+    A compiler must run no code of a sample's, and forget each. One that `forks` calls `serve` of the library
+    that the variable FORK_SERVER names, and carries on as the job's process.
+    """
+
+    start: Sequence[str | Path]
+    prefix: Sequence[str | Path]
+    forks: bool = False
+
+    def arguments(self, order: Order) -> tuple[str, ...]:
+        """Empty for an order that it does not stand in for."""
+        fits = order.command[: len(self.prefix)] == tuple(map(str, self.prefix)) and (
+            order.compiler or self.forks
+        )
+        return order.command[len(self.prefix) :] if fits else ()
+
+    @property
+    def command(self) -> tuple[str, ...]:
+        loader = (
+            "env",
+            "FORK_SERVER=/tmp/fork_server.so",
+            "sh",
+            "-c",
+            _FORK_SERVER,
+            FOLDER / "fork_server.c",
+        )
+        return tuple(map(str, (*loader, *self.start) if self.forks else self.start))
+
+
+@dataclass(frozen=True)
+class Request:
+    orders: Sequence[Order]
+    files: Files = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    readable: Sequence[Path] = ()
+    writable: Sequence[Path] = ()
+    warm: Warm | None = None
+    """Used only by a resident."""
+
+    def variables(self, home: str) -> dict[str, str]:
+        return {**_ENVIRONMENT, "HOME": home, "TMPDIR": home, **self.environment}
+
+
+def send(stream: IO[bytes], request: Request, home: str) -> None:
+    warm = request.warm
+    steps = [
+        {
+            **vars(order.limits),
+            "command": order.command,
+            "arguments": warm.arguments(order) if warm else (),
+            "stdin": order.stdin.encode(errors="replace"),
+            "required": order.compiler,
+            "stop_on_flood": not order.compiler,
+        }
+        for order in request.orders
+    ]
+    message = marshal.dumps(
+        {
+            "files": [(file.name, file.text.encode(errors="replace")) for file in request.files],
+            "environment": request.variables(home),
+            "steps": steps,
+            "warm": warm and warm.command,
+            "forks": warm and warm.forks,
+            "scratch": bubblewrap.SCRATCH,
+            "scratch_bytes": bubblewrap.SCRATCH_BYTES,
+        }
+    )
+    stream.write(len(message).to_bytes(8, "little") + message)
+    stream.flush()
+
+
+def receive(stream: IO[bytes], request: Request) -> list[Step] | None:
+    """None if the sandbox ended without an answer."""
+    size = int.from_bytes(stream.read(8), "little")
+    message = stream.read(size)
+    if not 0 < size == len(message):
+        return None
+    return [
+        Step(
+            order.command,
+            order.limits,
+            Ending(result["ending"]),
+            result["code"],
+            result["stdout"].decode(errors="replace"),
+            result["stderr"].decode(errors="replace"),
+            result["cpu_seconds"],
+            result["memory_mb"],
+            order.stdin,
+        )
+        for order, result in zip(request.orders, marshal.loads(message), strict=False)
+    ]
