@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,7 @@ from pathlib import Path
 import click
 from sqlmodel import col, select
 
-from checks import plain, sampling
+from checks import load, plain, sampling
 from checks.product import Product, data_option, print_table, product
 from checks.sampling import Row
 from graders import benchmarks
@@ -60,7 +59,7 @@ def _cache_filler(language: Language, like: Job) -> Job:
 
 
 def _plain_seconds(jobs: Sequence[Job]) -> float:
-    """The CPU time of the commands alone, so that the plain way is taken to keep every core busy."""
+    """The CPU time of the commands alone."""
     machine, language, cores = (
         Machine(Sandbox(), config.load()),
         languages.BY_NAME[jobs[0].language],
@@ -76,17 +75,17 @@ def _plain_seconds(jobs: Sequence[Job]) -> float:
 
 
 def _fast_seconds(run: Product, database: Database, rows: list[Row], timed: int) -> tuple[float, float]:
-    """By the clock, so with the sandbox, the worker and the database, and with any core that stood idle."""
-    cores, started = allowed_cores(), time.time()
-    run("grade", "--where", sampling.selecting(rows))
+    """All that the cores did, so with the sandbox, the worker, the database and the kernel."""
+    with load.recording() as busy_at:
+        run("grade", "--where", sampling.selecting(rows))
     with database.read() as session:
         ends = sorted(
             session.exec(
                 select(Attempt.created_at).where(col(Attempt.sample_id).in_([r["sample"] for r in rows]))
             )
         )
-    each = (ends[-1] - ends[-timed - 1]) / timed * cores
-    return each, max(0, (ends[-1] - started) * cores - each * len(rows))
+    each = (busy_at(ends[-1]) - busy_at(ends[-timed - 1])) / timed
+    return each, max(0, busy_at(ends[-1]) - each * len(rows))
 
 
 @click.command()

@@ -10,10 +10,6 @@ from toolchains.job import Ending, Step
 from toolchains.language import Language
 
 _SHOWN = 4000
-_TELLING = re.compile(r"(?:Error|Exception|error|exception|ERROR|panic)\b|what\(\)|not found| line \d+")
-_NOISE = re.compile(
-    r"^\s*(?:at |throw |raise |File \"|Traceback|\d+\) |Ran \d+ test|Tests in error|terminate called)|^ERROR$"
-)
 
 
 def failure(language: Language, step: Step) -> Verdict:
@@ -24,26 +20,9 @@ def failure(language: Language, step: Step) -> Verdict:
         ending = f"ended by {signal.strsignal(step.code) or f'signal {step.code}'}".lower()
     else:
         ending = f"exit status {step.code}"
-    output = (step.stderr if step.stderr.strip() else step.stdout).strip()
+    output = step.output.strip()
     output = output if len(output) <= _SHOWN else f"{output[: _SHOWN // 2]}\n…\n{output[-_SHOWN // 2 :]}"
-    line = _telling_line(output)
+    found = re.search(language.execution.crash, output, re.MULTILINE) if language.execution else None
+    line = " ".join(filter(None, found.groups())) if found else ""
     cause = normalise(line, language.diagnostics.names) or ending
-    return Verdict(Status.RUNTIME_ERROR, cause, f"{output}\n({ending})".strip(), line)
-
-
-def _telling_line(output: str) -> str:
-    lines = [
-        line.strip()
-        for line in output.split("\n")
-        if not _NOISE.search(line) and re.search(r"[A-Za-z]", line)
-    ]
-    index = next((number for number, line in enumerate(lines) if _TELLING.search(line)), 0)
-    # Rust and R end a line with a colon and give the reason on the next.
-    line = (
-        lines[index + 1]
-        if lines[index + 1 : index + 2] and lines[index].endswith(":")
-        else "".join(lines[index : index + 1])
-    )
-    return re.sub(
-        r'^Exception in thread "main" |^\S*main\.\w+:(?: line )?[\d:]+ | (?:at|in) \S*main\.\w+.*', "", line
-    )
+    return Verdict(Status.RUNTIME_ERROR, cause, f"{output}\n({ending})".strip(), line or ending)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam, func, insert, update
+from sqlalchemy import func
 from sqlmodel import Session, col, select
 
+from store import bulk
 from store.filter_keys import among
 from store.records import AttemptRecord
 from store.status import UNDECIDED, Status
@@ -33,8 +34,6 @@ def record(session: Session, attempts: Sequence[AttemptRecord]) -> None:
         if not attempt.trial and (attempt.status != Status.UNGRADED or before in UNDECIDED):
             statuses[attempt.sample_id] = attempt.status
             verdict = {name: getattr(attempt, name) for name in _VERDICT}
-            verdicts.append(verdict | {"sample": attempt.sample_id, "attempt_id": number})
-    if rows:
-        session.connection().execute(insert(Attempt), rows)
-    if verdicts:
-        session.connection().execute(update(Sample).where(col(Sample.id) == bindparam("sample")), verdicts)
+            verdicts.append(verdict | {"id": attempt.sample_id, "attempt_id": number})
+    bulk.insert(session, Attempt, rows)
+    bulk.update(session, Sample, verdicts)

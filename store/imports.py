@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import delete, false, func, insert, update
+from sqlalchemy import delete, false, func, update
 from sqlmodel import Session, col, select
 
-from store import queries, queue
+from store import bulk, queries, queue
 from store.filters import CELL
 from store.records import Pairing, ProblemRecord, ReplyRecord, SupplementRecord
 from store.status import Status
@@ -75,8 +75,7 @@ def save_problems(
         queue.withdraw(session, col(Item.problem_id).in_(ids))
         connection.execute(update(Sample).where(col(Sample.problem_id).in_(ids)).values(problem_id=None))
         connection.execute(delete(Problem).where(col(Problem.id).in_(ids)))
-    if fresh:
-        connection.execute(insert(Problem), fresh)
+    bulk.insert(session, Problem, fresh)
     changes.new, changes.changed, changes.removed = len(fresh), len(changed), len(gone)
     changes.unchanged = len(kept) - len(changed)
     return changes, changed
@@ -108,33 +107,34 @@ def save_replies(
     gone = set(session.exec(select(Sample.id).where(Sample.source_id == source.id, _LIVE))) - kept - replaced
     _supersede(session, replaced | gone)
 
-    first = (session.exec(select(func.max(Sample.id))).one() or 0) + 1
-    samples, replies = [], []
-    for number, record in enumerate(fresh, first):
-        identity = dict(zip(("group", "fixed_language", "key", "n"), record.identity, strict=True))
-        samples.append(
-            {
-                "id": number,
-                "source_id": source.id,
-                **owner,
-                **identity,
-                **pair(record).columns,
-                **_UNDECIDED_AGAIN,
-            }
-            | {"position": record.position, "digest": record.digest, "published": record.published}
-        )
-        replies.append(
-            {"sample_id": number, "prompt": record.prompt, "text": record.text, "details": record.details}
-        )
-    if fresh:
-        session.connection().execute(insert(Sample), samples)
-        session.connection().execute(insert(Reply), replies)
+    _insert_samples(session, source, fresh, pair)
     if fresh or gone:
         for group, language in {(record.group, record.fixed_language) for record in records}:
             mark_further(session, **owner, group=group, fixed_language=language)
     changes.new, changes.changed = len(fresh) - len(replaced), len(replaced)
     changes.unchanged, changes.removed = len(kept), len(gone)
     return changes
+
+
+def _insert_samples(
+    session: Session, source: Source, records: Sequence[ReplyRecord], pair: Callable[[ReplyRecord], Pairing]
+) -> None:
+    owner = {
+        "source_id": source.id,
+        "benchmark": source.benchmark,
+        "model": source.model,
+        "variant": source.variant,
+    }
+    shared = owner | _UNDECIDED_AGAIN | {"superseded": False, "further": False}
+    samples, replies = [], []
+    for number, record in enumerate(records, (session.exec(select(func.max(Sample.id))).one() or 0) + 1):
+        own = dict(vars(record), id=number, digest=record.digest)
+        replies.append(
+            {"sample_id": number, **{name: own.pop(name) for name in ("prompt", "text", "details")}}
+        )
+        samples.append(own | shared | pair(record).columns)
+    bulk.insert(session, Sample, samples)
+    bulk.insert(session, Reply, replies)
 
 
 def pair_again(

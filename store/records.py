@@ -39,7 +39,8 @@ class ReplyRecord:
 
     @cached_property
     def digest(self) -> str:
-        content = json.dumps([self.prompt, self.text, self.details], sort_keys=True)
+        details = json.dumps(self.details, sort_keys=True) if self.details else ""
+        content = f"{len(self.prompt)} {len(self.text)} {self.prompt}{self.text}{details}"
         return hashlib.sha256(content.encode()).hexdigest()[:32]
 
 
@@ -65,8 +66,9 @@ class Pairing:
 
     @property
     def columns(self) -> dict[str, Any]:
-        stored = {name: value for name, value in vars(self).items() if name != "needs_problem"}
-        return stored | {"paired": self.problem_id is not None}
+        stored = dict(vars(self), paired=self.problem_id is not None)
+        del stored["needs_problem"]
+        return stored
 
 
 @dataclass(frozen=True, kw_only=True)

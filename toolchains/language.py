@@ -106,12 +106,16 @@ class Execution:
     run: Callable[[Toolchain, Files], Command]
     test: str
     """A program that checks, with the language's test library, that 4 * 3 is EXPECTED."""
+    crash: str
+    """Finds what went wrong in the output of a program that crashed. Its groups are joined."""
     build: Callable[[Toolchain, Files], Command] | None = None
     """By default the language's check."""
     prepare: Callable[[Toolchain], Command] | None = None
     """As Language.prepare, for what only builds need."""
     startup_seconds: float = 0
     optimise: tuple[str, ...] = ()
+    runs_first: bool = False
+    """A run compiles all of the program before it starts, so only its errors need the check."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,10 +2,11 @@
 
 import hashlib
 import logging
+import re
 import socket
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -120,11 +121,15 @@ class Machine:
     def _run_fast(self, language: Language, job: Job) -> Outcome:
         """Raises FaultError for whatever the fast path itself could have caused."""
         toolchain = self.toolchain(language)
-        request = replace(
-            request_for(language, toolchain, job), warm=language.warm and language.warm(toolchain)
-        )
+        request = request_for(language, toolchain, job)
+        if (warm := language.warm and language.warm(toolchain)) and re.search(warm.suits, job.files[0].text):
+            request = replace(request, warm=warm)
+        if job.runs and language.execution and language.execution.runs_first:
+            runs = self.sandbox.run_resident(replace(request, orders=request.orders[1:]))
+            if runs[0].succeeded or not language.diagnostics.errors(runs[0].output):
+                return self._outcome(language, None, *runs)
         steps = self.sandbox.run_resident(request)
-        outcome = self._outcome(language, steps)
+        outcome = self._outcome(language, *steps)
         for order, step in zip(request.orders, steps, strict=False):
             forked = bool(request.warm and request.warm.arguments(order))
             if (step.breached and (order.compiler or forked)) or (forked and step.ending is Ending.SIGNALLED):
@@ -135,14 +140,14 @@ class Machine:
 
     def _run_plain(self, language: Language, job: Job) -> Outcome:
         toolchain = replace(self.toolchain(language), shortcuts=False)
-        return self._outcome(language, self.sandbox.run(request_for(language, toolchain, job)))
+        return self._outcome(language, *self.sandbox.run(request_for(language, toolchain, job)))
 
-    def _outcome(self, language: Language, steps: Sequence[Step]) -> Outcome:
+    def _outcome(self, language: Language, compiled: Step | None, *runs: Step) -> Outcome:
         toolchain = self.toolchain(language)
         return Outcome(
-            compile=steps[0],
-            runs=tuple(steps[1:]),
-            fault=compiler_fault(language, toolchain, steps[0]),
+            compile=compiled,
+            runs=runs,
+            fault=compiled and compiler_fault(language, toolchain, compiled),
             toolchain=toolchain.label,
             outdated=toolchain.version < language.current,
             sandbox=self.sandbox.tier,

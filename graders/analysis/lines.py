@@ -21,7 +21,7 @@ def failing_lines(attempt: Attempt) -> dict[str, set[int]]:
                 lines.setdefault(error.file, set()).add(error.line)
         return lines
     mention = re.escape(attempt.file_name) + r"""["']?(?::|\(|[,:]? (?:on )?line )([0-9]{1,7})"""
-    found = {int(number) for output in outputs[1:] for number in re.findall(mention, output)} - {0}
+    found = {int(number) for output in outputs for number in re.findall(mention, output)} - {0}
     if attempt.status != Status.RUNTIME_ERROR or not found:
         found = {attempt.details["line"]} if "line" in attempt.details else found
     return {attempt.file_name: found} if found else {}

@@ -54,7 +54,8 @@ class Entry:
 
 def has_fields(records: Sequence[Any], *names: str) -> bool:
     """Whether the file is of a shape. One entry is enough, so that a flaw in another gets reported."""
-    return any(isinstance(record, dict) and all(name in record for name in names) for record in records)
+    wanted = set(names)
+    return any(isinstance(record, dict) and record.keys() >= wanted for record in records)
 
 
 def entries(records: Sequence[Any]) -> Iterator[Entry]:

@@ -1,15 +1,12 @@
-"""guesslang's model, run with NumPy. Its package pins a TensorFlow that current Pythons cannot install."""
+"""guesslang's model, from its wheel. The package pins a TensorFlow that current Pythons cannot install."""
 
 import hashlib
 import io
 import json
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
 
 from graders.errors import UserError, reason
 from graders.exporting.atomic import write_files
@@ -18,17 +15,7 @@ from toolchains import folders, languages
 
 REQUIREMENT = "guesslang==2.2.1"
 _SHA256 = "36bd12130515ee0e637f7255340ba92ea919d53423743f4c1b0c73727a5499cb"
-_PAIRS = 10_000
-_BUCKETS = 5000
 _MIN_PROBABILITY = 0.1
-# The tensors in the order of the weights file. The pair of floats is a step counter.
-_SHAPES = ((512,), (70, 512), (32,), (512, 32), (_BUCKETS, 70), (54,), (32, 54), (2,), (54,), (_BUCKETS, 54))
-
-
-@dataclass(frozen=True)
-class _Model:
-    classes: list[str | None]
-    tensors: list[NDArray[np.float32]]
 
 
 def wheel_path() -> Path:
@@ -53,22 +40,8 @@ def guess(code: str) -> str | None:
 
 
 def probabilities(code: str) -> dict[str, float]:
-    model = _load(wheel_path())
-    bias1, weights1, bias2, weights2, embeddings, bias3, weights3, _, linear_bias, linear = model.tensors
-    counts = np.bincount(buckets(code), minlength=_BUCKETS).astype(np.float32)
-    hidden = np.maximum(counts @ embeddings / counts.sum() @ weights1 + bias1, 0)
-    hidden = np.maximum(hidden @ weights2 + bias2, 0)
-    logits = hidden @ weights3 + bias3 + counts @ linear + linear_bias
-    odds = np.exp(logits - logits.max())
-    return {name: float(p) for name, p in zip(model.classes, odds / odds.sum(), strict=True) if name}
-
-
-def buckets(code: str) -> NDArray[np.int64]:
-    """FarmHash Fingerprint64 of `byte, space, byte` for each adjacent pair: its formula for three bytes."""
-    data = np.frombuffer(code.encode(errors="replace")[: _PAIRS + 1], np.uint8).astype(np.uint64)
-    k0, k2 = np.uint64(0xC3A5C85C97CB3127), np.uint64(0x9AE16A3B2F90404F)
-    mixed = (data[:-1] + np.uint64(ord(" ") << 8)) * k2 ^ (np.uint64(3) + (data[1:] << np.uint64(2))) * k0
-    return np.asarray((mixed ^ (mixed >> np.uint64(47))) * k2 % np.uint64(_BUCKETS), np.int64)
+    classes, probabilities_of = _load(wheel_path())
+    return {name: share for name, share in zip(classes, probabilities_of(code), strict=True) if name}
 
 
 def _verified(wheel: Path) -> bytes:
@@ -92,12 +65,10 @@ def check() -> None:
 
 
 @cache
-def _load(wheel: Path) -> _Model:
+def _load(wheel: Path) -> tuple[list[str | None], Callable[[str], list[float]]]:
+    from graders.replies.network import Network  # only here, since NumPy would slow every start
+
     with zipfile.ZipFile(io.BytesIO(_verified(wheel))) as archive:
         classes = json.loads(archive.read("guesslang/data/languages.json"))
-        weights = np.frombuffer(
-            archive.read("guesslang/data/model/variables/variables.data-00000-of-00001"), "<f4"
-        )
-    pieces = np.split(weights, np.cumsum([np.prod(shape) for shape in _SHAPES])[:-1])
-    tensors = [piece.reshape(shape) for piece, shape in zip(pieces, _SHAPES, strict=True)]
-    return _Model([names.canonical(name) for name in classes], tensors)
+        weights = archive.read("guesslang/data/model/variables/variables.data-00000-of-00001")
+    return [names.canonical(name) for name in classes], Network(weights).probabilities

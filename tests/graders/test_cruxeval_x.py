@@ -226,3 +226,24 @@ def test_no_published_reference_counts_as_a_dodge():
         dialect, task = dialects.BY_LANGUAGE[problem.language], Task(problem.group)
         assert answers.dodge(problem.reference, task, dialect) is None, problem
         assert programs.proved(programs.fill(problem.prompt, problem.reference, task, dialect), dialect)
+
+
+@pytest.mark.parametrize(
+    ("language", "answer", "cause", "line"),
+    [
+        (
+            "typescript",
+            "candidate(JSON.parse('null').n)",
+            "TypeError: Cannot read properties of null (reading …)",
+            5,
+        ),
+        ("ruby", "candidate.call(nil)", "NoMethodError: undefined method", 6),
+        ("lua", "candidate(nil)", "attempt to perform arithmetic on a nil value", 1),
+        ("java", "f(4 / args.length)", "ArithmeticException", 6),
+        ("julia", "candidate(nothing)", "MethodError", 5),
+    ],
+)
+def test_a_crash_has_a_cause_and_names_the_line_as_it_is_shown(language, answer, cause, line):
+    found = verdict(language, "input", answer)
+    assert (found.status, found.cause[: len(cause)]) == ("runtime_error", cause)
+    assert f"{found.files[0].name}:{line}" in found.message

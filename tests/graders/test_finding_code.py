@@ -1,7 +1,7 @@
 import pytest
 
 from graders import compilation
-from graders.replies import guesslang, names
+from graders.replies import guesslang, names, network
 from graders.replies.blocks import blocks
 from graders.replies.language import resolve
 from graders.replies.program import program
@@ -154,7 +154,7 @@ def test_guesslang_decides_last_and_abstains_on_prose():
 
 
 def test_buckets_are_farmhash_fingerprints():
-    assert list(guesslang.buckets("def é")) == [225, 493, 2461, 1369, 370]  # from FarmHash's own library
+    assert list(network.buckets("def é")) == [225, 493, 2461, 1369, 370]  # from FarmHash's own library
 
 
 def test_another_wheel_is_refused(tmp_path, monkeypatch):

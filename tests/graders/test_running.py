@@ -99,7 +99,7 @@ def test_grading_part_of_a_paused_run_leaves_the_rest_paused(database, tmp_path)
 
 def test_a_killed_worker_loses_and_repeats_nothing(database, tmp_path, cli):
     take(database, write_set(tmp_path, MANY))
-    runs.grade(database, Filter(), Settings())
+    runs.grade(database, Filter(), Settings(cold=True, jobs=1))
     worker = presence.start(database)
     until(lambda: attempts(database))
     worker.kill()
@@ -123,7 +123,7 @@ def test_ctrl_c_pauses_and_cancel_ends(database, tmp_path, cli):
     take(database, write_set(tmp_path, [f"y = {number}" for number in range(400)]))
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background shell job ignores it
     process = subprocess.Popen(
-        [*cli.command, "grade", "-j1"], stderr=subprocess.PIPE, text=True, preexec_fn=heed
+        [*cli.command, "grade", "-j1", "--cold"], stderr=subprocess.PIPE, text=True, preexec_fn=heed
     )
     until(lambda: attempts(database))
     os.kill(process.pid, signal.SIGINT)

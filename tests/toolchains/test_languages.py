@@ -6,6 +6,7 @@ from tests.support import machine, need
 from toolchains import config, languages
 from toolchains.job import Job, Limits, SourceFile
 from toolchains.machine import Machine
+from toolchains.orders import request_for
 from toolchains.sandbox.launch import Sandbox
 
 
@@ -13,14 +14,14 @@ from toolchains.sandbox.launch import Sandbox
 def test_each_toolchain_passes_one_program_and_fails_another(name):
     need(name)
     language = languages.BY_NAME[name]
-    machine().self_test(language)
-    machine().self_test(language, execution=True)
+    assert machine().self_test(language) == machine().self_test(language, execution=True) == ""
 
 
 def test_start_up_does_not_count_against_the_limit():
     need("kotlin")
     kotlin = languages.BY_NAME["kotlin"]
-    assert machine().run(Job("kotlin", kotlin.file("val n = 1"), Limits(cpu_seconds=0.1))).compile.succeeded
+    job = Job("kotlin", kotlin.file("val n = 1"), Limits(cpu_seconds=0.1))
+    assert Sandbox().run(request_for(kotlin, machine().toolchain(kotlin), job))[0].succeeded
 
 
 @pytest.mark.parametrize("name", ["../a.c", "/etc/a.c", "-o.c", "@a.c", "a/../../b.c", "a b.c", "x" * 300])

@@ -1,6 +1,7 @@
 import socket
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -12,14 +13,17 @@ from toolchains.sandbox.launch import Sandbox, StoppedError, Tier
 from toolchains.sandbox.requests import Order, Request
 
 
-@pytest.fixture(autouse=True)
-def python():
+@pytest.fixture(params=["resident", "cold"])
+def execute(request):
     need("python")
+    return partial(
+        execute_on, machine() if request.param == "resident" else Machine(Sandbox(), {}, cold=True)
+    )
 
 
-def execute(code, stdin="", on=None, **limits):
+def execute_on(where, code, stdin="", **limits):
     job = Job("python", languages.BY_NAME["python"].file(code), runs=(Run(stdin, Limits(**limits)),))
-    return (on or machine()).run(job).runs[0]
+    return where.run(job).runs[0]
 
 
 @pytest.mark.parametrize(
@@ -34,16 +38,16 @@ def execute(code, stdin="", on=None, **limits):
         ("raise SystemExit(134)", {}, "exited"),
     ],
 )
-def test_endings(code, limits, ending):
+def test_endings(execute, code, limits, ending):
     assert execute(code, **limits).ending == ending
 
 
-def test_streams():
+def test_streams(execute):
     step = execute("import sys; sys.stdout.buffer.write(b'\\xff' + sys.stdin.buffer.read())", stdin="é")
     assert step.stdout == "\ufffdé"
 
 
-def test_a_job_gets_no_file_no_secret_and_no_network(tmp_path, monkeypatch):
+def test_a_job_gets_no_file_no_secret_and_no_network(execute, tmp_path, monkeypatch):
     (tmp_path / "secret").write_text("s3cret")
     monkeypatch.setenv("OPENAI_API_KEY", "s3cret")
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -63,6 +67,7 @@ for reach in (
 
 
 def test_what_is_readable_is_not_writable_and_private_files_in_it_are_covered(tmp_path):
+    need()
     (tmp_path / "our.db").write_text("verdicts")
     (tmp_path / "library").write_text("shared")
     script = f"cat {tmp_path}/library {tmp_path}/our.db; touch {tmp_path}/new"
@@ -74,11 +79,12 @@ def test_what_is_readable_is_not_writable_and_private_files_in_it_are_covered(tm
 
 @pytest.mark.parametrize("tier", Tier)
 def test_nothing_outlives_a_stopped_job(tier):
+    need("python")
     marker = f"30.{uuid.uuid4().int % 10**9}"
     own = Machine(Sandbox(tier), {})
     code = f"import subprocess\nsubprocess.run(['sleep', '{marker}'], start_new_session=True)"
     with ThreadPoolExecutor() as pool:
-        running = pool.submit(execute, code, on=own, cpu_seconds=60)
+        running = pool.submit(execute_on, own, code, cpu_seconds=60)
         until(lambda: processes_with(marker))
         own.sandbox.stop()
         with pytest.raises(StoppedError):

@@ -76,6 +76,7 @@ LANGUAGE = Language(
         prepare=prepare,
         build=build,
         run=built_program,
+        crash=r"throwing an instance of '(.*)'|(Assertion) `",
         optimise=("-O2",),
         test="#include <cassert>\nint main() { assert(4 * 3 == EXPECTED); }",
     ),

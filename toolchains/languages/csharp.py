@@ -133,6 +133,7 @@ LANGUAGE = Language(
     execution=Execution(
         build=build,
         run=run,
+        crash=r"Unhandled [Ee]xception[.:]\s+(?:\w+\.)*(\w+)",
         startup_seconds=1,
         optimise=("-optimize",),
         test="""using System.Diagnostics;

@@ -45,6 +45,7 @@ LANGUAGE = Language(
     execution=Execution(
         build=build,
         run=built_program,
+        crash=r"^(?:\w+\.)*(\w+)@|(\[unittest\] .*)",
         optimise=("-O2",),
         test="unittest { int n = 4; assert(n * 3 == EXPECTED); }\nvoid main() {}",
     ),

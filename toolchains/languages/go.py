@@ -77,6 +77,7 @@ LANGUAGE = Language(
     execution=Execution(
         build=build,
         run=built_program,
+        crash=r"^(?:panic|fatal error): (.*?)(?: \[recovered.*)?$",
         test='package f_test\nimport "testing"\nfunc TestF(t *testing.T) { if 4*3 != EXPECTED { t.Fail() } }',
     ),
     compiles_files_together=True,

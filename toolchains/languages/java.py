@@ -29,6 +29,7 @@ QUICK_JVM = (
 )
 WARM_JVM = (*QUICK_JVM, "-Xms256m", "-Xmx1g", "-XX:ReservedCodeCacheSize=240m")
 SERVER = LANGUAGES_FOLDER / "java_server.java"
+JVM_CRASH = r'^Exception in thread "main" (?:[\w$]+\.)*([\w$]+)\b'
 JDK_CONFIG = ("/etc/java-*",)
 
 _PREAMBLE = r"(?:package|import)\b|$"
@@ -149,6 +150,7 @@ LANGUAGE = Language(
     execution=Execution(
         build=build,
         run=run,
+        crash=JVM_CRASH,
         startup_seconds=1,
         test="""class Problem {
             public static void main(String[] a) { assert org.javatuples.Unit.with(4 * 3).contains(EXPECTED); }

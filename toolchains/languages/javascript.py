@@ -7,6 +7,7 @@ from toolchains.job import Files
 from toolchains.language import (
     LANGUAGES_FOLDER,
     Command,
+    Diagnostics,
     Execution,
     Language,
     Packages,
@@ -19,6 +20,8 @@ from toolchains.sandbox.requests import Warm
 
 NODE = Program(("node", "nodejs"), reveal=("-p", "process.execPath"))
 
+CRASH = r"^(\w*Error\b.*)"
+NAMES = r"(?<=Error: )\S+(?= is not )"
 _METHOD = re.compile(
     r"(?:(?:public|private|protected|static|async|get|set) ){0,4}"
     r"(?!(?:if|for|while|switch|catch|function)\b)[\w$#]+ ?(?:<[^()]*>)?\(\)(?: ?:.*)?"
@@ -76,9 +79,11 @@ LANGUAGE = Language(
     warm=lambda toolchain: warm_checker(_checker(toolchain)),
     execution=Execution(
         run=run,
+        crash=CRASH,
         startup_seconds=0.3,
         test='require("node:assert").deepEqual(4 * 3, EXPECTED);',
     ),
+    diagnostics=Diagnostics(names=(NAMES,)),
     valid='import fs from "node:fs";\nexport const read = (path) => fs.readFileSync(path)?.length;',
     invalid="const triple = (n) => { n * ;",
     complete=complete,

@@ -44,6 +44,7 @@ LANGUAGE = Language(
     warm=warm,
     execution=Execution(
         run=run,
+        crash=r"(?:Test threw exception\n.*\n|^ERROR:)\s*(?:LoadError: )?(\w+(?:Error|Exception)\b|.*)",
         startup_seconds=5,
         optimise=("-O2", "--compile=yes"),
         test="using Test\n@test 4 * 3 == EXPECTED",

@@ -23,6 +23,7 @@ LANGUAGE = Language(
     check=check,
     execution=Execution(
         run=run,
+        crash=r"\.lua:\d+: ([^(\n]*)",
         test="""local lu = require("luaunit")
         function test_product() lu.assertEquals(4 * 3, EXPECTED) end
         os.exit(lu.LuaUnit.run())""",

@@ -33,7 +33,11 @@ LANGUAGE = Language(
     environment={"PERL_HASH_SEED": "0", "PERL_PERTURB_KEYS": "0"},
     check=check,
     execution=Execution(
-        run=run, startup_seconds=0.1, test="use Test::Deep;\nexit !eq_deeply([4 * 3], [EXPECTED]);"
+        run=run,
+        runs_first=True,
+        crash=r"^(.*?) at \S+ line \d+.*\Z",
+        startup_seconds=0.1,
+        test="use Test::Deep;\nexit !eq_deeply([4 * 3], [EXPECTED]);",
     ),
     diagnostics=Diagnostics(
         error=r"^(?P<message>.{1,2000}?) at (?P<file>\S+) line (?P<line>\d+)",

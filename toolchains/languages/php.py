@@ -12,11 +12,19 @@ from toolchains.language import (
 
 def _php(toolchain: Toolchain) -> Command:
     libraries = [f"-dinclude_path=.:{toolchain.library_path}"] * bool(toolchain.libraries)
-    return [toolchain.compiler, "-ddisplay_errors=stderr", "-dlog_errors=0", *libraries, *toolchain.flags]
+    return [
+        toolchain.compiler,
+        "-dshort_open_tag=0",
+        "-ddisplay_errors=stderr",
+        "-dlog_errors=0",
+        *libraries,
+        *toolchain.flags,
+    ]
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
-    return [*_php(toolchain), "-l", files[0].name]
+    """Without php.ini, whose extensions take longer to load than the check itself."""
+    return [*_php(toolchain), "-n", "-l", files[0].name]
 
 
 def run(toolchain: Toolchain, files: Files) -> Command:
@@ -34,6 +42,7 @@ LANGUAGE = Language(
     check=check,
     execution=Execution(
         run=run,
+        crash=r"Fatal error: +(?:Uncaught )?(.*?)(?:, \d+ passed|, called)? in /",
         startup_seconds=0.1,
         test='<?php if (mb_strlen("four") * 3 !== EXPECTED) throw new Exception();',
     ),

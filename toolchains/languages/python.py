@@ -38,7 +38,9 @@ LANGUAGE = Language(
     environment={"PYTHONHASHSEED": "0"},
     check=check,
     warm=lambda toolchain: Warm(_checker(toolchain), _checker(toolchain)),
-    execution=Execution(run=run, test="assert 4 * 3 == EXPECTED", startup_seconds=0.1),
+    execution=Execution(
+        run=run, crash=r"^([\w.]+(?::.*)?)\Z", test="assert 4 * 3 == EXPECTED", startup_seconds=0.1
+    ),
     valid="def triple(n):\n    return n * 3",
     invalid="def triple(n)\n    return n * 3",
 )

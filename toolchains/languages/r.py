@@ -41,7 +41,12 @@ LANGUAGE = Language(
     environment={"OPENBLAS_NUM_THREADS": "1"},
     check=check,
     warm=warm,
-    execution=Execution(run=run, startup_seconds=1, test="stopifnot(isTRUE(all.equal(4 * 3, EXPECTED)))"),
+    execution=Execution(
+        run=run,
+        crash=r"^Error(?: in (?s:.{1,500}?) )?:\s+(.*)",
+        startup_seconds=1,
+        test="stopifnot(isTRUE(all.equal(4 * 3, EXPECTED)))",
+    ),
     valid="triple <- function(n) n * 3",
     invalid="triple <- function(n) n * )",
 )

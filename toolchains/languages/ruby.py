@@ -1,5 +1,6 @@
 from toolchains.job import Files
 from toolchains.language import (
+    LANGUAGES_FOLDER,
     Command,
     Diagnostics,
     Execution,
@@ -8,15 +9,27 @@ from toolchains.language import (
     Program,
     Toolchain,
 )
+from toolchains.sandbox.requests import Warm
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
     return [toolchain.compiler, "--disable-gems", "-W0", "-c", *toolchain.flags, files[0].name]
 
 
+def _ruby(toolchain: Toolchain) -> Command:
+    return [toolchain.compiler, *(f"-I{folder}" for folder in toolchain.libraries), *toolchain.flags, "--"]
+
+
 def run(toolchain: Toolchain, files: Files) -> Command:
-    libraries = (f"-I{folder}" for folder in toolchain.libraries)
-    return [toolchain.compiler, *libraries, *toolchain.flags, files[0].name]
+    return [*_ruby(toolchain), files[0].name]
+
+
+def warm(toolchain: Toolchain) -> Warm:
+    # Only a main program gets the text after __END__.
+    suits = r"(?sm)\A(?!.*^__END__).*^require .test/unit.$"
+    return Warm(
+        [*_ruby(toolchain), LANGUAGES_FOLDER / "ruby_server.rb"], _ruby(toolchain), forks=True, suits=suits
+    )
 
 
 LANGUAGE = Language(
@@ -29,8 +42,10 @@ LANGUAGE = Language(
     packages=Packages(debian=("ruby",), conda=("ruby",), libraries=("ruby-test-unit",)),
     system_paths=("/var/lib/gems",),
     check=check,
+    warm=warm,
     execution=Execution(
         run=run,
+        crash=r"\b(\w+Error: .*?)(?: for .*)?$|: (.*?)(?: for .*)? \(\w+\)$",
         startup_seconds=0.5,
         test="""require "test/unit"
         class Product < Test::Unit::TestCase

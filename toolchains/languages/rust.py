@@ -63,6 +63,7 @@ LANGUAGE = Language(
     execution=Execution(
         build=build,
         run=built_program,
+        crash=r"panicked at .*:\n(.*)|(has overflowed its stack)",
         optimise=("-O",),
         test="fn main() { assert_eq!(4 * 3, EXPECTED); }",
     ),

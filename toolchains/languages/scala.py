@@ -11,7 +11,7 @@ from toolchains.language import (
     after,
     names,
 )
-from toolchains.languages.java import JDK_CONFIG, QUICK_JVM, WARM_JVM, class_archive, main_class
+from toolchains.languages.java import JDK_CONFIG, JVM_CRASH, QUICK_JVM, WARM_JVM, class_archive, main_class
 from toolchains.sandbox.requests import Warm
 
 
@@ -76,6 +76,7 @@ LANGUAGE = Language(
     warm=warm,
     execution=Execution(
         run=run,
+        crash=JVM_CRASH,
         startup_seconds=2,
         test="object Problem { def main(args: Array[String]) = { assert(4 * 3 == EXPECTED) } }",
     ),

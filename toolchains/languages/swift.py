@@ -63,6 +63,7 @@ LANGUAGE = Language(
     execution=Execution(
         build=build,
         run=built_program,
+        crash=r"(?:Fatal error|Precondition failed): (.*)",
         startup_seconds=0.2,
         optimise=("-O", "-assert-config", "Debug"),
         test='import Foundation\nassert("four".count * 3 == EXPECTED)',

@@ -10,7 +10,15 @@ from toolchains.language import (
     Toolchain,
     names,
 )
-from toolchains.languages.javascript import NODE, complete, node, typescript_package, warm_checker
+from toolchains.languages.javascript import (
+    CRASH,
+    NAMES,
+    NODE,
+    complete,
+    node,
+    typescript_package,
+    warm_checker,
+)
 
 
 def _checker(toolchain: Toolchain) -> Command:
@@ -32,7 +40,13 @@ def build(toolchain: Toolchain, files: Files) -> Command:
 
 
 def run(toolchain: Toolchain, files: Files) -> Command:
-    return node(toolchain, toolchain.companions["node"], "--enable-source-maps", "program.js")
+    return node(
+        toolchain,
+        toolchain.companions["node"],
+        "--require",
+        LANGUAGES_FOLDER / "typescript_lines.cjs",
+        "program.js",
+    )
 
 
 LANGUAGE = Language(
@@ -50,11 +64,13 @@ LANGUAGE = Language(
     execution=Execution(
         build=build,
         run=run,
+        crash=CRASH,
         startup_seconds=0.3,
         test='require("node:assert").deepEqual(4 * 3, EXPECTED);',
     ),
     diagnostics=Diagnostics(
-        missing_dependency=r"error: TS2307: Cannot find module '[^.]|error: TS25(?:8[12]|9[23]): "
+        names=(NAMES,),
+        missing_dependency=r"error: TS2307: Cannot find module '[^.]|error: TS25(?:8[12]|9[23]): ",
     ),
     valid="export const sizes: Promise<Map<string, number>> = Promise.resolve(new Map());",
     invalid='const size: number = "large";',

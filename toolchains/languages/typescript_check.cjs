@@ -92,8 +92,10 @@ function errorsOf([typescriptFolder, libraryPath, ...commandLine]) {
     diagnose(fileNames, { ...base, ...settings, ...overrides }, jsx),
   );
   if (outFile && !found.length) {
-    const options = { target: base.target, module: "commonjs", esModuleInterop: true, inlineSourceMap: true };
-    fs.writeFileSync(outFile, ts.transpile(texts[0], { ...options, experimentalDecorators }, fileNames[0]));
+    const compilerOptions = { target: base.target, module: "commonjs", esModuleInterop: true, sourceMap: true, experimentalDecorators };
+    const { outputText, sourceMapText } = ts.transpileModule(texts[0], { compilerOptions, fileName: fileNames[0] });
+    fs.writeFileSync(outFile, outputText);
+    fs.writeFileSync(`${outFile}.map`, sourceMapText);
   }
   return found.slice(0, 20).flatMap(({ file, start, code, messageText }) => {
     const { line } = file.getLineAndCharacterOfPosition(start);

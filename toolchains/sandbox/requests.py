@@ -37,6 +37,8 @@ class Warm:
     start: Sequence[str | Path]
     prefix: Sequence[str | Path]
     forks: bool = False
+    suits: str = ""
+    """Matches the main file of the programs that it may serve."""
 
     def arguments(self, order: Order) -> tuple[str, ...]:
         """Empty for an order that it does not stand in for."""
@@ -92,6 +94,9 @@ def send(stream: IO[bytes], request: Request, home: str) -> None:
             "steps": steps,
             "warm": warm and warm.command,
             "forks": warm and warm.forks,
+            "kept": sorted(
+                path for path in map(str, request.readable) if path.startswith(bubblewrap.SCRATCH)
+            ),
             "scratch": bubblewrap.SCRATCH,
             "scratch_bytes": bubblewrap.SCRATCH_BYTES,
         }

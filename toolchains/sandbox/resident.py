@@ -36,6 +36,7 @@ SEPARATOR = "\x1f"
 LIBC = supervisor.LIBC
 NEW_PID, NEW_MOUNT, NEW_NETWORK, NEW_IPC = 0x20000000, 0x20000, 0x40000000, 0x8000000
 READ_ONLY, NO_SETUID, NO_DEVICES, NO_EXEC = 1, 2, 4, 8
+BIND, RECURSIVE = 0x1000, 0x4000
 SIOCSIFFLAGS, IFF_UP = 0x8914, 1
 PR_CAPBSET_DROP, CAPABILITY_VERSION = 24, 0x20080522
 START_LIMITS = {"cpu_seconds": 120, "memory_mb": 4096, "threads": 512}
@@ -136,14 +137,28 @@ def take_files() -> list[tuple[str, bytes]]:
     return files
 
 
+def renew_scratch(request: dict[str, Any]) -> None:
+    """A toolchain that lies inside a scratch folder is mounted there again, as read-only as it was."""
+    kept = {path: os.open(path, os.O_PATH) for path in request["kept"] if os.path.exists(path)}
+    for scratch in request["scratch"]:
+        options = f"size={request['scratch_bytes']},mode=755".encode()
+        call(LIBC.mount(b"tmpfs", scratch.encode(), b"tmpfs", NO_SETUID | NO_DEVICES, options))
+    for path, descriptor in kept.items():
+        source = f"/proc/self/fd/{descriptor}"
+        if not os.path.exists(path):
+            os.makedirs(path if os.path.isdir(source) else os.path.dirname(path), exist_ok=True)
+            if not os.path.isdir(source):
+                os.mknod(path)
+            call(LIBC.mount(source.encode(), os.fsencode(path), None, BIND | RECURSIVE, None))
+        os.close(descriptor)
+
+
 def run_isolated(request: dict[str, Any], warm: WarmProcess | None) -> list[dict[str, Any]]:
     results = os.memfd_create("results")
 
     def supervise() -> None:
         outer_pid, folder = os.readlink("/proc/self"), os.getcwd()
-        for scratch in request["scratch"]:
-            options = f"size={request['scratch_bytes']},mode=755".encode()
-            call(LIBC.mount(b"tmpfs", scratch.encode(), b"tmpfs", NO_SETUID | NO_DEVICES, options))
+        renew_scratch(request)
         call(LIBC.mount(b"proc", b"/proc", b"proc", READ_ONLY | NO_SETUID | NO_DEVICES | NO_EXEC, None))
         with socket.socket(type=socket.SOCK_DGRAM) as control:
             fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))

@@ -6,8 +6,6 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from graders.benchmarks.benchmark import ProblemFile, ReplyFile, Setting, SupplementFile
 from graders.benchmarks.codeapex import splicing
 from graders.benchmarks.codeapex.choices import CATEGORIES, LETTERS
@@ -169,6 +167,8 @@ def _letters(file: InputFile, setting: Setting, ours: bool) -> dict[str, str] | 
 
 
 def _array(file: InputFile) -> list[str]:
+    import numpy as np  # only here, since it would slow every start
+
     try:
         array = np.lib.format.read_array(io.BytesIO(file.data), allow_pickle=False)
     except (ValueError, EOFError, MemoryError) as error:

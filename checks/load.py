@@ -1,0 +1,34 @@
+"""How busy our cores have been."""
+
+import os
+import threading
+import time
+from bisect import bisect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def busy_seconds() -> float:
+    """Of the cores that we may use, since boot: every process and the kernel, but not the hypervisor."""
+    ours = {f"cpu{number}" for number in os.sched_getaffinity(0)}
+    rows = (line.split() for line in Path("/proc/stat").read_text().splitlines() if line.split()[0] in ours)
+    return sum(int(row[column]) for row in rows for column in (1, 2, 3, 6, 7)) / os.sysconf("SC_CLK_TCK")
+
+
+@contextmanager
+def recording() -> Iterator[Callable[[float], float]]:
+    """Yields a function from a moment within the block to the busy seconds since its start."""
+    moments, readings, ended = [time.time()], [busy_seconds()], threading.Event()
+
+    def record() -> None:
+        while not ended.wait(0.02):
+            readings.append(busy_seconds())
+            moments.append(time.time())
+
+    (recorder := threading.Thread(target=record)).start()
+    try:
+        yield lambda moment: readings[bisect(moments, moment) - 1] - readings[0]
+    finally:
+        ended.set()
+        recorder.join()

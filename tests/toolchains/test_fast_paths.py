@@ -1,0 +1,125 @@
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.support import machine, need, processes_with
+from toolchains import config, languages
+from toolchains.job import Job, Limits, Run
+from toolchains.machine import Machine
+from toolchains.sandbox.launch import Sandbox
+from toolchains.sandbox.requests import Order, Request
+
+
+def job(name, code, runs=(), **limits):
+    return Job(name, languages.BY_NAME[name].file(code), Limits(**limits), runs)
+
+
+@pytest.fixture
+def own():
+    made = Machine(Sandbox(), config.load())
+    yield made
+    made.sandbox.stop()
+
+
+@pytest.mark.parametrize(
+    ("name", "declares", "uses"),
+    [
+        ("java", "class Tide { static int height; }", "class Boat { int draught = Tide.height; }"),
+        ("csharp", "class Tide { public static int Height; }", "class Boat { int draught = Tide.Height; }"),
+        ("kotlin", "object Tide { val height = 1 }", "val draught = Tide.height"),
+        ("scala", "object Tide { val height = 1 }", "object Boat { val draught = Tide.height }"),
+        (
+            "scala",
+            "package sea; object Tide { val height = 1 }",
+            "object Boat { val draught = sea.Tide.height }",
+        ),
+        (
+            "typescript",
+            "declare global { interface String { tide: 1 } }\nexport {};",
+            'const draught = "".tide;',
+        ),
+    ],
+)
+def test_a_warm_compiler_forgets_each_program(name, declares, uses, caplog):
+    need(name)
+    assert [machine().run(job(name, code)).compile.succeeded for code in (declares, uses, declares)] == [
+        True,
+        False,
+        True,
+    ]
+    assert "the plain way" not in caplog.text
+
+
+LEAVES_TRACES = {
+    "python": "import os\nprint(os.path.exists('/tmp/t') or os.path.exists('t'), open('/proc/self/status').read())\n"
+    "open('/tmp/t', 'w'), open('t', 'w')",
+    "julia": 'print(isfile("/tmp/t") || isdefined(Main, :t), read("/proc/self/status", String))\ntouch("/tmp/t"); t = 1',
+    "ruby": 'require "test/unit"\nprint File.exist?("/tmp/t"), File.read("/proc/self/status")\nFile.write("/tmp/t", "")',
+    "r": 'cat(file.exists("/tmp/t") || exists("trace1"), readLines("/proc/self/status"), sep = "\\n")\n'
+    'file.create("/tmp/t"); trace1 <- 1',
+    "racket": '#lang racket\n(display (if (file-exists? "/tmp/t") "true" "false"))\n'
+    '(display (port->string (open-input-file "/proc/self/status")))\n(display-to-file 1 "/tmp/t")',
+}
+
+
+@pytest.mark.parametrize("name", LEAVES_TRACES)
+def test_each_execution_starts_clean_and_without_capabilities(name, caplog):
+    need(name)
+    for _ in range(2):
+        (step,) = machine().run(job(name, LEAVES_TRACES[name], (Run(),))).runs
+        assert step.succeeded and step.stdout.lower().startswith("false"), step.output
+        assert all(f"Cap{kind}:\t{'0' * 16}" in step.stdout for kind in ("Prm", "Eff", "Bnd"))
+    assert "the plain way" not in caplog.text
+
+
+def started_by_us(pid):
+    while pid > 1 and pid != os.getpid():
+        pid = int(Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()[1])
+    return pid == os.getpid()
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["crashes", "hangs"])
+def test_a_warm_process_that_fails_is_replaced_and_changes_no_verdict(own, blow, caplog):
+    need("python")
+    before = set(processes_with("python_check.py"))
+    assert own.run(job("python", "x = 1")).compile.succeeded
+    (warm,) = filter(started_by_us, set(processes_with("python_check.py")) - before)
+    os.kill(warm, blow)
+    assert [own.run(job("python", code, cpu_seconds=0.1)).compile.succeeded for code in ("x = 1", "x =")] == [
+        True,
+        False,
+    ]
+    assert caplog.text.count("the plain way") == 1
+
+
+def test_a_breach_in_a_forked_process_is_decided_the_plain_way(caplog):
+    need("r")
+    (step,) = (
+        machine()
+        .run(job("r", "x <- numeric(1e8) + 1; Sys.sleep(5)", (Run(limits=Limits(memory_mb=200)),)))
+        .runs
+    )
+    assert (step.ending, "the plain way" in caplog.text) == ("memory", True)
+
+
+def test_a_precompiled_header_is_only_for_programs_that_include_it():
+    need("cpp")
+    codes = ("#include <bits/stdc++.h>\nint main() { std::string s; }", "int main() { std::string s; }")
+    fast = [machine().run(job("cpp", code, (Run(),))).compile for code in codes]
+    assert [(step.succeeded, "-include" in step.command) for step in fast] == [(True, True), (False, False)]
+    assert (
+        "-include"
+        not in Machine(Sandbox(), {}, cold=True).run(job("cpp", codes[0], (Run(),))).compile.command
+    )
+
+
+def test_a_library_under_a_scratch_folder_stays_readable_and_no_more(tmp_path):
+    need()
+    (tmp_path / "library").write_text("shared")
+    script = f"cat {tmp_path}/library; touch {tmp_path}/new"
+    sandbox = Sandbox()
+    (step,) = sandbox.run_resident(Request([Order(("sh", "-c", script), Limits())], readable=[tmp_path]))
+    sandbox.stop()
+    assert (step.stdout, "Read-only" in step.stderr) == ("shared", True)
