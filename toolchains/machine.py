@@ -147,7 +147,7 @@ class Machine:
         return Outcome(
             compile=compiled,
             runs=runs,
-            fault=compiled and compiler_fault(language, toolchain, compiled),
+            fault=compiler_fault(language, toolchain, compiled) if compiled else None,
             toolchain=toolchain.label,
             outdated=toolchain.version < language.current,
             sandbox=self.sandbox.tier,

@@ -53,10 +53,13 @@ def test_a_warm_compiler_forgets_each_program(name, declares, uses, caplog):
 
 
 LEAVES_TRACES = {
-    "python": "import os\nprint(os.path.exists('/tmp/t') or os.path.exists('t'), open('/proc/self/status').read())\n"
+    "python": "import os\nprint(os.path.exists('/tmp/t') or os.path.exists('t'))\n"
+    "print(open('/proc/self/status').read())\n"
     "open('/tmp/t', 'w'), open('t', 'w')",
-    "julia": 'print(isfile("/tmp/t") || isdefined(Main, :t), read("/proc/self/status", String))\ntouch("/tmp/t"); t = 1',
-    "ruby": 'require "test/unit"\nprint File.exist?("/tmp/t"), File.read("/proc/self/status")\nFile.write("/tmp/t", "")',
+    "julia": 'print(isfile("/tmp/t") || isdefined(Main, :t), read("/proc/self/status", String))\n'
+    'touch("/tmp/t"); t = 1',
+    "ruby": 'require "test/unit"\nprint File.exist?("/tmp/t"), File.read("/proc/self/status")\n'
+    'File.write("/tmp/t", "")',
     "r": 'cat(file.exists("/tmp/t") || exists("trace1"), readLines("/proc/self/status"), sep = "\\n")\n'
     'file.create("/tmp/t"); trace1 <- 1',
     "racket": '#lang racket\n(display (if (file-exists? "/tmp/t") "true" "false"))\n'

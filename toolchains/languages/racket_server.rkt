@@ -4,7 +4,9 @@
 
 (for ([library '(racket racket/runtime-config (submod racket reader) rackunit rackunit/log syntax/modread)])
   (dynamic-require library #f))
-(compile '(module warm-up racket (require rackunit) (define (f n) (for/list ([i n]) (match i [_ (check-within i i 1)])))))
+(void (compile '(module warm-up racket
+                  (require rackunit)
+                  (define (f n) (for/list ([i n]) (match i [_ (check-within i i 1)]))))))
 (collect-garbage)
 
 ((get-ffi-obj "serve" (ffi-lib (getenv "FORK_SERVER")) (_fun -> _void)))

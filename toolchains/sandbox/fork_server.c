@@ -2,6 +2,7 @@
 // only in a copy of it: inside a job's namespaces, on its streams, without capabilities, as a child of its
 // supervisor, and with the arguments in the variable FORK_ARGUMENTS.
 #define _GNU_SOURCE
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
 #include <sched.h>
@@ -73,7 +74,7 @@ void serve(void) {
     static char line[1 << 16];
     pid_t *started = mmap(NULL, sizeof *started, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     dprintf(ANSWERS, "ready\n");
-    for (ssize_t length; (length = read(REQUESTS, line, sizeof line)) > 0;) {
+    for (ssize_t length; (length = TEMP_FAILURE_RETRY(read(REQUESTS, line, sizeof line))) > 0;) {
         line[length - 1] = 0;
         char *rest = line, *supervisor = strsep(&rest, "\x1f");
         int own = open_of("self", "ns", "pid", O_RDONLY);
@@ -101,7 +102,7 @@ void serve(void) {
             return;
         }
         join(own);
-        must(waitpid(between, NULL, 0));
+        must(TEMP_FAILURE_RETRY(waitpid(between, NULL, 0)));
         dprintf(ANSWERS, "%d\n", must(*started));
     }
     _exit(0);
