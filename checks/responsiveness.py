@@ -13,14 +13,17 @@ import sys
 import tempfile
 import termios
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import click
 
 from checks.population import populate
 from checks.product import Product, database_option, print_table, product
+from graders import selection
+from store import tallies
 from store.database import Database
 
 _SEQUENCE = re.compile(rb"\x1b[\[\]][0-9;?<>=$]*[A-Za-z]")
@@ -82,7 +85,7 @@ def _busy(run: Product) -> Iterator[None]:
         run("cancel")
 
 
-def _walk(app: Terminal) -> Iterator[tuple[str, float, float]]:
+def _walk(app: Terminal, count: Callable[[str], int]) -> Iterator[tuple[str, float, float]]:
     yield "First screen", app.seconds("", "overall"), 2
     app.settle(3)
     yield "Cursor key, scores", statistics.median(_timed_moves(app)), 0.05
@@ -93,10 +96,13 @@ def _walk(app: Terminal) -> Iterator[tuple[str, float, float]]:
     yield "All samples", app.seconds("a", r"Samples · 1 of \d"), 0.5
     yield "Cursor key, samples, while the list loads", app.cursor_keys("Samples · {} of", 2), 0.05
     app.settle(5)
+    typed = ""
     for text in ("lang:rust", "status:failed", "model:model-7"):
         app.seconds("/", "Tab:")
         app.settle(0.5)
-        yield f"Filter, adding `{text}`", app.seconds(f"\x1b[200~{text}\x1b[201~", r"Samples · 1 of \d"), 0.5
+        typed = f"{typed} {text}"
+        listed = f"Samples · 1 of {count(typed):,}"
+        yield f"Filter, adding `{text}`", app.seconds(f"\x1b[200~{text}\x1b[201~", listed), 0.5
         app.seconds("\r", "Open")
         app.settle(1)
     app.seconds("\x1b", "Scores")
@@ -105,6 +111,11 @@ def _walk(app: Terminal) -> Iterator[tuple[str, float, float]]:
     app.seconds("/", "Tab:")
     app.seconds("\x1b[200~nowhere\x1b[201~", "searching")
     yield "A key, during a text search", app.seconds("x", "nowherex"), 0.05
+
+
+def _count(database: Database, text: str) -> int:
+    with database.read() as session:
+        return tallies.count(session, selection.parse(text))
 
 
 def _timed_moves(app: Terminal) -> Iterator[float]:
@@ -119,16 +130,15 @@ def _timed_moves(app: Terminal) -> Iterator[float]:
 @database_option
 def main(samples: int, db: Path | None) -> None:
     with product(db) as run:
-        if not run.database.exists():
-            populate(database := Database(run.database), samples)
-            database.close()
+        if not _count(database := Database(run.database), ""):
+            populate(database, samples)
         with _busy(run):
             started = time.perf_counter()
             subprocess.run([*_COMMAND, "--help"], stdout=subprocess.DEVNULL, check=True)
             times = [("`--help`", time.perf_counter() - started, 0.3)]
             app = Terminal(run.database)
             try:
-                times += _walk(app)
+                times += _walk(app, partial(_count, database))
                 memory = app.peak_mb()
             finally:
                 app.process.kill()

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any, cast
 
 from sqlalchemy import func
@@ -52,7 +53,8 @@ class Case:
 
 def sample_ids(session: Session, selection: Filter, sort: str = "file") -> Sequence[int]:
     ids = select(Sample.id).where(selection.condition()).order_by(*SORTS[sort], *_ORDER)
-    return array("q", session.connection().execute(ids.execution_options(yield_per=5000)).scalars())
+    with session.connection().execute(ids) as result:  # the driver's own rows are far cheaper
+        return array("q", map(itemgetter(0), cast(Any, result.cursor)))
 
 
 def first_ids(session: Session, selection: Filter, least: int) -> Sequence[int]:

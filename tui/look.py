@@ -1,6 +1,6 @@
 """How values look. Outside text becomes a Rich Text here, and so is never read as markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -92,15 +92,22 @@ def blame(name: str) -> Text:
 
 
 def score_cell(score: Score, *, margin: bool) -> Text:
+    return Text.assemble(*score_parts(score, margin=margin))
+
+
+def score_parts(score: Score, *, margin: bool) -> Iterator[tuple[str, str]]:
     """A score with what is undecided beside it. While samples are pending it is too low, and gets no heat."""
-    text = Text()
-    if score.decided:
-        low, high = score.interval(score.score)
-        figure = f"{score.score:4.0%}" + f" ±{(high - low) * 50:<2.0f}" * margin
-        text.append(figure, QUIET if score.pending else f"#ffffff on {_HEAT[min(int(score.score * 10), 9)]}")
-    text.append("*" * bool(score.coverage), QUIET)
-    text.append(f" ?{_brief(score.ungraded)}" * bool(score.ungraded), WARNING)
-    return text.append(f" …{_brief(score.pending)}" * bool(score.pending), QUIET)
+    ungraded, pending, share = score.ungraded, score.pending, score.score
+    if ungraded + pending < score.total:
+        low, high = score.interval(share) if margin else (0, 0)
+        figure = f"{share:4.0%}" + f" ±{(high - low) * 50:<2.0f}" * margin
+        yield figure, QUIET if pending else f"#ffffff on {_HEAT[min(int(share * 10), 9)]}"
+    if score.coverage:
+        yield "*", QUIET
+    if ungraded:
+        yield f" ?{_brief(ungraded)}", WARNING
+    if pending:
+        yield f" …{_brief(pending)}", QUIET
 
 
 def _brief(number: int) -> str:

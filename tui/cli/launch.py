@@ -1,5 +1,6 @@
 """Opening the app, on the user's data or on the demo's."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -22,9 +23,13 @@ def open_app(context: Context, notice: str = "") -> None:
         raise click.UsageError(
             "The app needs a terminal (over SSH: ssh -t). --help lists the headless commands."
         )
+    gc.disable()  # importing makes little garbage, and looking for it slows the start
     from tui.app import CodeEvalApp
 
     app = CodeEvalApp(context.database, notice)
+    gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(0.0005)  # a key must not wait long for a thread that is counting
     app.run()
     if app.return_code:
         raise click.exceptions.Exit(app.return_code)

@@ -6,7 +6,6 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Static
 
 from graders.analysis.causes import BLAMES, NOT_PASSED, Cause, causes, spread
 from graders.text import counted
@@ -16,6 +15,7 @@ from store.tables import Sample
 from tui import look
 from tui.screens import page, triage
 from tui.widgets.grid import Column, Grid
+from tui.widgets.lines import Lines
 from tui.widgets.loader import Loader
 
 _MIN_CAUSE = 34
@@ -42,8 +42,8 @@ class CausesScreen(triage.FilteredPage):
         self._whole = Cause("")
         self._models: list[str] = []
         self._sorted_by: str | None = None
-        self._blames, self._grid = Static(classes="line"), Grid(labels=2)
-        self._details = Static(classes="details")
+        self._blames, self._grid = Lines(classes="line"), Grid(labels=2)
+        self._details = Lines(classes="details")
         self._example_loader = Loader(self)
         self._example: tuple[Filter, Sample | None] | None = None
 
@@ -94,7 +94,7 @@ class CausesScreen(triage.FilteredPage):
             blames.update(cause.blames)
         self._models = sorted(models, key=str.lower) if len(models) > 1 else []
         self._whole = Cause("", models.total(), blames, models=models)
-        self._blames.update(
+        self._blames.show(
             look.joined(*(Text.assemble(f"{n:,} ", look.blame(name)) for name, n in blames.most_common()))
         )
         self.redraw()
@@ -125,12 +125,12 @@ class CausesScreen(triage.FilteredPage):
 
     def on_grid_moved(self) -> None:
         if (behind := self._behind()) is None:
-            self._details.update("Nothing here has failed. / changes the filter, and Esc goes back.")
+            self._details.show("Nothing here has failed. / changes the filter, and Esc goes back.")
             return
         cause, model = self._causes[self._grid.row], self._model()
         share = "" if model is None else f"{cause.models[model]:,} of {model}'s {self._whole.models[model]:,}"
         known, example = self._example or (None, None)
-        self._details.update(
+        self._details.show(
             look.lines(
                 look.joined(look.status(cause.status), cause.text),
                 look.joined(share, f"probably {BLAMES[cause.blame]}", spread(cause.languages)),

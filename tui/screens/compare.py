@@ -21,6 +21,7 @@ from tui.screens.sample import SampleScreen
 from tui.widgets.diff_text import diff
 from tui.widgets.filter_line import FilterLine
 from tui.widgets.inputs import field
+from tui.widgets.lines import Lines
 from tui.widgets.loader import Loader
 from tui.widgets.sample_list import SampleList, Widths, widths_for
 from tui.widgets.text_pane import TextPane, prose
@@ -40,7 +41,7 @@ class CompareDialog(Dialog):
         for line in self._sides:
             line.select_on_focus = True
         self._within = FilterLine(str(within), "everything")
-        self._offers = Static(classes="line")
+        self._offers = Lines(classes="line")
         self._loader = Loader(self)
 
     def body(self) -> ComposeResult:
@@ -52,7 +53,7 @@ class CompareDialog(Dialog):
         )
 
     def on_filter_line_offered(self, event: FilterLine.Offered) -> None:
-        self._offers.update(look.offers(event.words))
+        self._offers.show(look.offers(event.words))
 
     def action_submit(self) -> None:
         (a, b), within = (line.value for line in self._sides), self._within.value
@@ -98,7 +99,7 @@ class CompareScreen(page.Page):
         self._title = f"Compare · A {a} · B {b}"
         self._comparison, self._widths = comparison, widths
         self._change = next(change for change in Change if comparison.pairs[change])
-        self._tabs, self._list = Static(classes="line"), SampleList(self.app.database)
+        self._tabs, self._list = Lines(classes="line"), SampleList(self.app.database)
         self._diff = TextPane(id="diff")
 
     @property
@@ -125,7 +126,7 @@ class CompareScreen(page.Page):
         self._change = Change(change)
         self.title_bar.show_place(self._title)
         labels = (f"{n} {c.replace('_', ' ')} {self._comparison.count(c):,}" for n, c in enumerate(Change, 1))
-        self._tabs.update(look.tabs(list(labels), list(Change).index(self._change)))
+        self._tabs.show(look.tabs(list(labels), list(Change).index(self._change)))
         self._list.take(array("q", (pair.b.id for pair in self._pairs)), self._widths, from_top=True)
 
     def action_zoom(self) -> None:

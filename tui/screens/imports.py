@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Static
 
 from graders.importing import inventory
 from graders.importing.inventory import Import
@@ -17,6 +16,7 @@ from tui import look
 from tui.screens import page
 from tui.screens.prompts import ConfirmDialog, NameDialog
 from tui.widgets.grid import Grid, fitted
+from tui.widgets.lines import Lines
 
 _HEADINGS = ("benchmark", "variant", "model", "content")
 
@@ -37,7 +37,7 @@ class ImportsScreen(page.Page):
     def __init__(self) -> None:
         super().__init__()
         self._imports: list[Import] = []
-        self._grid, self._details = Grid(), Static(classes="details")
+        self._grid, self._details = Grid(), Lines(classes="details")
 
     def body(self) -> ComposeResult:
         yield from (self._grid, self._details)
@@ -86,7 +86,7 @@ class ImportsScreen(page.Page):
     def on_grid_moved(self) -> None:
         batch = self._current()
         path = batch and look.shortened(batch.path, self.size.width - 2, keep_end=True)
-        self._details.update(look.line(path or "Nothing yet. Press i to import."))
+        self._details.show(look.line(path or "Nothing yet. Press i to import."))
 
 
 def _benchmark(batch: Import) -> Filter:

@@ -14,6 +14,7 @@ from store.filters import Filter
 from tui import look
 from tui.screens import page, triage
 from tui.widgets.grid import Column, Grid, fitted
+from tui.widgets.lines import Lines
 
 _HEADINGS = ("#", "model", "ranked", "score", "95%", "lenient")
 _METHOD = (
@@ -36,7 +37,7 @@ class LeaderboardScreen(triage.FilteredPage):
     def __init__(self, current: Filter) -> None:
         super().__init__(current)
         self._ranked: list[tuple[Entrant, Score, float]] = []
-        self._grid, self._details = Grid(), Static("Counting…", classes="details")
+        self._grid, self._details = Grid(), Lines("Counting…", classes="details")
 
     def body(self) -> ComposeResult:
         yield from (
@@ -92,11 +93,11 @@ class LeaderboardScreen(triage.FilteredPage):
 
     def on_grid_moved(self) -> None:
         if not self._ranked:
-            self._details.update("No sample matches.")
+            self._details.show("No sample matches.")
             return
         entrant, score, _ = self._ranked[self._grid.row]
         remarks = look.line(" · ".join(wording.remarks(score)), look.QUIET)
-        self._details.update(
+        self._details.show(
             look.lines(
                 look.joined(entrant.model, entrant.benchmark, entrant.variant),
                 look.status_counts(score),

@@ -7,7 +7,6 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Static
 
 from graders.running import progress, runs
 from store.filters import where
@@ -17,6 +16,7 @@ from tui import look
 from tui.screens import page
 from tui.shell import Pulse
 from tui.widgets.grid import Grid, fitted
+from tui.widgets.lines import Lines
 
 _HEADINGS = ("run", "kind", "state", "progress", "", "left", "passed", "failed", "ungraded")
 _COLOURS = {RunState.ACTIVE: look.ACCENT, RunState.PAUSED: look.WARNING, RunState.CANCELLED: look.QUIET}
@@ -38,7 +38,7 @@ class RunsScreen(page.Page):
         super().__init__()
         self._runs: Sequence[Run] = ()
         self._grid = Grid()
-        self._details = Static(classes="details")
+        self._details = Lines(classes="details")
 
     def body(self) -> ComposeResult:
         yield from (self._grid, self._details)
@@ -76,7 +76,7 @@ class RunsScreen(page.Page):
 
     def on_grid_moved(self) -> None:
         if (run := self._current()) is None:
-            self._details.update("No runs yet. Press n to start one.")
+            self._details.show("No runs yet. Press n to start one.")
             return
         settings = ", ".join(
             name if value is True else f"{name} {value}" for name, value in run.settings.items()
@@ -85,7 +85,7 @@ class RunsScreen(page.Page):
         known = (facts, look.line(run.selection or "everything", look.QUIET))
         self.loader.load(
             lambda session: progress.what_changed(session, run) or progress.tally([run]),
-            lambda said: self._details.update(look.lines(*known, look.line(said))),
+            lambda said: self._details.show(look.lines(*known, look.line(said))),
         )
 
 

@@ -6,7 +6,6 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
-from textual.widgets import Static
 
 from store import queries
 from store.filters import Filter, where
@@ -15,6 +14,7 @@ from store.tables import Attempt
 from tui import look
 from tui.screens import case_actions, page, triage
 from tui.widgets import case_text
+from tui.widgets.lines import Lines
 from tui.widgets.text_pane import TextPane
 
 _VIEWS = ("Code", "Prompt", "Reply", "Attempts", "Expected")
@@ -44,7 +44,7 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
         super().__init__()
         self._ids, self._index, self._moved = ids, index, moved
         self._view = 0
-        self._identity, self._verdict = Static(classes="line"), Static(classes="line")
+        self._identity, self._verdict = Lines(classes="line"), Lines(classes="line")
         self._main, self._diagnostics = TextPane(id="main"), TextPane("Diagnostics", id="diagnostics")
 
     @property
@@ -99,8 +99,8 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
     def _show(self, case: Case, attempts: Sequence[Attempt]) -> None:
         self.title_bar.show_place(f"Sample · {self._index + 1:,} of {len(self._ids):,}")
         tags = " ".join(f"#{tag}" for tag in case.annotation.tags) if case.annotation else ""
-        self._identity.update(look.joined(case_text.identity(case.sample), look.line(tags, look.ACCENT)))
-        self._verdict.update(case_text.verdict(case.sample))
+        self._identity.show(look.joined(case_text.identity(case.sample), look.line(tags, look.ACCENT)))
+        self._verdict.show(case_text.verdict(case.sample))
         self._main.border_title = look.tabs([f"{n} {view}" for n, view in enumerate(_VIEWS, 1)], self._view)
         trial = attempts[0] if attempts and attempts[0].trial else None
         match _VIEWS[self._view]:

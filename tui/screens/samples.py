@@ -7,7 +7,6 @@ from sqlmodel import Session
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
-from textual.widgets import Static
 
 from store import queries, tallies
 from store.filters import Filter, where
@@ -15,6 +14,7 @@ from tui import look
 from tui.screens import case_actions, page, triage
 from tui.screens.sample import SampleScreen
 from tui.widgets import case_text
+from tui.widgets.lines import Lines
 from tui.widgets.loader import Loader
 from tui.widgets.sample_list import SampleList, Widths, widths_for
 from tui.widgets.text_pane import TextPane
@@ -54,7 +54,7 @@ class SamplesScreen(triage.FilteredPage, case_actions.CaseActions):
         self._list = SampleList(self.app.database)
         self._sort, self._total = "file", 0
         self._listed: tuple[Filter, str] | None = None
-        self._details, self._beside = Static(classes="details"), TextPane(id="beside")
+        self._details, self._beside = Lines(classes="details"), TextPane(id="beside")
         self._beside.can_focus = False
         self._beside_loader = Loader(self)
 
@@ -100,7 +100,7 @@ class SamplesScreen(triage.FilteredPage, case_actions.CaseActions):
 
     def redraw(self) -> None:
         self._list.all_marked = self.all_marked
-        self._list.move_to(self._list.row)
+        self._list.redraw()
 
     def take_target(self) -> Filter | None:
         marked, self._list.marked = self._list.marked, set()
@@ -114,7 +114,7 @@ class SamplesScreen(triage.FilteredPage, case_actions.CaseActions):
             return
         if (sample := self._list.current) is None:
             self.title_bar.show_place("Samples · none")
-            self._details.update("No sample matches. / changes the filter, and Esc goes back.")
+            self._details.show("No sample matches. / changes the filter, and Esc goes back.")
             self._beside.show([])
             return
         marked = "all" if self.all_marked else len(self._list.marked)
@@ -124,7 +124,7 @@ class SamplesScreen(triage.FilteredPage, case_actions.CaseActions):
             f"{marked} marked" * bool(marked),
         )
         self.title_bar.show_place(look.joined(*place).plain)
-        self._details.update(
+        self._details.show(
             look.lines(
                 case_text.identity(sample), case_text.verdict(sample), look.line(sample.summary, look.QUIET)
             )

@@ -21,6 +21,7 @@ from tui.screens.compare import CompareDialog
 from tui.screens.leaderboard import LeaderboardScreen
 from tui.widgets import heat_map
 from tui.widgets.grid import Grid
+from tui.widgets.lines import Lines
 from tui.widgets.loader import Loader
 
 _WELCOME = """Nothing to score yet.
@@ -73,8 +74,8 @@ class ScoresScreen(triage.FilteredPage):
         self._pivot, self._title = Pivot(), ""
         self._sorted_by: Heading | None = None
         self._rows: list[Heading] = []
-        self._tabs, self._grid = Static(classes="line"), Grid(labels=1)
-        self._empty, self._details = Static(classes="empty"), Static(classes="details")
+        self._tabs, self._grid = Lines(classes="line"), Grid(labels=1)
+        self._empty, self._details = Static(classes="empty"), Lines(classes="details")
         self._detail_loader = Loader(self)
         self._remarks: tuple[Filter, Text] | None = None
 
@@ -171,14 +172,14 @@ class ScoresScreen(triage.FilteredPage):
         )
         if (shown := self._board) is None:
             return
-        self._tabs.update(heat_map.tab_line(shown))
+        self._tabs.show(heat_map.tab_line(shown))
 
         def rank(row: Heading) -> tuple[bool, float]:
             score = shown.scores.get((row, self._sorted_by)) if self._sorted_by else None
             return row != WHOLE, score.score if score and score.decided else 2
 
         self._rows = sorted(shown.rows, key=rank)
-        self._grid.fill(*heat_map.layout(shown, self._rows, self.size.width - 2))
+        self._grid.show(*heat_map.layout(shown, self._rows, self.size.width - 2))
 
     def on_grid_moved(self) -> None:
         if (shown := self._board) is None or (behind := self._behind()) is None:
@@ -186,12 +187,12 @@ class ScoresScreen(triage.FilteredPage):
         row, column = self._rows[self._grid.row], shown.columns[self._grid.column]
         place = look.joined(column.label, row.label)
         if (score := shown.scores.get((row, column))) is None:
-            self._details.update(look.lines(place, Text("No replies.")))
+            self._details.show(look.lines(place, Text("No replies.")))
             return
         if score.pending and not self.app.pulse.active:
             place = look.joined(place, Text("press n to grade", f"bold {look.WARNING}"))
         known, remarks = self._remarks or (None, Text())
-        self._details.update(
+        self._details.show(
             look.lines(
                 heat_map.headline(place, score),
                 heat_map.mix(score),

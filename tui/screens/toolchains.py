@@ -8,7 +8,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
-from textual.widgets import Static
 from textual.worker import get_current_worker
 
 from graders import health
@@ -18,6 +17,7 @@ from tui import look
 from tui.screens import page
 from tui.shell import Shell
 from tui.widgets.grid import Grid, fitted
+from tui.widgets.lines import Lines
 
 _STATES = {
     State.OK: ("✓", look.GOOD),
@@ -43,7 +43,7 @@ class ToolchainsScreen(page.Page):
         super().__init__()
         self._checks: dict[str, Check] = {}
         self._grid = Grid()
-        self._details = Static(classes="details wrapped")
+        self._details = Lines(classes="details wrapped")
 
     def body(self) -> ComposeResult:
         yield from (self._grid, self._details)
@@ -56,7 +56,7 @@ class ToolchainsScreen(page.Page):
 
     def on_grid_moved(self) -> None:
         check = self._checks.get(health.NAMES[self._grid.row])
-        self._details.update(look.plain(check.message or check.path if check else ""))
+        self._details.show(look.plain(check.message or check.path if check else ""))
 
     def action_test(self) -> None:
         self._checks = {}

@@ -8,12 +8,15 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from tui import look
+
+_HEADINGS = -1
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ class Grid(ScrollView, can_focus=True):
         self._columns: Sequence[Column] = ()
         self._count = self._leftmost = 0
         self._cells: Callable[[int], Sequence[Text]] = lambda index: ()
+        self._drawn: LRUCache[int, Strip] = LRUCache(500)
 
     @property
     def room(self) -> int:
@@ -69,20 +73,38 @@ class Grid(ScrollView, can_focus=True):
     def show(self, columns: Sequence[Column], count: int, cells: Callable[[int], Sequence[Text]]) -> None:
         self._columns, self._count, self._cells = columns, count, cells
         self.virtual_size = Size(0, count + 1)
+        self.redraw()
+
+    def redraw(self) -> None:
+        """The cells have changed."""
+        self._drawn.clear()
+        self.refresh()
         self.move_to(self.row)
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn.clear()
 
     def fill(self, columns: Sequence[Column], rows: Sequence[Sequence[Text]]) -> None:
         self.show(columns, len(rows), rows.__getitem__)
 
     def move_to(self, row: int, column: int | None = None) -> None:
-        self.row = max(0, min(row, self._count - 1))
+        was, leftmost, self.row = self.row, self._leftmost, max(0, min(row, self._count - 1))
         last = len(self._columns) - self._labels - 1
         self.column = max(0, min(self.column if column is None else column, last)) if self._labels else 0
         self._leftmost = 0 if self._fits(0, last) else min(self._leftmost, self.column)
         while self._leftmost < self.column and not self._fits(self._leftmost, self.column):
             self._leftmost += 1
         self.scroll_to_region(Region(0, self.row, 1, 2), animate=False, immediate=True)  # 2: the heading
-        self.refresh()
+        if leftmost != self._leftmost:
+            self._drawn.clear()
+            self.refresh()
+        for index in (was, self.row):
+            self._drawn.discard(index)
+            self.refresh_line(index + 1)
         self.post_message(self.Moved())
 
     def action_move(self, down: int, right: int) -> None:
@@ -98,10 +120,16 @@ class Grid(ScrollView, can_focus=True):
         self.move_to(self.scroll_offset.y + event.y - 1)
 
     def render_line(self, y: int) -> Strip:
-        index, style = self.scroll_offset.y + y - 1, self.rich_style
+        index = self.scroll_offset.y + y - 1 if y else _HEADINGS
+        if (strip := self._drawn.get(index)) is None:
+            self._drawn[index] = strip = self._draw(index)
+        return strip
+
+    def _draw(self, index: int) -> Strip:
+        style, width = self.rich_style, self.scrollable_content_region.width
         cursor = self.get_component_rich_style("grid--cursor") + Style(reverse=self.app.no_color)
-        at_cursor = y > 0 and index == self.row < self._count
-        if y == 0:
+        at_cursor = index == self.row < self._count
+        if index == _HEADINGS:
             cells: Sequence[Text] = [
                 look.line(look.shortened(c.heading, c.width, keep_end=c.keep_end), "bold")
                 for c in self._columns
@@ -110,16 +138,15 @@ class Grid(ScrollView, can_focus=True):
             cells = self._cells(index) if index < self._count else ()
         if at_cursor:
             style += self.get_component_rich_style("grid--row") if self._labels else cursor
-        text = Text("‹" if y == 0 and self._leftmost else " ")
+        text = Text("‹" if index == _HEADINGS and self._leftmost else " ")
         for number, (column, cell) in enumerate(zip(self._columns, cells, strict=False)):
-            if not self._labels <= number < self._labels + self._leftmost:
+            if len(text) <= width + 1 and not self._labels <= number < self._labels + self._leftmost:
                 shown = cell.copy()
                 shown.truncate(column.width, overflow="ellipsis")
                 shown.align("right" if column.right else "left", column.width)
                 if at_cursor and self._labels and number == self._labels + self.column:
                     shown.stylize(cursor)
                 text.append_text(shown).append(" ")
-        width = self.scrollable_content_region.width
         if text.cell_len > width + 1:
             text.rstrip()
             text.truncate(width, overflow="ellipsis")

@@ -1,5 +1,7 @@
 """A board as text: its cells, its sheets and the lines about one score."""
 
+from collections.abc import Callable
+
 from rich.text import Text
 
 from graders.analysis import wording
@@ -9,6 +11,7 @@ from tui import look
 from tui.widgets.grid import Column
 
 _MIN_LABEL = 20
+_MARGIN = len(" ±12")
 
 
 def headline(place: Text, score: Score) -> Text:
@@ -29,15 +32,19 @@ def tab_line(shown: Board) -> Text:
     return Text.assemble(look.line(shown.sheet.title, f"bold {look.ACCENT}"), look.plain(hint, look.QUIET))
 
 
-def layout(shown: Board, rows: list[Heading], room: int) -> tuple[list[Column], list[list[Text]]]:
-    """Intervals give way first, then the columns' names, then the rows'."""
+def layout(
+    shown: Board, rows: list[Heading], room: int
+) -> tuple[list[Column], int, Callable[[int], list[Text]]]:
+    """For `Grid.show`. Intervals give way first, then the columns' names, then the rows'."""
+    found = [[shown.scores.get((row, column)) for column in shown.columns] for row in rows]
     label = min(40, max(look.line(row.label).cell_len for row in rows))
+
+    def length(score: Score | None) -> int:
+        return sum(len(text) for text, _ in look.score_parts(score, margin=False)) if score else 0
+
+    lengths = [max(map(length, column)) for column in zip(*found, strict=True)]
     for margin in (True, False):
-        found = [[shown.scores.get((row, column)) for column in shown.columns] for row in rows]
-        cells = [
-            [look.score_cell(score, margin=margin) if score else Text() for score in row] for row in found
-        ]
-        widths = [max(8, *(cell.cell_len for cell in column)) + 1 for column in zip(*cells, strict=True)]
+        widths = [max(8, length + _MARGIN * margin) + 1 for length in lengths]
         if (left := room - sum(widths) - len(widths)) >= min(label, _MIN_LABEL):
             break
     label = min(label, max(_MIN_LABEL, left))
@@ -46,5 +53,9 @@ def layout(shown: Board, rows: list[Heading], room: int) -> tuple[list[Column], 
         Column(c.label, min(width + spare, max(width, len(c.label) + 1)), keep_end="group" in dict(c.terms))
         for c, width in zip(shown.columns, widths, strict=True)
     ]
-    labels = (Text(look.shortened(row.label, label, keep_end=True)) for row in rows)
-    return [Column("", label), *columns], [[text, *row] for text, row in zip(labels, cells, strict=True)]
+
+    def cells(index: int) -> list[Text]:
+        scores = (look.score_cell(score, margin=margin) if score else Text() for score in found[index])
+        return [Text(look.shortened(rows[index].label, label, keep_end=True)), *scores]
+
+    return [Column("", label), *columns], len(rows), cells

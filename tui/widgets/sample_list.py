@@ -63,15 +63,19 @@ class SampleList(Grid):
             self.row = ids.index(was) if was in ids else self.row
         self.ids, self._wanted, self._samples = ids, widths, {}
         self.marked = self.marked.intersection(ids) if self.marked else self.marked
-        self.on_resize()
+        self._lay_out()
 
     def toggle_mark(self) -> None:
         if self.ids:
             self.marked ^= {self.ids[self.row]}
             self.all_marked = False
+            self.redraw()
             self.move_to(self.row + 1)
 
     def on_resize(self) -> None:
+        self._lay_out()
+
+    def _lay_out(self) -> None:
         """The widest columns give way to the cause."""
         self._widths = widths = dict(self._wanted)
         flexible = [name for name in widths if name != "status"]

@@ -9,15 +9,16 @@ from graders.running import progress
 from store.tables import RunState
 from tui import look
 from tui.shell import Pulse
+from tui.widgets.lines import Lines
 
 
 class TitleBar(Horizontal):
     def compose(self) -> ComposeResult:
-        yield Static(id="place")
+        yield Lines(id="place")
         yield Static(id="activity")
 
     def show_place(self, place: str) -> None:
-        self.query_one("#place", Static).update(look.line(place))
+        self.query_one("#place", Lines).show(look.line(place))
 
     def show_activity(self, pulse: Pulse) -> None:
         text = Text()
