@@ -81,9 +81,9 @@ class InputFile:
         try:
             values = list(_json_values(self.data.decode(json.detect_encoding(self.data))))
         except json.JSONDecodeError as error:
-            raise BadFileError(
-                f"not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
-            ) from error
+            near = " ".join(error.doc[max(0, error.pos - 12) : error.pos + 12].split())
+            place = f"line {error.lineno}, column {error.colno}"
+            raise BadFileError(f"not valid JSON at {place}, near `{near}`: {error.msg}") from error
         except UnicodeDecodeError as error:
             raise BadFileError(f"not UTF-8 text at byte {error.start}; save it as UTF-8") from error
         except (RecursionError, ValueError) as error:

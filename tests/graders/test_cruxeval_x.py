@@ -239,6 +239,7 @@ def test_no_published_reference_counts_as_a_dodge():
         ),
         ("ruby", "candidate.call(nil)", "NoMethodError: undefined method", 6),
         ("lua", "candidate(nil)", "attempt to perform arithmetic on a nil value", 1),
+        ("racket", "(candidate 'four)", "*: contract violation", 6),
         ("java", "f(4 / args.length)", "ArithmeticException", 6),
         ("julia", "candidate(nothing)", "MethodError", 5),
     ],

@@ -24,7 +24,7 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, NoReturn
+    from typing import Any
 
     from toolchains.sandbox import supervisor
     from toolchains.sandbox.supervisor import Step
@@ -70,7 +70,7 @@ def in_child(work: Callable[[], object]) -> int:
 
 def wait_for(pid: int) -> None:
     if os.waitpid(pid, 0)[1]:
-        raise ChildProcessError("the job's supervisor failed")
+        raise ChildProcessError("a supervisor failed")
 
 
 class WarmProcess:
@@ -78,12 +78,12 @@ class WarmProcess:
         (stdin, self._requests), (self._answers, stdout) = os.pipe(), os.pipe()
         self._log = os.memfd_create("log")
 
-        def start() -> NoReturn:
+        def start() -> None:
             if not forks:  # a fork server runs no sample's code until it has dropped them itself
                 drop_capabilities()
-            supervisor.become({"command": command}, environment, [stdin, stdout, self._log])
+            supervisor.spawn({"command": command}, environment, [stdin, stdout, self._log])
 
-        in_child(start)
+        wait_for(in_child(start))
         os.close(stdin)
         os.close(stdout)
         if (greeting := self._answer(supervisor.Meter(START_LIMITS).breach)) != b"ready":

@@ -19,7 +19,7 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, NoReturn
+    from typing import Any
 
     Step = dict[str, Any]
     Start = Callable[[Step, dict[str, str], list[int]], int]
@@ -99,23 +99,21 @@ def set_limit(kind: int, value: int) -> None:
     resource.setrlimit(kind, (value if hard == resource.RLIM_INFINITY else min(value, hard), hard))
 
 
-def become(step: Step, environment: dict[str, str], streams: list[int]) -> NoReturn:
-    try:
-        os.setsid()
-        for target, source in enumerate(streams):
-            os.dup2(source, target)
-        for number in (signal.SIGPIPE, signal.SIGXFSZ):
-            signal.signal(number, signal.SIG_DFL)
-        set_limit(resource.RLIMIT_CORE, 0)
-        set_limit(resource.RLIMIT_STACK, STACK_BYTES)
-        os.execvpe(step["command"][0], step["command"], environment)
-    except (OSError, ValueError) as error:
-        os.write(2, f"cannot start {step['command'][0]}: {error}\n".encode())
-    os._exit(127)
-
-
 def spawn(step: Step, environment: dict[str, str], streams: list[int]) -> int:
-    return os.fork() or become(step, environment, streams)
+    """Not by `fork`, which costs several milliseconds more."""
+    os.putenv("PATH", environment["PATH"])
+    try:
+        return os.posix_spawnp(
+            step["command"][0],
+            step["command"],
+            environment,
+            file_actions=[(os.POSIX_SPAWN_DUP2, source, target) for target, source in enumerate(streams)],
+            setsid=True,
+            setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
+        )
+    except (OSError, ValueError) as error:
+        os.write(streams[2], f"cannot start {step['command'][0]}: {error}\n".encode())
+        return os.fork() or os._exit(127)
 
 
 def live_seconds(tree: dict[int, list[bytes]]) -> float:
@@ -236,6 +234,8 @@ def take_charge() -> None:
     LIBC.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # or a job could reach our descriptors through /proc
     LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
+    set_limit(resource.RLIMIT_CORE, 0)
+    set_limit(resource.RLIMIT_STACK, STACK_BYTES)
 
 
 def receive() -> Any:

@@ -107,7 +107,7 @@ def _judge(test: Test, step: Step) -> Verdict:
     if _lines(step.stdout) == _lines(test["output"]):
         return Verdict(Status.PASSED)
     expected, actual = test["output"].split(), step.stdout.split()
-    cause, hint = "wrong output", "The output differs."
+    cause, hint = "output differs", "The output differs."
     if expected == actual:
         cause, hint = "wrong spacing", "The output differs only in its spaces or line breaks."
     elif len(expected) == len(actual) and all(map(_close, expected, actual)):

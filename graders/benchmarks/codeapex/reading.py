@@ -37,6 +37,7 @@ def read_problems(file: InputFile) -> ProblemFile | None:
     group = f"{task}-{'zh' if chinese * 2 > len(listed) else 'en'}"
     records: dict[str, ProblemRecord] = {}
     for entry in listed:
+        entry.require(text)
         if entry.key() in records:
             raise entry.error(f"the id {entry.key()} is used twice")
         records[entry.key()] = read(entry, group)

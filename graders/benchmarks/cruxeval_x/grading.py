@@ -59,7 +59,7 @@ def grade_answer(asked: str, answer: str, task: Task, dialect: Dialect, seconds:
     if dodge and verdict.status in SUCCEEDED:
         message = f"The program succeeded, but that does not count: {dodge}."
         return replace(verdict, status=Status.INVALID_ANSWER, cause=dodge, message=message, summary="")
-    return verdict
+    return replace(verdict, cause=f"wrong {task}") if verdict.status is Status.WRONG_ANSWER else verdict
 
 
 def try_code(case: Case, language: str, code: str, seconds: float | None) -> Grading:
@@ -116,5 +116,5 @@ def _run(code: str, dialect: Dialect, seconds: float | None) -> Grading:
     elif not step.breached and dialect.failed(step.code, output):
         found = Verdict(Status.WRONG_ANSWER, "check failed", f"The check failed.\n{output[:4000]}".strip())
     else:
-        found = execution.failure(language, step)
+        found = execution.failure(language, replace(step, stdout=step.stdout.replace(program.token, "")))
     return replace(found, files=job.files, outcome=outcome)
