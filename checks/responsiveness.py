@@ -109,6 +109,7 @@ def _walk(app: Terminal, count: Callable[[str], int]) -> Iterator[tuple[str, flo
     app.settle(1)
     app.seconds("a", r"Samples · 1 of \d")
     app.seconds("/", "Tab:")
+    app.settle(5)
     app.seconds("\x1b[200~nowhere\x1b[201~", "searching")
     yield "A key, during a text search", app.seconds("x", "nowherex"), 0.05
 

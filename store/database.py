@@ -80,6 +80,8 @@ class Database:
             raise
         except DatabaseError as error:
             raise self._error(error.orig or error) from error
+        except sqlite3.DatabaseError as error:  # from reading the driver's own cursor
+            raise self._error(error) from error
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)

@@ -19,6 +19,7 @@ from store import queue
 from store.database import Database
 from store.outcomes import Outcomes
 from store.tables import Run, RunState
+from toolchains import priority
 from toolchains.cores import allowed_cores
 from toolchains.sandbox.launch import StoppedError
 
@@ -113,7 +114,8 @@ def work(database: Database) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig(format="%(asctime)s %(message)s")
-    os.nice(5)  # so that the app answers a key while every core grades
+    os.nice(10)  # so that the app answers a key while every core grades
+    priority.pass_on(os.getpid())
     try:
         work(Database(Path(sys.argv[1])))
     except EXPECTED as error:

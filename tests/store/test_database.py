@@ -6,12 +6,12 @@ import pytest
 from sqlalchemy import create_engine, inspect
 from sqlmodel import SQLModel
 
-from store import migrations, queue
-from store.database import Database, StoreError, journal_mode
+from store import migrations, queries, queue
+from store.database import Database, StoreError, journal_mode, stop_when
 from store.filters import Filter
 from store.records import AttemptRecord
 from store.tables import RunKind
-from tests.support import GOOD, statuses, take, write_set
+from tests.support import GOOD, statuses, take, write_json, write_set
 
 
 def schema(engine):
@@ -84,3 +84,13 @@ def test_a_result_under_an_ended_lease_is_dropped(database, tmp_path):
         for lease, status in ((lost, "timeout"), (held, "passed"), (held, "no_code")):
             queue.complete(session, [(lease, AttemptRecord(sample_id=lease.sample_id, status=status))])
     assert statuses(database) == ["passed"]
+
+
+def test_a_query_that_nobody_waits_for_stops_with_an_expected_error(database, tmp_path):
+    take(
+        database,
+        write_json(tmp_path / "wren/py_input.json", [{"id": n, "response": "x"} for n in range(9000)]),
+    )
+    with pytest.raises(StoreError, match="interrupted"), database.read() as session:
+        stop_when(session, lambda: True)
+        queries.sample_ids(session, Filter())

@@ -28,7 +28,7 @@ def command(
     resident: bool = False,
 ) -> list[str]:
     """A resident may make namespaces for its jobs. Its capabilities hold only inside the sandbox."""
-    arguments = [str(bwrap), "--unshare-all", "--as-pid-1", "--new-session", "--cap-drop", "ALL"]
+    arguments = [str(bwrap), "--unshare-all", "--as-pid-1", "--cap-drop", "ALL"]
     if resident:
         # As any other user, it would be put in a second user namespace that does not own these mounts.
         arguments += ["--unshare-user", "--uid", "0", "--gid", "0"]

@@ -94,7 +94,7 @@ void serve(void) {
             pid_t program = must(fork());
             if (program) *started = program, _exit(0);
             must(munmap(started, sizeof *started));
-            setsid();
+            must(setpgid(0, 0));
             take_streams(streams);
             renew_event_descriptors();
             drop_capabilities();

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 
+from toolchains import priority
 from toolchains.job import FaultError, Limits, Step
 from toolchains.locate import root_of
 from toolchains.sandbox import bubblewrap, requests
@@ -84,7 +85,8 @@ class Sandbox:
 
     def shell_command(self, request: Request) -> list[str]:
         """Bubblewrap's command line and the environment, with no supervisor."""
-        return [*self._bubblewrap(request), "env", *map("=".join, request.variables("/tmp").items())]
+        bwrap, *options = self._bubblewrap(request)
+        return [bwrap, "--new-session", *options, "env", *map("=".join, request.variables("/tmp").items())]
 
     def _bubblewrap(self, request: Request, *, resident: bool = False) -> list[str]:
         if self._bwrap is None:
@@ -113,11 +115,12 @@ class Sandbox:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
-                    start_new_session=True,
+                    start_new_session=True,  # so that it has no terminal to type into
                 )
             except OSError as error:
                 raise FaultError(FAILURE, f"The sandbox does not start: {error}") from error
             self._running.add(process)
+            priority.pass_on(process.pid)
             return process
 
     def _ask(self, process: Process, request: Request, home: str) -> list[Step]:

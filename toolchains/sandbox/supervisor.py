@@ -108,7 +108,7 @@ def spawn(step: Step, environment: dict[str, str], streams: list[int]) -> int:
             step["command"],
             environment,
             file_actions=[(os.POSIX_SPAWN_DUP2, source, target) for target, source in enumerate(streams)],
-            setsid=True,
+            setpgroup=0,
             setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
         )
     except (OSError, ValueError) as error:

@@ -82,6 +82,10 @@ class Page(Screen[None]):
         self.set_interval(_CATCH_UP_SECONDS, self._catch_up)
         self.reload()
 
+    def on_screen_suspend(self) -> None:
+        if self.loader.abandon():
+            self._revision = None
+
     def on_screen_resume(self) -> None:
         self.take_pulse(self.app.pulse)
 

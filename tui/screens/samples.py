@@ -1,6 +1,7 @@
 """The samples that a filter selects."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 from sqlmodel import Session
@@ -20,6 +21,8 @@ from tui.widgets.sample_list import SampleList, Widths, widths_for
 from tui.widgets.text_pane import TextPane
 
 _FAILED = where("status", "failed")
+_PAINT_SECONDS = 0.3
+_REST_SECONDS = 0.06
 _FIRST_ROWS = 200
 _LONG_LIST = 20_000
 
@@ -92,7 +95,7 @@ class SamplesScreen(triage.FilteredPage, case_actions.CaseActions):
             self._listed = wanted
             self._list.take(ids, widths, from_top=is_new)
             if len(ids) < self._total:
-                self.reload()
+                self.set_timer(_PAINT_SECONDS, self.reload)
 
         if is_new:
             self.title_bar.show_place("Samples · searching…")
@@ -129,10 +132,13 @@ class SamplesScreen(triage.FilteredPage, case_actions.CaseActions):
                 case_text.identity(sample), case_text.verdict(sample), look.line(sample.summary, look.QUIET)
             )
         )
-        if self._beside.display:
+        if self._beside.display:  # once the cursor rests, since highlighting takes longer than a key repeats
+            self.set_timer(_REST_SECONDS, partial(self._preview, sample.id))
+
+    def _preview(self, sample_id: int) -> None:
+        if sample_id == self.sample_id:
             self._beside_loader.load(
-                lambda session: queries.case_of(session, sample.id),
-                lambda case: self._beside.show(case_text.overview(case)),
+                lambda session: case_text.overview(queries.case_of(session, sample_id)), self._beside.show
             )
 
     def action_open(self) -> None:

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
+from textual.timer import Timer
 from textual.widgets import Input, Label, Static
 
 from graders import selection
@@ -14,7 +15,9 @@ from store.filter_keys import KEYS, FilterError
 from store.filters import Filter
 from tui import look
 from tui.widgets.filter_line import FilterLine
+from tui.widgets.lines import Lines
 
+_PAUSE_SECONDS = 0.05
 _EXAMPLE = 'model:gpt-4o lang:rust,go status:failed -group:syntax_* "some text"'
 
 
@@ -33,9 +36,10 @@ class FilterBar(Vertical):
         self.selection = self._before = current
         self._line = FilterLine(str(current), _EXAMPLE, in_form=False)
         self._line.can_focus = False
+        self._pause: Timer | None = None
         self._error = Static(classes="error")
         self._error.display = False
-        self._offers = Static(classes="line")
+        self._offers = Lines(classes="line")
         self._offers.display = False
         self.display = bool(current)
 
@@ -52,7 +56,7 @@ class FilterBar(Vertical):
         self.screen.set_focus(self._line)
 
     def on_filter_line_offered(self, event: FilterLine.Offered) -> None:
-        self._offers.update(look.offers(event.words))
+        self._offers.show(look.offers(event.words))
 
     def apply(self, current: Filter) -> None:
         with self.prevent(Input.Changed):
@@ -63,7 +67,13 @@ class FilterBar(Vertical):
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
         if self._line.has_focus:
-            self._read(explain=event.value.endswith(" "))  # until then, the term may be half typed
+            if self._pause:
+                self._pause.stop()
+            self._pause = self.set_timer(_PAUSE_SECONDS, self._read_so_far)
+
+    def _read_so_far(self) -> None:
+        if self._line.has_focus:
+            self._read(explain=self._line.value.endswith(" "))  # until then, the term may be half typed
 
     def action_keep(self) -> None:
         if self._read(explain=True):

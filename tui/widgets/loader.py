@@ -32,6 +32,12 @@ class Loader:
         """Whether a reload that nobody asked for may start. These must leave the cores to the grading."""
         return not self._busy and time.monotonic() >= self._rested_at
 
+    def abandon(self) -> bool:
+        """Whether a query was under way."""
+        was_busy, self._busy = self._busy, False
+        self._abandoned.set()
+        return was_busy
+
     def load(
         self,
         query: Callable[[Session], T],

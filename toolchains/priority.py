@@ -1,0 +1,11 @@
+"""Letting the user's own programs go first."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+
+def pass_on(session_leader: int) -> None:
+    """Linux shares the cores equally between sessions, however nice their processes are, unless told this."""
+    with suppress(OSError):
+        Path(f"/proc/{session_leader}/autogroup").write_text(str(max(0, os.nice(0))))
