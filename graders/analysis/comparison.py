@@ -11,6 +11,7 @@ from sqlmodel import Session
 from graders import selection
 from graders.analysis import statistics
 from graders.errors import UserError
+from graders.text import printable
 from store import filter_keys, queries, tallies
 from store.filter_keys import Value
 from store.filters import Filter, Term, where
@@ -84,7 +85,11 @@ def side(session: Session, text: str) -> Filter:
 
     def named(word: str) -> Filter | None:
         for key, known in names.items():
-            if found := [word] if word in known else sorted(n for n in known if n.lower() == word.lower()):
+            if (
+                found := [word]
+                if word in known
+                else sorted(n for n in known if printable(n).lower() == word.lower())
+            ):
                 return where(key, *found)
         return where("run", word) if re.fullmatch(r"[0-9]{1,18}", word) else None
 

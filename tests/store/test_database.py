@@ -89,7 +89,7 @@ def test_a_result_under_an_ended_lease_is_dropped(database, tmp_path):
 def test_a_query_that_nobody_waits_for_stops_with_an_expected_error(database, tmp_path):
     take(
         database,
-        write_json(tmp_path / "wren/py_input.json", [{"id": n, "response": "x"} for n in range(9000)]),
+        write_json(tmp_path / "wren/py_input.json", [{"id": n, "response": "x"} for n in range(20_000)]),
     )
     with pytest.raises(StoreError, match="interrupted"), database.read() as session:
         stop_when(session, lambda: True)

@@ -1,10 +1,10 @@
 import pytest
 
 from graders import selection
-from store import queue
+from store import attempts
 from store.filter_keys import FilterError
 from store.filters import where
-from store.tables import Attempt
+from store.records import AttemptRecord
 from tests.support import cases, take, write_prompts, write_replies
 
 VERDICTS = {
@@ -28,10 +28,10 @@ def graded(database, tmp_path):
     with database.write() as session:
         for case in cases(database):
             status, language, message = VERDICTS[case.sample.model, case.sample.group, case.sample.key]
-            attempt = Attempt(
+            attempt = AttemptRecord(
                 sample_id=case.sample.id, status=status, language=language, message=message, created_at=0
             )
-            queue.record(session, attempt)
+            attempts.record(session, [attempt])
     return database
 
 

@@ -8,7 +8,7 @@ def screen_text(app):
     return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
-async def sees(pilot, *texts, seconds=120):
+async def sees(pilot, *texts, seconds=60):
     """Waits until the screen shows all of these."""
     deadline = time.monotonic() + seconds
     while not all(text in screen_text(pilot.app) for text in texts):

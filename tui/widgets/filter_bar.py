@@ -76,6 +76,8 @@ class FilterBar(Vertical):
             self._read(explain=self._line.value.endswith(" "))  # until then, the term may be half typed
 
     def action_keep(self) -> None:
+        if self._pause:
+            self._pause.stop()
         if self._read(explain=True):
             self._leave(self.selection)
 
