@@ -180,3 +180,7 @@ def test_the_published_array_exports_as_the_published_submission(database, tmp_p
 )
 def test_a_harness_that_calls_another_name_is_not_the_models_fault(database, tmp_path, reply, status):
     assert graded(database, tmp_path, reply, context=CONTEXT.replace("f(n)", "g(n)")).sample.status == status
+
+
+def test_a_reply_that_ignores_the_declaration_is_the_models_fault(database, tmp_path):
+    assert graded(database, tmp_path, "int f(int n, int m) { return n; }").sample.status == "compile_error"

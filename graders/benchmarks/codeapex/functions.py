@@ -1,6 +1,7 @@
 """Code generation: compile once, and run every test."""
 
 import math
+from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from graders.verdict import TRUNCATED, Grading, Verdict
 from store.queries import Case
 from store.status import Blame, Status
 from toolchains import languages
-from toolchains.job import Job, Limits, Run, Step
+from toolchains.job import Job, Limits, Outcome, Run, Step
 
 Test = dict[str, str]
 
@@ -32,9 +33,7 @@ def grade(case: Case, seconds: float | None) -> Grading:
         return verdict
     if not main.closed and main.code.count("{") > main.code.count("}"):
         return replace(verdict, cause=TRUNCATED)
-    if splicing.calls_declared(context, declaration):
-        return verdict
-    return (yield from _unless_harness_fails(verdict, splicing.splice(splicing.up_to_gap(context), code)))
+    return (yield from _unless_harness_fails(verdict, context, declaration, code))
 
 
 def run_tests(case: Case, program: str, seconds: float | None) -> Grading:
@@ -77,11 +76,24 @@ def run_tests(case: Case, program: str, seconds: float | None) -> Grading:
     )
 
 
-def _unless_harness_fails(built: Verdict, alone: str) -> Grading:
-    job = Job(_CPP.name, _CPP.file(alone))
-    if compilation.judge(_CPP, job.files, (yield job)).status is not Status.PASSED:
+def _builds(program: str) -> Generator[Job, Outcome, bool]:
+    job = Job(_CPP.name, _CPP.file(program), runs=(Run(),))
+    return compilation.judge(_CPP, job.files, (yield job)).status is Status.PASSED
+
+
+def _unless_harness_fails(built: Verdict, context: str, declaration: str, code: str) -> Grading:
+    """Some harnesses do not fit the function that their problem declares."""
+    stub = splicing.splice(context, f"{declaration.strip().rstrip(';{')} {{ _Exit(0); }}")
+    alone = splicing.splice(splicing.up_to_gap(context), code) + "\nint main() {}"
+    ending = len(splicing.up_to_gap(built.files[0].text).split("\n"))
+    in_harness = all(error.line > ending for error in _CPP.diagnostics.errors(built.message))
+    if (
+        not in_harness
+        or (yield from _builds(f"#include <bits/stdc++.h>\n{stub}"))
+        or not (yield from _builds(alone))
+    ):
         return built
-    message = f"The reply compiles, but the problem never calls the function it declares.\n{built.message}"
+    message = f"The reply compiles, but the problem's harness does not fit its declaration.\n{built.message}"
     return replace(
         built,
         status=Status.UNGRADED,

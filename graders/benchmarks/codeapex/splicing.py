@@ -18,10 +18,6 @@ def function_name(declaration: str) -> str:
     return str([*re.findall(r"\w+", declaration.partition("(")[0]), ""][-2:][0])
 
 
-def calls_declared(context: str, declaration: str) -> bool:
-    return function_name(declaration) in re.findall(r"\w+", context)
-
-
 def up_to_gap(context: str) -> str:
     gap = GAP.search(context)
     return context[: gap.end()] if gap else context
