@@ -12,7 +12,7 @@ _FOLDER = Path(__file__).resolve().parents[1] / "docs/images"
 _WALK = {
     "scores": ((100, 13), ["l"]),
     "causes": ((100, 20), ["c"]),
-    "sample": ((100, 26), ["l", "f", "enter", "n"]),
+    "sample": ((100, 26), ["l", "f", "enter"]),
 }
 
 
