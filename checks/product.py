@@ -1,5 +1,6 @@
 """The product as a script sees it, and the published data."""
 
+import compileall
 import json
 import subprocess
 import sys
@@ -38,6 +39,9 @@ class Product:
 
 @contextmanager
 def product(database: Path | None = None) -> Iterator[Product]:
+    """Byte-compiled, as an installation is, even where Python is told to write no bytecode."""
+    for package in ("tui", "graders", "store", "toolchains"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         yield Product(database or Path(folder, "check.db"))
 

@@ -187,3 +187,12 @@ async def test_pausing_resuming_and_cancelling(app, database, tmp_path):
         await sees(pilot, "rerun active")
         await pilot.press("c")
         await sees(pilot, "rerun cancelled")
+
+
+async def test_marking_all_causes_leaves_what_passed_alone(app, database):
+    async with app.run_test(size=(80, 24)) as pilot:
+        await filters(pilot, "variant:single_level status:passed,failed")
+        await pilot.press("C")
+        await sees(pilot, "causes of 5 samples")
+        await pilot.press("asterisk", "R")
+        await sees(pilot, "5 samples to grade")

@@ -39,7 +39,8 @@ class CausesScreen(triage.FilteredPage):
     def __init__(self, current: Filter) -> None:
         super().__init__(current)
         self._causes: list[Cause] = []
-        self._whole = Cause("")
+        self._totals = Counter[str]()
+        """Each model's failures."""
         self._models: list[str] = []
         self._sorted_by: str | None = None
         self._blames, self._grid = Lines(classes="line"), Grid(labels=2)
@@ -55,7 +56,7 @@ class CausesScreen(triage.FilteredPage):
         self.loader.load(lambda session: causes(session, current), self._take)
 
     def take_target(self) -> Filter | None:
-        return self._failures() if self.take_all() else self._behind()
+        return self.selection & NOT_PASSED if self.take_all() else self._behind()
 
     def action_samples(self) -> None:
         if behind := self._behind():
@@ -65,9 +66,6 @@ class CausesScreen(triage.FilteredPage):
         self._sorted_by = self._model()
         self._grid.move_to(0)
         self._take(self._causes)
-
-    def _failures(self) -> Filter:
-        return self.selection if self.selection.mentions("status", "blame") else self.selection & NOT_PASSED
 
     def _model(self) -> str | None:
         return self._models[self._grid.column - 1] if self._grid.column else None
@@ -93,16 +91,16 @@ class CausesScreen(triage.FilteredPage):
             models.update(cause.models)
             blames.update(cause.blames)
         self._models = sorted(models, key=str.lower) if len(models) > 1 else []
-        self._whole = Cause("", models.total(), blames, models=models)
+        self._totals = models
         self._blames.show(
             look.joined(*(Text.assemble(f"{n:,} ", look.blame(name)) for name, n in blames.most_common()))
         )
         self.redraw()
 
     def redraw(self) -> None:
-        counts = f"{counted(len(self._causes), 'cause')} of {counted(self._whole.count, 'sample')}"
+        counts = f"{counted(len(self._causes), 'cause')} of {counted(self._totals.total(), 'sample')}"
         self.title_bar.show_place(counts + " · all marked" * self.all_marked)
-        total = Column("all", max(4, len(f"{self._whole.count:,}")), right=True)
+        total = Column("all", max(4, len(f"{self._totals.total():,}")), right=True)
         room = self.size.width - 5 - _BLAME_WIDTH - total.width
         share = (room - max(_MIN_CAUSE, room * 2 // 5)) // max(1, len(self._models)) - 1
         models = [
@@ -128,7 +126,7 @@ class CausesScreen(triage.FilteredPage):
             self._details.show("Nothing here has failed. / changes the filter, and Esc goes back.")
             return
         cause, model = self._causes[self._grid.row], self._model()
-        share = "" if model is None else f"{cause.models[model]:,} of {model}'s {self._whole.models[model]:,}"
+        share = "" if model is None else f"{cause.models[model]:,} of {model}'s {self._totals[model]:,}"
         known, example = self._example or (None, None)
         self._details.show(
             look.lines(

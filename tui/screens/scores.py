@@ -88,7 +88,11 @@ class ScoresScreen(triage.FilteredPage):
 
     def reload(self) -> None:
         arguments = (self.selection, self._pivot, self._title)
-        self.loader.load(lambda session: board(session, *arguments), self._take)
+        if self.is_mounted:
+            self.loader.load(lambda session: board(session, *arguments), self._take)
+        else:  # so that keys typed ahead find a board to act on
+            with self.app.database.read() as session:
+                self._take(board(session, *arguments))
 
     def take_target(self) -> Filter | None:
         return self.selection if self.take_all() else self._behind()

@@ -81,8 +81,12 @@ class Grid(ScrollView, can_focus=True):
         self.refresh()
         self.move_to(self.row)
 
-    def on_resize(self) -> None:
+    def lay_out(self) -> None:
+        """The size has changed."""
         self.redraw()
+
+    def on_resize(self) -> None:
+        self.lay_out()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()

@@ -1,6 +1,6 @@
 """A list of any number of samples. It holds their ids, and reads only the rows in view."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -40,11 +40,11 @@ def widths_for(session: Session, selection: Filter) -> Widths:
 
 
 class SampleList(Grid):
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, all_marked: Callable[[], bool] = bool) -> None:
         super().__init__()
         self.ids: Sequence[int] = ()
         self.marked: set[int] = set()
-        self.all_marked = False
+        self._all_marked = all_marked
         self._database = database
         self._samples: Mapping[int, Sample] = {}
         self._wanted: Widths = {}
@@ -63,19 +63,15 @@ class SampleList(Grid):
             self.row = ids.index(was) if was in ids else self.row
         self.ids, self._wanted, self._samples = ids, widths, {}
         self.marked = self.marked.intersection(ids) if self.marked else self.marked
-        self._lay_out()
+        self.lay_out()
 
     def toggle_mark(self) -> None:
         if self.ids:
             self.marked ^= {self.ids[self.row]}
-            self.all_marked = False
             self.redraw()
             self.move_to(self.row + 1)
 
-    def on_resize(self) -> None:
-        self._lay_out()
-
-    def _lay_out(self) -> None:
+    def lay_out(self) -> None:
         """The widest columns give way to the cause."""
         self._widths = widths = dict(self._wanted)
         flexible = [name for name in widths if name != "status"]
@@ -105,5 +101,5 @@ class SampleList(Grid):
             else Text(look.shortened(getattr(sample, name), width, keep_end=name in ("group", "key")))
             for name, width in self._widths.items()
         )
-        mark = Text("●" * (self.all_marked or sample.id in self.marked), look.ACCENT)
+        mark = Text("●" * (self._all_marked() or sample.id in self.marked), look.ACCENT)
         return [mark, *cells, look.line(sample.cause)]
