@@ -8,12 +8,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_BUSY, _IDLE = (1, 2, 3, 6, 7), (4, 5)
+
 
 def busy_seconds() -> float:
     """Of the cores that we may use, since boot: every process and the kernel, but not the hypervisor."""
+    return _seconds(_BUSY)
+
+
+def idle_seconds() -> float:
+    return _seconds(_IDLE)
+
+
+def _seconds(columns: tuple[int, ...]) -> float:
     ours = {f"cpu{number}" for number in os.sched_getaffinity(0)}
     rows = (line.split() for line in Path("/proc/stat").read_text().splitlines() if line.split()[0] in ours)
-    return sum(int(row[column]) for row in rows for column in (1, 2, 3, 6, 7)) / os.sysconf("SC_CLK_TCK")
+    return sum(int(row[column]) for row in rows for column in columns) / os.sysconf("SC_CLK_TCK")
 
 
 @contextmanager

@@ -87,4 +87,4 @@ def request(language: Language, toolchain: Toolchain, jobs: Sequence[Job]) -> Re
         if number == 0:
             script, seconds = f"cd 0; {variables}; {_FILL_CACHE.get(language.name, 'true')}", 600
         orders.append(Order(("sh", "-c", script), Limits(seconds, job.compile_limits.memory_mb)))
-    return Request(orders, tuple(files), toolchain.environment, [*toolchain.roots, LANGUAGES_FOLDER])
+    return Request(orders, tuple(files), toolchain.environment, toolchain.roots)

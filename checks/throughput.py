@@ -10,14 +10,14 @@ from pathlib import Path
 
 import click
 
-from checks.load import busy_seconds
+from checks.load import busy_seconds, idle_seconds
 from checks.product import print_table, product
+from graders.garbage import collect_less_garbage
 from graders.importing.importer import Options, import_paths
 from graders.running import presence, runs
 from graders.running.settings import Settings
 from store.database import Database
 from store.filters import Filter
-from toolchains.cores import allowed_cores
 
 _PROBLEMS = 1000
 _CODE = (
@@ -40,7 +40,7 @@ def _import(database: Database, models: range) -> float:
 
 def _grade(database: Database) -> tuple[float, float, float]:
     """The seconds, the worker's start included; its peak memory in MB; and how busy the cores were."""
-    started, busy, peak = time.perf_counter(), busy_seconds(), 0
+    started, busy, idle, peak = time.perf_counter(), busy_seconds(), idle_seconds(), 0
     runs.grade(database, Filter(), Settings())
     worker = presence.start(database)
     while worker.returncode is None:
@@ -53,7 +53,8 @@ def _grade(database: Database) -> tuple[float, float, float]:
             )
         time.sleep(0.05)
     seconds = time.perf_counter() - started
-    return seconds, peak / 1024, (busy_seconds() - busy) / seconds / allowed_cores()
+    busy, idle = busy_seconds() - busy, idle_seconds() - idle
+    return seconds, peak / 1024, busy / (busy + idle)
 
 
 def _measure(database: Database, models: int) -> Iterator[tuple[str, ...]]:
@@ -82,6 +83,7 @@ def _measure(database: Database, models: int) -> Iterator[tuple[str, ...]]:
 @click.command()
 @click.option("--thousands", type=click.IntRange(1), default=10, show_default=True, help="The smaller size.")
 def main(thousands: int) -> None:
+    collect_less_garbage()  # as the import command does
     with product() as run:
         rows = list(_measure(Database(run.database), thousands))
     print_table(("what", "samples", "seconds", "a second", "the worker"), *rows)

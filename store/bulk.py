@@ -1,7 +1,8 @@
 """Writing many rows through the driver: SQLAlchemy's work on each value costs more than SQLite's."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import JSON
@@ -14,20 +15,25 @@ Rows = Sequence[dict[str, Any]]
 def insert(session: Session, table: type[SQLModel], rows: Rows) -> None:
     """No default applies. JSON values are encoded in place."""
     if rows:
-        names, values = ", ".join(f'"{name}"' for name in rows[0]), ", ".join(f":{name}" for name in rows[0])
-        _execute(session, table, f"INSERT INTO {table.__tablename__} ({names}) VALUES ({values})", rows)
+        names, marks = ", ".join(f'"{name}"' for name in rows[0]), ", ".join("?" * len(rows[0]))
+        _execute(
+            session, table, f"INSERT INTO {table.__tablename__} ({names}) VALUES ({marks})", rows[0], rows
+        )
 
 
 def update(session: Session, table: type[SQLModel], rows: Rows) -> None:
     """By id."""
     if rows:
-        changes = ", ".join(f'"{name}" = :{name}' for name in rows[0] if name != "id")
-        _execute(session, table, f"UPDATE {table.__tablename__} SET {changes} WHERE id = :id", rows)
+        names = [name for name in rows[0] if name != "id"]
+        changes = ", ".join(f'"{name}" = ?' for name in names)
+        _execute(
+            session, table, f"UPDATE {table.__tablename__} SET {changes} WHERE id = ?", [*names, "id"], rows
+        )
 
 
-def _execute(session: Session, table: type[SQLModel], sql: str, rows: Rows) -> None:
+def _execute(session: Session, table: type[SQLModel], sql: str, names: Iterable[str], rows: Rows) -> None:
     for column in SQLModel.metadata.tables[str(table.__tablename__)].columns:
         for row in rows if isinstance(column.type, JSON) and column.name in rows[0] else ():
             row[column.name] = json.dumps(row[column.name]) if row[column.name] != {} else "{}"
     session.flush()
-    session.connection().exec_driver_sql(sql, list(rows))
+    session.connection().exec_driver_sql(sql, list(map(itemgetter(*names), rows)))

@@ -128,11 +128,16 @@ def _insert_samples(
     shared = owner | _UNDECIDED_AGAIN | {"superseded": False, "further": False}
     samples, replies = [], []
     for number, record in enumerate(records, (session.exec(select(func.max(Sample.id))).one() or 0) + 1):
-        own = dict(vars(record), id=number, digest=record.digest)
+        own = {**vars(record), **shared, **pair(record).columns, "id": number, "digest": record.digest}
+        samples.append(own)
         replies.append(
-            {"sample_id": number, **{name: own.pop(name) for name in ("prompt", "text", "details")}}
+            {
+                "sample_id": number,
+                "prompt": own.pop("prompt"),
+                "text": own.pop("text"),
+                "details": own.pop("details"),
+            }
         )
-        samples.append(own | shared | pair(record).columns)
     bulk.insert(session, Sample, samples)
     bulk.insert(session, Reply, replies)
 
@@ -168,8 +173,9 @@ def mark_further(session: Session, **scope: str) -> None:
     rank = func.row_number().over(
         partition_by=[*cell, problem], order_by=[col(Sample.n), col(Sample.position)]
     )
-    rows = select(Sample.id, Sample.further, rank).filter_by(**scope).where(_LIVE)
-    for ids in _chunks([number for number, further, place in session.exec(rows) if further != (place > 1)]):
+    is_wrong = (col(Sample.further) != (rank > 1)).label("is_wrong")
+    ranked = select(Sample.id, is_wrong).filter_by(**scope).where(_LIVE).subquery()
+    for ids in _chunks(session.exec(select(ranked.c.id).where(ranked.c.is_wrong)).all()):
         session.exec(update(Sample).where(col(Sample.id).in_(ids)).values(further=~col(Sample.further)))
 
 

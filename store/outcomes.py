@@ -2,9 +2,10 @@
 
 import threading
 
-from sqlalchemy import delete, insert
+from sqlalchemy import delete
 from sqlmodel import col
 
+from store import bulk
 from store.database import Database
 from store.filter_keys import among
 from store.tables import CachedOutcome
@@ -36,8 +37,8 @@ class Outcomes:
             return
         with self._database.write() as session:
             session.connection().execute(delete(CachedOutcome).where(among(col(CachedOutcome.key), written)))
-            if rows := [{"key": key, "outcome": outcome} for key, outcome in written.items() if outcome]:
-                session.connection().execute(insert(CachedOutcome), rows)
+            rows = [{"key": key, "outcome": outcome} for key, outcome in written.items() if outcome]
+            bulk.insert(session, CachedOutcome, rows)
         with self._lock:
             self._unwritten = {
                 key: new for key, new in self._unwritten.items() if written.get(key, "") is not new

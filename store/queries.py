@@ -1,14 +1,16 @@
 """Reading samples."""
 
 from array import array
+from collections import namedtuple
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from operator import itemgetter
 from typing import Any, cast
 
 from sqlalchemy import func
 from sqlalchemy import select as select_columns
-from sqlmodel import Session, col, select
+from sqlmodel import Session, SQLModel, col, select
 
 from store.database import StoreError
 from store.filter_keys import Condition, among
@@ -27,11 +29,17 @@ SORTS: dict[str, tuple[Any, ...]] = {
     "id": (func.length(Sample.key), col(Sample.key)),
     "slowest": (select(Attempt.cpu_seconds).where(Attempt.id == Sample.attempt_id).scalar_subquery().desc(),),
 }
+_PARTS = [
+    (table.columns, cast(Any, namedtuple)(table.name, table.columns.keys())._make)
+    for table in map(
+        SQLModel.metadata.tables.__getitem__, ("sample", "reply", "problem", "attempt", "annotation")
+    )
+]
 
 
 @dataclass(frozen=True)
 class Case:
-    """A sample with all that belongs to it. `attempt` is the one that gave its verdict."""
+    """A sample with all that belongs to it, for reading only. `attempt` is the one that gave its verdict."""
 
     sample: Sample
     reply: Reply
@@ -100,8 +108,10 @@ def cases_by_id(session: Session, ids: Sequence[int]) -> dict[int, Case]:
 
 
 def _case_rows(session: Session, condition: Condition) -> Iterator[Any]:
+    """Named tuples stand in for the tables' objects, which take several times as long to build and read."""
     rows = (
-        select_columns(Sample, Reply, Problem, Attempt, Annotation)
+        select_columns(*(column for columns, _ in _PARTS for column in columns))
+        .select_from(Sample)
         .join(Reply, col(Reply.sample_id) == Sample.id)
         .outerjoin(Problem, col(Problem.id) == Sample.problem_id)
         .outerjoin(Attempt, col(Attempt.id) == Sample.attempt_id)
@@ -109,7 +119,10 @@ def _case_rows(session: Session, condition: Condition) -> Iterator[Any]:
         .where(condition)
         .order_by(*_ORDER)
     )
-    yield from session.exec(cast(Any, rows.execution_options(yield_per=500)))
+    for row in session.connection().execute(rows):
+        values = iter(row)
+        parts = [make(islice(values, len(columns))) for columns, make in _PARTS]
+        yield [None if part[0] is None else part for part in parts]
 
 
 def attempts(session: Session, sample_id: int) -> Sequence[Attempt]:

@@ -28,6 +28,8 @@ class Program:
     names: tuple[str, ...]
     reveal: tuple[str, ...] = ()
     optional: bool = False
+    trusted_from: Version = ()
+    """From this version on, a companion on PATH is preferred to the one beside the compiler."""
 
 
 @dataclass(frozen=True)
@@ -114,8 +116,11 @@ class Execution:
     """As Language.prepare, for what only builds need."""
     startup_seconds: float = 0
     optimise: tuple[str, ...] = ()
-    runs_first: bool = False
-    """A run compiles all of the program before it starts, so only its errors need the check."""
+    not_compiled: str = ""
+    """Where a run compiles all of the program first: matches the output of one that may have failed to.
+
+    The fast path builds only after such a run.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)

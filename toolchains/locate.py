@@ -11,7 +11,7 @@ from pathlib import Path
 from toolchains import folders
 from toolchains.config import Overrides
 from toolchains.job import FaultError
-from toolchains.language import Language, Program, Toolchain, Version
+from toolchains.language import LANGUAGES_FOLDER, Language, Program, Toolchain, Version
 
 NOT_FOUND = "compiler not found"
 BROKEN = "compiler broken"
@@ -31,8 +31,9 @@ def locate(language: Language, overrides: Overrides) -> Toolchain:
     search = [compiler.parent, own / "bin", *sorted(installed.glob("*/bin")), *path]
     companions: dict[str, Path] = {}
     for program in language.companions:
-        if not program.optional or _which(program.names, search):
-            companions[program.names[0]] = _find(language, program, program.names, search)
+        places = path if _is_trusted(program, path) else search
+        if not program.optional or _which(program.names, places):
+            companions[program.names[0]] = _find(language, program, program.names, places)
     for library in overrides.libraries:
         if not library.exists():
             raise FaultError(BROKEN, f"The config file names a library that does not exist: {library}")
@@ -51,6 +52,7 @@ def locate(language: Language, overrides: Overrides) -> Toolchain:
         libraries=overrides.libraries,
         environment=environment,
         roots=(
+            LANGUAGES_FOLDER,
             *(root_of(place) for program in programs for place in (program, program.resolve())),
             *overrides.libraries,
             *(match for pattern in language.system_paths for match in Path("/").glob(pattern.lstrip("/"))),
@@ -88,6 +90,14 @@ def _environment(programs: Sequence[Path]) -> dict[str, str]:
 def _which(names: Iterable[str], search: Sequence[Path]) -> Path | None:
     found = (shutil.which(name, path=os.pathsep.join(map(str, search))) for name in names)
     return next((Path(path).absolute() for path in found if path), None)
+
+
+def _is_trusted(program: Program, search: Sequence[Path]) -> bool:
+    found = program.trusted_from and _which(program.names, search)
+    try:
+        return bool(found and parse_version(_ask(found, ["--version"], {})) >= program.trusted_from)
+    except FaultError:
+        return False
 
 
 def _find(language: Language, program: Program, names: Sequence[str], search: Sequence[Path]) -> Path:

@@ -8,14 +8,14 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar, cast
 
 from toolchains import languages, self_test
 from toolchains.config import Config, Overrides
 from toolchains.job import Ending, Fault, FaultError, Job, Outcome, Step
-from toolchains.language import LANGUAGES_FOLDER, Language, Toolchain
+from toolchains.language import Language, Toolchain
 from toolchains.locate import BROKEN, locate
 from toolchains.orders import compiler_fault, request_for
 from toolchains.preparation import prepare
@@ -70,7 +70,7 @@ class Machine:
     def shell_command(self, language: Language) -> list[str]:
         """What confines a command as this language's jobs are, for use outside the product."""
         toolchain = self.toolchain(language)
-        readable = [*toolchain.roots, LANGUAGES_FOLDER, *filter(Path.exists, [toolchain.prepared])]
+        readable = [*toolchain.roots, *filter(Path.exists, [toolchain.prepared])]
         return self.sandbox.shell_command(Request([], environment=toolchain.environment, readable=readable))
 
     def _once(self, what: str, language: Language, compute: Callable[[], T]) -> T:
@@ -88,11 +88,8 @@ class Machine:
     def _setting(self, language: Language) -> str:
         """All but the job that an outcome depends on, our own commands and helpers included."""
         toolchain = self.toolchain(language)
-        ours = hashlib.sha256()
-        for file in sorted(file for file in Path(__file__).parent.rglob("*.*") if file.suffix != ".pyc"):
-            ours.update(file.read_bytes())
         return repr(
-            (toolchain.fingerprint, toolchain.flags, toolchain.environment, self.sandbox.tier, ours.digest())
+            (toolchain.fingerprint, toolchain.flags, toolchain.environment, self.sandbox.tier, _own_code())
         )
 
     def _test(self, language: Language, execution: bool) -> str:
@@ -100,14 +97,15 @@ class Machine:
         preparing = partial(prepare, self.sandbox, language, self.toolchain(language), execution=execution)
 
         def either_way() -> str:
+            slow = "It was not asked for." if self._cold else ""
             try:
-                if self._cold:
-                    raise FaultError(BROKEN, "It was not asked for.")
-                test(partial(self._run_fast, language))
+                if not slow:
+                    test(partial(self._run_fast, language))
             except FaultError as error:
+                slow = str(error)
+            if slow:
                 test(partial(self._run_plain, language))
-                return str(error)
-            return ""
+            return slow
 
         was_ready = not preparing()
         try:
@@ -124,19 +122,22 @@ class Machine:
         request = request_for(language, toolchain, job)
         if (warm := language.warm and language.warm(toolchain)) and re.search(warm.suits, job.files[0].text):
             request = replace(request, warm=warm)
-        if job.runs and language.execution and language.execution.runs_first:
-            runs = self.sandbox.run_resident(replace(request, orders=request.orders[1:]))
-            if runs[0].succeeded or not language.diagnostics.errors(runs[0].output):
+        if job.runs and language.execution and language.execution.not_compiled:
+            runs = self._run_resident(replace(request, orders=request.orders[1:]))
+            if runs[0].succeeded or not re.search(language.execution.not_compiled, runs[0].output):
                 return self._outcome(language, None, *runs)
+        outcome = self._outcome(language, *self._run_resident(request))
+        if outcome.fault and outcome.fault.cause == BROKEN:
+            raise FaultError(BROKEN, outcome.fault.message)
+        return outcome
+
+    def _run_resident(self, request: Request) -> list[Step]:
         steps = self.sandbox.run_resident(request)
-        outcome = self._outcome(language, *steps)
         for order, step in zip(request.orders, steps, strict=False):
             forked = bool(request.warm and request.warm.arguments(order))
             if (step.breached and (order.compiler or forked)) or (forked and step.ending is Ending.SIGNALLED):
                 raise FaultError(BROKEN, f"It ended with: {step.ending}")
-        if outcome.fault and outcome.fault.cause == BROKEN:
-            raise FaultError(BROKEN, outcome.fault.message)
-        return outcome
+        return steps
 
     def _run_plain(self, language: Language, job: Job) -> Outcome:
         toolchain = replace(self.toolchain(language), shortcuts=False)
@@ -153,3 +154,9 @@ class Machine:
             sandbox=self.sandbox.tier,
             host=socket.gethostname(),
         )
+
+
+@cache
+def _own_code() -> bytes:
+    files = sorted(file for file in Path(__file__).parent.rglob("*.*") if file.suffix != ".pyc")
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from toolchains.job import Fault, FaultError, Job, Limits, Step
-from toolchains.language import LANGUAGES_FOLDER, Command, Language, Toolchain
+from toolchains.language import Command, Language, Toolchain
 from toolchains.locate import BROKEN
 from toolchains.sandbox.requests import Order, Request
 
@@ -30,7 +30,7 @@ def request_for(language: Language, toolchain: Toolchain, job: Job) -> Request:
             Order(command, allowing(run.limits, execution.startup_seconds), run.stdin) for run in job.runs
         ]
     prepared = language.prepare or (execution and execution.prepare)
-    readable = [*toolchain.roots, LANGUAGES_FOLDER, *([toolchain.prepared] if prepared else [])]
+    readable = [*toolchain.roots, *([toolchain.prepared] if prepared else [])]
     return Request(orders, job.files, toolchain.environment, readable)
 
 

@@ -4,7 +4,7 @@ import fcntl
 from pathlib import Path
 
 from toolchains.job import FaultError, Limits
-from toolchains.language import LANGUAGES_FOLDER, Command, Language, Toolchain
+from toolchains.language import Command, Language, Toolchain
 from toolchains.locate import BROKEN
 from toolchains.orders import account, words
 from toolchains.sandbox.launch import Sandbox
@@ -36,7 +36,7 @@ def _run(
         [Order(words(command), _LIMITS, compiler=True)],
         language.file(language.valid),
         toolchain.environment,
-        readable=[*toolchain.roots, LANGUAGES_FOLDER],
+        readable=toolchain.roots,
         writable=[toolchain.prepared],
     )
     try:

@@ -52,12 +52,6 @@ class Entry:
         return key
 
 
-def has_fields(records: Sequence[Any], *names: str) -> bool:
-    """Whether the file is of a shape. One entry is enough, so that a flaw in another gets reported."""
-    wanted = set(names)
-    return any(isinstance(record, dict) and record.keys() >= wanted for record in records)
-
-
 def entries(records: Sequence[Any]) -> Iterator[Entry]:
     for position, record in enumerate(records):
         entry = Entry(position, record)

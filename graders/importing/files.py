@@ -93,6 +93,14 @@ class InputFile:
         entries = values[0] if len(values) == 1 and isinstance(values[0], list) else values
         return [{k.lower(): v for k, v in e.items()} if isinstance(e, dict) else e for e in entries]
 
+    def has(self, *names: str) -> bool:
+        """Whether the file is of a shape. One entry is enough, so that a flaw in another gets reported."""
+        return any(shape.issuperset(names) for shape in self._shapes)
+
+    @cached_property
+    def _shapes(self) -> set[frozenset[str]]:
+        return {frozenset(record) for record in self.records if isinstance(record, dict)}
+
 
 def storable(text: str) -> str:
     """JSON and file names can hold half a surrogate pair, which SQLite refuses."""

@@ -1,12 +1,15 @@
 """The threads that carry out tasks, and the backlog that they take them from."""
 
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from graders.running.tasks import Task
 from store.queue import Lease
+
+_BRIEF_SECONDS, _STREAK, _STEP_BACK_SECONDS = 0.005, 8, 0.05
 
 
 class Crew:
@@ -35,7 +38,7 @@ class Crew:
             ]
             self._work.notify_all()
         while len(self._threads) < max(widths.values(), default=0):
-            self._threads.append(threading.Thread(target=self._serve))
+            self._threads.append(threading.Thread(target=self._serve, args=[bool(self._threads)]))
             self._threads[-1].start()
         return dropped
 
@@ -78,9 +81,11 @@ class Crew:
                 self._work.wait()
             return None
 
-    def _serve(self) -> None:
+    def _serve(self, is_extra: bool) -> None:
+        brief = 0
         while taken := self._take():
             lease, task = taken
+            started = time.monotonic()
             try:
                 result = task()
             except Exception as error:
@@ -88,3 +93,7 @@ class Crew:
             with self._lock:
                 self._results.append((lease, result))
                 self._running[lease.run_id] -= 1
+            # Tasks that the cache answers never leave Python, and one thread does those faster than several.
+            brief = brief + 1 if time.monotonic() - started < _BRIEF_SECONDS else 0
+            if is_extra and brief > _STREAK:
+                time.sleep(_STEP_BACK_SECONDS)

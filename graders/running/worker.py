@@ -11,6 +11,7 @@ from pathlib import Path
 from sqlmodel import Session
 
 from graders.errors import EXPECTED
+from graders.garbage import collect_less_garbage
 from graders.running import presence, tasks
 from graders.running.crew import Crew
 from graders.running.grader import Grader
@@ -114,6 +115,7 @@ def work(database: Database) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig(format="%(asctime)s %(message)s")
+    collect_less_garbage()
     os.nice(10)  # so that the app answers a key while every core grades
     priority.pass_on(os.getpid())
     try:

@@ -26,7 +26,9 @@ def _package(code: str) -> str | None:
 
 def prepare(toolchain: Toolchain) -> Command:
     line = "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}"
-    script = 'GOCACHE="$2/cache" GOTMPDIR="$2" "$1" list -export -f "$3" std > "$2/importcfg"'
+    script = """export GOCACHE="$2/cache" GOTMPDIR="$2" GOGC=400
+        "$1" list -gcflags=all=-dwarf=false -export -f "$3" std > "$2/importcfg"
+    """
     return ["sh", "-c", script, "sh", toolchain.compiler, toolchain.prepared, line]
 
 

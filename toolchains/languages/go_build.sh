@@ -3,8 +3,10 @@
 set -e
 go=$1 standard=$2 package=$3 tests=$4
 shift 4
+tools=$(echo "${go%/*}"/../pkg/tool/linux_*) # `go tool` would start one more program for each
+export GOGC=400
 
-"$go" tool compile -p "$package" -complete -dwarf=false -importcfg "$standard" -o "$package.a" "$@"
+"$tools/compile" -p "$package" -complete -dwarf=false -importcfg "$standard" -o "$package.a" "$@"
 { cat "$standard"; echo "packagefile program=program.a"; } >.importcfg
 if [ "$package" != main ]; then
     {
@@ -14,6 +16,6 @@ if [ "$package" != main ]; then
         for test in $tests; do echo "{\"$test\", program.$test},"; done
         echo '}, nil, nil) }'
     } >.tests.go
-    "$go" tool compile -p main -complete -dwarf=false -importcfg .importcfg -o main.a .tests.go
+    "$tools/compile" -p main -complete -dwarf=false -importcfg .importcfg -o main.a .tests.go
 fi
-exec "$go" tool link -s -w -importcfg .importcfg -o program main.a
+exec "$tools/link" -s -w -importcfg .importcfg -o program main.a

@@ -169,6 +169,10 @@ LANGUAGE = Language(
             r"(?<=exception )[^\s;]+",
             r"(?<=found for )\S+",
             r"(?<=already defined in ).*",
+            r"^(?:constructor|method) .*(?= cannot be applied)",
+            r"^\S+(?= is (?:not )?abstract)",
+            r"(?:(?<=abstract method )|(?<=final variable )|(?<=duplicate class: )|(?<=arguments for )).*",
+            r"(?<=^reference to )\S+",
         ),
     ),
     valid="""import java.util.*;

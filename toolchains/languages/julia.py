@@ -44,6 +44,7 @@ LANGUAGE = Language(
     warm=warm,
     execution=Execution(
         run=run,
+        not_compiled="not compiled",
         crash=r"(?:Test threw exception\n.*\n|^ERROR:)\s*(?:LoadError: )?(\w+(?:Error|Exception)\b|.*)",
         startup_seconds=5,
         optimise=("-O2", "--compile=yes"),

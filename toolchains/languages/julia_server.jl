@@ -19,6 +19,12 @@ let
     script, arguments... = split(pop!(ENV, "FORK_ARGUMENTS"), '\x1f')
     append!(ARGS, arguments)
     Core.eval(Base, :(PROGRAM_FILE = $(String(script))))
+    # Julia itself would run the statements that come before a syntax error.
+    statements = Meta.parseall(read(script, String)).args
+    if any(statement -> Meta.isexpr(statement, (:error, :incomplete)), statements)
+        println(stderr, "not compiled")
+        exit(1)
+    end
     try
         Base.include(Main, abspath(script))
     catch

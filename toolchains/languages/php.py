@@ -42,6 +42,7 @@ LANGUAGE = Language(
     check=check,
     execution=Execution(
         run=run,
+        not_compiled=r"(?:Parse|Fatal) error: ++(?!Uncaught)",
         crash=r"Fatal error: +(?:Uncaught )?(.*?)(?:, \d+ passed|, called)? in /",
         startup_seconds=0.1,
         test='<?php if (mb_strlen("four") * 3 !== EXPECTED) throw new Exception();',

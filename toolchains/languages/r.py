@@ -43,6 +43,7 @@ LANGUAGE = Language(
     warm=warm,
     execution=Execution(
         run=run,
+        not_compiled=r"Error in parse\(",
         crash=r"^Error(?: in (?s:.{1,500}?) )?:\s+(.*)",
         startup_seconds=1,
         test="stopifnot(isTRUE(all.equal(4 * 3, EXPECTED)))",

@@ -43,6 +43,7 @@ LANGUAGE = Language(
     warm=warm,
     execution=Execution(
         run=run,
+        not_compiled="not compiled",
         crash=r"^ERROR\n(?:\w+: .*\n)*\n(.*)|\A(?!-----)(.*)",
         startup_seconds=2,
         test="#lang racket\n(require rackunit)\n(check-within (* 4 3) EXPECTED 0.1)",

@@ -48,7 +48,8 @@ _STD = (
 
 
 def build(toolchain: Toolchain, files: Files) -> Command:
-    return [*rustc(toolchain), "-Ccodegen-units=1", "-oprogram", _crate_root(files)]
+    shared_std = ("-Cprefer-dynamic", "-Crpath") if toolchain.shortcuts and not toolchain.flags else ()
+    return [*rustc(toolchain), "-Ccodegen-units=1", *shared_std, "-oprogram", _crate_root(files)]
 
 
 LANGUAGE = Language(

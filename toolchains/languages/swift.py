@@ -2,6 +2,8 @@ import re
 
 from toolchains.job import Files
 from toolchains.language import (
+    GOLD,
+    LANGUAGES_FOLDER,
     Command,
     Diagnostics,
     Execution,
@@ -10,6 +12,7 @@ from toolchains.language import (
     Program,
     Toolchain,
     built_program,
+    has_gold,
     names,
 )
 
@@ -46,6 +49,8 @@ def check(toolchain: Toolchain, files: Files) -> Command:
 
 
 def build(toolchain: Toolchain, files: Files) -> Command:
+    if has_gold(toolchain) and len(files) == 1 and not toolchain.flags:
+        return ["sh", LANGUAGES_FOLDER / "swift_build.sh", *_swiftc(toolchain, files), *names(files)]
     return [*_swiftc(toolchain, files), "-o", "program", *names(files)]
 
 
@@ -54,6 +59,7 @@ LANGUAGE = Language(
     title="Swift",
     extension="swift",
     compiler=Program(("swiftc",)),
+    companions=(GOLD,),
     current=(5, 7),
     packages=Packages(elsewhere="install it from swift.org/install and put `swiftc` on PATH"),
     environment={"SWIFT_DETERMINISTIC_HASHING": "1", "SWIFT_BACKTRACE": "enable=no"},

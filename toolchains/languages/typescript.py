@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from toolchains.job import Files
 from toolchains.language import (
     LANGUAGES_FOLDER,
@@ -55,7 +57,8 @@ LANGUAGE = Language(
     aliases=("ts", "tsx"),
     extension="ts",
     compiler=Program(("tsc",)),
-    companions=(NODE,),
+    # conda-forge's Node takes twice as long to start as other builds.
+    companions=(replace(NODE, trusted_from=(20,)),),
     current=(5,),
     packages=Packages(debian=("node-typescript",), conda=("typescript=5",)),
     startup_seconds=4,

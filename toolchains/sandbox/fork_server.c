@@ -11,7 +11,6 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -72,15 +71,15 @@ static void drop_capabilities(void) {
 
 void serve(void) {
     static char line[1 << 16];
-    pid_t *started = mmap(NULL, sizeof *started, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    static volatile pid_t started;
     dprintf(ANSWERS, "ready\n");
     for (ssize_t length; (length = TEMP_FAILURE_RETRY(read(REQUESTS, line, sizeof line))) > 0;) {
         line[length - 1] = 0;
         char *rest = line, *supervisor = strsep(&rest, "\x1f");
         int own = open_of("self", "ns", "pid", O_RDONLY);
         join(open_of(supervisor, "ns", "pid", O_RDONLY));
-        *started = -1;
-        pid_t between = must(fork());
+        started = -1;
+        pid_t between = vfork(); // it shares our memory, which is then copied only once
         if (between == 0) {
             int streams[3];
             for (int stream = 0; stream < 3; stream++)
@@ -92,8 +91,7 @@ void serve(void) {
             close(own), close(REQUESTS), close(ANSWERS);
             // Once this process has ended, the namespace's process 1 inherits its child.
             pid_t program = must(fork());
-            if (program) *started = program, _exit(0);
-            must(munmap(started, sizeof *started));
+            if (program) started = program, _exit(0);
             must(setpgid(0, 0));
             take_streams(streams);
             renew_event_descriptors();
@@ -102,8 +100,8 @@ void serve(void) {
             return;
         }
         join(own);
-        must(TEMP_FAILURE_RETRY(waitpid(between, NULL, 0)));
-        dprintf(ANSWERS, "%d\n", must(*started));
+        must(TEMP_FAILURE_RETRY(waitpid(must(between), NULL, 0)));
+        dprintf(ANSWERS, "%d\n", must(started));
     }
     _exit(0);
 }

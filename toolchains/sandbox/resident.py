@@ -153,11 +153,13 @@ def renew_scratch(request: dict[str, Any]) -> None:
         os.close(descriptor)
 
 
-def run_isolated(request: dict[str, Any], warm: WarmProcess | None) -> list[dict[str, Any]]:
-    results = os.memfd_create("results")
+def run_isolated(request: dict[str, Any], warm: WarmProcess | None) -> tuple[list[dict[str, Any]], int]:
+    """Also returns the supervisor, which has nothing left to do but end: that takes the kernel a while."""
+    results, results_end = os.pipe()
 
     def supervise() -> None:
         outer_pid, folder = os.readlink("/proc/self"), os.getcwd()
+        call(LIBC.unshare(NEW_MOUNT | NEW_NETWORK | NEW_IPC))
         renew_scratch(request)
         call(LIBC.mount(b"proc", b"/proc", b"proc", READ_ONLY | NO_SETUID | NO_DEVICES | NO_EXEC, None))
         with socket.socket(type=socket.SOCK_DGRAM) as control:
@@ -170,17 +172,17 @@ def run_isolated(request: dict[str, Any], warm: WarmProcess | None) -> list[dict
                 return warm.fork(step, outer_pid, streams)
             return supervisor.spawn(step, environment, streams)
 
-        with open(results, "wb", closefd=False) as file:
+        with open(results_end, "wb") as file:
             marshal.dump(supervisor.run_all(request, start), file)
 
-    def isolate() -> None:
-        call(LIBC.unshare(NEW_PID | NEW_MOUNT | NEW_NETWORK | NEW_IPC))
-        wait_for(in_child(supervise))
-
-    wait_for(in_child(isolate))
+    ours = os.open("/proc/self/ns/pid", os.O_RDONLY)
+    call(LIBC.unshare(NEW_PID))
+    child = in_child(supervise)
+    call(LIBC.setns(ours, NEW_PID))
+    os.close(ours)
+    os.close(results_end)
     with open(results, "rb") as file:
-        file.seek(0)
-        return list(marshal.load(file))
+        return marshal.loads(file.read()), child
 
 
 def main() -> None:
@@ -199,8 +201,11 @@ def main() -> None:
                 supervisor.kill_everything()
                 warm = None
         if request["steps"]:
-            results += run_isolated(request, warm if request["forks"] else None)
-        supervisor.send(results)
+            ran, ending = run_isolated(request, warm if request["forks"] else None)
+            supervisor.send(results + ran)
+            wait_for(ending)
+        else:
+            supervisor.send(results)
 
 
 if __name__ == "__main__":

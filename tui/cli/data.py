@@ -29,11 +29,13 @@ EXPORT_KINDS = ("aggregate", "details", "codabench", "cruxeval-x", "codeapex", "
 def import_(context: Context, /, paths: tuple[Path, ...], benchmark: str | None, **options: Any) -> None:
     """Import datasets and replies from files, folders or zips."""
     from graders import benchmarks
+    from graders.garbage import collect_less_garbage
     from graders.importing.importer import Options, import_paths
     from tui.cli import output
 
     if benchmark and benchmark.lower() not in benchmarks.BY_NAME:
         raise click.BadParameter(f"use one of {', '.join(benchmarks.BY_NAME)}", param_hint="--benchmark")
+    collect_less_garbage()
     with output.progress("Importing") as update:
         report = import_paths(context.database, paths, Options(benchmark=benchmark, **options), update)
     print_report(report)

@@ -9,7 +9,7 @@ from typing import Any
 from graders.benchmarks.benchmark import ProblemFile, ReplyFile, Setting, SupplementFile
 from graders.benchmarks.codeapex import splicing
 from graders.benchmarks.codeapex.choices import CATEGORIES, LETTERS
-from graders.importing.entries import REPLY_FIELDS, Entry, Numbering, entries, has_fields
+from graders.importing.entries import REPLY_FIELDS, Entry, Numbering, entries
 from graders.importing.files import BadFileError, InputFile
 from store.records import ProblemRecord, ReplyRecord, SupplementRecord
 
@@ -26,9 +26,9 @@ _WORDS = {
 
 
 def read_problems(file: InputFile) -> ProblemFile | None:
-    if has_fields(file.records, "problem_description", "code_context"):
+    if file.has("problem_description", "code_context"):
         task, read, text = "code", _problem, "problem_description"
-    elif has_fields(file.records, "question", "a", "b", "c", "d", "category"):
+    elif file.has("question", "a", "b", "c", "d", "category"):
         task, read, text = "choice", _question, "question"
     else:
         return None
@@ -52,7 +52,7 @@ def read_replies(file: InputFile, setting: Setting) -> ReplyFile | SupplementFil
     )
     letters = _letters(file, setting, bool(ours))
     field = (
-        next((name for name in (*REPLY_FIELDS, "answer") if has_fields(file.records, "id", name)), None)
+        next((name for name in (*REPLY_FIELDS, "answer") if file.has("id", name)), None)
         if letters is None
         else None
     )
@@ -121,10 +121,10 @@ def _tests(entry: Entry, listed: Any) -> list[dict[str, str]]:
 
 
 def _own_tests(file: InputFile) -> SupplementFile | None:
-    field = next((name for name in ("tests", "example") if has_fields(file.records, "id", name)), None)
-    if has_fields(file.records, "code") or has_fields(file.records, "prompt"):
+    field = next((name for name in ("tests", "example") if file.has("id", name)), None)
+    if file.has("code") or file.has("prompt"):
         return None
-    if not field and not has_fields(file.records, "id", "input", "output"):
+    if not field and not file.has("id", "input", "output"):
         return None
     tests: dict[str, list[dict[str, str]]] = {}
     for entry in entries(file.records):
@@ -151,7 +151,7 @@ def _letters(file: InputFile, setting: Setting, ours: bool) -> dict[str, str] | 
     """By id, from an array or a list in id order, an object by id, or a submission."""
     if file.location.name.lower().endswith(".npy"):
         listed = _array(file)
-    elif has_fields(file.records, CATEGORIES["0"].lower()):
+    elif file.has(CATEGORIES["0"].lower()):
         return _submission(file.records[0], setting)
     elif (
         ours and len(file.records) == 1 and isinstance(file.records[0], dict) and "id" not in file.records[0]

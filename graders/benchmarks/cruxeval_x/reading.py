@@ -7,7 +7,7 @@ from typing import Any
 from graders.benchmarks.benchmark import ProblemFile, ReplyFile, Setting
 from graders.benchmarks.cruxeval_x import dialects, programs
 from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
-from graders.importing.entries import REPLY_FIELDS, Entry, Numbering, entries, has_fields
+from graders.importing.entries import REPLY_FIELDS, Entry, Numbering, entries
 from graders.importing.files import BadFileError, InputFile
 from graders.replies import names
 from store.records import ProblemRecord, ReplyRecord
@@ -19,9 +19,9 @@ def read_problems(file: InputFile) -> ProblemFile | None:
     dialect = _dialect(file.location.stem)
     # The few-shot examples have the dataset's shape, and its first ids.
     is_example = next(iter(file.location.folders), "").lower().startswith("examples")
-    if dialect is None or is_example or not has_fields(file.records, "id", "code"):
+    if dialect is None or is_example or not file.has("id", "code"):
         return None
-    if any(has_fields(file.records, name) for name in _ANSWER_FIELDS):
+    if any(file.has(name) for name in _ANSWER_FIELDS):
         return None
     records: dict[tuple[str, str], ProblemRecord] = {}
     unasked = []
@@ -43,16 +43,12 @@ def read_replies(file: InputFile, setting: Setting) -> ReplyFile | None:
         r"(?:(.+)[_.-])?([^_.-]+)[_-](input|output)(?:[_.-].*)?", file.location.stem, re.IGNORECASE
     )
     dialect = _dialect(named[2]) if named else None
-    answered = any(has_fields(file.records, "id", name) for name in _ANSWER_FIELDS)
-    if named and dialect and has_fields(file.records, "id"):
+    answered = any(file.has("id", name) for name in _ANSWER_FIELDS)
+    if named and dialect and file.has("id"):
         model, task = named[1] or next(iter(file.location.folders), ""), Task(named[3].lower())
         if not answered and any(set(entry.fields) - {"id", "res"} for entry in entries(file.records)):
             raise BadFileError(f"no entry has an answer; expected one of {', '.join(_ANSWER_FIELDS)}")
-    elif (
-        answered
-        and has_fields(file.records, "task")
-        and any(has_fields(file.records, n) for n in ("language", "lang"))
-    ):
+    elif answered and file.has("task") and any(file.has(n) for n in ("language", "lang")):
         model, task = file.location.stem, None
     elif answered and setting.chosen:
         raise BadFileError("name it like py_input.json, or give each entry a 'language' and a 'task'")
@@ -62,13 +58,13 @@ def read_replies(file: InputFile, setting: Setting) -> ReplyFile | None:
     for entry in entries(file.records):
         own_dialect, own_task = (dialect, task) if dialect and task else _declared(entry)
         for text, fields in _answers(entry, own_task, own_dialect):
-            group = f"{own_dialect.short_name}_{own_task}"
+            key = entry.key()
             records.append(
                 ReplyRecord(
                     group=own_task,
                     fixed_language=own_dialect.language,
-                    key=entry.key(),
-                    n=numbering.next(entry, entry.key(), group),
+                    key=key,
+                    n=numbering.next(entry, key, own_dialect.short_name + own_task),
                     position=entry.position,
                     text=text,
                     **fields,

@@ -6,22 +6,20 @@ from pathlib import PurePosixPath
 
 from graders import variants
 from graders.benchmarks.benchmark import Groups, ProblemFile, ReplyFile, Setting
-from graders.importing.entries import Entry, Numbering, entries, has_fields
+from graders.importing.entries import Entry, Numbering, entries
 from graders.importing.files import InputFile, storable
 from store.records import ProblemRecord, ReplyRecord
 
 
 def read_problems(file: InputFile) -> ProblemFile | None:
     # A details export has a prompt file's keys too, and so may a file of replies.
-    others = any(has_fields(file.records, name) for name in ("is_matched", "response"))
-    return _prompts(file) if has_fields(file.records, "prompt", "answer") and not others else None
+    others = any(file.has(name) for name in ("is_matched", "response"))
+    return _prompts(file) if file.has("prompt", "answer") and not others else None
 
 
 def read_replies(file: InputFile, setting: Setting) -> ReplyFile | None:
     responses = map(_response, file.records)
-    ours = has_fields(file.records, "response") and (
-        setting.chosen or any(isinstance(r, list) for r in responses)
-    )
+    ours = file.has("response") and (setting.chosen or any(isinstance(r, list) for r in responses))
     return _replies(file, setting.groups) if ours else None
 
 

@@ -1,0 +1,11 @@
+# Usage: swift_build.sh SWIFTC FLAG... FILE
+# Builds ./program as swiftc would, without its driver and clang, which take as long to start as the rest to work.
+swiftc=$1
+shift
+"${swiftc%/*}/swift-frontend" -frontend -c -disable-objc-interop -module-name program -o .program.o "$@" || exit
+runtime=${swiftc%/*}/../lib/swift/linux
+{
+    objcopy --dump-section .swift1_autolink_entries=.libraries .program.o /dev/null &&
+        cc -fuse-ld=gold -pie -o program "$runtime"/*/swiftrt.o .program.o \
+            -L"$runtime" -Wl,-rpath,"$runtime" $(tr '\0' ' ' <.libraries) -lswiftCore
+} 2>/dev/null || exec "$swiftc" -o program "$@"
