@@ -1,12 +1,15 @@
-"""How busy our cores have been."""
+"""How busy our cores have been, and how much memory a process has taken."""
 
 import os
+import re
 import threading
 import time
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from toolchains.sandbox.inside.processes import read
 
 _BUSY, _IDLE = (1, 2, 3, 6, 7), (4, 5)
 
@@ -42,3 +45,9 @@ def recording() -> Iterator[Callable[[float], float]]:
     finally:
         ended.set()
         recorder.join()
+
+
+def peak_mb(pid: int) -> float:
+    """0 once the process has ended."""
+    found = re.search(rb"VmHWM:\s+(\d+)", read(f"/proc/{pid}/status"))
+    return int(found[1]) / 1024 if found else 0

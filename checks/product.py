@@ -29,9 +29,17 @@ database_option = click.option(
 class Product:
     database: Path
 
-    def __call__(self, *arguments: object) -> str:
-        command = [sys.executable, "-P", "-m", "tui", "--db", self.database, *arguments]
-        return subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, text=True, check=True).stdout
+    @property
+    def command(self) -> list[str]:
+        return [sys.executable, "-P", "-m", "tui", "--db", str(self.database)]
+
+    def __call__(self, *arguments: object, quiet: bool = False) -> str:
+        """A quiet command shows its messages only if it fails."""
+        command, messages = [*self.command, *map(str, arguments)], subprocess.PIPE if quiet else None
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=messages, text=True)
+        if done.returncode:
+            raise click.ClickException(f"`{arguments[0]}` ended with {done.returncode}. {done.stderr or ''}")
+        return done.stdout
 
     def rows(self, *arguments: object) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self(*arguments, "--json").splitlines()]

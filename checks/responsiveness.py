@@ -1,17 +1,9 @@
 """Usage: python -m checks.responsiveness. Times the real app, in a terminal, while a run uses every core."""
 
-import fcntl
 import json
-import os
-import pty
-import re
-import select
 import statistics
-import struct
 import subprocess
-import sys
 import tempfile
-import termios
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,51 +12,22 @@ from pathlib import Path
 
 import click
 
+from checks.load import peak_mb
 from checks.population import populate
 from checks.product import Product, database_option, print_table, product
+from checks.terminal import Terminal
 from graders import selection
 from store import tallies
 from store.database import Database
 
-_SEQUENCE = re.compile(rb"\x1b[\[\]][0-9;?<>=$]*[A-Za-z]")
-_COMMAND = (sys.executable, "-P", "-m", "tui")
 
-
-class Terminal:
-    def __init__(self, database: Path) -> None:
-        self._ours, theirs = pty.openpty()
-        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
-        self.process = subprocess.Popen(
-            [*_COMMAND, "--db", str(database)], stdin=theirs, stdout=theirs, stderr=theirs
-        )
-        os.close(theirs)
-
-    def seconds(self, keys: str, until: str) -> float:
-        """From the keys until the text has been drawn."""
-        started, drawn = time.perf_counter(), b""
-        os.write(self._ours, keys.encode())
-        while not re.search(until.encode(), _SEQUENCE.sub(b"", drawn)):
-            if not select.select([self._ours], [], [], 120)[0] or time.perf_counter() - started > 120:
-                raise click.ClickException(f"'{until}' never appeared.")
-            drawn = drawn[-100_000:] + os.read(self._ours, 1 << 20)
-        return time.perf_counter() - started
-
-    def settle(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        while select.select([self._ours], [], [], max(0, deadline - time.monotonic()))[0]:
-            os.read(self._ours, 1 << 20)
-
-    def cursor_keys(self, until: str, first: int) -> float:
-        """The median of 15."""
-        times = []
-        for number in range(first, first + 15):
-            times.append(self.seconds("j", until.format(number)))
-            self.settle(0.15)
-        return statistics.median(times)
-
-    def peak_mb(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
+def _cursor_keys(app: Terminal, until: str, first: int) -> float:
+    """The median of 15."""
+    times = []
+    for number in range(first, first + 15):
+        times.append(app.seconds("j", until.format(number)))
+        app.settle(0.15)
+    return statistics.median(times)
 
 
 @contextmanager
@@ -94,7 +57,7 @@ def _walk(app: Terminal, count: Callable[[str], int]) -> Iterator[tuple[str, flo
     app.seconds("\x1b", "Scores")
     app.settle(2)
     yield "All samples", app.seconds("a", r"Samples · 1 of \d"), 0.5
-    yield "Cursor key, samples, while the list loads", app.cursor_keys("Samples · {} of", 2), 0.05
+    yield "Cursor key, samples, while the list loads", _cursor_keys(app, "Samples · {} of", 2), 0.05
     app.settle(5)
     typed = ""
     for text in ("lang:rust", "status:failed", "model:model-7"):
@@ -135,12 +98,12 @@ def main(samples: int, db: Path | None) -> None:
             populate(database, samples)
         with _busy(run):
             started = time.perf_counter()
-            subprocess.run([*_COMMAND, "--help"], stdout=subprocess.DEVNULL, check=True)
+            subprocess.run([*run.command, "--help"], stdout=subprocess.DEVNULL, check=True)
             times = [("`--help`", time.perf_counter() - started, 0.3)]
-            app = Terminal(run.database)
+            app = Terminal(run.command)
             try:
                 times += _walk(app, partial(_count, database))
-                memory = app.peak_mb()
+                memory = peak_mb(app.process.pid)
             finally:
                 app.process.kill()
     rows = [(what, f"{took * 1000:,.0f} ms", f"{target * 1000:,.0f} ms") for what, took, target in times]

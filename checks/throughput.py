@@ -1,16 +1,14 @@
 """Usage: python -m checks.throughput. What the product itself costs per sample, at two sizes."""
 
 import json
-import re
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from checks.load import busy_seconds, idle_seconds
+from checks.load import busy_seconds, idle_seconds, peak_mb
 from checks.product import print_table, product
 from graders.garbage import collect_less_garbage
 from graders.importing.importer import Options, import_paths
@@ -40,21 +38,15 @@ def _import(database: Database, models: range) -> float:
 
 def _grade(database: Database) -> tuple[float, float, float]:
     """The seconds, the worker's start included; its peak memory in MB; and how busy the cores were."""
-    started, busy, idle, peak = time.perf_counter(), busy_seconds(), idle_seconds(), 0
+    started, busy, idle, peak = time.perf_counter(), busy_seconds(), idle_seconds(), 0.0
     runs.grade(database, Filter(), Settings())
     worker = presence.start(database)
     while worker.returncode is None:
-        with suppress(OSError):
-            peak = max(
-                [
-                    peak,
-                    *map(int, re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{worker.pid}/status").read_text())),
-                ]
-            )
+        peak = max(peak, peak_mb(worker.pid))
         time.sleep(0.05)
     seconds = time.perf_counter() - started
     busy, idle = busy_seconds() - busy, idle_seconds() - idle
-    return seconds, peak / 1024, busy / (busy + idle)
+    return seconds, peak, busy / (busy + idle)
 
 
 def _measure(database: Database, models: int) -> Iterator[tuple[str, ...]]:

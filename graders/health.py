@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import partial
 
 from graders.errors import UserError
 from graders.replies import guesslang
@@ -17,8 +16,10 @@ from toolchains.language import Language
 from toolchains.locate import NOT_FOUND
 from toolchains.machine import Machine
 from toolchains.sandbox import bubblewrap
+from toolchains.sandbox.inside import landlock
+from toolchains.sandbox.launch import Tier, best_tier
 
-SANDBOX = "bubblewrap"
+SANDBOX = "sandbox"
 GUESSLANG = "guesslang"
 NAMES = (SANDBOX, GUESSLANG, *languages.BY_NAME)
 
@@ -26,6 +27,7 @@ NAMES = (SANDBOX, GUESSLANG, *languages.BY_NAME)
 class State(StrEnum):
     OK = "ok"
     OLD = "old"
+    SECOND_TIER = "second-tier"
     COMPILE_ONLY = "compile-only"
     MISSING = "missing"
     BROKEN = "broken"
@@ -41,7 +43,7 @@ class Check:
 
     @property
     def works(self) -> bool:
-        return self.state in (State.OK, State.OLD)
+        return self.state in (State.OK, State.OLD, State.SECOND_TIER)
 
 
 def known_names(words: Sequence[str]) -> list[str]:
@@ -52,7 +54,7 @@ def known_names(words: Sequence[str]) -> list[str]:
         name = (
             language.name
             if language
-            else {"sandbox": SANDBOX, "bwrap": SANDBOX}.get(word.lower(), word.lower())
+            else dict.fromkeys(("bubblewrap", "bwrap", "landlock"), SANDBOX).get(word.lower(), word.lower())
         )
         if name not in NAMES:
             raise UserError(f"Unknown name '{word}'. The names are {', '.join(NAMES)}.")
@@ -63,7 +65,7 @@ def known_names(words: Sequence[str]) -> list[str]:
 def checks(names: Sequence[str] = NAMES, *, self_test: bool = True) -> Iterator[Check]:
     """In the order of the names. Without `self_test`, a language is only looked for."""
     machine = machine_for(None, Settings())
-    special: dict[str, Callable[[], Check]] = {SANDBOX: partial(_sandbox, machine), GUESSLANG: _guesslang}
+    special: dict[str, Callable[[], Check]] = {SANDBOX: _sandbox, GUESSLANG: _guesslang}
 
     def check(name: str) -> Check:
         return special[name]() if name in special else _language(machine, languages.BY_NAME[name], self_test)
@@ -75,16 +77,23 @@ def checks(names: Sequence[str] = NAMES, *, self_test: bool = True) -> Iterator[
             machine.sandbox.stop()
 
 
-def _sandbox(machine: Machine) -> Check:
+def _sandbox() -> Check:
     path = bubblewrap.find()
     try:
-        machine.sandbox.probe()
+        tier = best_tier()
     except FaultError as error:
-        return Check(
-            SANDBOX, State.BROKEN if path else State.MISSING, path=str(path or ""), message=str(error)
-        )
-    covers = "The sandbox in force. It shares the kernel, and jobs can read /usr and their toolchain."
-    return Check(SANDBOX, State.OK, path=str(path), message=covers)
+        state = State.BROKEN if path else State.MISSING
+        return Check(SANDBOX, state, path=str(path or ""), message=str(error))
+    gaps = "It shares the kernel, and jobs can read /usr and their toolchain."
+    if tier is Tier.BUBBLEWRAP:
+        return Check(SANDBOX, State.OK, tier, str(path), gaps)
+    gaps += (
+        " They also see the names of files and the command lines of processes, and disk use is only sampled."
+    )
+    if landlock.version() < landlock.SCOPED_VERSION:
+        gaps += " Before Linux 6.12, a job that sets out to can signal your other processes."
+    advice = "" if path else " `codeeval-tui setup sandbox` installs bubblewrap, which is stronger."
+    return Check(SANDBOX, State.SECOND_TIER, tier, message=gaps + advice)
 
 
 def _guesslang() -> Check:

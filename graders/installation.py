@@ -14,6 +14,7 @@ from graders.errors import UserError, reason
 from graders.replies import guesslang
 from toolchains import folders, languages
 from toolchains.install import plan
+from toolchains.sandbox import bubblewrap
 
 _PIP_DOWNLOAD = [sys.executable, "-P", "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
 
@@ -65,8 +66,8 @@ def setup(wanted: Sequence[health.Check], guesslang_wheel: Path | None = None) -
 def _needs(wanted: Sequence[health.Check]) -> list[plan.Need]:
     needs = []
     for check in wanted:
-        if check.name == health.SANDBOX:
-            needs.append(plan.Need(check.name, plan.BUBBLEWRAP, plan.BUBBLEWRAP_VERSION))
+        if check.name == health.SANDBOX and not (check.works and bubblewrap.find()):
+            needs.append(plan.Need("bubblewrap", plan.BUBBLEWRAP, plan.BUBBLEWRAP_VERSION))
         elif language := languages.BY_NAME.get(check.name):
             libraries_only = check.state is health.State.COMPILE_ONLY
             needs.append(plan.Need(language.name, language.packages, language.current, libraries_only))

@@ -53,5 +53,6 @@ def breach(step: Step, activity: str) -> Verdict:
         Ending.MEMORY: (Status.MEMORY_LIMIT, "out of memory", f"{limits.memory_mb} MB"),
         Ending.OUTPUT: (Status.OUTPUT_LIMIT, "wrote too much", f"{limits.output_bytes:,} bytes"),
         Ending.THREADS: (Status.RUNTIME_ERROR, "started too many processes", f"{limits.threads} threads"),
+        Ending.SCRATCH: (Status.OUTPUT_LIMIT, "wrote too many files", "that of its scratch folders"),
     }[step.ending]
     return Verdict(status, f"{activity.lower()} {what}", f"{activity} {what}: the limit is {amount}.")

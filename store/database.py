@@ -1,6 +1,7 @@
 """Opening the database, and its transactions."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -13,7 +14,10 @@ from sqlmodel import Session
 
 from store import migrations
 
-_BUSY_SECONDS = 120
+DISK_FULL = "the disk is full. Nothing stored is lost: free some space, and run the command again"
+
+_BUSY_SECONDS = 86_400  # without WAL, readers and a writer wait for each other
+_LEAST_FREE_BYTES = 256 << 10
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "lustre", "gpfs", "beegfs", "ceph", "9p", "fuse", "wekafs")
 
 
@@ -34,11 +38,10 @@ class Database:
             raise self._error(error) from error
 
     def read(self) -> AbstractContextManager[Session]:
-        return self._transaction("BEGIN")
+        return self._transaction(writes=False)
 
     def write(self) -> AbstractContextManager[Session]:
-        # A reader that turns into a writer would fail at once, whatever the busy timeout.
-        return self._transaction("BEGIN IMMEDIATE")
+        return self._transaction(writes=True)
 
     def revision(self) -> int:
         """Changes with every commit, whichever process made it."""
@@ -62,7 +65,11 @@ class Database:
 
     @property
     def files(self) -> list[Path]:
-        return [self.beside(suffix) for suffix in ("", "-wal", "-shm", "-journal")]
+        backups = (f".format-{version}.bak" for version in range(1, len(migrations.STEPS)))
+        return [self.beside(suffix) for suffix in ("", "-wal", "-shm", "-journal", *backups)]
+
+    def is_disk_full(self) -> bool:
+        return self.path.parent.is_dir() and shutil.disk_usage(self.path.parent).free < _LEAST_FREE_BYTES
 
     def close(self) -> None:
         self._engine.dispose()
@@ -70,9 +77,9 @@ class Database:
             watcher.close()
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Session]:
+    def _transaction(self, *, writes: bool) -> Iterator[Session]:
         try:
-            with Session(self._engine.execution_options(begin=begin), expire_on_commit=False) as session:
+            with Session(self._engine.execution_options(writes=writes), expire_on_commit=False) as session:
                 session.connection()
                 yield session
                 session.commit()
@@ -92,9 +99,11 @@ class Database:
 
     def _upgrade(self, connection: sqlite3.Connection) -> None:
         if self._version(connection) < len(migrations.STEPS):
-            connection.execute("BEGIN IMMEDIATE")
+            _begin_writing(connection)
             with connection:
-                for step in migrations.STEPS[self._version(connection) :]:
+                if 0 < (version := self._version(connection)) < len(migrations.STEPS):
+                    self._back_up(self.beside(f".format-{version}.bak"))
+                for step in migrations.STEPS[version:]:
                     for statement in migrations.statements(step):
                         connection.execute(statement)
                 connection.execute(f"PRAGMA application_id = {migrations.APPLICATION_ID}")
@@ -108,6 +117,21 @@ class Database:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise
 
+    def _back_up(self, target: Path) -> None:
+        """The caller holds the write lock, so the copy is what the migration starts from."""
+        partial = target.with_suffix(".partial")
+        try:
+            partial.unlink(missing_ok=True)
+            with closing(self._connect()) as source:
+                source.execute("VACUUM INTO ?", [str(partial)])
+            partial.replace(target)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(
+                f"{self._error(error)}. It needs an upgrade, and no backup could be made."
+            ) from error
+        finally:
+            partial.unlink(missing_ok=True)
+
     def _version(self, connection: sqlite3.Connection) -> int:
         application, version, tables = connection.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
@@ -120,10 +144,14 @@ class Database:
 
     def _error(self, error: BaseException) -> StoreError:
         reason = getattr(error, "strerror", None) or str(error)
-        if self.path.is_dir():
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            reason = DISK_FULL
+        elif self.path.is_dir():
             reason = "this is a folder, not a database file"
         elif self.path.parent.is_dir() and not os.access(self.path.parent, os.W_OK):
-            reason += " (its folder is read-only)"
+            reason = "its folder is read-only. Copy it elsewhere, or choose another with --db"
+        elif self.is_disk_full() and "not a database" not in reason:
+            reason = DISK_FULL
         return StoreError(f"{self.path}: {reason}")
 
 
@@ -143,4 +171,23 @@ def stop_when(session: Session, abandoned: Callable[[], bool] | None) -> None:
 
 
 def _begin(connection: Connection) -> None:
-    connection.exec_driver_sql(connection.get_execution_options()["begin"])
+    driver = connection.connection.driver_connection
+    assert isinstance(driver, sqlite3.Connection)
+    _begin_writing(driver) if connection.get_execution_options()["writes"] else driver.execute("BEGIN")
+
+
+def _begin_writing(connection: sqlite3.Connection) -> None:
+    """Waits for as long as another writer takes, in short turns so that Ctrl+C is heard.
+
+    A reader that turned into a writer would fail at once, whatever the busy timeout.
+    """
+    connection.execute("PRAGMA busy_timeout = 200")
+    try:
+        while not connection.in_transaction:
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                    raise
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import delete, false, func, update
+from sqlalchemy import delete, exists, false, func, update
 from sqlmodel import Session, col, select
 
 from store import bulk, queries, queue
@@ -275,6 +275,17 @@ def twin_variants(session: Session, source: Source) -> Sequence[str]:
 def unpaired(session: Session, source: Source) -> int:
     lone = select(func.count()).where(Sample.source_id == source.id, col(Sample.problem_id).is_(None), _LIVE)
     return session.exec(lone).one()
+
+
+def unknown_ids(session: Session, source: Source) -> Sequence[tuple[str, int]]:
+    """The id and position of each unpaired sample whose group does have problems."""
+    has_problems = exists().where(
+        col(Problem.benchmark) == Sample.benchmark,
+        col(Problem.group) == Sample.group,
+        col(Problem.language) == Sample.fixed_language,
+    )
+    rows = select(Sample.key, Sample.position).filter_by(source_id=source.id, paired=False)
+    return session.exec(rows.where(_LIVE, has_problems).order_by(col(Sample.position))).all()
 
 
 def _undecide(session: Session, samples: Iterable[int]) -> None:

@@ -21,6 +21,7 @@ from store import queries
 from toolchains import config, languages
 from toolchains.job import FaultError
 from toolchains.machine import Machine
+from toolchains.sandbox import bubblewrap
 from toolchains.sandbox.launch import Sandbox
 from tui.cli.main import main
 
@@ -173,3 +174,9 @@ class Cli:
 
     def rows(self, *arguments, **options):
         return [json.loads(line) for line in self(*arguments, "--json", **options).stdout.splitlines()]
+
+
+def within(*mounts):
+    """The start of a command that sees this machine with other mounts, given as bubblewrap's options."""
+    need()
+    return [str(bubblewrap.find()), "--dev-bind", "/", "/", *map(str, mounts), "--"]

@@ -59,6 +59,7 @@ class Ending(StrEnum):
     MEMORY = "memory"
     OUTPUT = "output"
     THREADS = "threads"
+    SCRATCH = "scratch"
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,7 @@ class Execution:
     build: Callable[[Toolchain, Files], Command] | None = None
     """By default the language's check."""
     prepare: Callable[[Toolchain], Command] | None = None
-    """As Language.prepare, for what only builds need."""
+    """By default the language's."""
     startup_seconds: float = 0
     optimise: tuple[str, ...] = ()
     not_compiled: str = ""

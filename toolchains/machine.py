@@ -31,7 +31,7 @@ class Machine:
     def __init__(self, sandbox: Sandbox, config: Config, *, cold: bool = False) -> None:
         self.sandbox = sandbox
         self._config = config
-        self._cold = cold or sandbox.tier is not Tier.BUBBLEWRAP
+        self.cold = cold or sandbox.tier is Tier.NONE
         self._known: dict[tuple[str, str], object] = {}
         self._locks: defaultdict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
 
@@ -67,11 +67,11 @@ class Machine:
             return None
         return hashlib.sha256(f"{setting}{job!r}".encode()).hexdigest()
 
-    def shell_command(self, language: Language) -> list[str]:
-        """What confines a command as this language's jobs are, for use outside the product."""
+    def surroundings(self, language: Language) -> Request:
+        """What this language's jobs can see, for commands that are no job."""
         toolchain = self.toolchain(language)
         readable = [*toolchain.roots, *filter(Path.exists, [toolchain.prepared])]
-        return self.sandbox.shell_command(Request([], environment=toolchain.environment, readable=readable))
+        return Request([], environment=toolchain.environment, readable=readable)
 
     def _once(self, what: str, language: Language, compute: Callable[[], T]) -> T:
         key = (what, language.name)
@@ -97,7 +97,7 @@ class Machine:
         preparing = partial(prepare, self.sandbox, language, self.toolchain(language), execution=execution)
 
         def either_way() -> str:
-            slow = "It was not asked for." if self._cold else ""
+            slow = "It was not asked for." if self.cold else ""
             try:
                 if not slow:
                     test(partial(self._run_fast, language))
@@ -120,9 +120,11 @@ class Machine:
         """Raises FaultError for whatever the fast path itself could have caused."""
         toolchain = self.toolchain(language)
         request = request_for(language, toolchain, job)
-        if (warm := language.warm and language.warm(toolchain)) and re.search(warm.suits, job.files[0].text):
+        warm = language.warm and language.warm(toolchain)
+        lacks_namespaces = warm and warm.forks and self.sandbox.tier is not Tier.BUBBLEWRAP
+        if warm and not lacks_namespaces and re.search(warm.suits, job.files[0].text):
             request = replace(request, warm=warm)
-        if job.runs and language.execution and language.execution.not_compiled:
+        if job.runs and language.execution and language.execution.not_compiled and not lacks_namespaces:
             runs = self._run_resident(replace(request, orders=request.orders[1:]))
             if runs[0].succeeded or not re.search(language.execution.not_compiled, runs[0].output):
                 return self._outcome(language, None, *runs)

@@ -17,16 +17,13 @@ def prepare(
     sandbox: Sandbox, language: Language, toolchain: Toolchain, *, execution: bool, again: bool = False
 ) -> bool:
     """Whether there was anything to do."""
-    commands = {
-        "ready": language.prepare,
-        "ready-to-build": execution and language.execution and language.execution.prepare,
-    }
-    done = False
-    for mark, command in commands.items():
-        if command and (again or not (toolchain.prepared / mark).exists()):
-            _run(sandbox, language, toolchain, command(toolchain), toolchain.prepared / mark, again)
-            done = True
-    return done
+    command, mark = language.prepare, toolchain.prepared / "ready"
+    if execution and language.execution and language.execution.prepare:
+        command, mark = language.execution.prepare, toolchain.prepared / "ready-to-build"
+    if not command or (mark.exists() and not again):
+        return False
+    _run(sandbox, language, toolchain, command(toolchain), mark, again)
+    return True
 
 
 def _run(

@@ -18,6 +18,7 @@ def write_files(files: Mapping[Path, Content] | Iterable[tuple[Path, Content]]) 
     staged: dict[Path, Path] = {}
     created: list[Path] = []
     written: list[Path] = []
+    swept: set[Path] = set()
     target = Path()
     try:
         for target, content in files.items() if isinstance(files, Mapping) else files:
@@ -32,7 +33,10 @@ def write_files(files: Mapping[Path, Content] | Iterable[tuple[Path, Content]]) 
             for folder in reversed([folder for folder in final.parents if not folder.exists()]):
                 folder.mkdir()
                 created.append(folder)
-            temporary = final.with_name(f".{uuid.uuid4().hex}.partial")
+            if final.parent not in swept:
+                swept.add(final.parent)
+                _sweep(final.parent)
+            temporary = final.with_name(f".codeeval-{os.getpid()}-{uuid.uuid4().hex}.partial")
             staged[temporary] = final
             with temporary.open("wb") as stream:
                 stream.writelines(content)
@@ -48,6 +52,14 @@ def write_files(files: Mapping[Path, Content] | Iterable[tuple[Path, Content]]) 
             raise UserError(f"{target}: cannot be written: {reason(error)}") from error
         raise
     return written
+
+
+def _sweep(folder: Path) -> None:
+    """Removes what an export left there when it was killed."""
+    for file in folder.glob(".codeeval-*-*.partial"):
+        if not Path("/proc", file.name.split("-")[1]).exists():
+            with suppress(OSError):
+                file.unlink()
 
 
 def require_writable(path: Path, *, folder: bool) -> None:

@@ -1,6 +1,7 @@
 """A folder with a sample's source, and a script that repeats its attempt."""
 
 import math
+import sys
 from pathlib import Path
 from shlex import join
 
@@ -12,6 +13,8 @@ from graders.text import one_line, printable
 from store.database import Database
 from store.queries import Case
 from toolchains import languages
+from toolchains.language import Language
+from toolchains.sandbox.launch import Tier
 
 SCRIPT = "reproduce.sh"
 
@@ -41,16 +44,24 @@ def save(database: Database, case: Case, folder: Path) -> str:
     texts["steps.sh"] = "\n".join(
         ["# Run by reproduce.sh, inside the sandbox.", *steps, 'exit "${failed:-0}"\n']
     )
-    confined = machine_for(database, Settings()).shell_command(languages.BY_NAME[attempt.language])
     texts[SCRIPT] = f"""#!/bin/sh
 # {attempt.status} with {one_line(attempt.toolchain)}; message.txt has what it said.
-# Repeats the attempt in the sandbox, under its CPU limits but with no limit on memory or output.
+# Repeats the attempt in the sandbox, under its CPU limits.
 here=$(cd "$(dirname "$0")" && pwd)
-exec env -i {join(confined[:1])} --ro-bind "$here" /sample --die-with-parent \\
-    {join(confined[1:])} \\
-    sh /sample/steps.sh /sample
+exec {_confined(database, languages.BY_NAME[attempt.language])}
 """
     texts["message.txt"], texts["reply.txt"] = printable(case.message), case.reply.text
     write_files({folder / name: [text.encode()] for name, text in texts.items()})
     (folder / SCRIPT).chmod(0o755)
     return f"Saved {folder}. Its {SCRIPT} repeats the attempt in the sandbox."
+
+
+def _confined(database: Database, language: Language) -> str:
+    """With bubblewrap, the script needs nothing of this product."""
+    machine = machine_for(database, Settings())
+    if machine.sandbox.tier is not Tier.BUBBLEWRAP:
+        ours = join([sys.executable, "-P", "-m", "toolchains.by_hand", language.name])
+        return f'{ours} "$here" sh "$here/steps.sh" "$here"'
+    bwrap, *options = machine.sandbox.shell_command(machine.surroundings(language))
+    start = f'env -i {join([bwrap])} --ro-bind "$here" /sample --die-with-parent'
+    return " \\\n    ".join([start, join(options), "sh /sample/steps.sh /sample"])

@@ -8,17 +8,18 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from graders.errors import UserError, reason
+from graders.importing import limits
 
-MAX_FILE_BYTES = 1 << 30
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _UNREADABLE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError)
+_TOO_DEEP = f"its JSON is nested more than {limits.JSON_LEVELS} levels deep"
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -35,6 +36,7 @@ class Location:
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     named: bool = False
     """The user gave this very file, not a folder around it."""
+    size: int = 0
 
     @property
     def name(self) -> str:
@@ -58,14 +60,17 @@ class InputFile:
 
     @cached_property
     def data(self) -> bytes:
+        too_large = BadFileError(f"it holds more than {limits.FILE_BYTES >> 20} MB; split it")
+        if self.location.size > limits.FILE_BYTES:
+            raise too_large
         compressed = self.location.name != self.location.path.name
         try:
             with self.location.open() as stream:
-                data = (gzip.GzipFile(fileobj=stream) if compressed else stream).read(MAX_FILE_BYTES + 1)
+                data = (gzip.GzipFile(fileobj=stream) if compressed else stream).read(limits.FILE_BYTES + 1)
         except _UNREADABLE as error:
             raise BadFileError(reason(error)) from error
-        if len(data) > MAX_FILE_BYTES:
-            raise BadFileError(f"it holds more than {MAX_FILE_BYTES >> 20} MB; split it")
+        if len(data) > limits.FILE_BYTES:
+            raise too_large
         return data
 
     @property
@@ -86,8 +91,12 @@ class InputFile:
             raise BadFileError(f"not valid JSON at {place}, near `{near}`: {error.msg}") from error
         except UnicodeDecodeError as error:
             raise BadFileError(f"not UTF-8 text at byte {error.start}; save it as UTF-8") from error
-        except (RecursionError, ValueError) as error:
-            raise BadFileError("its JSON is nested too deeply or holds too long a number") from error
+        except ValueError as error:
+            raise BadFileError("its JSON holds a number of thousands of digits") from error
+        except RecursionError as error:
+            raise BadFileError(_TOO_DEEP) from error
+        if _is_too_deep(values):
+            raise BadFileError(_TOO_DEEP)
         if not values:
             raise BadFileError("the file is empty")
         entries = values[0] if len(values) == 1 and isinstance(values[0], list) else values
@@ -118,36 +127,64 @@ def _walk(path: Path, seen: set[Path], *, named: bool = False) -> Iterator[Locat
     shown = PurePosixPath(storable(str(path)))
     try:
         if path.is_dir():
+            if len(seen) >= limits.FOLDER_LEVELS:
+                raise BadFileError(f"it lies more than {limits.FOLDER_LEVELS} folders deep")
             if path.resolve() not in seen:
                 for child in sorted(path.iterdir()):
                     if not _is_litter(child.name):
                         yield from _walk(child, seen | {path.resolve()})
         elif path.suffix.lower() == ".zip":
-            with zipfile.ZipFile(path) as archive:
-                members = sorted(member.filename for member in archive.infolist() if not member.is_dir())
-            for name in members:
-                parts = [part for part in re.split(r"[/\\]", storable(name)) if part not in ("", ".", "..")]
-                if parts and not any(map(_is_litter, parts)):
-                    yield Location(shown.joinpath(*parts), partial(_member, path, name))
+            yield from _members(path, shown)
         elif path.is_file() or named:
-            path.stat()
-            yield Location(shown, lambda: path.open("rb"), named)
-    except _UNREADABLE as error:
+            yield Location(shown, lambda: path.open("rb"), named, path.stat().st_size)
+    except (*_UNREADABLE, BadFileError) as error:
         yield Location(shown, partial(_fail, error), named=True)
+
+
+def _members(path: Path, shown: PurePosixPath) -> list[Location]:
+    """Nothing is ever unpacked to the disk."""
+    members = [member for member in _archive(path, path.stat().st_ctime_ns).infolist() if not member.is_dir()]
+    if len(members) > limits.ZIP_FILES or sum(member.file_size for member in members) > limits.ZIP_BYTES:
+        raise BadFileError(f"it holds more than {limits.ZIP_FILES:,} files or {limits.ZIP_BYTES >> 30} GB")
+    found: dict[PurePosixPath, Location] = {}
+    for member in sorted(members, key=lambda member: member.filename):
+        parts = [
+            part for part in re.split(r"[/\\]", storable(member.filename)) if part not in ("", ".", "..")
+        ]
+        if parts and not any(map(_is_litter, parts)):
+            if (inner := shown.joinpath(*parts)) in found:
+                raise BadFileError(f"it holds two files named {'/'.join(parts)}")
+            found[inner] = Location(inner, partial(_member, path, member), size=member.file_size)
+    return list(found.values())
 
 
 def _is_litter(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "__pycache__", "node_modules")
 
 
-@contextmanager
-def _member(path: Path, name: str) -> Iterator[IO[bytes]]:
-    with zipfile.ZipFile(path) as archive, archive.open(name) as stream:
-        yield stream
+@lru_cache(maxsize=1)
+def _archive(path: Path, version: object) -> zipfile.ZipFile:
+    """Kept open, or its whole index would be read again for each file in it."""
+    return zipfile.ZipFile(path)
+
+
+def _member(path: Path, member: zipfile.ZipInfo) -> IO[bytes]:
+    return _archive(path, path.stat().st_ctime_ns).open(member)
 
 
 def _fail(error: Exception) -> AbstractContextManager[IO[bytes]]:
     raise error
+
+
+def _is_too_deep(level: list[Any]) -> bool:
+    for _ in range(limits.JSON_LEVELS + 1):
+        level = [
+            child
+            for node in level
+            if isinstance(node, (dict, list))
+            for child in (node.values() if isinstance(node, dict) else node)
+        ]
+    return bool(level)
 
 
 def _json_values(text: str) -> Iterator[Any]:

@@ -10,6 +10,7 @@ from sqlmodel import Session
 from graders import benchmarks
 from graders.benchmarks.benchmark import Benchmark, ReplyFile, Setting, SupplementFile
 from graders.errors import UserError
+from graders.importing import limits
 from graders.importing.claims import Claims
 from graders.importing.files import BadFileError, InputFile, Location, storable, walk
 from graders.importing.pairing import pair_again, pairer
@@ -141,6 +142,10 @@ class _Import:
 
     def _replies(self, benchmark: Benchmark, file: InputFile, content: ReplyFile) -> Taken:
         path, name, variant = str(file.location.path), benchmark.name, content.variant
+        for record in content.records:
+            if max(len(record.text), len(record.prompt)) > limits.TEXT_CHARACTERS:
+                place, most = f"entry {record.position + 1}", f"{limits.TEXT_CHARACTERS:,} characters"
+                raise BadFileError(f"{place}: its reply or prompt is longer than {most}")
         with self._database.read() as session:
             model = storable((self._options.model or "").strip()) or sources.given_name(
                 session, path, content.model
@@ -154,6 +159,8 @@ class _Import:
             changes = imports.save_replies(session, source, records, lambda record: pair(variant, record))
             unpaired = imports.unpaired(session, source)
             twins = tuple(imports.twin_variants(session, source))
+            notes = _unknown(imports.unknown_ids(session, source) if unpaired else ())
+        taken = replace(taken, notes=(*taken.notes, *notes))
         return replace(taken, source_id=source.id, changes=changes, unpaired=unpaired, twins=twins)
 
     def _supplements(self, benchmark: Benchmark, file: InputFile, content: SupplementFile) -> Taken:
@@ -165,6 +172,12 @@ class _Import:
             source = _source(session, taken, file)
             changes = imports.save_supplements(session, source, content.records)
         return replace(taken, source_id=source.id, changes=changes)
+
+
+def _unknown(places: Sequence[tuple[str, int]], most: int = 5) -> list[str]:
+    named = ", ".join(f"id {key} at entry {position + 1}" for key, position in places[:most])
+    more = f" and {len(places) - most:,} more" * (len(places) > most)
+    return [f"kept, but no imported problem matches {named}{more}"] * bool(places)
 
 
 def _source(session: Session, taken: Taken, file: InputFile) -> Source:

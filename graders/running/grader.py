@@ -23,9 +23,9 @@ from store.records import AttemptRecord
 from store.status import Status
 from store.tables import Problem
 from toolchains import config
-from toolchains.job import Job, Outcome
+from toolchains.job import FaultError, Job, Outcome
 from toolchains.machine import Machine
-from toolchains.sandbox.launch import Sandbox, StoppedError, Tier
+from toolchains.sandbox.launch import Sandbox, StoppedError, Tier, best_tier
 
 T = TypeVar("T")
 
@@ -34,7 +34,11 @@ _STORED_OUTPUT = 64 << 10
 
 
 def machine_for(database: Database | None, settings: Settings) -> Machine:
-    tier = Tier.NONE if settings.no_sandbox else Tier.BUBBLEWRAP
+    """With no sandbox that works, each job reports why bubblewrap does not."""
+    try:
+        tier = Tier.NONE if settings.no_sandbox else best_tier()
+    except FaultError:
+        tier = Tier.BUBBLEWRAP
     return Machine(
         Sandbox(tier, private=database.files if database else ()), config.load(), cold=settings.cold
     )

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from graders.errors import UserError, reason
-from store.database import Database
+from store.database import DISK_FULL, Database
 
 
 def log_path(database: Database) -> Path:
@@ -74,6 +74,8 @@ class Keeper:
         if (self._process and self._process.returncode is None) or is_running(self._database):
             return
         if self._starts >= self.MAX_FRUITLESS_STARTS:
+            if self._database.is_disk_full():  # and so the log may not say
+                raise UserError(f"{self._database.path}: {DISK_FULL}")
             log = log_path(self._database)
             last = log.read_text(errors="replace").strip().rpartition("\n")[2]
             raise UserError(f"The worker keeps stopping: {last or 'it was killed'} (see {log})")

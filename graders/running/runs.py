@@ -8,7 +8,6 @@ from sqlmodel import col, select
 
 from graders import benchmarks
 from graders.errors import UserError
-from graders.running.grader import machine_for
 from graders.running.presence import Keeper
 from graders.running.settings import Settings
 from store import queue
@@ -16,15 +15,16 @@ from store.database import Database
 from store.filters import Filter, where
 from store.status import Status
 from store.tables import Item, Run, RunKind, RunState, Sample
-from toolchains import languages
+from toolchains import config, languages
 from toolchains.job import FaultError
+from toolchains.sandbox.launch import best_tier
 
 _POLL_SECONDS = 0.1
 
 
 def grade(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues what is pending or ungraded, and resumes the unfinished runs that hold some of the selection."""
-    require_sandbox(database, settings)
+    require_sandbox(settings)
     with database.write() as session:
         runs = []
         for run in reversed(queue.runs(session, queue.UNFINISHED)):
@@ -51,7 +51,7 @@ def rerun_selection(selection: Filter) -> Filter:
 
 def rerun(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues exactly the selection, past the cache."""
-    require_sandbox(database, settings)
+    require_sandbox(settings)
     kind, settings = RunKind.RERUN, replace(settings, no_cache=True)
     if settings.language:
         kind, settings = RunKind.TRIAL, replace(settings, language=language_name(settings.language))
@@ -72,14 +72,14 @@ def language_name(word: str) -> str:
 
 def try_code(database: Database, sample_id: int, code: str) -> list[Run]:
     """Queues edited code as a trial."""
-    require_sandbox(database, Settings())
+    require_sandbox(Settings())
     with database.write() as session:
         return [queue.create_trial(session, sample_id, code, {})]
 
 
 def check(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues the dataset check of the problems that have not had it, and resumes an unfinished one."""
-    require_sandbox(database, settings)
+    require_sandbox(settings)
     checkable = [benchmark.name for benchmark in benchmarks.ALL if benchmark.check]
     with database.write() as session:
         runs = [run for run in queue.runs(session, queue.UNFINISHED) if run.kind == RunKind.CHECK]
@@ -89,9 +89,11 @@ def check(database: Database, selection: Filter, settings: Settings) -> list[Run
     return [*runs, created] if created else runs
 
 
-def require_sandbox(database: Database, settings: Settings) -> None:
+def require_sandbox(settings: Settings) -> None:
+    config.load()  # so that a mistake in it is refused now
     try:
-        machine_for(database, settings).sandbox.probe()
+        if not settings.no_sandbox:
+            best_tier()
     except FaultError as error:
         raise UserError(
             f"{error}\nModel code is not graded without a sandbox, unless you pass --no-sandbox."

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 
 import pytest
 
@@ -59,3 +60,10 @@ def test_the_database_is_never_overwritten(database, tmp_path):
 
 def test_the_sanitiser():
     assert printable("a\x1b]52;c;x\x07\x9b\0\r\n\t[/]中\u202e") == "a␛]52;c;x␇\ufffd␀\n\t[/]中\ufffd"
+
+
+def test_what_a_killed_export_left_goes_with_the_next(tmp_path):
+    dead, live = (tmp_path / f".codeeval-{pid}-0.partial" for pid in (2**23, os.getpid()))
+    dead.touch(), live.touch()
+    write_files({tmp_path / "out": [b"new"]})
+    assert set(tmp_path.iterdir()) == {live, tmp_path / "out"}

@@ -1,7 +1,3 @@
-import gzip
-import json
-import zipfile
-
 import pytest
 
 from graders.analysis.scores import scores
@@ -108,44 +104,6 @@ def test_coverage(database, tmp_path):
     assert (score.total, score.coverage) == (2, "2/10")
 
 
-ENTRIES = [{"id": 1, "response": [["", "s = 'é'"]]}, {"id": 2, "response": [["", None]]}]
-LINES = "\r\n\r\n".join(json.dumps(entry, ensure_ascii=False) for entry in ENTRIES)
-
-
-@pytest.mark.parametrize(
-    ("suffix", "content"),
-    [
-        (".json", json.dumps(ENTRIES).encode("utf-8-sig")),
-        (".JSON", json.dumps(ENTRIES).encode("utf-16")),
-        (".jsonl", LINES.encode()),
-        (".jsonl.gz", gzip.compress(LINES.encode())),
-        (
-            ".json",
-            json.dumps(
-                [{"ID": f"{e['id']}", "Response": e["response"], "more": 1} for e in ENTRIES]
-            ).encode(),
-        ),
-    ],
-    ids=["BOM", "UTF-16", "lines", "gzip", "case"],
-)
-def test_files_as_people_save_them(database, tmp_path, suffix, content):
-    (tmp_path / "模型 a").mkdir()
-    (tmp_path / f"模型 a/syntax_模型 a_20260101_120000{suffix}").write_bytes(content)
-    take(database, tmp_path)
-    found = [(c.sample.model, c.sample.group, c.sample.key, c.reply.text) for c in cases(database)]
-    assert found == [("模型 a", "syntax", "1", "s = 'é'"), ("模型 a", "syntax", "2", "")]
-
-
-def test_a_zip_with_litter(database, tmp_path):
-    with zipfile.ZipFile(tmp_path / "wren.zip", "w") as archive:
-        archive.writestr("syntax_wren_1.json", json.dumps(ENTRIES))
-        archive.writestr("__MACOSX/._syntax_wren_1.json", b"\0\5")
-        archive.writestr("notes.txt", "hello")
-    report = take(database, tmp_path / "wren.zip")
-    assert (report.errors, len(report.left)) == ({}, 1)
-    assert [case.sample.model for case in cases(database)] == ["wren", "wren"]
-
-
 def test_half_a_surrogate_and_nul_are_stored_and_found(database, tmp_path):
     take(database, write_set(tmp_path, ["a\ud83d b\0 needle"]))
     assert [case.reply.text for case in cases(database, "NEEDLE")] == ["a\ufffd b\0 needle"]
@@ -158,7 +116,7 @@ def test_half_a_surrogate_and_nul_are_stored_and_found(database, tmp_path):
         ('[{"id": 1, "response": [["p", "r"]]}, {"id": 2}]', "entry 2: 'response' is missing"),
         ('[{"id": 1, "response": [["p", "r"]]}, {"id": 2, "response": [["p", {}]]}]', "entry 2"),
         ('[{"id": 1, "prompt": "a", "answer": ""}, {"id": "1", "prompt": "b"}]', "id 1 is used twice"),
-        ("[" * 100_000, "nested too deeply"),
+        ("[" * 100_000, "nested more than 100"),
         ("", "empty"),
     ],
     ids=range(6),

@@ -126,3 +126,20 @@ def test_a_library_under_a_scratch_folder_stays_readable_and_no_more(tmp_path):
     (step,) = sandbox.run_resident(Request([Order(("sh", "-c", script), Limits())], readable=[tmp_path]))
     sandbox.stop()
     assert (step.stdout, "Read-only" in step.stderr) == ("shared", True)
+
+
+@pytest.mark.parametrize(
+    ("head", "precompiled", "compiles"),
+    [
+        ("// Lists\n#include <map>\n#include <vector>", True, True),
+        ("// #include <vector>", False, False),
+        ("#define vector gone\n#include <vector>\n#undef vector", False, False),
+    ],
+)
+def test_a_check_starts_from_a_header_only_where_the_program_does(head, precompiled, compiles):
+    need("cpp")
+    step = machine().run(job("cpp", f"{head}\nstd::vector<int> depths;")).compile
+    assert (any(word.startswith("-include") for word in step.command), step.succeeded) == (
+        precompiled,
+        compiles,
+    )

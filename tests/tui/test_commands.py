@@ -117,6 +117,8 @@ def test_without_a_sandbox_grading_must_be_asked_for(cli, database, tmp_path):
     (tmp_path / ".bin/python3").symlink_to(os.path.realpath(sys.executable))
     (tmp_path / ".bin/bwrap").symlink_to("/bin/false")
     bare = {"PATH": str(tmp_path / ".bin"), "CODEEVAL_TOOLCHAINS": str(tmp_path / ".none")}
+    assert [row["version"] for row in cli.rows("doctor", "sandbox", env=bare)] == ["landlock"]
+    bare["CODEEVAL_SANDBOX"] = "bubblewrap"
     assert "--no-sandbox" in cli("grade", expect=1, env=bare).stderr
     assert [row["state"] for row in cli.rows("doctor", "bubblewrap", "rust", expect=1, env=bare)] == [
         "broken",

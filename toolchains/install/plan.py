@@ -12,7 +12,7 @@ from toolchains import folders
 from toolchains.language import Packages, Version
 from toolchains.locate import parse_version
 
-BUBBLEWRAP = Packages(debian=("bubblewrap",), conda=("bubblewrap",))
+BUBBLEWRAP = Packages(debian=("bubblewrap",), conda=("bubblewrap",), libraries=("libseccomp2",))
 BUBBLEWRAP_VERSION = (0, 7)  # the first with --size
 
 

@@ -15,17 +15,59 @@ from toolchains.language import (
 )
 from toolchains.languages.c import MISSING_HEADER, gcc_flags, sources
 
-# Only where nothing but other standard headers comes first can it be read ahead of the program.
-_INCLUDES_EVERYTHING = re.compile(r"(?:\s*+#\s?include\s?<[\w.]+>){0,30}\s*+#\s?include\s?<bits/stdc\+\+\.h>")
 _BUILD_STANDARD = "-std=gnu++17"  # C++20 drops `cin >> char*`, and takes more names from contest code
+
+# Only what no other kind of line comes before can be read ahead of the program.
+_FIRST_INCLUDES = re.compile(
+    r"(?:\s*+(?:#\s?include\s?<(?:\w+|assert\.h|bits/stdc\+\+\.h)>|//[^\n\\]*+\n))*+"
+)
+_PRECOMPILED = (
+    "iostream+vector+algorithm",
+    "iostream+vector",
+    "string+vector+algorithm",
+    "iostream",
+    "string+vector",
+    "vector+algorithm",
+    "string",
+    "vector",
+)
+"""The sets of headers that a check may start from, the costliest first."""
+
+
+def _first_includes(toolchain: Toolchain, files: Files) -> set[str]:
+    first = _FIRST_INCLUDES.match(files[0].text)
+    usable = first and toolchain.shortcuts and len(sources(files)) == 1
+    return set(re.findall(r"(?m)^[ \t]*+#\s?include\s?<(.+?)>", first[0])) if first and usable else set()
+
+
+def _check_standard(toolchain: Toolchain) -> str:
+    return "-std=gnu++23" if toolchain.version >= (11,) else "-std=gnu++2a"
+
+
+def prepare_checks(toolchain: Toolchain) -> Command:
+    script = """cd "$2" && for set in $4; do
+        printf '#include <%s>\\n' $(echo $set | tr + ' ') >$set.h && "$1" $3 $set.h || exit; done"""
+    standard = _check_standard(toolchain)
+    return [
+        "sh",
+        "-c",
+        script,
+        "sh",
+        toolchain.compiler,
+        toolchain.prepared,
+        standard,
+        " ".join(_PRECOMPILED),
+    ]
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:
-    standard = "-std=gnu++23" if toolchain.version >= (11,) else "-std=gnu++2a"
+    included = _first_includes(toolchain, files)
+    fitting = [f"-include{toolchain.prepared}/{s}.h" for s in _PRECOMPILED if set(s.split("+")) <= included]
     return [
         toolchain.compiler,
-        standard,
+        _check_standard(toolchain),
         "-fsyntax-only",
+        *fitting[:1],
         *gcc_flags(toolchain, files),
         "-xc++",
         *sources(files),
@@ -35,7 +77,7 @@ def check(toolchain: Toolchain, files: Files) -> Command:
 _NEW_HEADERS = "format|print|expected|generator|stacktrace|mdspan|flat_map|flat_set|stdfloat"
 
 
-def prepare(toolchain: Toolchain) -> Command:
+def prepare_builds(toolchain: Toolchain) -> Command:
     """A folder of precompiled headers, of which the compiler takes the one that fits its flags, if any."""
     script = """cd "$2" && mkdir -p everything.h.gch && echo '#include <bits/stdc++.h>' > everything.h &&
         for level in 0 2; do "$1" $3 -O$level everything.h -o everything.h.gch/$level || exit; done"""
@@ -45,7 +87,7 @@ def prepare(toolchain: Toolchain) -> Command:
 def build(toolchain: Toolchain, files: Files) -> Command:
     header = (
         ("-include", toolchain.prepared / "everything.h")
-        if toolchain.shortcuts and _INCLUDES_EVERYTHING.match(files[0].text)
+        if "bits/stdc++.h" in _first_includes(toolchain, files)
         else ()
     )
     return [
@@ -71,9 +113,10 @@ LANGUAGE = Language(
     current=(11,),
     packages=Packages(debian=("g++",), conda=("gxx",)),
     startup_seconds=3,
+    prepare=prepare_checks,
     check=check,
     execution=Execution(
-        prepare=prepare,
+        prepare=prepare_builds,
         build=build,
         run=built_program,
         crash=r"throwing an instance of '(.*)'|(Assertion) `",

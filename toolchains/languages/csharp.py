@@ -98,13 +98,13 @@ def warm(toolchain: Toolchain) -> Warm | None:
         return None
     dotnet, csc = _csc(toolchain)
     roslyn = (f"-r:{csc.parent}/Microsoft.CodeAnalysis{part}.dll" for part in ("", ".CSharp"))
-    build = [*_compiler(toolchain), *roslyn, "-out:/tmp/server.dll", LANGUAGES_FOLDER / "csharp_server.cs"]
+    build = [*_compiler(toolchain), *roslyn, "-out:../tmp/server.dll", LANGUAGES_FOLDER / "csharp_server.cs"]
     server: Command = [
         dotnet,
         "exec",
         "--runtimeconfig",
         LANGUAGES_FOLDER / "csharp_runtime.json",
-        "/tmp/server.dll",
+        "../tmp/server.dll",
         csc.parent,
     ]
     return Warm(after(build, server), _csc(toolchain))

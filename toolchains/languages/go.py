@@ -27,7 +27,7 @@ def _package(code: str) -> str | None:
 def prepare(toolchain: Toolchain) -> Command:
     line = "{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}"
     script = """export GOCACHE="$2/cache" GOTMPDIR="$2" GOGC=400
-        "$1" list -gcflags=all=-dwarf=false -export -f "$3" std > "$2/importcfg"
+        "$1" list -gcflags=all=-dwarf=false -export -f "$3" std >"$2/new" && mv "$2/new" "$2/importcfg"
     """
     return ["sh", "-c", script, "sh", toolchain.compiler, toolchain.prepared, line]
 

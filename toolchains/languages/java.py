@@ -25,6 +25,7 @@ QUICK_JVM = (
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-Xss16m",
+    "-Djava.io.tmpdir=../tmp",  # it ignores TMPDIR
     "-Xlog:disable",  # or its remarks on a class archive would open every message
 )
 WARM_JVM = (*QUICK_JVM, "-Xms256m", "-Xmx1g", "-XX:ReservedCodeCacheSize=240m")

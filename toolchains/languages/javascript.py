@@ -41,7 +41,10 @@ def _checker(toolchain: Toolchain) -> Command:
 
 
 def warm_checker(checker: Command) -> Warm:
-    return Warm([*checker[:-1], LANGUAGES_FOLDER / "javascript_server.cjs", checker[-1]], checker)
+    return Warm(
+        [*checker[:-1], "--experimental-vm-modules", LANGUAGES_FOLDER / "javascript_server.cjs", checker[-1]],
+        checker,
+    )
 
 
 def check(toolchain: Toolchain, files: Files) -> Command:

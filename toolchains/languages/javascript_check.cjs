@@ -22,6 +22,10 @@ function scriptError(text) {
 }
 
 function moduleError(input) {
+  try {
+    new vm.SourceTextModule(input); // only the warm checker has it, and its errors name no line
+    return null;
+  } catch {}
   const { spawnSync } = require("child_process");
   const flags = [...process.execArgv, "--input-type=module", "--check"];
   const { status, stderr } = spawnSync(process.execPath, flags, { input, encoding: "utf8" });

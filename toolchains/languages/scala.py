@@ -50,12 +50,12 @@ def run(toolchain: Toolchain, files: Files) -> Command:
 
 
 def warm(toolchain: Toolchain) -> Warm:
-    build = [*_scalac(toolchain), *_flags(toolchain), "-d", "/tmp", LANGUAGES_FOLDER / "scala_server.scala"]
+    build = [*_scalac(toolchain), *_flags(toolchain), "-d", "../tmp", LANGUAGES_FOLDER / "scala_server.scala"]
     server: Command = [
         toolchain.companions["java"],
         *WARM_JVM,
         "-cp",
-        f"{_class_path(toolchain)}:/tmp",
+        f"{_class_path(toolchain)}:../tmp",
         "WarmScalac",
     ]
     return Warm(after(build, server), _scalac(toolchain))

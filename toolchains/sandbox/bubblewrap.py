@@ -9,7 +9,7 @@ from toolchains import folders
 JOB_FOLDER = "/job"
 SCRATCH = (JOB_FOLDER, "/tmp", "/dev/shm")
 SCRATCH_BYTES = 256 << 20
-_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 
 
 def find() -> Path | None:
@@ -38,7 +38,7 @@ def command(
     for scratch in SCRATCH:
         arguments += ["--size", str(SCRATCH_BYTES), "--tmpfs", scratch]
 
-    system = [Path(path) for path in _SYSTEM]
+    system = [Path(path) for path in SYSTEM]
     roots = sorted({*(path for path in system if path.exists()), *readable})
     hidden = [path for path in private if path.exists() and any(root in path.parents for root in roots)]
     bound: list[Path] = []

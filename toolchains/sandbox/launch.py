@@ -1,24 +1,28 @@
 """Starting sandboxes, and keeping the resident ones for their next job."""
 
+import os
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from toolchains import priority
 from toolchains.job import FaultError, Limits, Step
 from toolchains.locate import root_of
-from toolchains.sandbox import bubblewrap, requests
+from toolchains.sandbox import bubblewrap, enclosures, requests
+from toolchains.sandbox.inside.enclosure import remove
 from toolchains.sandbox.requests import Order, Request
 
 FAILURE = "sandbox failure"
+
 _PYTHON = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+_ENTRY = "import sys; sys.path.append(sys.argv[1]); from inside.{} import main; main()"
 _IDLE_SECONDS = 15
 
 Process = subprocess.Popen[bytes]
@@ -26,11 +30,25 @@ Process = subprocess.Popen[bytes]
 
 class Tier(StrEnum):
     BUBBLEWRAP = "bubblewrap"
+    LANDLOCK = "landlock"
     NONE = "none"
 
 
 class StoppedError(Exception):
     """The sandbox was stopped before the commands ended."""
+
+
+def best_tier() -> Tier:
+    """The first that works here, of those that CODEEVAL_SANDBOX allows. Raises FaultError if none does."""
+    wanted, reasons = os.environ.get("CODEEVAL_SANDBOX", "").lower(), []
+    for tier in (Tier.BUBBLEWRAP, Tier.LANDLOCK):
+        try:
+            if wanted in ("", tier):
+                Sandbox(tier).probe()
+                return tier
+        except FaultError as error:
+            reasons.append(str(error))
+    raise FaultError(FAILURE, "\n".join(reasons) or "CODEEVAL_SANDBOX must be bubblewrap or landlock.")
 
 
 class Sandbox:
@@ -41,7 +59,8 @@ class Sandbox:
         self._bwrap = bubblewrap.find()
         self._private = [path.resolve() for path in (Path.home(), *private)]
         self._own_roots = [root_of(_PYTHON), Path(sys.base_prefix).resolve() / "lib", requests.FOLDER]
-        self._running: set[Process] = set()
+        self._running: dict[Process, dict[str, Any] | None] = {}
+        """Each with the policy of its enclosure, if it has one."""
         self._idle: defaultdict[Hashable, list[tuple[Process, float]]] = defaultdict(list)
         self._lock = threading.Lock()
         self._stopped = False
@@ -50,7 +69,7 @@ class Sandbox:
         """Raises FaultError unless a command can be run."""
         (step,) = self.run(Request([Order(("true",), Limits())]))
         if not step.succeeded:
-            raise FaultError(FAILURE, f"The sandbox cannot run a command: {step.output}")
+            raise FaultError(FAILURE, f"The sandbox ({self.tier}) cannot run a command: {step.output}")
 
     def stop(self) -> None:
         with self._lock:
@@ -61,11 +80,10 @@ class Sandbox:
 
     def run(self, request: Request) -> list[Step]:
         """The plain way: in a sandbox that is made for it."""
-        with self._confinement(request) as (prefix, folder):
-            process = self._start(prefix, "supervisor.py", folder)
-            steps = self._ask(process, request, folder or "/tmp")
-            self._end(process)
-            return steps
+        process = self._start(request, resident=False)
+        steps = self._ask(process, request)
+        self._end(process)
+        return steps
 
     def run_resident(self, request: Request) -> list[Step]:
         """In a sandbox that stays. After a FaultError, the plain way may well work."""
@@ -77,8 +95,8 @@ class Sandbox:
         self._retire(idle_for=_IDLE_SECONDS)
         with self._lock:
             process = self._idle[kind].pop()[0] if self._idle[kind] else None
-        process = process or self._start(self._bubblewrap(request, resident=True), "resident.py")
-        steps = self._ask(process, request, "/tmp")
+        process = process or self._start(request, resident=True)
+        steps = self._ask(process, request)
         with self._lock:
             self._idle[kind].append((process, time.monotonic()))
         return steps
@@ -86,70 +104,73 @@ class Sandbox:
     def shell_command(self, request: Request) -> list[str]:
         """Bubblewrap's command line and the environment, with no supervisor."""
         bwrap, *options = self._bubblewrap(request)
-        return [bwrap, "--new-session", *options, "env", *map("=".join, request.variables("/tmp").items())]
+        return [bwrap, "--new-session", *options, "env", *map("=".join, request.variables.items())]
 
     def _bubblewrap(self, request: Request, *, resident: bool = False) -> list[str]:
         if self._bwrap is None:
-            raise FaultError(FAILURE, "bubblewrap is not installed. Run `codeeval-tui setup bubblewrap`.")
+            raise FaultError(FAILURE, "bubblewrap is not installed. Run `codeeval-tui setup sandbox`.")
         readable = [*self._own_roots, *request.readable]
         return bubblewrap.command(self._bwrap, readable, request.writable, self._private, resident=resident)
 
-    @contextmanager
-    def _confinement(self, request: Request) -> Iterator[tuple[list[str], str | None]]:
-        """The command prefix, and the folder to start in if the prefix makes none."""
-        if self.tier is Tier.NONE:
-            with tempfile.TemporaryDirectory(prefix="codeeval-job-", ignore_cleanup_errors=True) as folder:
-                yield [], folder
-        else:
-            yield self._bubblewrap(request), None
+    def _enclosure(self, request: Request) -> dict[str, Any]:
+        try:
+            if self.tier is Tier.NONE:
+                return enclosures.unconfined()
+            return enclosures.confined(request.readable, request.writable, self._private)
+        except (RuntimeError, OSError) as error:
+            raise FaultError(FAILURE, f"The sandbox ({self.tier}) is not available: {error}") from error
 
-    def _start(self, prefix: list[str], script: str, folder: str | None = None) -> Process:
+    def _start(self, request: Request, *, resident: bool) -> Process:
+        prefix = self._bubblewrap(request, resident=resident) if self.tier is Tier.BUBBLEWRAP else []
+        enclosure = None if prefix else self._enclosure(request)
+        entry = _ENTRY.format("resident" if resident else "once")
         with self._lock:
             if self._stopped:
                 raise StoppedError
             try:
                 process = subprocess.Popen(
-                    [*prefix, _PYTHON, "-I", "-S", requests.FOLDER / script],
+                    [*prefix, _PYTHON, "-I", "-S", "-B", "-c", entry, requests.FOLDER],
                     env={},  # --clearenv would leave ours readable in /proc/1/environ
-                    cwd=folder,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
                     start_new_session=True,  # so that it has no terminal to type into
                 )
             except OSError as error:
-                raise FaultError(FAILURE, f"The sandbox does not start: {error}") from error
-            self._running.add(process)
+                raise FaultError(FAILURE, f"The sandbox ({self.tier}) does not start: {error}") from error
+            self._running[process] = enclosure
             priority.pass_on(process.pid)
             return process
 
-    def _ask(self, process: Process, request: Request, home: str) -> list[Step]:
+    def _ask(self, process: Process, request: Request) -> list[Step]:
         """Ends the process unless it answers."""
         assert process.stdin and process.stdout
         steps = None
         try:
             with suppress(OSError, ValueError):  # it failed to start or was stopped; told apart below
-                requests.send(process.stdin, request, home)
+                requests.send(process.stdin, request, self._running[process])
             steps = requests.receive(process.stdout, request)
         finally:
             complaint = self._end(process) if steps is None or self._stopped else ""
         if self._stopped:
             raise StoppedError
         if steps is None:
-            raise FaultError(
-                FAILURE, f"The sandbox failed: {complaint or f'exit status {process.returncode}'}"
-            )
+            reason = complaint or f"exit status {process.returncode}"
+            raise FaultError(FAILURE, f"The sandbox ({self.tier}) failed: {reason}")
         return steps
 
     def _end(self, process: Process) -> str:
         """Returns what it had to complain of."""
         assert process.stderr
         with self._lock:
-            self._running.discard(process)
+            enclosure = self._running.pop(process, None)
             _hang_up(process)
+        complaint = ""
         with suppress(BrokenPipeError), process:
-            return process.stderr.read().decode(errors="replace").strip()
-        return ""
+            complaint = process.stderr.read().decode(errors="replace").strip()
+        if enclosure and Path(enclosure["folder"]).exists():  # it was killed
+            remove(enclosure["folder"])
+        return complaint
 
     def _retire(self, idle_for: float) -> None:
         retiring = []

@@ -4,7 +4,7 @@ import marshal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from toolchains.job import Ending, Files, Limits, Step
 from toolchains.sandbox import bubblewrap
@@ -55,7 +55,7 @@ class Warm:
             "sh",
             "-c",
             _FORK_SERVER,
-            FOLDER / "fork_server.c",
+            FOLDER / "inside/fork_server.c",
         )
         return tuple(map(str, (*loader, *self.start) if self.forks else self.start))
 
@@ -70,11 +70,12 @@ class Request:
     warm: Warm | None = None
     """Used only by a resident."""
 
-    def variables(self, home: str) -> dict[str, str]:
-        return {**_ENVIRONMENT, "HOME": home, "TMPDIR": home, **self.environment}
+    @property
+    def variables(self) -> dict[str, str]:
+        return {**_ENVIRONMENT, "HOME": "/tmp", "TMPDIR": "/tmp", **self.environment}
 
 
-def send(stream: IO[bytes], request: Request, home: str) -> None:
+def send(stream: IO[bytes], request: Request, enclosure: dict[str, Any] | None) -> None:
     warm = request.warm
     steps = [
         {
@@ -90,7 +91,8 @@ def send(stream: IO[bytes], request: Request, home: str) -> None:
     message = marshal.dumps(
         {
             "files": [(file.name, file.text.encode(errors="replace")) for file in request.files],
-            "environment": request.variables(home),
+            "environment": request.variables,
+            "enclosure": enclosure,
             "steps": steps,
             "warm": warm and warm.command,
             "forks": warm and warm.forks,

@@ -47,7 +47,7 @@ def doctor(words: Sequence[str], as_json: bool) -> None:
 def setup(words: Sequence[str], yes: bool, dry_run: bool, guesslang_wheel: Path | None) -> None:
     """Install bubblewrap, guesslang's model and the toolchains.
 
-    NAME is bubblewrap, guesslang or a language; by default all. Shows each command first, and on a terminal
+    NAME is sandbox, guesslang or a language; by default all. Shows each command first, and on a terminal
     asks.
     """
     from graders import health, installation

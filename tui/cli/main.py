@@ -18,6 +18,9 @@ class Commands(click.Group):
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
+        except KeyboardInterrupt:
+            click.echo("\nStopped. What was finished is kept, and the same command does the rest.", err=True)
+            raise click.exceptions.Exit(runs.INTERRUPTED) from None
         except (click.ClickException, click.exceptions.Exit, click.Abort):
             raise
         except Exception as error:

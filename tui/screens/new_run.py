@@ -75,7 +75,7 @@ class RunDialog(Dialog):
 
     async def _check_sandbox(self) -> None:
         try:
-            await asyncio.to_thread(runs.require_sandbox, self.app.database, Settings())
+            await asyncio.to_thread(runs.require_sandbox, Settings())
         except EXPECTED as error:
             self._unconfined.display = isinstance(error, UserError)
             self.show_error(error.__cause__ if isinstance(error, UserError) else error)

@@ -1,4 +1,4 @@
-// Makes a loaded interpreter a fork server, for resident.py. The interpreter calls serve(), which returns
+// Makes a loaded interpreter a fork server, for warm.py. The interpreter calls serve(), which returns
 // only in a copy of it: inside a job's namespaces, on its streams, without capabilities, as a child of its
 // supervisor, and with the arguments in the variable FORK_ARGUMENTS.
 #define _GNU_SOURCE

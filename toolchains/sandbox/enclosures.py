@@ -1,0 +1,47 @@
+"""What a job may touch where there are no namespaces."""
+
+import tempfile
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from toolchains.sandbox import bubblewrap, seccomp
+from toolchains.sandbox.inside import landlock
+
+PREFIX = "codeeval-job-"
+
+# Bubblewrap leaves the last few out. Here they exist, and a program gives up on a file that it may not read.
+_SYSTEM = (*bubblewrap.SYSTEM, "/proc", "/etc/ssl/openssl.cnf", "/etc/localtime", "/sys/devices/system/cpu")
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
+
+
+def unconfined() -> dict[str, Any]:
+    """The policy of `inside.enclosure`, for a folder that is yet to be made."""
+    folder = Path(tempfile.gettempdir()).resolve() / f"{PREFIX}{uuid.uuid4().hex[:12]}"
+    return {"folder": str(folder), "file_bytes": bubblewrap.SCRATCH_BYTES, "seccomp": b""}
+
+
+def confined(readable: Iterable[Path], writable: Iterable[Path], private: Sequence[Path]) -> dict[str, Any]:
+    """Raises RuntimeError where the machine lacks what it takes."""
+    if not (version := landlock.version()):
+        raise RuntimeError("this kernel has none")
+    policy = unconfined()
+    hidden = [*private, Path(policy["folder"]).parent]
+    roots = {root.resolve() for root in (*map(Path, _SYSTEM), *readable)}
+    return policy | {
+        "version": version,
+        "seccomp": seccomp.program(version),
+        "readable": [str(path) for root in roots for path in _around(root, hidden)],
+        "writable": [*_DEVICES, *map(str, writable)],
+    }
+
+
+def _around(root: Path, private: Sequence[Path]) -> Iterator[Path]:
+    """Landlock can only allow, so a folder that holds something private is allowed piece by piece."""
+    if not any(root in path.parents for path in private):
+        yield root
+    else:
+        for child in root.iterdir():
+            if child not in private and not child.is_symlink():
+                yield from _around(child, private)

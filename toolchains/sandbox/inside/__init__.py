@@ -1,0 +1,5 @@
+"""What runs on the sandbox's side of the pipe.
+
+It starts under `-I -S` as the top-level package `inside`, often once per job: so it imports little, nothing
+but the standard library, and itself only by relative names.
+"""

@@ -1,0 +1,53 @@
+"""System calls that Python lacks, and forking."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import resource
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+LIBC = ctypes.CDLL(None, use_errno=True)
+_PR_CAPBSET_DROP, _CAPABILITY_VERSION = 24, 0x20080522
+
+
+def call(result: int) -> int:
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
+def set_limit(kind: int, value: int, *, for_good: bool = False) -> None:
+    """Never above the inherited hard limit."""
+    hard = resource.getrlimit(kind)[1]
+    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    resource.setrlimit(kind, (value, value if for_good else hard))
+
+
+def drop_capabilities() -> None:
+    capability = 0
+    while LIBC.prctl(_PR_CAPBSET_DROP, capability, 0, 0, 0) == 0:
+        capability += 1
+    call(LIBC.capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), bytes(24)))
+
+
+def in_child(work: Callable[[], object]) -> int:
+    """Forks. The child does the work and never returns into its parent's code."""
+    if pid := os.fork():
+        return pid
+    try:
+        work()
+    except BaseException as error:
+        os.write(2, f"{error}\n".encode())
+    else:
+        os._exit(0)
+    finally:
+        os._exit(1)
+
+
+def wait_for(pid: int) -> None:
+    if os.waitpid(pid, 0)[1]:
+        raise ChildProcessError("a supervisor failed")

@@ -1,0 +1,45 @@
+"""Confining this process, and all that it starts, with Landlock and a seccomp filter."""
+
+import ctypes
+import os
+import struct
+
+from .kernel import LIBC, call, drop_capabilities
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _MODE_FILTER = 22, 38, 2
+
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _TRUNCATE = 1, 2, 4, 8, 1 << 14
+_MAKE_DEVICES = 1 << 6 | 1 << 11
+_OF_A_FILE = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+_RIGHTS_IN_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
+_SCOPES = 3  # abstract Unix sockets and signals
+
+SCOPED_VERSION = 6
+
+
+def version() -> int:
+    """Of this kernel's Landlock, or 0."""
+    return max(0, int(LIBC.syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), 1)))
+
+
+def confine(known: int, readable: list[str], writable: list[str], seccomp: bytes) -> None:
+    """`known` is the version whose features are used."""
+    everything = (1 << _RIGHTS_IN_VERSION.get(known, 16)) - 1
+    attributes = struct.pack("3Q", everything, 0, _SCOPES * (known >= SCOPED_VERSION))
+    ruleset = call(LIBC.syscall(_CREATE_RULESET, attributes, ctypes.c_size_t(len(attributes)), 0))
+    for paths, rights in (
+        (readable, _EXECUTE | _READ_FILE | _READ_DIR),
+        (writable, everything & ~_MAKE_DEVICES),
+    ):
+        for path in filter(os.path.exists, paths):
+            descriptor = os.open(path, os.O_PATH)
+            rule = struct.pack("=Qi", rights if os.path.isdir(path) else rights & _OF_A_FILE, descriptor)
+            call(LIBC.syscall(_ADD_RULE, ruleset, 1, rule, 0))
+            os.close(descriptor)
+    drop_capabilities()
+    call(LIBC.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+    call(LIBC.syscall(_RESTRICT_SELF, ruleset, 0))
+    instructions = ctypes.create_string_buffer(seccomp)
+    program = struct.pack("HP", len(seccomp) // 8, ctypes.addressof(instructions))
+    call(LIBC.prctl(_PR_SET_SECCOMP, _MODE_FILTER, program, 0, 0))

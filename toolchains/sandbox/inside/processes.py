@@ -1,0 +1,114 @@
+"""Watching and ending the processes below this one."""
+
+import os
+import resource
+import signal
+
+Tree = dict[int, list[bytes]]
+"""By process id, the fields of /proc/PID/stat that follow the name."""
+
+_TICKS = os.sysconf("SC_CLK_TCK")
+
+in_our_session = False
+"""No descendant can leave our session, so the machine's other processes need not be read."""
+
+
+def read(path: str) -> bytes:
+    """A file under /proc, or nothing if its process has just ended."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except OSError:
+        return b""
+
+
+def _stat_fields(path: str) -> list[bytes]:
+    return read(path).rpartition(b") ")[2].split()
+
+
+def _session(pid: int) -> int | None:
+    try:
+        return os.getsid(pid)
+    except OSError:
+        return None
+
+
+def _candidates() -> list[int]:
+    pids, ours = [int(name) for name in os.listdir("/proc") if name.isdigit()], _session(0)
+    return [pid for pid in pids if _session(pid) == ours] if in_our_session else pids
+
+
+def at_least() -> int:
+    """A count that is quick even while thousands of processes compete with us for a core."""
+    return len(_candidates()) - 4 if in_our_session or os.getpid() == 1 else 0
+
+
+def descendants() -> Tree:
+    children: dict[int, Tree] = {}
+    for pid in _candidates():
+        if fields := _stat_fields(f"/proc/{pid}/stat"):
+            children.setdefault(int(fields[1]), {})[pid] = fields
+    found: Tree = {}
+    parents = [os.getpid()]
+    while parents:
+        generation = children.pop(parents.pop(), {})
+        found.update(generation)
+        parents.extend(generation)
+    return found
+
+
+def threads(tree: Tree) -> int:
+    return sum(int(fields[17]) for fields in tree.values())
+
+
+def private_kb(pid: int) -> int:
+    """Mapped files are left out: they are shared, and make an empty Julia look like 250 MB."""
+    lines = read(f"/proc/{pid}/status").splitlines()
+    return sum(int(line.split()[1]) for line in lines if line.startswith((b"RssAnon", b"RssShmem")))
+
+
+def is_runnable(pid: int) -> bool:
+    try:
+        tasks = os.listdir(f"/proc/{pid}/task")
+    except OSError:
+        return True
+    return any(_stat_fields(f"/proc/{pid}/task/{tid}/stat")[:1] in ([b"R"], [b"D"]) for tid in tasks)
+
+
+def live_seconds(tree: Tree) -> float:
+    return sum(int(field) for fields in tree.values() for field in fields[11:15]) / _TICKS
+
+
+def reaped_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def kill_everything(group: int | None = None) -> None:
+    """No fork can outrun a signal to a namespace or to a group. `group` is where most of them are."""
+    if group and os.getpid() != 1:
+        _kill(-group)
+    while _has_children():
+        if os.getpid() == 1:
+            _kill(-1)
+        else:
+            for pid, fields in descendants().items():
+                _kill(pid if int(fields[2]) == os.getpgrp() else -int(fields[2]))
+        os.wait()
+
+
+def _has_children() -> bool:
+    """Reaps those that have ended."""
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _kill(target: int) -> None:
+    try:  # noqa: SIM105
+        os.kill(target, signal.SIGKILL)
+    except ProcessLookupError:
+        pass

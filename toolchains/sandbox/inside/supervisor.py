@@ -1,0 +1,197 @@
+"""Writes a job's files, runs its commands and holds them to their limits.
+
+Requests come on stdin and answers go to stdout. The worker keeps stdin open, so end of file means that the
+worker is gone and everything must die.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import resource
+import select
+import signal
+import sys
+import time
+
+from . import processes
+from .kernel import LIBC, set_limit
+from .processes import kill_everything, reaped_seconds
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Step = dict[str, Any]
+
+POLL_SECONDS = 0.01
+SLEEP_GRACE_SECONDS = 2
+PR_SET_DUMPABLE = 4
+PR_SET_CHILD_SUBREAPER = 36
+STACK_BYTES = 64 << 20
+MOST_THREADS = 2048
+
+
+class Place:
+    """Where a job's commands start. This one is the current folder, which namespaces have made safe."""
+
+    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> int:
+        """Returns the id of our new child. Not by `fork`, which costs several milliseconds more."""
+        os.putenv("PATH", environment["PATH"])
+        try:
+            return os.posix_spawnp(
+                step["command"][0],
+                step["command"],
+                environment,
+                file_actions=[(os.POSIX_SPAWN_DUP2, source, target) for target, source in enumerate(streams)],
+                setpgroup=0,
+                setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
+            )
+        except (OSError, ValueError) as error:
+            os.write(streams[2], f"cannot start {step['command'][0]}: {error}\n".encode())
+            return os.fork() or os._exit(127)
+
+    def is_overfull(self, tree: processes.Tree) -> bool:
+        return False
+
+    def reported(self, result: dict[str, Any]) -> dict[str, Any]:
+        return result
+
+
+class Meter:
+    """Samples the process tree and says which limit it has passed."""
+
+    def __init__(self, step: Step, place: Place, used_before: float = 0) -> None:
+        self.step, self.place = step, place
+        self.started = self.sampled = time.monotonic()
+        self.baseline = reaped_seconds() + used_before
+        self.cpu = self.asleep = 0.0
+        self.peak_kb = 0
+
+    def breach(self) -> str | None:
+        now = time.monotonic()
+        if now - self.sampled < POLL_SECONDS:
+            return None
+        if processes.at_least() > self.step["threads"]:
+            return "threads"
+        tree = processes.descendants()
+        cpu = reaped_seconds() - self.baseline + processes.live_seconds(tree)
+        # Waiting for a core is not sleeping, so a busy machine cannot cause a timeout.
+        if cpu <= self.cpu and not any(map(processes.is_runnable, tree)):
+            self.asleep += now - self.sampled
+        self.cpu, self.sampled = max(cpu, self.cpu), now
+        self.peak_kb = max(self.peak_kb, sum(map(processes.private_kb, tree)))
+
+        seconds = self.step["cpu_seconds"]
+        if self.peak_kb > self.step["memory_mb"] * 1024:
+            return "memory"
+        if processes.threads(tree) > self.step["threads"]:
+            return "threads"
+        if self.place.is_overfull(tree):
+            return "scratch"
+        stalled = self.asleep > seconds + SLEEP_GRACE_SECONDS or now - self.started > 60 + 50 * seconds
+        return "time" if stalled or self.cpu > seconds else None
+
+
+def run(step: Step, environment: dict[str, str], place: Place) -> dict[str, Any]:
+    stdin = os.memfd_create("stdin")
+    os.write(stdin, step["stdin"])
+    os.lseek(stdin, 0, os.SEEK_SET)
+    (out, out_end), (err, err_end) = os.pipe(), os.pipe()
+    meter = Meter(step, place)
+    pid = place.start(step, environment, [stdin, out_end, err_end])
+    for descriptor in (stdin, out_end, err_end):
+        os.close(descriptor)
+
+    captured = {out: bytearray(), err: bytearray()}
+    streams = [out, err]
+    cap = step["output_bytes"]
+
+    def drain(stream: int) -> None:
+        if chunk := os.read(stream, 1 << 16):
+            captured[stream] += chunk[: cap + 1 - len(captured[stream])]
+        else:
+            streams.remove(stream)
+
+    def flooded() -> bool:
+        return step["stop_on_flood"] and any(len(data) > cap for data in captured.values())
+
+    ending = status = None
+    pause = POLL_SECONDS / 64
+    while ending is None and status is None:
+        # With both streams closed, the exit is probably about to come.
+        pause = pause if streams else min(pause * 2, POLL_SECONDS)
+        for ready in select.select([0, *streams], [], [], POLL_SECONDS if streams else pause)[0]:
+            if ready == 0:
+                kill_everything(pid)
+                sys.exit(1)
+            drain(ready)
+        ended, wait_status = os.waitpid(pid, os.WNOHANG)
+        if ended:
+            status = wait_status
+        else:
+            ending = "output" if flooded() else meter.breach()
+    kill_everything(pid)
+    while streams:
+        drain(streams[0])
+    os.close(out)
+    os.close(err)
+
+    cpu = max(meter.cpu, reaped_seconds() - meter.baseline)
+    code = -signal.SIGKILL if status is None else os.waitstatus_to_exitcode(status)
+    if ending is None and (flooded() or cpu > step["cpu_seconds"]):
+        ending = "output" if flooded() else "time"
+    return {
+        "ending": ending or ("signalled" if code < 0 else "exited"),
+        "code": abs(int(code)),
+        "stdout": bytes(captured[out][:cap]),
+        "stderr": bytes(captured[err][:cap]),
+        "cpu_seconds": cpu,
+        "memory_mb": meter.peak_kb / 1024,
+    }
+
+
+def write_files(files: list[tuple[str, bytes]]) -> None:
+    for name, data in files:
+        os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+        with open(name, "wb") as file:
+            file.write(data)
+
+
+def ends_the_job(step: Step, result: dict[str, Any]) -> bool:
+    return bool(step["required"] and (result["ending"], result["code"]) != ("exited", 0))
+
+
+def run_all(request: dict[str, Any], place: Place) -> list[dict[str, Any]]:
+    write_files(request["files"])
+    results = []
+    for step in request["steps"]:
+        results.append(place.reported(run(step, request["environment"], place)))
+        if ends_the_job(step, results[-1]):
+            break
+    return results
+
+
+def take_charge() -> None:
+    LIBC.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # or a job could reach our descriptors through /proc
+    LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
+    set_limit(resource.RLIMIT_CORE, 0)
+    set_limit(resource.RLIMIT_STACK, STACK_BYTES)
+    # Only from Linux 5.14 does a user namespace have a count of its own. It never binds the real root.
+    version = tuple(int(part) for part in os.uname().release.partition("-")[0].split(".")[:2])
+    if os.getpid() == 1 and version >= (5, 14):
+        set_limit(resource.RLIMIT_NPROC, MOST_THREADS, for_good=True)
+
+
+def receive() -> Any:
+    """None once the worker is gone."""
+    size = int.from_bytes(sys.stdin.buffer.read(8), "little")
+    message = sys.stdin.buffer.read(size)
+    return marshal.loads(message) if 0 < size == len(message) else None
+
+
+def send(answer: Any) -> None:
+    message = marshal.dumps(answer)
+    sys.stdout.buffer.write(len(message).to_bytes(8, "little") + message)
+    sys.stdout.buffer.flush()
