@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import signal
 import sqlite3
 import tempfile
@@ -23,7 +24,7 @@ _MODELS, _PROBLEMS = 50, 60
 _PROGRAM = "def f(n):\n    return n * {}\ndef check(candidate):\n    assert candidate(4) == ????\ncheck(f)"
 _BEHIND = {
     "worker": b"graders.running.worker",
-    "warm compiler": b"python_check.py\0",
+    "warm compiler": b"python_check.py\0$",
     "resident": b"inside.resident",
 }
 _EXPORT = "results.jsonl"
@@ -120,7 +121,7 @@ class Round:
     def _kill(self, terminal: Terminal, phase: str, victim: str) -> None:
         """Waits a little for one to appear."""
         for _ in range(40):
-            if found := [pid for pid, command in _living().items() if _BEHIND[victim] in command]:
+            if found := [pid for pid, command in _living().items() if re.search(_BEHIND[victim], command)]:
                 with suppress(ProcessLookupError):
                     os.kill(found[int(self.chance.random() * len(found))], signal.SIGKILL)
                     self.faults.append((phase, f"{victim} killed"))

@@ -9,6 +9,7 @@ from graders.replies import guesslang, names
 from graders.replies.blocks import Block, blocks, files_in
 from graders.replies.program import MAX_BLOCKS, Program, candidates, longest, program
 from graders.verdict import FRAGMENT, MISSING_DEPENDENCY, TRUNCATED, Grading, Verdict, breach
+from store.queries import Case
 from store.status import Blame, Status
 from toolchains import languages
 from toolchains.job import Files, Job, Limits, Outcome, SourceFile
@@ -23,7 +24,7 @@ def grade(reply: str, language_name: str, seconds: float | None = None) -> Gradi
         return Verdict(Status.NO_CODE, "no code", "The reply holds no code.")
     language = languages.BY_NAME.get(language_name)
     if language is None:
-        return _without_language(language_name, longest(candidates(found)))
+        return without_language(language_name, longest(candidates(found)))
 
     attempt = partial(_compile, language, seconds)
     chosen = program(found, language.name)
@@ -55,13 +56,19 @@ def grade(reply: str, language_name: str, seconds: float | None = None) -> Gradi
     return _explained(verdict, language, chosen.main, needed)
 
 
+def try_code(case: Case, language: str, code: str, seconds: float | None) -> Grading:
+    others = case.attempt.other_files if case.attempt else {}
+    main = case.attempt.file_name if case.attempt and others else None
+    return grade_files([(main, code), *others.items()], language, seconds)
+
+
 def grade_files(
     sources: Sequence[tuple[str | None, str]], language_name: str, seconds: float | None
 ) -> Grading:
     """Exactly these (name, code) pairs, with nothing extracted or mended."""
     if language := languages.BY_NAME.get(language_name):
         return (yield from _compile(language, seconds, language.files(sources)))
-    return _without_language(language_name, Block(sources[0][1]))
+    return without_language(language_name, Block(sources[0][1]))
 
 
 def _compile(language: Language, seconds: float | None, files: Files) -> Grading:
@@ -90,7 +97,7 @@ def judge(language: Language, files: Files, outcome: Outcome) -> Verdict:
     return replace(verdict, files=files, outcome=outcome)
 
 
-def _without_language(name: str, main: Block) -> Verdict:
+def without_language(name: str, main: Block) -> Verdict:
     files = (SourceFile("reply.txt", main.code),)
     if name:
         return Verdict(Status.UNGRADED, "unsupported language", f"Unsupported language: {name}", files=files)

@@ -84,7 +84,7 @@ def _sandbox() -> Check:
     except FaultError as error:
         state = State.BROKEN if path else State.MISSING
         return Check(SANDBOX, state, path=str(path or ""), message=str(error))
-    gaps = "It shares the kernel, and jobs can read /usr and their toolchain."
+    gaps = "The sandbox in force. It shares the kernel, and jobs can read /usr and their toolchain."
     if tier is Tier.BUBBLEWRAP:
         return Check(SANDBOX, State.OK, tier, str(path), gaps)
     gaps += (

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Mapped, aliased
 from sqlmodel import col
 
 from store.status import FAILED, SUCCEEDED, Blame, Status
-from store.tables import Annotation, Attempt, Item, Problem, Reply, Sample
+from store.tables import Annotation, Attempt, Item, Problem, Reply, Run, Sample
 
 Condition = ColumnElement[bool]
 
@@ -114,10 +114,9 @@ def _published(values: Values) -> Condition:
 
 def _run(values: Values) -> Condition:
     attempt, item, runs = aliased(Attempt), aliased(Item), numbers(values)
-    graded = select(col(attempt.sample_id)).where(among(col(attempt.run_id), runs))
-    queued = select(col(item.sample_id)).where(
-        among(col(item.run_id), runs), col(item.sample_id).is_not(None)
-    )
+    own = select(col(Run.id)).where(among(col(Run.id), runs) | among(col(Run.feeder_id), runs))
+    graded = select(col(attempt.sample_id)).where(col(attempt.run_id).in_(own))
+    queued = select(col(item.sample_id)).where(col(item.run_id).in_(own), col(item.sample_id).is_not(None))
     return col(Sample.id).in_(union(graded, queued))
 
 

@@ -7,13 +7,16 @@ from itertools import islice
 from typing import Any
 
 from sqlalchemy import delete, exists, false, func, update
+from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from store import bulk, queries, queue
-from store.filters import CELL
+from store.filter_keys import Condition, among
+from store.filters import CELL, Filter
 from store.records import Pairing, ProblemRecord, ReplyRecord, SupplementRecord
 from store.status import Status
 from store.tables import Item, Problem, Reply, Sample, Source, SourceKind, Supplement
+from store.tallies import AnyRow
 
 _LIVE = col(Sample.superseded) == false()
 _UNDECIDED_AGAIN = {
@@ -86,11 +89,14 @@ def save_replies(
 ) -> Changes:
     """A changed reply supersedes its sample, and so does its absence from the file that had brought it."""
     owner = {"benchmark": source.benchmark, "model": source.model, "variant": source.variant}
+    keys = {record.key for record in records}
     known = {
         (sample.group, sample.fixed_language, sample.key, sample.n): sample
         for group, language in {(record.group, record.fixed_language) for record in records}
         for sample in session.exec(
-            select(Sample).filter_by(**owner, group=group, fixed_language=language).where(_LIVE)
+            select(Sample)
+            .filter_by(**owner, group=group, fixed_language=language)
+            .where(_LIVE, among(col(Sample.key), keys))
         )
     }
     changes, kept, replaced, fresh = Changes(), set[int](), set[int](), []
@@ -107,8 +113,8 @@ def save_replies(
     gone = set(session.exec(select(Sample.id).where(Sample.source_id == source.id, _LIVE))) - kept - replaced
     _supersede(session, replaced | gone)
 
-    _insert_samples(session, source, fresh, pair)
-    if fresh or gone:
+    add_replies(session, source, fresh, pair)
+    if replaced or gone:
         for group, language in {(record.group, record.fixed_language) for record in records}:
             mark_further(session, **owner, group=group, fixed_language=language)
     changes.new, changes.changed = len(fresh) - len(replaced), len(replaced)
@@ -116,16 +122,12 @@ def save_replies(
     return changes
 
 
-def _insert_samples(
+def add_replies(
     session: Session, source: Source, records: Sequence[ReplyRecord], pair: Callable[[ReplyRecord], Pairing]
-) -> None:
-    owner = {
-        "source_id": source.id,
-        "benchmark": source.benchmark,
-        "model": source.model,
-        "variant": source.variant,
-    }
-    shared = owner | _UNDECIDED_AGAIN | {"superseded": False, "further": False}
+) -> list[int]:
+    """Of identities that no sample has. Returns their ids."""
+    owner = {"benchmark": source.benchmark, "model": source.model, "variant": source.variant}
+    shared = owner | _UNDECIDED_AGAIN | {"source_id": source.id, "superseded": False, "further": False}
     samples, replies = [], []
     for number, record in enumerate(records, (session.exec(select(func.max(Sample.id))).one() or 0) + 1):
         own = {**vars(record), **shared, **pair(record).columns, "id": number, "digest": record.digest}
@@ -140,6 +142,20 @@ def _insert_samples(
         )
     bulk.insert(session, Sample, samples)
     bulk.insert(session, Reply, replies)
+    problems = {sample["problem_id"] for sample in samples} - {None}
+    rivals = among(col(Sample.key), {record.key for record in records})
+    rivals |= among(col(Sample.problem_id), problems) if problems else false()
+    for group, language in {(record.group, record.fixed_language) for record in records}:
+        mark_further(session, rivals, **owner, group=group, fixed_language=language)
+    return [sample["id"] for sample in samples]
+
+
+def identities(session: Session, **scope: object) -> set[tuple[object, ...]]:
+    """Of the live samples with these columns: the cell, the id and n."""
+    columns = (getattr(Sample, name) for name in (*CELL, "key", "n"))
+    return set(
+        map(tuple, session.connection().execute(select_columns(*columns).filter_by(**scope).where(_LIVE)))
+    )
 
 
 def pair_again(
@@ -166,7 +182,7 @@ def pair_again(
     mark_further(session, benchmark=benchmark, group=group, fixed_language=language)
 
 
-def mark_further(session: Session, **scope: str) -> None:
+def mark_further(session: Session, *conditions: Condition, **scope: str) -> None:
     """Of the samples that answer one problem, all but the first."""
     problem = func.coalesce(Sample.problem_id, "id " + col(Sample.key))
     cell = [getattr(Sample, name) for name in CELL]
@@ -174,7 +190,7 @@ def mark_further(session: Session, **scope: str) -> None:
         partition_by=[*cell, problem], order_by=[col(Sample.n), col(Sample.position)]
     )
     is_wrong = (col(Sample.further) != (rank > 1)).label("is_wrong")
-    ranked = select(Sample.id, is_wrong).filter_by(**scope).where(_LIVE).subquery()
+    ranked = select(Sample.id, is_wrong).filter_by(**scope).where(_LIVE, *conditions).subquery()
     for ids in _chunks(session.exec(select(ranked.c.id).where(ranked.c.is_wrong)).all()):
         session.exec(update(Sample).where(col(Sample.id).in_(ids)).values(further=~col(Sample.further)))
 
@@ -208,9 +224,13 @@ def save_supplements(session: Session, source: Source, records: Sequence[Supplem
 
 
 def regroup(session: Session, source: Source, group: str) -> None:
-    """Moves a file's samples into another group, where they supersede any with the same identity."""
+    """Moves a file's samples into another group, where they supersede any with the same identity.
+
+    What we have asked for ourselves is known to be in the right one.
+    """
+    named_by_file = select(Sample).join(Reply).where(func.json_type(Reply.details, "$.generation").is_(None))
     moving = session.exec(
-        select(Sample).where(Sample.source_id == source.id, Sample.group != group, _LIVE)
+        named_by_file.where(Sample.source_id == source.id, Sample.group != group, _LIVE)
     ).all()
     if not moving:
         return
@@ -245,6 +265,19 @@ def problem_keys(session: Session, benchmark: str) -> Sequence[tuple[str, str, s
     return session.exec(
         select(Problem.language, Problem.group, Problem.key).filter_by(benchmark=benchmark)
     ).all()
+
+
+def catalogue(session: Session, selection: Filter) -> Sequence[AnyRow]:
+    """The selected problems without their texts, each with its position in its group."""
+    place = [col(getattr(Problem, name)) for name in ("benchmark", "dataset", "group", "language")]
+    position = (func.row_number().over(partition_by=place, order_by=col(Problem.id)) - 1).label("position")
+    every = select_columns(col(Problem.id), *place, col(Problem.key), position).subquery()
+    chosen = every.c.id.in_(select(Problem.id).where(selection.problem_condition()))
+    return (
+        session.connection()
+        .execute(select_columns(every).where(chosen).order_by(every.c.language, every.c.id))
+        .all()
+    )
 
 
 def groups_of(session: Session, source: Source) -> set[tuple[str, str]]:

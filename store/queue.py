@@ -94,13 +94,13 @@ def withdraw(session: Session, items: Condition) -> None:
     for run_id, count in counts:
         shortened = session.get_one(Run, run_id)
         shortened.total -= count
-        _finish_if_done(shortened)
+        finish_if_done(session, shortened)
 
 
 def set_state(session: Session, run: Run, state: RunState) -> None:
     if run.state not in UNFINISHED:
         return
-    run.state = state
+    run.state, run.note = state, "" if state is RunState.ACTIVE else run.note
     if state is RunState.CANCELLED:
         run.finished_at = time.time()
         session.connection().execute(delete(Item).where(col(Item.run_id) == run.id))
@@ -163,12 +163,13 @@ def _conclude(session: Session, ended: Sequence[tuple[Lease, str]]) -> set[Lease
         run.done += count
         run.passed += count * (status == Status.PASSED)
         run.ungraded += count * (status == Status.UNGRADED)
-        _finish_if_done(run)
+        finish_if_done(session, run)
     return set(held)
 
 
-def _finish_if_done(run: Run) -> None:
-    if run.done >= run.total:
+def finish_if_done(session: Session, run: Run) -> None:
+    is_fed = run.feeder_id and session.get_one(Run, run.feeder_id).state == RunState.ACTIVE
+    if run.done >= run.total and not is_fed and run.state in UNFINISHED:
         run.state, run.finished_at = RunState.DONE, time.time()
 
 

@@ -21,6 +21,7 @@ class RunKind(StrEnum):
     RERUN = "rerun"
     CHECK = "check"
     TRIAL = "trial"
+    GENERATE = "generate"
 
 
 class RunState(StrEnum):
@@ -31,6 +32,7 @@ class RunState(StrEnum):
 
 
 class ItemKind(StrEnum):
+    GENERATE = "generate"
     GRADE = "grade"
     CHECK = "check"
 
@@ -166,9 +168,16 @@ class Run(Row, table=True):
     done: int = 0
     passed: int = 0
     ungraded: int = 0
+    """Of a generating run: the requests that failed."""
     busy_seconds: float = 0
     created_at: float = Field(default_factory=time.time)
     finished_at: float | None = None
+    feeder_id: int | None = Field(default=None, foreign_key="run.id")
+    """The generating run whose replies this one grades. It does not end while that is active."""
+    note: str = ""
+    """Why it stopped by itself, or else the last thing that went wrong."""
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
 
 
 class Item(Row, table=True):
@@ -179,7 +188,7 @@ class Item(Row, table=True):
     sample_id: int | None = Field(default=None, foreign_key="sample.id", index=True)
     problem_id: int | None = Field(default=None, foreign_key="problem.id", index=True)
     payload: str | None = None
-    """Edited code to try in place of the sample's."""
+    """Edited code to try in place of the sample's, or what to ask a model for."""
     lease: str | None = None
 
 
@@ -221,3 +230,13 @@ class CachedOutcome(SQLModel, table=True):
 
     key: str = Field(primary_key=True)
     outcome: str
+
+
+class BatchRequest(SQLModel, table=True):
+    """How a prompt in a batch file was made, which the file of results will not say."""
+
+    __tablename__ = "batch_request"
+
+    custom_id: str = Field(primary_key=True)
+    model: str
+    generation: dict[str, Any] = Field(sa_type=JSON, nullable=False)

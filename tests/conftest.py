@@ -3,14 +3,16 @@ import pytest
 from store import queue
 from store.database import Database
 from store.tables import RunState
+from tests.model_server import ModelServer
 from tests.support import Cli
 
 
 @pytest.fixture(autouse=True)
 def config_file(tmp_path, monkeypatch):
-    """Keeps the user's own config and database out of the tests."""
+    """Keeps the user's own config, database and key out of the tests."""
     monkeypatch.setenv("CODEEVAL_CONFIG", str(tmp_path / ".config.toml"))
-    monkeypatch.delenv("CODEEVAL_DB", raising=False)
+    for name in ("CODEEVAL_DB", "CODEEVAL_SANDBOX", "OPENAI_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
     return tmp_path / ".config.toml"
 
 
@@ -27,3 +29,10 @@ def database(tmp_path):
 @pytest.fixture
 def cli(database):
     return Cli(database.path)
+
+
+@pytest.fixture
+def server():
+    started = ModelServer()
+    yield started
+    started.close()

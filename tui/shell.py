@@ -75,10 +75,14 @@ class Shell(App[None]):
 
     def start(self, queue_runs: Callable[[], list[Run]], otherwise: str = "Nothing to grade.") -> None:
         def announce(started: list[Run]) -> None:
-            self._watched.update(run.id for run in started)
+            self.watch_runs(started)
             self.tell(f"Queued {progress.waiting(started)}." if started else otherwise)
 
         self.perform(queue_runs, announce)
+
+    def watch_runs(self, started: list[Run]) -> None:
+        """So that their end is told, however soon it comes."""
+        self._watched.update(run.id for run in started)
 
     def list_samples(self, selection: Filter) -> None:
         raise NotImplementedError
@@ -118,7 +122,11 @@ class Shell(App[None]):
                 self._watched.add(run.id)
             elif run.id in self._watched:
                 self._watched.remove(run.id)
-                self.tell(await asyncio.to_thread(self._ending, run), seconds=8)
+                ending = await asyncio.to_thread(self._ending, run)
+                if run.note:
+                    self.complain(f"{ending} {run.note}")
+                elif run.done or not run.feeder_id:
+                    self.tell(ending, seconds=8)
 
     def _ending(self, run: Run) -> str:
         with self.database.read() as session:

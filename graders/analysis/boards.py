@@ -17,7 +17,9 @@ from store.filters import CELL, Filter, where
 
 _SELF_REPAIR = "self_repair"
 _VARIANT_ORDER = (variants.SINGLE_LEVEL, "", variants.MULTI_LEVEL)
-_BENCHMARK_ORDER = [benchmark.name for benchmark in reversed(benchmarks.ALL)]
+_BENCHMARK_ORDER = [
+    b.name for first in (True, False) for b in reversed(benchmarks.ALL) if b.has_problems is first
+]
 
 
 class Axis(StrEnum):

@@ -141,7 +141,7 @@ class Score:
         """A row of `tallies.for_scores`."""
         self.count(row.status, row.further, row.samples)
         self.lenient_passes += row.samples * row.lenient
-        self.unpaired += row.samples * (not row.paired)
+        self.unpaired += row.samples * (not row.paired and benchmarks.BY_NAME[row.benchmark].has_problems)
         self.flawed += row.samples * row.flawed
         if row.tests_total:
             self.tests[row.tests_passed, row.tests_total] += row.samples

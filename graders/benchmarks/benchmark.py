@@ -1,7 +1,8 @@
 """What a benchmark's module declares."""
 
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from graders.importing.files import InputFile
 from graders.replies.language import Resolution
@@ -29,6 +30,9 @@ class Setting:
     """The user has said that the file is this benchmark's."""
     group: str | None = None
     answer_key: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For a file of no known format: the column that the user has named for each role."""
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,17 @@ class SupplementFile:
     notes: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Prompt:
+    """The name of a template, and what it is given beside `question`, `language` and `chat`."""
+
+    template: str
+    variables: Mapping[str, object] = field(default_factory=dict)
+
+
+Asked = Problem | ProblemRecord
+
+
 def by_id(problems: Sequence[Problem], variant: str) -> Matcher:
     known = {problem.key: problem for problem in problems}
     return lambda reply: known.get(reply.key)
@@ -64,8 +79,9 @@ class Benchmark:
     """A reader returns None for a file of another shape, and raises BadFileError for a flawed one."""
 
     name: str
-    read_problems: Callable[[InputFile], ProblemFile | None]
-    read_replies: Callable[[InputFile, Setting], ReplyFile | SupplementFile | None]
+    read_problems: Callable[[InputFile], ProblemFile | None] | None
+    """None where each reply brings its own."""
+    read_replies: Callable[[InputFile, Setting], ReplyFile | list[ReplyFile] | SupplementFile | None]
     language: Callable[[ReplyRecord, Problem | None], Resolution]
     grade: Callable[[Case, str, float | None], Grading]
     """Given the language and the user's time limit."""
@@ -78,6 +94,8 @@ class Benchmark:
     group_of: Callable[[str, str, Groups], str] | None = None
     """A reply file's group from its path and variant, where that depends on which problems are known."""
     check: Callable[[Problem, float | None], Checking] | None = None
+    prompt: Callable[[Asked, Sequence[Any]], Prompt] | None = None
+    """Given all of the benchmark's supplements. The reply's details will say that it is `raw`."""
     any_language: bool = False
     """Its replies choose their language, and so can be tried as another."""
     languages: int = 0
@@ -86,3 +104,7 @@ class Benchmark:
     """Names the parts of a group that get a score of their own."""
     test_basis: Callable[[str], str] = lambda group: ""
     """For a group whose samples are scored test by test: which tests those are."""
+
+    @property
+    def has_problems(self) -> bool:
+        return self.read_problems is not None

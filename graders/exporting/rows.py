@@ -39,6 +39,7 @@ def result_row(case: Case) -> dict[str, Any]:
         "published": sample.published,
         "tests_passed": sample.tests_passed if sample.tests_total else None,
         "tests_total": sample.tests_total or None,
+        "cut_off": bool(case.reply.details.get("cut_off")),
     }
 
 
@@ -51,6 +52,7 @@ def full_row(case: Case) -> dict[str, Any]:
         "answer": details.get("answer"),
         "reference": details.get("reference"),
         "tests": details.get("tests"),
+        "generation": case.reply.details.get("generation"),
     }
 
 

@@ -1,11 +1,13 @@
 """Reading the fields of a file's entries, with errors that say where."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from graders.importing.files import BadFileError, storable
+from graders.importing.errors import BadFileError
+from graders.importing.files import storable
 
 REPLY_FIELDS = ("response", "responses", "reply", "replies", "generation", "generations", "completion")
 
@@ -40,6 +42,14 @@ class Entry:
         if isinstance(value, list | dict):
             raise self.error(f"'{name}' must be text")
         return "" if value is None else storable(str(value))
+
+    def as_tests(self, listed: Any) -> list[dict[str, str]]:
+        """From a list, or from JSON that holds one."""
+        try:
+            listed = json.loads(listed) if isinstance(listed, str) else listed
+            return [{name: self.as_text(test[name], name) for name in ("input", "output")} for test in listed]
+        except (ValueError, TypeError, KeyError, RecursionError) as error:
+            raise self.error("its tests must be a list of {input, output}") from error
 
     def key(self, name: str = "id") -> str:
         """The same for 7, 7.0 and "7"."""

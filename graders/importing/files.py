@@ -1,4 +1,4 @@
-"""Walking files, folders and zips, and reading the JSON in them."""
+"""Walking files, folders and zips, and reading the JSON or CSV in them."""
 
 import gzip
 import hashlib
@@ -14,18 +14,16 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from graders.errors import UserError, reason
-from graders.importing import limits
+from graders.errors import reason
+from graders.importing import limits, tables
+from graders.importing.errors import BadFileError
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_TABLE_SUFFIXES = (".csv", ".tsv")
 _UNREADABLE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError)
 _TOO_DEEP = f"its JSON is nested more than {limits.JSON_LEVELS} levels deep"
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-class BadFileError(UserError):
-    """Says what is wrong with a file, without naming it."""
 
 
 @dataclass(frozen=True)
@@ -81,16 +79,16 @@ class InputFile:
     def records(self) -> list[Any]:
         """The entries of a JSON list or of JSON Lines, with lower-case keys. Empty for other files."""
         name = self.location.name.lower()
-        if name.endswith(".npy") or not (name.endswith(_JSON_SUFFIXES) or self.location.named):
+        if name.endswith((".npy", *_TABLE_SUFFIXES)) or not (
+            name.endswith(_JSON_SUFFIXES) or self.location.named
+        ):
             return []
         try:
-            values = list(_json_values(self.data.decode(json.detect_encoding(self.data))))
+            values = list(_json_values(self._text()))
         except json.JSONDecodeError as error:
             near = " ".join(error.doc[max(0, error.pos - 12) : error.pos + 12].split())
             place = f"line {error.lineno}, column {error.colno}"
             raise BadFileError(f"not valid JSON at {place}, near `{near}`: {error.msg}") from error
-        except UnicodeDecodeError as error:
-            raise BadFileError(f"not UTF-8 text at byte {error.start}; save it as UTF-8") from error
         except ValueError as error:
             raise BadFileError("its JSON holds a number of thousands of digits") from error
         except RecursionError as error:
@@ -101,6 +99,17 @@ class InputFile:
             raise BadFileError("the file is empty")
         entries = values[0] if len(values) == 1 and isinstance(values[0], list) else values
         return [{k.lower(): v for k, v in e.items()} if isinstance(e, dict) else e for e in entries]
+
+    @cached_property
+    def table(self) -> list[dict[str, str]]:
+        """The rows of a CSV file, by its headings in lower case. Empty for other files."""
+        return list(tables.rows(self._text())) if self.location.name.lower().endswith(_TABLE_SUFFIXES) else []
+
+    def _text(self) -> str:
+        try:
+            return self.data.decode(json.detect_encoding(self.data))
+        except UnicodeDecodeError as error:
+            raise BadFileError(f"not UTF-8 text at byte {error.start}; save it as UTF-8") from error
 
     def has(self, *names: str) -> bool:
         """Whether the file is of a shape. One entry is enough, so that a flaw in another gets reported."""

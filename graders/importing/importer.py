@@ -1,18 +1,21 @@
 """Importing: recognise each file, and store it in a transaction of its own."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlmodel import Session
 
 from graders import benchmarks
-from graders.benchmarks.benchmark import Benchmark, ReplyFile, Setting, SupplementFile
+from graders.benchmarks import custom
+from graders.benchmarks.benchmark import Benchmark, ProblemFile, ReplyFile, Setting, SupplementFile
 from graders.errors import UserError
+from graders.generation import batches
 from graders.importing import limits
 from graders.importing.claims import Claims
-from graders.importing.files import BadFileError, InputFile, Location, storable, walk
+from graders.importing.errors import BadFileError, UnclearColumnsError
+from graders.importing.files import InputFile, Location, storable, walk
 from graders.importing.pairing import pair_again, pairer
 from graders.importing.report import Report, Taken
 from store import imports, sources
@@ -30,6 +33,9 @@ class Options:
     benchmark: str | None = None
     group: str | None = None
     answer_key: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For files of no benchmark: by role, the column that has it."""
+    language: str = ""
     preview: bool = False
     """Recognise the files and store nothing."""
 
@@ -74,7 +80,7 @@ def import_locations(
 class _Import:
     def __init__(self, database: Database, options: Options, report: Report) -> None:
         self._database, self._options, self._report = database, options, report
-        chosen = (options.benchmark or "").lower()
+        chosen = (options.benchmark or custom.NAME * bool(options.columns or options.language)).lower()
         if chosen and chosen not in benchmarks.BY_NAME:
             raise UserError(
                 f"Unknown benchmark '{chosen}'. The benchmarks are {', '.join(benchmarks.BY_NAME)}."
@@ -85,26 +91,46 @@ class _Import:
         with database.read() as session:
             self._groups = {name: set(imports.groups(session, name)) for name in benchmarks.BY_NAME}
 
-    def take(self, location: Location, read: Callable[[Benchmark, InputFile], Taken | None]) -> bool:
-        """False where no benchmark recognises the file."""
-        file = InputFile(location)
+    def take(self, location: Location, read: Callable[[InputFile], list[Taken] | None]) -> bool:
+        """False where the file is not recognised."""
         try:
-            taken = next(filter(None, (read(benchmark, file) for benchmark in self._benchmarks)), None)
+            taken = read(InputFile(location))
         except BadFileError as error:
             self._report.errors[str(location.path)] = str(error)
+            if isinstance(error, UnclearColumnsError):
+                self._report.unclear = error
             return True
-        self._report.taken += filter(None, [taken])
+        self._report.taken += taken or ()
         return taken is not None
 
     def leave(self, location: Location) -> None:
-        reason = f"not a file of {' or '.join(benchmark.name for benchmark in self._benchmarks)}"
-        if location.named and not self._options.benchmark:
-            reason += "; if it holds replies, name their benchmark"
+        reason = f"not a file of {self._options.benchmark or 'a known format'}"
         (self._report.errors if location.named else self._report.left)[str(location.path)] = reason
 
-    def problems(self, benchmark: Benchmark, file: InputFile) -> Taken | None:
-        if (content := benchmark.read_problems(file)) is None:
-            return None
+    def problems(self, file: InputFile) -> list[Taken] | None:
+        for benchmark in self._benchmarks:
+            if content := benchmark.read_problems and benchmark.read_problems(file):
+                return [self._problems(benchmark, file, content)]
+        return None
+
+    def replies(self, file: InputFile) -> list[Taken] | None:
+        with self._database.read() as session:
+            results = batches.read_results(session, file)
+        if results is not None:
+            return [self._replies(benchmark, file, content) for benchmark, content in results]
+        for benchmark in self._benchmarks:
+            match benchmark.read_replies(file, self._setting(benchmark)):
+                case ReplyFile() as content:
+                    return [self._replies(benchmark, file, content)]
+                case SupplementFile() as content:
+                    return [self._supplements(benchmark, file, content)]
+                case [*several]:
+                    if len(several) > 1 and self._options.model:
+                        raise BadFileError("it holds several models' replies, so they cannot take one name")
+                    return [self._replies(benchmark, file, content) for content in several]
+        return None
+
+    def _problems(self, benchmark: Benchmark, file: InputFile, content: ProblemFile) -> Taken:
         path, name = str(file.location.path), benchmark.name
         records, notes = self._claims.problems(path, name, content.records)
         self._groups[name].update((record.dataset, record.group) for record in records)
@@ -121,7 +147,7 @@ class _Import:
                 pair_again(session, benchmark, {(r.group, r.language) for r in content.records}, changed)
         return replace(taken, source_id=source.id, changes=changes)
 
-    def replies(self, benchmark: Benchmark, file: InputFile) -> Taken | None:
+    def _setting(self, benchmark: Benchmark) -> Setting:
         def problems(group: str) -> Sequence[Problem | ProblemRecord]:
             with self._database.read() as session:
                 return [
@@ -129,16 +155,11 @@ class _Import:
                     *self._previewed[benchmark.name, group],
                 ]
 
-        options = self._options
-        groups = sorted(self._groups[benchmark.name])
-        match benchmark.read_replies(
-            file, Setting(groups, problems, bool(options.benchmark), options.group, options.answer_key)
-        ):
-            case ReplyFile() as content:
-                return self._replies(benchmark, file, content)
-            case SupplementFile() as content:
-                return self._supplements(benchmark, file, content)
-        return None
+        options, groups = self._options, sorted(self._groups[benchmark.name])
+        chosen = len(self._benchmarks) == 1
+        return Setting(
+            groups, problems, chosen, options.group, options.answer_key, options.columns, options.language
+        )
 
     def _replies(self, benchmark: Benchmark, file: InputFile, content: ReplyFile) -> Taken:
         path, name, variant = str(file.location.path), benchmark.name, content.variant
@@ -157,7 +178,7 @@ class _Import:
         with self._database.write() as session:
             source, pair = _source(session, taken, file), pairer(session, benchmark)
             changes = imports.save_replies(session, source, records, lambda record: pair(variant, record))
-            unpaired = imports.unpaired(session, source)
+            unpaired = imports.unpaired(session, source) if benchmark.has_problems else 0
             twins = tuple(imports.twin_variants(session, source))
             notes = _unknown(imports.unknown_ids(session, source) if unpaired else ())
         taken = replace(taken, notes=(*taken.notes, *notes))

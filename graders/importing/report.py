@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from graders.importing.errors import UnclearColumnsError
 from graders.text import counted
 from store.imports import Changes
 from store.tables import SourceKind
@@ -31,6 +32,8 @@ class Report:
     left: dict[str, str] = field(default_factory=dict)
     """Files that are none of ours, and why."""
     errors: dict[str, str] = field(default_factory=dict)
+    unclear: UnclearColumnsError | None = None
+    """The last of the errors that naming a column would mend."""
 
     def summary(self) -> list[str]:
         """A line for each dataset and each model."""

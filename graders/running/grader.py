@@ -14,13 +14,13 @@ from graders.errors import EXPECTED
 from graders.replies.language import Decider, Resolution
 from graders.running.settings import Settings
 from graders.text import one_line
-from graders.verdict import Verdict
+from graders.verdict import TRUNCATED, Verdict
 from store import imports
 from store.database import Database, StoreError
 from store.outcomes import Outcomes
 from store.queries import Case
 from store.records import AttemptRecord
-from store.status import Status
+from store.status import FAILED, Status
 from store.tables import Problem
 from toolchains import config
 from toolchains.job import FaultError, Job, Outcome
@@ -77,6 +77,9 @@ class Grader:
             logging.exception("sample %d", case.sample.id)
             message = str(error) if isinstance(error, EXPECTED) else f"The grader failed: {error!r}"
             verdict = Verdict(Status.UNGRADED, "grader error", message)
+        if case.reply.details.get("cut_off") and verdict.status in FAILED and edited is None:
+            message = f"{verdict.message}\n\nThe token limit cut this reply off."
+            verdict = replace(verdict, cause=TRUNCATED, message=message)
         attempt = _attempt(case, run_id, resolution, verdict, cached)
         if edited is not None:  # kept even where nothing could be run, so that no edit is lost
             return replace(

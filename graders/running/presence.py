@@ -1,14 +1,20 @@
-"""One worker per database. It holds a lock on its log file, which the kernel frees if it dies."""
+"""The detached processes: one worker per database, and one asker per generating run.
+
+Each holds a lock on its log file, which the kernel frees if it dies.
+"""
 
 import fcntl
+import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from graders.errors import UserError, reason
+from graders.generation.settings import KEY_VARIABLE
 from store.database import DISK_FULL, Database
 
 
@@ -29,8 +35,41 @@ def sole_worker(database: Database) -> Iterator[bool]:
 
 
 def is_running(database: Database) -> bool:
+    return _is_held(log_path(database))
+
+
+def start(database: Database) -> subprocess.Popen[bytes]:
+    """A second one ends by itself."""
+    environment = {name: value for name, value in os.environ.items() if name != KEY_VARIABLE}
+    with _opened(log_path(database)) as log:
+        return _detach(["graders.running.worker", database.path], log, environment)
+
+
+def asker_log(database: Database, run_id: int) -> Path:
+    return database.beside("-runs") / f"{run_id}.log"
+
+
+def is_asking(database: Database, run_id: int) -> bool:
+    return _is_held(asker_log(database, run_id))
+
+
+@contextmanager
+def starting_asker(database: Database, run_id: int) -> Iterator[None]:
+    """Waits for the last one to end. The block makes the run active, and already counts as its asker."""
+    with _opened(asker_log(database, run_id)) as log:
+        fcntl.flock(log, fcntl.LOCK_EX)
+        yield
+        _detach(["graders.generation.asker", database.path, str(run_id)], log, os.environ)
+
+
+def last_words(log: Path) -> str:
+    said = log.read_text(errors="replace").strip().rpartition("\n")[2] if log.exists() else ""
+    return f"{said or 'it was killed'} (see {log})"
+
+
+def _is_held(path: Path) -> bool:
     try:
-        with log_path(database).open() as log:
+        with path.open() as log:
             fcntl.flock(log, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except BlockingIOError:
         return True
@@ -39,19 +78,28 @@ def is_running(database: Database) -> bool:
     return False
 
 
-def start(database: Database) -> subprocess.Popen[bytes]:
-    """In a session of its own, so that it outlives the terminal. A second one ends by itself."""
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[str]]:
     try:
-        with log_path(database).open("a") as log:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "graders.running.worker", database.path],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+        path.parent.mkdir(exist_ok=True)
+        with path.open("a") as log:
+            yield log
     except OSError as error:
-        raise UserError(f"{log_path(database)}: the worker cannot start: {reason(error)}") from error
+        raise UserError(f"{path}: the run cannot start: {reason(error)}") from error
+
+
+def _detach(
+    arguments: list[str | Path], log: IO[str], environment: Mapping[str, str]
+) -> subprocess.Popen[bytes]:
+    """In a session of its own, so that it outlives the terminal."""
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", *arguments],
+        stdin=subprocess.DEVNULL,
+        stdout=log,
+        stderr=log,
+        env=environment,
+        start_new_session=True,
+    )
     threading.Thread(target=process.wait, daemon=True).start()
     return process
 
@@ -76,8 +124,6 @@ class Keeper:
         if self._starts >= self.MAX_FRUITLESS_STARTS:
             if self._database.is_disk_full():  # and so the log may not say
                 raise UserError(f"{self._database.path}: {DISK_FULL}")
-            log = log_path(self._database)
-            last = log.read_text(errors="replace").strip().rpartition("\n")[2]
-            raise UserError(f"The worker keeps stopping: {last or 'it was killed'} (see {log})")
+            raise UserError(f"The worker keeps stopping: {last_words(log_path(self._database))}")
         self._starts += 1
         self._process = start(self._database)

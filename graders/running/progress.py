@@ -34,18 +34,37 @@ def duration(seconds: float) -> str:
     )
 
 
+def foremost(runs: Sequence[Run]) -> Sequence[Run]:
+    """Those that progress is measured by: while replies arrive, their grading has no known end."""
+    return [run for run in runs if run.kind == RunKind.GENERATE and run.state == RunState.ACTIVE] or runs
+
+
 def tally(runs: Sequence[Run]) -> str:
-    done, passed, ungraded = (
-        sum(getattr(run, name) for run in runs) for name in ("done", "passed", "ungraded")
-    )
+    asking = [run for run in runs if run.kind == RunKind.GENERATE]
+    grading = [run for run in runs if run.kind != RunKind.GENERATE]
+    return "; ".join(words(own) for own, words in ((asking, _replies), (grading, _verdicts)) if own)
+
+
+def _sums(runs: Sequence[Run], *names: str) -> list[int]:
+    return [sum(getattr(run, name) for run in runs) for name in names]
+
+
+def _replies(runs: Sequence[Run]) -> str:
+    replies, failed, sent, received = _sums(runs, "passed", "ungraded", "prompt_tokens", "reply_tokens")
+    failures = f", {counted(failed, 'failed request')}" * bool(failed)
+    return f"{counted(replies, 'reply', 'replies')}{failures}, {sent:,} tokens in and {received:,} out"
+
+
+def _verdicts(runs: Sequence[Run]) -> str:
+    done, passed, ungraded = _sums(runs, "done", "passed", "ungraded")
     if all(run.kind == RunKind.CHECK for run in runs):
         return f"{passed:,} sound, {done - passed - ungraded:,} flawed, {ungraded:,} unchecked"
     return f"{passed:,} passed, {done - passed - ungraded:,} failed, {ungraded:,} ungraded"
 
 
 def waiting(runs: Sequence[Run]) -> str:
-    noun = "problem" if all(run.kind == RunKind.CHECK for run in runs) else "sample"
-    return counted(sum(run.total - run.done for run in runs), noun)
+    nouns: dict[str, str] = {RunKind.CHECK: "problem", RunKind.GENERATE: "request"}
+    return counted(sum(run.total - run.done for run in runs), nouns.get(runs[0].kind, "sample"))
 
 
 HEADINGS = ("run", "kind", "state", "done", "left", "verdicts", "filter")
@@ -54,7 +73,8 @@ HEADINGS = ("run", "kind", "state", "done", "left", "verdicts", "filter")
 def texts(run: Run) -> tuple[str, ...]:
     """Under HEADINGS."""
     left = time_left([run])
-    return str(run.id), run.kind, run.state, f"{run.done}/{run.total}", left, tally([run]), run.selection
+    verdicts = ". ".join(filter(None, (tally([run]), run.note)))
+    return str(run.id), run.kind, run.state, f"{run.done}/{run.total}", left, verdicts, run.selection
 
 
 def why_ungraded(database: Database, run_ids: Sequence[int], most: int = 8) -> list[str]:

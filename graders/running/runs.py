@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from sqlmodel import col, select
 
 from graders import benchmarks
 from graders.errors import UserError
+from graders.running import presence
 from graders.running.presence import Keeper
 from graders.running.settings import Settings
 from store import queue
@@ -101,12 +103,19 @@ def require_sandbox(settings: Settings) -> None:
 
 
 def set_state(database: Database, run_ids: Sequence[int], state: RunState) -> None:
-    with database.write() as session:
-        for run_id in run_ids:
-            run = session.get(Run, run_id)
-            if run is None:
+    """A generating run that becomes active gets this process's API key."""
+    for run_id in run_ids:
+        with database.read() as session:
+            if (run := session.get(Run, run_id)) is None:
                 raise UserError(f"There is no run {run_id}.")
-            queue.set_state(session, run, state)
+        resumes = run.kind == RunKind.GENERATE and state is RunState.ACTIVE and run.state in queue.UNFINISHED
+        if resumes and run.state == RunState.ACTIVE and presence.is_asking(database, run_id):
+            continue
+        with (
+            presence.starting_asker(database, run_id) if resumes else nullcontext(),
+            database.write() as session,
+        ):
+            queue.set_state(session, session.get_one(Run, run_id), state)
 
 
 def wait(database: Database, run_ids: Sequence[int], watch: Callable[[list[Run]], None]) -> list[Run]:

@@ -16,10 +16,10 @@ from graders.running import presence, tasks
 from graders.running.crew import Crew
 from graders.running.grader import Grader
 from graders.running.settings import Settings
-from store import queue
+from store import generating, queue
 from store.database import Database
 from store.outcomes import Outcomes
-from store.tables import Run, RunState
+from store.tables import Run, RunKind, RunState
 from toolchains import priority
 from toolchains.cores import allowed_cores
 from toolchains.sandbox.launch import StoppedError
@@ -61,11 +61,13 @@ class Worker:
             self._account_time(session, {*under_way, *finished})
             tasks.store(session, [pair for pair in results if not isinstance(pair[1], StoppedError)])
             queue.give_back(session, (lease for lease, result in results if isinstance(result, StoppedError)))
+            active = self._still_active(session)
             # Shortest first, so that a rerun of three samples does not wait behind an hour of grading.
-            active = sorted(
-                queue.runs(session, [RunState.ACTIVE]), key=lambda run: (run.total - run.done, run.id)
+            ours = sorted(
+                (run for run in active if run.kind != RunKind.GENERATE),
+                key=lambda run: (run.total - run.done, run.id),
             )
-            widths = self._take_on(session, active)
+            widths = self._take_on(session, ours)
             claimed = {}
             for run_id, width in widths.items():
                 wanted = min(4 * width + 3 * finished[run_id], _MOST_BACKLOG + width) - self._crew.backlog(
@@ -76,6 +78,15 @@ class Worker:
         for run_id, own in claimed.items():
             self._crew.add(run_id, own)
         return bool(active or under_way)
+
+    def _still_active(self, session: Session) -> list[Run]:
+        """A generating run whose asker has died is paused, since only the user can give it its key again."""
+        for run in queue.runs(session, [RunState.ACTIVE]):
+            if run.kind == RunKind.GENERATE and not presence.is_asking(self._database, run.id):
+                said = presence.last_words(presence.asker_log(self._database, run.id))
+                generating.stop(session, run, f"Its process ended: {said}.")
+            queue.finish_if_done(session, run)
+        return list(queue.runs(session, [RunState.ACTIVE]))
 
     def _account_time(self, session: Session, run_ids: Iterable[int]) -> None:
         now = time.monotonic()

@@ -136,7 +136,8 @@ def test_the_published_files(database):
     report = take(
         database, root / "dataset", root / "results/multi_level/gpt-4o", root / "results/single_level"
     )
-    assert (report.errors, report.warnings()) == ({}, [])
+    (warning,) = report.warnings()
+    assert report.errors == {} and "no imported problem matches id 5 at entry 5" in warning
     assert len(cases(database, "variant:single_level paired:yes")) == 4 * 1526
     multi = cases(database, "variant:multi_level")
     assert (len(multi), len({case.problem.id for case in multi if case.problem})) == (990, 660)

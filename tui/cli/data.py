@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graders.running.settings import Settings
-from tui.cli.context import Context, settings_options, where_option
+from tui.cli.context import Context, F, settings_options, where_option
 from tui.cli.reports import print_scores
 from tui.cli.runs import follow
 
@@ -16,14 +16,26 @@ if TYPE_CHECKING:
 
 PATH = click.Path(path_type=Path, readable=False)
 EXPORT_KINDS = ("aggregate", "details", "codabench", "cruxeval-x", "codeapex", "csv", "jsonl", "markdown")
+COLUMN_ROLES = ("reply", "language", "model", "id", "tests", "prompt")
+
+
+def _column_options(command: F) -> F:
+    for role in reversed(COLUMN_ROLES):
+        text = f"For a table of replies: the column with the {role}."
+        command = click.option(f"--{role}-column", metavar="C", help=text)(command)
+    return command
 
 
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 @click.option("--model", metavar="M", help="The model's name. By default its folder's or file's.")
 @click.option("--benchmark", metavar="B", help="Read the files as this benchmark's.")
-@click.option("--group", metavar="G", help="For CodeApex answers: code-en, code-zh, choice-en or choice-zh.")
+@click.option(
+    "--group", metavar="G", help="For CodeApex answers: code-en, choice-zh and so on. For a table: any name."
+)
 @click.option("--answer-key", is_flag=True, help="The files are the key to CodeApex's questions.")
+@click.option("--language", default="", metavar="L", help="For a table of replies that has no such column.")
+@_column_options
 @click.option("--dry-run", "preview", is_flag=True, help="Show what would be taken, and store nothing.")
 @click.pass_obj
 def import_(context: Context, /, paths: tuple[Path, ...], benchmark: str | None, **options: Any) -> None:
@@ -35,6 +47,8 @@ def import_(context: Context, /, paths: tuple[Path, ...], benchmark: str | None,
 
     if benchmark and benchmark.lower() not in benchmarks.BY_NAME:
         raise click.BadParameter(f"use one of {', '.join(benchmarks.BY_NAME)}", param_hint="--benchmark")
+    named = {role: options.pop(f"{role}_column") for role in COLUMN_ROLES}
+    options["columns"] = {role: column for role, column in named.items() if column is not None}
     collect_less_garbage()
     with output.progress("Importing") as update:
         report = import_paths(context.database, paths, Options(benchmark=benchmark, **options), update)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tui.cli import curating, data, launch, machine, reports, runs
+from tui.cli import curating, data, generating, launch, machine, reports, runs
 from tui.cli.context import Context
 
 
@@ -57,6 +57,9 @@ for command in (
     data.import_,
     data.export,
     data.compile_test,
+    generating.generate,
+    generating.repair,
+    generating.templates,
     runs.grade,
     runs.rerun,
     runs.check,

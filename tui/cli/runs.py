@@ -125,6 +125,7 @@ def cancel(context: Context, run_ids: Sequence[int]) -> None:
 
 
 def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) -> None:
+    from graders.errors import UserError
     from graders.running import presence, progress, runs
     from store.tables import RunKind, RunState
     from tui.cli import output
@@ -133,28 +134,35 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) 
     if not ids:
         output.say("Nothing to grade.")
         return
-    for run in started:
+    asks = started[0].kind == RunKind.GENERATE
+    for run in started[:1] if asks else started:
         output.say(f"Run {run.id}: {progress.waiting([run])} to go.")
     if detach:
         presence.start(context.database)
         output.say("`codeeval-tui status` shows the progress.")
         return
     try:
-        with output.progress("Grading") as update:
+        with output.progress("Generating" if asks else "Grading") as update:
 
             def watch(current: list["Run"]) -> None:
-                left = progress.time_left(current)
+                shown = progress.foremost(current)
+                left = progress.time_left(shown)
                 note = progress.tally(current) + (f", {left} left" if left else "")
-                update(sum(run.done for run in current), sum(run.total for run in current), note)
+                update(sum(run.done for run in shown), sum(run.total for run in shown), note)
 
             ended = runs.wait(context.database, ids, watch)
     except KeyboardInterrupt:
         runs.set_state(context.database, ids, RunState.PAUSED)
         command = "check" if started[0].kind == RunKind.CHECK else "grade"
-        output.say(f"Paused. The verdicts so far are kept; `codeeval-tui {command}` resumes.")
+        how = "the same command" if asks else f"`codeeval-tui {command}`"
+        output.say(f"Paused. The work so far is kept; {how} resumes.")
         raise click.exceptions.Exit(INTERRUPTED) from None
     output.say(f"{progress.tally(ended)}.", *progress.why_ungraded(context.database, ids))
     with context.database.read() as session:
         output.say(*filter(None, (progress.what_changed(session, run) for run in ended)))
     if stopped := [run for run in ended if run.state != RunState.DONE]:
-        raise click.ClickException(f"Run {stopped[0].id} was {stopped[0].state} before its end.")
+        raise UserError(
+            f"Run {stopped[0].id} was {stopped[0].state} before its end. {stopped[0].note}".strip()
+        )
+    if asks and ended[0].ungraded:
+        raise UserError(f"Some requests failed, and the same command makes them again. {ended[0].note}")

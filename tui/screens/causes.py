@@ -33,7 +33,7 @@ class CausesScreen(triage.FilteredPage):
         triage.RERUN,
         triage.TAG,
         page.HELP,
-        *page.hidden(triage.RERUN_WITH, triage.MARK_ALL),
+        *page.hidden(triage.RERUN_WITH, triage.REPAIR, triage.MARK_ALL),
     )
 
     def __init__(self, current: Filter) -> None:

@@ -17,6 +17,7 @@ from graders.importing.importer import Options, import_paths
 from graders.importing.report import Report
 from tui import look
 from tui.screens import page
+from tui.screens.columns import ColumnsDialog
 from tui.widgets.inputs import Line, PathLine, field
 from tui.widgets.text_pane import Paragraph, TextPane, prose
 
@@ -56,6 +57,7 @@ class ImportScreen(page.Page):
         self._report = TextPane("Preview")
         self._entries.can_focus = self._report.can_focus = False
         self._previewed: tuple[Path, Options] | None = None
+        self._columns: dict[str, str] = {}
         self._abandon = threading.Event()
         self._importing = False
 
@@ -74,6 +76,7 @@ class ImportScreen(page.Page):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.input is self._path:
+            self._columns = {}
             self._browse()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -99,11 +102,17 @@ class ImportScreen(page.Page):
             self.app.tell("The import has stopped. The files that it had finished are kept.")
         super().action_back()
 
+    def _take_columns(self, columns: dict[str, str]) -> None:
+        self._columns = columns
+        self.action_proceed()
+
     def _request(self) -> tuple[Path, Options]:
         model, benchmark, group = (
             line.value.strip() or None for line in (self._model, self._benchmark, self._group)
         )
-        return self._path.path, Options(model, benchmark, None if group == _KEY else group, group == _KEY)
+        return self._path.path, Options(
+            model, benchmark, None if group == _KEY else group, group == _KEY, self._columns
+        )
 
     def _enter(self, name: str) -> None:
         self._entries.highlighted = None
@@ -150,6 +159,8 @@ class ImportScreen(page.Page):
         else:
             self._previewed = (path, options) if preview and report.taken else None
             self._report.show(_paragraphs(report, preview))
+            if report.unclear:
+                self.app.push_screen(ColumnsDialog(report.unclear, self._take_columns))
         finally:
             ticker.stop()
             self._importing = False

@@ -19,7 +19,7 @@ from toolchains.cores import allowed_cores
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.widgets.filter_line import FilterLine
-from tui.widgets.inputs import Line, field
+from tui.widgets.inputs import Line, field, number_in
 from tui.widgets.loader import Loader
 
 
@@ -58,10 +58,10 @@ class RunDialog(Dialog):
     def action_submit(self) -> None:
         try:
             chosen = selection.parse(self._filter.value)
-            jobs = _number(self._jobs.value, "Jobs", MAX_JOBS)
+            jobs = number_in(self._jobs, "Jobs", 1, MAX_JOBS)
             settings = Settings(
-                jobs=max(1, int(jobs)) if jobs else None,
-                timeout=_number(self._timeout.value.strip().removesuffix("s"), "The limit", MAX_SECONDS),
+                jobs=int(jobs) if jobs else None,
+                timeout=number_in(self._timeout, "The limit", 0.001, MAX_SECONDS, "s"),
                 no_sandbox=self._unconfined.value,
                 language=runs.language_name(self._language.value),
             )
@@ -95,14 +95,3 @@ class RunDialog(Dialog):
         languages = ", ".join(f"{language or 'unknown'} {number:,}" for language, number in counts)
         nothing = "No sample matches." if self._rerun else "Nothing here is pending or ungraded. R reruns."
         self._summary.update(look.plain(f"{total} to grade: {languages}" if counts else nothing))
-
-
-def _number(text: str, name: str, most: float) -> float | None:
-    if not text.strip():
-        return None
-    try:
-        if 0 < float(text) <= most:
-            return float(text)
-    except ValueError:
-        pass
-    raise UserError(f"{name} must be a number above 0 and at most {most}.")

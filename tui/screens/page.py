@@ -11,6 +11,7 @@ from textual.widgets import Footer
 
 from store.filters import Filter
 from tui.screens.export import ExportDialog
+from tui.screens.generate import GenerateDialog
 from tui.screens.new_run import RunDialog
 from tui.shell import Pulse, Shell
 from tui.widgets.loader import Loader
@@ -22,6 +23,7 @@ _CATCH_UP_SECONDS = 0.25
 BACK = Binding("escape", "back", "Back", tooltip="Go back")
 IMPORT = Binding("i", "app.open('import')", "Import", tooltip="Import files")
 NEW_RUN = Binding("n", "new_run", "New run", tooltip="Grade what is pending or ungraded")
+GENERATE = Binding("N", "generate", "Generate", tooltip="Ask a model for replies, or write a batch file")
 IMPORTS = Binding(
     "I", "app.open('imports')", "Imports", tooltip="Show the imports; rename a model; delete one"
 )
@@ -30,7 +32,7 @@ EXPORT = Binding("x", "export", "Export", tooltip="Export what the filter select
 TOOLCHAINS = Binding("t", "app.open('toolchains')", "Tools", tooltip="Show the toolchains")
 HELP = Binding("question_mark", "app.help", "Help", tooltip="List the keys")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit; runs go on")
-EVERYWHERE = (BACK, IMPORT, IMPORTS, NEW_RUN, RUNS, EXPORT, TOOLCHAINS, HELP, QUIT)
+EVERYWHERE = (BACK, IMPORT, IMPORTS, NEW_RUN, GENERATE, RUNS, EXPORT, TOOLCHAINS, HELP, QUIT)
 
 
 def hidden(*bindings: Binding) -> list[Binding]:
@@ -108,6 +110,9 @@ class Page(Screen[None]):
 
     def action_new_run(self) -> None:
         self.app.push_screen(RunDialog(self.selection))
+
+    def action_generate(self) -> None:
+        self.app.push_screen(GenerateDialog(self.selection.without("model", "variant")))
 
     def action_export(self) -> None:
         self.app.push_screen(ExportDialog(self.selection, self.benchmark))

@@ -79,10 +79,15 @@ class RunsScreen(page.Page):
             self._details.show("No runs yet. Press n to start one.")
             return
         settings = ", ".join(
-            name if value is True else f"{name} {value}" for name, value in run.settings.items()
+            name if value is True else f"{name} {value}"
+            for name, value in run.settings.items()
+            if value and not isinstance(value, dict)
         )
         facts = look.joined(run.kind, f"{progress.duration(run.busy_seconds)} of work", settings)
-        known = (facts, look.line(run.selection or "everything", look.QUIET))
+        known = (
+            facts,
+            look.line(run.note, look.WARNING) or look.line(run.selection or "everything", look.QUIET),
+        )
         self.loader.load(
             lambda session: progress.what_changed(session, run) or progress.tally([run]),
             lambda said: self._details.show(look.lines(*known, look.line(said))),
@@ -90,6 +95,8 @@ class RunsScreen(page.Page):
 
 
 def _row(run: Run, bar_width: int) -> list[Text]:
+    failed = run.done - run.passed - run.ungraded
+    verdicts = ((run.passed, look.GOOD), (failed, look.BAD), (run.ungraded, look.WARNING))
     return [
         Text(str(run.id)),
         Text(run.kind),
@@ -97,7 +104,5 @@ def _row(run: Run, bar_width: int) -> list[Text]:
         look.bar(run.done / run.total if run.total else 1, bar_width),
         Text(f"{run.done}/{run.total}"),
         Text(f"{progress.time_left([run]):7}"),
-        Text(str(run.passed), look.GOOD),
-        Text(str(run.done - run.passed - run.ungraded), look.BAD),
-        Text(str(run.ungraded), look.WARNING),
+        *(Text(str(count) * (run.kind != RunKind.GENERATE), colour) for count, colour in verdicts),
     ]

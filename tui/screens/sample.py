@@ -36,7 +36,7 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
                 for number, view in enumerate(_VIEWS)
             ),
             Binding("tab", "app.focus_next", tooltip="Go to the other pane"),
-            *(triage.RERUN_WITH, case_actions.SAVE, case_actions.ACROSS, case_actions.OTHERS),
+            *(triage.RERUN_WITH, triage.REPAIR, case_actions.SAVE, case_actions.ACROSS, case_actions.OTHERS),
         ),
     )
 

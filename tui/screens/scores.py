@@ -27,7 +27,7 @@ from tui.widgets.loader import Loader
 _WELCOME = """Nothing to score yet.
 
 Press i to import a dataset and some models' replies,
-or t to see which toolchains work here."""
+N to ask a model yourself, or t to see which toolchains work here."""
 _WITHOUT_DEPENDENCIES = where("blame", Blame.DEPENDENCY).negated()
 
 
@@ -64,6 +64,7 @@ class ScoresScreen(triage.FilteredPage):
                 "r,R", "rerun_with", tooltip="Rerun what failed behind this score, or all that is marked"
             ),
             triage.MARK_ALL,
+            triage.REPAIR,
             triage.TAG,
         ),
     )

@@ -9,6 +9,7 @@ from graders.running.settings import Settings
 from store.filters import Filter
 from tui.screens import page
 from tui.screens.annotate import AnnotateDialog
+from tui.screens.generate import GenerateDialog
 from tui.screens.new_run import RunDialog
 from tui.widgets.filter_bar import FilterBar
 
@@ -16,6 +17,7 @@ RERUN = Binding("r", "rerun", "Rerun", tooltip="Rerun what is marked, or what th
 RERUN_WITH = Binding(
     "R", "rerun_with", "Rerun…", tooltip="Rerun it with a longer limit or as another language"
 )
+REPAIR = Binding("F", "repair", "Repair", tooltip="Send these failures back to a model, as the next round")
 TAG = Binding("T", "annotate", "Tag", tooltip="Tag it, or write a note on it")
 FILTER = Binding("slash", "filter", "Filter", tooltip="Filter as you type")
 MARK_ALL = Binding("asterisk", "mark_all", "All", tooltip="Mark everything that the filter selects")
@@ -36,6 +38,10 @@ class TriagePage(page.Page):
     def action_rerun_with(self) -> None:
         if (target := self.take_rerun_target()) is not None:
             self.app.push_screen(RunDialog(target, rerun=True))
+
+    def action_repair(self) -> None:
+        if (target := self.take_target()) is not None:
+            self.app.push_screen(GenerateDialog(target, repair=True))
 
     def action_annotate(self) -> None:
         if (target := self.take_target()) is not None:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from rich.text import Text
 
+from graders import benchmarks
 from graders.analysis.causes import BLAMES
 from graders.analysis.lines import failing_lines, graded_lines
 from store.queries import Case
@@ -124,6 +125,16 @@ def overview(case: Case) -> list[Paragraph]:
 
 
 def prompt(case: Case) -> list[Paragraph]:
+    if (generation := case.reply.details.get("generation", {})).get("prompt"):
+        settings = (f"{name} {value}" for name, value in generation["sampling"].items())
+        tokens = f"{generation['prompt_tokens']:,} tokens in, {generation['reply_tokens']:,} out"
+        how = look.joined(generation["model"], f"template {generation['template']}", *settings, tokens)
+        return [
+            *prose(f"{how.plain}\n", look.QUIET),
+            *prose(f"{generation['system']}\n{generation['prompt']}".strip()),
+        ]
+    if not benchmarks.BY_NAME[case.sample.benchmark].has_problems:
+        return prose(case.reply.prompt or "Its file held no prompt.")
     if case.problem is None:
         return [
             *prose("No imported problem matches. The recorded prompt:\n", look.WARNING),

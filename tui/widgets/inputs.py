@@ -1,6 +1,7 @@
 """One-line fields."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -8,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input, Label
 
+from graders.errors import UserError
 from graders.text import printable
 
 _MAX_ENTRIES = 500
@@ -64,3 +66,13 @@ class PathLine(Line):
 
 def field(label: str, line: Line) -> Horizontal:
     return Horizontal(Label(label), line, classes="field")
+
+
+def number_in(line: Line, name: str, least: float, most: float, unit: str = "") -> float | None:
+    """None for an empty field."""
+    if not (text := line.value.strip().removesuffix(unit)):
+        return None
+    with suppress(ValueError):
+        if least <= float(text) <= most:
+            return float(text)
+    raise UserError(f"{name} must be a number from {least:g} to {most:,.0f}.")

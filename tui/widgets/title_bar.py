@@ -6,7 +6,7 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from graders.running import progress
-from store.tables import RunState
+from store.tables import RunKind, RunState
 from tui import look
 from tui.shell import Pulse
 from tui.widgets.lines import Lines
@@ -22,11 +22,14 @@ class TitleBar(Horizontal):
 
     def show_activity(self, pulse: Pulse) -> None:
         text = Text()
-        if active := pulse.active:
+        if active := progress.foremost(pulse.active):
             done, total = sum(run.done for run in active), sum(run.total for run in active)
             left = progress.time_left(active)
             text = Text.assemble(
-                "grading ", look.bar(done / total, 10), f" {done:,}/{total:,}", f" {left} left" * bool(left)
+                "generating " if active[0].kind == RunKind.GENERATE else "grading ",
+                look.bar(done / max(1, total), 10),
+                f" {done:,}/{total:,}",
+                f" {left} left" * bool(left),
             )
         elif any(run.state == RunState.PAUSED for run in pulse.runs):
             text = Text("a run is paused: u shows it", look.WARNING)

@@ -1,6 +1,9 @@
 """CodeApex: C++ functions and multiple choice, in English and Chinese."""
 
-from graders.benchmarks.benchmark import Benchmark
+from collections.abc import Sequence
+from typing import Any
+
+from graders.benchmarks.benchmark import Asked, Benchmark, Prompt
 from graders.benchmarks.codeapex import choices, functions, reading
 from graders.replies.language import Decider, Resolution
 from graders.verdict import Grading, Verdict
@@ -27,6 +30,11 @@ def grade(case: Case, language: str, seconds: float | None) -> Grading:
     return (yield from functions.grade(case, seconds))
 
 
+def prompt(problem: Asked, supplements: Sequence[Any]) -> Prompt:
+    facts = {name: problem.details.get(name) for name in ("declaration", "context", "tests")}
+    return Prompt(f"{NAME}-{problem.group}", facts)
+
+
 BENCHMARK = Benchmark(
     name=NAME,
     read_problems=reading.read_problems,
@@ -34,6 +42,7 @@ BENCHMARK = Benchmark(
     language=language,
     grade=grade,
     try_code=lambda case, language, code, seconds: functions.run_tests(case, code, seconds),
+    prompt=prompt,
     needs_problem=lambda reply: True,
     level_name=lambda group, level: choices.CATEGORIES.get(level) if group in reading.CHOICE else None,
     test_basis=lambda group: "on public examples and any tests of your own" if group in reading.CODE else "",

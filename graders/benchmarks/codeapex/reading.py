@@ -1,7 +1,6 @@
 """CodeApex's problems and questions, and the files of answers, tests and keys that go with them."""
 
 import io
-import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +9,8 @@ from graders.benchmarks.benchmark import ProblemFile, ReplyFile, Setting, Supple
 from graders.benchmarks.codeapex import splicing
 from graders.benchmarks.codeapex.choices import CATEGORIES, LETTERS
 from graders.importing.entries import REPLY_FIELDS, Entry, Numbering, entries
-from graders.importing.files import BadFileError, InputFile
+from graders.importing.errors import BadFileError
+from graders.importing.files import InputFile
 from store.records import ProblemRecord, ReplyRecord, SupplementRecord
 
 CODE = ("code-en", "code-zh")
@@ -83,7 +83,7 @@ def _problem(entry: Entry, group: str) -> ProblemRecord:
     facts = {
         "declaration": entry.text("function_declaration"),
         "context": context,
-        "tests": _tests(entry, entry.require("example")),
+        "tests": entry.as_tests(entry.require("example")),
         "time_limit": _limit(entry, "time_limit"),
         "memory_limit": _limit(entry, "memory_limit"),
     }
@@ -112,14 +112,6 @@ def _question(entry: Entry, group: str) -> ProblemRecord:
     )
 
 
-def _tests(entry: Entry, listed: Any) -> list[dict[str, str]]:
-    try:
-        listed = json.loads(listed) if isinstance(listed, str) else listed
-        return [{name: entry.as_text(test[name], name) for name in ("input", "output")} for test in listed]
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise entry.error("its tests must be a list of {input, output}") from error
-
-
 def _own_tests(file: InputFile) -> SupplementFile | None:
     field = next((name for name in ("tests", "example") if file.has("id", name)), None)
     if file.has("code") or file.has("prompt"):
@@ -129,7 +121,7 @@ def _own_tests(file: InputFile) -> SupplementFile | None:
     tests: dict[str, list[dict[str, str]]] = {}
     for entry in entries(file.records):
         tests.setdefault(entry.key(), []).extend(
-            _tests(entry, entry.require(field) if field else [entry.fields])
+            entry.as_tests(entry.require(field) if field else [entry.fields])
         )
     return SupplementFile("tests", [SupplementRecord(CODE, key, value) for key, value in tests.items()])
 

@@ -84,7 +84,7 @@ def _names(part: Declaration, text: str) -> set[str]:
         return {"".join(signature.split())}
     if part.head.endswith("()") and "=" not in part.head:
         return set()
-    declarators = re.sub(r"<[^=;]*?>+|\[[^\]]*\]|\(\)", " ", part.head).split(",")
+    declarators = re.sub(r"<[^=;]{0,200}?>+|\[[^\]]{0,200}\]|\(\)", " ", part.head).split(",")
     return {words[-1] for each in declarators if (words := re.findall(r"\w+", each.partition("=")[0]))}
 
 

@@ -1,7 +1,7 @@
 """CRUXEval-X: predict a function's input or output, in 19 languages."""
 
 from graders.benchmarks.benchmark import Benchmark
-from graders.benchmarks.cruxeval_x import dialects, grading, reading
+from graders.benchmarks.cruxeval_x import dialects, examples, grading, reading
 from graders.replies.language import Decider, Resolution
 
 NAME = "cruxeval-x"
@@ -14,6 +14,7 @@ BENCHMARK = Benchmark(
     grade=grading.grade,
     try_code=grading.try_code,
     needs_problem=lambda reply: not reply.prompt,
+    prompt=examples.prompt,
     check=grading.check,
     languages=len(dialects.ALL),
 )

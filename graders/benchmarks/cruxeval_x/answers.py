@@ -11,7 +11,7 @@ _CALL = re.compile(rf"(?:\$candidate->|\$?{_FUNCTION}(?:\.call|\.)?)\s*\(|\$?\(\
 _USES_FUNCTION = re.compile(
     r"\bcandidate\b(?!\s*(?::|=>|=(?!=)))|(?<![\w.#$%])[fF]\s*\(|\bProblem\.|\(:?f[\s)]"
 )
-_LOGIC = re.compile(r"[,;|&]|[=!~]=|\?.*:|\b(?:or|and|xor|if|unless|in|is|not)\b", re.DOTALL)
+_LOGIC = re.compile(r"[,;|&]|[=!~]=|\A[^?]*+\?.*:|\b(?:or|and|xor|if|unless|in|is|not)\b", re.DOTALL)
 _GENERICS = re.compile(r"<[\w\s,:.?&<>]{0,200}>")
 
 

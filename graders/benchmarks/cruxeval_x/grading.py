@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from graders import compilation, execution
+from graders import execution
 from graders.benchmarks.benchmark import Checking
 from graders.benchmarks.cruxeval_x import answers, dialects, programs
 from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect, Task
@@ -11,10 +11,6 @@ from store.queries import Case
 from store.status import SUCCEEDED, Blame, Status
 from store.tables import Problem
 from toolchains import languages
-from toolchains.job import Job, Limits, Run
-
-DEFAULT_SECONDS = 10.0
-_MEMORY_MB = 2048
 
 
 def question_and_answer(case: Case) -> tuple[str, str] | None:
@@ -98,23 +94,8 @@ def _run(code: str, dialect: Dialect, seconds: float | None) -> Grading:
             blame=Blame.DATASET,
         )
     language = languages.BY_NAME[dialect.language]
-    limits = Limits(cpu_seconds=seconds or DEFAULT_SECONDS, memory_mb=_MEMORY_MB)
-    job = Job(language.name, language.file(program.code), runs=(Run(limits=limits),))
-    outcome = yield job
-    verdict = compilation.judge(language, job.files, outcome)
-    if verdict.status is not Status.PASSED:
-        return verdict
-    (step,) = outcome.runs
-    lines = step.output.split("\n")
-    output = "\n".join(line for line in lines if line != program.token).strip()
-    if step.succeeded and program.token in lines:
-        return verdict
-    if step.succeeded:
-        found = Verdict(
-            Status.INVALID_ANSWER, "no check ran", "The program succeeded without running its check."
+    return (
+        yield from execution.run(
+            language, language.file(program.code), seconds, program.token, dialect.failed
         )
-    elif not step.breached and dialect.failed(step.code, output):
-        found = Verdict(Status.WRONG_ANSWER, "check failed", f"The check failed.\n{output[:4000]}".strip())
-    else:
-        found = execution.failure(language, replace(step, stdout=step.stdout.replace(program.token, "")))
-    return replace(found, files=job.files, outcome=outcome)
+    )

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from graders.benchmarks.benchmark import ProblemFile, ReplyFile, Setting
-from graders.benchmarks.cruxeval_x import dialects, programs
+from graders.benchmarks.benchmark import ProblemFile, ReplyFile, Setting, SupplementFile
+from graders.benchmarks.cruxeval_x import dialects, examples, programs
 from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
 from graders.importing.entries import REPLY_FIELDS, Entry, Numbering, entries
-from graders.importing.files import BadFileError, InputFile
+from graders.importing.errors import BadFileError
+from graders.importing.files import InputFile
 from graders.replies import names
 from store.records import ProblemRecord, ReplyRecord
 
@@ -17,9 +18,7 @@ _ANSWER_FIELDS = ("answer", *REPLY_FIELDS)
 
 def read_problems(file: InputFile) -> ProblemFile | None:
     dialect = _dialect(file.location.stem)
-    # The few-shot examples have the dataset's shape, and its first ids.
-    is_example = next(iter(file.location.folders), "").lower().startswith("examples")
-    if dialect is None or is_example or not file.has("id", "code"):
+    if dialect is None or examples.is_in(file) or not file.has("id", "code"):
         return None
     if any(file.has(name) for name in _ANSWER_FIELDS):
         return None
@@ -38,7 +37,9 @@ def read_problems(file: InputFile) -> ProblemFile | None:
     return ProblemFile(list(records.values()), (note,) * bool(unasked))
 
 
-def read_replies(file: InputFile, setting: Setting) -> ReplyFile | None:
+def read_replies(file: InputFile, setting: Setting) -> ReplyFile | SupplementFile | None:
+    if examples.is_in(file) and (dialect := _dialect(file.location.stem)) and file.has("id", "code"):
+        return examples.read(file, dialect)
     named = re.fullmatch(
         r"(?:(.+)[_.-])?([^_.-]+)[_-](input|output)(?:[_.-].*)?", file.location.stem, re.IGNORECASE
     )

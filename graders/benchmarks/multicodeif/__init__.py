@@ -1,11 +1,9 @@
 """MultiCodeIF: does the reply compile?"""
 
 from graders import compilation
-from graders.benchmarks.benchmark import Benchmark
+from graders.benchmarks.benchmark import Benchmark, Prompt
 from graders.benchmarks.multicodeif import pairing, reading
 from graders.replies.language import Resolution, resolve
-from graders.verdict import Grading
-from store.queries import Case
 from store.records import ReplyRecord
 from store.tables import Problem
 
@@ -19,12 +17,6 @@ def language(reply: ReplyRecord, problem: Problem | None) -> Resolution:
     return resolve(reply.text, label=label, reference=problem.reference, prompt=problem.prompt)
 
 
-def try_code(case: Case, language: str, code: str, seconds: float | None) -> Grading:
-    others = case.attempt.other_files if case.attempt else {}
-    main = case.attempt.file_name if case.attempt and others else None
-    return compilation.grade_files([(main, code), *others.items()], language, seconds)
-
-
 BENCHMARK = Benchmark(
     name=NAME,
     read_problems=reading.read_problems,
@@ -33,7 +25,8 @@ BENCHMARK = Benchmark(
     matcher=pairing.matcher,
     language=language,
     grade=lambda case, language, seconds: compilation.grade(case.reply.text, language, seconds),
-    try_code=try_code,
+    try_code=compilation.try_code,
+    prompt=lambda problem, supplements: Prompt(NAME),
     any_language=True,
     needs_problem=lambda reply: False,
 )

@@ -5,7 +5,7 @@ DIALECT = Dialect(
     language="lua",
     marker="lu = require('luaunit')",
     checks=("lu.assertEquals(CALL, VALUE)\n",),
-    failure=r"\b1 failure",
+    failure=r"\b[1-9]\d* failure",
     proof=r'print("\nTOKEN")',
     closers="end os.exit ( lu.LuaUnit.run ( ) )",
     strings=(DOUBLE, SINGLE, r"\[\[.*?\]\]"),

@@ -1,0 +1,61 @@
+"""Usage: python -m checks.real_server. From a dataset, through a real model, to a Codabench zip."""
+
+import json
+import subprocess
+import zipfile
+from pathlib import Path
+
+import click
+
+from checks.product import print_table, product
+
+_DEMO = Path(__file__).parents[1] / "tui/demo"
+
+
+@click.command()
+@click.option("--base-url", required=True)
+@click.option("--model", required=True)
+@click.option(
+    "--data",
+    envvar="CODEEVAL_DATA",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder that holds cruxeval-x. By default CODEEVAL_DATA, or else the demo's dataset is used.",
+)
+def main(base_url: str, model: str, data: Path | None) -> None:
+    """Fails unless every request gives a sample with a verdict, and the zip holds them. The score is free."""
+    folders = (
+        [data / "cruxeval-x/datasets" / name for name in ("cruxeval_preprocessed", "examples")]
+        if data
+        else []
+    )
+    asking = ("--base-url", base_url, "--max-tokens", 48, "--concurrency", 2)
+    with product() as run:
+        run("import", *(folders or [_DEMO / "cruxeval-x/dataset"]))
+        run("generate", *asking, "--model", model, "--where", "lang:py,js id:0,1,2")
+        rows, zipped = run.rows("results"), run.database.with_name("submission.zip")
+        run("export", "codabench", "--out", zipped)
+        with zipfile.ZipFile(zipped) as archive:
+            files = [json.loads(archive.read(name)) for name in archive.namelist()]
+        run("repair", *asking, "--model", model, "--where", "lang:py task:output")
+        unknown = [*run.command, "generate", "--base-url", base_url, "--model", "no-such-model"]
+        refusal = subprocess.run(unknown, capture_output=True, text=True)
+        print_table(
+            ("round", "status", "cause"),
+            *((r["variant"], r["status"], r["cause"]) for r in run.rows("results")),
+        )
+    click.echo(refusal.stderr.splitlines()[-1])
+    answered = [entry for entries in files for entry in entries if "answer" in entry]
+    expectations = {
+        "every reply has a verdict": rows and not {row["status"] for row in rows} & {"pending", "ungraded"},
+        "the zip has 38 files of 800": [len(entries) for entries in files] == [800] * 38,
+        "the zip holds every reply": len(answered) == len(rows)
+        and all("????" in e["code"] for e in answered),
+        "an unknown model stops the run": refusal.returncode == 1
+        and "The server answered 4" in refusal.stderr,
+    }
+    if broken := [claim for claim, holds in expectations.items() if not holds]:
+        raise click.ClickException(f"It is not true that {broken[0]}.")
+
+
+if __name__ == "__main__":
+    main()

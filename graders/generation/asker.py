@@ -1,0 +1,131 @@
+"""Usage: asker DATABASE RUN. Makes a generating run's requests, and ends.
+
+It is a process of its own, started with the environment of whoever began or resumed the run, so that a key
+goes only to the server that it was meant for.
+"""
+
+import asyncio
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from sqlmodel import Session
+
+from graders import benchmarks
+from graders.errors import EXPECTED, UserError
+from graders.generation.answers import Answer
+from graders.generation.requests import GoneError, Request, Requests, answered
+from graders.generation.server import RefusedError, RequestError, Server
+from graders.generation.settings import Generation
+from graders.generation.slots import Slot
+from graders.importing.pairing import pairer
+from graders.running import presence
+from store import generating, imports
+from store.database import Database
+from store.records import Pairing, ReplyRecord
+from store.tables import Run, RunState, SourceKind
+
+SOURCE = "(generated)"
+
+_TICK_SECONDS, _LEAST_TICK_SECONDS = 0.5, 0.05
+_FAILURES_IN_A_ROW = 10
+
+
+class Asker:
+    def __init__(self, database: Database, run_id: int) -> None:
+        with database.read() as session:
+            self._settings = Generation.of(session.get_one(Run, run_id).settings)
+        self._database, self._run_id = database, run_id
+        self._server, self._requests = Server(self._settings), Requests(self._settings)
+        self._under_way: dict[asyncio.Task[Answer], tuple[int, Slot, Request]] = {}
+        self._last_item = self._failures = 0
+        self._width = 1  # until the server has shown that it answers
+        self._ticked = time.monotonic()
+
+    async def ask_all(self) -> None:
+        while self._tick():
+            await asyncio.sleep(_LEAST_TICK_SECONDS)
+            if self._under_way:
+                await asyncio.wait(
+                    self._under_way, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED
+                )
+
+    def _tick(self) -> bool:
+        """Stores what has arrived, and asks for more. False once the run is no longer active."""
+        with self._database.write() as session:
+            run, now = session.get_one(Run, self._run_id), time.monotonic()
+            run.busy_seconds, self._ticked = run.busy_seconds + now - self._ticked, now
+            pair = cache(lambda name: pairer(session, benchmarks.BY_NAME[name]))
+            stops = [self._take(session, run, task, pair) for task in list(self._under_way) if task.done()]
+            try:
+                if reason := next(filter(None, stops), ""):
+                    generating.stop(session, run, reason)
+                elif run.state == RunState.ACTIVE:
+                    self._ask_more(session, run)
+            except UserError as error:
+                generating.stop(session, run, str(error))
+            return run.state == RunState.ACTIVE
+
+    def _take(
+        self,
+        session: Session,
+        run: Run,
+        task: asyncio.Task[Answer],
+        pair: Callable[[str], Callable[[str, ReplyRecord], Pairing]],
+    ) -> str:
+        """Returns any reason to stop."""
+        item, slot, request = self._under_way.pop(task)
+        try:
+            answer = task.result()
+        except RefusedError as error:
+            return str(error)
+        except RequestError as error:
+            self._failures += 1
+            generating.conclude(session, run, item, str(error))
+            return f"{self._failures} requests in a row failed. {error}" * (
+                self._failures >= _FAILURES_IN_A_ROW
+            )
+        self._failures, self._width = 0, self._settings.concurrency
+        run.prompt_tokens += answer.prompt_tokens
+        run.reply_tokens += answer.reply_tokens
+        if not imports.identities(session, **slot.identity):
+            owner = {"benchmark": slot.benchmark, "model": slot.model, "variant": slot.variant}
+            source = imports.save_source(session, path=SOURCE, kind=SourceKind.REPLIES, digest="", **owner)
+            records = [answered(request.record, answer)]
+            stored = imports.add_replies(
+                session, source, records, lambda r: pair(slot.benchmark)(slot.variant, r)
+            )
+            generating.feed(session, run, stored)
+        generating.conclude(session, run, item)
+        return ""
+
+    def _ask_more(self, session: Session, run: Run) -> None:
+        while items := generating.requests(
+            session, run.id, self._last_item, self._width - len(self._under_way)
+        ):
+            for self._last_item, fields in items:
+                slot = Slot(**fields)
+                if imports.identities(session, **slot.identity):  # another run or an import has brought it
+                    generating.conclude(session, run, self._last_item)
+                    continue
+                try:
+                    request = self._requests.of(session, slot)
+                except GoneError as error:
+                    generating.conclude(session, run, self._last_item, str(error))
+                else:
+                    task = asyncio.create_task(self._server.ask(request.body))
+                    self._under_way[task] = self._last_item, slot, request
+
+
+if __name__ == "__main__":
+    try:
+        opened = Database(Path(sys.argv[1]))
+        presence.start(opened)
+        try:
+            asyncio.run(Asker(opened, int(sys.argv[2])).ask_all())
+        finally:
+            presence.start(opened)  # in case the first has died
+    except EXPECTED as error:
+        sys.exit(str(error))

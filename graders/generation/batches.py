@@ -1,0 +1,129 @@
+"""Prompts out as an OpenAI Batch file, and the results of OpenAI, vLLM and Anthropic back in."""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sqlmodel import Session
+
+from graders import benchmarks
+from graders.benchmarks import custom
+from graders.benchmarks.benchmark import Benchmark, ReplyFile
+from graders.errors import UserError
+from graders.exporting.atomic import write_files
+from graders.exporting.formats import json_lines
+from graders.generation import answers, requests, slots
+from graders.generation.answers import Answer, field
+from graders.generation.settings import Generation
+from graders.generation.slots import Slot
+from graders.importing.entries import Entry, Numbering, entries
+from graders.importing.errors import BadFileError
+from graders.importing.files import InputFile
+from graders.text import counted, one_line
+from store import generating, imports
+from store.database import Database
+from store.filters import Filter
+from store.records import ReplyRecord
+from store.tables import Problem
+
+_OPENAI_REQUESTS = 50_000
+
+
+def _digest(value: object, length: int) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
+
+
+def _problem_digest(slot: Slot) -> str:
+    """The same in any database that has the dataset."""
+    return _digest([slot.benchmark, slot.variant, slot.group, slot.fixed_language, slot.key], 24)
+
+
+def write_requests(database: Database, selection: Filter, settings: Generation, path: Path) -> str:
+    """For the replies that are not there yet. Returns a sentence on what was written."""
+    if path.resolve() in database.files:
+        raise UserError(f"{path}: this is the database; name another file")
+    lines, known, builder = [], [], requests.Requests(settings)
+    with database.read() as session:
+        for slot in slots.wanted(session, selection, settings):
+            request = builder.of(session, slot)
+            name = f"ce-{_problem_digest(slot)}-{slot.n}-{_digest([slot.model, request.body], 12)}"
+            lines.append(
+                {"custom_id": name, "method": "POST", "url": f"/v1{settings.endpoint}", "body": request.body}
+            )
+            known.append({"custom_id": name, "model": slot.model, "generation": request.generation})
+    if not lines:
+        raise UserError(f"{settings.stored_name} has a reply to every one of these problems.")
+    with database.write() as session:
+        generating.remember(session, known)
+    write_files({path: json_lines(lines)})
+    advice = f" OpenAI takes {_OPENAI_REQUESTS:,} at a time." * (len(lines) > _OPENAI_REQUESTS)
+    return f"Wrote {path}: {counted(len(lines), 'request')}. `import` takes their results.{advice}"
+
+
+def read_results(session: Session, file: InputFile) -> list[tuple[Benchmark, ReplyFile]] | None:
+    """A request that failed gives no sample. One that is not ours gives a reply to be compiled."""
+    if not any(file.has("custom_id", name) for name in ("response", "result", "error")):
+        return None
+    listed = list(entries(file.records))
+    known = generating.remembered(session, (entry.key("custom_id") for entry in listed))
+    problems = {_problem_digest(Slot.of(row, "", 0)): row for row in imports.catalogue(session, Filter())}
+    records: defaultdict[tuple[str, str, str], dict[object, ReplyRecord]] = defaultdict(dict)
+    numbering, failures, repeats = Numbering(), [], []
+    for entry in listed:
+        name, found = entry.key("custom_id"), _answers(entry)
+        if not found:
+            failures.append(f"entry {entry.position + 1} ({_failure(entry)})")
+        match name.split("-"):
+            case ["ce", digest, n, _] if len(digest) == 24 and n.isdecimal() and len(n) < 9:
+                if digest not in problems:
+                    raise entry.error("no imported problem has this custom_id; import its dataset too")
+                slot, found = Slot.of(problems[digest], "", int(n)), found[:1]
+                question = session.get_one(Problem, slot.problem_id).prompt
+            case _:
+                slot, question = (
+                    Slot(custom.NAME, "", "", file.location.stem, "", name, 0, entry.position, None),
+                    "",
+                )
+        for answer in found:
+            slot = slot if slot.problem_id else replace(slot, n=numbering.next(entry, name))
+            model = known[name].model if name in known else answer.model or file.location.stem
+            record = requests.blank(slot, question, known[name].generation if name in known else {})
+            own = records[slot.benchmark, model, slot.variant]
+            if record.identity in own:
+                repeats.append(f"entry {entry.position + 1}")
+            own.setdefault(record.identity, requests.answered(record, answer))
+    notes = [
+        *(_note(failures, "request", "failed and gave no sample") if failures else ()),
+        *(_note(repeats, "result", "left out as a second to one request") if repeats else ()),
+        *numbering.notes,
+    ]
+    if not records:
+        raise BadFileError(notes[0])
+    return [
+        (
+            benchmarks.BY_NAME[benchmark],
+            ReplyFile(model, variant, list(own.values()), tuple(notes) * (not number)),
+        )
+        for number, ((benchmark, model, variant), own) in enumerate(records.items())
+    ]
+
+
+def _answers(entry: Entry) -> list[Answer]:
+    fields: Any = entry.fields
+    if field(fields, "result", "type") == "succeeded":
+        return answers.of_anthropic(field(fields, "result", "message"))
+    succeeded = field(fields, "response", "status_code") in (200, None) and not field(fields, "error")
+    return answers.of_openai(field(fields, "response", "body")) if succeeded else []
+
+
+def _failure(entry: Entry) -> str:
+    places = (("error",), ("response", "body", "error"), ("result", "error"), ("result", "type"))
+    said = (answers.complaint(field(entry.fields, *place)) for place in places)
+    return one_line(next(filter(None, said), "no reply"), 120)
+
+
+def _note(places: list[str], noun: str, what: str) -> list[str]:
+    return [f"{counted(len(places), noun)} {what}: {', '.join(places[:3])}" + ", …" * (len(places) > 3)]

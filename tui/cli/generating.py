@@ -1,0 +1,121 @@
+"""`generate`, `repair` and `templates`."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graders.generation.settings import MAX_CONCURRENCY, MAX_SAMPLES, STYLES, Generation
+from graders.running.settings import Settings
+from tui.cli.context import Context, F, sandbox_option, where_option
+from tui.cli.runs import detach_option, follow
+
+if TYPE_CHECKING:
+    from store.filters import Filter
+
+
+def _finite(ctx: click.Context, parameter: click.Parameter, number: float | None) -> float | None:
+    if number is not None and not math.isfinite(number):
+        raise click.BadParameter("must be a number")
+    return number
+
+
+def _number(flag: str, kind: click.IntRange | click.FloatRange, text: str) -> Callable[[F], F]:
+    default = getattr(Generation, flag.strip("-").replace("-", "_"))
+    return click.option(
+        flag, type=kind, default=default, show_default=True, metavar="N", callback=_finite, help=text
+    )
+
+
+def _asking_options(command: F) -> F:
+    above_0, folder = (
+        click.FloatRange(0, min_open=True),
+        click.Path(exists=True, file_okay=False, path_type=Path),
+    )
+    options: list[Callable[[F], F]] = [
+        click.option("--base-url", default="", metavar="URL", help="Such as http://127.0.0.1:8000/v1."),
+        click.option("--model", required=True, metavar="NAME", help="As the server knows it."),
+        click.option("--name", default="", metavar="M", help="The model's name here, if it is another."),
+        where_option,
+        click.option("--style", type=click.Choice(STYLES), default="chat", show_default=True),
+        click.option("--templates", type=folder, help="A folder with your own wording."),
+        _number("--temperature", click.FloatRange(0), "By default 0, and 0.8 for several samples."),
+        _number("--top-p", click.FloatRange(0, 1), "By default the server's."),
+        _number("--max-tokens", click.IntRange(1, 10**8), "Of a reply."),
+        click.option(
+            "--extra", default="", metavar="JSON", help="More fields for each request. A null removes one."
+        ),
+        _number("--concurrency", click.IntRange(1, MAX_CONCURRENCY), "Requests at once."),
+        _number("--rpm", above_0, "At most this many requests a minute."),
+        _number("--request-timeout", above_0, "Seconds to wait for a reply."),
+        detach_option,
+        sandbox_option,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@_asking_options
+@_number("--samples", click.IntRange(1, MAX_SAMPLES), "Replies to each problem.")
+@click.option(
+    "--batch-file", type=click.Path(path_type=Path), help="Ask no server: write an OpenAI Batch file."
+)
+@click.pass_obj
+def generate(context: Context, /, **options: Any) -> None:
+    """Ask a model for the replies that it lacks, and grade them as they arrive.
+
+    The key comes from OPENAI_API_KEY. The same command resumes an unfinished run.
+    """
+    _ask(context, **options)
+
+
+@click.command()
+@_asking_options
+@click.pass_obj
+def repair(context: Context, /, **options: Any) -> None:
+    """Send failures back with their diagnostics, and store the replies as the next round.
+
+    Takes this model's failures, unless the filter has model: or sample:.
+    """
+    _ask(context, repair=True, **options)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+def templates(folder: Path) -> None:
+    """Write the prompt templates into a folder, to be edited."""
+    from graders.generation.templates import write_built_in
+    from tui.cli import output
+
+    output.say(write_built_in(folder))
+
+
+def _ask(
+    context: Context,
+    selection: "Filter",
+    templates: Path | None,
+    extra: str,
+    detach: bool,
+    no_sandbox: bool,
+    batch_file: Path | None = None,
+    **options: Any,
+) -> None:
+    from graders.generation import batches, starting
+    from graders.generation.templates import read_own
+    from tui.cli import output
+
+    if not (options["base_url"] or batch_file):
+        raise click.UsageError("Missing option '--base-url'.")
+    own = read_own(templates) if templates else {}
+    settings = Generation(templates=own, extra=starting.extra_fields(extra), **options)
+    output.say(*(f"Warning: {line}" for line in starting.warnings(context.database, selection, settings)))
+    if batch_file:
+        output.say(batches.write_requests(context.database, selection, settings, batch_file))
+    elif started := starting.generate(context.database, selection, settings, Settings(no_sandbox=no_sandbox)):
+        follow(context, started, detach=detach)
+    else:
+        output.say(starting.nothing_to_do(settings))

@@ -1,0 +1,45 @@
+"""Asking which column of a table is which."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.suggester import SuggestFromList
+from textual.widgets import Static
+
+from graders.benchmarks.custom.reading import ROLES
+from graders.importing.errors import UnclearColumnsError
+from tui import look
+from tui.screens.dialog import Dialog
+from tui.widgets.inputs import Line, field
+
+
+class ColumnsDialog(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "app.focus_next"),
+        Binding("up", "app.focus_previous"),
+    ]
+
+    def __init__(self, unclear: UnclearColumnsError, chosen: Callable[[dict[str, str]], object]) -> None:
+        super().__init__("Which column is which?", "Enter previews · → completes · ↑↓ field · Esc cancels")
+        self._columns, self._chosen = unclear.columns, chosen
+        self._lines = {
+            role: Line(unclear.obvious.get(role, ""), "none" * (role != "reply")) for role in ROLES
+        }
+        for line in self._lines.values():
+            line.suggester = SuggestFromList([look.line(name).plain for name in self._columns])
+
+    def body(self) -> ComposeResult:
+        yield Static(look.plain(f"The file has: {', '.join(self._columns[:40])}"))
+        yield from (field(role.title(), line) for role, line in self._lines.items())
+
+    def action_submit(self) -> None:
+        named = {role: line.value.strip().lower() for role, line in self._lines.items()}
+        if wrong := [
+            role for role, name in named.items() if name not in self._columns and (name or role == "reply")
+        ]:
+            self.show_error(f"Name one of the file's columns for the {wrong[0]}.")
+        else:
+            self.dismiss()
+            self._chosen(named)

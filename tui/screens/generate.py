@@ -1,0 +1,123 @@
+"""Asking a model for replies, or to repair its failures."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input, Static
+
+from graders import selection
+from graders.errors import EXPECTED, UserError
+from graders.generation import batches, slots, starting, templates
+from graders.generation.settings import KEY_VARIABLE, MAX_CONCURRENCY, MAX_SAMPLES, STYLES, Generation
+from graders.running import progress
+from graders.running.settings import Settings
+from graders.text import counted
+from store.filters import Filter
+from store.tables import RunKind
+from tui import look
+from tui.screens.dialog import Dialog
+from tui.widgets.filter_line import FilterLine
+from tui.widgets.inputs import Line, PathLine, field, number_in
+from tui.widgets.loader import Loader
+
+
+class GenerateDialog(Dialog):
+    """Starts from the settings of the last such run."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "app.focus_next"),
+        Binding("up", "app.focus_previous"),
+    ]
+
+    def __init__(self, current: Filter, *, repair: bool = False) -> None:
+        super().__init__("Self-repair" if repair else "Generate", "Enter starts · ↑↓ field · Esc cancels")
+        earlier = (run.settings for run in self.app.pulse.runs if run.kind == RunKind.GENERATE)
+        self._last = last = replace(Generation.of(next(earlier, {"model": ""})), repair=repair, name="")
+        self._server = Line(last.base_url, f"such as http://127.0.0.1:8000/v1, with {KEY_VARIABLE}")
+        self._model = Line(last.model, "as the server knows it")
+        self._filter = FilterLine(str(current), "its failures" if repair else "every imported problem")
+        self._samples = Line("", "replies to each problem; by default 1")
+        self._style = Line(last.style, " or ".join(STYLES))
+        self._temperature = Line("", "by default 0, and 0.8 for several samples")
+        self._tokens = Line(str(last.max_tokens))
+        self._concurrency = Line(str(last.concurrency))
+        self._templates = PathLine("", "a folder with your own wording")
+        self._batch = PathLine("", "ask no server: write an OpenAI Batch file")
+        self._summary, self._loader = Static(classes="note"), Loader(self)
+
+    def body(self) -> ComposeResult:
+        lines = {
+            "Server": self._server,
+            "Model": self._model,
+            "Filter": self._filter,
+            "Samples": self._samples,
+            "Style": self._style,
+            "Temperature": self._temperature,
+            "Max tokens": self._tokens,
+            "At once": self._concurrency,
+            "Templates": self._templates,
+            "Batch file": self._batch,
+        }
+        unused = (self._samples, self._batch) if self._last.repair else ()
+        yield from (field(label, line) for label, line in lines.items() if line not in unused)
+        yield self._summary
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.input not in (self._model, self._filter, self._samples):
+            return
+        try:
+            chosen, settings = selection.parse(self._filter.value), self._settings()
+        except EXPECTED as error:
+            self._say(error)
+            return
+        database = self.app.database
+        self._loader.load(
+            lambda session: [
+                f"{counted(len(slots.wanted(session, chosen, settings)), 'request')} to make.",
+                *starting.warnings(database, chosen, settings),
+            ],
+            lambda sentences: self._say(" ".join(sentences)),
+            self._say,
+        )
+
+    def action_submit(self) -> None:
+        path = self._batch.path.absolute() if self._batch.value.strip() else None
+        try:
+            chosen, settings = selection.parse(self._filter.value), self._settings()
+            if self._templates.value.strip():
+                settings = replace(settings, templates=templates.read_own(self._templates.path))
+        except EXPECTED as error:
+            self.show_error(error)
+            return
+        database = self.app.database
+
+        def start() -> str:
+            started = starting.generate(database, chosen, settings, Settings())
+            self.app.watch_runs(started)
+            return f"Queued {progress.waiting(started)}." if started else starting.nothing_to_do(settings)
+
+        if path is None:
+            self.attempt(start)
+        elif self.may_write(path):
+            self.attempt(lambda: batches.write_requests(database, chosen, settings, path))
+
+    def _say(self, what: object) -> None:
+        self._summary.update(look.plain(what))
+
+    def _settings(self) -> Generation:
+        if (style := self._style.value.strip().lower()) not in STYLES:
+            raise UserError(f"The style is {' or '.join(STYLES)}.")
+        return Generation(
+            base_url=self._server.value.strip(),
+            model=self._model.value.strip(),
+            repair=self._last.repair,
+            samples=int(number_in(self._samples, "Samples", 1, MAX_SAMPLES) or 1),
+            style=style,
+            temperature=number_in(self._temperature, "The temperature", 0, 100),
+            max_tokens=int(number_in(self._tokens, "Max tokens", 1, 10**8) or Generation.max_tokens),
+            concurrency=int(
+                number_in(self._concurrency, "At once", 1, MAX_CONCURRENCY) or Generation.concurrency
+            ),
+        )
