@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from graders.errors import UserError
 from graders.replies import guesslang
-from graders.running.grader import machine_for
+from graders.running.runner import machine_for
 from graders.running.settings import Settings
 from toolchains import languages
 from toolchains.cores import allowed_cores
@@ -64,7 +64,7 @@ def known_names(words: Sequence[str]) -> list[str]:
 
 def checks(names: Sequence[str] = NAMES, *, self_test: bool = True) -> Iterator[Check]:
     """In the order of the names. Without `self_test`, a language is only looked for."""
-    machine = machine_for(None, Settings())
+    machine = machine_for(Settings())
     special: dict[str, Callable[[], Check]] = {SANDBOX: _sandbox, GUESSLANG: _guesslang}
 
     def check(name: str) -> Check:

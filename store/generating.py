@@ -55,11 +55,6 @@ def feed(session: Session, run: Run, sample_ids: Collection[int]) -> None:
             grading.state, grading.finished_at = RunState.ACTIVE, None
 
 
-def stop(session: Session, run: Run, reason: str) -> None:
-    if run.state == RunState.ACTIVE:
-        run.state, run.note = RunState.PAUSED, reason
-
-
 def remember(session: Session, batch: Sequence[dict[str, Any]]) -> None:
     """Rows of BatchRequest."""
     ids = among(col(BatchRequest.custom_id), (row["custom_id"] for row in batch))

@@ -108,6 +108,13 @@ def set_state(session: Session, run: Run, state: RunState) -> None:
         release(session, col(Item.run_id) == run.id)
 
 
+def stop(session: Session, run: Run, reason: str) -> None:
+    """Pauses a run that cannot go on."""
+    if run.state == RunState.ACTIVE:
+        set_state(session, run, RunState.PAUSED)
+        run.note = reason
+
+
 class Lease(NamedTuple):
     """An item, as a worker holds it."""
 

@@ -178,6 +178,8 @@ class Run(Row, table=True):
     """Why it stopped by itself, or else the last thing that went wrong."""
     prompt_tokens: int = 0
     reply_tokens: int = 0
+    boxes: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON, nullable=False)
+    """Of a run on a cluster: each box as it was last seen."""
 
 
 class Item(Row, table=True):

@@ -1,5 +1,6 @@
 """A job and its outcome: plain values, so that a cache or another machine can stand in for a run."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from enum import StrEnum
@@ -50,6 +51,10 @@ class Job:
     runs: tuple[Run, ...] = ()
     optimised: bool = False
     """Build for speed, because the runs have tight time limits."""
+
+    def key(self, setting: str) -> str:
+        """Equal for jobs that must have the same outcome, given `Machine.setting`."""
+        return hashlib.sha256(f"{setting}{self!r}".encode()).hexdigest()
 
 
 class Ending(StrEnum):
@@ -112,6 +117,7 @@ class Outcome:
     outdated: bool = False
     sandbox: str = ""
     host: str = ""
+    cached: bool = False
 
     @property
     def steps(self) -> tuple[Step, ...]:

@@ -58,14 +58,21 @@ class Machine:
         except FaultError as error:
             return Outcome(fault=error.fault, host=socket.gethostname())
 
-    def key(self, job: Job) -> str | None:
-        """Equal for jobs that must have the same outcome here. None where there is no toolchain."""
-        language = languages.BY_NAME[job.language]
-        try:
-            setting = self._once("key", language, lambda: self._setting(language))
-        except FaultError:
-            return None
-        return hashlib.sha256(f"{setting}{job!r}".encode()).hexdigest()
+    def setting(self, language: Language) -> str:
+        """A digest of all but the job that an outcome depends on, our own commands and helpers included."""
+
+        def digest() -> str:
+            toolchain = self.toolchain(language)
+            facts = (
+                toolchain.fingerprint,
+                toolchain.flags,
+                toolchain.environment,
+                self.sandbox.tier,
+                own_code(),
+            )
+            return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+        return self._once("setting", language, digest)
 
     def surroundings(self, language: Language) -> Request:
         """What this language's jobs can see, for commands that are no job."""
@@ -84,13 +91,6 @@ class Machine:
         if isinstance(known := self._known[key], Fault):
             raise FaultError(known.cause, known.message)
         return cast(T, known)
-
-    def _setting(self, language: Language) -> str:
-        """All but the job that an outcome depends on, our own commands and helpers included."""
-        toolchain = self.toolchain(language)
-        return repr(
-            (toolchain.fingerprint, toolchain.flags, toolchain.environment, self.sandbox.tier, _own_code())
-        )
 
     def _test(self, language: Language, execution: bool) -> str:
         test = partial(self_test.of_execution if execution else self_test.of_check, language)
@@ -159,6 +159,6 @@ class Machine:
 
 
 @cache
-def _own_code() -> bytes:
+def own_code() -> str:
     files = sorted(file for file in Path(__file__).parent.rglob("*.*") if file.suffix != ".pyc")
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

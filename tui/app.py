@@ -12,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from store.filters import Filter
+from tui.screens.boxes import BoxesScreen
 from tui.screens.causes import CausesScreen
 from tui.screens.compare import CompareScreen
 from tui.screens.help import MOVING, HelpScreen
@@ -28,6 +29,7 @@ from tui.shell import Shell
 
 _HANG_UP_SECONDS = 3
 _PAGES: dict[str, Callable[[], Page]] = {
+    "boxes": BoxesScreen,
     "import": ImportScreen,
     "imports": ImportsScreen,
     "runs": RunsScreen,

@@ -1,6 +1,7 @@
 """Scores in words, the same in the app, on the command line and in reports."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from graders import benchmarks
 from graders.analysis.scores import Entrant, Score, Scores
@@ -43,6 +44,14 @@ def in_depth(scores: Scores) -> list[str]:
     else:
         return []
     return [f"lenient {score.lenient:.1%}"] * bool(score.decided) + found
+
+
+def mixed_versions(used: Iterable[tuple[str, str, int]]) -> list[str]:
+    """Given how many verdicts each language's each toolchain gave."""
+    versions: defaultdict[str, set[str]] = defaultdict(set)
+    for language, toolchain, _ in used:
+        versions[language].add(toolchain.rpartition(" ")[2])
+    return [f"mixes {name} {' and '.join(sorted(own))}" for name, own in versions.items() if len(own) > 1]
 
 
 def lines(scores: Scores, entrant: Entrant, ks: Sequence[int] = ()) -> Iterator[tuple[str, ...]]:

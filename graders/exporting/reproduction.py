@@ -7,7 +7,7 @@ from shlex import join
 
 from graders.errors import UserError
 from graders.exporting.atomic import path_segment, write_files
-from graders.running.grader import machine_for
+from graders.running.runner import machine_for
 from graders.running.settings import Settings
 from graders.text import one_line, printable
 from store.database import Database
@@ -58,7 +58,7 @@ exec {_confined(database, languages.BY_NAME[attempt.language])}
 
 def _confined(database: Database, language: Language) -> str:
     """With bubblewrap, the script needs nothing of this product."""
-    machine = machine_for(database, Settings())
+    machine = machine_for(Settings(), database.files)
     if machine.sandbox.tier is not Tier.BUBBLEWRAP:
         ours = join([sys.executable, "-P", "-m", "toolchains.by_hand", language.name])
         return f'{ours} "$here" sh "$here/steps.sh" "$here"'

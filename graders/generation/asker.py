@@ -22,7 +22,7 @@ from graders.generation.settings import Generation
 from graders.generation.slots import Slot
 from graders.importing.pairing import pairer
 from graders.running import presence
-from store import generating, imports
+from store import generating, imports, queue
 from store.database import Database
 from store.records import Pairing, ReplyRecord
 from store.tables import Run, RunState, SourceKind
@@ -61,11 +61,11 @@ class Asker:
             stops = [self._take(session, run, task, pair) for task in list(self._under_way) if task.done()]
             try:
                 if reason := next(filter(None, stops), ""):
-                    generating.stop(session, run, reason)
+                    queue.stop(session, run, reason)
                 elif run.state == RunState.ACTIVE:
                     self._ask_more(session, run)
             except UserError as error:
-                generating.stop(session, run, str(error))
+                queue.stop(session, run, str(error))
             return run.state == RunState.ACTIVE
 
     def _take(

@@ -26,7 +26,7 @@ def generate(database: Database, selection: Filter, settings: Generation, gradin
     An unfinished run for the same replies is resumed, under these settings.
     """
     _require_url(settings.base_url)
-    runs.require_sandbox(grading)
+    runs.require_a_place(grading)
     with database.write() as session:
         run = _unfinished(session, selection, settings)
         if run is None:

@@ -3,11 +3,12 @@
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from graders.running.tasks import Task
 from store.queue import Lease
+
+Work = Callable[[], Any]
 
 _BRIEF_SECONDS, _STREAK, _STEP_BACK_SECONDS = 0.005, 8, 0.05
 
@@ -15,12 +16,13 @@ _BRIEF_SECONDS, _STREAK, _STEP_BACK_SECONDS = 0.005, 8, 0.05
 class Crew:
     """Never waits for the database: its feeder keeps a backlog, and collects the results when it likes."""
 
-    def __init__(self) -> None:
+    def __init__(self, attention: threading.Event) -> None:
+        """It sets `attention` when a thread runs out of work."""
         self._lock = threading.Lock()
         self._work = threading.Condition(self._lock)
-        self._attention = threading.Event()
+        self._attention = attention
         self._widths: Mapping[int, int] = {}
-        self._backlogs: dict[int, deque[tuple[Lease, Task]]] = {}
+        self._backlogs: dict[int, deque[tuple[Lease, Work]]] = {}
         self._running = Counter[int]()
         self._results: list[tuple[Lease, Any]] = []
         self._threads: list[threading.Thread] = []
@@ -42,7 +44,7 @@ class Crew:
             self._threads[-1].start()
         return dropped
 
-    def add(self, run_id: int, tasks: Iterable[tuple[Lease, Task]]) -> None:
+    def add(self, run_id: int, tasks: Iterable[tuple[Lease, Work]]) -> None:
         with self._lock:
             self._backlogs.setdefault(run_id, deque()).extend(tasks)
             self._work.notify_all()
@@ -54,13 +56,8 @@ class Crew:
     def collect(self) -> tuple[list[tuple[Lease, Any]], set[int]]:
         """The results so far, where an exception stands for itself; and the runs with a task under way."""
         with self._lock:
-            self._attention.clear()
             results, self._results = self._results, []
             return results, set(+self._running)
-
-    def wait(self, seconds: float) -> None:
-        """Less, if a thread runs out of work."""
-        self._attention.wait(seconds)
 
     def dismiss(self) -> None:
         with self._lock:
@@ -69,7 +66,7 @@ class Crew:
         for thread in self._threads:
             thread.join()
 
-    def _take(self) -> tuple[Lease, Task] | None:
+    def _take(self) -> tuple[Lease, Work] | None:
         with self._lock:
             while not self._dismissed:
                 for run_id, width in self._widths.items():

@@ -4,29 +4,30 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from typing import Any
 
 from sqlmodel import col, select
 
 from graders import benchmarks
+from graders.cluster import roster
 from graders.errors import UserError
 from graders.running import presence
 from graders.running.presence import Keeper
+from graders.running.runner import require_sandbox
 from graders.running.settings import Settings
 from store import queue
 from store.database import Database
 from store.filters import Filter, where
 from store.status import Status
 from store.tables import Item, Run, RunKind, RunState, Sample
-from toolchains import config, languages
-from toolchains.job import FaultError
-from toolchains.sandbox.launch import best_tier
+from toolchains import languages
 
 _POLL_SECONDS = 0.1
 
 
 def grade(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues what is pending or ungraded, and resumes the unfinished runs that hold some of the selection."""
-    require_sandbox(settings)
+    require_a_place(settings)
     with database.write() as session:
         runs = []
         for run in reversed(queue.runs(session, queue.UNFINISHED)):
@@ -35,11 +36,18 @@ def grade(database: Database, selection: Filter, settings: Settings) -> list[Run
                 chosen = col(Item.sample_id).in_(select(Sample.id).where(selection.condition()))
                 queue.withdraw(session, chosen & (col(Item.run_id) == run.id))
             elif wanted:
-                run.settings = run.settings | settings.given()
+                run.settings = _resumed(run, settings)
                 queue.set_state(session, run, RunState.ACTIVE)
                 runs.append(run)
         created = queue.create(session, RunKind.GRADE, selection, settings.given())
     return [*runs, created] if created else runs
+
+
+def _resumed(run: Run, settings: Settings) -> dict[str, Any]:
+    """A paused run goes on where the user now says, which without a cluster is here."""
+    stays = run.state == RunState.ACTIVE and not settings.cluster
+    own = Settings.of(run.settings)
+    return (own if stays else replace(own, cluster="", tls="")).given() | settings.given()
 
 
 def rerun_selection(selection: Filter) -> Filter:
@@ -53,7 +61,7 @@ def rerun_selection(selection: Filter) -> Filter:
 
 def rerun(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues exactly the selection, past the cache."""
-    require_sandbox(settings)
+    require_a_place(settings)
     kind, settings = RunKind.RERUN, replace(settings, no_cache=True)
     if settings.language:
         kind, settings = RunKind.TRIAL, replace(settings, language=language_name(settings.language))
@@ -81,25 +89,22 @@ def try_code(database: Database, sample_id: int, code: str) -> list[Run]:
 
 def check(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues the dataset check of the problems that have not had it, and resumes an unfinished one."""
-    require_sandbox(settings)
+    require_a_place(settings)
     checkable = [benchmark.name for benchmark in benchmarks.ALL if benchmark.check]
     with database.write() as session:
         runs = [run for run in queue.runs(session, queue.UNFINISHED) if run.kind == RunKind.CHECK]
         for run in runs:
+            run.settings = _resumed(run, settings)
             queue.set_state(session, run, RunState.ACTIVE)
         created = queue.create_check(session, checkable, selection, settings.given(), again=settings.no_cache)
     return [*runs, created] if created else runs
 
 
-def require_sandbox(settings: Settings) -> None:
-    config.load()  # so that a mistake in it is refused now
-    try:
-        if not settings.no_sandbox:
-            best_tier()
-    except FaultError as error:
-        raise UserError(
-            f"{error}\nModel code is not graded without a sandbox, unless you pass --no-sandbox."
-        ) from error
+def require_a_place(settings: Settings) -> None:
+    if not settings.cluster:
+        require_sandbox(settings)
+    elif not any(box.languages for box in roster.look(settings.cluster, settings.tls)):
+        raise UserError(f"No box at {settings.cluster} can grade. `codeeval-tui cluster status` lists them.")
 
 
 def set_state(database: Database, run_ids: Sequence[int], state: RunState) -> None:

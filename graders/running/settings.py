@@ -18,6 +18,10 @@ class Settings:
     no_sandbox: bool = False
     language: str = ""
     """Grade as this language. Such an attempt is a trial, and changes no verdict."""
+    cluster: str = ""
+    """The address of a scheduler, whose boxes then run the jobs."""
+    tls: str = ""
+    """The folder of its certificates, if not the usual one."""
 
     def given(self) -> dict[str, Any]:
         """What differs from the defaults: all that a run stores."""

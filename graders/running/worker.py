@@ -3,23 +3,27 @@
 import logging
 import os
 import sys
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
-from sqlmodel import Session
+from sqlmodel import Session, col
 
+from graders.cluster.dispatcher import Dispatcher
 from graders.errors import EXPECTED
 from graders.garbage import collect_less_garbage
 from graders.running import presence, tasks
+from graders.running.cache import Cache
 from graders.running.crew import Crew
-from graders.running.grader import Grader
+from graders.running.runner import Runner, machine_for
 from graders.running.settings import Settings
-from store import generating, queue
+from store import queue
 from store.database import Database
 from store.outcomes import Outcomes
-from store.tables import Run, RunKind, RunState
+from store.tables import Item, Run, RunKind, RunState
 from toolchains import priority
 from toolchains.cores import allowed_cores
 from toolchains.sandbox.launch import StoppedError
@@ -34,8 +38,11 @@ class Worker:
         self._database = database
         self._cores = allowed_cores()
         self._outcomes = Outcomes(database)
-        self._graders: dict[int, Grader] = {}
-        self._crew = Crew()
+        self._attention = threading.Event()
+        self._crew = Crew(self._attention)
+        self._settings: dict[int, Settings] = {}
+        self._runners: dict[int, Runner] = {}
+        self._dispatchers: dict[int, Dispatcher] = {}
         self._ticked = time.monotonic()
 
     def drain(self) -> None:
@@ -43,48 +50,50 @@ class Worker:
             queue.release(session)  # whoever held these leases held our lock, and is dead
         try:
             while self._tick():
-                self._crew.wait(_TICK_SECONDS)
+                self._attention.wait(_TICK_SECONDS)
+                self._attention.clear()
         finally:
-            for grader in self._graders.values():
-                grader.stop()
+            for run_id in list(self._settings):
+                self._drop(run_id)
             self._crew.dismiss()
 
     def _tick(self) -> bool:
-        """Stores what has finished and tops up the backlog. False when nothing is left."""
+        """Stores what has finished and tops up the backlogs. False when nothing is left."""
         results, under_way = self._crew.collect()
+        for dispatcher in self._dispatchers.values():
+            results += dispatcher.collect()
         for _, result in results:
             if isinstance(result, Exception) and not isinstance(result, StoppedError):
                 raise result
         finished = Counter(lease.run_id for lease, _ in results)
         self._outcomes.flush()
         with self._database.write() as session:
-            self._account_time(session, {*under_way, *finished})
+            self._account_time(session, {*under_way, *finished, *self._dispatchers})
             tasks.store(session, [pair for pair in results if not isinstance(pair[1], StoppedError)])
             queue.give_back(session, (lease for lease, result in results if isinstance(result, StoppedError)))
-            active = self._still_active(session)
-            # Shortest first, so that a rerun of three samples does not wait behind an hour of grading.
-            ours = sorted(
-                (run for run in active if run.kind != RunKind.GENERATE),
-                key=lambda run: (run.total - run.done, run.id),
-            )
-            widths = self._take_on(session, ours)
-            claimed = {}
-            for run_id, width in widths.items():
-                wanted = min(4 * width + 3 * finished[run_id], _MOST_BACKLOG + width) - self._crew.backlog(
-                    run_id
-                )
+            active, claimed = self._still_active(session), {}
+            for run_id, (width, backlog) in self._take_on(session, active).items():
+                wanted = min(4 * width + 3 * finished[run_id], _MOST_BACKLOG + 4 * width) - backlog
                 if wanted > 0 and (leases := queue.claim(session, run_id, wanted)):
-                    claimed[run_id] = tasks.tasks_of(session, leases, self._graders[run_id])
+                    claimed[run_id] = tasks.tasks_of(session, leases, self._settings[run_id])
         for run_id, own in claimed.items():
-            self._crew.add(run_id, own)
+            if runner := self._runners.get(run_id):
+                self._crew.add(run_id, ((lease, partial(runner.drive, task)) for lease, task in own))
+            else:
+                self._dispatchers[run_id].add(own)
         return bool(active or under_way)
 
     def _still_active(self, session: Session) -> list[Run]:
         """A generating run whose asker has died is paused, since only the user can give it its key again."""
+        for run_id, dispatcher in self._dispatchers.items():
+            run = session.get_one(Run, run_id)
+            run.boxes = dispatcher.boxes or run.boxes
+            if dispatcher.trouble:
+                queue.stop(session, run, dispatcher.trouble)
         for run in queue.runs(session, [RunState.ACTIVE]):
             if run.kind == RunKind.GENERATE and not presence.is_asking(self._database, run.id):
                 said = presence.last_words(presence.asker_log(self._database, run.id))
-                generating.stop(session, run, f"Its process ended: {said}.")
+                queue.stop(session, run, f"Its process ended: {said}.")
             queue.finish_if_done(session, run)
         return list(queue.runs(session, [RunState.ACTIVE]))
 
@@ -94,18 +103,38 @@ class Worker:
             session.get_one(Run, run_id).busy_seconds += now - self._ticked
         self._ticked = now
 
-    def _take_on(self, session: Session, active: list[Run]) -> dict[int, int]:
-        """Stops the jobs of every other run, and of one whose settings have changed. Returns the widths."""
-        wanted = {run.id: Settings.of(run.settings) for run in active}
-        for run_id, grader in list(self._graders.items()):
-            if wanted.get(run_id) != grader.settings:
-                self._graders.pop(run_id).stop()
+    def _take_on(self, session: Session, active: list[Run]) -> dict[int, tuple[int, int]]:
+        """Stops the jobs of every other run, and of one whose settings have changed.
+
+        Returns each run's width and backlog.
+        """
+        # Shortest first, so that a rerun of three samples does not wait behind an hour of grading.
+        ordered = sorted(active, key=lambda run: (run.total - run.done, run.id))
+        wanted = {run.id: Settings.of(run.settings) for run in ordered if run.kind != RunKind.GENERATE}
+        for run_id, settings in list(self._settings.items()):
+            if wanted.get(run_id) != settings:
+                if run_id in self._dispatchers:
+                    queue.release(session, col(Item.run_id) == run_id)
+                self._drop(run_id)
                 wanted.pop(run_id, None)  # until the next tick, so that its backlog is dropped
-        for run_id in wanted.keys() - self._graders.keys():
-            self._graders[run_id] = Grader(self._database, wanted[run_id], self._outcomes)
-        widths = {run_id: settings.jobs or self._cores for run_id, settings in wanted.items()}
+        for run_id in wanted.keys() - self._settings.keys():
+            self._begin(run_id, wanted[run_id])
+        widths = {run_id: own.jobs or self._cores for run_id, own in wanted.items() if not own.cluster}
         queue.give_back(session, self._crew.prioritise(widths))
-        return widths
+        local = {run_id: (width, self._crew.backlog(run_id)) for run_id, width in widths.items()}
+        return local | {run_id: (each.width, each.backlog) for run_id, each in self._dispatchers.items()}
+
+    def _begin(self, run_id: int, settings: Settings) -> None:
+        cache = Cache(self._outcomes, settings)
+        if settings.cluster:
+            self._dispatchers[run_id] = Dispatcher(settings, cache, self._attention)
+        else:
+            self._runners[run_id] = Runner(machine_for(settings, self._database.files), cache)
+        self._settings[run_id] = settings
+
+    def _drop(self, run_id: int) -> None:
+        del self._settings[run_id]
+        (self._runners.pop(run_id, None) or self._dispatchers.pop(run_id)).stop()
 
 
 def work(database: Database) -> None:

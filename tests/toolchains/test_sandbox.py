@@ -1,7 +1,10 @@
+import os
 import socket
+import tempfile
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +12,7 @@ from tests.support import machine, need, processes_with, until
 from toolchains import languages
 from toolchains.job import Job, Limits, Run
 from toolchains.machine import Machine
+from toolchains.sandbox import enclosures
 from toolchains.sandbox.launch import Sandbox, StoppedError, Tier
 from toolchains.sandbox.requests import Order, Request
 
@@ -90,3 +94,12 @@ def test_nothing_outlives_a_stopped_job(tier):
         with pytest.raises(StoppedError):
             running.result()
     assert processes_with(marker) == []
+
+
+def test_the_scratch_folder_of_a_killed_worker_goes_with_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    live = Path(enclosures.unconfined()["folder"])
+    dead = live.with_name(live.name.replace(f"-{os.getpid()}-", f"-{2**23}-"))
+    live.mkdir(), dead.mkdir()
+    Sandbox(Tier.LANDLOCK)
+    assert list(tmp_path.iterdir()) == [live]

@@ -1,5 +1,8 @@
 """What a job may touch where there are no namespaces."""
 
+import hashlib
+import os
+import socket
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +11,7 @@ from typing import Any
 
 from toolchains.sandbox import bubblewrap, seccomp
 from toolchains.sandbox.inside import landlock
+from toolchains.sandbox.inside.enclosure import remove
 
 PREFIX = "codeeval-job-"
 
@@ -16,9 +20,22 @@ _SYSTEM = (*bubblewrap.SYSTEM, "/proc", "/etc/ssl/openssl.cnf", "/etc/localtime"
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 
 
+def _ours() -> str:
+    """The start of the names in which a process id means here what it meant to whoever chose it."""
+    owner = f"{os.getuid()} {socket.gethostname()} {Path('/proc/self/ns/pid').readlink()}"
+    return f"{PREFIX}{hashlib.sha256(owner.encode()).hexdigest()[:8]}-"
+
+
+def sweep() -> None:
+    """Removes the folders that are left because a worker was killed together with its supervisors."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_ours()}*-*"):
+        if not Path("/proc", folder.name.split("-")[-2]).exists():
+            remove(str(folder))
+
+
 def unconfined() -> dict[str, Any]:
     """The policy of `inside.enclosure`, for a folder that is yet to be made."""
-    folder = Path(tempfile.gettempdir()).resolve() / f"{PREFIX}{uuid.uuid4().hex[:12]}"
+    folder = Path(tempfile.gettempdir()).resolve() / f"{_ours()}{os.getpid()}-{uuid.uuid4().hex[:12]}"
     return {"folder": str(folder), "file_bytes": bubblewrap.SCRATCH_BYTES, "seccomp": b""}
 
 

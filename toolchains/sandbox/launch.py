@@ -64,6 +64,8 @@ class Sandbox:
         self._idle: defaultdict[Hashable, list[tuple[Process, float]]] = defaultdict(list)
         self._lock = threading.Lock()
         self._stopped = False
+        if tier is not Tier.BUBBLEWRAP:
+            enclosures.sweep()
 
     def probe(self) -> None:
         """Raises FaultError unless a command can be run."""
@@ -76,6 +78,10 @@ class Sandbox:
             self._stopped = True
             for process in self._running:
                 _hang_up(process)
+        self.rest()
+
+    def rest(self) -> None:
+        """Ends the residents that have no job."""
         self._retire(idle_for=0)
 
     def run(self, request: Request) -> list[Step]:

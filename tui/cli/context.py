@@ -1,5 +1,6 @@
 """What the commands share: the database, and the options that several of them take."""
 
+import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -51,6 +52,18 @@ def _parse_seconds(ctx: click.Context, parameter: click.Parameter, seconds: floa
     return seconds
 
 
+def _absolute(ctx: click.Context, parameter: click.Parameter, folder: str) -> str:
+    """The worker may have been started somewhere else."""
+    return folder and os.path.abspath(os.path.expanduser(folder))  # noqa: PTH100, PTH111
+
+
+tls_option = click.option(
+    "--tls",
+    default="",
+    metavar="DIR",
+    callback=_absolute,
+    help="The cluster's certificates, from `cluster init`.",
+)
 where_option = click.option(
     "--where",
     "selection",
@@ -68,6 +81,10 @@ sandbox_option = click.option(
 def settings_options(command: F) -> F:
     """One option for each field of Settings."""
     for option in (
+        tls_option,
+        click.option(
+            "--cluster", default="", metavar="ADDRESS", help="Run the jobs on this scheduler's boxes."
+        ),
         sandbox_option,
         click.option(
             "--cold", is_flag=True, help="Start a fresh compiler for every program, and reuse nothing."

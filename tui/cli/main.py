@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tui.cli import curating, data, generating, launch, machine, reports, runs
+from tui.cli import cluster, curating, data, generating, launch, machine, reports, runs
 from tui.cli.context import Context
 
 
@@ -74,6 +74,7 @@ for command in (
     curating.delete,
     curating.tag,
     curating.reproduce,
+    cluster.cluster,
     machine.doctor,
     machine.setup,
 ):

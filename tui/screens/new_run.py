@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 
 from textual.app import ComposeResult
+from textual.suggester import SuggestFromList
 from textual.widgets import Checkbox, Input, Static
 
 from graders import selection
@@ -19,7 +20,7 @@ from toolchains.cores import allowed_cores
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.widgets.filter_line import FilterLine
-from tui.widgets.inputs import Line, field, number_in
+from tui.widgets.inputs import Line, PathLine, field, number_in
 from tui.widgets.loader import Loader
 
 
@@ -32,6 +33,10 @@ class RunDialog(Dialog):
         self._loader = Loader(self)
         self._timeout = Line("", "CPU seconds per program; by default 10")
         self._jobs = Line("", f"at once; by default {allowed_cores()}, one per core")
+        last = Settings.of(next((run.settings for run in self.app.pulse.runs if run.boxes), {}))
+        self._cluster = Line("", "a scheduler's HOST:PORT" + f", last {last.cluster}" * bool(last.cluster))
+        self._cluster.suggester = SuggestFromList([last.cluster])
+        self._tls = PathLine(last.tls, "the cluster's certificates")
         self._unconfined = Checkbox("Run model code without a sandbox", compact=True)
         self._unconfined.display = False
         self._summary = Static(classes="note")
@@ -42,6 +47,7 @@ class RunDialog(Dialog):
         if self._rerun:
             yield field("Language", self._language)
         yield field("Jobs", self._jobs)
+        yield from (field("Cluster", self._cluster), field("TLS", self._tls))
         yield self._unconfined
         yield self._summary
 
@@ -62,6 +68,8 @@ class RunDialog(Dialog):
             settings = Settings(
                 jobs=int(jobs) if jobs else None,
                 timeout=number_in(self._timeout, "The limit", 0.001, MAX_SECONDS, "s"),
+                cluster=(cluster := self._cluster.value.strip()),
+                tls=str(self._tls.path.absolute()) if cluster and self._tls.value.strip() else "",
                 no_sandbox=self._unconfined.value,
                 language=runs.language_name(self._language.value),
             )
@@ -75,7 +83,7 @@ class RunDialog(Dialog):
 
     async def _check_sandbox(self) -> None:
         try:
-            await asyncio.to_thread(runs.require_sandbox, Settings())
+            await asyncio.to_thread(runs.require_a_place, Settings())
         except EXPECTED as error:
             self._unconfined.display = isinstance(error, UserError)
             self.show_error(error.__cause__ if isinstance(error, UserError) else error)

@@ -30,9 +30,10 @@ IMPORTS = Binding(
 RUNS = Binding("u", "app.open('runs')", "Runs", tooltip="Show the runs")
 EXPORT = Binding("x", "export", "Export", tooltip="Export what the filter selects")
 TOOLCHAINS = Binding("t", "app.open('toolchains')", "Tools", tooltip="Show the toolchains")
+BOXES = Binding("B", "app.open('boxes')", "Boxes", tooltip="Show the cluster's boxes and their throughput")
 HELP = Binding("question_mark", "app.help", "Help", tooltip="List the keys")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit; runs go on")
-EVERYWHERE = (BACK, IMPORT, IMPORTS, NEW_RUN, GENERATE, RUNS, EXPORT, TOOLCHAINS, HELP, QUIT)
+EVERYWHERE = (BACK, IMPORT, IMPORTS, NEW_RUN, GENERATE, RUNS, EXPORT, TOOLCHAINS, BOXES, HELP, QUIT)
 
 
 def hidden(*bindings: Binding) -> list[Binding]:

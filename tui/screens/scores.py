@@ -1,9 +1,11 @@
 """The first screen: scores as a heat map."""
 
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
+from sqlmodel import Session
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
@@ -11,8 +13,9 @@ from textual.widgets import Static
 from graders.analysis import wording
 from graders.analysis.boards import WHOLE, Axis, Board, Heading, Pivot, board
 from graders.analysis.comparison import side_text
-from graders.analysis.scores import Scores, scores
+from graders.analysis.scores import scores
 from graders.running import runs
+from store import queries
 from store.filters import Filter, where
 from store.status import Blame
 from tui import look
@@ -205,10 +208,16 @@ class ScoresScreen(triage.FilteredPage):
             )
         )
         if known != behind:
-            self._detail_loader.load(
-                lambda session: scores(session, behind), lambda found: self._remark(behind, found)
-            )
+            self._detail_loader.load(partial(_remarks, behind), partial(self._remark, behind))
 
-    def _remark(self, behind: Filter, found: Scores) -> None:
-        self._remarks = behind, look.line(" · ".join(wording.in_depth(found)), look.QUIET)
+    def _remark(self, behind: Filter, remarks: Text) -> None:
+        self._remarks = behind, remarks
         self.on_grid_moved()
+
+
+def _remarks(behind: Filter, session: Session) -> Text:
+    warnings = wording.mixed_versions(queries.toolchains(session, behind))
+    others = " · ".join(wording.in_depth(scores(session, behind)))
+    return look.joined(
+        *(look.line(warning, look.WARNING) for warning in warnings), look.line(others, look.QUIET)
+    )
