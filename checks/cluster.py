@@ -46,26 +46,33 @@ def _timed(run: Product, *arguments: object) -> tuple[float, float]:
 
 
 def _overhead(data: Path, sample: int) -> list[tuple[str, ...]]:
+    """A box self-tests as it joins and a worker as it starts, so a short run is taken off each side."""
     with product() as run:
         run("import", *sampling.paths(data, "cruxeval-x"))
-        rows = [row for own in sampling.by_language(run.rows("results")).values() for row in own[:sample]]
-        chosen, names = ("rerun", "--where", sampling.selecting(rows)), {row["language"] for row in rows}
-        with fleet(run.command, run.database.with_name("tls")) as boxes:
-            boxes.join("--languages", ",".join(names))  # first, since it fills the compilers' caches for both
-            remote = _timed(run, *chosen, *boxes.flags)
-        verdicts = run.rows("results", *chosen[1:])
-        local = _timed(run, *chosen)
-        same = sum(
-            a["status"] == b["status"]
-            for a, b in zip(verdicts, run.rows("results", *chosen[1:]), strict=True)
+        languages = sampling.by_language(run.rows("results"))
+        few, many = (
+            sampling.selecting(row for own in languages.values() for row in own[:count])
+            for count in (2, 2 + sample)
         )
+
+        def net(*flags: str) -> tuple[list[float], list[str]]:
+            short, long = (_timed(run, "rerun", "--where", chosen, *flags) for chosen in (few, many))
+            verdicts = [row["status"] for row in run.rows("results", "--where", many)]
+            return [whole - start for start, whole in zip(short, long, strict=True)], verdicts
+
+        with fleet(run.command, run.database.with_name("tls")) as boxes:
+            boxes.join(
+                "--languages", ",".join(languages)
+            )  # first, since it fills the compilers' caches for both
+            remote, theirs = net(*boxes.flags)
+        local, ours = net()
+    if theirs != ours:
+        raise click.ClickException("The cluster gave other verdicts.")
+    programs = f"{sample * len(languages):,} more programs"
     return [
-        *(
-            (f"{len(rows):,} programs, {way}", f"{s[0]:.0f} s", f"{s[1]:.0f} s")
-            for way, s in (("here", local), ("on a box", remote))
-        ),
-        ("The ratio", f"{remote[0] / local[0]:.2f}", f"{remote[1] / local[1]:.2f}"),
-        ("The same verdict", f"{same:,}", ""),
+        (f"{programs}, here", *(f"{seconds:.0f} s" for seconds in local)),
+        (f"{programs}, on a box", *(f"{seconds:.0f} s" for seconds in remote)),
+        ("The ratio", *(f"{there / here:.2f}" for there, here in zip(remote, local, strict=True))),
     ]
 
 

@@ -23,7 +23,7 @@ _GREEDS: dict[str, tuple[str, Limits, Callable[[Step], str]]] = {
         lambda step: f"{len(step.stdout)} MB",
     ),
     "512 processes, doubling": (
-        'for (int i = 0; i < 12; i++) if (!fork()) write(1, "x", 1);',
+        'for (int i = 0; i < 14; i++) if (fork() > 0) write(1, "x", 1);',
         Limits(),
         lambda step: f"{len(step.stdout) + 1:,}",
     ),

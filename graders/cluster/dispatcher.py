@@ -23,7 +23,7 @@ from toolchains.job import Fault, Job, Outcome
 
 _TURN_SECONDS, _ROSTER_SECONDS = 0.05, 1.0
 _ANSWER_SECONDS = _EMPTY_SECONDS = 60
-_MOST_JOBS = 200
+_USUAL_JOBS, _MOST_JOBS = 8, 200
 _BATCHES_A_CORE = 2
 _TRIES = 3
 
@@ -59,7 +59,8 @@ class Dispatcher:
 
     @property
     def width(self) -> int:
-        return max(1, _BATCHES_A_CORE * sum(each.cores for each in self._present))
+        """How many jobs to have under way."""
+        return max(1, _USUAL_JOBS * _slots(self._present))
 
     def add(self, tasks: list[Held]) -> None:
         self.backlog += len(tasks)
@@ -100,7 +101,11 @@ class Dispatcher:
                     self._send_ready(client)
                 elif time.monotonic() - manned > _EMPTY_SECONDS:
                     raise UserError(f"No box has been at {self._settings.cluster} for {_EMPTY_SECONDS} s.")
-                if self._results and len(self._sent) < self.width and not any(self._ready.values()):
+                if (
+                    self._results
+                    and len(self._sent) < _slots(self._present)
+                    and not any(self._ready.values())
+                ):
                     self._attention.set()
                 await self._wait()
 
@@ -170,11 +175,11 @@ class Dispatcher:
                 self._deliver(jobs.popleft(), _nowhere(kind))
             addresses, slots = (
                 {each.address for each in able},
-                _BATCHES_A_CORE * sum(each.cores for each in able),
+                _slots(able),
             )
             busy = sum(not addresses.isdisjoint(theirs) for theirs in self._sent.values())
             while jobs and busy < slots:
-                size = min(self._sizes[kind], len(jobs) // (slots - busy) or 1)
+                size = min(self._sizes[kind], len(jobs) // slots or 1)
                 batch = [jobs.popleft() for _ in range(size)]
                 self._sent[asyncio.create_task(self._send(client, kind, batch, addresses))] = addresses
                 busy += 1
@@ -210,6 +215,10 @@ class Dispatcher:
         self._failures[job] += 1
         fault = Fault("box failure", f"The boxes that were given this job failed: {error!r}")
         return [Outcome(fault=fault)] * (self._failures[job] >= _TRIES)
+
+
+def _slots(boxes: list[Box]) -> int:
+    return _BATCHES_A_CORE * sum(each.cores for each in boxes)
 
 
 def _nowhere(kind: Kind) -> Outcome:

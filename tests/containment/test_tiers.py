@@ -123,3 +123,14 @@ def test_every_toolchain_passes_its_self_test_under_landlock(name, cold):
     slow = [machine.self_test(languages.BY_NAME[name], execution=execution) for execution in (False, True)]
     machine.sandbox.stop()
     assert cold or slow == ["", ""]
+
+
+@TIERS
+def test_processes_that_double_cannot_outrun_the_supervisor(tier):
+    need("cpp")
+    code = """#include <unistd.h>
+        int main() { for (int i = 0; i < 13; i++) if (fork() > 0) write(1, "x", 1); pause(); }"""
+    machine = Machine(Sandbox(tier), config.load())
+    (step,) = machine.run(Job("cpp", languages.BY_NAME["cpp"].file(code), runs=(Run(),))).runs
+    machine.sandbox.stop()
+    assert step.ending == "threads" and len(step.stdout) < 6000

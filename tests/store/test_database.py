@@ -11,7 +11,7 @@ from store.database import Database, StoreError, journal_mode, stop_when
 from store.filters import Filter
 from store.records import AttemptRecord
 from store.tables import RunKind
-from tests.support import GOOD, statuses, take, write_json, write_set
+from tests.support import GOOD, ROOT, Cli, statuses, take, write_json, write_set
 
 
 def schema(engine):
@@ -32,6 +32,35 @@ def test_the_migrations_make_the_tables_that_the_code_declares(database):
     declared = create_engine("sqlite://")
     SQLModel.metadata.create_all(declared)
     assert schema(create_engine(f"sqlite:///{database.path}")) == schema(declared)
+
+
+@pytest.mark.parametrize(
+    "dump", sorted((ROOT / "tests/store/formats").glob("*.sql")), ids=lambda path: path.stem
+)
+def test_a_database_of_each_format_opens_whole_after_a_backup(dump, tmp_path):
+    def contents(path, like=None):
+        with closing(sqlite3.connect(path)) as connection:
+            names = [
+                name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            ]
+            found = {name: connection.execute(f"SELECT * FROM {name}").fetchall() for name in like or names}
+        return (
+            {name: [row[: len(like[name][0])] for row in rows] for name, rows in found.items()}
+            if like
+            else found
+        )
+
+    with closing(sqlite3.connect(path := tmp_path / "old.db")) as connection:
+        connection.executescript(dump.read_text())
+    before = contents(path)
+    assert [(row["status"], row["tags"]) for row in Cli(path).rows("results")] == [
+        ("passed", []),
+        ("compile_error", ["seen"]),
+        ("pending", []),
+    ]
+    assert contents(path, like=before) == before
+    backups = [contents(backup) for backup in tmp_path.glob("*.bak")]
+    assert backups == [before] * (int(dump.stem) < len(migrations.STEPS))
 
 
 def test_a_failed_migration_changes_nothing(database, tmp_path, monkeypatch):

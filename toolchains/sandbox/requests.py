@@ -1,6 +1,7 @@
 """What a sandbox is asked to do, and how that and its answer cross the pipe."""
 
 import marshal
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,8 +9,11 @@ from typing import IO, Any
 
 from toolchains.job import Ending, Files, Limits, Step
 from toolchains.sandbox import bubblewrap
+from toolchains.sandbox.inside.kernel import counts_by_namespace
 
 FOLDER = Path(__file__).resolve().parent
+_UNCAPPED = os.getuid() == 0 or not counts_by_namespace()
+"""No rlimit holds a job's number of processes."""
 _ENVIRONMENT = {"PATH": "/usr/bin:/bin", "LC_ALL": "C.UTF-8", "LANG": "C.UTF-8", "TZ": "UTC", "NO_COLOR": "1"}
 # The protocol moves to descriptors 3 and 4, and each standard stream becomes a file that can be told apart.
 _FORK_SERVER = """cc -O -shared -fPIC -o "$FORK_SERVER" "$0" && : >/tmp/in &&
@@ -83,6 +87,7 @@ def send(stream: IO[bytes], request: Request, enclosure: dict[str, Any] | None) 
             "command": order.command,
             "arguments": warm.arguments(order) if warm else (),
             "stdin": order.stdin.encode(errors="replace"),
+            "yields": _UNCAPPED,
             "required": order.compiler,
             "stop_on_flood": not order.compiler,
         }

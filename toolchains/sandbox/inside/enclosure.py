@@ -8,8 +8,8 @@ import signal
 import stat
 
 from . import landlock, processes
-from .kernel import in_child, set_limit
-from .supervisor import Place
+from .kernel import give_way, in_child, set_limit
+from .supervisor import MOST_THREADS, Place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,6 +50,9 @@ class Enclosure(Place):
             for number in (signal.SIGPIPE, signal.SIGXFSZ):
                 signal.signal(number, signal.SIG_DFL)
             set_limit(resource.RLIMIT_FSIZE, self._policy["file_bytes"], for_good=True)
+            set_limit(resource.RLIMIT_NPROC, processes.on_the_machine() + MOST_THREADS, for_good=True)
+            if step.get("yields"):
+                give_way(0)
             if self._policy["seccomp"]:
                 writable = [f"{self._folder}/job", home, *self._policy["writable"]]
                 landlock.confine(

@@ -27,6 +27,19 @@ def set_limit(kind: int, value: int, *, for_good: bool = False) -> None:
     resource.setrlimit(kind, (value, value if for_good else hard))
 
 
+def counts_by_namespace() -> bool:
+    """Whether RLIMIT_NPROC counts a user namespace's processes apart from the user's others."""
+    return tuple(int(part) for part in os.uname().release.partition("-")[0].split(".")[:2]) >= (5, 14)
+
+
+def give_way(pid: int) -> None:
+    """Processes that keep forking starve all others of like priority, and so whoever should stop them."""
+    try:  # noqa: SIM105
+        os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
+    except OSError:  # it has ended already, or this kernel is emulated
+        pass
+
+
 def drop_capabilities() -> None:
     capability = 0
     while LIBC.prctl(_PR_CAPBSET_DROP, capability, 0, 0, 0) == 0:

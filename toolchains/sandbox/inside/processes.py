@@ -38,9 +38,9 @@ def _candidates() -> list[int]:
     return [pid for pid in pids if _session(pid) == ours] if in_our_session else pids
 
 
-def at_least() -> int:
-    """A count that is quick even while thousands of processes compete with us for a core."""
-    return len(_candidates()) - 4 if in_our_session or os.getpid() == 1 else 0
+def on_the_machine() -> int:
+    """How many threads there are, in any namespace. It takes the same time however many."""
+    return int(read("/proc/loadavg").partition(b"/")[2].partition(b" ")[0] or 0)
 
 
 def descendants() -> Tree:
@@ -84,10 +84,15 @@ def reaped_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def signal_all(group: int, number: int) -> None:
+    """No fork can outrun a signal to a namespace or to a group."""
+    _kill(-1 if os.getpid() == 1 else -group, number)
+
+
 def kill_everything(group: int | None = None) -> None:
-    """No fork can outrun a signal to a namespace or to a group. `group` is where most of them are."""
-    if group and os.getpid() != 1:
-        _kill(-group)
+    """`group` is where most of them are."""
+    if group:
+        signal_all(group, signal.SIGKILL)
     while _has_children():
         if os.getpid() == 1:
             _kill(-1)
@@ -107,8 +112,8 @@ def _has_children() -> bool:
     return True
 
 
-def _kill(target: int) -> None:
+def _kill(target: int, number: int = signal.SIGKILL) -> None:
     try:  # noqa: SIM105
-        os.kill(target, signal.SIGKILL)
+        os.kill(target, number)
     except ProcessLookupError:
         pass

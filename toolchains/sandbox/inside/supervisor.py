@@ -6,6 +6,7 @@ worker is gone and everything must die.
 
 from __future__ import annotations
 
+import _thread
 import marshal
 import os
 import resource
@@ -15,7 +16,7 @@ import sys
 import time
 
 from . import processes
-from .kernel import LIBC, set_limit
+from .kernel import LIBC, counts_by_namespace, give_way, set_limit
 from .processes import kill_everything, reaped_seconds
 
 TYPE_CHECKING = False
@@ -30,13 +31,33 @@ PR_SET_DUMPABLE = 4
 PR_SET_CHILD_SUBREAPER = 36
 STACK_BYTES = 64 << 20
 MOST_THREADS = 2048
+CROWD = 48
 
 
 class Place:
     """Where a job's commands start. This one is the current folder, which namespaces have made safe."""
 
     def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> int:
-        """Returns the id of our new child. Not by `fork`, which costs several milliseconds more."""
+        """Returns the id of our new child."""
+        if not step.get("yields"):
+            return self._spawn(step, environment, streams)
+        # A thread cannot take its priority back, so one is spent on handing the lower one down.
+        started, done = [], _thread.allocate_lock()
+
+        def spawn() -> None:
+            try:
+                give_way(0)
+                started.append(self._spawn(step, environment, streams))
+            finally:
+                done.release()
+
+        done.acquire()
+        _thread.start_new_thread(spawn, ())
+        done.acquire()
+        return started[0]
+
+    def _spawn(self, step: Step, environment: dict[str, str], streams: list[int]) -> int:
+        """Not by `fork`, which costs several milliseconds more."""
         os.putenv("PATH", environment["PATH"])
         try:
             return os.posix_spawnp(
@@ -65,19 +86,31 @@ class Meter:
         self.step, self.place = step, place
         self.started = self.sampled = time.monotonic()
         self.baseline = reaped_seconds() + used_before
-        self.cpu = self.asleep = 0.0
-        self.peak_kb = 0
+        self.cpu = self.asleep = self.waiting = 0.0
+        self.peak_kb = self.counted = self.group = 0
+        self.calm = processes.on_the_machine()
 
     def breach(self) -> str | None:
         now = time.monotonic()
         if now - self.sampled < POLL_SECONDS:
             return None
-        if processes.at_least() > self.step["threads"]:
-            return "threads"
-        tree = processes.descendants()
+        # Reading a crowd takes so long that one which keeps forking would be thousands by the end.
+        on_the_machine = processes.on_the_machine()
+        if self.group and (self.counted > CROWD or on_the_machine > self.calm + CROWD):
+            processes.signal_all(self.group, signal.SIGSTOP)
+            tree, self.calm = processes.descendants(), on_the_machine
+            if processes.threads(tree) > self.step["threads"]:
+                return "threads"
+            time.sleep(POLL_SECONDS)  # so that the scheduler does not hold the reading against us
+            processes.signal_all(self.group, signal.SIGCONT)
+        else:
+            tree, self.calm = processes.descendants(), min(self.calm, on_the_machine)
+        self.counted = len(tree)
         cpu = reaped_seconds() - self.baseline + processes.live_seconds(tree)
         # Waiting for a core is not sleeping, so a busy machine cannot cause a timeout.
-        if cpu <= self.cpu and not any(map(processes.is_runnable, tree)):
+        if cpu <= self.cpu and any(map(processes.is_runnable, tree)):
+            self.waiting += now - self.sampled
+        elif cpu <= self.cpu:
             self.asleep += now - self.sampled
         self.cpu, self.sampled = max(cpu, self.cpu), now
         self.peak_kb = max(self.peak_kb, sum(map(processes.private_kb, tree)))
@@ -89,7 +122,10 @@ class Meter:
             return "threads"
         if self.place.is_overfull(tree):
             return "scratch"
-        stalled = self.asleep > seconds + SLEEP_GRACE_SECONDS or now - self.started > 60 + 50 * seconds
+        wall = (
+            now - self.started - 0.95 * self.waiting
+        )  # not all of it, or a stuck disk would hold us for ever
+        stalled = self.asleep > seconds + SLEEP_GRACE_SECONDS or wall > 60 + 50 * seconds
         return "time" if stalled or self.cpu > seconds else None
 
 
@@ -99,7 +135,7 @@ def run(step: Step, environment: dict[str, str], place: Place) -> dict[str, Any]
     os.lseek(stdin, 0, os.SEEK_SET)
     (out, out_end), (err, err_end) = os.pipe(), os.pipe()
     meter = Meter(step, place)
-    pid = place.start(step, environment, [stdin, out_end, err_end])
+    meter.group = pid = place.start(step, environment, [stdin, out_end, err_end])
     for descriptor in (stdin, out_end, err_end):
         os.close(descriptor)
 
@@ -178,9 +214,7 @@ def take_charge() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
     set_limit(resource.RLIMIT_CORE, 0)
     set_limit(resource.RLIMIT_STACK, STACK_BYTES)
-    # Only from Linux 5.14 does a user namespace have a count of its own. It never binds the real root.
-    version = tuple(int(part) for part in os.uname().release.partition("-")[0].split(".")[:2])
-    if os.getpid() == 1 and version >= (5, 14):
+    if os.getpid() == 1 and counts_by_namespace():
         set_limit(resource.RLIMIT_NPROC, MOST_THREADS, for_good=True)
 
 

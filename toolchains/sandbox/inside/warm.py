@@ -13,7 +13,7 @@ import select
 import sys
 
 from . import processes, supervisor
-from .kernel import drop_capabilities, in_child, wait_for
+from .kernel import drop_capabilities, give_way, in_child, wait_for
 from .supervisor import Meter, Place
 
 TYPE_CHECKING = False
@@ -91,5 +91,8 @@ class Forked(Place):
 
     def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> int:
         if step["arguments"]:
-            return self._server.fork(step, self._outer_pid, streams)
+            pid = self._server.fork(step, self._outer_pid, streams)
+            if step["yields"]:
+                give_way(pid)
+            return pid
         return super().start(step, environment, streams)
