@@ -41,6 +41,8 @@ def read_problems(file: InputFile) -> ProblemFile | None:
     for entry in entries(file.records):
         if (key := entry.key("task_id")) in records:
             raise entry.error(f"the id {key} is used twice")
+        if not entry.text("test").strip():
+            raise entry.error("it has no 'test', and so would pass anything")
         records[key] = ProblemRecord(
             group=_group(key),
             language=_PYTHON.name,
@@ -64,7 +66,7 @@ def read_replies(file: InputFile, setting: Setting) -> ReplyFile | None:
     numbering, records = Numbering(), []
     for entry in entries(file.records):
         key, is_whole = entry.key("task_id"), entry.fields.get("solution") is not None
-        name = "solution" if is_whole or "completion" not in entry.fields else "completion"
+        name = "solution" if is_whole or not file.has("completion") else "completion"
         records.append(
             ReplyRecord(
                 group=_group(key),

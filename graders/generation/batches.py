@@ -115,7 +115,7 @@ def _answers(entry: Entry) -> list[Answer]:
     fields: Any = entry.fields
     if field(fields, "result", "type") == "succeeded":
         return answers.of_anthropic(field(fields, "result", "message"))
-    succeeded = field(fields, "response", "status_code") in (200, None) and not field(fields, "error")
+    succeeded = field(fields, "response", "status_code") in (200, "200", None) and not field(fields, "error")
     return answers.of_openai(field(fields, "response", "body")) if succeeded else []
 
 

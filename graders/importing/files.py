@@ -19,7 +19,7 @@ from graders.importing import limits, tables
 from graders.importing.errors import BadFileError
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_TABLE_SUFFIXES = (".csv", ".tsv")
+TABLE_SUFFIXES = (".csv", ".tsv")
 _UNREADABLE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError)
 _TOO_DEEP = f"its JSON is nested more than {limits.JSON_LEVELS} levels deep"
 _SPACE = re.compile(r"\s*")
@@ -79,7 +79,7 @@ class InputFile:
     def records(self) -> list[Any]:
         """The entries of a JSON list or of JSON Lines, with lower-case keys. Empty for other files."""
         name = self.location.name.lower()
-        if name.endswith((".npy", *_TABLE_SUFFIXES)) or not (
+        if name.endswith((".npy", *TABLE_SUFFIXES)) or not (
             name.endswith(_JSON_SUFFIXES) or self.location.named
         ):
             return []
@@ -103,7 +103,7 @@ class InputFile:
     @cached_property
     def table(self) -> list[dict[str, str]]:
         """The rows of a CSV file, by its headings in lower case. Empty for other files."""
-        return list(tables.rows(self._text())) if self.location.name.lower().endswith(_TABLE_SUFFIXES) else []
+        return list(tables.rows(self._text())) if self.location.name.lower().endswith(TABLE_SUFFIXES) else []
 
     def _text(self) -> str:
         try:

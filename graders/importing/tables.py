@@ -14,9 +14,13 @@ def rows(text: str) -> Iterator[dict[str, str]]:
     hint = re.match(r"sep=(.)\r?\n", text)
     body = text[hint.end() :] if hint else text
     first = re.search(r"[^\r\n]*", body.lstrip("\r\n ,;\t"))
-    delimiter = hint[1] if hint else max(",;\t", key=(first[0] if first else "").count)
+    line = first[0] if first else ""
+    delimiter = hint[1] if hint else max(",;\t", key=line.count)
+    is_spaced = line.count(f"{delimiter} ") == line.count(delimiter) > 0
     csv.field_size_limit(limits.FILE_BYTES)
-    reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, strict=True)
+    reader = csv.reader(
+        io.StringIO(body, newline=""), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+    )
     headings: list[str] = []
     try:
         for cells in reader:

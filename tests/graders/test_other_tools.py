@@ -100,6 +100,7 @@ def test_a_table_is_compiled_or_executed_row_by_row(database, tmp_path):
     [
         b'id,model,reply\n1,wren,"a, ""b"";\nc"\n1,heron,\xc3\xa9\n',
         '\r\nID; Model ;Reply;\r\n1;wren;"a, ""b"";\nc";\r\n;;;\r\n1;heron;é\r\n'.encode("utf-8-sig"),
+        'id, model, reply\n1, wren, "a, ""b"";\nc"\n1, heron, é'.encode(),
         'sep=\t\nid\tmodel\treply\n1\twren\t"a, ""b"";\nc"\n1\theron\té'.encode("utf-16"),
     ],
 )
@@ -114,6 +115,7 @@ def test_csv_as_spreadsheets_save_it(database, tmp_path, content):
     ("text", "cause"),
     [
         ("code,answer\na,b", "which of code, answer holds the reply? Say it with --reply-column"),
+        ("id,reply", "no rows"),
         ("first,second\na,b", "which of first, second holds the reply?"),
         ("id,reply\n1,f(a,b)", "line 2: it has more cells"),
         ('id,reply\n1,"cut off', "line 2: unexpected end"),

@@ -43,7 +43,9 @@ def test_the_config_adds_flags_and_libraries(tmp_path, config_file):
     configured = Machine(Sandbox(), config.load())
     assert configured.run(job).compile.succeeded
     assert not machine().run(job).compile.succeeded
-    assert configured.key(job) != machine().key(job)
+    assert configured.setting(languages.BY_NAME[job.language]) != machine().setting(
+        languages.BY_NAME[job.language]
+    )
 
 
 def test_a_toolchain_under_the_home_works_and_the_rest_of_the_home_stays_hidden(

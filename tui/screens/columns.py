@@ -1,10 +1,8 @@
 """Asking which column of a table is which."""
 
 from collections.abc import Callable
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.suggester import SuggestFromList
 from textual.widgets import Static
 
@@ -16,11 +14,6 @@ from tui.widgets.inputs import Line, field
 
 
 class ColumnsDialog(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "app.focus_next"),
-        Binding("up", "app.focus_previous"),
-    ]
-
     def __init__(self, unclear: UnclearColumnsError, chosen: Callable[[dict[str, str]], object]) -> None:
         super().__init__("Which column is which?", "Enter previews · → completes · ↑↓ field · Esc cancels")
         self._columns, self._chosen = unclear.columns, chosen

@@ -30,11 +30,6 @@ _EXAMPLE = "a model, a round such as R2, a run's number, or a filter"
 
 
 class CompareDialog(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "app.focus_next"),
-        Binding("up", "app.focus_previous"),
-    ]
-
     def __init__(self, a: str, b: str, within: Filter) -> None:
         super().__init__("Compare", "Enter compares · Tab completes · ↑↓ field · Esc cancels")
         self._sides = [FilterLine(text, _EXAMPLE, names=True) for text in (a, b)]

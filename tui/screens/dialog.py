@@ -23,6 +23,8 @@ class Dialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),
         Binding("enter", "submit", priority=True),
+        Binding("down", "app.focus_next"),
+        Binding("up", "app.focus_previous"),
     ]
 
     def __init__(self, title: str, hint: str) -> None:

@@ -1,10 +1,8 @@
 """Asking a model for replies, or to repair its failures."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.widgets import Input, Static
 
 from graders import selection
@@ -25,11 +23,6 @@ from tui.widgets.loader import Loader
 
 class GenerateDialog(Dialog):
     """Starts from the settings of the last such run."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "app.focus_next"),
-        Binding("up", "app.focus_previous"),
-    ]
 
     def __init__(self, current: Filter, *, repair: bool = False) -> None:
         super().__init__("Self-repair" if repair else "Generate", "Enter starts · ↑↓ field · Esc cancels")

@@ -8,7 +8,7 @@ from typing import Any
 from graders.benchmarks.benchmark import ReplyFile, Setting
 from graders.importing.entries import REPLY_FIELDS, Entry, Numbering, entries
 from graders.importing.errors import BadFileError, UnclearColumnsError
-from graders.importing.files import InputFile
+from graders.importing.files import TABLE_SUFFIXES, InputFile
 from graders.replies import names
 from store.records import ReplyRecord
 
@@ -29,6 +29,8 @@ def read_replies(file: InputFile, setting: Setting) -> list[ReplyFile] | None:
         return None
     rows = file.table or file.records
     known = list(dict.fromkeys(name for row in rows if isinstance(row, dict) for name in row))
+    if not known and file.location.name.lower().endswith(TABLE_SUFFIXES):
+        raise BadFileError("it has no rows below its first line, which must hold the headings")
     if not known:
         return None
     columns, numbering = _columns(known, setting.columns), Numbering()
