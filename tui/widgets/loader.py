@@ -75,4 +75,4 @@ class Loader:
     def _finish(self, abandoned: threading.Event, started: float) -> bool:
         if not abandoned.is_set():
             self._busy, self._rested_at = False, time.monotonic() + _REST * (time.monotonic() - started)
-        return not abandoned.is_set()
+        return not abandoned.is_set() and self._owner.app.is_running  # on quitting, the widgets go first

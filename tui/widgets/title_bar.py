@@ -13,12 +13,15 @@ from tui.widgets.lines import Lines
 
 
 class TitleBar(Horizontal):
+    def __init__(self) -> None:
+        super().__init__()
+        self._place, self._activity = Lines(id="place"), Static(id="activity")
+
     def compose(self) -> ComposeResult:
-        yield Lines(id="place")
-        yield Static(id="activity")
+        yield from (self._place, self._activity)
 
     def show_place(self, place: str) -> None:
-        self.query_one("#place", Lines).show(look.line(place))
+        self._place.show(look.line(place))
 
     def show_activity(self, pulse: Pulse) -> None:
         text = Text()
@@ -33,4 +36,4 @@ class TitleBar(Horizontal):
             )
         elif any(run.state == RunState.PAUSED for run in pulse.runs):
             text = Text("a run is paused: u shows it", look.WARNING)
-        self.query_one("#activity", Static).update(text)
+        self._activity.update(text)
