@@ -143,3 +143,10 @@ def test_a_check_starts_from_a_header_only_where_the_program_does(head, precompi
         precompiled,
         compiles,
     )
+
+
+@pytest.mark.slow
+def test_swift_without_its_driver_links_what_a_library_needs_in_turn():
+    need("swift")
+    outcome = machine().run(job("swift", "import XCTest\nfunc unused() { XCTAssertTrue(true) }", (Run(),)))
+    assert "swift_build.sh" in outcome.compile.command[1] and outcome.runs[0].succeeded

@@ -7,5 +7,5 @@ runtime=${swiftc%/*}/../lib/swift/linux
 {
     objcopy --dump-section .swift1_autolink_entries=.libraries .program.o /dev/null &&
         cc -fuse-ld=gold -pie -o program "$runtime"/*/swiftrt.o .program.o \
-            -L"$runtime" -Wl,-rpath,"$runtime" $(tr '\0' ' ' <.libraries) -lswiftCore
+            -L"$runtime" -Wl,--no-as-needed,-rpath,"$runtime" $(tr '\0' ' ' <.libraries) -lswiftCore
 } 2>/dev/null || exec "$swiftc" -o program "$@"
