@@ -146,7 +146,7 @@ def test_a_check_starts_from_a_header_only_where_the_program_does(head, precompi
 
 
 @pytest.mark.slow
-def test_swift_without_its_driver_links_what_a_library_needs_in_turn():
+@pytest.mark.parametrize("module", ["Foundation", "Dispatch", "Glibc", "XCTest"])
+def test_a_swift_program_finds_its_libraries(module):
     need("swift")
-    outcome = machine().run(job("swift", "import XCTest\nfunc unused() { XCTAssertTrue(true) }", (Run(),)))
-    assert "swift_build.sh" in outcome.compile.command[1] and outcome.runs[0].succeeded
+    assert machine().run(job("swift", f"import {module}\nprint(1)", (Run(),))).runs[0].stdout == "1\n"

@@ -29,9 +29,14 @@ def prepare(toolchain: Toolchain) -> Command:
     return [toolchain.compiler, "-module-cache-path", toolchain.prepared / "modules", *imports, "main.swift"]
 
 
+def _imports_the_usual(files: Files) -> bool:
+    return all(
+        name in _PREPARED_MODULES for file in files for name in re.findall(r"\bimport\s+(\w+)", file.text)
+    )
+
+
 def _swiftc(toolchain: Toolchain, files: Files) -> Command:
-    imported = {name for file in files for name in re.findall(r"\bimport (\w+)", file.text)}
-    cache = toolchain.prepared / "modules" if imported <= set(_PREPARED_MODULES) else ".modules"
+    cache = toolchain.prepared / "modules" if _imports_the_usual(files) else ".modules"
     libraries = (f"-I{folder}" for folder in toolchain.libraries)
     return [
         toolchain.compiler,
@@ -49,7 +54,8 @@ def check(toolchain: Toolchain, files: Files) -> Command:
 
 
 def build(toolchain: Toolchain, files: Files) -> Command:
-    if has_gold(toolchain) and len(files) == 1 and not toolchain.flags:
+    # Other libraries, such as XCTest, find their own only in the order in which the driver links them.
+    if has_gold(toolchain) and len(files) == 1 and not toolchain.flags and _imports_the_usual(files):
         return ["sh", LANGUAGES_FOLDER / "swift_build.sh", *_swiftc(toolchain, files), *names(files)]
     return [*_swiftc(toolchain, files), "-o", "program", *names(files)]
 
