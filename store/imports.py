@@ -18,6 +18,9 @@ from store.status import Status
 from store.tables import Item, Problem, Reply, Sample, Source, SourceKind, Supplement
 from store.tallies import AnyRow
 
+IDENTITY = (*CELL, "key", "n")
+"""The columns in which no two live samples are alike."""
+
 _LIVE = col(Sample.superseded) == false()
 _UNDECIDED_AGAIN = {
     "status": Status.PENDING,
@@ -151,8 +154,8 @@ def add_replies(
 
 
 def identities(session: Session, **scope: object) -> set[tuple[object, ...]]:
-    """Of the live samples with these columns: the cell, the id and n."""
-    columns = (getattr(Sample, name) for name in (*CELL, "key", "n"))
+    """Of the live samples with these columns, in the order of IDENTITY."""
+    columns = (getattr(Sample, name) for name in IDENTITY)
     return set(
         map(tuple, session.connection().execute(select_columns(*columns).filter_by(**scope).where(_LIVE)))
     )

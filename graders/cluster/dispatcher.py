@@ -20,6 +20,7 @@ from graders.running.tasks import Task
 from store.queue import Lease
 from toolchains import languages
 from toolchains.job import Fault, Job, Outcome
+from toolchains.locate import NOT_FOUND
 
 _TURN_SECONDS, _ROSTER_SECONDS = 0.05, 1.0
 _ANSWER_SECONDS = _EMPTY_SECONDS = 60
@@ -173,10 +174,7 @@ class Dispatcher:
             able = [each for each in self._present if jobs and each.can_run(jobs[0])]
             while jobs and not able:
                 self._deliver(jobs.popleft(), _nowhere(kind))
-            addresses, slots = (
-                {each.address for each in able},
-                _slots(able),
-            )
+            addresses, slots = {each.address for each in able}, _slots(able)
             busy = sum(not addresses.isdisjoint(theirs) for theirs in self._sent.values())
             while jobs and busy < slots:
                 size = min(self._sizes[kind], len(jobs) // slots or 1)
@@ -223,6 +221,4 @@ def _slots(boxes: list[Box]) -> int:
 
 def _nowhere(kind: Kind) -> Outcome:
     title, verb = languages.BY_NAME[kind[0]].title, "execute" if kind[1] else "compile"
-    return Outcome(
-        fault=Fault("compiler not found", f"Compiler not found: no box of the cluster can {verb} {title}.")
-    )
+    return Outcome(fault=Fault(NOT_FOUND, f"Compiler not found: no box of the cluster can {verb} {title}."))

@@ -9,6 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from graders.errors import UserError, reason
+from store.database import Database
 
 Content = Iterable[bytes]
 
@@ -60,6 +61,11 @@ def _sweep(folder: Path) -> None:
         if not Path("/proc", file.name.split("-")[1]).exists():
             with suppress(OSError):
                 file.unlink()
+
+
+def require_other_than(database: Database, path: Path) -> None:
+    if path.resolve() in database.files:
+        raise UserError(f"{path}: this is the database; name another file")
 
 
 def require_writable(path: Path, *, folder: bool) -> None:

@@ -11,7 +11,7 @@ from graders.benchmarks.cruxeval_x import exports as cruxeval_x_exports
 from graders.benchmarks.multicodeif import exports as multicodeif_exports
 from graders.errors import UserError
 from graders.exporting import formats, report, rows
-from graders.exporting.atomic import Content, write_files
+from graders.exporting.atomic import Content, require_other_than, write_files
 from graders.exporting.material import Material
 from graders.text import counted
 from store import queries
@@ -85,8 +85,7 @@ KINDS = {
 def export(database: Database, kind_name: str, selection: Filter, path: Path) -> str:
     """Returns a few words on what was written."""
     kind = KINDS[kind_name]
-    if path.resolve() in database.files:
-        raise UserError(f"{path}: this is the database; name another file")
+    require_other_than(database, path)
     selection &= kind.holds
     with database.read() as session:
         current = scores(session, selection)

@@ -13,7 +13,7 @@ from graders import benchmarks
 from graders.benchmarks import custom
 from graders.benchmarks.benchmark import Benchmark, ReplyFile
 from graders.errors import UserError
-from graders.exporting.atomic import write_files
+from graders.exporting.atomic import require_other_than, write_files
 from graders.exporting.formats import json_lines
 from graders.generation import answers, requests, slots
 from graders.generation.answers import Answer, field
@@ -43,8 +43,7 @@ def _problem_digest(slot: Slot) -> str:
 
 def write_requests(database: Database, selection: Filter, settings: Generation, path: Path) -> str:
     """For the replies that are not there yet. Returns a sentence on what was written."""
-    if path.resolve() in database.files:
-        raise UserError(f"{path}: this is the database; name another file")
+    require_other_than(database, path)
     lines, known, builder = [], [], requests.Requests(settings)
     with database.read() as session:
         for slot in slots.wanted(session, selection, settings):
@@ -96,8 +95,8 @@ def read_results(session: Session, file: InputFile) -> list[tuple[Benchmark, Rep
                 repeats.append(f"entry {entry.position + 1}")
             own.setdefault(record.identity, requests.answered(record, answer))
     notes = [
-        *(_note(failures, "request", "failed and gave no sample") if failures else ()),
-        *(_note(repeats, "result", "left out as a second to one request") if repeats else ()),
+        *_note(failures, "request", "failed and gave no sample"),
+        *_note(repeats, "result", "left out as a second to one request"),
         *numbering.notes,
     ]
     if not records:
@@ -126,4 +125,6 @@ def _failure(entry: Entry) -> str:
 
 
 def _note(places: list[str], noun: str, what: str) -> list[str]:
+    if not places:
+        return []
     return [f"{counted(len(places), noun)} {what}: {', '.join(places[:3])}" + ", …" * (len(places) > 3)]

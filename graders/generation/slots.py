@@ -37,8 +37,7 @@ class Slot:
 
     @property
     def identity(self) -> dict[str, object]:
-        names = ("benchmark", "model", "variant", "group", "fixed_language", "key", "n")
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in imports.IDENTITY}
 
 
 def wanted(session: Session, selection: Filter, settings: Generation) -> list[Slot]:

@@ -56,19 +56,15 @@ def nothing_to_do(settings: Generation) -> str:
     return f"{settings.stored_name} has a reply to every one of these problems."
 
 
-def warnings(database: Database, selection: Filter, settings: Generation) -> list[str]:
-    with database.read() as session:
-        asked = {
-            row.language
-            for row in imports.catalogue(session, selection & where("benchmark", cruxeval_x.NAME))
-        }
-        shown = {
-            each["language"] for own in queries.supplements(session, cruxeval_x.NAME).values() for each in own
-        }
-    lacking = ", ".join(sorted(asked - shown)) * (not settings.repair)
-    return [f"CRUXEval-X's examples for {lacking} are not imported, so the prompts show none."] * bool(
-        lacking
-    )
+def warnings(session: Session, selection: Filter, settings: Generation) -> list[str]:
+    if settings.repair:
+        return []
+    problems = imports.catalogue(session, selection & where("benchmark", cruxeval_x.NAME))
+    examples = queries.supplements(session, cruxeval_x.NAME).values()
+    lacking = {row.language for row in problems} - {each["language"] for own in examples for each in own}
+    names = ", ".join(sorted(lacking))
+    warning = f"CRUXEval-X's examples for {names} are not imported, so the prompts show none."
+    return [warning] * bool(lacking)
 
 
 def extra_fields(text: str) -> dict[str, Any]:

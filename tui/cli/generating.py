@@ -112,7 +112,8 @@ def _ask(
         raise click.UsageError("Missing option '--base-url'.")
     own = read_own(templates) if templates else {}
     settings = Generation(templates=own, extra=starting.extra_fields(extra), **options)
-    output.say(*(f"Warning: {line}" for line in starting.warnings(context.database, selection, settings)))
+    with context.database.read() as session:
+        output.say(*(f"Warning: {line}" for line in starting.warnings(session, selection, settings)))
     if batch_file:
         output.say(batches.write_requests(context.database, selection, settings, batch_file))
     elif started := starting.generate(context.database, selection, settings, Settings(no_sandbox=no_sandbox)):

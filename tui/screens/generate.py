@@ -65,11 +65,10 @@ class GenerateDialog(Dialog):
         except EXPECTED as error:
             self._say(error)
             return
-        database = self.app.database
         self._loader.load(
             lambda session: [
                 f"{counted(len(slots.wanted(session, chosen, settings)), 'request')} to make.",
-                *starting.warnings(database, chosen, settings),
+                *starting.warnings(session, chosen, settings),
             ],
             lambda sentences: self._say(" ".join(sentences)),
             self._say,
