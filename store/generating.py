@@ -1,4 +1,4 @@
-"""A generating run in the queue, and the run that grades its replies. One process has all its items."""
+"""A run that asks a model, and the run that grades its replies. One process has all its items."""
 
 import json
 from collections.abc import Collection, Iterable, Sequence
@@ -10,21 +10,25 @@ from sqlmodel import Session, col, select
 from store import bulk, queue
 from store.filter_keys import among
 from store.filters import Filter
-from store.tables import BatchRequest, Item, ItemKind, Run, RunKind, RunState
+from store.status import UNDECIDED
+from store.tables import BatchRequest, Item, ItemKind, Run, RunKind, RunState, Sample
 
 
-def create(
-    session: Session, selection: Filter, settings: dict[str, Any], requests: Sequence[dict[str, Any]]
-) -> Run:
+def create(session: Session, kind: RunKind, selection: Filter) -> Run:
+    """Paused, since it has no process yet."""
     grading = Run(kind=RunKind.GRADE, selection=str(selection), settings={})
-    run = Run(kind=RunKind.GENERATE, selection=str(selection), settings=settings, total=len(requests))
-    for each in (grading, run):  # in this order, so that `cancel` takes the generating one
+    run = Run(kind=kind, selection=str(selection), settings={}, state=RunState.PAUSED)
+    for each in (grading, run):  # in this order, so that `cancel` takes the one that asks
         session.add(each)
         session.flush()
     grading.feeder_id = run.id
+    return run
+
+
+def add_requests(session: Session, run: Run, requests: Sequence[dict[str, Any]]) -> None:
     items = [{"run_id": run.id, "kind": ItemKind.GENERATE, "payload": json.dumps(each)} for each in requests]
     bulk.insert(session, Item, items)
-    return run
+    run.total += len(items)
 
 
 def grading_of(session: Session, run: Run) -> Run:
@@ -53,6 +57,13 @@ def feed(session: Session, run: Run, sample_ids: Collection[int]) -> None:
         grading.total += len(sample_ids)
         if grading.state == RunState.DONE:
             grading.state, grading.finished_at = RunState.ACTIVE, None
+
+
+def feed_undecided(session: Session, run: Run, selection: Filter) -> None:
+    queued = select(Item.sample_id).filter_by(run_id=grading_of(session, run).id)
+    undecided = col(Sample.status).in_(UNDECIDED) & col(Sample.id).not_in(queued)
+    rows = select(Sample.id).where(selection.condition(), undecided)
+    feed(session, run, session.exec(rows.order_by(col(Sample.language), col(Sample.id))).all())
 
 
 def remember(session: Session, batch: Sequence[dict[str, Any]]) -> None:

@@ -114,7 +114,7 @@ def save_replies(
         if sample is not None:
             replaced.add(sample.id)
     gone = set(session.exec(select(Sample.id).where(Sample.source_id == source.id, _LIVE))) - kept - replaced
-    _supersede(session, replaced | gone)
+    supersede(session, replaced | gone)
 
     add_replies(session, source, fresh, pair)
     if replaced or gone:
@@ -240,7 +240,7 @@ def regroup(session: Session, source: Source, group: str) -> None:
     identities = {(sample.fixed_language, sample.key, sample.n) for sample in moving}
     owner = {"benchmark": source.benchmark, "model": source.model, "variant": source.variant}
     there = session.exec(select(Sample).filter_by(**owner, group=group).where(_LIVE))
-    _supersede(session, [s.id for s in there if (s.fixed_language, s.key, s.n) in identities])
+    supersede(session, [s.id for s in there if (s.fixed_language, s.key, s.n) in identities])
     for sample in moving:
         sample.group = group
 
@@ -324,16 +324,16 @@ def unknown_ids(session: Session, source: Source) -> Sequence[tuple[str, int]]:
     return session.exec(rows.where(_LIVE, has_problems).order_by(col(Sample.position))).all()
 
 
+def supersede(session: Session, samples: Iterable[int]) -> None:
+    for ids in _chunks(samples):
+        queue.withdraw(session, col(Item.sample_id).in_(ids))
+        session.connection().execute(update(Sample).where(col(Sample.id).in_(ids)).values(superseded=True))
+
+
 def _undecide(session: Session, samples: Iterable[int]) -> None:
     for ids in _chunks(samples):
         session.exec(update(Sample).where(col(Sample.id).in_(ids)).values(_UNDECIDED_AGAIN))
         queue.release(session, col(Item.sample_id).in_(ids))
-
-
-def _supersede(session: Session, samples: Iterable[int]) -> None:
-    for ids in _chunks(samples):
-        queue.withdraw(session, col(Item.sample_id).in_(ids))
-        session.connection().execute(update(Sample).where(col(Sample.id).in_(ids)).values(superseded=True))
 
 
 def _chunks(ids: Iterable[int]) -> Iterable[list[int]]:

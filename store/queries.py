@@ -84,6 +84,12 @@ def samples(session: Session, ids: Sequence[int]) -> dict[int, Sample]:
     return {sample.id: sample for sample in session.exec(select(Sample).where(col(Sample.id).in_(list(ids))))}
 
 
+def outlines(session: Session, selection: Filter) -> Sequence[AnyRow]:
+    """The samples' own rows, oldest first."""
+    rows = select_columns(*_PARTS[0][0]).where(selection.condition()).order_by(col(Sample.id))
+    return session.connection().execute(rows).all()
+
+
 def cases(session: Session, selection: Filter) -> Iterator[Case]:
     return (Case(*row) for row in _case_rows(session, selection.condition()))
 

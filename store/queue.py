@@ -175,8 +175,14 @@ def _conclude(session: Session, ended: Sequence[tuple[Lease, str]]) -> set[Lease
 
 
 def finish_if_done(session: Session, run: Run) -> None:
+    """A build is given its items in stages, so only its own process knows when it is done."""
     is_fed = run.feeder_id and session.get_one(Run, run.feeder_id).state == RunState.ACTIVE
-    if run.done >= run.total and not is_fed and run.state in UNFINISHED:
+    if run.done >= run.total and not is_fed and run.kind != RunKind.BUILD:
+        finish(run)
+
+
+def finish(run: Run) -> None:
+    if run.state in UNFINISHED:
         run.state, run.finished_at = RunState.DONE, time.time()
 
 

@@ -22,6 +22,7 @@ class RunKind(StrEnum):
     CHECK = "check"
     TRIAL = "trial"
     GENERATE = "generate"
+    BUILD = "build"
 
 
 class RunState(StrEnum):
@@ -168,18 +169,23 @@ class Run(Row, table=True):
     done: int = 0
     passed: int = 0
     ungraded: int = 0
-    """Of a generating run: the requests that failed."""
+    """Of a run that asks a model: the requests that failed."""
     busy_seconds: float = 0
     created_at: float = Field(default_factory=time.time)
     finished_at: float | None = None
     feeder_id: int | None = Field(default=None, foreign_key="run.id")
-    """The generating run whose replies this one grades. It does not end while that is active."""
+    """The run whose replies this one grades. It does not end while that is active."""
     note: str = ""
     """Why it stopped by itself, or else the last thing that went wrong."""
     prompt_tokens: int = 0
     reply_tokens: int = 0
     boxes: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON, nullable=False)
     """Of a run on a cluster: each box as it was last seen."""
+
+    @property
+    def asks(self) -> bool:
+        """Its items are requests to a model, which a process of its own makes."""
+        return self.kind in (RunKind.GENERATE, RunKind.BUILD)
 
 
 class Item(Row, table=True):

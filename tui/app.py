@@ -25,6 +25,7 @@ from tui.screens.sample import SampleScreen
 from tui.screens.samples import SamplesScreen
 from tui.screens.scores import ScoresScreen
 from tui.screens.toolchains import ToolchainsScreen
+from tui.screens.yields import YieldScreen
 from tui.shell import Shell
 
 _HANG_UP_SECONDS = 3
@@ -43,6 +44,7 @@ _WITH_KEYS: tuple[type[Page], ...] = (
     CompareScreen,
     LeaderboardScreen,
     RunsScreen,
+    YieldScreen,
     ImportsScreen,
     ToolchainsScreen,
 )

@@ -79,9 +79,12 @@ class Benchmark:
     """A reader returns None for a file of another shape, and raises BadFileError for a flawed one."""
 
     name: str
-    read_problems: Callable[[InputFile], ProblemFile | None] | None
-    """None where each reply brings its own."""
-    read_replies: Callable[[InputFile, Setting], ReplyFile | list[ReplyFile] | SupplementFile | None]
+    has_problems: bool = True
+    """False where each reply brings its own."""
+    read_problems: Callable[[InputFile], ProblemFile | None] = lambda file: None
+    read_replies: Callable[[InputFile, Setting], ReplyFile | list[ReplyFile] | SupplementFile | None] = (
+        lambda file, setting: None
+    )
     language: Callable[[ReplyRecord, Problem | None], Resolution]
     grade: Callable[[Case, str, float | None], Grading]
     """Given the language and the user's time limit."""
@@ -104,7 +107,3 @@ class Benchmark:
     """Names the parts of a group that get a score of their own."""
     test_basis: Callable[[str], str] = lambda group: ""
     """For a group whose samples are scored test by test: which tests those are."""
-
-    @property
-    def has_problems(self) -> bool:
-        return self.read_problems is not None

@@ -58,7 +58,7 @@ def run(case: Case, name: str, code: str, seconds: float | None) -> Grading:
 
 BENCHMARK = Benchmark(
     name="multipl-e",
-    read_problems=None,
+    has_problems=False,
     read_replies=read_replies,
     language=lambda reply, problem: Resolution(reply.fixed_language, Decider.DATASET),
     grade=grade,

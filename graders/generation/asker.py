@@ -5,27 +5,24 @@ goes only to the server that it was meant for.
 """
 
 import asyncio
-import sys
 import time
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 
 from sqlmodel import Session
 
 from graders import benchmarks
-from graders.errors import EXPECTED, UserError
+from graders.errors import UserError
 from graders.generation.answers import Answer
 from graders.generation.requests import GoneError, Request, Requests, answered
 from graders.generation.server import RefusedError, RequestError, Server
 from graders.generation.settings import Generation
 from graders.generation.slots import Slot
-from graders.importing.pairing import pairer
+from graders.importing.pairing import paired, pairer
 from graders.running import presence
 from store import generating, imports, queue
 from store.database import Database
-from store.records import Pairing, ReplyRecord
-from store.tables import Run, RunState, SourceKind
+from store.records import ReplyRecord
+from store.tables import Problem, Run, RunState, SourceKind
 
 SOURCE = "(generated)"
 
@@ -34,11 +31,13 @@ _FAILURES_IN_A_ROW = 10
 
 
 class Asker:
-    def __init__(self, database: Database, run_id: int) -> None:
-        with database.read() as session:
-            self._settings = Generation.of(session.get_one(Run, run_id).settings)
+    """Asks for what a run has in the queue, and queues the grading of each reply."""
+
+    def __init__(
+        self, database: Database, run_id: int, server: Server, request_of: Callable[[Session, Slot], Request]
+    ) -> None:
         self._database, self._run_id = database, run_id
-        self._server, self._requests = Server(self._settings), Requests(self._settings)
+        self._server, self._request_of = server, request_of
         self._under_way: dict[asyncio.Task[Answer], tuple[int, Slot, Request]] = {}
         self._last_item = self._failures = 0
         self._width = 1  # until the server has shown that it answers
@@ -47,18 +46,14 @@ class Asker:
     async def ask_all(self) -> None:
         while self._tick():
             await asyncio.sleep(_LEAST_TICK_SECONDS)
-            if self._under_way:
-                await asyncio.wait(
-                    self._under_way, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED
-                )
+            await asyncio.wait(self._under_way, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
 
     def _tick(self) -> bool:
-        """Stores what has arrived, and asks for more. False once the run is no longer active."""
+        """Stores what has arrived, and asks for more. False once nothing is left or the run has stopped."""
         with self._database.write() as session:
             run, now = session.get_one(Run, self._run_id), time.monotonic()
             run.busy_seconds, self._ticked = run.busy_seconds + now - self._ticked, now
-            pair = cache(lambda name: pairer(session, benchmarks.BY_NAME[name]))
-            stops = [self._take(session, run, task, pair) for task in list(self._under_way) if task.done()]
+            stops = [self._take(session, run, task) for task in list(self._under_way) if task.done()]
             try:
                 if reason := next(filter(None, stops), ""):
                     queue.stop(session, run, reason)
@@ -66,15 +61,9 @@ class Asker:
                     self._ask_more(session, run)
             except UserError as error:
                 queue.stop(session, run, str(error))
-            return run.state == RunState.ACTIVE
+            return run.state == RunState.ACTIVE and bool(self._under_way)
 
-    def _take(
-        self,
-        session: Session,
-        run: Run,
-        task: asyncio.Task[Answer],
-        pair: Callable[[str], Callable[[str, ReplyRecord], Pairing]],
-    ) -> str:
+    def _take(self, session: Session, run: Run, task: asyncio.Task[Answer]) -> str:
         """Returns any reason to stop."""
         item, slot, request = self._under_way.pop(task)
         try:
@@ -87,17 +76,11 @@ class Asker:
             return f"{self._failures} requests in a row failed. {error}" * (
                 self._failures >= _FAILURES_IN_A_ROW
             )
-        self._failures, self._width = 0, self._settings.concurrency
+        self._failures, self._width = 0, self._server.settings.concurrency
         run.prompt_tokens += answer.prompt_tokens
         run.reply_tokens += answer.reply_tokens
         if not imports.identities(session, **slot.identity):
-            owner = {"benchmark": slot.benchmark, "model": slot.model, "variant": slot.variant}
-            source = imports.save_source(session, path=SOURCE, kind=SourceKind.REPLIES, digest="", **owner)
-            records = [answered(request.record, answer)]
-            stored = imports.add_replies(
-                session, source, records, lambda r: pair(slot.benchmark)(slot.variant, r)
-            )
-            generating.feed(session, run, stored)
+            generating.feed(session, run, _store(session, slot, answered(request.record, answer)))
         generating.conclude(session, run, item)
         return ""
 
@@ -111,7 +94,7 @@ class Asker:
                     generating.conclude(session, run, self._last_item)
                     continue
                 try:
-                    request = self._requests.of(session, slot)
+                    request = self._request_of(session, slot)
                 except GoneError as error:
                     generating.conclude(session, run, self._last_item, str(error))
                 else:
@@ -119,13 +102,22 @@ class Asker:
                     self._under_way[task] = self._last_item, slot, request
 
 
+def _store(session: Session, slot: Slot, record: ReplyRecord) -> list[int]:
+    owner = {"benchmark": slot.benchmark, "model": slot.model, "variant": slot.variant}
+    source = imports.save_source(session, path=SOURCE, kind=SourceKind.REPLIES, digest="", **owner)
+    benchmark, problem = benchmarks.BY_NAME[slot.benchmark], session.get(Problem, slot.problem_id or 0)
+    if problem and (problem.key, problem.prompt) == (slot.key, record.prompt):
+        pairing = paired(benchmark, problem, record)
+    else:  # the problem has changed since the request, or a repaired reply has an id of its own
+        pairing = pairer(session, benchmark)(slot.variant, record)
+    return imports.add_replies(session, source, [record], lambda _: pairing)
+
+
+def _generate(database: Database, run_id: int) -> None:
+    with database.read() as session:
+        settings = Generation.of(session.get_one(Run, run_id).settings)
+    asyncio.run(Asker(database, run_id, Server(settings), Requests(settings).of).ask_all())
+
+
 if __name__ == "__main__":
-    try:
-        opened = Database(Path(sys.argv[1]))
-        presence.start(opened)
-        try:
-            asyncio.run(Asker(opened, int(sys.argv[2])).ask_all())
-        finally:
-            presence.start(opened)  # in case the first has died
-    except EXPECTED as error:
-        sys.exit(str(error))
+    presence.be_asker(_generate)

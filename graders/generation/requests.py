@@ -25,7 +25,8 @@ _DIAGNOSTIC_CHARACTERS = 4000
 
 
 class GoneError(UserError):
-    """What a slot refers to has been deleted."""
+    def __init__(self, slot: Slot) -> None:
+        super().__init__(f"{slot.group} {slot.key} has been deleted.")
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,31 @@ def answered(record: ReplyRecord, answer: Answer) -> ReplyRecord:
     return replace(record, text=answer.text, details=record.details | details)
 
 
+def composed(settings: Generation, rendered: Rendered, slot: Slot, question: str, **details: Any) -> Request:
+    options = {"stop": rendered.stop or None, **settings.sampling}
+    options = {name: value for name, value in options.items() if value is not None}
+    asked: dict[str, Any] = {"prompt": f"{rendered.system}\n\n" * bool(rendered.system) + rendered.text}
+    if settings.style == "chat":
+        turns = (("system", rendered.system), ("user", rendered.text))
+        asked = {"messages": [{"role": role, "content": text} for role, text in turns if text]}
+    generation = {"model": settings.model, "style": settings.style, **rendered.origin, "sampling": options}
+    generation |= {"system": rendered.system, "prompt": rendered.text}
+    return Request(
+        {"model": settings.model, **asked, **options}, blank(slot, question, generation, **details)
+    )
+
+
+def repair(settings: Generation, task: Rendered, failed: Case) -> Rendered:
+    variables = {
+        "task": task.text,
+        "reply": without_thinking(failed.reply.text),
+        "diagnostics": _diagnostics(failed),
+        "status": failed.sample.status,
+        "chat": settings.style == "chat",
+    }
+    return templates.render("repair", settings.templates, variables)
+
+
 class Requests:
     def __init__(self, settings: Generation) -> None:
         self._settings = settings
@@ -82,23 +108,8 @@ class Requests:
             question = problem.prompt
             rendered = self._task(session, slot.benchmark, problem, chat=settings.style == "chat")
         else:
-            raise GoneError(f"{slot.group} {slot.key} has been deleted.")
-        options = {"stop": rendered.stop or None, **settings.sampling}
-        options = {name: value for name, value in options.items() if value is not None}
-        asked: dict[str, Any] = {"prompt": f"{rendered.system}\n\n" * bool(rendered.system) + rendered.text}
-        if settings.style == "chat":
-            turns = (("system", rendered.system), ("user", rendered.text))
-            asked = {"messages": [{"role": role, "content": text} for role, text in turns if text]}
-        generation = {
-            "model": settings.model,
-            "style": settings.style,
-            **rendered.origin,
-            "sampling": options,
-        }
-        generation |= {"system": rendered.system, "prompt": rendered.text}
-        return Request(
-            {"model": settings.model, **asked, **options}, blank(slot, question, generation, **_own(details))
-        )
+            raise GoneError(slot)
+        return composed(settings, rendered, slot, question, **_own(details))
 
     def _task(self, session: Session, benchmark: str, problem: Asked, *, chat: bool) -> Rendered:
         if benchmark not in self._supplements:
@@ -115,14 +126,8 @@ class Requests:
         recorded = ProblemRecord(
             group=sample.group, language=sample.fixed_language, key=sample.key, prompt=case.reply.prompt
         )
-        variables = {
-            "task": self._task(session, sample.benchmark, case.problem or recorded, chat=True).text,
-            "reply": without_thinking(case.reply.text),
-            "diagnostics": _diagnostics(case),
-            "status": sample.status,
-            "chat": self._settings.style == "chat",
-        }
-        return templates.render("repair", self._settings.templates, variables)
+        task = self._task(session, sample.benchmark, case.problem or recorded, chat=True)
+        return repair(self._settings, task, case)
 
 
 def _own(details: dict[str, Any]) -> dict[str, Any]:

@@ -35,9 +35,9 @@ class RefusedError(Exception):
 
 
 class Server:
-    def __init__(self, settings: Generation) -> None:
-        self._settings = settings
-        self._key = os.environ.get(KEY_VARIABLE, "").strip()
+    def __init__(self, settings: Generation, key_variable: str = KEY_VARIABLE) -> None:
+        self.settings, self._key_variable = settings, key_variable
+        self._key = os.environ.get(key_variable, "").strip()
         # Its own retries would have each request back off alone, while the others press on.
         self._client = openai.AsyncOpenAI(
             base_url=settings.base_url,
@@ -53,7 +53,7 @@ class Server:
             await self._turn()
             try:
                 return self._answer(
-                    await self._client.post(self._settings.endpoint, body=body, cast_to=object)
+                    await self._client.post(self.settings.endpoint, body=body, cast_to=object)
                 )
             except (openai.APIError, RequestError, ValueError) as error:
                 tries += 1
@@ -62,7 +62,7 @@ class Server:
     async def _turn(self) -> None:
         while (wait := self._next_turn - time.monotonic()) > 0:
             await asyncio.sleep(wait)
-        self._next_turn = time.monotonic() + (60 / self._settings.rpm if self._settings.rpm else 0)
+        self._next_turn = time.monotonic() + (60 / self.settings.rpm if self.settings.rpm else 0)
 
     def _answer(self, body: object) -> Answer:
         if not (found := answers.of_openai(body)):
@@ -84,15 +84,15 @@ class Server:
             )
             said = f"The server answered {status}: {answers.complaint(error.body) or error.message}"
         elif isinstance(error, openai.APITimeoutError):
-            said = f"The server did not answer within {self._settings.request_timeout:g} s."
+            said = f"The server did not answer within {self.settings.request_timeout:g} s."
         elif isinstance(error, openai.APIConnectionError):
-            said = f"{self._settings.base_url} cannot be reached: {error.__cause__ or error}"
+            said = f"{self.settings.base_url} cannot be reached: {error.__cause__ or error}"
         said = one_line(self._without_key(said), 500)
         hopeless = status in (401, 402, 403, 404, 405) or (
             status and _HOPELESS.search(f"{getattr(error, 'code', '')} {said * (status != 429)}")
         )
         if hopeless or wait > _LONGEST_WAIT or tries >= _TRIES_WHEN_LIMITED:
-            raise RefusedError(said + f" Is {KEY_VARIABLE} set?" * (status == 401 and not self._key))
+            raise RefusedError(said + f" Is {self._key_variable} set?" * (status == 401 and not self._key))
         if status == 429:
             self._next_turn = max(self._next_turn, time.monotonic() + wait)
         elif 400 <= status < 500 and status not in (408, 409):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-KEY_VARIABLE = "OPENAI_API_KEY"
+KEY_VARIABLE, STRONG_KEY_VARIABLE = KEY_VARIABLES = ("OPENAI_API_KEY", "CODEEVAL_STRONG_API_KEY")
 STYLES = ("chat", "completion")
 MAX_SAMPLES = 1000
 MAX_CONCURRENCY = 1000

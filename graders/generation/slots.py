@@ -40,10 +40,14 @@ class Slot:
         return {name: getattr(self, name) for name in imports.IDENTITY}
 
 
-def wanted(session: Session, selection: Filter, settings: Generation) -> list[Slot]:
-    """Those that have no reply yet."""
+def require_model(settings: Generation) -> None:
     if not settings.model.strip() or not (settings.model + settings.name).isprintable():
         raise UserError("Name the model, as the server knows it.")
+
+
+def wanted(session: Session, selection: Filter, settings: Generation) -> list[Slot]:
+    """Those that have no reply yet."""
+    require_model(settings)
     askable = where("benchmark", *(benchmark.name for benchmark in benchmarks.ALL if benchmark.prompt))
     slots = (_repairs if settings.repair else _firsts)(session, selection & askable, settings)
     stored = {

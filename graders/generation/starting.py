@@ -25,20 +25,28 @@ def generate(database: Database, selection: Filter, settings: Generation, gradin
 
     An unfinished run for the same replies is resumed, under these settings.
     """
-    _require_url(settings.base_url)
+    require_url(settings.base_url)
     runs.require_a_place(grading)
     with database.write() as session:
         run = _unfinished(session, selection, settings)
         if run is None:
             if not (wanted := _checked(session, selection, settings)):
                 return []
-            run = generating.create(session, selection, asdict(settings), [vars(slot) for slot in wanted])
-            run.state = RunState.PAUSED
-        if run.state == RunState.PAUSED or not presence.is_asking(database, run.id):
-            run.settings = asdict(settings)
-        graded = generating.grading_of(session, run)
-        graded.settings = grading.given()
-    runs.set_state(database, [run.id, graded.id], RunState.ACTIVE)
+            run = generating.create(session, RunKind.GENERATE, selection)
+            generating.add_requests(session, run, [vars(slot) for slot in wanted])
+        both = settled(database, session, run, asdict(settings), grading)
+    runs.set_state(database, [each.id for each in both], RunState.ACTIVE)
+    return both
+
+
+def settled(
+    database: Database, session: Session, run: Run, settings: dict[str, Any], grading: Settings
+) -> list[Run]:
+    """The run and its grading, under these settings unless it is under way."""
+    if run.state == RunState.PAUSED or not presence.is_asking(database, run.id):
+        run.settings = settings
+    graded = generating.grading_of(session, run)
+    graded.settings = grading.given()
     return [run, graded]
 
 
@@ -90,7 +98,7 @@ def _unfinished(session: Session, selection: Filter, settings: Generation) -> Ru
     return next(same, None)
 
 
-def _require_url(url: str) -> None:
+def require_url(url: str) -> None:
     try:
         parts = urlsplit(url)
         is_whole = (

@@ -81,11 +81,11 @@ class _Import:
     def __init__(self, database: Database, options: Options, report: Report) -> None:
         self._database, self._options, self._report = database, options, report
         chosen = (options.benchmark or custom.NAME * bool(options.columns or options.language)).lower()
-        if chosen and chosen not in benchmarks.BY_NAME:
+        if chosen and chosen not in benchmarks.IMPORTED:
             raise UserError(
-                f"Unknown benchmark '{chosen}'. The benchmarks are {', '.join(benchmarks.BY_NAME)}."
+                f"Unknown benchmark '{chosen}'. The benchmarks are {', '.join(benchmarks.IMPORTED)}."
             )
-        self._benchmarks = [benchmarks.BY_NAME[chosen]] if chosen else benchmarks.ALL
+        self._benchmarks = [benchmarks.IMPORTED[chosen]] if chosen else list(benchmarks.IMPORTED.values())
         self._claims = Claims()
         self._previewed: defaultdict[tuple[str, str], list[ProblemRecord]] = defaultdict(list)
         with database.read() as session:
@@ -109,7 +109,7 @@ class _Import:
 
     def problems(self, file: InputFile) -> list[Taken] | None:
         for benchmark in self._benchmarks:
-            if content := benchmark.read_problems and benchmark.read_problems(file):
+            if content := benchmark.read_problems(file):
                 return [self._problems(benchmark, file, content)]
         return None
 

@@ -17,18 +17,21 @@ def pairer(session: Session, benchmark: Benchmark) -> Callable[[str, ReplyRecord
         return benchmark.matcher(imports.problems(session, benchmark.name, group, language), variant)
 
     def pair(variant: str, record: ReplyRecord) -> Pairing:
-        problem = matcher(variant, record.group, record.fixed_language)(record)
-        resolution = benchmark.language(record, problem)
-        return Pairing(
-            problem.id if problem else None,
-            resolution.language,
-            resolution.decider,
-            problem.dataset if problem else "",
-            problem.level if problem else "",
-            benchmark.needs_problem(record),
-        )
+        return paired(benchmark, matcher(variant, record.group, record.fixed_language)(record), record)
 
     return pair
+
+
+def paired(benchmark: Benchmark, problem: Problem | None, record: ReplyRecord) -> Pairing:
+    resolution = benchmark.language(record, problem)
+    return Pairing(
+        problem.id if problem else None,
+        resolution.language,
+        resolution.decider,
+        problem.dataset if problem else "",
+        problem.level if problem else "",
+        benchmark.needs_problem(record),
+    )
 
 
 def pair_again(

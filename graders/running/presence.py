@@ -1,4 +1,4 @@
-"""The detached processes: one worker per database, and one asker per generating run.
+"""The detached processes: one worker per database, and one asker per run that asks a model.
 
 Each holds a lock on its log file, which the kernel frees if it dies.
 """
@@ -8,14 +8,20 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from graders.errors import UserError, reason
-from graders.generation.settings import KEY_VARIABLE
+from graders.errors import EXPECTED, UserError, reason
+from graders.generation.settings import KEY_VARIABLES
 from store.database import DISK_FULL, Database
+from store.tables import Run, RunKind
+
+_ASKERS: dict[str, str] = {
+    RunKind.GENERATE: "graders.generation.asker",
+    RunKind.BUILD: "graders.building.builder",
+}
 
 
 def log_path(database: Database) -> Path:
@@ -40,7 +46,7 @@ def is_running(database: Database) -> bool:
 
 def start(database: Database) -> subprocess.Popen[bytes]:
     """A second one ends by itself."""
-    environment = {name: value for name, value in os.environ.items() if name != KEY_VARIABLE}
+    environment = {name: value for name, value in os.environ.items() if name not in KEY_VARIABLES}
     with _opened(log_path(database)) as log:
         return _detach(["graders.running.worker", database.path], log, environment)
 
@@ -54,12 +60,25 @@ def is_asking(database: Database, run_id: int) -> bool:
 
 
 @contextmanager
-def starting_asker(database: Database, run_id: int) -> Iterator[None]:
+def starting_asker(database: Database, run: Run) -> Iterator[None]:
     """Waits for the last one to end. The block makes the run active, and already counts as its asker."""
-    with _opened(asker_log(database, run_id)) as log:
+    with _opened(asker_log(database, run.id)) as log:
         fcntl.flock(log, fcntl.LOCK_EX)
         yield
-        _detach(["graders.generation.asker", database.path, str(run_id)], log, os.environ)
+        _detach([_ASKERS[run.kind], database.path, str(run.id)], log, os.environ)
+
+
+def be_asker(work: Callable[[Database, int], None]) -> None:
+    """The whole of an asker's process."""
+    try:
+        database = Database(Path(sys.argv[1]))
+        start(database)
+        try:
+            work(database, int(sys.argv[2]))
+        finally:
+            start(database)  # in case the first has died
+    except EXPECTED as error:
+        sys.exit(str(error))
 
 
 def last_words(log: Path) -> str:

@@ -12,7 +12,8 @@ from store.tables import Run, RunKind, RunState
 
 
 def seconds_left(run: Run) -> float | None:
-    if run.state != RunState.ACTIVE or not run.done:
+    """A build does not know how much its later steps will ask for."""
+    if run.state != RunState.ACTIVE or not run.done or run.kind == RunKind.BUILD:
         return None
     return run.busy_seconds / run.done * (run.total - run.done)
 
@@ -36,12 +37,17 @@ def duration(seconds: float) -> str:
 
 def foremost(runs: Sequence[Run]) -> Sequence[Run]:
     """Those that progress is measured by: while replies arrive, their grading has no known end."""
-    return [run for run in runs if run.kind == RunKind.GENERATE and run.state == RunState.ACTIVE] or runs
+    return [run for run in runs if run.asks and run.state == RunState.ACTIVE] or runs
+
+
+def activity(run: Run) -> str:
+    doing: dict[str, str] = {RunKind.GENERATE: "generating", RunKind.BUILD: "building"}
+    return doing.get(run.kind, "grading")
 
 
 def tally(runs: Sequence[Run]) -> str:
-    asking = [run for run in runs if run.kind == RunKind.GENERATE]
-    grading = [run for run in runs if run.kind != RunKind.GENERATE]
+    asking = [run for run in runs if run.asks]
+    grading = [run for run in runs if not run.asks]
     return "; ".join(words(own) for own, words in ((asking, _replies), (grading, _verdicts)) if own)
 
 
@@ -52,7 +58,8 @@ def _sums(runs: Sequence[Run], *names: str) -> list[int]:
 def _replies(runs: Sequence[Run]) -> str:
     replies, failed, sent, received = _sums(runs, "passed", "ungraded", "prompt_tokens", "reply_tokens")
     failures = f", {counted(failed, 'failed request')}" * bool(failed)
-    return f"{counted(replies, 'reply', 'replies')}{failures}, {sent:,} tokens in and {received:,} out"
+    step = "".join(f"{run.settings['step']}: " for run in runs if run.settings.get("step"))
+    return f"{step}{counted(replies, 'reply', 'replies')}{failures}, {sent:,} tokens in and {received:,} out"
 
 
 def _verdicts(runs: Sequence[Run]) -> str:

@@ -108,16 +108,16 @@ def require_a_place(settings: Settings) -> None:
 
 
 def set_state(database: Database, run_ids: Sequence[int], state: RunState) -> None:
-    """A generating run that becomes active gets this process's API key."""
+    """A run that asks a model and becomes active gets this process's API key."""
     for run_id in run_ids:
         with database.read() as session:
             if (run := session.get(Run, run_id)) is None:
                 raise UserError(f"There is no run {run_id}.")
-        resumes = run.kind == RunKind.GENERATE and state is RunState.ACTIVE and run.state in queue.UNFINISHED
+        resumes = run.asks and state is RunState.ACTIVE and run.state in queue.UNFINISHED
         if resumes and run.state == RunState.ACTIVE and presence.is_asking(database, run_id):
             continue
         with (
-            presence.starting_asker(database, run_id) if resumes else nullcontext(),
+            presence.starting_asker(database, run) if resumes else nullcontext(),
             database.write() as session,
         ):
             queue.set_state(session, session.get_one(Run, run_id), state)

@@ -23,7 +23,7 @@ from graders.running.settings import Settings
 from store import queue
 from store.database import Database
 from store.outcomes import Outcomes
-from store.tables import Item, Run, RunKind, RunState
+from store.tables import Item, Run, RunState
 from toolchains import priority
 from toolchains.cores import allowed_cores
 from toolchains.sandbox.launch import StoppedError
@@ -84,14 +84,14 @@ class Worker:
         return bool(active or under_way)
 
     def _still_active(self, session: Session) -> list[Run]:
-        """A generating run whose asker has died is paused, since only the user can give it its key again."""
+        """A run whose asker has died is paused, since only the user can give it its key again."""
         for run_id, dispatcher in self._dispatchers.items():
             run = session.get_one(Run, run_id)
             run.boxes = dispatcher.boxes or run.boxes
             if dispatcher.trouble:
                 queue.stop(session, run, dispatcher.trouble)
         for run in queue.runs(session, [RunState.ACTIVE]):
-            if run.kind == RunKind.GENERATE and not presence.is_asking(self._database, run.id):
+            if run.asks and not presence.is_asking(self._database, run.id):
                 said = presence.last_words(presence.asker_log(self._database, run.id))
                 queue.stop(session, run, f"Its process ended: {said}.")
             queue.finish_if_done(session, run)
@@ -110,7 +110,7 @@ class Worker:
         """
         # Shortest first, so that a rerun of three samples does not wait behind an hour of grading.
         ordered = sorted(active, key=lambda run: (run.total - run.done, run.id))
-        wanted = {run.id: Settings.of(run.settings) for run in ordered if run.kind != RunKind.GENERATE}
+        wanted = {run.id: Settings.of(run.settings) for run in ordered if not run.asks}
         for run_id, settings in list(self._settings.items()):
             if wanted.get(run_id) != settings:
                 if run_id in self._dispatchers:

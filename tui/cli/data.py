@@ -45,8 +45,8 @@ def import_(context: Context, /, paths: tuple[Path, ...], benchmark: str | None,
     from graders.importing.importer import Options, import_paths
     from tui.cli import output
 
-    if benchmark and benchmark.lower() not in benchmarks.BY_NAME:
-        raise click.BadParameter(f"use one of {', '.join(benchmarks.BY_NAME)}", param_hint="--benchmark")
+    if benchmark and benchmark.lower() not in benchmarks.IMPORTED:
+        raise click.BadParameter(f"use one of {', '.join(benchmarks.IMPORTED)}", param_hint="--benchmark")
     named = {role: options.pop(f"{role}_column") for role in COLUMN_ROLES}
     options["columns"] = {role: column for role, column in named.items() if column is not None}
     collect_less_garbage()

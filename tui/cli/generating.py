@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,45 +23,57 @@ def _finite(ctx: click.Context, parameter: click.Parameter, number: float | None
     return number
 
 
-def _number(flag: str, kind: click.IntRange | click.FloatRange, text: str) -> Callable[[F], F]:
-    default = getattr(Generation, flag.strip("-").replace("-", "_"))
+def number_option(
+    flag: str, kind: click.IntRange | click.FloatRange, text: str, defaults: type = Generation
+) -> Callable[[F], F]:
+    default = getattr(defaults, flag.strip("-").replace("-", "_"))
     return click.option(
         flag, type=kind, default=default, show_default=True, metavar="N", callback=_finite, help=text
     )
 
 
-def _asking_options(command: F) -> F:
+def request_options(temperature: str, *, needs_model: bool = True) -> Callable[[F], F]:
+    """Those of `request_settings`, with --detach and --no-sandbox."""
     above_0, folder = (
         click.FloatRange(0, min_open=True),
         click.Path(exists=True, file_okay=False, path_type=Path),
     )
     options: list[Callable[[F], F]] = [
         click.option("--base-url", default="", metavar="URL", help="Such as http://127.0.0.1:8000/v1."),
-        click.option("--model", required=True, metavar="NAME", help="As the server knows it."),
+        click.option("--model", required=needs_model, metavar="NAME", help="As the server knows it."),
         click.option("--name", default="", metavar="M", help="The model's name here, if it is another."),
-        where_option,
-        click.option("--style", type=click.Choice(STYLES), default="chat", show_default=True),
         click.option("--templates", type=folder, help="A folder with your own wording."),
-        _number("--temperature", click.FloatRange(0), "By default 0, and 0.8 for several samples."),
-        _number("--top-p", click.FloatRange(0, 1), "By default the server's."),
-        _number("--max-tokens", click.IntRange(1, 10**8), "Of a reply."),
+        number_option("--temperature", click.FloatRange(0), temperature),
+        number_option("--top-p", click.FloatRange(0, 1), "By default the server's."),
+        number_option("--max-tokens", click.IntRange(1, 10**8), "Of a reply."),
         click.option(
             "--extra", default="", metavar="JSON", help="More fields for each request. A null removes one."
         ),
-        _number("--concurrency", click.IntRange(1, MAX_CONCURRENCY), "Requests at once."),
-        _number("--rpm", above_0, "At most this many requests a minute."),
-        _number("--request-timeout", above_0, "Seconds to wait for a reply."),
+        number_option("--concurrency", click.IntRange(1, MAX_CONCURRENCY), "Requests at once."),
+        number_option("--rpm", above_0, "At most this many requests a minute."),
+        number_option("--request-timeout", above_0, "Seconds to wait for a reply."),
         detach_option,
         sandbox_option,
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def request_settings(model: str | None, templates: Path | None, extra: str, **options: Any) -> Generation:
+    from graders.generation.starting import extra_fields
+    from graders.generation.templates import read_own
+
+    own = read_own(templates) if templates else {}
+    return Generation(model=model or "", templates=own, extra=extra_fields(extra), **options)
+
+
+def _asking_options(command: F) -> F:
+    command = click.option("--style", type=click.Choice(STYLES), default="chat", show_default=True)(command)
+    return request_options("By default 0, and 0.8 for several samples.")(where_option(command))
 
 
 @click.command()
 @_asking_options
-@_number("--samples", click.IntRange(1, MAX_SAMPLES), "Replies to each problem.")
+@number_option("--samples", click.IntRange(1, MAX_SAMPLES), "Replies to each problem.")
 @click.option(
     "--batch-file", type=click.Path(path_type=Path), help="Ask no server: write an OpenAI Batch file."
 )
@@ -97,21 +110,17 @@ def templates(folder: Path) -> None:
 def _ask(
     context: Context,
     selection: "Filter",
-    templates: Path | None,
-    extra: str,
     detach: bool,
     no_sandbox: bool,
     batch_file: Path | None = None,
     **options: Any,
 ) -> None:
     from graders.generation import batches, starting
-    from graders.generation.templates import read_own
     from tui.cli import output
 
     if not (options["base_url"] or batch_file):
         raise click.UsageError("Missing option '--base-url'.")
-    own = read_own(templates) if templates else {}
-    settings = Generation(templates=own, extra=starting.extra_fields(extra), **options)
+    settings = request_settings(**options)
     with context.database.read() as session:
         output.say(*(f"Warning: {line}" for line in starting.warnings(session, selection, settings)))
     if batch_file:

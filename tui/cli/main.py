@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tui.cli import cluster, curating, data, generating, launch, machine, reports, runs
+from tui.cli import building, cluster, curating, data, generating, launch, machine, reports, runs
 from tui.cli.context import Context
 
 
@@ -60,6 +60,7 @@ for command in (
     generating.generate,
     generating.repair,
     generating.templates,
+    building.build,
     runs.grade,
     runs.rerun,
     runs.check,

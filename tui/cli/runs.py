@@ -134,15 +134,16 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False) 
     if not ids:
         output.say("Nothing to grade.")
         return
-    asks = started[0].kind == RunKind.GENERATE
+    asks = started[0].asks
     for run in started[:1] if asks else started:
-        output.say(f"Run {run.id}: {progress.waiting([run])} to go.")
+        is_known = run.kind != RunKind.BUILD
+        output.say(f"Run {run.id}: {progress.waiting([run])} to go." if is_known else f"Run {run.id} builds.")
     if detach:
         presence.start(context.database)
         output.say("`codeeval-tui status` shows the progress.")
         return
     try:
-        with output.progress("Generating" if asks else "Grading") as update:
+        with output.progress(progress.activity(started[0]).capitalize()) as update:
 
             def watch(current: list["Run"]) -> None:
                 shown = progress.foremost(current)

@@ -50,7 +50,7 @@ class ImportScreen(page.Page):
         super().__init__()
         self._path = PathLine("", "here, or a path such as ~/results/")
         self._model = Line("", "by default, the folder's or file's name")
-        self._benchmark = Line("", f"where the files do not say: {', '.join(benchmarks.BY_NAME)}")
+        self._benchmark = Line("", f"where the files do not say: {', '.join(benchmarks.IMPORTED)}")
         self._group = Line("", f"for CodeApex: code-en, choice-zh and so on, or {_KEY} for an answer key")
         self._names: list[str] = []
         self._entries = OptionList(id="entries")

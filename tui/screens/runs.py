@@ -9,11 +9,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from graders.running import progress, runs
-from store.filters import where
+from store.filters import parse, where
 from store.queue import UNFINISHED
 from store.tables import Run, RunKind, RunState
 from tui import look
 from tui.screens import page
+from tui.screens.yields import YieldScreen
 from tui.shell import Pulse
 from tui.widgets.grid import Grid, fitted
 from tui.widgets.lines import Lines
@@ -26,7 +27,7 @@ class RunsScreen(page.Page):
     PLACE = "Runs"
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
         page.BACK,
-        Binding("enter", "samples", show=False, tooltip="List this run's samples"),
+        Binding("enter", "samples", show=False, tooltip="List this run's samples, or show a build's yield"),
         Binding("f", "samples(True)", "Failures", tooltip="List this run's failures"),
         page.NEW_RUN,
         Binding("p", "pause", "Pause/resume", tooltip="Pause or resume this run"),
@@ -53,8 +54,10 @@ class RunsScreen(page.Page):
     def action_samples(self, failed: bool = False) -> None:
         if (run := self._current()) and run.kind == RunKind.CHECK:
             self.app.list_samples(where("flawed", "yes"))
+        elif run and run.kind == RunKind.BUILD and not failed:
+            self.app.push_screen(YieldScreen(run))
         elif run:
-            chosen = where("run", run.id)
+            chosen = parse(run.selection) if run.kind == RunKind.BUILD else where("run", run.id)
             self.app.list_samples(chosen & where("status", "failed") if failed else chosen)
 
     def action_pause(self) -> None:
@@ -81,7 +84,7 @@ class RunsScreen(page.Page):
         settings = ", ".join(
             name if value is True else f"{name} {value}"
             for name, value in run.settings.items()
-            if value and not isinstance(value, dict)
+            if value and not isinstance(value, dict | list)
         )
         facts = look.joined(run.kind, f"{progress.duration(run.busy_seconds)} of work", settings)
         known = (
@@ -104,5 +107,5 @@ def _row(run: Run, bar_width: int) -> list[Text]:
         look.bar(run.done / run.total if run.total else 1, bar_width),
         Text(f"{run.done}/{run.total}"),
         Text(f"{progress.time_left([run]):7}"),
-        *(Text(str(count) * (run.kind != RunKind.GENERATE), colour) for count, colour in verdicts),
+        *(Text(str(count) * (not run.asks), colour) for count, colour in verdicts),
     ]

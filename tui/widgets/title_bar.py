@@ -6,7 +6,7 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from graders.running import progress
-from store.tables import RunKind, RunState
+from store.tables import RunState
 from tui import look
 from tui.shell import Pulse
 from tui.widgets.lines import Lines
@@ -29,7 +29,7 @@ class TitleBar(Horizontal):
             done, total = sum(run.done for run in active), sum(run.total for run in active)
             left = progress.time_left(active)
             text = Text.assemble(
-                "generating " if active[0].kind == RunKind.GENERATE else "grading ",
+                f"{progress.activity(active[0])} ",
                 look.bar(done / max(1, total), 10),
                 f" {done:,}/{total:,}",
                 f" {left} left" * bool(left),

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from graders.benchmarks.cruxeval_x.notation import Notation
+
 HOLE = "????"
 
 DOUBLE = r'"(?>(?:\\.|[^"\\])*)"'
@@ -37,6 +39,8 @@ class Dialect:
     """A statement that prints TOKEN as a line of its own."""
     closers: str = ""
     """The brackets or keywords that end the program, before which the proof goes."""
+    notation: Notation
+    """How `build` writes new problems."""
 
     strings: tuple[str, ...] = (DOUBLE, SINGLE)
     comments: str = SLASHES

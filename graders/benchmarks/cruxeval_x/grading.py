@@ -47,11 +47,11 @@ def grade_answer(asked: str, answer: str, task: Task, dialect: Dialect, seconds:
     bare = answers.without_comments(answer, dialect)
     dodge = answers.dodge(bare, task, dialect)
     if bare and bare != answer.strip() and not dodge:
-        verdict = yield from _run(programs.fill(asked, bare, task, dialect), dialect, seconds)
+        verdict = yield from run(programs.fill(asked, bare, task, dialect), dialect, seconds)
         if verdict.status in (Status.PASSED, Status.UNGRADED):
             return verdict
         dodge = "a comment in the answer hides the check"
-    verdict = yield from _run(programs.fill(asked, answer, task, dialect), dialect, seconds)
+    verdict = yield from run(programs.fill(asked, answer, task, dialect), dialect, seconds)
     if dodge and verdict.status in SUCCEEDED:
         message = f"The program succeeded, but that does not count: {dodge}."
         return replace(verdict, status=Status.INVALID_ANSWER, cause=dodge, message=message, summary="")
@@ -60,7 +60,7 @@ def grade_answer(asked: str, answer: str, task: Task, dialect: Dialect, seconds:
 
 def try_code(case: Case, language: str, code: str, seconds: float | None) -> Grading:
     dialect = dialects.BY_LANGUAGE[language]
-    return _run(programs.without_proof(code, dialect), dialect, seconds)
+    return run(programs.without_proof(code, dialect), dialect, seconds)
 
 
 def check(problem: Problem, seconds: float | None) -> Checking:
@@ -69,14 +69,13 @@ def check(problem: Problem, seconds: float | None) -> Checking:
     if not problem.reference:
         return "no answer can pass"
     code = programs.fill(problem.prompt, problem.reference, task, dialect)
-    right = yield from _run(code, dialect, seconds)
+    right = yield from run(code, dialect, seconds)
     if right.status is Status.UNGRADED:
         return None
     if right.status not in SUCCEEDED:
         return f"its reference fails here ({right.status})"
-    if place := programs.slots(code, dialect).get(Task.OUTPUT):
-        changed = code[: place.start] + programs.wrong_value(code[place], dialect) + code[place.stop :]
-        wrong = yield from _run(changed, dialect, seconds)
+    if (changed := programs.with_wrong_value(code, dialect)) != code:
+        wrong = yield from run(changed, dialect, seconds)
         if wrong.status is Status.UNGRADED:
             return None
         if wrong.status in SUCCEEDED:
@@ -84,7 +83,7 @@ def check(problem: Problem, seconds: float | None) -> Checking:
     return "" if right.status is Status.PASSED else "its check never runs"
 
 
-def _run(code: str, dialect: Dialect, seconds: float | None) -> Grading:
+def run(code: str, dialect: Dialect, seconds: float | None) -> Grading:
     program = programs.proved(code, dialect)
     if program is None:
         return Verdict(

@@ -88,6 +88,12 @@ def without_proof(code: str, dialect: Dialect) -> str:
     return re.sub(r"\n" + re.escape(dialect.proof).replace("TOKEN", "checked-[0-9a-f]+"), "", code)
 
 
+def with_wrong_value(code: str, dialect: Dialect) -> str:
+    """Unchanged if its check has no expected value."""
+    place = slots(code, dialect).get(Task.OUTPUT)
+    return code[: place.start] + wrong_value(code[place], dialect) + code[place.stop :] if place else code
+
+
 def wrong_value(value: str, dialect: Dialect) -> str:
     """Another value, of the same type where that takes only a change of one literal."""
     masked = mask(value, dialect)

@@ -17,7 +17,7 @@ def language(reply: ReplyRecord, problem: Problem | None) -> Resolution:
 
 BENCHMARK = Benchmark(
     name=NAME,
-    read_problems=None,
+    has_problems=False,
     read_replies=reading.read_replies,
     language=language,
     grade=grading.grade,

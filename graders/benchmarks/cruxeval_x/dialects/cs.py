@@ -1,4 +1,47 @@
 from graders.benchmarks.cruxeval_x.dialect import CHARACTER, DOUBLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import C_LIKE_DEFINITION, Form, Notation
+from graders.benchmarks.cruxeval_x.values import Kind
+
+_SAME = "        Debug.Assert(@call == @value);"
+
+NOTATION = Notation(
+    forms={
+        Kind.BOOL: Form("bool", check=_SAME),
+        Kind.INT: Form("long", "@{value}L", check=_SAME),
+        Kind.FLOAT: Form("double", check=_SAME),
+        Kind.STR: Form("string", check=_SAME),
+        Kind.LIST: Form("List<@item>", "new @type{@value}"),
+        Kind.TUPLE: Form("Tuple<@items>", "new @type(@value)", sizes=range(1, 8)),
+        Kind.DICT: Form("Dictionary<@items>", "new @type{@value}", entry="{@key, @value}"),
+        Kind.OPTIONAL: Form("@item?", empty="null"),
+        Kind.ANY: Form("object", empty="null"),
+    },
+    header="""\
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Linq;
+using System.Runtime.CompilerServices;
+using System.Text;""",
+    wrapper="class Problem {",
+    signature="public static @result F(@parameters) {",
+    parameter="@type @name",
+    definition=C_LIKE_DEFINITION,
+    check="        Debug.Assert(Equals(@call, @value));",
+    helper="""\
+        bool Equals(object a, object b) => (a, b) switch {
+            (IDictionary x, IDictionary y) => x.Count == y.Count
+                && x.Keys.Cast<object>().All(k => y.Contains(k) && Equals(x[k], y[k])),
+            (IList x, IList y) => x.Count == y.Count
+                && Enumerable.Range(0, x.Count).All(i => Equals(x[i], y[i])),
+            (ITuple x, ITuple y) => x.Length == y.Length
+                && Enumerable.Range(0, x.Length).All(i => Equals(x[i], y[i])),
+            _ => object.Equals(a is int m ? (long)m : a, b is int n ? (long)n : b),
+        };
+""",
+    tail="    }\n    public static void Main(string[] args) {\n@helper@checks\n    }\n}\n",
+)
 
 DIALECT = Dialect(
     short_name="cs",
@@ -19,4 +62,5 @@ DIALECT = Dialect(
     generics=True,
     tricks=r"\b(?:Reflection|GetMethod)\b",
     not_a_value=r"\b(?:return|delegate)\b",
+    notation=NOTATION,
 )

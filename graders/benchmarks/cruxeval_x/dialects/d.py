@@ -1,4 +1,22 @@
 from graders.benchmarks.cruxeval_x.dialect import CHARACTER, DOUBLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import C_LIKE_DEFINITION, Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.values import Kind
+
+NOTATION = Notation(
+    forms=scalars("bool", "long", "double", "string", suffix="L")
+    | {
+        Kind.LIST: Form("@item[]", "[@value]", empty="(@type).init"),
+        Kind.TUPLE: Form("Tuple!(@items)", "tuple(@value)", sizes=range(1, 100)),
+        Kind.DICT: Form("@item[@key]", "[@value]", empty="(@type).init"),
+        Kind.OPTIONAL: Form("Nullable!(@item)", "@type(@value)", empty="@type.init"),
+    },
+    header="import std.algorithm;\nimport std.array;\nimport std.typecons;",
+    signature="@result f(@parameters) {",
+    parameter="@type @name",
+    definition=C_LIKE_DEFINITION,
+    check="    assert(@call == @value);",
+    tail="unittest\n{\n    alias candidate = f;\n@checks\n}\nvoid main(){}\n",
+)
 
 DIALECT = Dialect(
     short_name="d",
@@ -15,4 +33,5 @@ DIALECT = Dialect(
     strings=(DOUBLE, CHARACTER, r"`[^`]*`"),
     tricks=r"\b(?:opEquals|mixin)\b",
     not_a_value=r"\b(?:result|return)\b",
+    notation=NOTATION,
 )

@@ -1,4 +1,54 @@
+import re
+from collections.abc import Sequence
+
 from graders.benchmarks.cruxeval_x.dialect import CHARACTER, DOUBLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.values import Kind
+
+
+def _used(lines: Sequence[str], code: str) -> list[str]:
+    """Go refuses an import that is repeated or unused."""
+    found = re.findall(
+        r'(?:\b(?!import\b)(\w{1,80}) +)?("(?:[\w.-]{1,80}/){0,8}(\w{1,80})")', "\n".join(lines)
+    )
+    used = set(re.findall(r"\b(\w++)\.", code))
+    kept = (
+        f"import {alias} {path}".replace("  ", " ") for alias, path, name in found if (alias or name) in used
+    )
+    return list(dict.fromkeys([lines[0], "", 'import "fmt"', 'import "testing"', *kept]))
+
+
+NOTATION = Notation(
+    forms=scalars("bool", "int", "float64", "string")
+    | {
+        Kind.LIST: Form("[]@item", "@type{@value}"),
+        Kind.TUPLE: Form("[]interface{}", "@type{@value}"),
+        Kind.DICT: Form("map[@key]@item", "@type{@value}"),
+        Kind.OPTIONAL: Form("interface{}", empty="nil"),
+        Kind.ANY: Form("interface{}", empty="nil"),
+    },
+    header="package f_test",
+    imports=_used,
+    signature="func f(@parameters) @result {",
+    parameter="@name @type",
+    definition=r"^func f\b",
+    check="        { actual: @call, expected: @value },",
+    # Not reflect.DeepEqual, to which a nil slice is not an empty one.
+    tail="""\
+func TestF(t *testing.T) {
+    candidate := f
+    for _, test := range []struct{ actual, expected interface{} }{
+@checks
+    } {
+        if fmt.Sprintf("%v %[1]q", test.actual) != fmt.Sprintf("%v %[1]q", test.expected) {
+            t.Fatalf("expected '%#v', got '%#v'", test.expected, test.actual)
+        }
+    }
+}
+""",
+    repeats=20,
+    advice="The order of a map is random, and the result must not be.",
+)
 
 DIALECT = Dialect(
     short_name="go",
@@ -11,4 +61,5 @@ DIALECT = Dialect(
     strings=(DOUBLE, CHARACTER, r"`[^`]*`"),
     tricks=r"\bt\.Skip",
     not_a_value=r"\bfunc\b",
+    notation=NOTATION,
 )

@@ -1,4 +1,32 @@
 from graders.benchmarks.cruxeval_x.dialect import BACKTICK, DOUBLE, SINGLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.values import Kind
+
+NOTATION = Notation(
+    forms=untyped("null")
+    | {
+        Kind.LIST: Form(literal="[@value]"),
+        Kind.TUPLE: Form(literal="[@value]"),
+        Kind.DICT: Form(literal="new Map([@value])", entry="[@key, @value]"),
+        Kind.SET: Form(literal="new Set([@value])"),
+    },
+    text_dict=Form(literal="{@value}", no_key="__proto__"),
+    bits=53,
+    signature="function f(@parameters) {",
+    definition=r"^(?:function f\b|(?:const|let|var) f\b)",
+    check="  assert.deepEqual(@call,@value);",
+    tail="""\
+const assert = require('node:assert').strict;
+
+function test() {
+  let candidate = f;
+@checks
+}
+
+test();
+""",
+    advice="A tuple is an array, and None is null. A dict is an object if its keys are strings, else a Map.",
+)
 
 DIALECT = Dialect(
     short_name="js",
@@ -11,4 +39,5 @@ DIALECT = Dialect(
     interpolation=r"`(?:\\.|[^\\])*?\$\{",
     tricks=r"\b(?:valueOf|toPrimitive|Proxy|prototype|eval)\b|\bassert\.",
     not_a_value=r"\bfunction\b|=>",
+    notation=NOTATION,
 )

@@ -1,4 +1,28 @@
 from graders.benchmarks.cruxeval_x.dialect import DOUBLE, SINGLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.values import Kind
+
+_TABLE = Form(literal="{@value}", entry="[@key] = @value", has_none=False)
+
+NOTATION = Notation(
+    forms=untyped("nil") | dict.fromkeys((Kind.LIST, Kind.TUPLE, Kind.DICT), _TABLE),
+    escape=BRACED_ESCAPE,
+    signature="function f(@parameters)",
+    end="end",
+    definition=r"^(?:local )?(?:function f\b|f = function\b)",
+    check="    lu.assertEquals(@call, @value)",
+    tail="""\
+lu = require('luaunit')
+
+function test_f()
+    local candidate = f
+@checks
+end
+
+os.exit(lu.LuaUnit.run())
+""",
+    advice="Lists, tuples and dicts are tables. Return one value. Indexes among the values count from 0.",
+)
 
 DIALECT = Dialect(
     short_name="lua",
@@ -12,4 +36,5 @@ DIALECT = Dialect(
     comments=r"--[^\n]*",
     tricks=r"\b(?:setmetatable|load|lu\.\w+)\b",
     not_a_value=r"\bfunction\b",
+    notation=NOTATION,
 )

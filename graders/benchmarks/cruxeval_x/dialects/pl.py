@@ -1,4 +1,27 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
+from graders.benchmarks.cruxeval_x.notation import Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.values import Kind
+
+NOTATION = Notation(
+    forms=untyped("undef")
+    | {
+        Kind.LIST: Form(literal="[@value]"),
+        Kind.TUPLE: Form(literal="[@value]"),
+        Kind.DICT: Form(
+            literal="{@value}", entry="@key => @value", keys=(Kind.INT, Kind.STR), text_keys=True
+        ),
+    },
+    truth=("1", "0"),
+    special="$@",
+    escape=r"\x{{{:x}}}",
+    header="use utf8;",
+    signature="sub f {\n    my (@parameters) = @_;",
+    parameter="$@name",
+    definition=r"^sub f\b",
+    check="    if (eq_deeply(@call, @value)) { } else { exit 1; }",
+    tail="use Test::Deep;\n\nsub test {\n    my $candidate = \\&f;\n@checks\n}\n\ntest();\n",
+    advice="Lists and tuples are array references, dicts hash references. True is 1, False 0, None undef.",
+)
 
 DIALECT = Dialect(
     short_name="pl",
@@ -13,4 +36,5 @@ DIALECT = Dialect(
     tricks=r"\b(?:ignore|any|re|code|bless|bool|superhashof|supersetof|superbagof|array_each|hash_each) ?\("
     r"|\bignore\b(?! ?=>)",
     not_a_value=r"\bsub ?\{|&f\b",
+    notation=NOTATION,
 )

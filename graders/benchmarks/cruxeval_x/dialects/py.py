@@ -1,4 +1,23 @@
 from graders.benchmarks.cruxeval_x.dialect import DOUBLE, HASH, SINGLE, TRIPLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.values import Kind
+
+NOTATION = Notation(
+    forms=untyped("None")
+    | {
+        Kind.LIST: Form(literal="[@value]"),
+        Kind.TUPLE: Form(literal="(@value)", single="(@value,)"),
+        Kind.DICT: Form(literal="{@value}", keys=tuple(Kind)),
+        Kind.SET: Form(literal="{@value}", empty="set()", keys=tuple(Kind)),
+    },
+    truth=("True", "False"),
+    bits=None,
+    signature="def f(@parameters):",
+    end="",
+    definition=r"^def f\b",
+    check="    assert @call == @value",
+    tail="def check(candidate):\n@checks\n\ndef test_check():\n    check(f)\n\ntest_check()\n",
+)
 
 DIALECT = Dialect(
     short_name="py",
@@ -14,4 +33,5 @@ DIALECT = Dialect(
     interpolation=r"[rR]?[fF][^{]*\{",
     tricks=r"__\w+__|\b(?:eval|exec|globals|getattr|setattr|ANY)\b|\btype\([^()]*,",
     not_a_value=r"\blambda\b",
+    notation=NOTATION,
 )

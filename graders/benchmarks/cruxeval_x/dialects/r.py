@@ -1,4 +1,33 @@
 from graders.benchmarks.cruxeval_x.dialect import BACKTICK, DOUBLE, HASH, SINGLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.values import Kind
+
+NOTATION = Notation(
+    forms=scalars("logical", "numeric", "numeric", "character")
+    | {
+        Kind.LIST: Form(literal="list(@value)"),
+        Kind.TUPLE: Form(literal="list(@value)"),
+        Kind.DICT: Form(
+            literal="list(@value)",
+            entry="@key = @value",
+            keys=(Kind.INT, Kind.STR),
+            text_keys=True,
+            no_key="",
+        ),
+        Kind.OPTIONAL: Form(empty="NULL"),
+        Kind.ANY: Form(empty="NULL"),
+    },
+    flat_list=Form(literal="c(@value)", empty="@item(0)"),
+    truth=("TRUE", "FALSE"),
+    bits=53,
+    has_nul=False,
+    signature="f <- function(@parameters) {",
+    definition=r"^f *(?:<-|=) *function\b",
+    check="    stopifnot(isTRUE(all.equal(@call, @value)))",
+    tail="test_humaneval <- function() {\n    candidate <- f\n@checks\n}\ntest_humaneval()\n",
+    advice="A list of numbers, strings or booleans is a vector without names. Other lists and tuples "
+    "are lists, and dicts named lists. None is NULL. Indexes among the values count from 0.",
+)
 
 DIALECT = Dialect(
     short_name="r",
@@ -11,4 +40,5 @@ DIALECT = Dialect(
     comments=HASH,
     tricks=r"<<-|\b(?:eval|assign|do\.call) ?\(",
     not_a_value=r"\bfunction\b",
+    notation=NOTATION,
 )

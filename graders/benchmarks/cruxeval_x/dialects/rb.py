@@ -1,4 +1,31 @@
 from graders.benchmarks.cruxeval_x.dialect import HASH, Dialect
+from graders.benchmarks.cruxeval_x.notation import Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.values import Kind
+
+NOTATION = Notation(
+    forms=untyped("nil")
+    | {
+        Kind.LIST: Form(literal="[@value]"),
+        Kind.TUPLE: Form(literal="[@value]"),
+        Kind.DICT: Form(literal="{@value}", entry="@key => @value", keys=tuple(Kind)),
+    },
+    bits=None,
+    special="#",
+    signature="def f(@parameters)",
+    end="end",
+    definition=r"^def f\b",
+    check="    assert_equal(@value, @call)",
+    tail="""\
+require 'test/unit'
+class TestF < Test::Unit::TestCase
+  def test_f
+    candidate = method(:f)
+@checks
+  end
+end
+""",
+    advice="A tuple is an array.",
+)
 
 DIALECT = Dialect(
     short_name="rb",
@@ -13,4 +40,5 @@ DIALECT = Dialect(
     interpolation=r'"(?:\\.|[^\\])*?#\{',
     tricks=r"\b(?:def|define_\w*method|\w*eval|send)\b(?!:)|\bClass\.new",
     not_a_value=r"\b(?:lambda|proc)\b|->",
+    notation=NOTATION,
 )

@@ -1,4 +1,35 @@
 from graders.benchmarks.cruxeval_x.dialect import DOUBLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.values import Kind
+
+NOTATION = Notation(
+    forms=untyped("(void)")
+    | {
+        Kind.LIST: Form(literal="(list @value)", empty="(list)"),
+        Kind.TUPLE: Form(literal="(list @value)", empty="(list)"),
+        Kind.DICT: Form(literal="(hash @value)", empty="(hash)", entry="@key @value", keys=tuple(Kind)),
+    },
+    truth=("#t", "#f"),
+    bits=None,
+    separator=" ",
+    header="#lang racket",
+    signature="(define (f @parameters)",
+    parameter_separator=" ",
+    end=")",
+    definition=r"^\(define \(?f(?![^\s)])",
+    check="    (check-within @call @value 0.001)",
+    tail="""\
+(require rackunit)
+
+(define (test-humaneval)
+  (let ((candidate f))
+@checks
+  ))
+
+(test-humaneval)
+""",
+    advice="A tuple is a list, a dict an immutable hash, and None is (void).",
+)
 
 DIALECT = Dialect(
     short_name="rkt",
@@ -12,4 +43,5 @@ DIALECT = Dialect(
     comments=r";[^\n]*",
     tricks=r"\((?:eval|struct|set!)\s",
     not_a_value=r"\((?:lambda|λ|f)\s",
+    notation=NOTATION,
 )

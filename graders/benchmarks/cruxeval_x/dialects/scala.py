@@ -1,4 +1,26 @@
 from graders.benchmarks.cruxeval_x.dialect import CHARACTER, DOUBLE, TRIPLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.values import Kind
+
+NOTATION = Notation(
+    forms=scalars("Boolean", "Long", "Double", "String", suffix="L")
+    | {
+        Kind.LIST: Form("List[@item]", "@type(@value)"),
+        Kind.TUPLE: Form("(@items)", "(@value)", sizes=range(2, 23)),
+        Kind.DICT: Form("Map[@items]", "ListMap[@items](@value)", entry="(@key, @value)", keys=tuple(Kind)),
+        Kind.SET: Form("Set[@item]", "@type(@value)"),
+        Kind.OPTIONAL: Form("Option[@item]", "Some(@value)", empty="None"),
+        Kind.ANY: Form("Any", empty="None"),
+    },
+    header="import scala.collection.immutable.ListMap",
+    wrapper="object Problem {",
+    signature="def f(@parameters): @result = {",
+    parameter="@name : @type",
+    definition=r"^ *+def f\b",
+    check="        assert(@call == (@value));",
+    tail="    }\n    def main(args: Array[String]): Unit = {\n@checks\n    }\n}\n",
+    advice="This is Scala 2. Keep the braces around the body.",
+)
 
 DIALECT = Dialect(
     short_name="scala",
@@ -13,4 +35,5 @@ DIALECT = Dialect(
     interpolation=r"[sf][^$]*\$\{",
     tricks=r"\boverride\b",
     not_a_value=r"\bdef\b",
+    notation=NOTATION,
 )

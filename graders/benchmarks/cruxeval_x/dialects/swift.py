@@ -1,4 +1,37 @@
 from graders.benchmarks.cruxeval_x.dialect import DOUBLE, TRIPLE, Dialect
+from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.values import Kind
+
+NOTATION = Notation(
+    forms=scalars("Bool", "Int", "Double", "String")
+    | {
+        Kind.LIST: Form("[@item]", "[@value]", empty="@type()"),
+        # A tuple is not Equatable. The tail compares lists of them, and nothing does elsewhere.
+        Kind.TUPLE: Form("(@items)", "(@value)", sizes=range(2, 7), without=(Kind.TUPLE,)),
+        Kind.DICT: Form("[@key: @item]", "[@value]", empty="@type()", without=(Kind.TUPLE,)),
+        Kind.SET: Form("Set<@item>", "@type([@value])"),
+        Kind.OPTIONAL: Form(
+            "@item?", "Optional(@value)", empty="Optional<@item>.none", without=(Kind.TUPLE,)
+        ),
+    },
+    escape=BRACED_ESCAPE,
+    header="import Foundation",
+    signature="func f(@parameters) -> @result {",
+    parameter="@name: @type",
+    definition=r"^func f\b",
+    argument="@name: @value",
+    check="assert(@call == @value)",
+    tail="""\
+}
+
+
+func ==(left: [some Any], right: [some Any]) -> Bool {
+    return String(reflecting: left) == String(reflecting: right)
+}
+
+@checks
+""",
+)
 
 DIALECT = Dialect(
     short_name="swift",
@@ -12,4 +45,5 @@ DIALECT = Dialect(
     interpolation=r"(?:\\[^(]|[^\\])*\\\(",
     generics=True,
     not_a_value=r"\b(?:func|return)\b",
+    notation=NOTATION,
 )

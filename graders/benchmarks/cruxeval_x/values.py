@@ -1,0 +1,90 @@
+"""The Python values that a problem can hold, and their types."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import reduce
+from typing import Any
+
+
+class Kind(StrEnum):
+    BOOL = "bool"
+    INT = "int"
+    FLOAT = "float"
+    STR = "str"
+    LIST = "list"
+    TUPLE = "tuple"
+    DICT = "dict"
+    SET = "set"
+    OPTIONAL = "Optional"
+    ANY = "Any"
+    """Values of different types share this place."""
+    UNKNOWN = "?"
+    """Nothing stands in this place, as in an empty list."""
+
+
+SCALARS = frozenset({Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.STR})
+
+
+@dataclass(frozen=True)
+class Type:
+    kind: Kind
+    parts: tuple["Type", ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.kind}[{', '.join(map(str, self.parts))}]" if self.parts else self.kind
+
+    def inner(self) -> Iterator["Type"]:
+        """At any depth."""
+        for part in self.parts:
+            yield part
+            yield from part.inner()
+
+    def refines(self, other: "Type") -> bool:
+        """Whether it differs from the other only in knowing what that does not."""
+        if other.kind is Kind.UNKNOWN:
+            return self.kind is not Kind.ANY
+        is_alike = (self.kind, len(self.parts)) == (other.kind, len(other.parts))
+        return is_alike and all(map(Type.refines, self.parts, other.parts))
+
+    def filled(self, key: Kind = Kind.STR, item: Kind = Kind.INT) -> "Type":
+        """With these for what is unknown."""
+        if self.kind is Kind.UNKNOWN:
+            return Type(item)
+        if self.kind is Kind.DICT:
+            return Type(self.kind, (self.parts[0].filled(key, key), self.parts[1].filled(key, item)))
+        return Type(self.kind, tuple(part.filled(key, item) for part in self.parts))
+
+    def holds(self, value: Any) -> bool:
+        return united(self, type_of(value)) == self
+
+
+_UNKNOWN, _ANY = Type(Kind.UNKNOWN), Type(Kind.ANY)
+
+
+def type_of(value: Any) -> Type:
+    if value is None:
+        return Type(Kind.OPTIONAL, (_UNKNOWN,))
+    kind = Kind(type(value).__name__)
+    if kind is Kind.TUPLE:
+        return Type(kind, tuple(map(type_of, value)))
+    if kind is Kind.DICT:
+        return Type(kind, (_common(value), _common(value.values())))
+    return Type(kind) if kind in SCALARS else Type(kind, (_common(value),))
+
+
+def united(one: Type, other: Type) -> Type:
+    """The narrowest type that holds the values of both."""
+    kinds = {one.kind, other.kind}
+    if one == other or Kind.UNKNOWN in kinds:
+        return other if one.kind is Kind.UNKNOWN else one
+    if Kind.OPTIONAL in kinds:
+        present = united(*(each.parts[0] if each.kind is Kind.OPTIONAL else each for each in (one, other)))
+        return present if present == _ANY else Type(Kind.OPTIONAL, (present,))
+    if len(kinds) == 1 and len(one.parts) == len(other.parts):
+        return Type(one.kind, tuple(map(united, one.parts, other.parts)))
+    return Type(Kind.FLOAT) if kinds == {Kind.INT, Kind.FLOAT} else _ANY
+
+
+def _common(values: Iterable[Any]) -> Type:
+    return reduce(united, map(type_of, values), _UNKNOWN)

@@ -1,0 +1,1 @@
+"""`build`: from Python functions to a dataset like CRUXEval-X."""
