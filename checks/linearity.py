@@ -13,6 +13,7 @@ from graders.analysis.normalising import normalise
 from graders.benchmarks.codeapex import choices, splicing
 from graders.benchmarks.cruxeval_x import answers, dialects
 from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.benchmarks.translation import extraction, frames
 from graders.replies import names
 from graders.replies.blocks import blocks, files_in
 from graders.replies.program import program
@@ -93,6 +94,11 @@ def _answer(dialect: Dialect, reply: str) -> None:
     dialect.failed(1, reply)
 
 
+def _translation(dialect: Dialect, reply: str) -> None:
+    if found := extraction.extract(f"```\n{reply}\n```", "", dialect):
+        frames.head(found.imports, found.code, dialect)
+
+
 def _function(reply: str) -> None:
     if found := blocks(reply):
         splicing.splice("// function start\n// function end\n", splicing.choose(found, "f")[1])
@@ -106,6 +112,7 @@ def _readers() -> Iterator[tuple[str, Reader]]:
         yield f"cause in {language.name}", partial(_cause, language)
     for dialect in dialects.ALL:
         yield f"answer in {dialect.language}", partial(_answer, dialect)
+        yield f"translation into {dialect.language}", partial(_translation, dialect)
 
 
 def _seconds(read: Reader, start: str, unit: str, size: int) -> float:

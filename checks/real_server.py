@@ -1,15 +1,37 @@
-"""Usage: python -m checks.real_server. From a dataset, through a real model, to a Codabench zip."""
+"""Usage: python -m checks.real_server. Through a real model to a Codabench zip, and to a small build."""
 
 import json
 import subprocess
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import click
 
-from checks.product import print_table, product
+from checks.product import Product, print_table, product
+from graders.exporting.formats import json_lines
 
 _DEMO = Path(__file__).parents[1] / "tui/demo"
+_FUNCTIONS = (
+    ("def f(a, b):\n    return a + b * 2", "3, 4"),
+    ("def f(text):\n    return text.upper()", "'heron'"),
+    ("def f(nums):\n    return [n for n in nums if n > 2]", "[1, 5, 2, 7]"),
+    ("def f(text, old, new):\n    return text.replace(old, new).strip()", "' a-b-c ', '-', '+'"),
+)
+
+
+def _build(run: Product, base_url: str, model: str) -> list[dict[str, Any]]:
+    file = run.database.with_name("functions.jsonl")
+    rows = ({"id": number, "code": code, "input": given} for number, (code, given) in enumerate(_FUNCTIONS))
+    file.write_bytes(b"".join(json_lines(rows)))
+    yields = run.rows(
+        *("build", file, "--out", file.with_name("built"), "--base-url", base_url, "--model", model),
+        *("--languages", "py,js,rb,cpp", "--tries", 2, "--repairs", 1, "--rounds", 1),
+        *("--max-tokens", 128, "--concurrency", 1),
+    )
+    print_table(tuple(yields[0]), *(tuple(row.values()) for row in yields))
+    print_table(("cause", "replies"), *((row["cause"], row["count"]) for row in run.rows("causes")))
+    return yields
 
 
 @click.command()
@@ -44,6 +66,8 @@ def main(base_url: str, model: str, data: Path | None) -> None:
             *((r["variant"], r["status"], r["cause"]) for r in run.rows("results")),
         )
     click.echo(refusal.stderr.splitlines()[-1])
+    with product() as run:
+        yields = _build(run, base_url, model)
     answered = [entry for entries in files for entry in entries if "answer" in entry]
     expectations = {
         "every reply has a verdict": rows and not {row["status"] for row in rows} & {"pending", "ungraded"},
@@ -52,6 +76,7 @@ def main(base_url: str, model: str, data: Path | None) -> None:
         and all("????" in e["code"] for e in answered),
         "an unknown model stops the run": refusal.returncode == 1
         and "The server answered 4" in refusal.stderr,
+        "the build judged every reply": [(r["checks"], r["undecided"]) for r in yields] == [(4, 0)] * 4,
     }
     if broken := [claim for claim, holds in expectations.items() if not holds]:
         raise click.ClickException(f"It is not true that {broken[0]}.")

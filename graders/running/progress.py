@@ -37,7 +37,7 @@ def duration(seconds: float) -> str:
 
 def foremost(runs: Sequence[Run]) -> Sequence[Run]:
     """Those that progress is measured by: while replies arrive, their grading has no known end."""
-    return [run for run in runs if run.asks and run.state == RunState.ACTIVE] or runs
+    return [run for run in runs if run.asks and run.state == RunState.ACTIVE and run.done < run.total] or runs
 
 
 def activity(run: Run) -> str:
@@ -46,9 +46,11 @@ def activity(run: Run) -> str:
 
 
 def tally(runs: Sequence[Run]) -> str:
-    asking = [run for run in runs if run.asks]
+    steps = [run.settings["step"] for run in runs if run.settings.get("step")]
+    asking = [run for run in runs if run.asks and (run.total or len(runs) == 1)]
     grading = [run for run in runs if not run.asks]
-    return "; ".join(words(own) for own, words in ((asking, _replies), (grading, _verdicts)) if own)
+    counts = (words(own) for own, words in ((asking, _replies), (grading, _verdicts)) if own)
+    return "; ".join([*steps, *counts])
 
 
 def _sums(runs: Sequence[Run], *names: str) -> list[int]:
@@ -58,8 +60,7 @@ def _sums(runs: Sequence[Run], *names: str) -> list[int]:
 def _replies(runs: Sequence[Run]) -> str:
     replies, failed, sent, received = _sums(runs, "passed", "ungraded", "prompt_tokens", "reply_tokens")
     failures = f", {counted(failed, 'failed request')}" * bool(failed)
-    step = "".join(f"{run.settings['step']}: " for run in runs if run.settings.get("step"))
-    return f"{step}{counted(replies, 'reply', 'replies')}{failures}, {sent:,} tokens in and {received:,} out"
+    return f"{counted(replies, 'reply', 'replies')}{failures}, {sent:,} tokens in and {received:,} out"
 
 
 def _verdicts(runs: Sequence[Run]) -> str:
