@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -13,7 +14,7 @@ from checks.product import data_option, database_option, print_table, product
 from graders.benchmarks.cruxeval_x import dialects, programs
 from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
 from graders.benchmarks.translation.grading import DIFFERS, grade_reply
-from graders.building import framing, originals
+from graders.building import framing, ledger, originals
 from graders.building.framing import PYTHON, Framing
 from graders.running.cache import Cache
 from graders.running.runner import Runner, machine_for
@@ -61,7 +62,7 @@ def _sample(framings: Sequence[Framing], count: int) -> list[Framing]:
     by_types = {
         (frozenset(type_ for _, type_ in typed.parameters), typed.result): each
         for each in framings
-        if (typed := each.original.typed) and each.dialect.language != PYTHON
+        if (typed := each.original.typed)
     }
     return random.Random(0).sample(list(by_types.values()), min(count, len(by_types)))
 
@@ -76,23 +77,30 @@ def main(data: Path, db: Path | None, sample: int, only: Sequence[str]) -> None:
     datasets, table, mistakes = data / "cruxeval-x/datasets", [], []
     with product(db) as run:
         out = run.database.with_name("rules")
-        run("build", datasets / "cruxeval.jsonl", "--out", out, "--steps", "1", quiet=True)
+        flags = ("--out", out, "--steps", "1-3", "--languages", PYTHON)
+        run("build", datasets / "cruxeval.jsonl", *flags, quiet=True)
         database = Database(run.database)
         with database.read() as session:
             functions = originals.load(session, out.name)
+            in_python = [s for s in ledger.read(session, out.name) if s.problem.language == PYTHON]
         machine, outcomes = machine_for(Settings()), Outcomes(database)
         runner = Runner(machine, Cache(outcomes, Settings()))
         with ThreadPoolExecutor(allowed_cores()) as pool:
             for dialect in dialects.ALL:
                 framed = [each for each in framing.frame_all(functions, {dialect.language}) if each.frame]
-                chosen = _sample(framed, sample * (not only or dialect.language in only))
-                found = [
-                    m for own in pool.map(lambda each: list(_mistakes(runner, each)), chosen) for m in own
-                ]
+                if dialect.language == PYTHON:  # step 3 has tried each original, also with a wrong value
+                    tried = len(in_python)
+                    found = [
+                        f"python {each.problem.key} is refused" for each in in_python if not each.accepted
+                    ]
+                else:
+                    chosen = _sample(framed, sample * (not only or dialect.language in only))
+                    judged = pool.map(lambda each: list(_mistakes(runner, each)), chosen)
+                    tried, found = len(chosen), list(chain.from_iterable(judged))
                 outcomes.flush()
                 lines = (datasets / f"cruxeval_preprocessed/{dialect.short_name}.jsonl").read_bytes()
                 published = sum("code" in json.loads(line) for line in lines.splitlines())
-                table.append((dialect.short_name, published, len(framed), len(chosen), len(found)))
+                table.append((dialect.short_name, published, len(framed), tried, len(found)))
                 mistakes += found + [f"{dialect.language} has too few checks"] * (len(framed) < published)
         runner.stop()
     print_table(("language", "published", "checks", "sampled", "misjudged"), *table)

@@ -87,6 +87,11 @@ def test_a_program_that_never_ran_its_check_is_never_passed(language, answer, co
     [
         ("cpp", "output", "std::map<long, long>({{1, 2}})", True),
         ("cpp", "output", "0 || true", False),
+        ("cpp", "output", "0 < 1 | 2 > 1", False),
+        ("cpp", "output", "false < true || true > false", False),
+        ("typescript", "output", "new Map<number, number | null>([[1, null]])", True),
+        ("typescript", "output", "new Map<string, number[]>()", True),
+        ("rust", "output", "HashMap::<&'static str, (i64, i64)>::new()", True),
         ("java", "output", 'new HashMap<String, Long>(Map.of("f(", 1l))', True),
         ("java", "input", "f(4) * 0 + 12", False),
         ("csharp", "output", "F(4)", False),

@@ -12,7 +12,7 @@ _USES_FUNCTION = re.compile(
     r"\bcandidate\b(?!\s*(?::|=>|=(?!=)))|(?<![\w.#$%])[fF]\s*\(|\bProblem\.|\(:?f[\s)]"
 )
 _LOGIC = re.compile(r"[,;|&]|[=!~]=|\A[^?]*+\?.*:|\b(?:or|and|xor|if|unless|in|is|not)\b", re.DOTALL)
-_GENERICS = re.compile(r"<[\w\s,:.?&<>]{0,200}>")
+_GENERICS = re.compile(r"<(?!\s*+\d)(?:(?!&&|\|\|)[\w\s,:.?&|*'<>()\[\]{}]){0,200}>")
 
 
 def extract(reply: str, asked: str, task: Task, dialect: Dialect) -> str:
