@@ -11,6 +11,7 @@ from graders.benchmarks.cruxeval_x.notation import InexpressibleError
 from graders.benchmarks.function.inference import infer
 from graders.benchmarks.function.observation import Observation
 from graders.benchmarks.translation import frames
+from graders.benchmarks.translation.extraction import extract
 from graders.benchmarks.translation.grading import grade_reply
 from tests.support import drive, fenced, need
 
@@ -63,6 +64,7 @@ def test_a_value_that_a_language_would_change_is_refused(language, result, reaso
     [
         ("return text.length;", ""),
         ("const f = (t) => size(t);\nfunction size(t) { return t.length; }\nconsole.log(f('a'), nope);", ""),
+        ("function f(t) { return t.length; }\nfunction assert(x) {}\nfunction cut(x) { return x.", ""),
         ("function f(t) { return 3; }", "differs from the original"),
         ("function f(t) { return '3'; }", "check failed"),
         ("function f(t) { process.exit(0); }", "no check ran"),
@@ -73,6 +75,12 @@ def test_a_value_that_a_language_would_change_is_refused(language, result, reaso
 )
 def test_only_a_faithful_translation_is_accepted(code, cause):
     assert verdict("javascript", code).cause == cause
+
+
+def test_a_second_version_that_is_cut_off_does_not_displace_the_first():
+    whole = "function f(t) { return t.length; }"
+    reply = f"{fenced('js', whole)}\nOr:\n```js\nfunction f(t) {{ return"
+    assert extract(reply, "", dialects.BY_LANGUAGE["javascript"]).code == whole
 
 
 WHOLE_PROGRAMS = {
@@ -87,8 +95,12 @@ WHOLE_PROGRAMS = {
     "go": 'package main\n\nimport (\n\t"fmt"\n\t"os"\n\t"unicode/utf8"\n)\n\n'
     "func f(text string) int {\n\treturn utf8.RuneCountInString(text)\n}\n\n"
     "func main() {\n\tfmt.Println(f(os.Args[1]))\n}",
-    "cpp": "#include <string>\nusing namespace std;\n\nlong f(string text) {\n    return text.size();\n}\n\n"
+    "cpp": "#include <string>\nusing namespace std;\n\ntemplate <class T>\nT same(T t) { return t; }\n"
+    'long size_of(string text) { return same(text).size(); }\nlong three() { return size_of("a") + 2; }\n'
+    "long f(string text) {\n    return size_of(text);\n}\n\n"
     'int main() {\n    return f("a");\n}',
+    "lua": "function string:size()\n  return #self\nend\n\nlocal function f(text)\n  return text:size()\nend\n"
+    'print(f("a"))',
     "php": "<?php\nfunction f($text) {\n    return strlen($text);\n}\n\necho f('a');\n?>",
     "bash": '#!/bin/bash\nf() {\n    echo "${#1}"\n}\n\n# Example\nf "a"',
     "racket": '#lang racket\n\n(define (f text)\n  (string-length text))\n\n(displayln (f "a"))',

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections import defaultdict
 from dataclasses import dataclass
 
 from graders.benchmarks.cruxeval_x.dialect import Dialect
@@ -17,6 +18,7 @@ _ENTRY = re.compile(r"\b(?:main|Main|Test\w*) ?\(|\Aunittest\b")
 _CLASS = re.compile(r"\b(?:class|object|namespace) [\w.]")
 _CALLS = re.compile(r"(?m)\bcandidate\b|(?<![\w$])[fF] ?\(|(?:\(|^ *+)f ")
 _CONTINUES = re.compile(r"[\s{})\]]|(?:end|where)\b|\Z")
+_PREFIX = re.compile(r"(?:template ?<.*>|#\[.*\]|@[\w.]++(?:\(.*\))?) *+$")
 _MOST_WRAPPERS = 3
 
 
@@ -45,6 +47,7 @@ def extract(reply: str, signature: str, dialect: Dialect) -> Translation | None:
     if not own:
         return None
     defining = [block for block in own if _defines(mask(block.code, dialect), dialect)]
+    defining.sort(key=lambda block: block.closed)
     code = defining[-1].code if defining else _as_function(longest(own).code, signature, dialect)
     parts = _parts(_FRAMING.sub("", _without_comment_lines(code, dialect)), dialect)
     for _ in range(_MOST_WRAPPERS if dialect.notation.wrapper else 0):
@@ -61,14 +64,35 @@ def extract(reply: str, signature: str, dialect: Dialect) -> Translation | None:
         if _IMPORT.match(part.text) or part.text.startswith("import("):
             imports.append(part.text.strip())
         else:
-            kept.append(part.text)
+            kept.append(part)
         is_past |= is_function
-    whole = "".join(kept).strip()
+    whole = "".join(part.text for part in _without_unused_helpers(kept, dialect)).strip()
     return Translation(imports, whole) if whole else None
 
 
 def _defines(masked: str, dialect: Dialect) -> bool:
     return re.search(dialect.notation.definition, masked, re.MULTILINE) is not None
+
+
+def _without_unused_helpers(parts: list[_Part], dialect: Dialect) -> list[_Part]:
+    """They may clash with the check or be cut off, and would clutter the problem."""
+    helpers: defaultdict[str, list[_Part]] = defaultdict(list)
+    for part in parts:
+        helpers[_helper_name(part, dialect)].append(part)
+    needed = helpers.pop("", [])
+    for part in needed:  # it grows
+        for word in re.findall(r"\w+", part.text):
+            needed += helpers.pop(word, ())
+    return list(filter(set(needed).__contains__, parts))
+
+
+def _helper_name(part: _Part, dialect: Dialect) -> str:
+    """Nothing, unless it begins as the function does, but for its name."""
+    line = part.masked.partition("\n")[0][:200]
+    for word in () if _defines(part.masked, dialect) else re.finditer(r"\b\w++(?![.:])", line):
+        if _defines(f"{line[: word.start()]}f{line[word.end() :]}", dialect):
+            return word[0]
+    return ""
 
 
 def _as_function(body: str, signature: str, dialect: Dialect) -> str:
@@ -90,10 +114,11 @@ def _without_comment_lines(code: str, dialect: Dialect) -> str:
 
 
 def _parts(code: str, dialect: Dialect) -> list[_Part]:
-    masked, starts, depth = mask(code, dialect), [0], 0
+    masked, starts, depth, previous = mask(code, dialect), [0], 0, ""
     for line in re.finditer(r"(?m)^.*", masked):
-        if depth <= 0 and line.start() and not _CONTINUES.match(line[0]):
+        if depth <= 0 and line.start() and not (_CONTINUES.match(line[0]) or _PREFIX.match(previous)):
             starts.append(line.start())
+        previous = line[0]
         depth += sum(map(line[0].count, "([{")) - sum(map(line[0].count, ")]}"))
     return [_Part(code[a:b], masked[a:b]) for a, b in zip(starts, [*starts[1:], len(code)], strict=True)]
 
