@@ -72,6 +72,7 @@ def test_unfit_functions_are_dropped_with_the_reason_and_no_server_is_needed(cli
         "2",
         "['a', 1]",
     ]
+    assert lines(out / "steps/1-functions.jsonl")[1]["message"].count("File ") == 1
     step("2-3")
     assert lines(out / "steps/2-types.jsonl")[0] == {"id": 7, "parameters": {"n": "int"}, "result": "int"}
     rust = [row for row in lines(out / "steps/3-checks.jsonl") if row["language"] == "rs"]

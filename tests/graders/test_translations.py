@@ -99,8 +99,8 @@ WHOLE_PROGRAMS = {
     'long size_of(string text) { return same(text).size(); }\nlong three() { return size_of("a") + 2; }\n'
     "long f(string text) {\n    return size_of(text);\n}\n\n"
     'int main() {\n    return f("a");\n}',
-    "lua": "function string:size()\n  return #self\nend\n\nlocal function f(text)\n  return text:size()\nend\n"
-    'print(f("a"))',
+    "lua": "function string:size()\n  return #self\nend\n\n"
+    'local function f(text)\n  return text:size()\nend\nprint(f("a"))',
     "php": "<?php\nfunction f($text) {\n    return strlen($text);\n}\n\necho f('a');\n?>",
     "bash": '#!/bin/bash\nf() {\n    echo "${#1}"\n}\n\n# Example\nf "a"',
     "racket": '#lang racket\n\n(define (f text)\n  (string-length text))\n\n(displayln (f "a"))',

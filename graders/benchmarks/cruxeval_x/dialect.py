@@ -9,11 +9,12 @@ from graders.benchmarks.cruxeval_x.notation import Notation
 
 HOLE = "????"
 
-DOUBLE = r'"(?>(?:\\.|[^"\\])*)"'
-SINGLE = r"'(?>(?:\\.|[^'\\])*)'"
+# For linear time, an escaped quotation mark opens no string, and one with a longer opening needs no end.
+DOUBLE = r'(?<!\\)"(?>(?:\\.|[^"\\])*)"'
+SINGLE = r"(?<!\\)'(?>(?:\\.|[^'\\])*)'"
 CHARACTER = r"'(?:\\[^'\n]{1,9}|\\'|[^'\\\n])'"
 TRIPLE = r'""".*?(?:"""|\Z)'
-BACKTICK = r"`(?>(?:\\.|[^`\\])*)`"
+BACKTICK = r"(?<!\\)`(?>(?:\\.|[^`\\])*)`"
 SLASHES = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 HASH = r"#[^\n]*"
 

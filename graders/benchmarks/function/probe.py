@@ -13,6 +13,8 @@ import signal
 import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
+from traceback import TracebackException
+from types import TracebackType
 from typing import Any
 
 _LONGEST, _LONGEST_VARIED = 20_000, 1000
@@ -104,7 +106,15 @@ def _try_each(task: dict[str, Any]) -> list[str]:
     return results
 
 
+def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Without our own frames."""
+    report = TracebackException(kind, error, trace)
+    report.stack[:] = [frame for frame in report.stack[1:] if frame.filename != __file__]
+    report.print()
+
+
 def main() -> None:
+    sys.excepthook = _report
     if len(sys.argv) == 1:
         seeded = os.environ | {"PYTHONHASHSEED": os.read(0, 1).decode()}
         os.execve(sys.executable, [*sys.orig_argv, "seeded"], seeded)

@@ -40,7 +40,7 @@ DIALECT = Dialect(
     failure=r"assertion (?:`left == right` failed|failed: `\(left == right\)`)",
     proof=r'println!("\nTOKEN");',
     closers="}",
-    strings=(r'\br#".*?"#', DOUBLE, CHARACTER),
+    strings=(r'\br#".*?(?:"#|\Z)', DOUBLE, CHARACTER),
     generics=True,
     tricks=r"\bimpl\b",
     not_a_value=r"\bfn\b",
