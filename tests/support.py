@@ -28,6 +28,8 @@ from tui.cli.main import main
 GOOD = "def f(n):\n    return n * 3"
 BROKEN = "def f(n)\n    return n * 3"
 ROOT = Path(__file__).parents[1]
+SLOW_ANSWER = "candidate(next(4 for _ in iter(int, 1) if __import__('time').process_time() > 1))"
+"""Takes a second of CPU on any machine."""
 
 
 @cache

@@ -27,7 +27,15 @@ from toolchains.sandbox.launch import Sandbox, Tier
 pytestmark = pytest.mark.containment
 
 PROGRAMS = {"python": "rows.py", "cpp": "rows.cpp", "java": "Rows.java", "ruby": "rows.rb"}
-WAYS = list(product(PROGRAMS, (Tier.BUBBLEWRAP, Tier.LANDLOCK), ("fast", "cold")))
+
+
+def ways():
+    """The plain way is alike in all languages, and Landlock has no fork servers. So CI needs only some."""
+    for way in product(PROGRAMS, (Tier.BUBBLEWRAP, Tier.LANDLOCK), ("fast", "cold")):
+        name, tier, path = way
+        is_needed = name == "python" or (path == "fast" and (name, tier) != ("ruby", Tier.LANDLOCK))
+        marks = [pytest.mark.xdist_group("-".join(way)), *[pytest.mark.long] * (not is_needed)]
+        yield pytest.param(way, id="-".join(way), marks=marks)
 
 
 @dataclass
@@ -52,7 +60,7 @@ class Way:
         ]
 
 
-@pytest.fixture(scope="module", params=WAYS, ids="-".join)
+@pytest.fixture(scope="module", params=list(ways()))
 def way(request, tmp_path_factory):
     name, tier, path = request.param
     need(name)

@@ -25,7 +25,7 @@ def out(tmp_path):
 @pytest.fixture
 def build(cli, server, tmp_path, out):
     def run(functions, *flags, languages="lua", **options):
-        need("python", *languages.split(",") * bool(languages))
+        need("python", *languages.split(","))
         chosen = functions if isinstance(functions, dict) else {key: FUNCTIONS[key] for key in functions}
         file = write_functions(tmp_path / "functions.jsonl", chosen)
         asking = ("--base-url", server.url, "--model", "wren", "--languages", languages)
@@ -47,6 +47,7 @@ def history(database, text=""):
     return [(case.sample.variant, case.sample.cause) for case in found]
 
 
+@pytest.mark.slow
 def test_unfit_functions_are_dropped_with_the_reason_and_no_server_is_needed(cli, tmp_path, out):
     need("python")
     functions = {
@@ -118,6 +119,7 @@ def test_tries_repairs_rounds_and_a_stronger_model(build, server, database, out)
     assert server.asked == []
 
 
+@pytest.mark.slow
 def test_a_budget_ends_the_asking_and_a_changed_function_is_asked_for_again(build, server, out):
     server.script = right
     assert "The budget is spent" in build(["sum", "less"], "--budget", 1).stderr
@@ -132,6 +134,7 @@ def test_a_budget_ends_the_asking_and_a_changed_function_is_asked_for_again(buil
     assert ("#nums" in entry["code"], len(server.asked)) == (True, 2)
 
 
+@pytest.mark.slow
 def test_each_key_goes_only_to_its_own_server(build, server, database):
     server.script = lambda asked: right(asked) if STRONG_KEY in asked.authorization else ""
     flags = (
@@ -152,6 +155,7 @@ def test_each_key_goes_only_to_its_own_server(build, server, database):
     assert not any(b"0123456789" in f.read_bytes() for f in database.path.parent.rglob("*.log"))
 
 
+@pytest.mark.slow
 def test_a_refusal_pauses_the_build_and_the_same_command_resumes_it(build, cli, server, out):
     server.script = lambda asked: error(404, "No such model")
     assert "404: No such model" in build(["sum"], expect=1).stderr
@@ -187,12 +191,16 @@ def test_a_folder_with_another_dataset_is_left_alone(build, out):
     assert "which no build in this database wrote" in build(["sum"], expect=1).stderr
 
 
-@pytest.mark.slow
-def test_a_build_in_all_languages_survives_a_kill_and_passes_the_dataset_check(
-    build, cli, server, database, out, tmp_path
-):
-    need(*dialects.BY_LANGUAGE)
-    tries = Counter()
+@pytest.mark.parametrize(
+    "others",
+    [
+        pytest.param(["javascript", "rust"], marks=pytest.mark.slow, id="three"),
+        pytest.param(list(BODIES), marks=pytest.mark.long, id="all"),
+    ],
+)
+def test_a_build_survives_a_kill_and_passes_the_dataset_check(build, server, database, out, tmp_path, others):
+    tries, count, languages = Counter(), len(others) + 1, ",".join(["python", *others])
+    answered, stalled = 2 * count + 2, Response(chat(""), delay=600)
 
     def script(asked):
         key, language, signature = task_of(asked)
@@ -203,26 +211,26 @@ def test_a_build_in_all_languages_survives_a_kill_and_passes_the_dataset_check(
             return reply(language, signature, right_body(key, language).replace("<", ">"))
         return right(asked)
 
-    server.script = lambda asked: script(asked) if len(server.asked) <= 40 else Response(chat(""), delay=600)
+    server.script = lambda asked: script(asked) if len(server.asked) <= answered else stalled
     flags = ("--tries", 2, "--concurrency", 1)
-    build(FUNCTIONS, *flags, "--detach", languages="")
-    until(lambda: len(server.asked) == 41)
+    build(FUNCTIONS, *flags, "--detach", languages=languages)
+    until(lambda: len(server.asked) > answered)
     for name in ("graders.running.worker", "graders.building.builder"):
         for process in processes_with(f"{name}\0{database.path}"):
             os.kill(process, signal.SIGKILL)
     until(lambda: not presence.is_asking(database, 2))
     server.script = script
-    build(FUNCTIONS, *flags, languages="")
+    build(FUNCTIONS, *flags, languages=languages)
 
-    for language in BODIES:
+    for language in others:
         failures = [
             (case.sample.key, case.sample.cause) for case in cases(database, f"lang:{language} status:failed")
         ]
         assert sorted(failures) == [("less", "check failed")] * 2 + [("sum", "differs from the original")]
         assert [tries[key, language] for key in FUNCTIONS] == [1, 1, 2, 3, 1]
-    assert (report(out)["common"], len(report(out)["languages"])) == (list(FUNCTIONS), 19)
+    assert (report(out)["common"], len(report(out)["languages"])) == (list(FUNCTIONS), count)
 
     fresh = Cli(tmp_path / "fresh.db")
     fresh("import", out)
     assert {row["kind"] for row in fresh.rows("imports")} == {"problems"}
-    assert "190 sound, 0 flawed, 0 unchecked" in fresh("check").stderr
+    assert f"{10 * count} sound, 0 flawed, 0 unchecked" in fresh("check").stderr

@@ -216,6 +216,7 @@ def test_a_submission_is_validated_before_it_is_written(database, tmp_path):
     assert not (tmp_path / "out.zip").exists()
 
 
+@pytest.mark.slow
 def test_the_published_submission_survives_a_round_trip(database, tmp_path):
     published = data("cruxeval-x") / "infer_results/phi-1_codabench.zip"
     take(database, published)

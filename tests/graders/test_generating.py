@@ -85,6 +85,7 @@ def test_replies_are_stored_and_graded_and_only_failed_requests_are_made_again(
     assert "has a reply to every one" in generate().stderr
 
 
+@pytest.mark.slow
 def test_a_bad_key_stops_the_run_at_once_and_a_good_one_resumes_it(generate, cli, server, database, tmp_path):
     prompts(database, tmp_path, 5)
     server.script = lambda asked: GOOD if KEY in asked.authorization else error(401, "Who [/] are you?")
@@ -94,6 +95,7 @@ def test_a_bad_key_stops_the_run_at_once_and_a_good_one_resumes_it(generate, cli
     assert (statuses(database), len(cli.rows("status"))) == (["passed"] * 5, 2)
 
 
+@pytest.mark.slow
 def test_a_killed_run_asks_again_for_nothing_that_it_has_stored(generate, cli, server, database, tmp_path):
     prompts(database, tmp_path, 8)
     server.script = lambda asked: Response(chat(GOOD), delay=600 * (number(asked) > 3))
@@ -119,6 +121,7 @@ def test_a_repair_is_the_next_round(generate, cli, server, database, tmp_path):
     assert "No failure of wren here lacks" in generate(command="repair").stderr
 
 
+@pytest.mark.slow
 def test_cruxeval_x_in_completion_style_with_examples_and_several_samples(
     generate, cli, server, database, tmp_path
 ):

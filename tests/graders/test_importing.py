@@ -131,6 +131,7 @@ def test_a_bad_file_is_named_and_leaves_nothing(database, tmp_path, content, cau
     assert len(cases(database)) == 1
 
 
+@pytest.mark.slow
 def test_the_published_files(database):
     root = data("multicodeif")
     report = take(

@@ -108,13 +108,14 @@ WHOLE_PROGRAMS = {
 
 
 @pytest.mark.parametrize("language", WHOLE_PROGRAMS)
+@pytest.mark.slow
 def test_a_whole_program_gives_its_function_and_nothing_that_would_show_an_answer(language):
     found = verdict(language, WHOLE_PROGRAMS[language])
     assert found.status == "passed", found.message
     assert not any(text in found.details["head"] for text in ('"a"', "'a'", "Gives 3", "os.Args"))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("language", [name for name in dialects.BY_LANGUAGE if name != "python"])
 def test_a_check_sees_a_difference_deep_in_a_value(language):
     need(language)

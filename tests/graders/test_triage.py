@@ -15,7 +15,19 @@ from store import tallies
 from store.filters import Filter
 from store.tables import Facets
 from tests.cruxeval import PYTHON, write_answers, write_dataset
-from tests.support import BROKEN, GOOD, cases, fenced, grade, need, statuses, take, write_replies, write_set
+from tests.support import (
+    BROKEN,
+    GOOD,
+    SLOW_ANSWER,
+    cases,
+    fenced,
+    grade,
+    need,
+    statuses,
+    take,
+    write_replies,
+    write_set,
+)
 
 
 @pytest.fixture
@@ -85,13 +97,12 @@ def test_rounds_are_compared_model_by_model(cli, database, tmp_path):
 
 def test_a_rerun_says_what_changed_and_runs_compare(cli, database, tmp_path):
     need("python")
-    slow = "candidate(sum(1 for _ in range(20_000_000)) * 0 + 4)"
     take(
         database,
         write_dataset(tmp_path, [PYTHON] * 2),
-        write_answers(tmp_path / "wren", [slow, "7"], "py_input"),
+        write_answers(tmp_path / "wren", [SLOW_ANSWER, "7"], "py_input"),
     )
-    assert grade(database, timeout=0.05) == ["timeout", "wrong_answer"]
+    assert grade(database, timeout=0.5) == ["timeout", "wrong_answer"]
     assert "1 timeout → passed, 1 unchanged" in cli("rerun", "--timeout", 30).stderr
     assert cli.rows("compare", "run:1", "2")[0]["fixed"] == 1
 

@@ -42,6 +42,7 @@ def own():
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_warm_compiler_forgets_each_program(name, declares, uses, caplog):
     need(name)
     assert [machine().run(job(name, code)).compile.succeeded for code in (declares, uses, declares)] == [

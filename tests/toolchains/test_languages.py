@@ -17,6 +17,7 @@ def test_each_toolchain_passes_one_program_and_fails_another(name):
     assert machine().self_test(language) == machine().self_test(language, execution=True) == ""
 
 
+@pytest.mark.slow
 def test_start_up_does_not_count_against_the_limit():
     need("kotlin")
     kotlin = languages.BY_NAME["kotlin"]

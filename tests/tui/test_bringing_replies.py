@@ -1,11 +1,14 @@
 """Generating, repairing and naming columns, by keyboard."""
 
+import pytest
+
 from tests.model_server import error
 from tests.support import BROKEN, GOOD, cases, need, statuses, take, write_prompts
 from tests.tui.piloting import sees, types
 from tui.app import CodeEvalApp
 
 
+@pytest.mark.slow
 async def test_generating_resuming_and_repairing(database, server, tmp_path):
     need("python")
     take(database, write_prompts(tmp_path, "syntax", ["python"] * 2))

@@ -130,6 +130,7 @@ def test_without_a_sandbox_grading_must_be_asked_for(cli, database, tmp_path):
     assert [(row["status"], row["sandbox"]) for row in cli.rows("results")] == [("passed", "none")]
 
 
+@pytest.mark.slow
 def test_the_demo(cli):
     need("python")
     assert "demo-heron-70b" in cli("demo").stdout
@@ -162,6 +163,7 @@ def test_every_command_flag_and_filter_key_is_documented():
     assert {word for word in words if not re.search(re.escape(word) + r"(?![\w-])", text)} == set()
 
 
+@pytest.mark.slow
 def test_a_published_constraint_is_graded_whole(cli):
     need("python", "java", "rust", "cpp")
     root = data("multicodeif")

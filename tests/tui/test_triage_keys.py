@@ -12,6 +12,7 @@ from tests.support import (
     BROKEN,
     GOOD,
     ROOT,
+    SLOW_ANSWER,
     cases,
     fenced,
     grade,
@@ -43,12 +44,12 @@ def app(database, tmp_path, monkeypatch):
     write_dataset(tmp_path / "in", [PYTHON] * 2)
     write_answers(
         tmp_path / "in/swan",
-        ["candidate(4)", "candidate(sum(1 for _ in range(20_000_000)) * 0 + 4)"],
+        ["candidate(4)", SLOW_ANSWER],
         "py_input",
     )
     take(database, tmp_path / "in")
     grade(database, "benchmark:multicodeif")
-    grade(database, timeout=0.05)
+    grade(database, timeout=0.5)
     return CodeEvalApp(database)
 
 
