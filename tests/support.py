@@ -28,8 +28,8 @@ from tui.cli.main import main
 GOOD = "def f(n):\n    return n * 3"
 BROKEN = "def f(n)\n    return n * 3"
 ROOT = Path(__file__).parents[1]
-SLOW_ANSWER = "candidate(next(4 for _ in iter(int, 1) if __import__('time').process_time() > 1))"
-"""Takes a second of CPU on any machine."""
+SLOW_ANSWER = "candidate(sum(1 for _ in range(50_000_000)) * 0 + 4)"
+"""Takes seconds."""
 
 
 @cache
