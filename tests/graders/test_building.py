@@ -85,6 +85,7 @@ def test_unfit_functions_are_dropped_with_the_reason_and_no_server_is_needed(cli
     assert "assert_eq!(candidate(????), 6);" in rust[0]["input_reasoning"]
 
 
+@pytest.mark.slow
 def test_tries_repairs_rounds_and_a_stronger_model(build, server, database, out):
     def script(asked):
         key, language, signature = task_of(asked)

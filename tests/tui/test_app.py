@@ -3,6 +3,8 @@ import os
 import pty
 import subprocess
 
+import pytest
+
 from store import attempts
 from store.records import AttemptRecord
 from tests.support import BROKEN, GOOD, fenced, grade, need, statuses, take, until, write_replies, write_set
@@ -86,6 +88,7 @@ OTHER_SCREENS = [
 ]
 
 
+@pytest.mark.slow
 async def test_outside_text_stays_text_on_every_screen(database, tmp_path):
     need("python")
     hostile = "[/]\x1bc[red]中\t"

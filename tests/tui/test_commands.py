@@ -78,6 +78,7 @@ def test_compile_test_refuses_before_any_work(cli, tmp_path, fault):
     assert not (tmp_path / "details").exists()
 
 
+@pytest.mark.slow
 def test_from_import_to_rows_under_a_plain_locale(cli, tmp_path):
     need("java")
     write_set(tmp_path, ["class T { char c = 'ñ'; }", "class T { \x1b[2J }", None], label="Java")
@@ -111,6 +112,7 @@ def test_wrong_usage(cli, arguments):
     assert "Error: " in cli(*arguments, expect=2).stderr
 
 
+@pytest.mark.slow
 def test_without_a_sandbox_grading_must_be_asked_for(cli, database, tmp_path):
     take(database, write_set(tmp_path, [GOOD]))
     (tmp_path / ".bin").mkdir()
