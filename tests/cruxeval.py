@@ -50,6 +50,8 @@ PROGRAMS = {
     "const assert = require('node:assert');\nconst candidate = f;\nassert.deepEqual(candidate(4),12);",
 }
 PYTHON = PROGRAMS["python"]
+SLOW_ANSWER = "candidate(sum(1 for _ in range(50_000_000)) * 0 + 4)"
+"""A right input for PYTHON that takes seconds."""
 
 
 def question(language, task, code=None):

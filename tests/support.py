@@ -28,8 +28,6 @@ from tui.cli.main import main
 GOOD = "def f(n):\n    return n * 3"
 BROKEN = "def f(n)\n    return n * 3"
 ROOT = Path(__file__).parents[1]
-SLOW_ANSWER = "candidate(sum(1 for _ in range(50_000_000)) * 0 + 4)"
-"""Takes seconds."""
 
 
 @cache

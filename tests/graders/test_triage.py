@@ -14,20 +14,8 @@ from graders.running.worker import work
 from store import tallies
 from store.filters import Filter
 from store.tables import Facets
-from tests.cruxeval import PYTHON, write_answers, write_dataset
-from tests.support import (
-    BROKEN,
-    GOOD,
-    SLOW_ANSWER,
-    cases,
-    fenced,
-    grade,
-    need,
-    statuses,
-    take,
-    write_replies,
-    write_set,
-)
+from tests.cruxeval import PYTHON, SLOW_ANSWER, write_answers, write_dataset
+from tests.support import BROKEN, GOOD, cases, fenced, grade, need, statuses, take, write_replies, write_set
 
 
 @pytest.fixture

@@ -7,12 +7,11 @@ import pytest
 
 from graders import selection
 from store import queue
-from tests.cruxeval import PYTHON, write_answers, write_dataset
+from tests.cruxeval import PYTHON, SLOW_ANSWER, write_answers, write_dataset
 from tests.support import (
     BROKEN,
     GOOD,
     ROOT,
-    SLOW_ANSWER,
     cases,
     fenced,
     grade,

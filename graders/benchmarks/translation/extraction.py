@@ -88,8 +88,10 @@ def _without_unused_helpers(parts: list[_Part], dialect: Dialect) -> list[_Part]
 
 def _helper_name(part: _Part, dialect: Dialect) -> str:
     """Nothing, unless it begins as the function does, but for its name."""
+    if _defines(part.masked, dialect):
+        return ""
     line = part.masked.partition("\n")[0][:200]
-    for word in () if _defines(part.masked, dialect) else re.finditer(r"\b\w++(?![.:])", line):
+    for word in re.finditer(r"\b\w++(?![.:])", line):
         if _defines(f"{line[: word.start()]}f{line[word.end() :]}", dialect):
             return word[0]
     return ""
