@@ -23,6 +23,7 @@ from graders.model.score import Metrics, Score
 from graders.model.status import Status
 from graders.model.verdict import Checking, Grading, Verdict
 from graders.replies.language import Decider, Resolution
+from graders.scorers.scorer import Scorer
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,10 @@ class Judge(Protocol):
     def own_libraries(self, problem: Problem | None) -> OwnLibraries:
         """The library set that a problem's jobs get before the shared ones. Usually `library_set`."""
         return OwnLibraries(self.name, self.library_set)
+
+    def scorers(self, problem: Problem | None) -> Sequence[Scorer]:
+        """The scorers that give further verdicts. All problems of a dataset must have the same names."""
+        return ()
 
     @abstractmethod
     def grade(self, reply: Reply, problem: Problem | None, context: GradingContext) -> Grading | Verdict:

@@ -15,6 +15,10 @@ class GradedBy(StrEnum):
     TESTS = "tests"
     KEY = "key"
     """It is compared with an answer key, and nothing runs."""
+    RULE = "rule"
+    """A scorer reads its code."""
+    JUDGE = "judge"
+    """A model is asked about it."""
     MIXED = "mixed"
     """A score whose samples are graded in several ways. No single sample has this value."""
 

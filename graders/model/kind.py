@@ -41,6 +41,7 @@ class Kind(StrEnum):
     CLOSE_NUMBERS = "close numbers"
     PLUS_TESTS = "only the plus tests fail"
     INVALID_ANSWER = "invalid answer"
+    DISOBEYED = "disobeyed"
     CRASH = "crash"
     LIMIT = "limit"
     UNGRADED = "ungraded"

@@ -1,0 +1,1 @@
+"""Further verdicts on a sample, each under a name of its own."""
