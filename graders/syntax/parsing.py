@@ -1,4 +1,4 @@
-"""The parser's own process. It reads code from its parent and answers with outlines.
+"""The parser's own process. It reads code from its parent and answers with outlines or trees.
 
 Neither tree-sitter nor Pygments takes linear time or memory on every text, and neither can be interrupted.
 So they run here, and the kernel ends this process when a text passes the limits.
@@ -12,8 +12,9 @@ import time
 
 from graders.syntax import tokens, trees
 from graders.syntax.budget import seconds_for
-from graders.syntax.grammar import Grammar
+from graders.syntax.grammar import Grammar, TreeSitter
 from graders.syntax.layout import Layout
+from graders.syntax.nodes import TreeRows
 from graders.syntax.outline import Declaration, Outline, Span, mask
 
 MEMORY_BYTES = 512 << 20
@@ -29,7 +30,7 @@ def serve() -> None:
             code, grammar = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        answer: Outline | Exception | None
+        answer: Outline | TreeRows | Exception | None
         started = time.process_time()
         try:
             answer = _within_limits(code, grammar)
@@ -41,14 +42,16 @@ def serve() -> None:
         sys.stdout.buffer.flush()
 
 
-def _within_limits(code: str, grammar: Grammar) -> Outline:
-    if grammar.tree_sitter:
+def _within_limits(code: str, grammar: Grammar | TreeSitter) -> Outline | TreeRows:
+    if isinstance(grammar, TreeSitter):
+        trees.load(grammar)
+    elif grammar.tree_sitter:
         trees.load(grammar.tree_sitter)
     else:
         tokens.load(grammar.lexer)
     signal.setitimer(signal.ITIMER_PROF, seconds_for(code))
     try:
-        return _outline(code, grammar)
+        return trees.rows_of(code, grammar) if isinstance(grammar, TreeSitter) else _outline(code, grammar)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
 

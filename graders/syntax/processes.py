@@ -1,4 +1,4 @@
-"""Asking a parser's process for an outline. A few are kept, and each ends when this process does."""
+"""Asking a parser's process for an outline or a tree. A few are kept, and each ends when this one does."""
 
 import atexit
 import os
@@ -10,15 +10,19 @@ import threading
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import overload
 
 from graders.syntax.budget import charge, seconds_for
-from graders.syntax.grammar import Grammar
+from graders.syntax.grammar import Grammar, TreeSitter
 from graders.syntax.layout import Layout
+from graders.syntax.nodes import SyntaxTree, TreeRows
 from graders.syntax.outline import Outline
 
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from graders.syntax.parsing import serve; serve()"
 _AT_A_LIMIT = (-signal.SIGPROF, -signal.SIGSEGV, -signal.SIGABRT)
 """How the process ends when its time is up, and when tree-sitter gets no more memory."""
+_LONGEST_WITH_A_TREE = 200_000
+"""In characters. A tree takes up to some hundred bytes for each, and in the process that asks for it."""
 
 _places = threading.BoundedSemaphore(4)
 _idle: list[subprocess.Popen[bytes]] = []
@@ -36,7 +40,17 @@ def outline_of(code: str, grammar: Grammar) -> Outline:
     return outline
 
 
-def _ask(code: str, grammar: Grammar) -> Outline | None:
+def tree_of(code: str, grammar: TreeSitter) -> SyntaxTree | None:
+    """Parses code and runs the grammar's queries. Returns None if that passes a limit."""
+    rows = _ask(code, grammar) if len(code) <= _LONGEST_WITH_A_TREE else None
+    return SyntaxTree(code, rows) if rows else None
+
+
+@overload
+def _ask(code: str, grammar: Grammar) -> Outline | None: ...
+@overload
+def _ask(code: str, grammar: TreeSitter) -> TreeRows | None: ...
+def _ask(code: str, grammar: Grammar | TreeSitter) -> Outline | TreeRows | None:
     """Returns None if the code passes a limit."""
     with _places:
         process = _take()
@@ -54,8 +68,8 @@ def _ask(code: str, grammar: Grammar) -> Outline | None:
     charge(seconds)
     if isinstance(answer, Exception):
         raise answer
-    outline: Outline | None = answer
-    return outline
+    parsed: Outline | TreeRows | None = answer
+    return parsed
 
 
 def _take() -> subprocess.Popen[bytes]:

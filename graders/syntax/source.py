@@ -4,15 +4,18 @@ import re
 import threading
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
 from graders.syntax import layout
 from graders.syntax.grammar import Grammar
+from graders.syntax.nodes import SyntaxTree
 from graders.syntax.outline import Declaration, Outline, Role, Span, mask
-from graders.syntax.processes import outline_of
+from graders.syntax.processes import outline_of, tree_of
 
 _KEPT_CHARACTERS = 1 << 20
 _WORD = re.compile(r"\w+")
@@ -93,6 +96,14 @@ class Source:
     def open_brackets(self) -> int:
         """How many more brackets it opens than it closes."""
         return 0 if self.parses else layout.open_brackets(self.masked)
+
+    def tree(self, *queries: Path) -> SyntaxTree | None:
+        """Its whole tree, with the matches of these query files. Each call parses it again.
+
+        It has none in a language without a tree-sitter grammar, or if it passes the parser's limits.
+        """
+        tree_sitter = self.grammar.tree_sitter
+        return tree_of(self.code, replace(tree_sitter, queries=queries)) if tree_sitter else None
 
     def words_in(self, declaration: Declaration) -> set[str]:
         return set(_WORD.findall(self.with_interpolations, declaration.start, declaration.end))

@@ -1,6 +1,7 @@
 """Reading declarations, comments and literals from tree-sitter's tree."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,6 +13,7 @@ from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from graders.syntax.grammar import TreeSitter
 from graders.syntax.layout import parameters_after
+from graders.syntax.nodes import NodeRow, TreeRows
 from graders.syntax.outline import WITH_MEMBERS, Declaration, Role, Span, are_stubs, does_nothing, mask
 
 _Captures = dict[str, list[Node]]
@@ -28,6 +30,35 @@ def load(grammar: TreeSitter) -> tuple[Parser, Query]:
     language = Language(getattr(import_module(grammar.module), grammar.function)())
     query = "\n".join(path.read_text(encoding="utf-8") for path in grammar.queries)
     return Parser(language), Query(language, f"{query}\n(ERROR) @error")
+
+
+def rows_of(code: str, grammar: TreeSitter) -> TreeRows:
+    """The whole tree of the code, and the matches of the grammar's queries."""
+    parser, query = load(grammar)
+    root = parser.parse(f"{code}\n".encode(errors="replace")).root_node
+    characters = _characters_before_each_byte(code)
+    last = len(characters) - 1
+    rows: list[NodeRow] = []
+    numbers: dict[int, int] = {}
+    cursor, parents = root.walk(), [-1]
+    while parents:
+        node = cursor.node
+        assert node
+        numbers[node.id] = len(rows)
+        start, end = characters[min(node.start_byte, last)], characters[min(node.end_byte, last)]
+        kind, field = sys.intern(node.type), sys.intern(cursor.field_name or "")
+        rows.append(NodeRow(kind, field, node.is_named, node.is_missing, start, end, parents[-1]))
+        if cursor.goto_first_child():
+            parents.append(len(rows) - 1)
+            continue
+        while parents and not cursor.goto_next_sibling():
+            cursor.goto_parent()
+            parents.pop()
+    matches = [
+        {name: numbers[nodes[0].id] for name, nodes in captures.items() if nodes}
+        for _, captures in QueryCursor(query).matches(root)
+    ]
+    return TreeRows(rows, matches, not root.has_error)
 
 
 class Tree:
