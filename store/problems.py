@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
 from graders.model.problem import Problem, ProblemOutline
-from store import bulk, encoding, queue
+from store import bulk, encoding, findings, queue
 from store.bulk import undecoded
 from store.database import Database, Session
 from store.filter_keys import Condition, among
@@ -68,6 +68,7 @@ def save(
                 changed.add(row.id)
     gone = set(session.exec(select(ProblemRow.id).where(ProblemRow.source_id == source.id))) - {*kept, *keep}
     queue.release(session, among(col(ItemRow.problem_id), changed))
+    findings.forget(session, changed)
     remove(session, gone)
     bulk.insert(session, ProblemRow, fresh)
     return Changes(len(fresh), len(changed), len(kept) - len(changed), len(gone)), changed
@@ -77,6 +78,7 @@ def remove(session: Session, problem_ids: Collection[int]) -> None:
     """Deletes problems. Their samples stay, and must be paired again."""
     if problem_ids:
         queue.withdraw(session, among(col(ItemRow.problem_id), problem_ids))
+        findings.forget(session, problem_ids)
         session.connection().execute(
             update(SampleRow).where(among(col(SampleRow.problem_id), problem_ids)).values(problem_id=None)
         )

@@ -11,6 +11,7 @@ from sqlmodel import col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from graders.model.attempt import Attempt
+from graders.model.finding import FLAKY_FLAW
 from graders.model.status import UNDECIDED, Status
 from graders.model.unchecked import Unchecked
 from store import attempts, runs
@@ -196,7 +197,8 @@ def complete_checks(session: Session, checked: Sequence[tuple[Lease, str | Unche
     held = _conclude(session, [(lease, _status_of_check(flaw)) for lease, flaw in checked])
     for lease, flaw in checked:
         if lease in held and isinstance(flaw, str):
-            session.get_one(ProblemRow, lease.problem_id).sqlmodel_update({"checked": True, "flaw": flaw})
+            row = session.get_one(ProblemRow, lease.problem_id)
+            row.sqlmodel_update({"checked": True, "flaw": flaw or (FLAKY_FLAW if row.flaky else "")})
         elif lease in held and isinstance(flaw, Unchecked):
             earlier = runs.get(session, lease.run_id).note.splitlines()
             runs.change(session, lease.run_id, note="\n".join([*earlier, flaw.reason][:_MOST_REASONS]))

@@ -6,6 +6,7 @@ A *declared* problem comes from a table without replies. Any other was brought b
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from store import findings
 from store.database import Session
 from store.sources import Source, SourceKind
 
@@ -75,6 +76,7 @@ def add(
 
 
 def set_reference(session: Session, problem_id: int, reference: str) -> None:
+    findings.forget(session, [problem_id])
     session.driver.execute(
         "UPDATE problem SET reference = ?, checked = 0, flaw = '' WHERE id = ?", [reference, problem_id]
     )

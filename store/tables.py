@@ -8,6 +8,7 @@ from sqlalchemy import JSON, Index, PrimaryKeyConstraint
 from sqlmodel import Field, SQLModel
 
 from graders.model.attempt import Action
+from graders.model.finding import FindingKind
 from graders.model.graded_by import GradedBy
 from graders.model.kind import Kind
 from graders.model.rules import NO_RULES, RULES
@@ -72,6 +73,23 @@ class ProblemRow(Numbered, table=True):
     date: str = ""
     digest: str = Field(default="", index=True)
     """A hash of its prompt and tests."""
+    flaky: bool | None = None
+    """Whether the same program has had different verdicts. This and the rest are None until it is audited."""
+    mutants: int | None = None
+    mutants_caught: int | None = None
+    caught_by_part: dict[str, int] | None = Field(default=None, sa_type=JSON)
+
+
+class FindingRow(Numbered, table=True):
+    """What an audit has found about a problem, with the evidence."""
+
+    __tablename__ = "finding"
+
+    problem_id: int = Field(foreign_key="problem.id", index=True)
+    kind: FindingKind = enum_column(FindingKind)
+    summary: str
+    evidence: str
+    other_id: int | None = Field(default=None, foreign_key="problem.id", index=True)
 
 
 class SupplementRow(Numbered, table=True):

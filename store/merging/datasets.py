@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from graders.model.problem import RIVAL_MARK
-from store import problems, sources, table_problems
+from store import findings, problems, sources, table_problems
 from store.database import Session
 from store.merging.copying import Sources, copy_rows, last_id
 from store.sources import Source, SourceKind
@@ -250,9 +250,11 @@ def take_checks(session: Session) -> None:
         WHERE ours.suite IS theirs.suite AND (ours.suite IS NOT NULL OR ours.prompt = theirs.prompt)"""
     )
     theirs = "FROM problem_map map JOIN other.problem ON id = map.theirs WHERE NOT map.differs"
+    lacking = "EXISTS (SELECT 1 FROM main.problem ours WHERE ours.id = map.ours AND ours.reference = '')"
+    references = execute(f"SELECT reference, map.ours {theirs} AND reference != '' AND {lacking}").fetchall()
+    findings.forget(session, [number for _, number in references])
     session.driver.executemany(
-        "UPDATE main.problem SET reference = ?, checked = 0 WHERE id = ? AND reference = ''",
-        execute(f"SELECT reference, map.ours {theirs} AND reference != ''").fetchall(),
+        "UPDATE main.problem SET reference = ?, checked = 0 WHERE id = ? AND reference = ''", references
     )
     session.driver.executemany(
         "UPDATE main.problem SET checked = 1, flaw = ? WHERE id = ? AND reference = ? AND NOT checked",

@@ -16,7 +16,7 @@ from graders.workspace.importing.merged_samples import MergedSamples, datasets_c
 from graders.workspace.importing.report import Report, Taken
 from store import sources
 from store.database import Database, Session, StoreError
-from store.merging import annotations, copying, datasets, history, samples, snapshot, supplements
+from store.merging import annotations, copying, datasets, findings, history, samples, snapshot, supplements
 from store.merging.copying import Sources
 from store.merging.datasets import Dataset, Datasets
 from store.sources import Source, SourceKind
@@ -67,6 +67,7 @@ def _merge(
     incoming = MergedSamples(session, other, copies, model)
     outcome = incoming.merge()
     datasets.take_checks(session)
+    findings.merge(session)
     verdicts = history.merge(session, registry.TABLES.name)
     annotated = annotations.merge(session)
     dropped = datasets.drop_unused_old_versions(session, new_sources)
