@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from graders.model.suite import CallTest, Checker, Comparison, StdinTest, Suite
     from graders.model.verdict import Answer, Checking, Grading, Verdict
     from graders.replies.language import Decider, Resolution
+    from graders.scorers.scorer import Question, Scorer, Submission
     from toolchains.blob import Blob
 
 _NAMES_BY_MODULE = {
@@ -79,6 +80,7 @@ _NAMES_BY_MODULE = {
     "graders.model.suite": ("CallTest", "Checker", "Comparison", "StdinTest", "Suite"),
     "graders.model.verdict": ("Answer", "Checking", "Grading", "Verdict"),
     "graders.replies.language": ("Decider", "Resolution"),
+    "graders.scorers.scorer": ("Question", "Scorer", "Submission"),
     "toolchains.blob": ("Blob",),
 }
 
@@ -117,6 +119,7 @@ __all__ = [
     "Problem",
     "ProblemFile",
     "Prompt",
+    "Question",
     "ReadReplies",
     "Reply",
     "ReplyFile",
@@ -124,9 +127,11 @@ __all__ = [
     "Result",
     "RewardFunction",
     "Score",
+    "Scorer",
     "Section",
     "Status",
     "StdinTest",
+    "Submission",
     "Suite",
     "Supplement",
     "SupplementFile",

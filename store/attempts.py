@@ -1,7 +1,8 @@
 """Adding attempts, and keeping each sample's verdict on its row."""
 
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import partial
 from operator import attrgetter
@@ -15,11 +16,11 @@ from graders.model.attempt import Attempt
 from graders.model.cause import MissingLibrary
 from graders.model.status import UNDECIDED, Status
 from graders.model.verdict import Answer
-from store import bulk, encoding
+from store import bulk, encoding, scorers
 from store.bulk import undecoded
 from store.database import Session
-from store.filter_keys import among
-from store.tables import AttemptRow, SampleRow
+from store.filter_keys import is_in_view
+from store.tables import AttemptRow, VerdictRow
 from store.texts import Fetch, TextWriter
 
 OVERRIDABLE = ("status", "blame", "cause", "cause_id", "kind", "name", "summary")
@@ -31,8 +32,8 @@ NO_TEST_RESULTS = {
 """The columns of a sample that say how its tests went, with their values before it is graded."""
 _MEASURED = ("language", "language_source", *NO_TEST_RESULTS, "rules")
 """The columns of a sample that follow the grader's verdict, even under an override."""
-_COPIED = {False: (*OVERRIDABLE, *_MEASURED), True: _MEASURED}
-"""The columns that a sample takes from a verdict, by whether it is overridden."""
+_SCORED = (*(name for name in _MEASURED if name in VerdictRow.model_fields), "version")
+"""Likewise for a scorer's verdict."""
 _AS_JSON = ("answer", "details", "missing", "libraries")
 _PLAIN = tuple(each.name for each in fields(Attempt) if each.name not in (*_AS_JSON, "read_evidence"))
 _plain_values = attrgetter(*_PLAIN)
@@ -45,47 +46,54 @@ class _Standing(NamedTuple):
 
     status: Status
     rules: int
+    version: int
     overridden: bool
 
 
 def record(session: Session, attempts: Sequence[Attempt]) -> None:
-    """Stores the grader's attempts, and copies each one's verdict to its sample.
+    """Stores the grader's attempts, and makes each one its sample's verdict by that attempt's scorer.
 
-    An overridden sample keeps its override, and will return to this verdict if that is undone.
+    An overridden verdict keeps its override, and will return to this one if that is undone.
     """
+    scorers.add_pending(session, [(each.sample_id, each.scorer) for each in attempts if each.scorer])
     standings = _standings(session, [attempt.sample_id for attempt in attempts])
     history, taken = [], {}
     for index, attempt in enumerate(attempts):
-        before = standings[attempt.sample_id]
+        before = standings[key := (attempt.sample_id, attempt.scorer)]
         history.append((before.status, attempt))
         if _replaces(attempt, before):
-            taken[attempt.sample_id] = index
-            standings[attempt.sample_id] = _Standing(attempt.status, attempt.rules, before.overridden)
+            taken[key] = index
+            standings[key] = _Standing(attempt.status, attempt.rules, attempt.version, before.overridden)
     ids = append(session, history)
-    for overridden, names in _COPIED.items():
-        if own := [ids[index] for id_, index in taken.items() if standings[id_].overridden == overridden]:
-            _copy_to_samples(session, own, names)
+    _copy(session, [(ids[index], key[1], standings[key].overridden) for key, index in taken.items()])
 
 
 def adopt(session: Session, attempt_ids: Sequence[int]) -> None:
-    """Makes stored attempts the grader's verdicts on their samples. No two may share a sample."""
-    rows = select(AttemptRow.id, SampleRow.overridden).join(SampleRow)
-    found = session.exec(rows.where(among(col(AttemptRow.id), attempt_ids))).all()
-    for overridden, names in _COPIED.items():
-        _copy_to_samples(session, [number for number, own in found if own == overridden], names)
+    """Makes stored attempts the grader's verdicts. No two may share both a sample and a scorer."""
+    sql = """SELECT attempt.id, attempt.scorer, coalesce(verdict.overridden, sample.overridden)
+        FROM attempt JOIN main.sample ON sample.id = attempt.sample_id
+        LEFT JOIN verdict USING (sample_id, scorer)
+        WHERE attempt.id IN (SELECT value FROM json_each(?))"""
+    _copy(session, session.driver.execute(sql, [json.dumps(attempt_ids)]).fetchall())
 
 
-def _copy_to_samples(session: Session, attempt_ids: Sequence[int], names: Sequence[str]) -> None:
-    """Makes each attempt its sample's verdict, and copies these columns. No two may share a sample."""
-    columns = ", ".join(f'"{name}"' for name in names)
-    chosen = "(SELECT value FROM json_each(:ids))"
-    sql = f"""
-        UPDATE sample SET (attempt_id, graded_by, {columns}) = (
-            SELECT id, coalesce(nullif(graded_by, ''), sample.graded_by), {columns}
-            FROM attempt WHERE sample_id = sample.id AND +id IN {chosen}
-        ) WHERE id IN (SELECT sample_id FROM attempt WHERE id IN {chosen})
-    """  # the + makes SQLite search by sample, and not try every id for each
-    session.connection().exec_driver_sql(sql, {"ids": json.dumps(attempt_ids)})
+def _copy(session: Session, taken: Iterable[tuple[int, str, bool]]) -> None:
+    """Makes attempts verdicts. Each is given by its id, its scorer, and whether an override hides it."""
+    alike: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
+    for number, scorer, overridden in taken:
+        alike[scorer, bool(overridden)].append(number)
+    for (scorer, overridden), ids in alike.items():
+        names = [*(() if overridden else OVERRIDABLE), *(_SCORED if scorer else _MEASURED)]
+        columns = ", ".join(f'"{name}"' for name in names)
+        table, key, is_own = ("verdict", "sample_id", "scorer = :scorer") if scorer else ("sample", "id", "1")
+        chosen = "(SELECT value FROM json_each(:ids))"
+        sql = f"""
+            UPDATE main.{table} SET (attempt_id, graded_by, {columns}) = (
+                SELECT id, coalesce(nullif(graded_by, ''), {table}.graded_by), {columns}
+                FROM attempt WHERE sample_id = {table}.{key} AND +id IN {chosen}
+            ) WHERE {is_own} AND {key} IN (SELECT sample_id FROM attempt WHERE id IN {chosen})
+        """  # the + makes SQLite search by sample, and not try every id for each
+        session.connection().exec_driver_sql(sql, {"ids": json.dumps(ids), "scorer": scorer})
 
 
 def append(session: Session, history: Sequence[tuple[str, Attempt]]) -> range:
@@ -100,13 +108,16 @@ def append(session: Session, history: Sequence[tuple[str, Attempt]]) -> range:
     return range(first, first + len(rows))
 
 
-def _standings(session: Session, sample_ids: Sequence[int]) -> dict[int, _Standing]:
-    graded = select(AttemptRow.status).where(AttemptRow.id == SampleRow.attempt_id).scalar_subquery()
-    others = (getattr(SampleRow, name) for name in _Standing._fields[1:])
-    rows = select_columns(col(SampleRow.id), func.coalesce(graded, Status.PENDING.value), *others)
+def _standings(session: Session, sample_ids: Sequence[int]) -> dict[tuple[int, str], _Standing]:
+    """Returns the standing of each verdict that these samples have, by sample id and scorer."""
+    status = f"coalesce((SELECT status FROM attempt WHERE id = own.attempt_id), '{Status.PENDING}')"
+    chosen = "(SELECT value FROM json_each(:ids))"
+    sql = f"""SELECT id, '', {status}, rules, 0, overridden FROM main.sample own WHERE id IN {chosen}
+        UNION ALL SELECT sample_id, scorer, {status}, rules, version, overridden
+        FROM verdict own WHERE sample_id IN {chosen}"""
     session.flush()
-    found = session.connection().execute(rows.where(among(col(SampleRow.id), sample_ids)))
-    return {row[0]: _Standing._make(row[1:]) for row in found.all()}
+    rows = session.driver.execute(sql, {"ids": json.dumps(sample_ids)})
+    return {(number, scorer): _Standing(Status(word), *rest) for number, scorer, word, *rest in rows}
 
 
 def _replaces(attempt: Attempt, before: _Standing) -> bool:
@@ -118,12 +129,14 @@ def _replaces(attempt: Attempt, before: _Standing) -> bool:
         return False
     if attempt.status != Status.UNGRADED or before.status in UNDECIDED:
         return True
-    return attempt.due_to_reply and before.rules < attempt.rules
+    return attempt.due_to_reply and (before.rules, before.version) < (attempt.rules, attempt.version)
 
 
 def of_sample(session: Session, sample_id: int) -> list[Attempt]:
-    """A sample's attempts, newest first."""
-    rows = select_columns(*undecoded(AttemptRow, COLUMNS)).where(col(AttemptRow.sample_id) == sample_id)
+    """A sample's attempts by the session's scorer, newest first."""
+    rows = select_columns(*undecoded(AttemptRow, COLUMNS)).where(
+        col(AttemptRow.sample_id) == sample_id, is_in_view()
+    )
     newest_first = (col(AttemptRow.created_at).desc(), col(AttemptRow.id).desc())  # a merge adds older ones
     found = session.connection().execute(rows.order_by(*newest_first))
     return [attempt_of(row, session.database.text) for row in found]

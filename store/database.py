@@ -1,5 +1,6 @@
 """Opening the database, and its transactions."""
 
+import copy
 import os
 import shutil
 import sqlite3
@@ -12,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 import sqlmodel
-from sqlalchemy import Connection, QueuePool, create_engine, event
+from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 from sqlalchemy.exc import DatabaseError, IntegrityError
 
-from store import encoding, migrations
+from store import encoding, migrations, scorer_views
 from store.checkpoints import Checkpointer
 from store.texts import TextWriter, decompressed
 from toolchains import permissions
@@ -60,8 +61,9 @@ class Database:
     def __init__(self, path: Path) -> None:
         _require_sqlite()
         self.path = path.expanduser().resolve()
-        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
-        event.listen(self._engine, "begin", _begin)
+        self.main, self.scorer = self, ""
+        self._engine = _engine(self._connect)
+        self._views: dict[tuple[str, int], Database] = {}
         self._open_sessions: dict[int, Session] = {}
         """The outermost open session of each thread, by thread id."""
         self._watcher_lock = threading.Lock()
@@ -74,6 +76,24 @@ class Database:
         except (OSError, sqlite3.Error) as error:
             raise self._error(error) from error
         self._stop_checkpoints = weakref.finalize(self, Checkpointer(self.path).stop)
+
+    def through(self, scorer: str, version: int = 0) -> "Database":
+        """Returns this database as one scorer sees it: with only that scorer's samples and verdicts.
+
+        Its `main` is the whole database again. Samples themselves can be changed only through that.
+        """
+        if not scorer:
+            return self.main
+        if (scorer, version) not in self._views:
+            view = self._views[scorer, version] = copy.copy(self.main)
+            view.scorer, view._engine = scorer, _engine(partial(self._connect_through, scorer, version))
+        return self._views[scorer, version]
+
+    def _connect_through(self, scorer: str, version: int) -> sqlite3.Connection:
+        connection = self._connect(scorer)
+        for statement in scorer_views.statements(scorer, version):
+            connection.execute(statement)
+        return connection
 
     def read(self) -> AbstractContextManager[Session]:
         return self._transaction(writes=False)
@@ -122,7 +142,7 @@ class Database:
 
     def _watch(self, sql: str, *parameters: str) -> list[Any]:
         with self._watcher_lock:
-            return self._watcher.execute(sql, parameters).fetchall()
+            return self.main._watcher.execute(sql, parameters).fetchall()
 
     @cached_property
     def _watcher(self) -> sqlite3.Connection:
@@ -158,8 +178,9 @@ class Database:
         return self.path.parent.is_dir() and shutil.disk_usage(self.path.parent).free < _LEAST_FREE_BYTES
 
     def close(self) -> None:
-        self._engine.dispose()
-        if watcher := vars(self).pop("_watcher", None):
+        for database in (self.main, *self._views.values()):
+            database._engine.dispose()
+        if watcher := vars(self.main).pop("_watcher", None):
             watcher.close()
         self._stop_checkpoints()
 
@@ -196,8 +217,9 @@ class Database:
         connection.execute("PRAGMA foreign_keys = ON")
         return connection
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self, scorer: str = "") -> sqlite3.Connection:
         connection = self._open()
+        connection.create_function("current_scorer", 0, lambda: scorer, deterministic=True)
         connection.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KB}")
         if connection.execute("PRAGMA journal_mode").fetchone() == ("wal",):
             connection.execute("PRAGMA synchronous = NORMAL")
@@ -237,9 +259,9 @@ class Database:
             unfinished.unlink(missing_ok=True)
             os.close(permissions.create_like(self.path, unfinished))
             # The copy is made page by page, since VACUUM INTO would have to parse the schema.
-            with closing(self._open()) as source, closing(sqlite3.connect(unfinished)) as copy:
-                copy.execute("PRAGMA journal_mode = OFF")
-                source.backup(copy)
+            with closing(self._open()) as source, closing(sqlite3.connect(unfinished)) as backup:
+                backup.execute("PRAGMA journal_mode = OFF")
+                source.backup(backup)
             unfinished.replace(target)
         except (OSError, sqlite3.Error) as error:
             raise StoreError(
@@ -269,6 +291,12 @@ class Database:
         elif self.is_disk_full() and "not a database" not in reason:
             reason = DISK_FULL
         return StoreError(f"{self.path}: {reason}")
+
+
+def _engine(connect: Callable[[], sqlite3.Connection]) -> Engine:
+    engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
+    event.listen(engine, "begin", _begin)
+    return engine
 
 
 def _require_sqlite() -> None:

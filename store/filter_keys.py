@@ -18,8 +18,19 @@ from graders.model.harnesses import TRUST_EXIT_STATUS
 from graders.model.kind import Kind
 from graders.model.problem import TABLES
 from graders.model.rules import NO_RULES, RULES
+from graders.model.sample import MAIN_SCORER
 from graders.model.status import FAILED, Blame, Status
-from store.tables import AnnotationRow, AttemptRow, ItemRow, ProblemRow, ReplyRow, RunRow, SampleRow
+from store.tables import (
+    MAIN_SAMPLE,
+    AnnotationRow,
+    AttemptRow,
+    ItemRow,
+    ProblemRow,
+    ReplyRow,
+    RunRow,
+    SampleRow,
+    VerdictRow,
+)
 from toolchains.errors import ExpectedError
 
 Condition = ColumnElement[bool]
@@ -149,12 +160,29 @@ def _library(values: Values) -> Condition:
     )
 
 
+def is_in_view(attempt: type[AttemptRow] = AttemptRow) -> Condition:
+    """Builds the condition that an attempt is by the scorer whose verdicts the session sees."""
+    return col(attempt.scorer) == func.current_scorer()
+
+
+def _scored(statuses: Iterable[Status], values: Values) -> Condition:
+    """Builds the condition that one of these scorers gives a sample one of these statuses."""
+    names, main, other = [value.text.lower() for value in values], MAIN_SAMPLE.c, aliased(VerdictRow)
+    condition: Condition = exists().where(
+        col(other.sample_id) == SampleRow.id, col(other.scorer).in_(names), col(other.status).in_(statuses)
+    )
+    if MAIN_SCORER in names:
+        condition |= exists().where(main.id == SampleRow.id, main.status.in_(statuses))
+    return condition
+
+
 def override_reason() -> ColumnElement[str]:
     """Builds the reason for a sample's override, which is empty unless it is overridden now."""
     attempt = aliased(AttemptRow)
     latest = (
         select(col(attempt.message))
         .where(col(attempt.sample_id) == SampleRow.id, col(attempt.action) == Action.OVERRIDE)
+        .where(is_in_view(attempt))
         .order_by(col(attempt.created_at).desc(), col(attempt.id).desc())
         .limit(1)
     )
@@ -306,6 +334,8 @@ SAMPLE_KEYS: dict[str | None, Callable[[Values], Condition]] = {
     "platform": _of_problem("platform"),
     "date": _of_problem("date"),
     "source": _of_problem("source"),
+    "passes": partial(_scored, [Status.PASSED]),
+    "fails": partial(_scored, FAILED),
     "published": _published,
     "disagree": lambda values: _yes_or_no(_disagrees(), values),
     "run": _run,

@@ -145,6 +145,10 @@ def where(key: str, *values: object) -> Filter:
     return Filter((Term(key, tuple(map(Value, texts, exact))),))
 
 
+OLDER = where("rules", "older")
+"""The samples whose verdicts were given by the rules of an earlier release."""
+
+
 def parse(text: str, language_name: Callable[[str], str] = str) -> Filter:
     """Parses a filter, or raises FilterError.
 

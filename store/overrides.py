@@ -1,13 +1,15 @@
 """Setting samples' verdicts in place of the grader's, and taking that back."""
 
+import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from sqlalchemy import select as select_columns
 from sqlmodel import col
 
 from graders.model.attempt import Action, Attempt
 from graders.model.status import Status
-from store import attempts, bulk
+from store import attempts
 from store.attempts import OVERRIDABLE
 from store.database import Session
 from store.filters import Filter
@@ -15,31 +17,34 @@ from store.tables import AttemptRow, SampleRow
 
 
 def put(session: Session, history: Sequence[tuple[str, Attempt]]) -> None:
-    """Stores overrides or their undoing, each with the status that it follows, as the verdicts."""
-    attempts.append(session, history)
-    verdicts = [
-        {name: getattr(attempt, name) for name in OVERRIDABLE}
-        | {"id": attempt.sample_id, "overridden": attempt.action == Action.OVERRIDE}
-        for _, attempt in history
-    ]
-    bulk.update(session, SampleRow, verdicts)
+    """Stores overrides or their undoing, each with the status that it follows, as the session's verdicts."""
+    scorer = session.database.scorer
+    restore(session, attempts.append(session, [(s, replace(each, scorer=scorer)) for s, each in history]))
 
 
 def restore(session: Session, attempt_ids: Iterable[int]) -> None:
     """Puts stored overrides, or undoings of them, into effect. No attempt is added."""
     shown = ", ".join(f'shown."{name}"' for name in OVERRIDABLE)
-    none = dict.fromkeys(OVERRIDABLE, "") | {"status": Status.PENDING}
-    sql = f"""SELECT sample.id, chosen."action" = :override, {shown}
-        FROM attempt chosen JOIN sample ON sample.id = chosen.sample_id LEFT JOIN attempt shown
-        ON shown.id = CASE chosen."action" WHEN :override THEN chosen.id ELSE sample.attempt_id END
-        WHERE chosen.id = :id"""
-    verdicts = []
-    for number in attempt_ids:
-        row = session.driver.execute(sql, {"id": number, "override": Action.OVERRIDE.value}).fetchone()
-        sample_id, overridden, *values = row
-        verdict = dict(zip(OVERRIDABLE, values, strict=True)) if values[0] else none
-        verdicts.append(verdict | {"id": sample_id, "overridden": overridden})
-    bulk.update(session, SampleRow, verdicts)
+    none = [Status.PENDING if name == "status" else "" for name in OVERRIDABLE]
+    sql = f"""SELECT chosen.sample_id, chosen.scorer, chosen."action" = :override, {shown}
+        FROM attempt chosen JOIN main.sample ON sample.id = chosen.sample_id
+        LEFT JOIN verdict ON verdict.sample_id = sample.id AND verdict.scorer = chosen.scorer
+        LEFT JOIN attempt shown ON shown.id = CASE
+            WHEN chosen."action" = :override THEN chosen.id
+            WHEN chosen.scorer = '' THEN sample.attempt_id
+            ELSE verdict.attempt_id END
+        WHERE chosen.id IN (SELECT value FROM json_each(:ids))"""
+    wanted = {"ids": json.dumps(list(attempt_ids)), "override": Action.OVERRIDE.value}
+    main, others = [], []
+    for sample_id, scorer, overridden, *values in session.driver.execute(sql, wanted).fetchall():
+        row = (*(values if values[0] else none), overridden, sample_id)
+        if scorer:
+            others.append((*row, scorer))
+        else:
+            main.append(row)
+    changes = ", ".join(f'"{name}" = ?' for name in (*OVERRIDABLE, "overridden"))
+    session.driver.executemany(f"UPDATE main.sample SET {changes} WHERE id = ?", main)
+    session.driver.executemany(f"UPDATE verdict SET {changes} WHERE sample_id = ? AND scorer = ?", others)
 
 
 def undo(session: Session, selection: Filter) -> list[Attempt]:

@@ -98,6 +98,12 @@ def get(session: Session, problem_id: int | None) -> Problem | None:
     return next(iter(_read(session, col(ProblemRow.id) == problem_id)), None)
 
 
+def first(session: Session, benchmark: str, dataset: str) -> Problem | None:
+    """Returns any one problem of a dataset."""
+    own = select(ProblemRow.id).filter_by(benchmark=benchmark, dataset=dataset).limit(1)
+    return get(session, session.exec(own).first())
+
+
 def of_group(
     session: Session, benchmark: str, group: str, language: str, keys: Collection[str] | None = None
 ) -> list[Problem]:

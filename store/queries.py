@@ -16,7 +16,7 @@ from graders.model.sample import Sample
 from graders.model.status import FAILED, Blame, Empty, Status
 from store.bulk import undecoded
 from store.database import Session
-from store.filter_keys import Condition, among
+from store.filter_keys import Condition, among, is_in_view
 from store.filters import CELL, Filter
 from store.tables import AttemptRow, ProblemRow, ReplyRow, SampleRow, TallyRow
 
@@ -177,7 +177,7 @@ def verdicts(session: Session, selection: Filter, run_ids: Sequence[int] = ()) -
         columns["overridden"] = false()
     rows = select_columns(*columns.values()).where(selection.condition())
     if run_ids:
-        given = select(func.max(AttemptRow.id)).where(col(AttemptRow.run_id).in_(run_ids))
+        given = select(func.max(AttemptRow.id)).where(col(AttemptRow.run_id).in_(run_ids), is_in_view())
         latest = given.group_by(col(AttemptRow.sample_id)).correlate(None)
         rows = rows.join(AttemptRow, col(AttemptRow.sample_id) == SampleRow.id)
         rows = rows.where(col(AttemptRow.id).in_(latest))

@@ -3,10 +3,10 @@
 import time
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, exists, func, insert, literal, update
+from sqlalchemy import delete, exists, false, func, insert, literal, true, update
 from sqlmodel import col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -14,30 +14,91 @@ from graders.model.attempt import Attempt
 from graders.model.finding import FLAKY_FLAW
 from graders.model.status import UNDECIDED, Status
 from graders.model.unchecked import Unchecked
-from store import attempts, runs
+from store import attempts, runs, scorers
 from store.database import Session
-from store.filter_keys import Condition, among
-from store.filters import Filter
+from store.filter_keys import Condition, among, is_in_view
+from store.filters import OLDER, Filter
 from store.run import UNFINISHED, ItemKind, Run, RunKind, RunState
-from store.tables import AttemptRow, ItemRow, ProblemRow, SampleRow
+from store.tables import AttemptRow, ItemRow, ProblemRow, SampleRow, VerdictRow
 
 _MOST_REASONS = 20
 
 
-def create(session: Session, kind: RunKind, selection: Filter, settings: dict[str, Any]) -> Run | None:
+def create(
+    session: Session,
+    kind: RunKind,
+    selection: Filter,
+    settings: dict[str, Any],
+    versions: Mapping[str, int] = {},
+) -> Run | None:
     """Creates a run that grades the selected samples, or returns None if there are none.
 
     Samples are queued language by language, so that warm compilers stay busy. A run of kind GRADE takes only
     those that are undecided and not overridden; with `all_tests`, also those whose tests are uncounted.
-    Neither it nor a REGRADE takes any that are queued already.
+    A REGRADE takes those that older rules have graded. Both also take a sample for the sake of its scorers'
+    verdicts, given the scorers' present `versions`. Neither takes any that are queued already.
     """
     conditions = [selection.condition()]
-    if kind is RunKind.GRADE:
-        conditions.append(_is_to_grade(all_tests=bool(settings.get("all_tests"))))
     if kind in (RunKind.GRADE, RunKind.REGRADE):
+        conditions.append(_is_due(kind, settings, versions))
         conditions.append(~exists().where(col(ItemRow.sample_id) == SampleRow.id))
     ids = select(SampleRow.id).where(*conditions).order_by(col(SampleRow.language), col(SampleRow.id))
     return _queue(session, kind, selection, settings, ids)
+
+
+class Due(NamedTuple):
+    """Which of a sample's verdicts its item in a run is to give."""
+
+    main: bool
+    scorers: Mapping[str, bool]
+    """For each scorer that has taken the sample on, whether its verdict is."""
+
+
+def due(session: Session, run: Run, sample_ids: Sequence[int], versions: Mapping[str, int]) -> dict[int, Due]:
+    """Says what a run's items are to give. A run that takes only some verdicts leaves the others alone."""
+    if only := run.settings.get("scorer"):
+        own = scorers.by_sample(session, sample_ids, col(VerdictRow.scorer) == only)
+        return {number: Due(False, own.get(number, {})) for number in sample_ids}
+    own = scorers.by_sample(session, sample_ids, _is_scorer_due(run.kind, versions))
+    for_scorers = [number for number, each in own.items() if any(each.values())]
+    others = select(SampleRow.id).where(
+        among(col(SampleRow.id), for_scorers), ~_is_main_due(run.kind, run.settings)
+    )
+    settled = set(session.exec(others)) if for_scorers else set()
+    return {number: Due(number not in settled, own.get(number, {})) for number in sample_ids}
+
+
+def count_due(
+    session: Session,
+    kind: RunKind,
+    selection: Filter,
+    settings: Mapping[str, Any],
+    versions: Mapping[str, int],
+) -> dict[str, int]:
+    """Counts by language the samples that a run would take only for the sake of their scorers' verdicts."""
+    rows = select(SampleRow.language, func.count()).where(
+        selection.condition(), scorers.has(_is_scorer_due(kind, versions)), ~_is_main_due(kind, settings)
+    )
+    return dict(session.exec(rows.group_by(col(SampleRow.language))).all())
+
+
+def _is_due(kind: str, settings: Mapping[str, Any], versions: Mapping[str, int]) -> Condition:
+    is_main_due = _is_main_due(kind, settings)
+    return is_main_due | scorers.has(_is_scorer_due(kind, versions)) if versions else is_main_due
+
+
+def _is_main_due(kind: str, settings: Mapping[str, Any]) -> Condition:
+    if kind == RunKind.GRADE:
+        return _is_to_grade(all_tests=bool(settings.get("all_tests")))
+    return OLDER.facet_condition(SampleRow) if kind == RunKind.REGRADE else true()
+
+
+def _is_scorer_due(kind: str, versions: Mapping[str, int]) -> Condition:
+    if kind == RunKind.GRADE:
+        return scorers.is_undecided()
+    if kind == RunKind.REGRADE:
+        return scorers.is_older(versions)
+    return false() if kind == RunKind.TRIAL else true()
 
 
 def _is_to_grade(*, all_tests: bool) -> Condition:
@@ -182,10 +243,22 @@ def give_back(session: Session, leases: Iterable[Lease]) -> None:
         release(session, (col(ItemRow.id) == lease.item_id) & (col(ItemRow.lease) == lease.token))
 
 
-def complete(session: Session, graded: Sequence[tuple[Lease, Attempt]]) -> None:
+class ItemResult(NamedTuple):
+    """What has come of one sample's item."""
+
+    status: Status
+    """How the run counts it."""
+    attempts: Sequence[Attempt]
+    for_judge: Sequence[str] = ()
+    """The scorers that leave their verdict to a judge."""
+
+
+def complete(session: Session, graded: Sequence[tuple[Lease, ItemResult]]) -> None:
     """Stores the attempts whose leases are still valid, and removes their items from the queue."""
-    held = _conclude(session, [(lease, attempt.status) for lease, attempt in graded])
-    attempts.record(session, [attempt for lease, attempt in graded if lease in held])
+    held = _conclude(session, [(lease, result.status) for lease, result in graded])
+    kept = [(lease.sample_id or 0, result) for lease, result in graded if lease in held]
+    attempts.record(session, [attempt for _, result in kept for attempt in result.attempts])
+    scorers.leave_to_judge(session, [(number, name) for number, result in kept for name in result.for_judge])
 
 
 def complete_checks(session: Session, checked: Sequence[tuple[Lease, str | Unchecked | None]]) -> None:
@@ -221,28 +294,38 @@ def _conclude(session: Session, ended: Sequence[tuple[Lease, str]]) -> set[Lease
         delete(ItemRow).where(among(col(ItemRow.id), (lease.item_id for lease in held)))
     )
     for (run_id, status), count in Counter((lease.run_id, status) for lease, status in held.items()).items():
-        passed, ungraded = (count if status == each else 0 for each in (Status.PASSED, Status.UNGRADED))
+        passed, ungraded = count * (status == Status.PASSED), count * (status in UNDECIDED)
         runs.increase(session, run_id, done=count, passed=passed, ungraded=ungraded)
         runs.finish_if_done(session, run_id)
     return set(held)
 
 
+def _is_counted_by(run_ids: Sequence[int]) -> Condition:
+    """Builds the condition that an attempt is one of these runs', and by the scorer that the session sees."""
+    return col(AttemptRow.run_id).in_(run_ids) & is_in_view()
+
+
 def ungraded_reasons(session: Session, run_ids: Sequence[int]) -> Sequence[tuple[str, int]]:
     """Counts these runs' ungraded attempts by reason, with the commonest reason first."""
     rows = select(AttemptRow.summary, func.count()).filter_by(status=Status.UNGRADED)
-    rows = rows.where(col(AttemptRow.run_id).in_(run_ids)).group_by(col(AttemptRow.summary))
+    rows = rows.where(_is_counted_by(run_ids)).group_by(col(AttemptRow.summary))
     return session.exec(rows.order_by(func.count().desc())).all()
 
 
 def transitions(session: Session, run_ids: Sequence[int]) -> Sequence[tuple[str, str, int]]:
     """Counts these runs' attempts by the status before and after, with the commonest pair first."""
     keys = (col(AttemptRow.status_before), col(AttemptRow.status))
-    rows = select(*keys, func.count()).where(col(AttemptRow.run_id).in_(run_ids)).group_by(*keys)
+    rows = select(*keys, func.count()).where(_is_counted_by(run_ids)).group_by(*keys)
     return session.exec(rows.order_by(func.count().desc())).all()
 
 
 def kept_verdicts(session: Session, run_id: int) -> int:
     """Counts the samples that a run could not grade, and that kept an earlier verdict."""
-    rows = select(func.count()).select_from(AttemptRow).filter_by(run_id=run_id, status=Status.UNGRADED)
+    rows = (
+        select(func.count())
+        .select_from(AttemptRow)
+        .filter_by(status=Status.UNGRADED)
+        .where(_is_counted_by([run_id]))
+    )
     rows = rows.join(SampleRow).where(col(SampleRow.attempt_id) < AttemptRow.id)
     return session.exec(rows).one()

@@ -26,6 +26,7 @@ from store.tables import (
     SampleRow,
     SourceRow,
     SupplementRow,
+    VerdictRow,
 )
 
 RECORDED = "(recorded)"
@@ -239,7 +240,7 @@ def remove(session: Session, source: Source) -> None:
     """
     samples = select(SampleRow.id).filter_by(source_id=source.id)
     queue.withdraw(session, col(ItemRow.sample_id).in_(samples))
-    for table in (AttemptRow, AnnotationRow, ReplyRow):
+    for table in (VerdictRow, AttemptRow, AnnotationRow, ReplyRow):
         session.connection().execute(delete(table).where(col(table.sample_id).in_(samples)))
     session.connection().execute(delete(SampleRow).filter_by(source_id=source.id))
     session.connection().execute(delete(SourceRow).filter_by(id=source.id))

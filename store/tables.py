@@ -226,6 +226,83 @@ class SampleRow(Facets, Numbered, table=True):
     graded_with: str = ""
 
 
+MAIN_SAMPLE = sqlalchemy.table(
+    "sample",
+    *(sqlalchemy.column(c.name, c.type) for c in SQLModel.metadata.tables["sample"].columns),
+    schema="main",
+).alias("main_sample")
+"""The samples with their main verdicts, also where `SampleRow` stands for a scorer's view of them."""
+
+
+class VerdictRow(SQLModel, table=True):
+    """A scorer's current verdict on a sample. Its columns mean what those of `SampleRow` do."""
+
+    __tablename__ = "verdict"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    sample_id: int = Field(primary_key=True, foreign_key="sample.id")
+    scorer: str = Field(primary_key=True)
+    status: Status = enum_column(Status, Status.PENDING)
+    blame: Blame | Empty = enum_column(Blame)
+    cause: str = ""
+    cause_id: str = ""
+    kind: Kind | Empty = enum_column(Kind)
+    name: str = ""
+    summary: str = ""
+    graded_by: GradedBy = enum_column(GradedBy)
+    graded_with: str = ""
+    overridden: bool = False
+    rules: int = NO_RULES
+    version: int = 0
+    """The version of the scorer that gave it."""
+    tests_passed: int = 0
+    tests_total: int = 0
+    tests_skipped: int = 0
+    failed_test: str = ""
+    attempt_id: int | None = None
+    published: bool | None = None
+
+
+class VerdictTallyRow(Facets, table=True):
+    """Like `TallyRow`, for each scorer's verdicts. The next two mirror the other tallies."""
+
+    __tablename__ = "verdict_tally"
+    __table_args__ = (
+        PrimaryKeyConstraint("scorer", *Facets.model_fields, "version"),
+        {"sqlite_with_rowid": False},
+    )
+
+    scorer: str
+    version: int
+    samples: int
+
+
+class VerdictProblemTallyRow(ScorePlace, table=True):
+    __tablename__ = "verdict_problem_tally"
+    __table_args__ = (
+        PrimaryKeyConstraint("scorer", *ScorePlace.model_fields, "problem"),
+        {"sqlite_with_rowid": False},
+    )
+
+    scorer: str
+    problem: str
+    samples: int
+    passed: int
+
+
+class VerdictRepeatTallyRow(ScorePlace, table=True):
+    __tablename__ = "verdict_repeat_tally"
+    __table_args__ = (
+        PrimaryKeyConstraint("scorer", *ScorePlace.model_fields, "samples", "passed"),
+        {"sqlite_with_rowid": False},
+    )
+
+    scorer: str
+    samples: int
+    passed: int
+    problems: int
+
+
 class ReplyRow(SQLModel, table=True):
     __tablename__ = "reply"
     sample_id: int = Field(primary_key=True, foreign_key="sample.id")
@@ -336,6 +413,8 @@ class AttemptRow(Numbered, table=True):
     uncounted: bool = False
     failed_test: str = ""
     graded_with: str = ""
+    scorer: str = ""
+    version: int = 0
 
 
 class TextRow(SQLModel, table=True):

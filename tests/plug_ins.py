@@ -7,7 +7,7 @@ from textwrap import dedent
 
 import pytest
 
-from graders.benchmarks import complaints, registry
+from graders.benchmarks import complaints, registry, scoring
 from graders.workspace.generating import template_files
 from tui.cli.data import export
 
@@ -16,6 +16,7 @@ def _forget():
     """Drops what a process finds out only once."""
     importlib.invalidate_caches()
     registry._installed.cache_clear()
+    scoring._plug_ins.cache_clear()
     template_files.built_in.cache_clear()
     complaints.clear()
     vars(export.params[0].type).pop("choices", None)
@@ -36,11 +37,11 @@ def on_path(*folders):
         _forget()
 
 
-def write_plug_in(folder, source, module="codeeval_trial", attribute="Trial"):
+def write_plug_in(folder, source, module="codeeval_trial", attribute="Trial", group=registry.ENTRY_POINT):
     """Leaves in the folder what installing a plug-in of one module would."""
     info = folder / f"{module}-1.dist-info"
     info.mkdir(parents=True)
     (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {module}\nVersion: 1\n")
-    (info / "entry_points.txt").write_text(f"[{registry.ENTRY_POINT}]\n{module} = {module}:{attribute}\n")
+    (info / "entry_points.txt").write_text(f"[{group}]\n{module} = {module}:{attribute}\n")
     (folder / f"{module}.py").write_text(dedent(source))
     return folder

@@ -12,11 +12,12 @@ from textual.app import App
 from textual.signal import Signal
 
 from graders.benchmarks import complaints
-from graders.workspace.running import control, progress
+from graders.workspace import scoring
+from graders.workspace.running import progress
 from graders.workspace.running.process_locks import Keeper
 from graders.workspace.running.standby import Standby
 from graders.workspace.watching import process
-from store import runs, tallies
+from store import runs, scorers
 from store.database import Database
 from store.filters import Filter
 from store.run import Run, RunState
@@ -39,6 +40,8 @@ class Pulse:
     older: int = 0
     """The number of verdicts that older rules gave."""
     watches: Sequence[process.Running] = ()
+    scorers: Sequence[str] = ()
+    """The names of the scorers beside the main one."""
 
     @property
     def active(self) -> list[Run]:
@@ -57,6 +60,8 @@ class Shell(App[None]):
     def __init__(self, database: Database, notice: str = "", standby: Standby | None = None) -> None:
         super().__init__()
         self.database = database
+        self.scored = database
+        """The database as the chosen scorer sees it."""
         self.pulse = Pulse()
         self.pulsed: Signal[Pulse] = Signal(self, "pulsed")
         self.notices: Sequence[Notice] = ()
@@ -173,8 +178,9 @@ class Shell(App[None]):
         revision, watches = self.database.revision(), process.listed(self.database)
         if revision == self.pulse.revision:
             return replace(self.pulse, watches=watches)
+        older = scoring.count_older(self.database, Filter())
         with self.database.read() as session:
-            return Pulse(runs.listed(session), revision, tallies.count(session, control.OLDER), watches)
+            return Pulse(runs.listed(session), revision, older, watches, scorers.names(session))
 
     async def _report_ends(self, pulse: Pulse) -> None:
         for run in pulse.runs:
@@ -189,7 +195,7 @@ class Shell(App[None]):
                     self.tell(ending, seconds=8)
 
     def _ending(self, run: Run) -> str:
-        with self.database.read() as session:
+        with self.database.through(run.settings.get("scorer", "")).read() as session:
             changes = progress.what_changed(session, run)
             # A grading run ends right after the run that feeds it, and its message replaces that run's. So it
             # repeats that run's remarks.

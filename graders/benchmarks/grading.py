@@ -34,7 +34,10 @@ from toolchains.errors import ExpectedError
 
 T = TypeVar("T")
 
-_PARSING_SECONDS = 10
+PARSING_SECONDS = 10
+TOO_SLOW_TO_PARSE = Verdict(
+    Status.UNGRADED, OVERLONG, f"Parsing the reply and its tests takes more than {PARSING_SECONDS} s."
+)
 
 
 class Graded(NamedTuple):
@@ -61,11 +64,11 @@ def grade(
     """
     context = GradingContext(language, seconds, supplements, all_tests)
     own = benchmark.own_libraries(problem)
-    verdict, resolution = yield from Budget(_PARSING_SECONDS).over(
+    verdict, resolution = yield from Budget(PARSING_SECONDS).over(
         _with_libraries(own, _grade(benchmark, reply, problem, context, edited))
     )
     if all_tests and verdict.can_run_all:
-        verdict = yield from Budget(_PARSING_SECONDS).over(
+        verdict = yield from Budget(PARSING_SECONDS).over(
             _with_libraries(own, _counted(verdict, benchmark, reply, problem))
         )
     return Graded(owning.naming_the_set(verdict, own.owner, own.versions), resolution)
@@ -108,11 +111,8 @@ def _grade(
         if problem is None and not benchmark.can_do_without_problem(reply):
             message = f"No imported problem of {reply.group} has this id. Import the dataset."
             started: Grading | Verdict = Verdict(Status.UNGRADED, NO_PROBLEM, message)
-        elif edited is None and max(len(reply.text), len(reply.prompt)) > limits.TEXT_CHARACTERS:
-            message = f"The reply or its prompt has more than {limits.TEXT_CHARACTERS:,} characters."
-            started = Verdict(Status.UNGRADED, OVERLONG, message)
-        elif edited is None and is_harness_error(reply.text):
-            started = _harness_error(reply)
+        elif edited is None and (unusable := unless_answered(reply)):
+            started = unusable
         elif (needed := benchmark.libraries(problem, context.language)) and (
             ungraded := (yield from libraries.unless_tests_lack(context.language, needed))
         ):
@@ -124,7 +124,7 @@ def _grade(
         if not isinstance(started, Verdict):
             allowing = newer_code.graded(started, benchmark.newer_code, _prompts(reply, problem))
             started = yield from excuses.graded(allowing)
-        verdict = _checked(started)
+        verdict = checked(started)
         if edited is None and verdict.answer is None and is_exception(reply.text):
             verdict = _harness_error(reply)
         if verdict.cause:
@@ -134,14 +134,13 @@ def _grade(
                 verdict, suite, f"{prompt}\n{reply.text}", benchmark.own_libraries(problem).versions
             )
     except OverBudgetError:
-        message = f"Parsing the reply and its tests takes more than {_PARSING_SECONDS} s."
-        verdict = Verdict(Status.UNGRADED, OVERLONG, message)
+        verdict = TOO_SLOW_TO_PARSE
     except Exception as error:  # one sample must not end a run, nor be blamed for our mistake
         logging.exception("%s, id %s", benchmark.name, reply.key)
         message = str(error) if isinstance(error, ExpectedError) else f"The grader failed: {error!r}"
         verdict = Verdict(Status.UNGRADED, GRADER_ERROR, message)
     return Graded(
-        _saying_what_is_dropped(_in_view_of_finish(verdict, reply), reply) if edited is None else verdict,
+        _saying_what_is_dropped(in_view_of_finish(verdict, reply), reply) if edited is None else verdict,
         resolution,
     )
 
@@ -167,12 +166,20 @@ def _check(benchmark: Benchmark, problem: Problem, seconds: float | None) -> Job
         return None
 
 
+def unless_answered(reply: Reply) -> Verdict | None:
+    """The verdict on a text that is too long to read, or that is no reply of the model's at all."""
+    if max(len(reply.text), len(reply.prompt)) > limits.TEXT_CHARACTERS:
+        message = f"The reply or its prompt has more than {limits.TEXT_CHARACTERS:,} characters."
+        return Verdict(Status.UNGRADED, OVERLONG, message)
+    return _harness_error(reply) if is_harness_error(reply.text) else None
+
+
 def _harness_error(reply: Reply) -> Verdict:
     message = f"This is a harness's error, and no reply of the model's: {reply.text.strip()[:500]}"
     return Verdict(Status.UNGRADED, FAILED_REQUEST, message)
 
 
-def _checked(verdict: object) -> Verdict:
+def checked(verdict: object) -> Verdict:
     """Refuses what could not be stored or counted, since a plug-in may return anything."""
     if not isinstance(verdict, Verdict) or not isinstance(verdict.status, Status):
         raise TypeError(f"grading returned {verdict!r:.80}, which is no Verdict with a Status")
@@ -185,7 +192,7 @@ def _checked(verdict: object) -> Verdict:
     return verdict
 
 
-def _in_view_of_finish(verdict: Verdict, reply: Reply) -> Verdict:
+def in_view_of_finish(verdict: Verdict, reply: Reply) -> Verdict:
     """Corrects the verdict on a reply that the model did not get to finish.
 
     A filtered reply is ungraded even if it passes, since a part of a program may well compile.

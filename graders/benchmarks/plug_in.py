@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import ConfigDict, StrictInt, TypeAdapter, ValidationError
 
 from graders.benchmarks import complaints
 from graders.benchmarks.benchmark import Benchmark, GradingContext, Matcher, OwnLibraries, Section
@@ -39,6 +39,7 @@ from graders.model.score import Metrics, Score
 from graders.model.text import one_line
 from graders.model.verdict import Checking, Grading, Jobs, Verdict
 from graders.replies.language import Resolution
+from graders.scorers.scorer import Scorer, require_name
 from toolchains import languages
 from toolchains.errors import ExpectedError
 from toolchains.job import Job
@@ -61,6 +62,16 @@ def describe(error: BaseException) -> str:
         place = ".".join(map(str, first["loc"]))
         return one_line(f"{place} is {first['input']!r:.60}: {first['msg']}")
     return one_line(f"{type(error).__name__}: {error}")
+
+
+def checked_scorer(scorer: Any) -> Scorer:
+    """Returns a plug-in's scorer, or raises ExpectedError or ValidationError if it cannot be used."""
+    if Scorer not in type(scorer).__mro__:
+        raise PlugInError("a scorer must be a subclass of codeeval.Scorer.")
+    require_name(_typed(scorer.name, str, "name"))
+    _typed(scorer.version, StrictInt, "version")
+    _typed(scorer.benchmarks, list[str], "benchmarks")
+    return cast(Scorer, scorer)
 
 
 class PlugIn(Benchmark):
@@ -154,6 +165,14 @@ class PlugIn(Benchmark):
     def libraries(self, problem: Problem | None, language: str) -> Sequence[str]:
         return list(self._call("libraries", list[str], problem, language))
 
+    def scorers(self, problem: Problem | None) -> Sequence[Scorer]:
+        try:
+            with self._guard("scorers"):
+                return [checked_scorer(scorer) for scorer in self._inner.scorers(problem)]
+        except ExpectedError as error:
+            complaints.add(f"{self.name}.scorers", one_line(str(error), 500))
+            return ()
+
     def grade(self, reply: Reply, problem: Problem | None, context: GradingContext) -> Grading:
         return self._run("grade", Verdict, reply, problem, context)
 
@@ -222,7 +241,7 @@ class PlugIn(Benchmark):
         with self._guard(method):
             result = getattr(self._inner, method)(*arguments)
             if isinstance(result, Generator):
-                result = yield from _only_jobs(result)
+                result = yield from only_jobs(result)
             return _typed(result, returns)
 
     def _guarded_export(self, export: Export) -> Export:
@@ -254,7 +273,8 @@ def _typed(value: object, kind: Any, name: str = "the result") -> Any:
     return _adapter(kind).validate_python({name: value})[name]
 
 
-def _only_jobs(task: Generator[Any, Any, Any]) -> Jobs[Any]:
+def only_jobs(task: Generator[Any, Any, Any]) -> Jobs[Any]:
+    """Passes a grading on, and refuses anything that it yields other than a job."""
     outcome = None
     while True:
         try:

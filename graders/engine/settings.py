@@ -21,6 +21,8 @@ class Settings:
     no_sandbox: bool = False
     language: str = ""
     """A language to force on the replies. Such an attempt is a trial, and changes no verdict."""
+    scorer: str = ""
+    """The one scorer whose verdicts a rerun gives. Without it, a rerun gives all."""
     cluster: str = ""
     """The address of a scheduler, whose boxes then run the jobs."""
     tls: str = ""

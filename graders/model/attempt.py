@@ -68,6 +68,10 @@ class Attempt:
     """One verdict on one sample, with all that produced it. Attempts are only ever added."""
 
     sample_id: int
+    scorer: str = ""
+    """Empty for the sample's main verdict."""
+    version: int = 0
+    """The scorer's version."""
     run_id: int | None = None
     action: Action = Action.GRADE
     trial: bool = False

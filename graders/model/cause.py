@@ -64,6 +64,7 @@ LENIENT = (FRAGMENT, WITHIN_TOLERANCE)
 """The failures that only strictness causes, and that count in the lenient score."""
 UNUSABLE_TESTS = Cause("unusable tests", Blame.DATASET, Kind.FLAWED_PROBLEM, id="unusable_tests")
 NO_PROBLEM = Cause("no problem", Blame.DATASET, id="no_problem")
+NO_SCORER = Cause("no such scorer", Blame.DATASET, id="no_scorer")
 NO_TESTS = Cause("no tests", Blame.DATASET, id="no_tests")
 FLAWED_PROBLEM = Cause("flawed problem", Blame.DATASET, Kind.FLAWED_PROBLEM, id="flawed_problem")
 CONTENT_FILTER = Cause("content filter", Blame.MACHINE, id="content_filter")

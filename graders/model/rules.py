@@ -3,6 +3,7 @@
 from graders.model.cause import (
     COMPILER_TOO_OLD,
     GRADER_ERROR,
+    NO_SCORER,
     NOT_INSTALLED,
     TESTS_LACK_LIBRARY,
     UNKNOWN_LANGUAGE,
@@ -16,7 +17,13 @@ RULES = 4
 NO_RULES = 0
 """Stands for the version where a sample has not been graded."""
 
-_LACKS_OF_THIS_MACHINE = (GRADER_ERROR.id, NOT_INSTALLED.id, TESTS_LACK_LIBRARY.id, UNKNOWN_LANGUAGE.id)
+_LACKS_OF_THIS_MACHINE = (
+    GRADER_ERROR.id,
+    NOT_INSTALLED.id,
+    NO_SCORER.id,
+    TESTS_LACK_LIBRARY.id,
+    UNKNOWN_LANGUAGE.id,
+)
 
 
 def is_older(rules: int) -> bool:

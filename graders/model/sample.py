@@ -13,6 +13,9 @@ from graders.model.reply import Reply
 from graders.model.status import Blame, Empty, Status
 from graders.model.suite import Project, Suite
 
+MAIN_SCORER = "main"
+"""What users call a sample's main verdict where a scorer is asked for. Its stored name is empty."""
+
 
 class Sample(NamedTuple):
     """A stored reply's owner, problem and current verdict, without its texts. A `Case` has those."""

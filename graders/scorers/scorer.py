@@ -1,12 +1,18 @@
 """The Protocol that every scorer meets, ours and a plug-in's alike."""
 
+import re
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from graders.model.errors import UserError
 from graders.model.problem import Problem
 from graders.model.reply import Reply
+from graders.model.sample import MAIN_SCORER
 from graders.model.verdict import Grading, Verdict
+
+_NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,17 @@ class Scorer(Protocol):
     name: str
     version: int = 1
     """Raise this when a stored reply may get another verdict. `regrade` then takes the older ones."""
+    benchmarks: Sequence[str] = ()
+    """The benchmarks whose samples a plug-in's scorer takes. By default it takes all."""
 
     @abstractmethod
     def grade(self, submission: Submission) -> Grading | Verdict | Question:
         """Returns the verdict, a grading where something must run, or a question for the judge."""
+
+
+def require_name(name: str) -> None:
+    """Raises UserError unless a scorer may have this name."""
+    if name == MAIN_SCORER:
+        raise UserError(f"'{name}' stands for a sample's main verdict. Give the scorer another name.")
+    if not _NAME.fullmatch(name):
+        raise UserError(f"'{name}' cannot name a scorer. Take one word in lower case, of at most 40 letters.")

@@ -8,7 +8,7 @@ from store import attempts, overrides
 from store.database import Session
 from store.merging.copying import alike, copy_rows, last_id
 
-_SAME_ATTEMPT = f"ours.sample_id = map.ours AND {alike(('created_at', 'action', 'status', 'host'))}"
+_SAME_ATTEMPT = f"ours.sample_id = map.ours AND {alike(('created_at', 'action', 'status', 'host', 'scorer'))}"
 _BATCH = 10_000
 
 
@@ -26,6 +26,7 @@ class Merged(NamedTuple):
 def merge(session: Session, tables: str) -> Merged:
     """Adds the attempts that we lack. They belong to no run here. `tables` is the benchmark of tables."""
     last, execute = last_id(session, "attempt"), session.driver.execute
+    _add_scorers(session)
     lacking = f"""JOIN sample_map map ON map.theirs = theirs.sample_id
         WHERE NOT EXISTS (SELECT 1 FROM main.attempt ours WHERE {_SAME_ATTEMPT}) ORDER BY theirs.id"""
     added = copy_rows(session, "attempt", lacking, id="NULL", sample_id="map.ours", run_id="NULL")
@@ -35,26 +36,39 @@ def merge(session: Session, tables: str) -> Merged:
     )
     _list_verdicts(session, tables)
     (disagreements,) = execute(
-        f"""SELECT count(*) FROM verdict
-        JOIN main.attempt ours ON ours.id = verdict.ours
-        JOIN main.attempt theirs ON theirs.id = verdict.theirs
-        WHERE applies AND theirs.id > ? AND ours.status != theirs.status
+        f"""SELECT count(*) FROM rivals
+        JOIN main.attempt ours ON ours.id = rivals.ours
+        JOIN main.attempt theirs ON theirs.id = rivals.theirs
+        WHERE applies AND theirs.id > ? AND theirs.scorer = '' AND ours.status != theirs.status
         AND '{Status.UNGRADED}' NOT IN (ours.status, theirs.status)""",
         [last],
     ).fetchone()
     (inapplicable,) = execute(
-        "SELECT count(*) FROM verdict WHERE ours IS NULL AND NOT applies AND NOT superseded"
+        "SELECT count(*) FROM rivals WHERE ours IS NULL AND scorer = '' AND NOT applies AND NOT superseded"
     ).fetchone()
     _take_verdicts(session)
     by_hand = _take_overrides(session, last)
     return Merged(added - by_hand, by_hand, disagreements, inapplicable)
 
 
-def _list_verdicts(session: Session, tables: str) -> None:
-    """Fills `verdict` with our ids of both sides' verdicts. Theirs applies if it is on the same problem."""
+def _add_scorers(session: Session) -> None:
+    """Gives our samples a pending verdict by each scorer that theirs have, with the published one."""
     session.driver.execute(
-        f"""CREATE TEMP TABLE verdict AS SELECT
-            our_sample.attempt_id AS ours,
+        """INSERT INTO main.verdict (sample_id, scorer, graded_by, published)
+        SELECT map.ours, scorer, graded_by, published
+        FROM sample_map map JOIN other.verdict theirs ON theirs.sample_id = map.theirs WHERE 1
+        ON CONFLICT (sample_id, scorer) DO UPDATE SET published = coalesce(published, excluded.published)"""
+    )
+
+
+def _list_verdicts(session: Session, tables: str) -> None:
+    """Fills `rivals` with our ids of both sides' verdicts. Theirs applies if it is on the same problem."""
+    session.driver.execute(
+        f"""CREATE TEMP TABLE rivals AS SELECT
+            CASE theirs.scorer WHEN '' THEN our_sample.attempt_id ELSE (
+                SELECT attempt_id FROM main.verdict WHERE sample_id = our_sample.id AND scorer = theirs.scorer
+            ) END AS ours,
+            theirs.scorer,
             (SELECT max(ours.id) FROM main.attempt ours WHERE {_SAME_ATTEMPT}) AS theirs,
             our_sample.superseded,
             our_sample.benchmark = their_sample.benchmark AND CASE our_sample.benchmark
@@ -71,7 +85,10 @@ def _list_verdicts(session: Session, tables: str) -> None:
         FROM sample_map map
         JOIN main.sample our_sample ON our_sample.id = map.ours
         JOIN other.sample their_sample ON their_sample.id = map.theirs
-        JOIN other.attempt theirs ON theirs.id = their_sample.attempt_id
+        JOIN other.attempt theirs ON theirs.id IN (
+            SELECT their_sample.attempt_id
+            UNION ALL SELECT attempt_id FROM other.verdict WHERE sample_id = their_sample.id
+        )
         LEFT JOIN main.problem our_problem ON our_problem.id = our_sample.problem_id
         LEFT JOIN other.problem their_problem ON their_problem.id = their_sample.problem_id
         LEFT JOIN problem_map ON problem_map.theirs = their_sample.problem_id""",
@@ -81,8 +98,8 @@ def _list_verdicts(session: Session, tables: str) -> None:
 
 def _take_verdicts(session: Session) -> None:
     rows = session.driver.execute(
-        f"""SELECT theirs.id FROM verdict JOIN main.attempt theirs ON theirs.id = verdict.theirs
-        LEFT JOIN main.attempt ours ON ours.id = verdict.ours
+        f"""SELECT theirs.id FROM rivals JOIN main.attempt theirs ON theirs.id = rivals.theirs
+        LEFT JOIN main.attempt ours ON ours.id = rivals.ours
         WHERE applies AND (ours.id IS NULL OR {_rank("theirs")} > {_rank("ours")})"""
     )
     taken = [number for (number,) in rows]
@@ -93,7 +110,7 @@ def _take_verdicts(session: Session) -> None:
 def _rank(row: str) -> str:
     """Orders verdicts as grading does: trouble with a machine last, then by the rules, then by the time."""
     decided = f"{row}.status != '{Status.UNGRADED}'"
-    return f"({decided} OR {row}.due_to_reply, {row}.rules, {decided}, {row}.created_at)"
+    return f"({decided} OR {row}.due_to_reply, {row}.rules, {row}.version, {decided}, {row}.created_at)"
 
 
 def _take_overrides(session: Session, last: int) -> int:
@@ -101,8 +118,9 @@ def _take_overrides(session: Session, last: int) -> int:
     by_hand = f"""main.attempt WHERE "action" != '{Action.GRADE}'"""
     latest = session.driver.execute(
         f"""SELECT (
-            SELECT id FROM {by_hand} AND sample_id = added.sample_id ORDER BY created_at DESC, id DESC LIMIT 1
-        ) FROM (SELECT sample_id FROM {by_hand} AND id > ?) added""",
+            SELECT id FROM {by_hand} AND (sample_id, scorer) = (added.sample_id, added.scorer)
+            ORDER BY created_at DESC, id DESC LIMIT 1
+        ) FROM (SELECT sample_id, scorer FROM {by_hand} AND id > ?) added""",
         [last],
     ).fetchall()
     overrides.restore(session, {number for (number,) in latest})

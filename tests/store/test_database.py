@@ -225,7 +225,10 @@ def test_a_result_under_an_ended_lease_is_dropped(database, tmp_path):
         (held,) = queue.claim(session, run.id, 5)
     with database.write() as session:
         for lease, status in ((lost, "timeout"), (held, "passed"), (held, "no_code")):
-            queue.complete(session, [(lease, Attempt(sample_id=lease.sample_id, status=status))])
+            queue.complete(
+                session,
+                [(lease, queue.ItemResult(status, [Attempt(sample_id=lease.sample_id, status=status)]))],
+            )
     assert statuses(database) == ["passed"]
 
 

@@ -26,10 +26,20 @@ class Context:
         self.default_name = "codeeval.db"
         self.only_reads = False
         """Whether the command must create no database. An empty one then stands in for a missing one."""
+        self.scorer = ""
+        """The scorer through which the command sees the database, if it is not the main one."""
         self._stand_in: tempfile.TemporaryDirectory[str] | None = None
 
     @cached_property
     def database(self) -> "Database":
+        if not self.scorer:
+            return self._opened
+        from graders.workspace import scoring
+
+        return scoring.through(self._opened, self.scorer)
+
+    @cached_property
+    def _opened(self) -> "Database":
         from store.database import Database
 
         if self.only_reads and not self._file().expanduser().exists():
@@ -53,8 +63,8 @@ class Context:
     def close(self) -> None:
         if "standby" in vars(self):
             self.standby.dismiss()
-        if "database" in vars(self):
-            self.database.close()
+        if "_opened" in vars(self):
+            self._opened.close()
         if self._stand_in:
             self._stand_in.cleanup()
 
@@ -68,6 +78,10 @@ def _parse_filter(ctx: click.Context, parameter: click.Parameter, texts: tuple[s
         return selection.parse(" ".join(texts))
     except FilterError as error:
         raise click.BadParameter(printable(str(error))) from error
+
+
+def _take_scorer(ctx: click.Context, parameter: click.Parameter, name: str) -> None:
+    ctx.obj.scorer = name.strip().lower()
 
 
 def _parse_seconds(ctx: click.Context, parameter: click.Parameter, seconds: float | None) -> float | None:
@@ -95,6 +109,14 @@ where_option = click.option(
     multiple=True,
     callback=_parse_filter,
     help="Only these samples, e.g. 'model:gpt-4o lang:rust,go status:failed'.",
+)
+scorer_option = click.option(
+    "--scorer",
+    default="",
+    metavar="NAME",
+    expose_value=False,
+    callback=_take_scorer,
+    help="Take this scorer's verdicts, such as constraint, in place of the main ones.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 all_tests_option = click.option(

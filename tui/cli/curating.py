@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from graders.model.status import VERDICTS, Blame, Status
-from tui.cli.context import NUMBER, Context, json_option, where_option
+from tui.cli.context import NUMBER, Context, json_option, scorer_option, where_option
 
 if TYPE_CHECKING:
     from store.filters import Filter
@@ -63,6 +63,7 @@ def delete(context: Context, numbers: Sequence[int], yes: bool) -> None:
 @click.command()
 @click.argument("tags", nargs=-1, metavar="[TAG]...")
 @where_option
+@scorer_option
 @click.option("--remove", multiple=True, metavar="TAG", help="Take this tag off. May be repeated.")
 @click.option("--note", metavar="TEXT", help="Set the note. An empty one removes it.")
 @click.pass_obj
@@ -81,6 +82,7 @@ def tag(
 @click.command()
 @click.argument("status", required=False, type=click.Choice([s.value for s in VERDICTS]), metavar="[STATUS]")
 @where_option
+@scorer_option
 @click.option("--reason", default="", metavar="TEXT", help="Why. It is kept with each sample's attempts.")
 @click.option("--blame", type=click.Choice([blame.value for blame in Blame]), help="Whose problem it is.")
 @click.option("--undo", is_flag=True, help="Return to the grader's latest verdict.")

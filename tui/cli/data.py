@@ -11,7 +11,7 @@ import click
 
 from graders.engine.settings import Settings
 from graders.model.text import printable
-from tui.cli.context import Context, F, settings_options, where_option
+from tui.cli.context import Context, F, scorer_option, settings_options, where_option
 from tui.cli.reports import print_scores
 from tui.cli.runs import follow
 
@@ -163,6 +163,7 @@ def import_(context: Context, /, paths: tuple[Path, ...], join: bool, preview: b
     help="The file, - for stdout or, for a kind that writes several, the folder.",
 )
 @where_option
+@scorer_option
 @click.pass_obj
 def export(context: Context, kind: str, out: str, selection: "Filter") -> None:
     """Write results to a file or folder."""

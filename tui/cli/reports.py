@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui.cli.context import Context, json_option, where_option
+from tui.cli.context import Context, json_option, scorer_option, where_option
 
 if TYPE_CHECKING:
     from graders.workspace.analysis.gates.findings import Finding
@@ -34,6 +34,7 @@ def _end_with(findings: Sequence["Finding"]) -> None:
 
 @click.command()
 @where_option
+@scorer_option
 @json_option
 @click.pass_obj
 def results(context: Context, selection: "Filter", as_json: bool) -> None:
@@ -58,6 +59,7 @@ def results(context: Context, selection: "Filter", as_json: bool) -> None:
 
 @click.command()
 @where_option
+@scorer_option
 @json_option
 @click.option(
     "-k",
@@ -89,6 +91,7 @@ def scores(
 
 @click.command()
 @where_option
+@scorer_option
 @json_option
 @click.option(
     "--by",
@@ -126,6 +129,7 @@ def causes(context: Context, selection: "Filter", as_json: bool, by: str) -> Non
 @click.argument("a")
 @click.argument("b")
 @where_option
+@scorer_option
 @json_option
 @click.option(
     "--fail-on-regression",
@@ -179,6 +183,7 @@ def compare(
 
 @click.command()
 @where_option
+@scorer_option
 @json_option
 @click.pass_obj
 def published(context: Context, selection: "Filter", as_json: bool) -> None:

@@ -7,7 +7,15 @@ import click
 
 from graders.engine.settings import Settings
 from graders.model.errors import UserError
-from tui.cli.context import NUMBER, Context, all_tests_option, json_option, settings_options, where_option
+from tui.cli.context import (
+    NUMBER,
+    Context,
+    all_tests_option,
+    json_option,
+    scorer_option,
+    settings_options,
+    where_option,
+)
 
 if TYPE_CHECKING:
     from store.filters import Filter
@@ -34,13 +42,18 @@ def grade(context: Context, /, selection: "Filter", detach: bool, **options: Any
 
     With --all-tests, it also takes the graded samples whose tests were not all counted.
     """
+    from graders.workspace import scoring
     from graders.workspace.running import control
+    from tui.cli import output
 
     follow(context, control.grade(context.database, selection, Settings(**options)), detach=detach)
+    if not detach:
+        output.say(*scoring.summaries(context.database, selection))
 
 
 @click.command()
 @where_option
+@scorer_option
 @settings_options
 @all_tests_option
 @detach_option
@@ -70,8 +83,8 @@ def rerun(context: Context, /, selection: "Filter", detach: bool, **options: Any
 @click.pass_obj
 def regrade(context: Context, /, selection: "Filter", detach: bool, **options: Any) -> None:
     """Grade again the verdicts that older rules gave. Overrides stay."""
+    from graders.workspace import scoring
     from graders.workspace.running import control
-    from store import tallies
     from tui.cli import output
 
     started = control.regrade(context.database, selection, Settings(**options))
@@ -79,9 +92,7 @@ def regrade(context: Context, /, selection: "Filter", detach: bool, **options: A
         output.say("No verdict here was given by older rules.")
         return
     follow(context, started, detach=detach)
-    with context.database.read() as session:
-        left = 0 if detach else tallies.count(session, selection & control.OLDER)
-    if left:
+    if not detach and (left := scoring.count_older(context.database, selection)):
         output.say(f"Still by older rules: {left:,}. `codeeval-tui doctor` shows what this machine lacks.")
 
 
@@ -123,13 +134,16 @@ def check(context: Context, /, selection: "Filter", detach: bool, as_json: bool,
 def status(context: Context, as_json: bool) -> None:
     """List the runs, with progress and time left, and count the verdicts that older rules gave."""
     from graders.model.text import counted
-    from graders.workspace.running import control, process_locks, progress
-    from store import runs, tallies
+    from graders.workspace import scoring
+    from graders.workspace.running import process_locks, progress
+    from store import runs
+    from store.filters import Filter
     from store.run import RunState
     from tui.cli import output
 
     with context.database.read() as session:
-        listed, older = runs.listed(session), tallies.count(session, control.OLDER)
+        listed = runs.listed(session)
+    older = scoring.count_older(context.database, Filter())
     if as_json:
         output.json_lines(
             {

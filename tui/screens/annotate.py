@@ -30,7 +30,7 @@ class AnnotateDialog(Dialog):
         Loader(self).load(self._read, lambda found: self._show(*found))
 
     def action_submit(self) -> None:
-        database, tags = self.app.database, self._tags.value
+        database, tags = self.app.scored, self._tags.value
         note = None if self._note.value == self._old_note else self._note.value
         self.attempt(lambda: annotate(database, self._target, tags, note))
 

@@ -62,13 +62,15 @@ class CaseActions(page.Page):
         if self.sample_id is None:
             return
         try:
-            with self.app.database.read() as session:
+            with self.app.scored.read() as session:
                 case = cases.get(session, self.sample_id)
             act(case)
         except UserError as error:
             self.app.complain(error)
 
     def _edit(self, case: Case) -> None:
+        if self.app.scored.scorer:
+            raise UserError("Edited code is tried for the main verdict only. z turns back to it.")
         with self.app.database.read() as session:
             edits = [a for a in attempts.of_sample(session, case.sample.id) if a.edited]
         start = edits[0].evidence if edits else case.evidence

@@ -75,6 +75,7 @@ class CompareDialog(Dialog):
 
 class CompareScreen(page.Page):
     PLACE = "Compare"
+    FOLLOWS_SCORER = True
     AUTO_FOCUS = "SampleList"
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
         page.BACK,
@@ -105,7 +106,7 @@ class CompareScreen(page.Page):
         self._names = a, b
         self._comparison, self._facets = comparison, facets
         self._change = next(change for change in Change if comparison.by_rate[change])
-        self._tabs, self._list = Lines(classes="line"), SampleList(self.app.database)
+        self._tabs, self._list = Lines(classes="line"), SampleList()
         self._kinds, self._diff = TextPane("Kinds of cause", id="beside"), TextPane(id="diff")
         self._kinds.can_focus = False
         self._listing = Horizontal(self._list, self._kinds, id="listing")

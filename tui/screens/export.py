@@ -67,7 +67,7 @@ class ExportDialog(Dialog):
         if not self._path.value.strip():
             self.show_error("Name a file to write.")
         elif self.may_write(path):
-            database, text = self.app.database, self._filter.value
+            database, text = self.app.scored, self._filter.value
             self.attempt(lambda: export(database, self._kind, selection.parse(text), path))
 
     def _look_up(self) -> None:

@@ -24,6 +24,7 @@ _NAME_WIDTH = 34
 
 class LibrariesScreen(triage.FilteredPage):
     PLACE = "Libraries"
+    FOLLOWS_SCORER = False
     AUTO_FOCUS = "Grid"
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
         page.BACK,

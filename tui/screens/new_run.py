@@ -11,12 +11,12 @@ from textual.widgets import Checkbox, Input, Static
 from graders.engine.settings import MAX_JOBS, MAX_SECONDS, Settings
 from graders.model.status import UNDECIDED
 from graders.model.text import counted
-from graders.workspace import selection
+from graders.workspace import scoring, selection
 from graders.workspace.running import control
-from store import tallies
-from store.database import Database
+from store import queue, tallies
+from store.database import Database, Session
 from store.filter_keys import FilterError
-from store.filters import Filter, where
+from store.filters import OLDER, Filter, where
 from store.run import Run, RunKind
 from toolchains.allowance import allowed_cores
 from toolchains.errors import ExpectedError
@@ -53,7 +53,7 @@ _PURPOSES = {
     RunKind.REGRADE: _Purpose(
         "Regrade what older rules gave; overrides stay",
         control.regrade,
-        control.OLDER,
+        OLDER,
         "No verdict here was given by older rules.",
     ),
 }
@@ -65,7 +65,7 @@ class RunDialog(Dialog):
         super().__init__(self._purpose.title, "Enter starts · Tab next field · Esc cancels")
         self._filter = FilterLine(str(current), "everything")
         self._language = Line("", "try as another language; no score changes")
-        self._loader = Loader(self)
+        self._loader = Loader(self, follows_scorer=self._rerun)
         self._timeout = Line("", "CPU seconds per program; by default 10")
         self._jobs = Line("", f"at once; by default {allowed_cores()}, one per core")
         last = Settings.of(next((run.settings for run in self.app.pulse.runs if run.boxes), {}))
@@ -117,7 +117,8 @@ class RunDialog(Dialog):
         except ExpectedError as error:
             self.show_error(error)
             return
-        self.app.start(partial(self._purpose.queue, self.app.database, chosen, settings))
+        database = self.app.scored if self._rerun else self.app.database
+        self.app.start(partial(self._purpose.queue, database, chosen, settings))
         self.dismiss()
 
     def _summarise(self) -> None:
@@ -129,10 +130,15 @@ class RunDialog(Dialog):
         parts = [chosen & self._purpose.takes]
         if self._kind is RunKind.GRADE and self._all_tests.value:
             parts.append(chosen & _UNCOUNTED)
-        self._loader.load(
-            lambda session: [row for part in parts for row in tallies.count_by(session, part, "language")],
-            self._show,
-        )
+        settings = Settings(all_tests=self._all_tests.value).given()
+
+        def count(session: Session) -> tallies.Counts:
+            rows = [row for part in parts for row in tallies.count_by(session, part, "language")]
+            if not self._rerun and (versions := scoring.versions(session)):
+                rows += queue.count_due(session, self._kind, chosen, settings, versions).items()
+            return rows
+
+        self._loader.load(count, self._show)
 
     def _show(self, found: tallies.Counts) -> None:
         by_language = Counter[str]()

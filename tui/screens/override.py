@@ -57,11 +57,11 @@ class OverrideDialog(Dialog):
         except UserError as error:
             self.show_error(error)
             return
-        database = self.app.database
+        database = self.app.scored
         self.attempt(lambda: overriding.override(database, self._target, wanted))
 
     def action_undo(self) -> None:
-        database = self.app.database
+        database = self.app.scored
         self.attempt(lambda: overriding.undo(database, self._target))
 
     def _show(self, found: tallies.Counts) -> None:

@@ -1,6 +1,7 @@
 """What the full screens have in common."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import ClassVar
 
 from textual import getters
@@ -8,8 +9,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from graders.workspace import scoring
 from store.filters import Filter
 from store.run import RunKind
+from toolchains.errors import ExpectedError
 from tui.screens.evaluate import EvaluateDialog
 from tui.screens.export import ExportDialog
 from tui.screens.generate import GenerateDialog
@@ -42,6 +45,7 @@ EXPORT = Binding("x", "export", "Export", tooltip="Export what the filter select
 TOOLCHAINS = Binding("t", "app.open('toolchains')", "Tools", tooltip="Show the toolchains")
 LIBRARIES = Binding("M", "libraries", "Libraries", tooltip="Show the missing libraries, and install them")
 BOXES = Binding("B", "app.open('boxes')", "Boxes", tooltip="Show the cluster's boxes and their throughput")
+SCORER = Binding("z", "next_scorer", "Scorer", tooltip="Turn to the next scorer's verdicts")
 HELP = Binding("question_mark", "app.help", "Help", tooltip="List the keys")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit; runs go on")
 EVERYWHERE = (
@@ -60,6 +64,7 @@ EVERYWHERE = (
     TOOLCHAINS,
     LIBRARIES,
     BOXES,
+    SCORER,
     HELP,
     QUIT,
 )
@@ -81,12 +86,15 @@ class Page(Screen[None]):
 
     app = getters.app(Shell)
     PLACE: ClassVar[str] = ""
+    FOLLOWS_SCORER: ClassVar[bool] = False
+    """Whether it shows the verdicts of the chosen scorer."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.title_bar = TitleBar()
+        self.title_bar = TitleBar(shows_scorer=self.FOLLOWS_SCORER)
         self._revision: object = None
-        self.loader = Loader(self, holds_keys=True)
+        self.loader = Loader(self, holds_keys=True, follows_scorer=self.FOLLOWS_SCORER)
+        self._scorer = ""
 
     @property
     def selection(self) -> Filter:
@@ -118,7 +126,7 @@ class Page(Screen[None]):
     def on_mount(self) -> None:
         self.title_bar.show_place(self.PLACE)
         self.app.pulsed.subscribe(self, self.take_pulse)
-        self._revision = self.app.database.revision()
+        self._revision, self._scorer = self.app.database.revision(), self.app.scored.scorer
         self.set_interval(_CATCH_UP_SECONDS, self._catch_up)
         self.reload()
 
@@ -127,11 +135,13 @@ class Page(Screen[None]):
             self._revision = None
 
     def on_screen_resume(self) -> None:
+        self._follow_scorer()
         self.take_pulse(self.app.pulse)
 
     def take_pulse(self, pulse: Pulse) -> None:
         """Updates the page from the latest poll of the database."""
         self.title_bar.show_activity(pulse)
+        self.title_bar.redraw()
         self._catch_up()
 
     def _catch_up(self) -> None:
@@ -142,6 +152,27 @@ class Page(Screen[None]):
         ):
             self._revision = self.app.pulse.revision
             self.reload_in_background()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.FOLLOWS_SCORER if action == "next_scorer" else True
+
+    def action_next_scorer(self) -> None:
+        names, current = ["", *self.app.pulse.scorers], self.app.scored.scorer
+        if names == [current]:
+            self.app.tell("There are only the main verdicts here. `judge --scorer` adds a scorer.")
+            return
+        following = dict(pairwise(names)).get(current, "")
+        try:
+            self.app.scored = scoring.through(self.app.database, following)
+        except ExpectedError as error:
+            self.app.complain(error)
+        self._follow_scorer()
+
+    def _follow_scorer(self) -> None:
+        if self.FOLLOWS_SCORER and self._scorer != self.app.scored.scorer:
+            self._scorer = self.app.scored.scorer
+            self.title_bar.redraw()
+            self.reload()
 
     def action_back(self) -> None:
         if len(self.app.screen_stack) > 1:

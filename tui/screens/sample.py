@@ -7,12 +7,14 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
+from textual.widgets import Static
 
 from graders.model.attempt import Attempt
 from graders.model.sample import Case
-from store import attempts, cases, queries
+from store import attempts, cases, queries, scorers
 from store.database import Session
 from store.filters import Filter, where
+from store.scorers import Scored
 from tui import look
 from tui.screens import case_actions, page, triage
 from tui.widgets import case_text
@@ -55,6 +57,8 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
         self._ids, self._index, self._moved = ids, index, moved
         self._view = 0
         self._identity, self._verdict = Lines(classes="line"), Lines(classes="line")
+        self._others = Static(id="verdicts")
+        self._others.display = False
         self._main, self._diagnostics = TextPane(id="main"), TextPane("Diagnostics", id="diagnostics")
         self._tests = ResultList()
         self._listing = Container(self._tests, id="tests")
@@ -69,7 +73,7 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
         return where("sample", self.sample_id)
 
     def body(self) -> ComposeResult:
-        yield from (self._identity, self._verdict)
+        yield from (self._identity, self._verdict, self._others)
         yield Container(self._main, self._listing, self._diagnostics, id="panes")
 
     def reload(self) -> None:
@@ -88,7 +92,7 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
         self._open(max(0, min(self._index + step, len(self._ids) - 1)))
 
     def action_failure(self, step: int) -> None:
-        with self.app.database.read() as session:
+        with self.app.scored.read() as session:
             index = queries.next_failure(session, self._ids, self._index + step, step)
         if index is None:
             self.app.tell(
@@ -110,11 +114,14 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
         self._moved(self.sample_id)
         self.reload()
 
-    def _show(self, case: Case, history: Sequence[Attempt]) -> None:
+    def _show(self, case: Case, history: Sequence[Attempt], verdicts: Sequence[Scored], scorer: str) -> None:
         self.title_bar.show_place(f"Sample · {self._index + 1:,} of {len(self._ids):,}")
         tags = " ".join(f"#{tag}" for tag in case.annotation.tags)
         self._identity.show(look.joined(case_text.identity(case.sample), look.line(tags, look.ACCENT)))
-        self._verdict.show(case_text.verdict(case.sample))
+        self._verdict.show(case_text.verdict(case.sample, scorer if len(verdicts) > 1 else None))
+        others = [case_text.other_verdict(each) for each in verdicts if each.scorer != scorer]
+        self._others.display = bool(others)
+        self._others.update(look.lines(*others))
         tabs = look.tabs([f"{n} {view}" for n, view in enumerate(_VIEWS, 1)], self._view)
         self._main.border_title = self._listing.border_title = tabs
         self._show_listing(is_shown=_VIEWS[self._view] == "Tests" and _has_test_results(case))
@@ -143,8 +150,13 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
             (self._tests if is_shown else self._main).focus()
 
 
-def _read(sample_id: int, session: Session) -> tuple[Case, list[Attempt]]:
-    return cases.get(session, sample_id), attempts.of_sample(session, sample_id)
+def _read(sample_id: int, session: Session) -> tuple[Case, list[Attempt], list[Scored], str]:
+    """Reads a sample with all its verdicts. The last value is the scorer in view, if the sample has it."""
+    verdicts, scorer = scorers.of_sample(session, sample_id), session.database.scorer
+    if scorer and scorer not in (each.scorer for each in verdicts):
+        with session.database.main.read() as main:
+            return _read(sample_id, main)
+    return cases.get(session, sample_id), attempts.of_sample(session, sample_id), verdicts, scorer
 
 
 def _has_test_results(case: Case) -> bool:

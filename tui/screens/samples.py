@@ -55,7 +55,7 @@ class SamplesScreen(triage.FilteredPage, case_actions.CaseActions):
 
     def __init__(self, current: Filter) -> None:
         super().__init__(current)
-        self._list = SampleList(self.app.database, lambda: self.all_marked)
+        self._list = SampleList(lambda: self.all_marked)
         self._sort, self._total = "file", 0
         self._listed: tuple[Filter, str] | None = None
         self._details, self._beside = Lines(classes="details"), TextPane(id="beside")

@@ -114,7 +114,7 @@ class ScoresScreen(triage.FilteredPage):
         if self.is_mounted:
             self.loader.load(lambda session: board(session, *arguments), self._take)
         else:  # The first board is read at once, so that keys typed ahead have something to act on.
-            with self.app.database.read() as session:
+            with self.app.scored.read() as session:
                 self._take(board(session, *arguments))
 
     def take_target(self) -> Filter | None:

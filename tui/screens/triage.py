@@ -29,6 +29,8 @@ MARK_ALL = Binding("asterisk", "mark_all", "All", tooltip="Mark everything that 
 class TriagePage(page.Page):
     """A page whose samples can be rerun, repaired, tagged and overridden."""
 
+    FOLLOWS_SCORER = True
+
     def take_target(self) -> Filter | None:
         """Returns the filter for the samples that an action applies to, and clears the marks."""
         raise NotImplementedError
@@ -38,7 +40,7 @@ class TriagePage(page.Page):
 
     def action_rerun(self) -> None:
         if (target := self.take_rerun_target()) is not None:
-            self.app.start(partial(control.rerun, self.app.database, target, Settings()))
+            self.app.start(partial(control.rerun, self.app.scored, target, Settings()))
 
     def action_rerun_with(self) -> None:
         if (target := self.take_rerun_target()) is not None:

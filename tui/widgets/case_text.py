@@ -12,10 +12,11 @@ from graders.model.attempt import Action, Attempt
 from graders.model.graded_by import GradedBy
 from graders.model.kind import Kind
 from graders.model.rules import is_older
-from graders.model.sample import Case, Sample
+from graders.model.sample import MAIN_SCORER, Case, Sample
 from graders.model.status import Blame, Status
 from graders.workspace.analysis.causes import BLAMES
 from graders.workspace.analysis.lines import failing_lines, graded_lines
+from store.scorers import Scored
 from tui import look
 from tui.widgets import project_text
 from tui.widgets.text_pane import Paragraph, code, labelled, marked, prose
@@ -32,7 +33,8 @@ def identity(sample: Sample) -> Text:
     )
 
 
-def verdict(sample: Sample) -> Text:
+def verdict(sample: Sample, scorer: str | None = None) -> Text:
+    """A sample's verdict in one line, after its scorer's name if that is given."""
     language = f"{sample.language} (by {sample.language_source})" if sample.language else ""
     whose = (
         Text(BLAMES[sample.blame], look.WARNING)
@@ -44,7 +46,17 @@ def verdict(sample: Sample) -> Text:
     kind = sample.kind if says_more else ""
     cause = "" if sample.cause == overridden.plain else sample.cause
     status, tests = look.status(sample.status), _test_counts(sample)
-    return look.joined(status, overridden, tests, language, whose, kind, sample.name, cause)
+    name = "" if scorer is None else Text(scorer or MAIN_SCORER, "bold")
+    return look.joined(name, status, overridden, tests, language, whose, kind, sample.name, cause)
+
+
+def other_verdict(scored: Scored) -> Text:
+    """One line on a verdict other than the one in view."""
+    waits = (
+        "waits for a judge" if (scored.status, scored.graded_by) == (Status.PENDING, GradedBy.JUDGE) else ""
+    )
+    name = Text(scored.scorer or MAIN_SCORER, look.QUIET)
+    return look.joined(name, look.status(scored.status), waits, scored.summary or scored.cause)
 
 
 def _test_counts(sample: Sample) -> str:
@@ -52,7 +64,8 @@ def _test_counts(sample: Sample) -> str:
     if sample.uncounted or not (sample.tests_total > 1 or sample.tests_skipped):
         return ""
     skipped = f", {sample.tests_skipped:,} skipped" if sample.tests_skipped else ""
-    return f"{sample.tests_passed:,}/{sample.tests_total:,} tests{skipped}"
+    noun = "rules" if sample.graded_by == GradedBy.RULE else "tests"
+    return f"{sample.tests_passed:,}/{sample.tests_total:,} {noun}{skipped}"
 
 
 def program(case: Case) -> tuple[list[Paragraph], int]:
@@ -95,10 +108,13 @@ def reply(case: Case) -> tuple[list[Paragraph], int]:
 def diagnostics(case: Case) -> list[Paragraph]:
     note = prose(f"Note: {case.annotation.note}", look.ACCENT) if case.annotation.note else []
     if case.attempt is None:
-        return [*note, *prose(case.override_note or "Not graded yet. Press r to grade it.", look.QUIET)]
+        how = "It waits for a judge." if case.sample.graded_by == GradedBy.JUDGE else "Press r to grade it."
+        return [*note, *prose(case.override_note or f"Not graded yet. {how}", look.QUIET)]
     if is_older(case.sample.rules):
         note += prose("Older rules gave this verdict. r grades it again.", look.WARNING)
-    if case.sample.status == case.attempt.status == Status.PASSED:
+    if case.sample.status == case.attempt.status == Status.PASSED and case.attempt.scorer:
+        note += prose(f"Passed {case.attempt.scorer}, graded by {case.sample.graded_by}.", look.GOOD)
+    elif case.sample.status == case.attempt.status == Status.PASSED:
         means = case.attempt.toolchain or "the answer key"
         note += prose(f"Passed with {means}, graded by {case.sample.graded_by}.", look.GOOD)
     elif (

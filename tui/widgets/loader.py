@@ -22,9 +22,11 @@ class Loader:
     """Runs a widget's queries off the main thread, one at a time. A new query stops the one before it.
 
     With `holds_keys`, the keys after one that starts a query wait for its result, since they will act on it.
+    With `follows_scorer`, the queries see the verdicts of the scorer that the user has chosen.
     """
 
-    def __init__(self, owner: Widget, *, holds_keys: bool = False) -> None:
+    def __init__(self, owner: Widget, *, holds_keys: bool = False, follows_scorer: bool = True) -> None:
+        self._follows_scorer = follows_scorer
         self._owner, self.holds_keys = owner, holds_keys
         self._abandoned = threading.Event()
         self._busy = False
@@ -56,9 +58,10 @@ class Loader:
         self._abandoned = abandoned = threading.Event()
         self._busy, started = True, time.monotonic()
         holding = app.keyboard.held() if self.holds_keys else nullcontext()
+        database = app.scored if self._follows_scorer else app.database
 
         def read() -> T:
-            with app.database.read() as session:
+            with database.read() as session:
                 stop_when(session, abandoned.is_set)
                 try:
                     return query(session)

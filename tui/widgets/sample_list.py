@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
+from textual import getters
 
 from graders.model.sample import Sample
 from store import queries, tallies
-from store.database import Database, Session
+from store.database import Session
 from store.filters import Filter
 from tui import look, names
+from tui.shell import Shell
 from tui.widgets.grid import Column, Grid
 
 _PAGE = 60
@@ -46,12 +48,13 @@ def facets_of(session: Session, selection: Filter) -> Facets:
 
 
 class SampleList(Grid):
-    def __init__(self, database: Database, all_marked: Callable[[], bool] = bool) -> None:
+    app = getters.app(Shell)
+
+    def __init__(self, all_marked: Callable[[], bool] = bool) -> None:
         super().__init__()
         self.ids: Sequence[int] = ()
         self.marked: set[int] = set()
         self._all_marked = all_marked
-        self._database = database
         self._samples: Mapping[int, Sample] = {}
         self._facets: Facets = {}
         self._key_width = 0
@@ -112,7 +115,7 @@ class SampleList(Grid):
         self._shown["key"] = names.fit(keys, self._widths.get("key", 0))
 
     def _read_around(self, index: int) -> None:
-        with self._database.read() as session:
+        with self.app.scored.read() as session:
             self._samples = queries.samples(session, self.ids[max(0, index - _PAGE) : index + _PAGE])
         self._key_width = max([self._key_width, *(cell_len(each.key) for each in self._samples.values())])
 

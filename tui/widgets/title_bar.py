@@ -1,6 +1,7 @@
 """The top line: where you are, and how grading is going."""
 
 from rich.text import Text
+from textual import getters
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Static
@@ -8,20 +9,35 @@ from textual.widgets import Static
 from graders.workspace.running import progress
 from store.run import RunState
 from tui import look
-from tui.shell import Pulse
+from tui.shell import Pulse, Shell
 from tui.widgets.lines import Lines
 
 
 class TitleBar(Horizontal):
-    def __init__(self) -> None:
+    app = getters.app(Shell)
+
+    def __init__(self, *, shows_scorer: bool) -> None:
         super().__init__()
+        self._shows_scorer, self._text, self._shown = shows_scorer, "", Text()
         self._place, self._activity = Lines(id="place"), Static(id="activity")
 
     def compose(self) -> ComposeResult:
         yield from (self._place, self._activity)
 
     def show_place(self, place: str) -> None:
-        self._place.show(look.line(place))
+        self._text = place
+        self.redraw()
+
+    def redraw(self) -> None:
+        """Shows the place and, where there is a choice, whose verdicts these are."""
+        scorer, text = self.app.scored.scorer, look.line(self._text)
+        if self._shows_scorer and scorer:
+            text = look.joined(look.line(f"by {scorer} (z)", f"bold {look.ACCENT}"), text)
+        elif self._shows_scorer and (others := self.app.pulse.scorers):
+            text = look.joined(text, look.line(f"z: by {others[0]}", look.QUIET))
+        if text != self._shown:
+            self._shown = text
+            self._place.show(text)
 
     def show_activity(self, pulse: Pulse) -> None:
         text = Text()

@@ -20,6 +20,7 @@ from graders.files.locations import Location
 from graders.files.walking import absolute, walk
 from graders.model.errors import UserError
 from graders.model.text import natural, storable
+from graders.workspace import scoring
 from graders.workspace.exporting import portable
 from graders.workspace.generating import batches
 from graders.workspace.importing import generations, leftovers, merging
@@ -78,6 +79,8 @@ def import_locations(
     for number, location in enumerate(deferred, len(distinct) - len(deferred)):
         progress(number, len(distinct))
         importer.take(location, importer.as_replies)
+    with database.write() as session:
+        scoring.enrol(session)
     progress(len(distinct), len(distinct))
     report.taken = sorted(map(importer.replies.named, report.taken), key=lambda taken: taken.path)
     return report

@@ -11,17 +11,15 @@ from graders.engine.runner import require_sandbox
 from graders.engine.settings import Settings
 from graders.model.errors import UserError
 from graders.model.status import Status
+from graders.workspace import scoring
 from graders.workspace.running import process_locks
 from graders.workspace.running.process_locks import Keeper
 from graders.workspace.running.standby import Standby
 from store import queue, runs
 from store.database import Database, Session
-from store.filters import Filter, where
+from store.filters import OLDER, Filter, where
 from store.run import UNFINISHED, Run, RunKind, RunState
 from toolchains import languages
-
-OLDER = where("rules", "older")
-"""The samples whose verdicts were given by the rules of an earlier release."""
 
 _POLL_SECONDS, _POLLS_BETWEEN_READS = 0.03, 15
 
@@ -33,20 +31,21 @@ def grade(database: Database, selection: Filter, settings: Settings) -> list[Run
 
 def regrade(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues the selected samples whose verdicts older rules gave, and resumes the runs that hold any."""
-    return _resume_and_queue(database, RunKind.REGRADE, selection & OLDER, settings)
+    return _resume_and_queue(database, RunKind.REGRADE, selection, settings)
 
 
 def _resume_and_queue(database: Database, kind: RunKind, selection: Filter, settings: Settings) -> list[Run]:
     require_a_place(settings)
-    with database.write() as session:
-        resumed = []
+    with database.main.write() as session:
+        scoring.enrol(session)
+        resumed, taken = [], selection & OLDER if kind is RunKind.REGRADE else selection
         for run in reversed(runs.listed(session, UNFINISHED)):
-            wanted = queue.queued(session, run.id, selection)
+            wanted = queue.queued(session, run.id, own := selection if run.kind == kind else taken)
             if run.state == RunState.PAUSED and 0 < wanted < run.total - run.done:
-                queue.withdraw_from(session, run.id, selection)
+                queue.withdraw_from(session, run.id, own)
             elif wanted:
                 resumed.append(_resume(session, run, settings))
-        created = queue.create(session, kind, selection, settings.given())
+        created = queue.create(session, kind, selection, settings.given(), scoring.versions(session))
     return [*resumed, created] if created else resumed
 
 
@@ -73,11 +72,17 @@ def rerun_selection(selection: Filter) -> Filter:
 
 
 def rerun(database: Database, selection: Filter, settings: Settings) -> list[Run]:
-    """Queues exactly the selected samples to be graded again, without using the cache."""
+    """Queues exactly the selected samples to be graded again, without using the cache.
+
+    Through a scorer, only that scorer's verdicts are given again.
+    """
     require_a_place(settings)
-    kind, settings = RunKind.RERUN, replace(settings, no_cache=True)
+    kind, settings = RunKind.RERUN, replace(settings, no_cache=True, scorer=database.scorer)
     if settings.language:
-        kind, settings = RunKind.TRIAL, replace(settings, language=language_name(settings.language))
+        kind, settings = (
+            RunKind.TRIAL,
+            replace(settings, language=language_name(settings.language), scorer=""),
+        )
         selection &= where(
             "benchmark", *(benchmark.name for benchmark in registry.every() if benchmark.any_language)
         )

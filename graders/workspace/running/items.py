@@ -6,17 +6,22 @@ from functools import cache, partial
 from typing import Any
 
 from graders.benchmarks import grading, registry
+from graders.benchmarks.scoring import score
 from graders.engine.settings import Settings
 from graders.model import fingerprint
 from graders.model.attempt import Attempt, Evidence
+from graders.model.cause import NO_PROBLEM, NO_SCORER
+from graders.model.graded_by import GradedBy
 from graders.model.problem import Supplement
 from graders.model.sample import Case
 from graders.model.status import Status
-from graders.model.verdict import Jobs
+from graders.model.verdict import Jobs, Verdict
 from graders.replies.language import Decider, Resolution
+from graders.scorers.scorer import Question
+from graders.workspace import scoring
 from store import cases, problems, queue, runs, supplements
 from store.database import Session
-from store.queue import Lease
+from store.queue import Due, ItemResult, Lease
 from store.run import ItemKind, RunKind
 from toolchains import languages
 from toolchains.job import FaultError
@@ -44,11 +49,17 @@ def gradings(session: Session, leases: Sequence[Lease], settings: Settings) -> l
             return settings
         return replace(settings, timeout=Settings.of(run_of(earlier).settings).timeout)
 
+    due: dict[int, Due] = {}
+    versions = scoring.versions(session) if found and run_of(leases[0].run_id).kind == RunKind.REGRADE else {}
+    if found:
+        due = queue.due(session, run_of(leases[0].run_id), list(found), versions)
+
     def of(lease: Lease) -> Jobs[Any]:
         if lease.sample_id:
             sample = (case := found[lease.sample_id]).sample
             own = added[sample.benchmark].get((sample.group, sample.key), ())
-            return _attempt(case, own, settings_for(case, lease), lease, library_set)
+            main = partial(_attempt, case, own, settings_for(case, lease), lease, library_set)
+            return _verdicts(case, due[sample.id], main, settings, lease)
         problem = problems.get(session, lease.problem_id)
         assert problem
         return grading.check(registry.get(problem.benchmark), problem, settings.timeout)
@@ -72,6 +83,49 @@ def _library_set(name: str, owner: str) -> str | None:
         return None
     packages = sorted((each.name, each.version) for own in sets for each in own.record.contents.packages)
     return fingerprint.digest(packages) if packages else None
+
+
+def _verdicts(
+    case: Case, due: Due, main: Callable[[], Jobs[Attempt]], settings: Settings, lease: Lease
+) -> Jobs[ItemResult]:
+    """Gives a sample the verdicts that are due: the main one first, and then its scorers'."""
+    made = [(yield from main())] if due.main else []
+    if made and made[0].trial:
+        return ItemResult(made[0].status, made)
+    submission = scoring.submission(case, settings.timeout)
+    if made:
+        submission = replace(submission, language=made[0].language)
+    own, for_judge = scoring.of_case(case), []
+    untried = dict.fromkeys(() if settings.scorer else own, True)
+    for name in (name for name, is_due in (untried | dict(due.scorers)).items() if is_due):
+        verdict = (yield from score(own[name], submission)) if name in own else _without_scorer(name, case)
+        if isinstance(verdict, Question):
+            for_judge.append(name)
+            continue
+        made.append(
+            Attempt.of(
+                verdict,
+                Evidence.of(verdict),
+                sample_id=case.sample.id,
+                scorer=name,
+                version=own[name].version if name in own else 0,
+                run_id=lease.run_id,
+                graded_by=GradedBy.RULE,
+                language=submission.language,
+                language_source=case.sample.language_source,
+            )
+        )
+    counted = next((each.status for each in made if each.scorer == settings.scorer), None)
+    return ItemResult(counted or (Status.PENDING if settings.scorer else case.sample.status), made, for_judge)
+
+
+def _without_scorer(name: str, case: Case) -> Verdict:
+    if case.problem is None:
+        return Verdict(
+            Status.UNGRADED, NO_PROBLEM, f"The scorer {name} needs the problem. Import the dataset."
+        )
+    message = f"Neither the benchmark nor a plug-in has the scorer {name} any longer."
+    return Verdict(Status.UNGRADED, NO_SCORER, message)
 
 
 def _attempt(

@@ -21,7 +21,7 @@ from store.filters import CELL, Filter
 from store.queries import Judged
 
 SAFE_KEYS = (*tallies.ENTRANT, "group", "dataset", "level", "id", "platform", "date", "flawed", "import")
-TESTED = frozenset((GradedBy.TESTS, GradedBy.KEY))
+TESTED = frozenset((GradedBy.TESTS, GradedBy.KEY, GradedBy.RULE, GradedBy.JUDGE))
 """The ways of grading that tell a right reply from a wrong one. The others only compile it."""
 
 _SET_BY_THE_TASK = (Decider.DATASET, Decider.LABEL, Decider.REFERENCE, Decider.PROMPT)

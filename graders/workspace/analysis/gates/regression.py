@@ -9,13 +9,13 @@ from graders.workspace.analysis import comparison
 from graders.workspace.analysis.comparison import Comparison
 from graders.workspace.analysis.coverage import Coverage
 from graders.workspace.analysis.gates import missing
-from graders.workspace.analysis.gates.evidence import Evidence, gather
+from graders.workspace.analysis.gates.evidence import TESTED, Evidence, gather
 from graders.workspace.analysis.gates.findings import ROUNDING, Answer, Finding, undecided
 from graders.workspace.analysis.matching import Tally
 from store.database import Session
 from store.filters import Filter
 
-_DEPTHS: dict[str, int] = {GradedBy.SYNTAX: 1, GradedBy.COMPILE: 2, GradedBy.TESTS: 3, GradedBy.KEY: 3}
+_DEPTHS: dict[str, int] = {GradedBy.SYNTAX: 1, GradedBy.COMPILE: 2} | dict.fromkeys(TESTED, 3)
 
 
 def no_regression(
