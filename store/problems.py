@@ -148,6 +148,15 @@ def has_any(session: Session, benchmark: str, keys: Collection[str]) -> bool:
     return session.exec(rows.limit(1)).first() is not None
 
 
+def prompts_by_key(session: Session, benchmark: str, keys: Collection[str]) -> dict[str, list[str]]:
+    """Returns the prompts of the problems that have each of these ids, in any group."""
+    rows = select(ProblemRow.key, ProblemRow.prompt).filter_by(benchmark=benchmark)
+    found: dict[str, list[str]] = {}
+    for key, prompt in session.exec(rows.where(among(col(ProblemRow.key), keys))):
+        found.setdefault(key, []).append(prompt)
+    return found
+
+
 def is_declared(session: Session, problem_id: int) -> bool:
     kind = select(SourceRow.kind).join(ProblemRow).where(ProblemRow.id == problem_id)
     return session.exec(kind).first() == SourceKind.PROBLEMS

@@ -21,6 +21,7 @@ class Dialect:
     columns: Mapping[str, Sequence[str]]
     needs: Sequence[str] = ()
     spent: Sequence[str] = ()
+    language: str = ""
 
 
 @cache
@@ -30,23 +31,24 @@ def _by_mark() -> dict[str, Dialect]:
     return {mark: dialect for dialect in dialects for mark in dialect.marks}
 
 
-def usual_rows(row: Any, kept: Sequence[str] = ()) -> Iterator[Any]:
+def usual_rows(row: Any, kept: Sequence[str] = (), origins: dict[str, str] | None = None) -> Iterator[Any]:
     """Yields a row with the usual columns or, if it holds KodCode's trials, one for each of those.
 
     `kept` has the columns that the user has named, which stay as they are. Those may be dotted paths.
+    `origins` receives the path from which each usual column has been filled, or nothing if from no cell.
     """
     row = nested.with_paths(row, (name for name in kept if "." in name)) if kept else row
     if not isinstance(row, dict) or _by_mark().keys().isdisjoint(row):
         yield row
         return
-    usual = type(row)(row)
+    usual, origins = type(row)(row), {} if origins is None else origins
     for dialect in {id(each): each for mark, each in _by_mark().items() if mark in row}.values():
         if all(name in row for name in dialect.needs):
-            _apply(dialect, usual, kept)
-    yield from _trials(usual) if "trials" in row and not kept else [usual]
+            _apply(dialect, usual, kept, origins)
+    yield from _trials(usual, origins) if "trials" in row and not kept else [usual]
 
 
-def _apply(dialect: Dialect, row: dict[str, Any], kept: Sequence[str]) -> None:
+def _apply(dialect: Dialect, row: dict[str, Any], kept: Sequence[str], origins: dict[str, str]) -> None:
     """Moves each value to its usual column, unless the row has such a column already."""
     spent = list(dialect.spent)
     for column, paths in dialect.columns.items():
@@ -55,12 +57,15 @@ def _apply(dialect: Dialect, row: dict[str, Any], kept: Sequence[str]) -> None:
         found = ((path, nested.at(row, path)) for path in paths if path not in kept)
         if first := next(((path, value) for path, value in found if value not in (None, "")), None):
             path, row[column] = first
+            origins[column] = path
             spent += (path, path.partition(".")[0]) if column == "tests" else (path,)
+    if dialect.language and row.keys().isdisjoint(ROLES["language"]):
+        row["language"], origins["language"] = dialect.language, ""
     for name in set(spent) - set(kept):
         row.pop(name, None)
 
 
-def _trials(row: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _trials(row: dict[str, Any], origins: dict[str, str]) -> Iterator[dict[str, Any]]:
     """Each trial has tests of its own, which the row's solution was not written for."""
     trials = literals.parsed(row["trials"]) if isinstance(row["trials"], str) else row["trials"]
     trials = [each for each in trials.values() if each] if isinstance(trials, dict) else []
@@ -68,6 +73,7 @@ def _trials(row: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield row
         return
     shared = {name: row[name] for name in row.keys() - {"trials", "reference", "test", "test_code"}}
+    origins |= {"response": "trials.*.solution_code", "tests": "trials.*.test_code"}
     for trial in trials:
         own = {"response": trial["solution_code"], "tests": trial["test_code"]}
         yield shared | own | {"passed": trial["test_result"] == "Pass"}

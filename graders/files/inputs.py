@@ -30,6 +30,8 @@ class InputFile:
         """`named_columns` are those that the user has chosen. A dotted path among them becomes a column."""
         self.location = location
         self.named_columns = [name.strip().lower() for name in named_columns if name]
+        self.origins: dict[str, str] = {}
+        """For each column that a trainer's rows have been given, where the file has it. See `dialects`."""
         self._notes: dict[str, None] = {}
 
     @property
@@ -159,7 +161,7 @@ class InputFile:
     def read_entries(self, most: int) -> Iterator[Any]:
         """Reads the entries anew. `most` is the number of bytes that the file may unpack to."""
         for row in self._rows_as_written(most):
-            yield from dialects.usual_rows(row, self.named_columns)
+            yield from dialects.usual_rows(row, self.named_columns, self.origins)
 
     def _rows_as_written(self, most: int) -> Iterator[Any]:
         match kind := self.location.format:

@@ -104,7 +104,7 @@ class Joining:
         named = [each for each in found if each.group in self._file_names or each.dataset in self._answered]
         if self._is_named_for_tests:
             return named
-        return [each for each in found if each in named or _may_agree(each.prompt, reply.prompt)]
+        return [each for each in found if each in named or may_agree(each.prompt, reply.prompt)]
 
     def _best(self, reply: Reply) -> Sequence[Problem]:
         found = self._fitting(reply)
@@ -135,7 +135,7 @@ def _plain(key: str) -> str:
     return whole if (whole := key.removesuffix(".0")).isdecimal() else key
 
 
-def _may_agree(one: str, other: str) -> bool:
+def may_agree(one: str, other: str) -> bool:
     """Whether two prompts can ask the same. A harness may have put a template around one of them."""
     shorter, longer = sorted(map(_spaced, (one, other)), key=len)
     return shorter in longer

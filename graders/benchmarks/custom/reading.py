@@ -183,7 +183,8 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
         _ask_about_tests(tests, known, columns)
     columns |= {"tests": "`, `".join(tests.used)} if tests.used else {}
     columns |= {"suffix": "suffix"} if "suffix" in tests.read else {}
-    said = ", ".join(f"{role} from `{column}`" for role, column in columns.items())
+    written = {role: file.origins.get(column, column) for role, column in columns.items()}
+    said = ", ".join(f"{role} from `{column}`" for role, column in written.items() if column)
     remarks = [] if options.benchmark else [f"read as a table: {said}"]
     remarks += numbering.notes if "id" in columns else ()
     notes = [*map(Remark, remarks), *tests.notes]

@@ -175,8 +175,26 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile]:
         found.add(entry, entry.replies(name), _published(entry), details=details, **place)
     stem = re.sub(r"[._]?eval_results$", "", file.location.stem)
     model = next(iter(file.location.folders), "") if stem.lower() in ("", "samples", "completions") else stem
-    note = "its column `test` is not used, but the imported problems' tests. --benchmark custom uses it"
-    return found.files(model, "", [note] if file.has("test") and not is_joined else [])
+    if file.has("test") and not (is_joined or context.options.benchmark):
+        _require_imported_tests(file, context)
+    return found.files(model)
+
+
+def _require_imported_tests(file: InputFile, context: ImportContext) -> None:
+    """Samples are graded by their problems' tests, so a column of tests beside them must repeat those."""
+    imported = {
+        (problem.key, problem.suite.code.read().strip())
+        for group in {group for _, group in context.groups}
+        for problem in context.problems(group, "python")
+        if problem.suite and problem.suite.code
+    }
+    for entry in entries(file.stream()):
+        tests = entry.text("test").strip()
+        if tests and (entry.key("task_id"), tests) not in imported:
+            raise entry.error(
+                "its `test` is not that of an imported problem. --benchmark custom grades by that column,"
+                " and --benchmark human-eval by the dataset's tests"
+            )
 
 
 def _results(file: InputFile) -> Iterator[Any]:

@@ -10,7 +10,8 @@ from graders.benchmarks import registry, samples
 from graders.benchmarks.benchmark import Benchmark
 from graders.benchmarks.benchmark_file import BenchmarkFile, is_benchmark_file
 from graders.benchmarks.plug_in import PlugInError
-from graders.benchmarks.reading import ImportOptions, ReplyFile, SupplementFile
+from graders.benchmarks.programs import ProgramBenchmark
+from graders.benchmarks.reading import ImportOptions, Remark, ReplyFile, SupplementFile
 from graders.benchmarks.recognising import best_fits, reading_as
 from graders.files import checkpoints, logs
 from graders.files.columns import ROLES
@@ -23,7 +24,7 @@ from graders.model.text import natural, storable
 from graders.workspace import scoring
 from graders.workspace.exporting import portable
 from graders.workspace.generating import batches
-from graders.workspace.importing import generations, leftovers, merging
+from graders.workspace.importing import generations, holders, leftovers, merging
 from graders.workspace.importing.destination import Destination
 from graders.workspace.importing.report import Report, Taken
 from graders.workspace.importing.storing_problems import ProblemStoring
@@ -174,6 +175,8 @@ class _Import:
             benchmarks, options = [registry.TABLES], replace(options, benchmark=registry.TABLES.name)
         elif not options.benchmark and (holder := self._holder_of_ids(file)):
             benchmarks = [holder]
+        elif not options.benchmark and (holder := self._holder_of_numbers(file)):
+            benchmarks, options = [holder], replace(options, benchmark=holder.name)
         cause = leftovers.cause(file)
         for benchmark, _, _ in best_fits(file, benchmarks, options):
             if benchmark is registry.TABLES and cause and not (options.columns or isinstance(file, logs.Log)):
@@ -216,6 +219,23 @@ class _Import:
             holders = [each for each in self._benchmarks if problems.has_any(session, each.name, ids)]
         fitting = [each for each in holders if any(best_fits(file, [each], self._options))]
         return fitting[0] if len(fitting) == 1 and registry.TABLES not in holders else None
+
+    def _holder_of_numbers(self, file: InputFile) -> Benchmark | None:
+        """The benchmark whose imported problems have bare replies' numbers, unless the file says more."""
+        others = [each for each in self._benchmarks if each is not registry.TABLES]
+        named = [each for each in others if file.mentions(each.name)]
+        with self._database.read() as session:
+            found = holders.of_numbers(session, file, named or others, self._options)
+        fit = next(best_fits(file, others, self._options), None) if found else None
+        if not found or (
+            fit and (fit.clues > _BARE_CLUES or not isinstance(fit.benchmark, ProgramBenchmark))
+        ):
+            return None
+        if len(found) > 1:
+            raise UnclearBenchmarkError([each.name for each in found])
+        if not named:
+            file.note(Remark(f"taken for {found[0].name}, whose problems have its ids. --benchmark chooses"))
+        return found[0]
 
     def _several(self, file: InputFile, found: Sequence[tuple[Benchmark, ReplyFile]]) -> list[Taken]:
         if self._options.model and len({content.model for _, content in found}) > 1:

@@ -27,9 +27,10 @@ def test_mbpp_has_two_groups_with_their_setup_and_imports(database, tmp_path):
     }
 
 
-def test_a_table_with_numbers_for_ids_is_not_taken_for_mbpp(database, tmp_path):
+def test_a_table_with_numbers_and_prompts_of_its_own_is_not_taken_for_mbpp(database, tmp_path):
     take(database, write_lines(tmp_path / "a.jsonl", [MBPP]))
-    take(database, write_lines(tmp_path / "wren.jsonl", [{"task_id": 11, "response": TRIPLE}]))
+    row = {"task_id": 11, "prompt": "Greet the user.", "response": TRIPLE}
+    take(database, write_lines(tmp_path / "wren.jsonl", [row]))
     assert cases(database)[0].sample.benchmark == "custom"
 
 

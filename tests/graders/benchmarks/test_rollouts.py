@@ -251,3 +251,17 @@ def test_odd_columns_of_a_parquet_file_matter_only_if_they_are_used(database, tm
     assert [case.reply.text for case in cases(database)] == [RIGHT]
     (error,) = take(database, path, columns={"reply": "picture"}).errors.values()
     assert "'picture' is binary" in error
+
+
+def test_mapcoders_examples_are_not_taken_for_tests(database, tmp_path):
+    row = {"task_id": "t", "test": "assert triple(4) == 12", "sample_io": ["assert triple(1) == 0"]}
+    row |= {"responses": [FUNCTION], "source_codes": ["def triple(n): return n * 3"], "is_solved": True}
+    report = take(database, write_lines(tmp_path / "wren.jsonl", [row]))
+    (case,) = cases(database)
+    assert (case.reply.suite.code.read(), case.reply.published) == (row["test"], True)
+    assert not report.warnings()
+
+
+def test_the_import_names_a_trainers_columns_as_the_file_has_them(database, tmp_path):
+    report = take(database, write_lines(tmp_path / "wren.jsonl", [verl(PAIRS) | {"response": RIGHT}]))
+    assert "id from `extra_info.index`, tests from `reward_model.ground_truth`" in report.remarks()[0]

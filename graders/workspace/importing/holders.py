@@ -1,0 +1,46 @@
+"""Finding the benchmarks whose imported problems have the numbers by which bare replies are known."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from graders.benchmarks import samples
+from graders.benchmarks.benchmark import Benchmark
+from graders.benchmarks.programs import ProgramBenchmark
+from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.recognising import best_fits
+from graders.files import chats
+from graders.files.columns import ROLES
+from graders.files.inputs import InputFile
+from graders.workspace.joining import may_agree
+from store import problems
+from store.database import Session
+
+
+def of_numbers(
+    session: Session, file: InputFile, benchmarks: Iterable[Benchmark], options: ImportOptions
+) -> list[Benchmark]:
+    """Returns the benchmarks of programs that have a problem for every row, and can read the file."""
+    asked = _asked(file)
+    keys = {key for key, _ in asked}
+
+    def is_holder(benchmark: Benchmark) -> bool:
+        held = problems.prompts_by_key(session, benchmark.name, keys)
+        has_all = all(any(may_agree(own, prompt) for own in held.get(key, ())) for key, prompt in asked)
+        return has_all and any(best_fits(file, [benchmark], replace(options, benchmark=benchmark.name)))
+
+    return [each for each in benchmarks if asked and isinstance(each, ProgramBenchmark) and is_holder(each)]
+
+
+def _asked(file: InputFile) -> set[tuple[str, str]]:
+    """Each row's number and prompt. Rows that bring tests or a language are a table, and give nothing."""
+    column = next((name for name in ROLES["id"] if file.has(name)), "")
+    is_table = samples.has_tests(file) or file.count(*ROLES["language"])
+    keys = list(samples.ids(file, column)) if column and samples.reply_column(file) and not is_table else []
+    if len(keys) != len(file.known_by) or not all(map(str.isdecimal, keys)):
+        return set()
+    return set(zip(keys, map(_prompt_in, file.known_by), strict=True))
+
+
+def _prompt_in(row: dict[str, object]) -> str:
+    prompt = next((row[name] for name in ROLES["prompt"] if row.get(name)), "")
+    return chats.question_in(prompt) if chats.is_chat(prompt) else str(prompt)
