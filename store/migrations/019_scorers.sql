@@ -92,13 +92,13 @@ CREATE TABLE verdict_repeat_tally (
 ) WITHOUT ROWID;
 
 -- SQLite has no procedures. Inserting into this view adds a verdict to the tallies, or takes it out of them.
-CREATE VIEW verdict_change (
+CREATE VIEW _verdict_change (
     scorer, status, blame, cause, tests_passed, tests_total, kind, name, graded_by, overridden, rules, version,
     benchmark, model, variant, "group", fixed_language, dataset, paired, level, is_extra, language, problem_id, "key",
     samples
 ) AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 WHERE 0;
 
-CREATE TRIGGER verdict_change_insert INSTEAD OF INSERT ON verdict_change BEGIN
+CREATE TRIGGER verdict_change_insert INSTEAD OF INSERT ON _verdict_change BEGIN
     INSERT INTO verdict_tally VALUES (
         new.scorer, new.benchmark, new.model, new.variant, new."group", new.fixed_language, new.dataset, new.paired,
         new.level, new.is_extra, new.language, new.status, new.blame, new.cause, new.tests_passed, new.tests_total,
@@ -118,7 +118,7 @@ CREATE TRIGGER verdict_change_insert INSTEAD OF INSERT ON verdict_change BEGIN
 END;
 
 CREATE TRIGGER verdict_insert AFTER INSERT ON verdict BEGIN
-    INSERT INTO verdict_change SELECT
+    INSERT INTO _verdict_change SELECT
         new.scorer, new.status, new.blame, new.cause, new.tests_passed, new.tests_total, new.kind, new.name,
         new.graded_by, new.overridden, new.rules, new.version, sample.benchmark, sample.model, sample.variant,
         sample."group", sample.fixed_language, sample.dataset, sample.paired, sample.level, sample.is_extra,
@@ -127,7 +127,7 @@ CREATE TRIGGER verdict_insert AFTER INSERT ON verdict BEGIN
 END;
 
 CREATE TRIGGER verdict_delete AFTER DELETE ON verdict BEGIN
-    INSERT INTO verdict_change SELECT
+    INSERT INTO _verdict_change SELECT
         old.scorer, old.status, old.blame, old.cause, old.tests_passed, old.tests_total, old.kind, old.name,
         old.graded_by, old.overridden, old.rules, old.version, sample.benchmark, sample.model, sample.variant,
         sample."group", sample.fixed_language, sample.dataset, sample.paired, sample.level, sample.is_extra,
@@ -138,13 +138,13 @@ END;
 CREATE TRIGGER verdict_update AFTER UPDATE OF
     status, blame, cause, tests_passed, tests_total, kind, name, graded_by, overridden, rules, version
 ON verdict BEGIN
-    INSERT INTO verdict_change SELECT
+    INSERT INTO _verdict_change SELECT
         old.scorer, old.status, old.blame, old.cause, old.tests_passed, old.tests_total, old.kind, old.name,
         old.graded_by, old.overridden, old.rules, old.version, sample.benchmark, sample.model, sample.variant,
         sample."group", sample.fixed_language, sample.dataset, sample.paired, sample.level, sample.is_extra,
         sample.language, sample.problem_id, sample."key", -1
     FROM sample WHERE sample.id = old.sample_id AND NOT sample.superseded;
-    INSERT INTO verdict_change SELECT
+    INSERT INTO _verdict_change SELECT
         new.scorer, new.status, new.blame, new.cause, new.tests_passed, new.tests_total, new.kind, new.name,
         new.graded_by, new.overridden, new.rules, new.version, sample.benchmark, sample.model, sample.variant,
         sample."group", sample.fixed_language, sample.dataset, sample.paired, sample.level, sample.is_extra,
@@ -162,19 +162,19 @@ ON sample WHEN EXISTS (SELECT 1 FROM verdict WHERE sample_id = new.id) AND (
     new.benchmark, new.model, new.variant, new."group", new.fixed_language, new.dataset, new.paired, new.level,
     new.is_extra, new.language, new.problem_id, new."key", new.superseded
 ) BEGIN
-    INSERT INTO verdict_change SELECT
+    INSERT INTO _verdict_change SELECT
         verdict.scorer, verdict.status, verdict.blame, verdict.cause, verdict.tests_passed, verdict.tests_total,
         verdict.kind, verdict.name, verdict.graded_by, verdict.overridden, verdict.rules, verdict.version,
         old.benchmark, old.model, old.variant, old."group", old.fixed_language, old.dataset, old.paired, old.level,
         old.is_extra, old.language, old.problem_id, old."key", -1
     FROM verdict WHERE verdict.sample_id = old.id AND NOT old.superseded;
-    INSERT INTO verdict_change SELECT
+    INSERT INTO _verdict_change SELECT
         verdict.scorer, verdict.status, verdict.blame, verdict.cause, verdict.tests_passed, verdict.tests_total,
         verdict.kind, verdict.name, verdict.graded_by, verdict.overridden, verdict.rules, verdict.version,
         new.benchmark, new.model, new.variant, new."group", new.fixed_language, new.dataset, new.paired, new.level,
         new.is_extra, new.language, new.problem_id, new."key", 1
     FROM verdict WHERE verdict.sample_id = new.id AND NOT new.superseded;
-    INSERT INTO verdict_outdated SELECT new.id WHERE old.problem_id IS NOT new.problem_id;
+    INSERT INTO _verdict_outdated SELECT new.id WHERE old.problem_id IS NOT new.problem_id;
 END;
 
 CREATE TRIGGER verdict_tally_empty AFTER UPDATE ON verdict_tally WHEN new.samples = 0 BEGIN
@@ -222,9 +222,9 @@ CREATE TRIGGER verdict_repeat_tally_empty AFTER UPDATE ON verdict_repeat_tally W
 END;
 
 -- Inserting a sample's id here takes back its scorers' verdicts, since its problem is no longer what they saw.
-CREATE VIEW verdict_outdated (sample_id) AS SELECT 0 WHERE 0;
+CREATE VIEW _verdict_outdated (sample_id) AS SELECT 0 WHERE 0;
 
-CREATE TRIGGER verdict_outdated_insert INSTEAD OF INSERT ON verdict_outdated
+CREATE TRIGGER verdict_outdated_insert INSTEAD OF INSERT ON _verdict_outdated
 WHEN EXISTS (SELECT 1 FROM verdict WHERE sample_id = new.sample_id) BEGIN
     UPDATE verdict SET status = 'pending', blame = '', cause = '', cause_id = '', kind = '', name = '', summary = ''
     WHERE NOT overridden AND sample_id = new.sample_id;
@@ -236,7 +236,7 @@ END;
 
 CREATE TRIGGER verdict_problem_update AFTER UPDATE OF prompt, reference, details ON problem
 WHEN (old.prompt, old.reference, old.details) IS NOT (new.prompt, new.reference, new.details) BEGIN
-    INSERT INTO verdict_outdated SELECT id FROM sample WHERE problem_id = new.id;
+    INSERT INTO _verdict_outdated SELECT id FROM sample WHERE problem_id = new.id;
 END;
 
 CREATE VIEW verdicts AS SELECT
@@ -257,3 +257,24 @@ FROM verdict
 JOIN sample ON sample.id = verdict.sample_id
 LEFT JOIN attempt ON attempt.id = verdict.attempt_id
 WHERE sample.superseded = 0;
+
+DROP VIEW attempts;
+CREATE VIEW attempts AS SELECT
+    attempt.id AS attempt,
+    attempt.sample_id AS sample,
+    attempt.run_id AS run,
+    strftime('%Y-%m-%d %H:%M:%f', attempt.created_at, 'unixepoch') AS time,
+    attempt."action",
+    attempt.trial,
+    attempt.status,
+    attempt.blame,
+    attempt.kind,
+    attempt.cause,
+    attempt.message,
+    attempt.toolchain,
+    attempt.host,
+    attempt.cpu_seconds,
+    attempt.memory_mb
+FROM attempt
+JOIN sample ON sample.id = attempt.sample_id
+WHERE sample.superseded = 0 AND attempt.scorer = '';

@@ -76,6 +76,17 @@ def populate(database: Database, samples: int, repeats: int = 1) -> None:
             session.connection().execute(insert(AttemptRow), list(map(_attempt, rows)))
 
 
+def add_scorer(database: Database, name: str) -> None:
+    """Gives every sample a second verdict, which is its neighbour's main one."""
+    columns = "status, blame, kind, cause, summary, rules"
+    with database.write() as session:
+        session.driver.execute(
+            f"""INSERT OR IGNORE INTO verdict (sample_id, scorer, graded_by, {columns})
+            SELECT coalesce(nullif(id - 1, 0), (SELECT max(id) FROM sample)), ?, ?, {columns} FROM sample""",
+            [name, GradedBy.RULE],
+        )
+
+
 def _verdicts() -> Iterator[dict[str, Any]]:
     seeded = random.Random(0)
     while True:

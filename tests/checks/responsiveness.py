@@ -16,7 +16,7 @@ from graders.workspace import selection
 from store import tallies
 from store.database import Database
 from tests.checks.load import peak_mb
-from tests.checks.population import populate
+from tests.checks.population import add_scorer, populate
 from tests.checks.product import Product, database_option, print_table, product
 from tests.checks.terminal import Terminal
 
@@ -48,9 +48,12 @@ def _busy(run: Product) -> Iterator[None]:
         run("cancel")
 
 
-def _walk(app: Terminal, count: Callable[[str], int]) -> Iterator[tuple[str, float, float]]:
+def _walk(app: Terminal, count: Callable[[str], int], scorer: str) -> Iterator[tuple[str, float, float]]:
     yield "First screen", app.seconds("", "overall"), 2
     app.settle(3)
+    if scorer:
+        yield "Turning to the scorer", app.seconds("z", f"by {scorer} .z[^$]*rule"), 2
+        app.settle(3)
     yield "Cursor key, scores", statistics.median(_timed_moves(app)), 0.05
     yield "Cause list", app.seconds("C", r"kinds of \d"), 0.5
     app.settle(2)
@@ -106,18 +109,21 @@ def _timed_steps(app: Terminal) -> Iterator[float]:
 @click.command()
 @click.option("--samples", default=1_000_000, show_default=True, type=click.IntRange(200_000))
 @click.option("--repeats", default=1, type=click.IntRange(1), help="The most samples that a problem has.")
+@click.option("--scorer", default="", help="Add a second scorer of this name, and time its screens.")
 @database_option
-def main(samples: int, repeats: int, db: Path | None) -> None:
+def main(samples: int, repeats: int, scorer: str, db: Path | None) -> None:
     with product(db) as run:
         if not _count(database := Database(run.database), ""):
             populate(database, samples, repeats)
+        if scorer:
+            add_scorer(database, scorer)
         with _busy(run):
             started = time.perf_counter()
             subprocess.run([*run.command, "--help"], stdout=subprocess.DEVNULL, check=True)
             times = [("`--help`", time.perf_counter() - started, 0.3)]
             app = Terminal(run.command)
             try:
-                times += _walk(app, partial(_count, database))
+                times += _walk(app, partial(_count, database.through(scorer)), scorer)
                 memory = peak_mb(app.process.pid)
             finally:
                 app.process.kill()

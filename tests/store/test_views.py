@@ -41,8 +41,9 @@ def test_the_views_say_what_the_commands_say(view, cli):
 def test_the_manual_lists_every_column_in_order(view):
     rows = re.findall(r"^\| `(\w+)` \|.*\| (`.*) \|$", MANUAL, re.MULTILINE)
     documented = {name: re.findall(r"`(\w+)`", columns) for name, columns in rows}
-    names = [row["name"] for row in view("sqlite_master") if row["type"] == "view"]
-    assert documented == {name: list(view(name)[0]) for name in names}
+    names = [row["name"] for row in view("sqlite_master WHERE type = 'view' AND name NOT GLOB '_*'")]
+    columns = {name: [row["name"] for row in view(f"pragma_table_info('{name}')")] for name in names}
+    assert documented == columns
 
 
 def test_the_example_of_the_manual_runs(view, database):
