@@ -26,7 +26,7 @@ from store.texts import Fetch, TextWriter
 OVERRIDABLE = ("status", "blame", "cause", "cause_id", "kind", "name", "summary")
 """The columns of a sample that an override sets."""
 NO_TEST_RESULTS = {
-    **dict.fromkeys(("tests_passed", "tests_total", "tests_skipped", "uncounted"), 0),
+    **dict.fromkeys(("tests_passed", "tests_total", "tests_skipped", "uncounted", "lookup"), 0),
     **dict.fromkeys(("failed_test", "suites", "graded_with"), ""),
 }
 """The columns of a sample that say how its tests went, with their values before it is graded."""

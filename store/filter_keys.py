@@ -329,6 +329,7 @@ SAMPLE_KEYS: dict[str | None, Callable[[Values], Condition]] = {
     "library": _library,
     "test": lambda values: text(col(SampleRow.failed_test), values),
     "uncounted": lambda values: _yes_or_no(col(SampleRow.uncounted), values),
+    "lookup": lambda values: _yes_or_no(col(SampleRow.lookup), values),
     "cut_off": lambda values: _yes_or_no(col(SampleRow.cut_off), values),
     "flawed": lambda values: _yes_or_no(is_flawed(), values),
     "platform": _of_problem("platform"),

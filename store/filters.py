@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from sqlalchemy import and_, false, not_, select, true, tuple_
+from sqlalchemy import and_, case, false, not_, select, true, tuple_
 from sqlmodel import col
 
+from store import column_filters
+from store.column_filters import is_column
 from store.filter_keys import (
     FACET_KEYS,
     KEYS,
@@ -23,8 +25,10 @@ CELL = ("benchmark", "model", "variant", "group", "fixed_language")
 """The columns that start both the samples' index and the tallies'."""
 
 _QUOTED = r'"(?>(?:\\.|[^"\\])*)"'
+KEY = r'(?i:column)\.[^\s:,"\\]++|[A-Za-z_]+'
+"""The pattern of a term's key."""
 _TERM = re.compile(
-    rf'(?P<negated>-(?=\S))?(?:(?P<key>[A-Za-z_]+):(?!:))?(?P<values>(?>(?:{_QUOTED}|[^\s"])*))', re.S
+    rf'(?P<negated>-(?=\S))?(?:(?P<key>{KEY}):(?!:))?(?P<values>(?>(?:{_QUOTED}|[^\s"])*))', re.S
 )
 _VALUE = re.compile(rf'{_QUOTED}|[^,"]+', re.S)
 _ALIASES = {
@@ -93,6 +97,11 @@ class Filter:
         return Filter(tuple(term for term in self.terms if term.key in FACET_KEYS))
 
     @property
+    def columns(self) -> "Filter":
+        """The terms on a table's own columns."""
+        return Filter(tuple(term for term in self.terms if is_column(term.key)))
+
+    @property
     def is_coarse(self) -> bool:
         return self.coarse == self
 
@@ -102,6 +111,7 @@ class Filter:
             (term, SAMPLE_KEYS[term.key](term.values)) for term in self.terms if term.key in SAMPLE_KEYS
         )
         conditions = [col(SampleRow.superseded) == false(), self.facet_condition(SampleRow), own]
+        conditions.append(_all((term, _in_column(term)) for term in self.columns.terms))
         if self.coarse and not self.mentions("sample"):
             # This condition is redundant, but lets the index skip every cell in which nothing can match.
             cells = select(*(getattr(TallyRow, name) for name in CELL)).where(self.facet_condition(TallyRow))
@@ -120,7 +130,8 @@ class Filter:
         """
         own = [term for term in self.terms if term.key in PROBLEM_KEYS]
         condition = _all((term, PROBLEM_KEYS[term.key](term.values)) for term in own)
-        if len(own) < len(self.terms):
+        condition &= _all((term, _problem_in_column(term)) for term in self.columns.terms)
+        if len(own) + len(self.columns.terms) < len(self.terms):
             condition &= col(ProblemRow.id).in_(select(col(SampleRow.problem_id)).where(self.condition()))
         return condition
 
@@ -133,6 +144,18 @@ def _all(conditions: Iterable[tuple[Term, Condition]]) -> Condition:
     return and_(true(), *(not_(condition) if term.negated else condition for term, condition in conditions))
 
 
+def _in_column(term: Term) -> Condition:
+    return column_filters.matches(column_filters.of_sample(term.key or ""), term.values)
+
+
+def _problem_in_column(term: Term) -> Condition:
+    """Where a problem's own row lacks the column, its samples' rows decide."""
+    value = column_filters.of_problem(term.key or "")
+    answered = select(col(SampleRow.problem_id)).where(Filter((replace(term, negated=False),)).condition())
+    by_samples = col(ProblemRow.id).in_(answered.where(col(SampleRow.paired)).correlate(None))
+    return case((value.is_(None), by_samples), else_=column_filters.matches(value, term.values))
+
+
 def key_of(word: str) -> str:
     return _ALIASES.get(word.lower(), word.lower())
 
@@ -141,7 +164,7 @@ def where(key: str, *values: object) -> Filter:
     """The filter for exactly these values of one key."""
     texts = [str(value) for value in values]
     named_by_users = key in ("model", "group", "dataset", "id", "cause", "name", "test", "tag")
-    exact = (named_by_users or not re.fullmatch(r"[\w-]+", text) for text in texts)
+    exact = (named_by_users or is_column(key) or not re.fullmatch(r"[\w-]+", text) for text in texts)
     return Filter((Term(key, tuple(map(Value, texts, exact))),))
 
 
@@ -172,9 +195,9 @@ def parse(text: str, language_name: Callable[[str], str] = str) -> Filter:
 
 def _term(match: re.Match[str], language_name: Callable[[str], str]) -> Term:
     key = match["key"] and key_of(match["key"])
-    if key and key not in KEYS:
+    if key and key not in KEYS and not is_column(key):
         raise FilterError(
-            f"Unknown filter key '{match['key']}'. The keys are {', '.join(KEYS)}. "
+            f"Unknown filter key '{match['key']}'. The keys are {', '.join(KEYS)}, and column.NAME. "
             "To search for text with a colon, put it in quotes."
         )
     values = [

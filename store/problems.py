@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
 from graders.model.problem import Problem, ProblemOutline
-from store import bulk, encoding, findings, queue
+from store import bulk, encoding, findings, imported_rows, queue
 from store.bulk import undecoded
 from store.database import Database, Session
 from store.filter_keys import Condition, among
@@ -71,7 +71,17 @@ def save(
     findings.forget(session, changed)
     remove(session, gone)
     bulk.insert(session, ProblemRow, fresh)
+    _save_rows(session, source, [record for record in records if record.row])
     return Changes(len(fresh), len(changed), len(kept) - len(changed), len(gone)), changed
+
+
+def _save_rows(session: Session, source: Source, records: Sequence[Problem]) -> None:
+    if records:
+        columns = undecoded(ProblemRow, ("id", "dataset", "group", "language", "key"))
+        stored = session.connection().execute(select_columns(*columns).filter_by(source_id=source.id))
+        ids = {tuple(place): number for number, *place in stored}
+        rows = ((ids[each.dataset, each.group, each.language, each.key], each.row) for each in records)
+        imported_rows.save(session, "problem", rows)
 
 
 def remove(session: Session, problem_ids: Collection[int]) -> None:

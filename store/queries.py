@@ -110,7 +110,7 @@ def asked(session: Session, selection: Filter, benchmarks: Iterable[str]) -> lis
     columns = [getattr(ProblemRow, name) for name in Asked._fields[:-1]]
     rows = select_columns(*columns, selection.own_problem_condition("group")).where(
         among(col(ProblemRow.benchmark), benchmarks),
-        selection.only("id", "level", "platform", "date").problem_condition(),
+        (selection.only("id", "level", "platform", "date") & selection.columns).problem_condition(),
         selection.own_problem_condition("flawed"),
         languages,
     )

@@ -18,7 +18,7 @@ from graders.model.reply import Provenance, Reply
 from graders.model.rules import NO_RULES
 from graders.model.sample import Sample
 from graders.model.status import Status
-from store import bulk, encoding, queue
+from store import bulk, encoding, imported_rows, queue
 from store.attempts import NO_TEST_RESULTS, OVERRIDABLE
 from store.bulk import undecoded
 from store.database import Database, Session
@@ -166,6 +166,7 @@ def save(
         others = [(place, record) for place, record in batch if place not in matches]
         fresh = [record for place, record in others if place not in repeats]
         cells |= _update(session, source, kept, pairer)
+        imported_rows.save(session, "sample", [(row.id, record.row) for row, record in kept])
         _publish(session, [(repeats[place], record) for place, record in others if place in repeats])
         add(session, source, fresh, [pairer.pairing(record, pairer.problem(record)) for record in fresh])
         arrived = [*fresh, *(record for row, record in kept if row.superseded)]
@@ -317,6 +318,7 @@ def add(session: Session, source: Source, records: Sequence[Reply], pairings: Se
             replies.append(columns | {"sample_id": number})
     bulk.insert(session, SampleRow, samples, **shared)
     bulk.insert(session, ReplyRow, replies)
+    imported_rows.save(session, "sample", enumerate((record.row for record in records), first))
     problems = {sample["problem_id"] for sample in samples} - {None}
     rivals = among(col(SampleRow.key), {record.key for record in records}) & ~col(SampleRow.paired)
     rivals |= among(col(SampleRow.problem_id), problems) if problems else false()

@@ -7,7 +7,12 @@ from store.database import Session
 from store.texts import REFERENCE
 
 _WITH_SUITES = ("problem", "reply", "supplement")
-_WITH_REFERENCES = {"attempt": ("test_code", "other_files", "steps", "tests"), "cached_outcome": ("outcome",)}
+_WITH_REFERENCES = {
+    "attempt": ("test_code", "other_files", "steps", "tests"),
+    "cached_outcome": ("outcome",),
+    "sample_cells": ("elsewhere",),
+    "problem_cells": ("elsewhere",),
+}
 
 
 def sweep(session: Session) -> None:

@@ -220,6 +220,7 @@ class SampleRow(Facets, Numbered, table=True):
     tests_skipped: int = 0
     uncounted: bool = False
     failed_test: str = ""
+    lookup: bool = False
     cut_off: bool = False
     asked_with: str = ""
     """The settings of its request. A whole reply takes on a higher token limit, unlike its provenance."""
@@ -311,6 +312,30 @@ class ReplyRow(SQLModel, table=True):
     details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     suite: str | None = None
     provenance: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+
+
+class SampleCellsRow(Numbered, table=True):
+    """The row of a table that a sample came from. `ImportedRow` says what the columns hold."""
+
+    __tablename__ = "sample_cells"
+
+    sample_id: int = Field(foreign_key="sample.id", ondelete="CASCADE", index=True, unique=True)
+    facets: str
+    rollout: int | None = None
+    rollouts: int | None = None
+    elsewhere: str
+    cells: str
+
+
+class ProblemCellsRow(Numbered, table=True):
+    """Likewise for a problem of a table without replies."""
+
+    __tablename__ = "problem_cells"
+
+    problem_id: int = Field(foreign_key="problem.id", ondelete="CASCADE", index=True, unique=True)
+    facets: str
+    elsewhere: str
+    cells: str
 
 
 class AnnotationRow(SQLModel, table=True):
@@ -412,6 +437,7 @@ class AttemptRow(Numbered, table=True):
     tests_skipped: int = 0
     uncounted: bool = False
     failed_test: str = ""
+    lookup: bool = False
     graded_with: str = ""
     scorer: str = ""
     version: int = 0

@@ -28,6 +28,7 @@ from graders.model.cause import LENIENT
 from graders.model.kind import Kind
 from graders.model.score import Cell, Entrant, Part, ScoreCount
 from graders.model.status import SUCCEEDED, Status
+from store import column_filters
 from store.database import Session
 from store.filter_keys import Condition, among, is_flawed, is_harness_pass
 from store.filters import CELL, Filter
@@ -66,7 +67,7 @@ def count_by(session: Session, selection: Filter, *facets: str) -> Counts:
             selection.facet_condition(TallyRow)
         )
         return _plain(session, rows.group_by(*columns))
-    return _count_samples(session, selection, [getattr(SampleRow, name) for name in facets])
+    return _count_samples(session, selection, list(map(_column, facets)))
 
 
 def count(session: Session, selection: Filter) -> int:
@@ -139,7 +140,7 @@ def repeats(session: Session, selection: Filter, *facets: str) -> Counts:
         return _plain(session, tallied.group_by(*columns))
     if not _has_repeats(session, selection):
         return []
-    columns = [getattr(SampleRow, name) for name in names]
+    columns = list(map(_column, names))
     problems = (
         select(*columns, func.count().label("tries"), func.sum(_IS_PASS).label("passes"))
         .where(selection.condition())
@@ -210,6 +211,13 @@ def declared_datasets(session: Session, benchmark: str) -> set[str]:
     return set(session.connection().execute(names).scalars())
 
 
+def _column(name: str) -> Any:
+    """Returns a column of the samples or, for a name such as `column.source`, of their tables."""
+    if column_filters.is_column(name):
+        return column_filters.of_sample(name).label(name)
+    return getattr(SampleRow, name)
+
+
 def _of_entrants(selection: Filter) -> Condition:
     return selection.only(*ENTRANT).facet_condition(RepeatTallyRow)
 
@@ -250,7 +258,7 @@ def _plain(session: Session, query: Select[*tuple[Any, ...]]) -> Counts:
 
 @cache
 def _named_tuple(names: tuple[str, ...]) -> Any:
-    return namedtuple("Count", names)
+    return namedtuple("Count", names, rename=True)
 
 
 def _platform(session: Session) -> ColumnElement[str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from graders.benchmarks.reading import ImportOptions, ProblemFile, ReplyFile
-from graders.files import chats, nested
+from graders.files import chats, imported_rows, nested
 from graders.files.columns import FURTHER_TESTS, LAST_RESORT, ROLES
 from graders.files.entries import CHAT_FIELDS, LOGGED, REPLY_FIELDS, Entry, Numbering, entries
 from graders.files.errors import BadFileError
@@ -30,6 +30,7 @@ COLUMNS = (
     *LAST_RESORT,
 )
 """Where a row's replies are looked for, in this order."""
+_NO_FACETS = (*COLUMNS, *ROLES["prompt"], *ROLES["tests"])
 _VERDICTS = ("passed", "is_correct", "correct")
 _WORDS = dict.fromkeys(("true", "1", "1.0"), True) | dict.fromkeys(("false", "0", "0.0"), False)
 _LIKE_CODE = re.compile(r"```|\breturn\b|\bdef |\bprint\(|[;{]\n")
@@ -142,11 +143,11 @@ class Samples:
 
     def __init__(self, file: InputFile, *, is_named_by_path: bool = False) -> None:
         """A column with one model names it, unless the format goes by a telling name of the file."""
-        spool = Spool()
+        self._spool = Spool()
         self._has_own_name = is_named_by_path and not is_descriptive(file.location.stem)
         rows = entries(file.stream()) if file.count("model", "model_name") else ()
         self._models = set(map(_model, rows)) - {""}
-        self._by_model: defaultdict[str, Replies] = defaultdict(lambda: Replies(spool))
+        self._by_model: defaultdict[str, Replies] = defaultdict(lambda: Replies(self._spool))
         self._numbering = Numbering()
         self._problems: dict[tuple[str, ...], Problem] = {}
 
@@ -161,13 +162,15 @@ class Samples:
             raise entry.error(f"it has {len(texts)} replies and {len(verdicts)} verdicts")
         model = _model(entry) if len(self._models) > 1 else ""
         scope = f"{model}\n{fields['group']}\n{fields.get('fixed_language')}"
-        for text, passed in zip(texts, verdicts, strict=True):
+        rows = imported_rows.of_replies(entry, self._spool, texts, fields.get("prompt", ""), _NO_FACETS)
+        for text, passed, row in zip(texts, verdicts, rows, strict=True):
             reply = Reply(
                 n=self._numbering.next(entry, fields["key"], scope),
                 position=entry.position,
                 text=text,
                 provenance=provenance(entry),
                 published=passed if isinstance(passed, bool) else None,
+                row=row,
                 **fields,
             )
             self._by_model[model].append(reply)

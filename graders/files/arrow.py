@@ -1,5 +1,6 @@
 """Parquet and Arrow files."""
 
+import base64
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,7 +11,7 @@ import pyarrow
 import pyarrow.ipc
 import pyarrow.parquet
 
-from graders.files import limits
+from graders.files import documents, limits
 from graders.files.errors import BadFileError
 from graders.files.locations import Format
 
@@ -18,8 +19,8 @@ _ROWS_AT_ONCE = 32
 
 
 def rows(file: IO[bytes], kind: Format, most: int) -> Iterator[dict[str, Any]]:
-    """Yields each row by its columns. `most` is the number of bytes that the file may unpack to."""
-    size, numbers = 0, count()
+    """Yields each row by its columns in lower case. `most` is the most bytes that it may unpack to."""
+    size, numbers, schema = 0, count(), ""
     try:
         for batch in _parquet(file, most) if kind is Format.PARQUET else _arrow(file):
             limits.check(size := size + batch.nbytes, most)
@@ -28,15 +29,25 @@ def rows(file: IO[bytes], kind: Format, most: int) -> Iterator[dict[str, Any]]:
             batch.validate(full=True)
             if len({name.lower() for name in batch.column_names}) < batch.num_columns:
                 raise BadFileError("two of its columns have the same name")
+            schema = schema or _encoded(batch.schema)
             index = (batch.schema.pandas_metadata or {}).get("index_columns", ())
             for start in range(0, batch.num_rows, _ROWS_AT_ONCE):
                 for row in _rows_of(batch.slice(start, _ROWS_AT_ONCE)):
                     if is_large:
                         limits.check_row(limits.bytes_in(row))
-                    yield _counted(index, next(numbers)) | row
+                    yield documents.normalised(_counted(index, next(numbers)) | row, schema)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError, LookupError, TypeError) as error:
         name = kind.name.capitalize()
         raise BadFileError(f"not a whole {name} file: {' '.join(str(error).split())[:200]}") from error
+
+
+def schema_of(encoded: str) -> Any:
+    """Returns the schema that a row's `Fields` has as text."""
+    return pyarrow.ipc.read_schema(pyarrow.py_buffer(base64.b64decode(encoded)))
+
+
+def _encoded(schema: Any) -> str:
+    return base64.b64encode(schema.remove_metadata().serialize()).decode()
 
 
 def _parquet(file: IO[bytes], most: int) -> Iterator[Any]:

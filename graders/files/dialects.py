@@ -41,7 +41,7 @@ def usual_rows(row: Any, kept: Sequence[str] = (), origins: dict[str, str] | Non
     if not isinstance(row, dict) or _by_mark().keys().isdisjoint(row):
         yield row
         return
-    usual, origins = type(row)(row), {} if origins is None else origins
+    usual, origins = row.copy(), {} if origins is None else origins
     for dialect in {id(each): each for mark, each in _by_mark().items() if mark in row}.values():
         if all(name in row for name in dialect.needs):
             _apply(dialect, usual, kept, origins)
@@ -72,7 +72,7 @@ def _trials(row: dict[str, Any], origins: dict[str, str]) -> Iterator[dict[str, 
     if not (trials and all(isinstance(each, dict) and each.keys() >= _KODCODE_TRIAL for each in trials)):
         yield row
         return
-    shared = {name: row[name] for name in row.keys() - {"trials", "reference", "test", "test_code"}}
+    shared = {name: row[name] for name in row if name not in ("trials", "reference", "test", "test_code")}
     origins |= {"response": "trials.*.solution_code", "tests": "trials.*.test_code"}
     for trial in trials:
         own = {"response": trial["solution_code"], "tests": trial["test_code"]}

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from graders.files import limits
+from graders.files.entries import Fields
 from graders.files.errors import BadFileError
 
 TOO_DEEP = f"its JSON is nested more than {limits.JSON_LEVELS} levels deep"
@@ -52,11 +53,12 @@ def check_depth(level: list[Any]) -> None:
     raise BadFileError(TOO_DEEP)
 
 
-def normalised(entry: Any) -> Any:
+def normalised(entry: Any, schema: str = "") -> Any:
     """Puts an object's keys in lower case, and null in place of NaN, pandas' mark of a missing value."""
     if not isinstance(entry, dict):
         return entry
-    return {
+    fields = {
         key.lower(): None if isinstance(value, float) and math.isnan(value) else value
         for key, value in entry.items()
     }
+    return Fields.of(fields, entry, schema)

@@ -2,9 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -19,11 +19,38 @@ LOGGED = "logged_reply"
 CHAT_FIELDS = ("messages", "conversation", "conversations")
 
 
-class Cells(dict[str, str]):
+class Fields(dict[str, Any]):
+    """A row by its columns' names in lower case."""
+
+    __slots__ = ("schema", "written")
+    written: Mapping[str, Any]
+    """The row as its file has it."""
+    schema: str
+    """The types of its columns in a Parquet or Arrow file, encoded."""
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any], written: Mapping[str, Any], schema: str = "") -> Self:
+        row = cls(fields)
+        row.written, row.schema = written, schema
+        return row
+
+    def copy(self) -> Self:
+        return self.of(self, self.written, self.schema)
+
+
+class Cells(Fields):
     """A row of a spreadsheet, where a list or a missing value can only be written as text."""
 
+    __slots__ = ()
 
-class Converted(str):
+
+class Valued(str):
+    """The text of a workbook's cell that holds a number or a truth value."""
+
+    value: object
+
+
+class Converted(Valued):
     """The text of a cell that a spreadsheet has turned into a value, where what was typed is not known."""
 
     kind: str
@@ -32,7 +59,7 @@ class Converted(str):
     @classmethod
     def of(cls, text: str, kind: str) -> "Converted":
         converted = cls(text)
-        converted.kind = kind
+        converted.kind, converted.value = kind, text
         return converted
 
 

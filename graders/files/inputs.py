@@ -178,7 +178,7 @@ class InputFile:
                 from graders.files import arrow  # likewise
 
                 with self.seekable() as file:
-                    yield from map(documents.normalised, arrow.rows(file, kind, most))
+                    yield from arrow.rows(file, kind, most)
 
     @cached_property
     def _values(self) -> list[Any]:

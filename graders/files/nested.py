@@ -27,7 +27,10 @@ def with_paths(row: Any, paths: Iterable[str]) -> Any:
     if not isinstance(row, dict):
         return row
     found = {path: value for path in paths if (value := at(row, path)) is not None}
-    return type(row)(row | found) if found else row
+    if found:
+        row = row.copy()
+        row.update(found)
+    return row
 
 
 def inner_columns(name: str, value: Any, depth: int = 3) -> Iterator[tuple[str, Any]]:

@@ -108,12 +108,13 @@ def title_lines(top: Sequence[Sequence[str]], note: Callable[[str], None]) -> in
 
 def by_headings(lines: Iterable[list[str]], is_cut: Callable[[], bool] = lambda: False) -> Iterator[Cells]:
     """Yields the lines below the first by its headings. `is_cut` says whether the latest lacks its end."""
+    written: list[str] = []
     headings: list[str] = []
     for cells in lines:
         if not any(cell.strip() for cell in cells):
             continue
         if not headings:
-            headings = [cell.strip().lower() for cell in cells]
+            written, headings = cells, [cell.strip().lower() for cell in cells]
             if twice := {name for name in headings[:1000] if name and headings.count(name) > 1}:
                 raise csv.Error(f"two columns are named '{min(twice)}'")
         elif not any(headings[1:]) and any(cells[1:]):
@@ -125,4 +126,6 @@ def by_headings(lines: Iterable[list[str]], is_cut: Callable[[], bool] = lambda:
             raise csv.Error("the file ends in the middle of this row, so it seems to be cut short")
         else:
             padded = cells + [""] * (len(headings) - len(cells))
-            yield Cells((name, cell) for name, cell in zip(headings, padded, strict=False) if name)
+            fields = {name: cell for name, cell in zip(headings, padded, strict=False) if name}
+            own = {name: cell for name, cell in zip(written, padded, strict=False) if name.strip()}
+            yield Cells.of(fields, own)

@@ -13,7 +13,7 @@ import openpyxl
 from graders.files import limits, tables
 from graders.files.columns import is_known, is_of_replies
 from graders.files.compression import zipfile
-from graders.files.entries import Cells, Converted
+from graders.files.entries import Cells, Converted, Valued
 from graders.files.errors import BadFileError
 
 _FULL_CELL = 32_767
@@ -71,9 +71,18 @@ def _lines(books: list[Any], title: str) -> Iterator[list[str]]:
     for cells, formulas in zip(sheets[0].rows, sheets[1].values, strict=True):
         limits.check_row(limits.bytes_in([cell.value for cell in cells]))
         yield [
-            _text(formula) if cell.value is None else _as_shown(cell.value, cell.number_format)
+            _text(formula) if cell.value is None else _cell(cell.value, cell.number_format)
             for cell, formula in zip(cells, formulas, strict=True)
         ]
+
+
+def _cell(value: object, number_format: str) -> str:
+    shown = _as_shown(value, number_format)
+    if not isinstance(value, int | float):
+        return shown
+    valued = shown if isinstance(shown, Valued) else Valued(shown)
+    valued.value = value
+    return valued
 
 
 def _as_shown(value: object, number_format: str) -> str:

@@ -97,6 +97,8 @@ class Attempt:
     """Whether grading ended before every test was counted, so that `tests_passed` may be too low."""
     failed_test: str = ""
     """The name of the first test that failed."""
+    lookup: bool = False
+    """Whether it is a pass whose code looks up the tests' own inputs."""
     suites: str = ""
     """The status on each named part of the tests, as JSON."""
     language: str = ""
@@ -140,6 +142,7 @@ class Attempt:
             tests_skipped=counts.skipped,
             uncounted=verdict.is_uncounted,
             failed_test=one_line(verdict.failed_test),
+            lookup=verdict.is_lookup,
             suites=json.dumps(verdict.suites) if verdict.suites else "",
             answer=verdict.answer,
             details=verdict.details,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graders.model.details import StoredDetails
+from graders.model.imported_row import ImportedRow
 from graders.model.suite import Suite
 
 TABLES = "custom"
@@ -35,6 +36,8 @@ class Problem:
     """The dataset's own answer."""
     suite: Suite | None = None
     details: StoredDetails = field(default_factory=dict)
+    row: ImportedRow | None = field(default=None, compare=False)
+    """Its row of a table, while it is being imported."""
 
     id: int = field(default=0, compare=False)
     """Its id in the database. This field and the next are set only once it is stored."""

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from graders.model import fingerprint
 from graders.model.details import StoredDetails
 from graders.model.finish import Finish
+from graders.model.imported_row import ImportedRow
 from graders.model.suite import Suite
 
 
@@ -83,6 +84,8 @@ class Reply:
     """The right solution in its row of a table, for its problem. Empty removes the one that is stored."""
     needs_tests: bool = field(default=False, compare=False)
     """Whether a row of a table that has no tests is to be graded by a dataset's, and not only compiled."""
+    row: ImportedRow | None = field(default=None, compare=False)
+    """Its row of a table, while it is being imported."""
 
     @property
     def identity(self) -> tuple[str, str, str, int]:
@@ -98,7 +101,8 @@ class Reply:
         trees = (project.files, project.test_files) if project else ()
         files = sum(tree.size for tree in trees if not tree.is_large)
         reasoning = len(self.provenance.reasoning) if self.provenance else 0
-        return 1000 + len(self.prompt) + len(self.text) + reasoning + code + files + 500 * tests
+        row = self.row.size if self.row else 0
+        return 1000 + len(self.prompt) + len(self.text) + reasoning + code + files + 500 * tests + row
 
     @property
     def finish(self) -> Finish:

@@ -57,6 +57,8 @@ class Sample(NamedTuple):
     uncounted: bool = False
     """Whether grading ended before every test was counted."""
     failed_test: str = ""
+    lookup: bool = False
+    """Whether it passes by looking up the tests' own inputs."""
 
     @property
     def passed_suites(self) -> list[str]:

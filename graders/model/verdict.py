@@ -81,6 +81,8 @@ class Verdict:
     details: StoredDetails = field(default_factory=dict)
     missing: tuple[MissingLibrary, ...] = ()
     """All the libraries that it lacks, if that is its cause."""
+    is_lookup: bool = False
+    """Whether it is a pass whose code looks up the tests' own inputs."""
     run_all: "Callable[[], Jobs[tuple[TestResult, ...]]] | None" = field(
         default=None, compare=False, repr=False
     )

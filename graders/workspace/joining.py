@@ -35,7 +35,11 @@ class Joining:
             self._by_prompt[_spaced(problem.prompt)].append(problem)
             self._is_named_for_tests |= problem.group in file_names and problem.suite is not None
         self._by_prompt.pop("", None)
-        untested = [replace(each, text="") for each in records if each.suite is None] if self._by_key else []
+        untested = (
+            [replace(each, text="", row=None) for each in records if each.suite is None]
+            if self._by_key
+            else []
+        )
         fitting = [self._fitting(reply) for reply in untested]
         shares = Counter(name for found in fitting for name in {problem.dataset for problem in found})
         self._whole = {name for name, count in shares.items() if count == len(untested)}

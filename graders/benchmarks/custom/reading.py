@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from graders.benchmarks import samples
 from graders.benchmarks.custom import unread
 from graders.benchmarks.custom.tests import TestColumns
 from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, Remark, ReplyFile
-from graders.files import chats, checkpoints, dialects, trees
+from graders.files import chats, checkpoints, dialects, imported_rows, trees
 from graders.files.columns import (
     FURTHER_TESTS,
     LAST_RESORT,
@@ -66,7 +67,9 @@ def read_problems(
     """Reads a table of problems. `completed` adds to each what a benchmark file says."""
     known = known or _column_names(file)
     columns = by_role(known, {**options.columns, "reply": ""}, needs_reply=False)
-    tests = TestColumns(known, columns, options, Spool(), _folder_of(file))
+    spool = Spool()
+    tests = TestColumns(known, columns, options, spool, _folder_of(file))
+    with_code = _with_code(columns, tests)
     group, problems = options.group or checkpoints.group_of(file.location), []
     for entry in entries(file.stream()):
         problem = Problem(
@@ -82,11 +85,18 @@ def read_problems(
             raise entry.error("it has no tests, and so would pass anything")
         if problem.suite is None and not problem.prompt.strip():
             raise entry.error("it is empty")
-        problems.append(problem)
+        problems.append(
+            replace(problem, row=imported_rows.of_problem(entry, spool, problem.prompt, with_code))
+        )
     _ask_about_tests(tests, known, columns)
     is_tested = any(problem.suite and problem.suite.has_tests for problem in problems)
     untested = [] if is_tested else ["it has no tests, so replies to it will only be compiled"]
     return ProblemFile(problems, [*untested, *tests.notes])
+
+
+def _with_code(columns: Mapping[str, str], tests: TestColumns) -> list[str]:
+    """Lists the columns of prompts, code and tests, which nobody filters or pivots on."""
+    return [*(columns[role] for role in ("reply", "prompt", "reference") if role in columns), *tests.in_cells]
 
 
 def _has_replies(file: InputFile, options: ImportOptions) -> bool:
@@ -153,6 +163,7 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
         _ask_about_replies(file, known, columns, set(tests.read))
     no_reference = "" if options.columns.get("reference") == "" else None
     group = options.group or (file.task if isinstance(file, Log) else checkpoints.group_of(file.location))
+    with_code = _with_code(columns, tests)
     for entry in entries(file.stream()):
         model = entry.text(columns.get("model", "")).strip() or file.location.stem
         language, has_id = _language(entry, columns, options), "id" in columns
@@ -163,7 +174,8 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
         verdicts = samples.published(entry)
         if not (isinstance(verdicts, list) and len(verdicts) == len(texts)):
             verdicts = [verdicts if isinstance(verdicts, bool) and len(texts) == 1 else None] * len(texts)
-        for text, verdict in zip(texts, verdicts, strict=True):
+        rows = imported_rows.of_replies(entry, spool, texts, prompt, with_code)
+        for text, verdict, row in zip(texts, verdicts, rows, strict=True):
             record = Reply(
                 group=group,
                 fixed_language=language,
@@ -177,6 +189,7 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
                 provenance=samples.provenance(entry),
                 published=verdict,
                 reference=(_reference(entry, columns) if suite else "") or no_reference,
+                row=row,
             )
             records[model].append(record)
     if not isinstance(file, Log):

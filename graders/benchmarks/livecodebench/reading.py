@@ -10,6 +10,7 @@ from typing import Any
 from graders.benchmarks import samples
 from graders.benchmarks.livecodebench import errata, private_tests
 from graders.benchmarks.reading import ImportOptions, ProblemFile, ReplyFile
+from graders.files import imported_rows
 from graders.files.entries import Entry, Numbering, entries
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
@@ -184,12 +185,15 @@ def _joined(file: InputFile, options: ImportOptions) -> list[ReplyFile]:
 def read_replies(file: InputFile, options: ImportOptions) -> ReplyFile | list[ReplyFile]:
     if not _scenario(file, _REPLY_FIELDS):
         return _joined(file, options)
-    scenario, numbering, replies = _scenario(file, _REPLY_FIELDS), Numbering(), Replies()
+    scenario, numbering, spool = _scenario(file, _REPLY_FIELDS), Numbering(), Spool()
+    replies = Replies(spool)
     assert scenario
     for entry in entries(file.stream()):
         key, answers = _key(entry, scenario), _listed(entry, _REPLY_FIELDS[scenario][-1], None)
         texts, verdicts = (_listed(entry, name, len(answers)) for name in ("output_list", "graded_list"))
-        for given, text, verdict in zip(answers, texts, verdicts, strict=True):
+        read = ("output_list", *_REPLY_FIELDS[scenario][-1:], "question_content", "starter_code")
+        rows = imported_rows.of_rollouts(entry, spool, len(answers), "", read)
+        for given, text, verdict, row in zip(answers, texts, verdicts, rows, strict=True):
             answer = entry.as_text(given, _REPLY_FIELDS[scenario][-1])
             if verdict not in (True, False, None):
                 raise entry.error("'graded_list' must hold true and false")
@@ -202,6 +206,7 @@ def read_replies(file: InputFile, options: ImportOptions) -> ReplyFile | list[Re
                 text=entry.as_text(text, "output_list") or answer,
                 details=Extracted(answer=answer).stored(),
                 published=None if verdict is None else bool(verdict),
+                row=row,
             )
             replies.append(reply)
     location = file.location

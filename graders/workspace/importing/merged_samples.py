@@ -14,7 +14,7 @@ from graders.workspace.pairing import Place, pair_again
 from store import problems, replies, sources
 from store import table_problems as stored_tables
 from store.database import Session
-from store.merging import brought_problems, datasets, files, liveness, matching, samples
+from store.merging import brought_problems, datasets, files, imported_rows, liveness, matching, samples
 from store.merging.copying import Sources
 from store.merging.files import File
 from store.merging.matching import Match
@@ -64,6 +64,7 @@ class MergedSamples:
             for decision in decisions
             if decision.match.twin and decision.dropped
         }
+        imported_rows.merge(self._session)
         self._pair(outcome)
         self.notes = list(dict.fromkeys(self.notes))
         return outcome

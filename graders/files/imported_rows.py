@@ -1,0 +1,185 @@
+"""Keeping a table's row beside its sample or problem, and giving it back as the file had it.
+
+What the sample holds anyway, its reply and its prompt, is left out. A large value becomes a text of its own,
+which is stored once however many rows have it.
+"""
+
+import json
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from graders.files import limits, literals
+from graders.files.entries import Entry, Fields, Valued
+from graders.files.spool import Spool
+from graders.model.imported_row import ImportedRow
+from graders.model.text import storable
+from toolchains.blob import Blob
+
+_LARGE = 2048
+_WORTH_A_PATH = 40
+"""A shorter text takes less room than saying where else it is."""
+_LONGEST_FACET = 200
+_MOST_ITEMS = 50
+"""A list or an object with more items has no facets."""
+_DEEPEST_FACET = 4
+_NOT_IN_A_KEY = re.compile(r'[\s:,"\\\x00-\x1f]')
+_Path = tuple[str | int, ...]
+
+
+class Unpacked(NamedTuple):
+    columns: dict[str, Any]
+    schema: str
+    """The digest of the text with its file's Arrow schema, if that had one."""
+
+
+def _as_json(value: object) -> str:
+    """Writes what only Arrow has as text, from which the file's schema can bring it back."""
+    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else str(value)
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, default=_as_json).encode
+_encode_as_ascii = json.JSONEncoder(separators=(",", ":"), default=_as_json).encode
+
+
+def of_problem(entry: Entry, spool: Spool, prompt: str, read: Sequence[str]) -> ImportedRow:
+    """Packs a dataset's row. `read` has its columns of tests and solutions, which get no facets."""
+    return _packed(entry, spool, {prompt: "prompt"}, read)
+
+
+def of_replies(
+    entry: Entry, spool: Spool, texts: Sequence[str], prompt: str = "", read: Sequence[str] = ()
+) -> list[ImportedRow]:
+    """Packs a row for each of its replies."""
+    if len(texts) == 1 and texts not in entry.fields.values():
+        return [_packed(entry, spool, {prompt: "prompt", texts[0]: "reply"}, read)]
+    return of_rollouts(entry, spool, len(texts), prompt, read)
+
+
+def of_rollouts(
+    entry: Entry, spool: Spool, count: int, prompt: str, read: Sequence[str]
+) -> list[ImportedRow]:
+    """Packs a row that has a list of replies. Their samples share it, so it keeps them all."""
+    row = _packed(entry, spool, {prompt: "prompt"}, read)
+    return [row._replace(rollout=number, rollouts=count) for number in range(count)]
+
+
+def unpacked(row: ImportedRow, fetch: Callable[[str], str], *, prompt: str, reply: str = "") -> Unpacked:
+    """Gives a row back. `fetch` reads a large text by its digest."""
+    columns, schema, held = json.loads(row.cells), "", {"prompt": prompt, "reply": reply}
+    # A large object comes before the values that have been taken out of it.
+    for path, form, *reference in reversed(json.loads(row.elsewhere or "[]")):
+        if form == "schema":
+            schema = reference[0]["$text"]
+            continue
+        text = fetch(reference[0]["$text"]) if reference else held[form]
+        parent = columns
+        for step in path[:-1]:
+            parent = parent[step]
+        parent[path[-1]] = json.loads(text) if form == "json" else text
+    return Unpacked(columns, schema)
+
+
+def facet_name(column: str) -> str:
+    """Returns a column's name as filters spell it."""
+    return _NOT_IN_A_KEY.sub("_", column.lower())
+
+
+_facet_name = lru_cache(maxsize=4096)(facet_name)
+_schema_blob = lru_cache(maxsize=4)(Blob)
+
+
+def _packed(entry: Entry, spool: Spool, held: Mapping[str, str], read: Sequence[str]) -> ImportedRow:
+    fields, packer = entry.fields, _Packer(spool, held)
+    written = fields.written if isinstance(fields, Fields) else fields
+    if isinstance(fields, Fields) and fields.schema:
+        packer.refer((), "schema", _schema_blob(fields.schema))
+    cells = {name: packer.pack(value, (name,))[0] for name, value in written.items()}
+    facets: dict[str, object] = {}
+    _add_facets(facets, "", written, [fields.get(name) for name in read], 0)
+    encoded = _encode(cells)
+    return ImportedRow(
+        encoded if storable(encoded) == encoded else _encode_as_ascii(cells),
+        json.dumps(packer.elsewhere) if packer.elsewhere else "",
+        storable(_encode(facets)),
+        texts=tuple(packer.texts),
+    )
+
+
+class _Packer:
+    """Takes the values out of a row that are large, or that are `held` under some name."""
+
+    def __init__(self, spool: Spool, held: Mapping[str, str]) -> None:
+        self._spool, self._held = spool, held
+        self.elsewhere: list[tuple[object, ...]] = []
+        self.texts: list[Blob] = []
+
+    def refer(self, path: _Path, form: str, text: Blob) -> None:
+        self.texts.append(text)
+        self.elsewhere.append((path, form, {"$text": text.digest}))
+
+    def pack(self, value: Any, path: _Path) -> tuple[Any, int]:
+        """Returns what stays in the row of a value, and roughly the size of that."""
+        if isinstance(value, str):
+            return self._text(value, path)
+        if isinstance(value, dict):
+            packed = {key: self.pack(item, (*path, str(key))) for key, item in value.items()}
+            value = {str(key): item for key, (item, _) in packed.items()}
+            size = sum(len(str(key)) + size for key, (_, size) in packed.items())
+        elif isinstance(value, list) and value and isinstance(value[0], str | dict):
+            items = [self.pack(item, (*path, index)) for index, item in enumerate(value)]
+            value, size = [item for item, _ in items], sum(size for _, size in items)
+        elif isinstance(value, list | bytes):
+            size = len(_encode(value))
+        else:
+            return value, 8
+        if size < _LARGE:
+            return value, size
+        self.refer(path, "json", self._spool.blob(_encode(value)))
+        return None, 8
+
+    def _text(self, text: str, path: _Path) -> tuple[Any, int]:
+        if len(text) < _WORTH_A_PATH:
+            return text.value if isinstance(text, Valued) else text, len(text) + 4
+        # An overlong reply is shortened before it is stored.
+        if len(text) <= limits.TEXT_CHARACTERS and text in self._held:
+            self.elsewhere.append((path, self._held[text]))
+        elif len(text) >= _LARGE:
+            self.refer(path, "text", self._spool.blob(text))
+        else:
+            return text, len(text)
+        return None, 8
+
+
+def _add_facets(
+    facets: dict[str, object], prefix: str, values: Mapping[Any, Any], read: Sequence[object], depth: int
+) -> None:
+    """Adds an object's short values as text. A cell that spells an object or a list counts as one."""
+    read_ids = {id(value) for value in read if isinstance(value, list | dict | str) and len(value) > 1}
+    for key, value in values.items():
+        if id(value) in read_ids:
+            continue
+        name = prefix + _facet_name(str(key))
+        if isinstance(value, str) and value.startswith(("{", "[")) and len(value) < 10 * _LARGE:
+            value = literals.parsed(value)
+        if isinstance(value, dict):
+            if depth < _DEEPEST_FACET and len(value) <= _MOST_ITEMS:
+                _add_facets(facets, f"{name}.", value, read, depth + 1)
+        elif isinstance(value, list):
+            if 0 < len(value) <= _MOST_ITEMS and all(items := list(map(_facet, value))):
+                facets[name] = items
+        elif text := _facet(value):
+            facets[name] = text
+
+
+def _facet(value: object) -> str:
+    """Returns a short value as text, and nothing for any other."""
+    if isinstance(value, str):
+        return value if len(value) <= _LONGEST_FACET and value.isprintable() else ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0") if math.isfinite(value) else ""
+    return "" if isinstance(value, dict | list | tuple | bytes | None) else _facet(str(value))

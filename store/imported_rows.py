@@ -1,0 +1,53 @@
+"""Storing and reading the rows of tables, which are kept beside their samples and problems."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Literal
+
+from graders.model.imported_row import ImportedRow
+from store.database import Session
+
+Owner = Literal["sample", "problem"]
+
+_STORED = {"sample": ImportedRow._fields[:5], "problem": ImportedRow._fields[:3]}
+_LOOKED_AT = 300
+"""The number of a file's rows from which its columns are listed."""
+
+
+def save(session: Session, owner: Owner, rows: Iterable[tuple[int, ImportedRow | None]]) -> None:
+    """Stores the row of each of these samples or problems, which are given by their ids."""
+    names = _STORED[owner]
+    present = [(number, row) for number, row in rows if row]
+    if not present:
+        return
+    with session.writing_texts() as texts:
+        for _, row in present:
+            for text in row.texts:
+                texts.keep(text)
+    old, new = ", ".join(names), ", ".join(f"excluded.{name}" for name in names)
+    session.flush()
+    session.driver.executemany(
+        f"""INSERT INTO {owner}_cells ({owner}_id, {old}) VALUES (?{", ?" * len(names)})
+        ON CONFLICT ({owner}_id) DO UPDATE SET ({old}) = ({new}) WHERE ({old}) IS NOT ({new})""",
+        [(number, *row[: len(names)]) for number, row in present],
+    )
+
+
+def read(session: Session, owner: Owner, ids: Collection[int]) -> dict[int, ImportedRow]:
+    """Returns the rows of those of these samples or problems that have one."""
+    sql = f"""SELECT {owner}_id, {", ".join(_STORED[owner])} FROM {owner}_cells
+        WHERE {owner}_id IN (SELECT value FROM json_each(?))"""
+    return {number: ImportedRow(*row) for number, *row in session.driver.execute(sql, [json.dumps([*ids])])}
+
+
+def columns(session: Session) -> dict[str, Counter[str]]:
+    """Lists the columns that filters see, each with its values in the first rows of every file."""
+    found: dict[str, Counter[str]] = {}
+    for owner in _STORED:
+        firsts = f"SELECT id FROM main.{owner} WHERE source_id = source.id LIMIT {_LOOKED_AT}"
+        sql = f"SELECT facets FROM source CROSS JOIN {owner}_cells ON {owner}_id IN ({firsts})"
+        for (facets,) in session.driver.execute(sql):
+            for name, value in json.loads(facets).items():
+                found.setdefault(name, Counter()).update(value if isinstance(value, list) else [value])
+    return found
