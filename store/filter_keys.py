@@ -13,6 +13,7 @@ from sqlalchemy.orm import Mapped, aliased
 from sqlmodel import col
 
 from graders.model.attempt import Action
+from graders.model.finding import FindingKind
 from graders.model.graded_by import GradedBy
 from graders.model.harnesses import TRUST_EXIT_STATUS
 from graders.model.kind import Kind
@@ -24,6 +25,7 @@ from store.tables import (
     MAIN_SAMPLE,
     AnnotationRow,
     AttemptRow,
+    FindingRow,
     ItemRow,
     ProblemRow,
     ReplyRow,
@@ -37,6 +39,9 @@ Condition = ColumnElement[bool]
 
 WAYS = tuple(way for way in GradedBy if way is not GradedBy.MIXED)
 """The ways in which a single sample can be graded."""
+
+PASS_RATE = "pass_rate"
+"""The one key whose meaning depends on the other terms of a filter."""
 
 _SHORT_LIST = 50
 _DAY = r"[0-9]{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12][0-9]|3[01]))?)?"
@@ -297,6 +302,17 @@ def _in_group(values: Values) -> Condition:
     return text(col(ProblemRow.group), values) | col(ProblemRow.id).in_(answered)
 
 
+def _has_finding(values: Values) -> Condition:
+    kinds = _named("finding", FindingKind, values)
+    return col(ProblemRow.id).in_(select(col(FindingRow.problem_id)).where(col(FindingRow.kind).in_(kinds)))
+
+
+def _is_flaky() -> Condition:
+    problem = aliased(ProblemRow)
+    flaky = select(col(problem.id)).filter_by(flaky=True)
+    return func.coalesce(col(SampleRow.problem_id), 0).in_(flaky)
+
+
 def _of_problem(key: str) -> Callable[[Values], Condition]:
     return lambda values: func.coalesce(col(SampleRow.problem_id), 0).in_(
         select(col(ProblemRow.id)).where(PROBLEM_KEYS[key](values)).correlate(None)
@@ -332,6 +348,8 @@ SAMPLE_KEYS: dict[str | None, Callable[[Values], Condition]] = {
     "lookup": lambda values: _yes_or_no(col(SampleRow.lookup), values),
     "cut_off": lambda values: _yes_or_no(col(SampleRow.cut_off), values),
     "flawed": lambda values: _yes_or_no(is_flawed(), values),
+    "flaky": lambda values: _yes_or_no(_is_flaky(), values),
+    "finding": _of_problem("finding"),
     "platform": _of_problem("platform"),
     "date": _of_problem("date"),
     "source": _of_problem("source"),
@@ -341,6 +359,9 @@ SAMPLE_KEYS: dict[str | None, Callable[[Values], Condition]] = {
     "disagree": lambda values: _yes_or_no(_disagrees(), values),
     "run": _run,
     "import": lambda values: among(col(SampleRow.source_id), numbers(values)),
+    "problem": lambda values: (
+        col(SampleRow.problem_id).is_not(None) & among(col(SampleRow.problem_id), numbers(values))
+    ),
     "sample": lambda values: among(col(SampleRow.id), numbers(values)),
 }
 PROBLEM_KEYS: dict[str | None, Callable[[Values], Condition]] = {
@@ -352,10 +373,14 @@ PROBLEM_KEYS: dict[str | None, Callable[[Values], Condition]] = {
     "level": partial(text, col(ProblemRow.level)),
     "platform": partial(text, col(ProblemRow.platform)),
     "date": _dated,
+    "flawed": partial(_yes_or_no, col(ProblemRow.flaw) != ""),
+    "flaky": partial(_yes_or_no, col(ProblemRow.flaky).is_(true())),
+    "finding": _has_finding,
+    "problem": lambda values: among(col(ProblemRow.id), numbers(values)),
     "source": lambda values: among(col(ProblemRow.source_id), numbers(values)),
 }
 OWN_PROBLEM_KEYS: dict[str, Callable[[Values], Condition]] = {
     "group": partial(text, col(ProblemRow.group)),
-    "flawed": partial(_yes_or_no, col(ProblemRow.flaw) != ""),
+    "flawed": PROBLEM_KEYS["flawed"],
 }
-KEYS = tuple(key for key in (*FACET_KEYS, *SAMPLE_KEYS) if key)
+KEYS = tuple(key for key in (*FACET_KEYS, *SAMPLE_KEYS, PASS_RATE) if key)

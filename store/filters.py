@@ -3,23 +3,27 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
-from sqlalchemy import and_, case, false, not_, select, true, tuple_
+from sqlalchemy import ColumnElement, Subquery, and_, case, false, func, not_, select, true, tuple_
+from sqlalchemy.orm import Mapped
 from sqlmodel import col
 
-from store import column_filters
+from graders.model.status import UNDECIDED
+from store import column_filters, pass_rates
 from store.column_filters import is_column
 from store.filter_keys import (
     FACET_KEYS,
     KEYS,
     OWN_PROBLEM_KEYS,
+    PASS_RATE,
     PROBLEM_KEYS,
     SAMPLE_KEYS,
     Condition,
     FilterError,
     Value,
 )
-from store.tables import ProblemRow, RepeatTallyRow, SampleRow, TallyRow
+from store.tables import ProblemRow, ProblemTallyRow, RepeatTallyRow, SampleRow, TallyRow
 
 CELL = ("benchmark", "model", "variant", "group", "fixed_language")
 """The columns that start both the samples' index and the tallies'."""
@@ -39,6 +43,8 @@ _ALIASES = {
     "difficulty": "level",
 }
 _MAX_TERMS = 200
+_SCOPE_KEYS = ("model", "variant", "group", "import")
+_SCOPE = re.compile(rf"(?P<ranges>[^@]*)@(?:all|(?P<filter>{_QUOTED}))", re.S)
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,11 @@ class Term:
     key: str | None
     values: tuple[Value, ...]
     negated: bool = False
+    scope: "Filter | None" = None
+    """For a pass rate, the samples that it is taken over.
+
+    It is settled when the filter is parsed, so that going from a score to its samples changes no rate.
+    """
 
     def __str__(self) -> str:
         return (
@@ -64,7 +75,13 @@ class Filter:
     terms: tuple[Term, ...] = ()
 
     def __str__(self) -> str:
-        return " ".join(map(str, self.terms))
+        return " ".join(str(term) + self._scope_text(term) for term in self.terms)
+
+    def _scope_text(self, term: Term) -> str:
+        """Spells out the scope of a pass rate, unless the other terms imply it."""
+        if term.scope is None or term.scope == self.scope:
+            return ""
+        return f"@{Value(str(term.scope), exact=True)}" if term.scope else "@all"
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -105,6 +122,11 @@ class Filter:
     def is_coarse(self) -> bool:
         return self.coarse == self
 
+    @property
+    def scope(self) -> "Filter":
+        """The terms that say whose samples are meant, however they did. Pass rates are taken over those."""
+        return self.only(*_SCOPE_KEYS)
+
     def condition(self) -> Condition:
         """Returns the filter as an SQL condition on the `sample` table. Superseded samples never match."""
         own = _all(
@@ -112,13 +134,16 @@ class Filter:
         )
         conditions = [col(SampleRow.superseded) == false(), self.facet_condition(SampleRow), own]
         conditions.append(_all((term, _in_column(term)) for term in self.columns.terms))
-        if self.coarse and not self.mentions("sample"):
+        conditions.append(self._pass_rate_condition(func.coalesce(SampleRow.problem_id, 0)))
+        if self.coarse and not self.mentions("sample", "problem"):
             # This condition is redundant, but lets the index skip every cell in which nothing can match.
             cells = select(*(getattr(TallyRow, name) for name in CELL)).where(self.facet_condition(TallyRow))
             conditions.append(tuple_(*(getattr(SampleRow, name) for name in CELL)).in_(cells))
         return and_(*conditions)
 
-    def facet_condition(self, table: type[SampleRow | TallyRow | RepeatTallyRow]) -> Condition:
+    def facet_condition(
+        self, table: type[SampleRow | TallyRow | ProblemTallyRow | RepeatTallyRow]
+    ) -> Condition:
         """Returns the SQL condition for only those terms that the tallies can answer."""
         facets = ((term, *FACET_KEYS[term.key]) for term in self.coarse.terms)
         return _all((term, holds(getattr(table, name), term.values)) for term, name, holds in facets)
@@ -131,9 +156,24 @@ class Filter:
         own = [term for term in self.terms if term.key in PROBLEM_KEYS]
         condition = _all((term, PROBLEM_KEYS[term.key](term.values)) for term in own)
         condition &= _all((term, _problem_in_column(term)) for term in self.columns.terms)
-        if len(own) + len(self.columns.terms) < len(self.terms):
-            condition &= col(ProblemRow.id).in_(select(col(SampleRow.problem_id)).where(self.condition()))
-        return condition
+        rest = self.without(PASS_RATE)
+        if len(own) + len(self.columns.terms) < len(rest.terms):
+            condition &= col(ProblemRow.id).in_(select(col(SampleRow.problem_id)).where(rest.condition()))
+        return condition & self._pass_rate_condition(col(ProblemRow.id))
+
+    def pass_counts(self) -> Subquery:
+        """Returns the rows from which the selected samples' pass rates are summed."""
+        if self.without("model", "variant"):
+            return pass_rates.counts_from_samples(self.condition())
+        undecided = self & where("status", *UNDECIDED)
+        return pass_rates.counts_from_tallies(self.facet_condition(ProblemTallyRow), undecided.condition())
+
+    def _pass_rate_condition(self, problem_id: ColumnElement[Any] | Mapped[int]) -> Condition:
+        def holds(term: Term) -> Condition:
+            counts = (term.scope or Filter()).pass_counts()
+            return problem_id.in_(pass_rates.problems_within(term.values, counts))
+
+        return _all((term, holds(term)) for term in self.only(PASS_RATE).terms)
 
     def own_problem_condition(self, key: str) -> Condition:
         """Returns the terms on `group` or `flawed` as a condition on a problem, whatever its samples are."""
@@ -188,6 +228,10 @@ def parse(text: str, language_name: Callable[[str], str] = str) -> Filter:
         rest = rest[match.end() :].lstrip()
         if len(terms) > _MAX_TERMS:
             raise FilterError(f"A filter can have at most {_MAX_TERMS} terms.")
+    scope = Filter(tuple(terms)).scope
+    for index, term in enumerate(terms):
+        if term.key == PASS_RATE and term.scope is None:
+            terms[index] = replace(term, scope=scope)
     parsed = Filter(tuple(terms))
     parsed.condition()  # so that a wrong value is refused now
     return parsed
@@ -200,12 +244,26 @@ def _term(match: re.Match[str], language_name: Callable[[str], str]) -> Term:
             f"Unknown filter key '{match['key']}'. The keys are {', '.join(KEYS)}, and column.NAME. "
             "To search for text with a colon, put it in quotes."
         )
+    text, scope = match["values"], None
+    if key == PASS_RATE and "@" in text:
+        text, scope = _without_scope(text, language_name)
     values = [
-        Value(re.sub(r"\\(.)", r"\1", word[1:-1], flags=re.S), exact=True) if word[0] == '"' else Value(word)
-        for word in _VALUE.findall(match["values"])
+        Value(_unquoted(word), exact=True) if word[0] == '"' else Value(word) for word in _VALUE.findall(text)
     ]
     if not values:
         raise FilterError(f"'{match[0]}' needs a value.")
     if key == "lang":
         values = [Value(language_name(value.text), value.exact) for value in values]
-    return Term(key, tuple(values), bool(match["negated"]))
+    return Term(key, tuple(values), bool(match["negated"]), scope)
+
+
+def _without_scope(text: str, language_name: Callable[[str], str]) -> tuple[str, Filter]:
+    """Splits a value such as `0..0.5@"model:a"` into its ranges and its scope."""
+    found = _SCOPE.fullmatch(text)
+    if found is None or PASS_RATE + ":" in text.lower():
+        raise FilterError('After the @ of a pass rate comes all, or a filter without pass rates: @"model:a".')
+    return found["ranges"], parse(_unquoted(found["filter"] or '""'), language_name)
+
+
+def _unquoted(word: str) -> str:
+    return re.sub(r"\\(.)", r"\1", word[1:-1], flags=re.S)

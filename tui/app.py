@@ -18,6 +18,7 @@ from tui.screens.leaderboard import LeaderboardScreen
 from tui.screens.libraries import LibrariesScreen
 from tui.screens.page import EVERYWHERE, Page
 from tui.screens.palette import Command, Palette
+from tui.screens.problems import FindingsScreen, ProblemsScreen
 from tui.screens.published import PublishedScreen
 from tui.screens.runs import RunsScreen
 from tui.screens.sample import SampleScreen
@@ -41,6 +42,8 @@ _PAGES: dict[str, Callable[[], Page]] = {
 _WITH_KEYS: tuple[type[Page], ...] = (
     ScoresScreen,
     CausesScreen,
+    ProblemsScreen,
+    FindingsScreen,
     LibrariesScreen,
     SamplesScreen,
     SampleScreen,

@@ -22,6 +22,7 @@ from tui import look
 from tui.screens import page, triage
 from tui.screens.compare import CompareDialog
 from tui.screens.leaderboard import LeaderboardScreen
+from tui.screens.problems import ProblemsScreen
 from tui.screens.published import PublishedScreen
 from tui.widgets import heat_map, score_table
 from tui.widgets.grid import Grid
@@ -47,9 +48,10 @@ class ScoresScreen(triage.FilteredPage):
         Binding("n", "new_run", "Grade", tooltip=page.NEW_RUN.tooltip),
         Binding("c", "causes", "Causes", tooltip="Group this row's failures by kind and cause"),
         Binding("f", "samples(True)", "Failed", tooltip="List the failures behind this score"),
+        Binding("O", "problems", "Problems", tooltip="List the problems, with pass rates and findings"),
         Binding("v", "compare", "Compare", tooltip="Compare two models, rounds or runs"),
-        page.TREND,
         triage.FILTER,
+        page.TREND,
         Binding(
             "p", "pivot('rows')", "Pivot", tooltip="Rows by group, language, level, round, benchmark or model"
         ),
@@ -138,6 +140,9 @@ class ScoresScreen(triage.FilteredPage):
     def action_leaderboard(self) -> None:
         if across := self._behind(WHOLE):
             self.app.push_screen(LeaderboardScreen(across))
+
+    def action_problems(self) -> None:
+        self.app.push_screen(ProblemsScreen(self.selection))
 
     def action_published(self) -> None:
         self.app.push_screen(PublishedScreen(self.selection))

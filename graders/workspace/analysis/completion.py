@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from graders.model.finding import FindingKind
 from graders.model.kind import Kind
 from graders.model.status import Blame, Status
 from store import annotations, problems, tallies
@@ -20,7 +21,9 @@ _FIXED = {
     "graded_by": WAYS,
     "rules": ("older", "current"),
     "published": ("passed", "failed"),
-    **dict.fromkeys(("paired", "flawed", "disagree", "overridden", "uncounted"), _YES_NO),
+    "finding": tuple(FindingKind),
+    "pass_rate": ("0", "0.1..0.9", "1"),
+    **dict.fromkeys(("paired", "flawed", "flaky", "disagree", "overridden", "uncounted"), _YES_NO),
 }
 
 

@@ -10,6 +10,7 @@ from graders.workspace.analysis.causes import Grouping
 from graders.workspace.exporting import grids
 from graders.workspace.exporting.grids import Grid
 from graders.workspace.exporting.selected import Selected
+from store import findings
 
 _TOP_CAUSES = 20
 
@@ -37,7 +38,7 @@ def markdown(source: Selected) -> Iterator[bytes]:
     used = [(language, toolchain, f"{count:,}") for language, toolchain, count in source.toolchains()]
     lines += ["", "# Toolchains", "", *table(("language", "toolchain", "verdicts"), used)]
     lines += _causes("Kinds of failure", source.kinds(), Grouping.KIND)
-    lines += ["", "# Groups by models"]  # last, because scripts rely on the order of what is above
+    lines += ["", "# Groups by models"]  # late, because scripts rely on the order of what is above
     for grid in grids.grids(source):
         lines += [
             "",
@@ -47,6 +48,9 @@ def markdown(source: Selected) -> Iterator[bytes]:
             "",
             " ".join(map(escaped, grid.remarks())),
         ]
+    if kinds := findings.problem_counts(source.session, source.filter):
+        counts = [(kind, f"{count:,}") for kind, count in kinds.items()]
+        lines += ["", "# Findings", "", *table(("finding", "problems"), counts)]
     return (f"{line}\n".encode() for line in lines)
 
 

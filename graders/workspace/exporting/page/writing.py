@@ -9,12 +9,13 @@ from datetime import UTC, datetime
 from importlib import metadata, resources
 from typing import Any
 
+from graders.model.problem_results import pass_rate
 from graders.model.text import counted, printable
-from graders.workspace.analysis import causes, wording
+from graders.workspace.analysis import causes, problem_list, wording
 from graders.workspace.analysis.comparison import Change
 from graders.workspace.analysis.trends import Trend, trends
 from graders.workspace.exporting import grids
-from graders.workspace.exporting.page import failures
+from graders.workspace.exporting.page import doubts, failures
 from graders.workspace.exporting.page.comparisons import comparisons
 from graders.workspace.exporting.selected import Selected
 
@@ -58,6 +59,7 @@ def page(source: Selected) -> Iterator[bytes]:
         kinds=source.kinds(),
         every_cause=source.causes(),
         most_causes=_MOST_CAUSES,
+        doubts=doubts.sections(source),
         toolchains=source.toolchains(),
         listed=len(listed),
         failures=data["total"],
@@ -68,6 +70,8 @@ def page(source: Selected) -> Iterator[bytes]:
         grids=grids,
         causes=causes,
         wording=wording,
+        problem_list=problem_list,
+        pass_rate=pass_rate,
         Change=Change,
     )
     yield html.encode()

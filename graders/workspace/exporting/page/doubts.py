@@ -1,0 +1,43 @@
+"""Choosing the flaws and findings that the HTML report shows."""
+
+from typing import NamedTuple
+
+from graders.model.finding import Finding, FindingKind
+from graders.model.problem_results import ProblemResults
+from graders.workspace.exporting.selected import Selected
+from store import findings, problem_results
+from store.filters import where
+
+_MOST_PROBLEMS = 50
+"""For each kind."""
+_MOST_FINDINGS = 5
+"""For each problem and kind."""
+
+
+class Doubted(NamedTuple):
+    problem: ProblemResults
+    findings: list[Finding]
+
+
+class Section(NamedTuple):
+    kind: FindingKind | None
+    """None for the flawed problems."""
+    total: int
+    listed: list[Doubted]
+
+
+def sections(source: Selected) -> list[Section]:
+    """Returns the flawed problems and those with each kind of finding, the weakest tests first."""
+    kinds = findings.problem_counts(source.session, source.filter)
+    return [section for kind in (None, *kinds) if (section := _section(source, kind)).total]
+
+
+def _section(source: Selected, kind: FindingKind | None) -> Section:
+    selection = source.filter & (where("finding", kind) if kind else where("flawed", "yes"))
+    ids = problem_results.ids(source.session, selection, weakest_first=True)
+    problems = problem_results.read(source.session, ids[:_MOST_PROBLEMS], selection.scope)
+    listed = []
+    for problem_id in ids[:_MOST_PROBLEMS]:
+        own = [finding for finding in findings.of_problem(source.session, problem_id) if finding.kind == kind]
+        listed.append(Doubted(problems[problem_id], own[:_MOST_FINDINGS]))
+    return Section(kind, len(ids), listed)

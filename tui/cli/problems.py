@@ -1,0 +1,57 @@
+"""The command `problems`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from tui.cli.context import Context, json_option, scorer_option, where_option
+
+if TYPE_CHECKING:
+    from graders.model.problem_results import ProblemResults, Solver
+    from store.filters import Filter
+
+_MOST_MODELS = 10
+
+
+@click.command()
+@where_option
+@scorer_option
+@json_option
+@click.pass_obj
+def problems(context: Context, selection: "Filter", as_json: bool) -> None:
+    """Print one row per problem: its pass rates, commonest cause, flaw and test strength."""
+    from graders.model.text import counted
+    from graders.workspace.analysis import problem_list
+    from tui.cli import output
+
+    with context.database.read() as session:
+        if as_json:
+            output.json_lines(map(problem_list.row, problem_list.selected(session, selection)))
+            return
+        overview = problem_list.overview(session, selection)
+        solvers = overview.solvers if 1 < len(overview.solvers) <= _MOST_MODELS else []
+        rows = [_texts(problem, solvers) for problem in problem_list.selected(session, selection)]
+    if not rows:
+        output.say("No problem matches.")
+        return
+    figures = ("samples", "passed", "pass rate", *map(problem_list.label, solvers), "mutants caught")
+    output.table(("benchmark", "group", "language", "id", *figures, "cause", "flaw"), rows, right=figures)
+    output.say(f"{counted(len(rows), 'problem')}: {', '.join(overview.solving() + overview.auditing())}.")
+
+
+def _texts(problem: "ProblemResults", solvers: Sequence["Solver"]) -> list[str]:
+    from collections import Counter
+
+    from graders.model.problem_results import pass_rate
+    from graders.model.status import Status
+    from graders.workspace.analysis.problem_list import caught, percent
+
+    statuses = problem.all_statuses
+    each = (statuses, *(problem.statuses.get(solver, Counter()) for solver in solvers))
+    return [
+        *(problem.benchmark, problem.group, problem.language, problem.key),
+        *(f"{statuses.total():,}", f"{statuses[Status.PASSED]:,}"),
+        *(percent(pass_rate(own)) for own in each),
+        *(caught(problem), problem.commonest_cause, problem.flaw),
+    ]
