@@ -137,6 +137,8 @@ class Job:
     """Build for speed, because the runs have tight time limits."""
     current_standard: bool = False
     """Build with the standard that a check uses, where programs are usually built with an older one."""
+    release: str = ""
+    """An older version of the language, which the compiler is to hold the code to."""
     mode: Mode = Mode.PROGRAM
     data: tuple[tuple[str, Blob], ...] = ()
     """Further files by name, which the runs can read and the compiler is not given."""

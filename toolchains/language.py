@@ -229,6 +229,8 @@ class Language:
     """What it prepares holds a copy of them, and so is made again when the system's packages change."""
 
     check: Callable[[Toolchain, Files], Argv]
+    release_flags: Callable[[str], tuple[str, ...]] | None = None
+    """The flags that hold code to a version of the language. There are none for one that no flag selects."""
     syntax_only: bool = False
     """The check only parses the code, and so finds no unknown name and no wrong type."""
     compiling_runs_code: bool = False

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from store.migrations import merged_paths, settings, table_problems, typed_details
+from store.migrations import chains, merged_paths, settings, table_problems, typed_details
 
 APPLICATION_ID = 0x43457631
 STEPS = tuple(sorted(Path(__file__).parent.glob("[0-9][0-9][0-9]_*.sql")))
@@ -14,6 +14,7 @@ _CONVERSIONS = {
     "012_problems": table_problems.convert,
     "014_merging": merged_paths.convert,
     "017_settings": settings.convert,
+    "021_chains": chains.convert,
 }
 """The Python functions that run after a step's SQL."""
 _PORTABLE_FORMAT = 5

@@ -95,6 +95,8 @@ def for_job(language: Language, toolchain: Toolchain, job: Job) -> Toolchain:
         flags = (*execution.optimise, *flags)
     if execution and execution.current_standard and job.current_standard:
         flags = (execution.current_standard(toolchain), *flags)
+    if job.release and language.release_flags:
+        flags = (*flags, *language.release_flags(job.release))
     uses, project = uses_of(language, toolchain, job), toolchain.project if job.project else None
     return replace(toolchain, uses=uses, mode=job.mode, flags=flags, project=project)
 

@@ -24,6 +24,7 @@ HISTORY = History(
         code("3.14", r"^\s*except [\w.]+(?:, ?(?:\w+\.)*[A-Z]\w+)+:", "except without parentheses"),
         code("3.15", r"^\s*lazy (?:import|from) ", "lazy imports"),
         error("3.15", r"unpacking cannot be used in (?:dict )?comprehension", "unpacking in a comprehension"),
+        api("3.9", "zoneinfo graphlib .removeprefix .removesuffix functools.cache asyncio.to_thread"),
         api("3.10", "itertools.pairwise int.bit_count typing.TypeAlias typing.ParamSpec typing.TypeGuard"),
         api("3.11", "tomllib typing.Self typing.Never enum.StrEnum math.cbrt math.exp2 datetime.UTC"),
         api("3.11", "asyncio.TaskGroup asyncio.timeout operator.call typing.NotRequired"),

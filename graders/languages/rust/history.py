@@ -33,6 +33,8 @@ HISTORY = History(
         error("NIGHTLY", r"^\[E0(?:554|658)\]", "an unstable feature", if_asked=True),
         error("1.75", r"^\[E0706\]|^\[E0562\].*trait method", "async or impl Trait in a trait's method"),
         code("1.82", r"\bunsafe extern\b[^(]*\{|\+ use<|&raw (?:const|mut)\b", "new syntax"),
+        code("1.65", r"^\s*let [^=;]+=(?!.*\bif\b)[^;{}]+ else \{", "let-else"),
+        api("1.63", "thread.scope array.from_fn"),
         api("1.70", "sync.OnceLock cell.OnceCell io.IsTerminal .is_some_and .is_ok_and"),
         api("1.80", "sync.LazyLock cell.LazyCell .split_at_checked .take_if"),
         api("1.82", ".is_none_or iter.repeat_n"),

@@ -8,6 +8,9 @@ from graders.model.status import FAILED, Status
 from graders.replies.parsed import parse_reply
 from toolchains import languages
 
+_BROKEN_RULE = re.compile(r"(?m)^([^\s:]+):([1-9][0-9]{0,6}): error: ")
+"""How a scorer, which runs no compiler, points at a line."""
+
 
 def failing_lines(attempt: Attempt) -> dict[str, set[int]]:
     """Returns the numbers of the lines at which an attempt failed, by file name."""
@@ -22,6 +25,11 @@ def failing_lines(attempt: Attempt) -> dict[str, set[int]]:
         for error in shown or errors:
             if error.line:
                 lines.setdefault(error.file, set()).add(error.line)
+        return lines
+    for file, number in _BROKEN_RULE.findall(attempt.message):
+        if file in attempt.evidence.files and not outputs:
+            lines.setdefault(file, set()).add(int(number))
+    if lines:
         return lines
     mention = re.escape(attempt.evidence.file_name) + r"""["']?(?::|\(|[,:]? (?:on )?line )([0-9]{1,7})"""
     found = {int(number) for output in outputs for number in re.findall(mention, output)} - {0}

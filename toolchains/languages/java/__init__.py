@@ -118,6 +118,7 @@ LANGUAGE = Language(
     prepare=prepare,
     ecosystem=Ecosystem.JAVA,
     check=check,
+    release_flags=lambda version: ("--release", version.removeprefix("1.").partition(".")[0]),
     warm=warm,
     execution=Execution(
         build=build,

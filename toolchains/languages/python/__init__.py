@@ -120,6 +120,7 @@ LANGUAGE: Language = Language(
     ecosystem=Ecosystem.PYTHON,
     binary_interface=lambda toolchain: f"Python {'.'.join(map(str, toolchain.version[:2]))}",
     check=check,
+    release_flags=lambda version: (f"-Xrelease={version}",) if version.startswith("3.") else (),
     syntax_only=True,
     warm=lambda toolchain: Warm(_checker(toolchain), _checker(toolchain), megabytes=100),
     execution=Execution(

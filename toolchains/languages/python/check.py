@@ -1,6 +1,6 @@
 """Compiles each file without running it. Runs in the sandbox, under the Python being graded.
 
-Without arguments it stays, as a warm process.
+Without arguments it stays, as a warm process. With `-X release=3.8` it refuses later syntax.
 """
 
 import binascii
@@ -15,6 +15,10 @@ def check(name: str) -> bool:
         source = file.read()
     try:
         compile(source, name, "exec", dont_inherit=True)
+        if "release" in sys._xoptions:
+            import ast
+
+            ast.parse(source, name, feature_version=(3, int(str(sys._xoptions["release"]).split(".")[1])))
     except SyntaxError as error:
         print(f"{name}:{error.lineno or 1}: error: {type(error).__name__}: {error.msg}")
         if error.text:

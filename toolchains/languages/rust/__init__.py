@@ -11,6 +11,7 @@ from toolchains.language import (
     Packages,
     Toolchain,
     built_program,
+    parse_version,
 )
 from toolchains.libraries.library import Ecosystem
 from toolchains.outline import mask
@@ -37,6 +38,12 @@ def rustc(toolchain: Toolchain) -> Argv:
     edition = () if any(flag.startswith("--edition") for flag in toolchain.flags) else ("--edition=2021",)
     libraries = library_flags(toolchain)
     return [toolchain.compiler, *edition, "--crate-name=program", "-Awarnings", *libraries, *toolchain.flags]
+
+
+def _edition_of(version: str) -> tuple[str, ...]:
+    """The flag for the latest edition of a release that is older than the usual edition."""
+    release = parse_version(version)
+    return () if release >= (1, 56) else ("--edition=2018" if release >= (1, 31) else "--edition=2015",)
 
 
 def library_flags(toolchain: Toolchain) -> list[str]:
@@ -114,6 +121,7 @@ LANGUAGE = Language(
     ecosystem=Ecosystem.RUST,
     binary_interface=lambda toolchain: toolchain.label,
     check=check,
+    release_flags=_edition_of,
     execution=Execution(
         build=build,
         run=built_program,

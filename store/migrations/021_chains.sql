@@ -1,0 +1,1 @@
+-- A multi-level problem of MultiCodeIF keeps the labels of the levels before it. `chains.py` adds them.
