@@ -11,8 +11,8 @@ from sqlalchemy import delete, func, update
 from sqlmodel import col, select
 
 from graders.model.reply import Provenance
-from graders.model.status import UNDECIDED
-from store import bulk, runs
+from graders.model.status import UNDECIDED, Status
+from store import bulk, queue, runs
 from store.database import Session
 from store.filter_keys import among
 from store.filters import Filter
@@ -62,10 +62,23 @@ def postpone(session: Session, item_id: int) -> None:
     session.connection().execute(update(ItemRow).filter_by(id=item_id).values(id=last + 1))
 
 
-def conclude(session: Session, run_id: int, item_id: int, failure: str = "") -> None:
-    """Takes a request out of the queue, and counts it as answered or as failed."""
+def withdraw(session: Session, run_id: int, item_id: int) -> None:
+    """Takes a request out of the queue, as if it had never been there."""
+    queue.withdraw(session, (col(ItemRow.id) == item_id) & (col(ItemRow.run_id) == run_id))
+
+
+def conclude(
+    session: Session, run_id: int, item_id: int, failure: str = "", status: Status = Status.PASSED
+) -> None:
+    """Takes a request out of the queue, and counts it as answered or as failed.
+
+    A judge's request is counted by the `status` of its verdict.
+    """
+    status = Status.UNGRADED if failure else status
     if session.connection().execute(delete(ItemRow).filter_by(id=item_id, run_id=run_id)).rowcount:
-        runs.increase(session, run_id, done=1, passed=int(not failure), ungraded=int(bool(failure)))
+        runs.increase(
+            session, run_id, done=1, passed=int(status == Status.PASSED), ungraded=int(status in UNDECIDED)
+        )
         if failure:
             runs.change(session, run_id, note=failure)
         runs.finish_if_done(session, run_id)

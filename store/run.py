@@ -14,6 +14,7 @@ class RunKind(StrEnum):
     TRIAL = "trial"
     GENERATE = "generate"
     BUILD = "build"
+    JUDGE = "judge"
 
 
 class RunState(StrEnum):
@@ -69,4 +70,9 @@ class Run:
     @property
     def asks(self) -> bool:
         """Whether the run's items are requests to a model. Such a run has a process of its own."""
-        return self.kind in (RunKind.GENERATE, RunKind.BUILD)
+        return self.kind in (RunKind.GENERATE, RunKind.BUILD, RunKind.JUDGE)
+
+    @property
+    def gives_verdicts(self) -> bool:
+        """Whether it counts verdicts. A run that asks a model for replies counts its requests."""
+        return self.kind not in (RunKind.GENERATE, RunKind.BUILD)

@@ -385,10 +385,15 @@ class ItemRow(Numbered, table=True):
     lease: str | None = None
 
 
+IS_BY_JUDGE = sqlalchemy.text("graded_by = 'judge'")
+
+
 class AttemptRow(Numbered, table=True):
     """One verdict on one sample, with everything that produced it. The row is never changed."""
 
     __tablename__ = "attempt"
+    __table_args__ = (Index("attempt_question", "cache_key", sqlite_where=IS_BY_JUDGE),)
+
     sample_id: int = Field(foreign_key="sample.id", index=True)
     run_id: int | None = Field(default=None, foreign_key="run.id", index=True)
     trial: bool = False

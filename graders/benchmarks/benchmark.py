@@ -84,6 +84,15 @@ class Reader(Protocol):
         """Reads a file that fits. Raises BadFileError for a flawed one."""
         return None
 
+    def published_verdicts(
+        self, replies: Sequence[Reply], next_round: Sequence[Reply]
+    ) -> Mapping[str, Mapping[int, bool]]:
+        """What a round of self-repair shows of the publishers' verdicts on one group of the round before.
+
+        For each scorer, it says by a reply's index whether that passed.
+        """
+        return {}
+
 
 class Pairer(Protocol):
     """Finds the problem that a reply answers."""

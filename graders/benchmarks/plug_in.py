@@ -119,6 +119,12 @@ class PlugIn(Benchmark):
                 _require_distinct(each.records)
             return files
 
+    def published_verdicts(
+        self, replies: Sequence[Reply], next_round: Sequence[Reply]
+    ) -> Mapping[str, Mapping[int, bool]]:
+        shown = self._call_or_complain("published_verdicts", dict[str, dict[int, bool]], replies, next_round)
+        return dict(shown or {})
+
     def matcher(self, problems: Sequence[Problem], variant: str) -> Matcher:
         with self._guard("matcher"):
             inner = self._inner.matcher(problems, variant)

@@ -61,6 +61,7 @@ _RESERVED = {
     "the template repair",
     "the template edit",
     "the template infill",
+    "the template judge",
 }
 """The names of what serves every benchmark."""
 

@@ -8,6 +8,9 @@ from typing import Any
 _REPLACEMENTS = {"max_tokens": "max_completion_tokens", "temperature": "", "top_p": "", "stop": ""}
 _PARAMETER = re.compile(r"\b(?:max_tokens|temperature|top_p)\b|(?<=['\"`])stop(?=['\"`])")
 _UNSUPPORTED = re.compile(r"(?i)unsupported|n[o']t support|deprecated|\bonly\b.{0,40}\b(?:allowed|supported)")
+_ABOUT_A_SCHEMA = re.compile(
+    r"(?i)response.?(?:format|schema)|json.?(?:schema|mode)|structured.output|guided|grammar"
+)
 _REASONING_MODEL = re.compile(r"(?i)(?:.*[/:])?(?:o[1-9]|gpt-[5-9])\b")
 
 
@@ -31,6 +34,11 @@ def asked_for(complaint: str, base_url: str, model: str) -> Adaptation | None:
         return None
     replacement = _REPLACEMENTS[named[0]]
     return Adaptation(base_url, model, named[0], replacement) if replacement in complaint else None
+
+
+def without_schema(complaint: str, base_url: str, model: str) -> Adaptation | None:
+    """Returns the adaptation for a server that complains of structured output, in whatever words."""
+    return Adaptation(base_url, model, "response_format") if _ABOUT_A_SCHEMA.search(complaint) else None
 
 
 def by_name(model: str, reasoning_effort: object) -> list[Adaptation]:

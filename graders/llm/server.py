@@ -109,11 +109,16 @@ class Server:
 
     def _adapt(self, error: Exception, body: dict[str, Any], used: tuple[Adaptation, ...]) -> bool:
         """Learns from a complaint about a parameter, and returns whether the next try will differ."""
-        if not isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError):
+        if not isinstance(error, openai.APIStatusError):
             return False
         provider_said = responses.field_at(error.body, "metadata", "raw")  # as OpenRouter passes it on
         complaint = responses.complaint(provider_said or error.body)
-        wanted = adaptations.asked_for(complaint, self.settings.base_url, body.get("model", ""))
+        place, wanted = (self.settings.base_url, body.get("model", "")), None
+        if isinstance(error, openai.BadRequestError | openai.UnprocessableEntityError):
+            wanted = adaptations.asked_for(complaint, *place)
+        # A judge's schema is only an aid, but one that the user has given must be sent.
+        if wanted is None and "response_format" not in self.settings.extra:
+            wanted = adaptations.without_schema(complaint, *place)
         if wanted is None or wanted in used or wanted.parameter not in body:
             return False
         if wanted not in self.adaptations:

@@ -24,6 +24,8 @@ class Generation:
     """The model name under which samples are stored, if it differs from `model`."""
     samples: int = 1
     repair: bool = False
+    scorer: str = ""
+    """The scorer whose failures are repaired, or whose verdicts a judge gives."""
     style: str = "chat"
     edit_format: str = ""
     """For a project. By default a repair keeps that of the reply before it, and a first try takes `diff`."""

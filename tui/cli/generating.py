@@ -1,4 +1,4 @@
-"""The commands `generate`, `repair` and `templates`."""
+"""The commands `generate`, `repair`, `judge` and `templates`."""
 
 import math
 from collections.abc import Callable
@@ -33,8 +33,11 @@ def number_option(
     )
 
 
-def request_options(temperature: str, *, needs_model: bool = True) -> Callable[[F], F]:
-    """Returns a decorator that adds the options of `request_settings`, --detach and --no-sandbox."""
+def request_options(temperature: str, *, needs_model: bool = True, grades: bool = True) -> Callable[[F], F]:
+    """Returns a decorator that adds the options of `request_settings`, and --detach.
+
+    A command that `grades` the replies also gets --no-sandbox.
+    """
     above_0, folder = (
         click.FloatRange(0, min_open=True),
         click.Path(exists=True, file_okay=False, path_type=Path),
@@ -58,7 +61,7 @@ def request_options(temperature: str, *, needs_model: bool = True) -> Callable[[
         number_option("--rpm", above_0, "At most this many requests a minute."),
         number_option("--request-timeout", above_0, "Seconds to wait for a reply."),
         detach_option,
-        sandbox_option,
+        *([sandbox_option] if grades else []),
     ]
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
@@ -100,13 +103,53 @@ def generate(context: Context, /, **options: Any) -> None:
 
 @click.command()
 @_asking_options
+@click.option(
+    "--scorer", default="", metavar="NAME", help="Send back the failures by this scorer, such as constraint."
+)
 @click.pass_obj
-def repair(context: Context, /, **options: Any) -> None:
+def repair(context: Context, /, scorer: str, **options: Any) -> None:
     """Send failures back with their diagnostics, and store the replies as the next round.
 
     Takes this model's failures, unless the filter has model: or sample:.
     """
-    _ask(context, repair=True, **options)
+    from graders.workspace import scoring
+
+    _ask(context, repair=True, scorer=scoring.through(context.database, scorer).scorer, **options)
+
+
+@click.command()
+@request_options("By default 0.", grades=False)
+@where_option
+@click.option(
+    "--scorer", default="", metavar="NAME", help="Only this scorer's verdicts, or the name for a rubric's."
+)
+@click.option(
+    "--rubric",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A text that says what a reply must do to pass.",
+)
+@click.pass_obj
+def judge(
+    context: Context, /, selection: "Filter", rubric: Path | None, detach: bool, **options: Any
+) -> None:
+    """Ask a model for the verdicts that no rule can give, or judge any samples by your own rubric.
+
+    The key comes from OPENAI_API_KEY. The same command resumes an unfinished run, and asks again only for
+    what was left ungraded.
+    """
+    from graders.workspace.judging import rubric_files, starting
+    from tui.cli import output
+
+    if not options["base_url"]:
+        raise click.UsageError("Missing option '--base-url'.")
+    if rubric and not options["scorer"]:
+        raise click.UsageError("--rubric needs a name for its verdicts, such as --scorer readable.")
+    text = rubric_files.read(rubric) if rubric else ""
+    started = starting.start(context.database, selection, request_settings(**options), text)
+    output.say(*started.notes)
+    if started.runs:
+        follow(context, started.runs, detach=detach)
 
 
 @click.command()

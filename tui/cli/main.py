@@ -112,6 +112,7 @@ for command in (
     evaluating.evaluate,
     generating.generate,
     generating.repair,
+    generating.judge,
     generating.templates,
     building.build,
     runs.grade,

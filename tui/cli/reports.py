@@ -187,7 +187,7 @@ def compare(
 @json_option
 @click.pass_obj
 def published(context: Context, selection: "Filter", as_json: bool) -> None:
-    """Show the published score, ours, and the differences by cause."""
+    """Show the published score, ours, the differences by cause, and how far a judge agrees."""
     from graders.workspace.analysis import published as analysis
     from graders.workspace.exporting.rows import agreement_row
     from tui.cli import output
@@ -196,13 +196,18 @@ def published(context: Context, selection: "Filter", as_json: bool) -> None:
         found = analysis.agreements(session, selection)
     if as_json:
         output.json_lines(map(agreement_row, found))
-    elif found:
-        output.table(analysis.HEADINGS, [each.texts() for each in found], right=analysis.HEADINGS[2:])
+        return
+    if cells := [each.texts() for each in found if each.has_published]:
+        output.table(analysis.HEADINGS, cells, right=analysis.HEADINGS[2:])
         if rows := [(*each.texts()[:2], *row) for each in found for row in each.difference_texts()]:
             click.echo()
             output.table((*analysis.HEADINGS[:2], *analysis.DIFFERENCE_HEADINGS), rows, right=["samples"])
-    else:
+    elif not found:
         output.say(analysis.NONE)
+    if judges := [(*check, *own.texts()) for check, own in analysis.of_judges(found).items()]:
+        if cells:
+            click.echo()
+        output.table(analysis.JUDGE_HEADINGS, judges, right=analysis.JUDGE_HEADINGS[2:])
 
 
 def print_scores(

@@ -189,6 +189,7 @@ def cancel(context: Context, run_ids: Sequence[int]) -> None:
 
 def follow(context: Context, started: Sequence["Run"], *, detach: bool = False, resumed_by: str = "") -> None:
     """Shows the progress of runs until they end, and then their outcome. Ctrl+C pauses them."""
+    from graders.workspace import scoring
     from graders.workspace.running import control, process_locks, progress
     from store.run import RunKind, RunState
     from tui.cli import output
@@ -221,7 +222,11 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False, 
         how = "the same command" if asks else resumed_by or f"`codeeval-tui {command}`"
         output.say(f"Paused. The work so far is kept; {how} resumes.")
         raise click.exceptions.Exit(INTERRUPTED) from None
-    output.say(f"{progress.tally(ended)}.", *progress.why_ungraded(context.database, ids))
+    is_judge = started[0].kind == RunKind.JUDGE
+    views = scoring.every(context.database) if is_judge else [context.database]
+    output.say(
+        f"{progress.tally(ended)}.", *(line for view in views for line in progress.why_ungraded(view, ids))
+    )
     output.say(*(remark for run in ended for remark in progress.remarks(run)))
     with context.database.read() as session:
         output.say(*filter(None, (progress.what_changed(session, run) for run in ended)))
@@ -229,7 +234,9 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False, 
         raise UserError(
             f"Run {stopped[0].id} was {stopped[0].state} before its end. {stopped[0].note}".strip()
         )
-    if asks and ended[0].ungraded:
+    if is_judge and ended[0].note:
+        raise FailedRequestsError("Some questions got no verdict, and the same command asks them again.")
+    if asks and not is_judge and ended[0].ungraded:
         raise FailedRequestsError(
             f"Some requests failed, and the same command makes them again. {ended[0].note}"
         )

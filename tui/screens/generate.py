@@ -1,5 +1,6 @@
 """Asking a model for replies, or to repair its failures."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from textual.app import ComposeResult
@@ -29,6 +30,7 @@ class GenerateDialog(Dialog):
 
     def __init__(self, current: Filter, *, repair: bool = False) -> None:
         super().__init__("Self-repair" if repair else "Generate", "Enter starts · ↑↓ field · Esc cancels")
+        self._scorer = self.app.database.scorer if repair else ""
         earlier = (run.settings for run in self.app.pulse.runs if run.kind == RunKind.GENERATE)
         self._last = last = replace(Generation.of(next(earlier, {"model": ""})), repair=repair, name="")
         self._server = Line(last.base_url, f"such as http://127.0.0.1:8000/v1, with {KEY_VARIABLE}")
@@ -81,11 +83,16 @@ class GenerateDialog(Dialog):
             return
 
         def summary(session: Session) -> str:
-            plan, warnings = (
-                planning.plan(session, chosen, settings),
-                starting.warnings(session, chosen, settings),
+            database = session.database
+            with database.main.read() if database.scorer else nullcontext(session) as whole:
+                plan, warnings = (
+                    planning.plan(whole, chosen, settings),
+                    starting.warnings(whole, chosen, settings),
+                )
+            whose = f", for the failures by {settings.scorer}" if settings.scorer else ""
+            return " ".join(
+                [f"{counted(len(plan.wanted), 'request')} to make{whose}.", *plan.notes, *warnings]
             )
-            return " ".join([f"{counted(len(plan.wanted), 'request')} to make.", *plan.notes, *warnings])
 
         self._loader.load(summary, self._say, self._say)
 
@@ -98,7 +105,7 @@ class GenerateDialog(Dialog):
         except ExpectedError as error:
             self.show_error(error)
             return
-        database = self.app.database
+        database = self.app.database.main
 
         def start() -> str:
             started = starting.generate(database, chosen, settings, Settings())
@@ -123,6 +130,7 @@ class GenerateDialog(Dialog):
             base_url=self._server.value.strip(),
             model=self._model.value.strip(),
             repair=self._last.repair,
+            scorer=self._scorer,
             samples=int(number_in(self._samples, "Samples", 1, MAX_SAMPLES) or 1),
             style=style,
             edit_format=edit_format,

@@ -16,6 +16,7 @@ from toolchains.errors import ExpectedError
 from tui.screens.evaluate import EvaluateDialog
 from tui.screens.export import ExportDialog
 from tui.screens.generate import GenerateDialog
+from tui.screens.judge import JudgeDialog
 from tui.screens.new_run import RunDialog
 from tui.shell import Pulse, Shell
 from tui.widgets.key_bar import KeyBar
@@ -31,6 +32,7 @@ IMPORT = Binding("i", "app.open('import')", "Import", tooltip="Import files")
 NEW_RUN = Binding("n", "new_run", "New run", tooltip="Grade what is pending or ungraded")
 REGRADE = Binding("U", "regrade", "Regrade", tooltip="Grade again the verdicts that older rules gave")
 GENERATE = Binding("N", "generate", "Generate", tooltip="Ask a model for replies, or write a batch file")
+JUDGE = Binding("Q", "judge", "Judge", tooltip="Question a model for verdicts, also by your own rubric")
 EVALUATE = Binding(
     "E", "evaluate", "Evaluate", tooltip="Open a run file: get its datasets, generate and grade"
 )
@@ -56,6 +58,7 @@ EVERYWHERE = (
     NEW_RUN,
     REGRADE,
     GENERATE,
+    JUDGE,
     EVALUATE,
     RUNS,
     TREND,
@@ -186,6 +189,9 @@ class Page(Screen[None]):
 
     def action_generate(self) -> None:
         self.app.push_screen(GenerateDialog(self.selection.without("model", "variant")))
+
+    def action_judge(self) -> None:
+        self.app.push_screen(JudgeDialog(self.selection))
 
     def action_evaluate(self) -> None:
         self.app.push_screen(EvaluateDialog())

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from graders.model.text import natural
 from graders.workspace.analysis import published
-from graders.workspace.analysis.published import Agreement, Difference
+from graders.workspace.analysis.published import Agreement, Check, Difference, JudgeAgreement
 from store.filters import Filter
 from tui import look, names
 from tui.screens import page, triage
@@ -31,6 +31,8 @@ class PublishedScreen(triage.FilteredPage):
     def __init__(self, current: Filter) -> None:
         super().__init__(current)
         self._rows: list[tuple[Agreement, Difference | None]] = []
+        self._judges: list[tuple[Check, JudgeAgreement]] = []
+        """Their rows come first."""
         self._grid, self._details = Grid(), Lines("Counting…", classes="details")
 
     def body(self) -> ComposeResult:
@@ -41,14 +43,18 @@ class PublishedScreen(triage.FilteredPage):
         self.loader.load(lambda session: published.agreements(session, current), self._take)
 
     def action_samples(self) -> None:
-        if self._rows:
-            agreement, difference = self._rows[self._grid.row]
+        if self._grid.row < len(self._judges):
+            self.app.list_samples(self._judges[self._grid.row][0].selection() & self.selection)
+        elif self._rows:
+            agreement, difference = self._rows[self._grid.row - len(self._judges)]
             self.app.list_samples(agreement.selection(difference) & self.selection)
 
     def _take(self, found: list[Agreement]) -> None:
+        self._judges = list(published.of_judges(found).items())
         self._rows = [
             (each, difference)
             for each in sorted(found, key=lambda each: (each.cell.benchmark, natural(each.cell.model)))
+            if each.has_published
             for difference in (None, *(difference for difference, _ in each.differences.most_common()))
         ]
         self.redraw()
@@ -56,7 +62,8 @@ class PublishedScreen(triage.FilteredPage):
     def redraw(self) -> None:
         group = max((len(agreement.cell.label) for agreement, _ in self._rows), default=0)
         models = names.fit({each.cell.model for each, _ in self._rows}, max(16, self.size.width - 42 - group))
-        rows = [_cells(each, difference, models[each.cell.model]) for each, difference in self._rows]
+        rows = [_judge_cells(*each) for each in self._judges]
+        rows += [_cells(each, difference, models[each.cell.model]) for each, difference in self._rows]
         columns = fitted(_HEADINGS, [row[1:] for row in rows], right=_HEADINGS)
         room = max(20, self._grid.room - 1 - sum(column.width + 1 for column in columns))
         width = min(room, max((row[0].cell_len for row in rows), default=0) + 2)
@@ -65,10 +72,13 @@ class PublishedScreen(triage.FilteredPage):
         )
 
     def on_grid_moved(self) -> None:
+        if self._grid.row < len(self._judges):
+            self._details.show(_judge_details(*self._judges[self._grid.row]))
+            return
         if not self._rows:
             self._details.show(published.NONE)
             return
-        agreement, difference = self._rows[self._grid.row]
+        agreement, difference = self._rows[self._grid.row - len(self._judges)]
         cell, count = agreement.cell, agreement.differences.total()
         undecided = f"{agreement.undecided:,} ungraded or pending are left out" if agreement.undecided else ""
         self._details.show(
@@ -78,6 +88,22 @@ class PublishedScreen(triage.FilteredPage):
                 look.line(difference.reason if difference else "", look.QUIET),
             )
         )
+
+
+def _judge_cells(check: Check, agreement: JudgeAgreement) -> list[Text]:
+    verdicts, share, *_ = agreement.texts()
+    title = f"judge against {check.against} · {check.judge}"
+    return [look.line(title, "bold"), Text(verdicts), Text(), Text(), Text(share)]
+
+
+def _judge_details(check: Check, agreement: JudgeAgreement) -> Text:
+    verdicts, share, kappa, passes, fails = agreement.texts()
+    other = "your overrides" if check.against == published.OVERRIDES else "the publishers"
+    return look.lines(
+        look.line(f"The judge {check.judge} agrees with {other} on {share} of {verdicts}"),
+        look.line(f"It passes {passes} that {other} fail, and fails {fails} that they pass"),
+        look.line(f"Cohen's kappa is {kappa}, where 1 is full agreement and 0 is chance", look.QUIET),
+    )
 
 
 def _cells(agreement: Agreement, difference: Difference | None, model: str) -> list[Text]:

@@ -108,5 +108,5 @@ def _row(run: Run, bar_width: int) -> list[Text]:
         look.bar(run.done / run.total if run.total else 1, bar_width),
         Text(f"{run.done}/{run.total}"),
         Text(f"{progress.time_left([run]):7}"),
-        *(Text("" if run.asks else str(count), colour) for count, colour in verdicts),
+        *(Text(str(count) if run.gives_verdicts else "", colour) for count, colour in verdicts),
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from graders.benchmarks.benchmark import Benchmark, GradingContext, Matcher
-from graders.benchmarks.multicodeif import exports, pairing, reading, variants
+from graders.benchmarks.multicodeif import exports, pairing, published, reading, variants
 from graders.benchmarks.reading import Groups, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
 from graders.judges import compilation
@@ -34,6 +34,11 @@ class MultiCodeIF(Benchmark):
 
     def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
         return reading.read_replies(file, context)
+
+    def published_verdicts(
+        self, replies: Sequence[Reply], next_round: Sequence[Reply]
+    ) -> Mapping[str, Mapping[int, bool]]:
+        return {"constraint": dict(published.verdicts(replies, next_round))}
 
     def matcher(self, problems: Sequence[Problem], variant: str) -> Matcher:
         return pairing.matcher(problems, variant)

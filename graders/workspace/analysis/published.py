@@ -1,19 +1,23 @@
 """Our verdicts beside those that came with the replies."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
+from graders.model import fingerprint
 from graders.model.score import PRIVATE, PUBLIC, Cell
 from graders.model.status import UNDECIDED, Status
-from store import tallies
+from store import judging, tallies
 from store.database import Session
 from store.filters import CELL, Filter, where
 
 HEADINGS = ("model", "group", "samples", "published", "ours", "agree", "undecided")
 DIFFERENCE_HEADINGS = ("samples", "published", "ours", "cause")
+JUDGE_HEADINGS = ("judge", "against", "verdicts", "agree", "kappa", "passes more", "fails more")
+PUBLISHED, OVERRIDES = "published", "overrides"
 NONE = "No selected sample has a published verdict. Import a benchmark's file of results."
 
 
@@ -33,9 +37,68 @@ class Difference(NamedTuple):
         return "only the public tests are imported" if self.public_only else "no test fails here"
 
 
+class Check(NamedTuple):
+    """A judge, and the verdicts that its own are held against: PUBLISHED or OVERRIDES."""
+
+    judge: str
+    against: str
+
+    def selection(self) -> Filter:
+        own = where("graded_by", "judge")
+        return own & (
+            where("overridden", "yes")
+            if self.against == OVERRIDES
+            else where("published", "passed", "failed")
+        )
+
+
+@dataclass
+class JudgeAgreement:
+    """How a judge's verdicts compare with others on the same samples."""
+
+    pairs: Counter[tuple[bool, bool]] = field(default_factory=Counter)
+    """The number of samples, by whether the judge passes them and whether the other side does."""
+
+    @property
+    def verdicts(self) -> int:
+        return self.pairs.total()
+
+    @property
+    def passes_more(self) -> int:
+        return self.pairs[True, False]
+
+    @property
+    def fails_more(self) -> int:
+        return self.pairs[False, True]
+
+    @property
+    def share(self) -> float:
+        return (self.verdicts - self.passes_more - self.fails_more) / self.verdicts
+
+    @property
+    def kappa(self) -> float | None:
+        """Cohen's kappa, which is 1 for full agreement and 0 for chance. None if all verdicts are alike."""
+        own, other = (
+            (self.pairs[True, True] + more) / self.verdicts for more in (self.passes_more, self.fails_more)
+        )
+        chance = own * other + (1 - own) * (1 - other)
+        return (self.share - chance) / (1 - chance) if chance < 1 else None
+
+    def texts(self) -> tuple[str, ...]:
+        """Its figures, in the order of JUDGE_HEADINGS."""
+        kappa = "-" if self.kappa is None else f"{self.kappa:z.2f}"
+        return (
+            f"{self.verdicts:,}",
+            f"{self.share:.1%}",
+            kappa,
+            f"{self.passes_more:,}",
+            f"{self.fails_more:,}",
+        )
+
+
 @dataclass
 class Agreement:
-    """The samples of one cell that have a published verdict.
+    """The samples of one cell that have a published verdict, or an override of a judge's.
 
     The scores leave the undecided ones out, and weigh problems equally. Ours counts what the harness would.
     """
@@ -47,6 +110,11 @@ class Agreement:
     our_weight: Fraction = Fraction()
     undecided: int = 0
     differences: Counter[Difference] = field(default_factory=Counter)
+    judges: defaultdict[Check, JudgeAgreement] = field(default_factory=lambda: defaultdict(JudgeAgreement))
+
+    @property
+    def has_published(self) -> bool:
+        return bool(self.samples or self.undecided)
 
     @property
     def shares(self) -> tuple[float | None, ...]:
@@ -105,4 +173,20 @@ def agreements(session: Session, selection: Filter) -> list[Agreement]:
             public_only = row.status == Status.PASSED and PUBLIC in suites and PRIVATE not in suites
             difference = Difference(row.published, row.status, row.cause, public_only)
             agreement.differences[difference] += row.samples
+    for count in judging.counts(session, selection) if session.database.scorer else ():
+        cell, judge = Cell(*count.cell), fingerprint.decoded(count.graded_with)["judge"]
+        override = None if count.override in (None, *UNDECIDED) else count.override == Status.PASSED
+        for against, passed in ((PUBLISHED, count.published), (OVERRIDES, override)):
+            if passed is not None:
+                own = found.setdefault(cell, Agreement(cell)).judges[Check(judge, against)]
+                own.pairs[count.passed, passed] += count.samples
     return [found[cell] for cell in sorted(found)]
+
+
+def of_judges(cells: Iterable[Agreement]) -> dict[Check, JudgeAgreement]:
+    """Sums up each judge's agreement over some cells."""
+    summed: defaultdict[Check, JudgeAgreement] = defaultdict(JudgeAgreement)
+    for cell in cells:
+        for check, agreement in cell.judges.items():
+            summed[check].pairs += agreement.pairs
+    return dict(sorted(summed.items()))

@@ -221,4 +221,15 @@ def agreement_row(agreement: Agreement) -> dict[str, Any]:
             {"published": each.published, "status": each.status, "cause": each.reason, "count": count}
             for each, count in agreement.differences.most_common()
         ],
+        "judges": [
+            {
+                **check._asdict(),
+                "verdicts": own.verdicts,
+                "agreement": own.share,
+                "kappa": own.kappa,
+                "passes_more": own.passes_more,
+                "fails_more": own.fails_more,
+            }
+            for check, own in sorted(agreement.judges.items())
+        ],
     }

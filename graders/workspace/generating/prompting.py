@@ -5,16 +5,18 @@ from typing import Protocol
 
 from graders.benchmarks import registry
 from graders.languages import names
+from graders.llm.questions import reasons_in
 from graders.llm.requests import Request
 from graders.llm.settings import Generation
 from graders.llm.templates import Rendered
 from graders.model.errors import UserError
+from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem, Supplement
 from graders.model.sample import Case
 from graders.model.status import FAILED, Status
 from graders.replies.answer import answer_of
 from graders.workspace.generating import edit_requests, template_files
-from graders.workspace.generating.wanted_replies import WantedReply
+from graders.workspace.generating.wanted_replies import WantedReply, through
 from store import cases, problems, supplements
 from store.database import Session
 
@@ -58,7 +60,9 @@ class BenchmarkPrompter:
         return Request.of(self._settings, rendered, wanted.blank(problem.prompt))
 
     def _repair(self, session: Session, wanted: WantedReply, sample_id: int) -> Request:
-        if (failed := cases.by_id(session, [sample_id]).get(sample_id)) is None:
+        with through(session, wanted.scorer) as view:
+            failed = cases.by_id(view, [sample_id]).get(sample_id)
+        if failed is None:
             raise GoneError(wanted)
         reply = failed.reply
         problem = failed.problem or Problem(
@@ -114,4 +118,6 @@ def _diagnostics(case: Case) -> str:
         return "The reply was judged to be wrong."
     if case.sample.status == Status.WRONG_ANSWER and case.attempt.answer:
         return "The answer is wrong."
+    if case.attempt.graded_by == GradedBy.JUDGE:
+        return reasons_in(case.attempt.message)[:_DIAGNOSTIC_CHARACTERS]
     return case.attempt.message[:_DIAGNOSTIC_CHARACTERS]

@@ -29,6 +29,7 @@ class Started(NamedTuple):
 
 def generate(database: Database, selection: Filter, settings: Generation, grading: Settings) -> Started:
     """Starts generating. An unfinished run for the same replies is resumed, under these settings."""
+    database = database.main
     require_url(settings.base_url)
     control.require_a_place(grading)
     with database.write() as session:
@@ -66,7 +67,8 @@ def settled(
 
 def _nothing_to_do(settings: Generation) -> str:
     if settings.repair:
-        return f"No failure of {settings.stored_name} here lacks its next round."
+        by_scorer = f" by {settings.scorer}" if settings.scorer else ""
+        return f"No failure of {settings.stored_name}{by_scorer} here lacks its next round."
     return f"{settings.stored_name} has a reply to every one of these problems."
 
 
@@ -92,7 +94,7 @@ def extra_fields(text: str) -> dict[str, Any]:
 
 def _unfinished(session: Session, selection: Filter, settings: Generation) -> Run | None:
     def aim(own: Generation) -> tuple[object, ...]:
-        return own.stored_name, own.samples, own.repair
+        return own.stored_name, own.samples, own.repair, own.scorer
 
     same = (
         run

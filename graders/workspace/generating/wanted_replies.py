@@ -1,6 +1,7 @@
 """The replies that are wanted, each named by the sample that it will become."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 from graders.benchmarks import registry
@@ -34,6 +35,8 @@ class WantedReply:
     """The id of the failed sample that this reply is to repair, if any."""
     replaces: int | None = None
     """The id of the cut-off sample whose place it takes, if any."""
+    scorer: str = ""
+    """The scorer by whose verdict the sample to repair has failed, unless it is the main one."""
 
     @classmethod
     def of(cls, problem: ProblemOutline, model: str, n: int) -> "WantedReply":
@@ -67,6 +70,11 @@ class WantedReply:
     @property
     def identity(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in replies.IDENTITY}
+
+
+def through(session: Session, scorer: str) -> AbstractContextManager[Session]:
+    """Returns a session for reading a scorer's verdicts. For the main ones, it is the same session."""
+    return session.database.through(scorer).read() if scorer else nullcontext(session)
 
 
 def require_model(settings: Generation) -> None:
@@ -131,7 +139,8 @@ def _repairs(session: Session, selection: Filter, settings: Generation) -> list[
     Only this model's failures are taken, unless the filter names models or samples.
     """
     whose = Filter() if selection.mentions("model", "sample") else where("model", settings.stored_name)
-    failed = (case.sample for case in cases.selected(session, selection & whose & where("status", "failed")))
+    with through(session, settings.scorer) as view:
+        failed = [case.sample for case in cases.selected(view, selection & whose & where("status", "failed"))]
     return [
         WantedReply(
             *(
@@ -142,6 +151,7 @@ def _repairs(session: Session, selection: Filter, settings: Generation) -> list[
                 s.fixed_language,
             ),
             *(s.key, s.n, s.position, s.problem_id, s.id),
+            scorer=settings.scorer,
         )
         for s in failed
     ]

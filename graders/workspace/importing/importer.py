@@ -24,7 +24,7 @@ from graders.model.text import natural, storable
 from graders.workspace import scoring
 from graders.workspace.exporting import portable
 from graders.workspace.generating import batches
-from graders.workspace.importing import generations, holders, leftovers, merging
+from graders.workspace.importing import generations, holders, leftovers, merging, published_verdicts
 from graders.workspace.importing.destination import Destination
 from graders.workspace.importing.report import Report, Taken
 from graders.workspace.importing.storing_problems import ProblemStoring
@@ -82,6 +82,7 @@ def import_locations(
         importer.take(location, importer.as_replies)
     with database.write() as session:
         scoring.enrol(session)
+        published_verdicts.keep(session, report.taken)
     progress(len(distinct), len(distinct))
     report.taken = sorted(map(importer.replies.named, report.taken), key=lambda taken: taken.path)
     return report

@@ -21,6 +21,7 @@ from toolchains.errors import ExpectedError, reason
 _GENERATION_MODULES: dict[str, str] = {
     RunKind.GENERATE: "graders.workspace.generating.process",
     RunKind.BUILD: "graders.workspace.building.builder",
+    RunKind.JUDGE: "graders.workspace.judging.process",
 }
 
 

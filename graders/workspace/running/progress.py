@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from graders.llm import adaptations
 from graders.llm.adaptations import Adaptation
 from graders.model.text import counted
+from graders.workspace import scoring
 from store import queue, tallies
 from store.database import Database, Session
 from store.filters import where
@@ -47,16 +48,22 @@ def foremost(runs: Sequence[Run]) -> Sequence[Run]:
 
 
 def activity(run: Run) -> str:
-    doing: dict[str, str] = {RunKind.GENERATE: "generating", RunKind.BUILD: "building"}
+    doing: dict[str, str] = {
+        RunKind.GENERATE: "generating",
+        RunKind.BUILD: "building",
+        RunKind.JUDGE: "judging",
+    }
     return doing.get(run.kind, "grading")
 
 
 def tally(runs: Sequence[Run]) -> str:
     """Sums up the runs' results so far, such as "12 passed, 3 failed, 0 ungraded"."""
     steps = [run.settings["step"] for run in runs if run.settings.get("step")]
-    asking = [run for run in runs if run.asks and (run.total or len(runs) == 1)]
-    grading = [run for run in runs if not run.asks]
-    counts = (words(own) for own, words in ((asking, _replies), (grading, _verdicts)) if own)
+    asking = [run for run in runs if not run.gives_verdicts and (run.total or len(runs) == 1)]
+    grading = [run for run in runs if run.gives_verdicts]
+    judging = [run for run in runs if run.kind == RunKind.JUDGE]
+    parts = ((asking, _replies), (grading, _verdicts), (judging, _tokens))
+    counts = (words(own) for own, words in parts if own)
     preparing = (run.preparing for run in runs if run.preparing and run.state == RunState.ACTIVE)
     return "; ".join([*steps, *dict.fromkeys(preparing), *counts])
 
@@ -67,13 +74,17 @@ def _sums(runs: Sequence[Run], *names: str) -> list[int]:
 
 def _replies(runs: Sequence[Run]) -> str:
     replies, cut_off, failed = _sums(runs, "passed", "cut_off", "ungraded")
-    sent, received = _sums(runs, "prompt_tokens", "reply_tokens")
     parts = [counted(replies, "reply", "replies")]
     if cut_off:
         parts.append(f"{cut_off:,} cut off")
     if failed:
         parts.append(counted(failed, "failed request"))
-    return ", ".join([*parts, f"{sent:,} tokens in and {received:,} out"])
+    return ", ".join([*parts, _tokens(runs)])
+
+
+def _tokens(runs: Sequence[Run]) -> str:
+    sent, received = _sums(runs, "prompt_tokens", "reply_tokens")
+    return f"{sent:,} tokens in and {received:,} out"
 
 
 def remarks(run: Run) -> list[str]:
@@ -99,7 +110,7 @@ def _verdicts(runs: Sequence[Run]) -> str:
 
 def waiting(runs: Sequence[Run]) -> str:
     """Says how much the runs still have to do, such as "40 samples"."""
-    nouns: dict[str, str] = {RunKind.CHECK: "problem", RunKind.GENERATE: "request"}
+    nouns: dict[str, str] = {RunKind.CHECK: "problem", RunKind.GENERATE: "request", RunKind.JUDGE: "verdict"}
     return counted(sum(run.total - run.done for run in runs), nouns.get(runs[0].kind, "sample"))
 
 
@@ -119,8 +130,18 @@ def why_ungraded(database: Database, run_ids: Sequence[int], most: int = 8) -> l
     return [f"  {count:,} ungraded: {summary}" for summary, count in reasons[:most]]
 
 
+def _left_to_earlier_judges(database: Database, run: Run) -> str:
+    kept = 0
+    for view in scoring.every(database)[1:]:
+        with view.read() as session:
+            kept += queue.kept_verdicts(session, run.id)
+    return f"An earlier judge's or rubric's verdict stays on {counted(kept, 'sample')}." if kept else ""
+
+
 def what_changed(session: Session, run: Run, most: int = 4) -> str:
-    """Says how a rerun, regrading or trial changed the verdicts. For any other run, the result is empty."""
+    """Says how a rerun, regrading or trial changed the verdicts, or which ones a judge has failed to."""
+    if run.kind == RunKind.JUDGE and run.ungraded:
+        return _left_to_earlier_judges(session.database, run)
     if run.kind not in (RunKind.RERUN, RunKind.REGRADE, RunKind.TRIAL):
         return ""
     transitions = queue.transitions(session, [run.id])

@@ -1,0 +1,36 @@
+"""Keeping the publishers' verdicts that only a later round of self-repair shows."""
+
+from collections.abc import Iterable
+
+from graders.benchmarks import registry
+from graders.benchmarks.benchmark import Benchmark, Reader
+from graders.model.sample import Case
+from graders.workspace.importing.report import Taken
+from store import cases, scorers, tallies
+from store.database import Session
+from store.filters import Filter, where
+
+
+def keep(session: Session, taken: Iterable[Taken]) -> None:
+    """Reads the rounds of the models that have just arrived, since any round may be the last to come."""
+    for name, model in sorted({(file.benchmark, file.model) for file in taken if file.model}):
+        benchmark = registry.get(name)
+        if type(benchmark).published_verdicts is not Reader.published_verdicts:
+            _keep_of_model(session, benchmark, where("benchmark", name) & where("model", model))
+
+
+def _keep_of_model(session: Session, benchmark: Benchmark, own: Filter) -> None:
+    def read(variant: str, group: str) -> list[Case]:
+        return list(cases.selected(session, own & where("variant", variant) & where("group", group)))
+
+    files = {(row.variant, row.group) for row in tallies.count_by(session, own, "variant", "group")}
+    for variant, group in sorted(files):
+        if (following := benchmark.repair_variant(variant), group) in files:
+            earlier, later = read(variant, group), read(following, group)
+            shown = benchmark.published_verdicts(
+                [each.reply for each in earlier], [each.reply for each in later]
+            )
+            for scorer in shown.keys() & scorers.names(session):
+                passed = shown[scorer]
+                by_sample = {case.sample.id: passed[n] for n, case in enumerate(earlier) if n in passed}
+                scorers.set_published(session, scorer, by_sample)

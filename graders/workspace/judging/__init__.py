@@ -1,0 +1,1 @@
+"""Asking a model for the verdicts that no rule can give."""
