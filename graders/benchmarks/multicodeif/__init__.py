@@ -1,4 +1,4 @@
-"""MultiCodeIF, graded by whether the reply's code compiles."""
+"""MultiCodeIF, graded by whether the reply's code compiles, and scored by whether it obeys its constraint."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,8 +11,10 @@ from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem
 from graders.model.reply import Reply
 from graders.model.rounds import next_round
+from graders.model.score import Metric, Metrics, Score
 from graders.model.verdict import Grading, Verdict
 from graders.replies.language import Resolution, resolve
+from graders.scorers.scorer import Scorer
 
 
 class MultiCodeIF(Benchmark):
@@ -61,6 +63,20 @@ class MultiCodeIF(Benchmark):
     def grade(self, reply: Reply, problem: Problem | None, context: GradingContext) -> Grading | Verdict:
         prompt = problem.prompt if problem else reply.prompt
         return compilation.grade(reply.text, context.language, context.seconds, prompt)
+
+    def scorers(self, problem: Problem | None) -> Sequence[Scorer]:
+        from graders.benchmarks.multicodeif.constraint import ConstraintScorer  # most commands need no rules
+
+        return (ConstraintScorer(),)
+
+    def metrics(self, group: str, score: Score) -> Metrics | None:
+        """The soft and the hard score, where replies are held to several constraints each."""
+        if not any(total > 1 for _, total in score.test_weights):
+            return None
+        met = sum(weight * passed / total for (passed, total), weight in score.test_weights.items())
+        return Metrics(
+            (Metric("soft", "soft", float(met / score.trials)), Metric("hard", "hard", score.score))
+        )
 
     def grade_edited(
         self, reply: Reply, problem: Problem | None, context: GradingContext, files: Mapping[str, str]

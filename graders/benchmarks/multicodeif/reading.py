@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from graders.benchmarks import samples
@@ -23,6 +24,8 @@ class Constraint(Details):
 
     category: str
     constraint: str
+    earlier: tuple[str, ...] = ()
+    """The labels of the levels before it, which a multi-level reply is held to as well."""
 
 
 def fit_problems(file: InputFile) -> int:
@@ -72,24 +75,35 @@ def _response(record: object) -> object:
 
 def read_problems(file: InputFile) -> ProblemFile:
     dataset = variants.of_folder(next(iter(file.location.folders), ""))
+    return ProblemFile(problems_in(file.records, dataset, file.location.stem))
+
+
+def problems_in(records: Sequence[object], dataset: str, group: str) -> list[Problem]:
     problems: dict[str, Problem] = {}
-    for entry in entries(file.records):
+    chain: list[str] = []
+    for entry in entries(records):
         key = entry.key() if "id" in entry.fields else str(entry.position + 1)
         if key in problems:
             raise entry.error(f"the id {key} is used twice")
-        answer = entry.fields.get("answer")
+        answer, level = entry.fields.get("answer"), entry.text("level")
+        asked = Constraint(category=entry.text("category"), constraint=entry.text("constraint"))
+        chain = chain if level == str(len(chain)) else []
+        if chain:
+            asked = Constraint(category=asked.category, constraint=asked.constraint, earlier=tuple(chain))
         problems[key] = Problem(
             dataset=dataset,
-            group=file.location.stem,
+            group=group,
             key=key,
-            level=entry.text("level"),
+            level=level,
             prompt=entry.nonblank_text("prompt"),
             reference=storable(json.dumps(answer))
             if isinstance(answer, list | dict)
             else entry.text("answer"),
-            details=Constraint(category=entry.text("category"), constraint=entry.text("constraint")).stored(),
+            details=asked.stored(),
         )
-    return ProblemFile(list(problems.values()))
+        if level == str(len(chain)):
+            chain.append(problems[key].reference)
+    return list(problems.values())
 
 
 def read_replies(file: InputFile, context: ImportContext) -> ReplyFile:

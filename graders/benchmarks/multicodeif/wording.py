@@ -1,0 +1,55 @@
+"""What a prompt says, as far as that decides how its label is to be read."""
+
+import re
+from functools import cached_property
+
+from graders.languages import names
+from graders.languages.vocabulary import last_part, plain
+
+_OTHER_WORDS = {
+    "dict": ("hashmap",),
+    "vec": ("vector",),
+    "unorderedmap": ("hashmap", "hashtable"),
+    "unorderedset": ("hashset",),
+    "heapq": ("heap", "priorityqueue"),
+}
+"""What prompts call some types."""
+_SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+class Wording:
+    """A prompt, read for the words that its label needs."""
+
+    def __init__(self, prompt: str) -> None:
+        self.text = prompt[:20_000]
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return re.split(r"(?<=\.)\s+(?=[A-Z])", self.text)
+
+    def says(self, pattern: str) -> bool:
+        return re.search(pattern, self.text, re.IGNORECASE) is not None
+
+    def about(self, pattern: str) -> "Wording":
+        """Only the sentences in which a pattern is found."""
+        return Wording(" ".join(each for each in self.sentences if re.search(pattern, each, re.IGNORECASE)))
+
+    def has_name(self, name: str) -> bool:
+        """Whether it has a name, in any case and however that is parted: `hash map` is `HashMap`."""
+        word = plain(last_part(name))
+        return any(each in plain(self.text) for each in (word, *_OTHER_WORDS.get(word, ())))
+
+    def has_as_code(self, name: str) -> bool:
+        """Whether a name is written as code is, and so is more than a word of prose."""
+        if "." in name or "_" in name or re.search("[a-z][A-Z]", name):
+            return name in self.text
+        return self.says(rf"(?:`|std::|'){re.escape(name)}\b")
+
+    def asks_for(self, language: str) -> bool:
+        words = {names.canonical(word) for word in re.findall(r"[\w+#]{3,}", self.text[:200])}
+        return language in names.in_prose(self.text) or language in words
+
+    def with_number(self, number: int) -> "Wording":
+        """The sentences that have a number."""
+        spelt = [str(number), f"{number:,}", *_SMALL_NUMBERS[number - 1 : number]]
+        return self.about(rf"(?<![\d,.])\b(?:{'|'.join(spelt)})(?![,.]?\d)")

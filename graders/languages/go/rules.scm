@@ -1,0 +1,48 @@
+(call_expression function: [(identifier) @call (selector_expression field: (_) @call)])
+(import_spec path: (_) @import)
+[(type_spec name: (_) @alias type: [(map_type) (slice_type) (array_type) (type_identifier) (channel_type)] @alias.target)
+ (type_alias name: (_) @alias type: (_) @alias.target)]
+
+[(type_identifier) (qualified_type)] @type
+(call_expression function: (selector_expression operand: (identifier)) @type)
+
+(func_literal) @feature.lambda
+(go_statement) @feature.goroutine
+[(channel_type) (send_statement) (unary_expression operator: "<-")] @feature.channel
+(defer_statement) @feature.defer
+(select_statement) @feature.select
+[(expression_switch_statement) (type_switch_statement)] @feature.switch
+(for_statement) @feature.loop
+
+[(function_declaration name: (_) @function.name parameters: (_) @function.parameters result: (_)? @function.result)
+ (method_declaration name: (_) @function.name parameters: (_) @function.parameters result: (_)? @function.result)] @function
+(parameter_declaration name: (_) @parameter.name type: (_) @parameter.type) @parameter
+(parameter_declaration !name type: (_) @parameter.type) @parameter
+(variadic_parameter_declaration name: (_)? @parameter.name) @parameter
+
+[(short_var_declaration left: (_) @binding.name) (assignment_statement left: (_) @binding.name)
+ (var_spec name: (_) @binding.name) (const_spec name: (_) @binding.name) (field_declaration name: (_) @binding.name)
+ (parameter_declaration name: (_) @binding.name) (keyed_element key: (_) @binding.name)] @binding
+[(int_literal) (float_literal)] @number
+(binary_expression operator: ["<" "<=" ">" ">=" "==" "!="]) @comparison
+(call_expression arguments: (argument_list . (channel_type) . (_) @limit))
+[(array_type length: (_) @limit) (slice_expression end: (_) @limit)]
+
+(type_spec name: (_) @name.class)
+(function_declaration name: (_) @name.function)
+[(method_declaration name: (_) @name.function @name.method) (method_elem name: (_) @name.function @name.method)]
+(field_declaration name: (_) @name.field)
+[(short_var_declaration left: (_) @name.local) (var_spec name: (_) @name.local) (range_clause left: (_) @name.local)]
+(parameter_declaration name: (_) @name.parameter)
+
+[(block) (field_declaration_list)] @block
+[(function_declaration body: (_) @block.definition) (method_declaration body: (_) @block.definition)]
+(func_literal body: (_) @block.free)
+(statement_list) @statements
+(labeled_statement) @label
+"else" @continuation
+[(assignment_statement operator: _ @operator) (short_var_declaration ":=" @operator) (var_spec "=" @operator)
+ (const_spec "=" @operator) (range_clause ":=" @operator)
+ (binary_expression operator: ["<" "<=" ">" ">=" "==" "!=" "&&" "||"] @operator)]
+; gofmt leaves out the spaces of arithmetic inside a larger expression.
+(binary_expression operator: _ @operator.optional)

@@ -1,0 +1,38 @@
+(call_expression function: [(identifier) @call (member_expression property: (_) @call)])
+(new_expression constructor: [(identifier) @call (member_expression property: (_) @call)] @type)
+[(import_statement source: (_) @import) (export_statement source: (_) @import)]
+(call_expression function: (_) @_f (#any-of? @_f "require" "import") arguments: (arguments . (string) @import))
+
+(arrow_function) @feature.lambda
+(await_expression) @feature.await
+(for_in_statement "await" @feature.await)
+"async" @feature.async
+(spread_element) @feature.spread
+(yield_expression) @feature.generator
+(switch_statement) @feature.switch
+(class_declaration) @feature.class
+(try_statement) @feature.try
+[(for_statement) (for_in_statement) (while_statement) (do_statement)] @feature.loop
+
+[(variable_declarator name: (_) @binding.name) (assignment_expression left: (_) @binding.name)
+ (assignment_pattern left: (_) @binding.name) (pair key: (_) @binding.name)] @binding
+(number) @number
+(binary_expression operator: ["<" "<=" ">" ">=" "==" "!=" "===" "!=="]) @comparison
+(call_expression function: (member_expression property: (_) @_f (#any-of? @_f "slice" "min")) arguments: (_) @limit)
+
+(class_declaration name: (_) @name.class)
+[(function_declaration name: (_) @name.function) (generator_function_declaration name: (_) @name.function)
+ (variable_declarator name: (_) @name.function value: [(arrow_function) (function_expression)])]
+(method_definition name: (property_identifier) @name.function @name.method)
+(assignment_expression left: (member_expression object: (this) property: (_) @name.field))
+[(variable_declarator name: (identifier) @name.local) (for_in_statement left: (identifier) @name.local)]
+(variable_declarator name: (_) @name.fixed value: (call_expression function: (_) @_f (#eq? @_f "require")))
+(formal_parameters (_) @name.parameter)
+
+[(statement_block) (class_body) (switch_body)] @block
+[(function_declaration body: (_) @block.definition) (method_definition body: (_) @block.definition) (class_body) @block.definition]
+[(arguments (_ body: (statement_block) @block.free)) (switch_case (statement_block) @block.free)]
+(switch_body) @block.labelled
+["else" "catch" "finally"] @continuation
+[(binary_expression operator: _ @operator) (augmented_assignment_expression operator: _ @operator)
+ (assignment_expression "=" @operator) (variable_declarator "=" @operator)]

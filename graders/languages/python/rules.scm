@@ -1,0 +1,68 @@
+(call function: [(identifier) @call (attribute attribute: (identifier) @call)])
+(decorator [(identifier) @call (attribute attribute: (identifier) @call)])
+; A method that is handed on, as in `map(str.upper, words)`.
+(argument_list (attribute attribute: (identifier) @call))
+(keyword_argument value: (attribute attribute: (identifier) @call))
+(import_statement name: [(dotted_name) @import (aliased_import name: (dotted_name) @import)])
+(import_from_statement module_name: (dotted_name) @import)
+(import_from_statement module_name: (dotted_name) @import.from name: (dotted_name) @import.member)
+(aliased_import name: (_) @alias.target alias: (_) @alias)
+(module (expression_statement (assignment left: (identifier) @alias right: (subscript) @alias.target)))
+
+(call function: [(identifier) @type (attribute) @type (attribute object: (identifier) @type)])
+(type [(identifier) @type (attribute) @type (generic_type (identifier) @type) (subscript value: (_) @type)])
+(class_definition superclasses: (argument_list (_) @type))
+(call function: (identifier) @_f arguments: (argument_list (identifier) @type) (#eq? @_f "defaultdict"))
+(call function: (identifier) @_f arguments: (argument_list . (identifier) @checked . (_) @checked.type @type)
+  (#eq? @_f "isinstance"))
+
+[(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @feature.comprehension
+(list_comprehension) @feature.list_comprehension
+(set_comprehension) @feature.set_comprehension
+(dictionary_comprehension) @feature.dictionary_comprehension
+(yield) @feature.generator
+(lambda) @feature.lambda
+(await) @feature.await
+(function_definition "async" @feature.async)
+(match_statement) @feature.match
+(decorator) @feature.decorator
+(with_statement) @feature.with
+(try_statement) @feature.try
+(class_definition) @feature.class
+[(for_statement) (while_statement)] @feature.loop
+
+(function_definition name: (_) @function.name parameters: (_) @function.parameters return_type: (_)? @function.result) @function
+(parameters (identifier) @parameter @parameter.name (#not-any-of? @parameter "self" "cls"))
+(typed_parameter . (identifier) @parameter.name type: (_) @parameter.type) @parameter
+(default_parameter name: (_) @parameter.name value: (_) @parameter.default) @parameter
+(typed_default_parameter name: (_) @parameter.name type: (_) @parameter.type value: (_) @parameter.default) @parameter
+(return_statement (_) @returned)
+(call function: [(identifier) @callee (attribute attribute: (_) @callee)] arguments: (argument_list) @arguments)
+
+(assignment left: (_) @binding.name right: (_)? @binding.value) @binding
+(keyword_argument name: (_) @binding.name) @binding
+(typed_parameter . (identifier) @binding.name) @binding
+(_ name: (identifier) @binding.name value: (_)) @binding
+[(integer) (float)] @number
+(comparison_operator) @comparison
+(keyword_argument name: (_) @_k (#any-of? @_k "maxlen" "maxsize")) @limit
+(call function: (_) @_f (#match? @_f "(^|[.])(Queue|LifoQueue|PriorityQueue|most_common|nlargest|nsmallest|islice|min)$")
+  arguments: (argument_list (_)) @limit)
+(slice) @limit
+
+(class_definition name: (_) @name.class)
+(function_definition name: (_) @name.function)
+(class_definition body: (block [
+  (function_definition name: (_) @name.method)
+  (decorated_definition (function_definition name: (_) @name.method))
+  (expression_statement (assignment left: (identifier) @name.field))]))
+(assignment left: (attribute object: (identifier) @_self attribute: (_) @name.field) (#eq? @_self "self"))
+(assignment left: [(identifier) (pattern_list) (tuple_pattern)] @name.local)
+[(for_statement left: (_) @name.local) (for_in_clause left: (_) @name.local) (as_pattern_target) @name.local]
+(parameters (_) @name.parameter)
+
+(block) @block
+[(assignment "=" @operator) (augmented_assignment operator: _ @operator) (comparison_operator operators: _ @operator)]
+; PEP 8 lets an operator inside a larger expression go without spaces.
+[(assignment right: (binary_operator operator: _ @operator)) (return_statement (binary_operator operator: _ @operator))]
+(binary_operator operator: _ @operator.optional)

@@ -1,0 +1,6 @@
+"""Rules on the syntax tree, which know no benchmark and name no language. docs/rules.md lists them."""
+
+from graders.scorers.rules.scorer import RuleScorer
+from graders.scorers.rules.tables import AnyRule
+
+__all__ = ["AnyRule", "RuleScorer"]

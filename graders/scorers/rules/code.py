@@ -1,0 +1,190 @@
+"""The code of a solution, as rules read it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from graders.languages import names
+from graders.languages.profiles import parse
+from graders.languages.vocabulary import Vocabulary, vocabulary_of
+from graders.model.cause import OVERLONG, UNSUPPORTED_LANGUAGE, Cause
+from graders.replies.blocks import Block
+from graders.scorers.scorer import Submission
+from graders.syntax.nodes import Match, Node, SyntaxTree
+from toolchains import languages
+from toolchains.job import Files, SourceFile
+
+_DEEPEST = 200
+"""Rules walk up from many nodes, so their time would grow faster than the code in a deeper tree."""
+_NAMES = frozenset(("identifier", "field_identifier", "property_identifier", "type_identifier", "variable"))
+_NOT_NAMED_IN = frozenset(
+    "type value right size parameters object operand argument subscript index indices function scope".split()  # noqa: SIM905
+)
+"""The fields in which grammars keep what stands beside a declared name, such as its type or its value."""
+_OWNER = re.compile(r"([\w$]++)?(?:\[[^\[\]]*+\])?[\s?!]*+(?:\.|::|->)\s*+$")
+_LOOKED_BACK = 80
+
+
+class UnreadableError(Exception):
+    """Rules cannot read what they need of this code."""
+
+    def __init__(self, cause: Cause, reason: str) -> None:
+        super().__init__(reason)
+        self.cause = cause
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
+    text: str
+
+
+class Call(NamedTuple):
+    name: Node
+    owner: str | None
+    """The last name before the dot. It is empty for another expression, and None if there is no dot."""
+
+
+class Binding(NamedTuple):
+    """A declaration or an assignment."""
+
+    node: Node
+    names: frozenset[str]
+    value: Node | None
+
+
+class Code:
+    """One reading of a reply. Its files are parsed as one text, and positions count in that."""
+
+    def __init__(self, submission: Submission, language: str, blocks: Sequence[Block]) -> None:
+        self.submission, self.language, self.blocks = submission, language, blocks
+        known = languages.BY_NAME.get(language)
+        self.files: Files = (
+            known.files((block.file_name, block.code) for block in blocks)
+            if known
+            else (SourceFile("reply.txt", "\n".join(block.code for block in blocks) + "\n"),)
+        )
+        self.text = "".join(file.text for file in self.files)
+        self.source = parse(self.text, language)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        if vocabulary := vocabulary_of(self.language):
+            return vocabulary
+        raise UnreadableError(UNSUPPORTED_LANGUAGE, f"rules cannot read {names.title(self.language)}")
+
+    @property
+    def tree(self) -> SyntaxTree:
+        if self._tree is None:
+            raise UnreadableError(OVERLONG, "the code is too long or too deeply nested to be read")
+        return self._tree
+
+    def require(self, capture: str, what: str) -> None:
+        """Raises unless the language's queries can find something."""
+        if capture not in self.vocabulary.captures:
+            raise UnreadableError(
+                UNSUPPORTED_LANGUAGE, f"rules know no {what} in {names.title(self.language)}"
+            )
+
+    def captured(self, capture: str) -> list[Node]:
+        return self.tree.captured(capture)
+
+    def matches(self, capture: str) -> Sequence[Match]:
+        return self.tree.matches(capture)
+
+    def may_hide(self, word: str) -> bool:
+        """Whether the code is broken and has the word, so that the parser may have missed a use of it."""
+        return not self.tree.is_valid and word.lower() in self.source.with_interpolations.lower()
+
+    def line_start(self, position: int) -> int:
+        return self._line_starts[bisect_right(self._line_starts, position) - 1]
+
+    def is_first_on_line(self, position: int) -> bool:
+        """Whether only white space and comments stand before a place on its line."""
+        return position <= self._code_starts[self.line_start(position)]
+
+    def on_one_line(self, first: int, second: int) -> bool:
+        return self.line_start(first) == self.line_start(second)
+
+    def line_at(self, position: int) -> Line:
+        for file in self.files:
+            if position < len(file.text):
+                break
+            position -= len(file.text)
+        number = file.text.count("\n", 0, position)
+        return Line(file.name, number + 1, file.text.split("\n")[number])
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        self.require("call", "calls")
+        return [Call(name, self._owner_before(name.start)) for name in self.captured("call")]
+
+    @cached_property
+    def bindings(self) -> list[Binding]:
+        return [
+            Binding(
+                match["binding"],
+                frozenset(name.text for name in names_in(match["binding.name"])),
+                match.get("binding.value"),
+            )
+            for match in self.matches("binding")
+        ]
+
+    @cached_property
+    def own_functions(self) -> frozenset[str]:
+        return frozenset(function.name for function in self.source.functions)
+
+    @cached_property
+    def own_types(self) -> frozenset[str]:
+        return frozenset(name.text for name in self.captured("name.class"))
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """What each name stands for that the code has given to a type or an import."""
+        return {match["alias"].text: match["alias.target"].text for match in self.matches("alias")}
+
+    @cached_property
+    def _tree(self) -> SyntaxTree | None:
+        tree = self.source.tree(*self.vocabulary.query_files)
+        depths: dict[Node | None, int] = {None: 0}
+        for node in tree.nodes if tree else ():
+            depths[node] = depths[node.parent] + 1
+        return tree if max(depths.values()) <= _DEEPEST else None
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+
+    @cached_property
+    def _code_starts(self) -> dict[int, int]:
+        lines = zip(self._line_starts, self.source.masked.split("\n"), strict=True)
+        return {start: start + len(line) - len(line.lstrip()) for start, line in lines}
+
+    def _owner_before(self, position: int) -> str | None:
+        before = self.source.with_interpolations[max(0, position - _LOOKED_BACK) : position]
+        if not before.rstrip().endswith((".", "::", "->")) or before.endswith(("..", "-> ")):
+            return None
+        found = _OWNER.search(before)
+        return (found[1] or "") if found else ""
+
+
+def names_in(pattern: Node) -> Iterator[Node]:
+    """The names that a declarator or a pattern gives a value to."""
+    if pattern.type in _NAMES or not pattern.children:
+        yield pattern
+    for child in pattern.children:
+        if child.is_named and child.field not in _NOT_NAMED_IN and (child.children or child.type in _NAMES):
+            yield from names_in(child)
+
+
+def within(nodes: Sequence[Node], outer: Node) -> Sequence[Node]:
+    """Those of some nodes, which are in the order of the code, that start inside another."""
+    first = bisect_right(nodes, outer.start - 1, key=_start)
+    return nodes[first : bisect_right(nodes, outer.end - 1, key=_start)]
+
+
+def _start(node: Node) -> int:
+    return node.start

@@ -1,0 +1,158 @@
+"""The rule that code has comments of a style."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, Self
+
+from pydantic import model_validator
+
+from graders.languages.vocabulary import plain
+from graders.scorers.rules.code import Code
+from graders.scorers.rules.rule import Finding, Name, ReadingRule, broken, kept, unless_hidden
+from graders.syntax.outline import Declaration, Role, Span
+
+_DELIMITED = ("/*", "{-")
+_ANNOTATIONS = re.compile(r"(?:\s|@[\w.]++(?:\([^()]*+\))?|#?\[[^\n]*\]|export|default|template ?<.*>)*+")
+_FARTHEST = 500
+"""No more characters stand between a definition and its comment."""
+
+
+class _Comment(NamedTuple):
+    """A comment, or several on lines of their own that follow each other."""
+
+    start: int
+    end: int
+    is_alone: bool
+    """Whether no code stands before it on its line."""
+
+
+class Comments(ReadingRule):
+    """The code has a comment of a style, and may have others too."""
+
+    comments: Literal["any", "line", "block", "inline", "trailing", "doc"]
+    on: tuple[Name, ...] | None = None
+    """The functions and types that need a `doc` comment, if the code has them. By default all do."""
+
+    @model_validator(mode="after")
+    def _names_only_for_documentation(self) -> Self:
+        if self.on is not None and self.comments != "doc":
+            raise ValueError('`on` goes with comments = "doc"')
+        return self
+
+    @property
+    def title(self) -> str:
+        return "comments" if self.comments == "any" else f"{self.comments} comments"
+
+    def check(self, code: Code) -> Finding:
+        if self.comments == "doc":
+            return self._documentation(code)
+        if first := next(self._of_the_style(code), None):
+            return kept(f"the code has {self.title}", first.start)
+        return broken("comment missing", f"the code has no {self.title}", name=self.comments)
+
+    def _of_the_style(self, code: Code) -> Iterator[_Comment | Span]:
+        bodies = sorted(function.body for function in code.source.functions if function.body)
+        for comment in _comments(code):
+            is_delimited = code.text.startswith(_DELIMITED, comment.start)
+            if {
+                "any": True,
+                "line": not is_delimited,
+                "block": is_delimited or not code.on_one_line(comment.start, comment.end - 1),
+                "inline": not comment.is_alone or _is_inside(bodies, comment.start),
+                "trailing": not comment.is_alone,
+            }[self.comments]:
+                yield comment
+        if self.comments == "block" and code.vocabulary.has_docstrings:
+            for literal in code.source.literals:
+                if code.is_first_on_line(literal.start) and not code.on_one_line(*literal):
+                    yield literal
+
+    def _documentation(self, code: Code) -> Finding:
+        definitions = sorted(_definitions(code), key=lambda definition: definition.start)
+        comments = _comments(code)
+        documented = {each.start for each in definitions if _is_documented(code, each, comments)}
+        named = set(map(plain, self.on or ()))
+        if self.on is None:
+            needed = [
+                each for each in definitions if not re.fullmatch(code.vocabulary.fixed_names, each.name)
+            ]
+        else:
+            needed = [
+                each for each in definitions if plain(each.name) in named and not _is_constructor(each, code)
+            ]
+        for definition in needed if documented or needed else definitions[:1]:
+            if definition.start not in documented:
+                begins = " that starts with its name" if code.vocabulary.doc_starts_with_name else ""
+                text = f"{definition.name} has no doc comment{begins}"
+                return broken("comment missing", text, definition.start, "doc")
+        if not documented:
+            return unless_hidden(
+                code, "", broken("comment missing", "the code has no doc comments", name="doc")
+            )
+        return kept("the code has doc comments", min(documented))
+
+
+def _comments(code: Code) -> list[_Comment]:
+    found: list[_Comment] = []
+    for start, end in code.source.comments:
+        if code.text.startswith("#!", start):
+            continue
+        end = start + len(code.text[start:end].rstrip())
+        is_alone = code.is_first_on_line(start)
+        last = found[-1] if found else None
+        is_same_sort = last and code.text[last.start : last.start + 1] == code.text[start]
+        is_line = not code.text.startswith(_DELIMITED, start)
+        if (
+            last
+            and last.is_alone
+            and is_alone
+            and is_line
+            and is_same_sort
+            and _follows(code, last.end, start)
+        ):
+            found[-1] = last._replace(end=end)
+        else:
+            found.append(_Comment(start, end, is_alone))
+    return found
+
+
+def _follows(code: Code, end: int, start: int) -> bool:
+    between = code.text[end:start]
+    return between.count("\n") == 1 and between.isspace()
+
+
+def _is_inside(bodies: Sequence[Span], position: int) -> bool:
+    before = bisect_right(bodies, Span(position, 0))
+    return any(position < body.end for body in bodies[max(0, before - 50) : before])
+
+
+def _definitions(code: Code) -> Iterator[Declaration]:
+    yield from code.source.functions
+    waiting = list(code.source.declarations)
+    while waiting:
+        declaration = waiting.pop()
+        waiting += declaration.members
+        if declaration.role is Role.TYPE:
+            yield declaration
+
+
+def _is_constructor(definition: Declaration, code: Code) -> bool:
+    return definition.role is Role.FUNCTION and definition.name in code.own_types
+
+
+def _is_documented(code: Code, definition: Declaration, comments: Sequence[_Comment]) -> bool:
+    vocabulary = code.vocabulary
+    if vocabulary.has_docstrings:
+        body = definition.body or (definition.members and Span(definition.members[0].start, definition.end))
+        return bool(body) and code.source.masked_text(body or definition).lstrip(": \t\n").startswith('"')
+    before = bisect_right(comments, definition.start, key=lambda comment: comment.end)
+    for comment in reversed(comments[max(0, before - 3) : before]):
+        is_near = definition.start - comment.end < _FARTHEST
+        if not is_near or not _ANNOTATIONS.fullmatch(code.source.masked, comment.end, definition.start):
+            break
+        text = code.text[comment.start : comment.end]
+        if re.search(rf"(?m)^\s*+(?:{vocabulary.doc_comment})", text):
+            opening = rf"(?i)\W*+(?:(?:an?|the) )?{re.escape(definition.name)}\b"
+            return not vocabulary.doc_starts_with_name or re.match(opening, text) is not None
+    return False

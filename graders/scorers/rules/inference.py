@@ -1,0 +1,66 @@
+"""The types that code without annotations shows by its literals, its checks and its calls."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from graders.languages.vocabulary import last_part
+from graders.scorers.rules.code import Code, within
+from graders.syntax.nodes import Node
+
+_DEEPEST = 3
+_MOST_VALUES = 8
+
+
+class Inference:
+    """What one function's values are seen to be. It is evidence for a type, and never against one."""
+
+    def __init__(self, code: Code, function: Node, name: str) -> None:
+        self._code, self._function, self._name = code, function, name
+
+    def of_parameter(self, name: str, place: int, default: Node | None) -> set[str]:
+        """The types that the function checks it for, and those of its default and its arguments."""
+        checks = (match for match in self._code.matches("checked") if match["checked"].text == name)
+        types = {
+            word.text
+            for match in checks
+            if self._function.holds(match["checked"])
+            for word in match["checked.type"].walk()
+            if word.is_named and not word.children
+        }
+        calls = (match for match in self._code.matches("callee") if match["callee"].text == self._name)
+        given = (value for call in calls for value in items(call["arguments"])[place : place + 1])
+        for value in filter(None, (default, *given)):
+            types |= self.of_value(value)
+        return types
+
+    def of_value(self, value: Node, depth: int = 0) -> set[str]:
+        vocabulary = self._code.vocabulary
+        if literal := vocabulary.literals.get(value.type):
+            inner = self.of_value(items(value)[0], depth + 1) if items(value) and depth < _DEEPEST else ()
+            return {literal, *(f"{literal}[{each}]" for each in inner)}
+        if callee := value.child("function"):
+            name = last_part(callee.text[-200:])
+            return {vocabulary.results.get(name, name)}
+        assigned = self._values.get(value.text, ()) if depth < _DEEPEST and not value.children else ()
+        return {each for given in assigned for each in self.of_value(given, depth + 1)}
+
+    def returned(self) -> list[Node]:
+        """What the function returns, without what the functions inside it do."""
+        functions = set(self._code.captured("function"))
+        return [
+            value
+            for value in within(self._code.captured("returned"), self._function)
+            if next(outer for outer in value.ancestors() if outer in functions) is self._function
+        ]
+
+    @cached_property
+    def _values(self) -> dict[str, list[Node]]:
+        values = defaultdict[str, list[Node]](list)
+        for binding in self._code.bindings:
+            if binding.value and len(binding.names) == 1:
+                values[min(binding.names)].append(binding.value)
+        return {name: given[:_MOST_VALUES] for name, given in values.items()}
+
+
+def items(listing: Node) -> list[Node]:
+    return [child for child in listing.children if child.is_named and child.type != "comment"]

@@ -1,0 +1,113 @@
+"""Telling whether code is valid in one release of its language."""
+
+import re
+from dataclasses import replace
+
+from graders.judges import compilation
+from graders.judges.changed_jobs import changing
+from graders.languages import names
+from graders.languages.history import Feature, Place
+from graders.languages.profiles import profile_of
+from graders.languages.vocabulary import vocabulary_of
+from graders.model.cause import COMPILER_TOO_OLD, UNSUPPORTED_LANGUAGE, cause_of
+from graders.model.status import Blame, Status
+from graders.model.verdict import Jobs, Verdict
+from graders.scorers.rules.code import Code, Line
+from graders.scorers.rules.rule import Finding, broken, kept, undecided
+from toolchains import languages
+from toolchains.job import Job
+from toolchains.language import Language, Version, parse_version
+
+_TOO_NEW = "too new for the version"
+_LINE_LENGTH = 240
+"""The patterns of a history see no more of a line, which keeps their time linear."""
+
+
+def check(code: Code, version: str) -> Jobs[Finding]:
+    """Compiles with the compiler's flag for the release. Unless that is exact, the history is asked too."""
+    language, submission = languages.BY_NAME.get(code.language), code.submission
+    title = f"{names.title(code.language)} {version}"
+    if language is None or language.release_flags is None:
+        return undecided(
+            f"rules know no versions of {names.title(code.language)}", cause=UNSUPPORTED_LANGUAGE
+        )
+    usual = yield Job(language.name, language.file(language.valid))
+    if usual.fault:
+        return undecided(usual.fault.message.rstrip("."), cause=cause_of(usual.fault))
+    release = parse_version(version)
+    has_flag = bool(language.release_flags(version))
+    is_known = usual.version[: len(release)] >= release
+
+    def as_release(job: Job) -> Job:
+        if is_known:
+            return replace(job, language=language.name, release=version)
+        return job if job.language == language.name else replace(job, release=version)
+
+    grading = compilation.grade(submission.reply.text, language.name, submission.seconds, submission.prompt)
+    verdict = yield from changing(grading, as_release)
+    vocabulary = vocabulary_of(language.name)
+    is_exact = is_known and vocabulary is not None and vocabulary.checks_release_exactly
+    if not is_exact and (later := _later_feature(code, release)):
+        return later
+    if verdict.cause is None:
+        how = (
+            f"compiles as {title}" if has_flag and is_known else f"compiles with {verdict.outcome.toolchain}"
+        )
+        return kept(f"the code {how}" if is_exact else f"the code {how}, and uses nothing known to be later")
+    if verdict.cause == COMPILER_TOO_OLD and is_known and has_flag:
+        return _rejected(language, verdict, _TOO_NEW, title)
+    if verdict.status is Status.COMPILE_ERROR and verdict.cause.blame is Blame.MODEL:
+        plain = yield from compilation.grade(
+            submission.reply.text, language.name, submission.seconds, submission.prompt
+        )
+        return _rejected(
+            language, verdict, "does not compile" if plain.cause == verdict.cause else _TOO_NEW, title
+        )
+    return undecided(f"the code cannot be compiled here: {verdict.cause.text}", cause=verdict.cause)
+
+
+def _rejected(language: Language, verdict: Verdict, cause: str, title: str) -> Finding:
+    errors = language.diagnostics.errors(verdict.outcome.compile.output if verdict.outcome.compile else "")
+    error = next(
+        (error for error in errors if error.message == verdict.summary), errors[0] if errors else None
+    )
+    said = f": {error.message[:300]}" if error else ""
+    finding = replace(
+        broken(cause, f"the code does not compile as {title}{said}", name=title), files=verdict.files
+    )
+    for file in verdict.files:
+        lines = file.text.split("\n")
+        if error and error.file == file.name and 0 < error.line <= len(lines):
+            return replace(finding, line=Line(file.name, error.line, lines[error.line - 1]))
+    return finding
+
+
+def _later_feature(code: Code, release: Version) -> Finding | None:
+    history = profile_of(code.language).history
+    for feature in history.features:
+        since = history.release(feature.since)
+        is_later = since.compiler[: len(release)] > release and not feature.if_asked
+        if is_later and (found := _first_use(code, feature)):
+            position, what = found
+            return broken(_TOO_NEW, f"the code uses {what}, which came with {since.name}", position, what)
+    return None
+
+
+def _first_use(code: Code, feature: Feature) -> tuple[int, str] | None:
+    """Where the code uses a feature, if that shows without a compiler's error."""
+    masked = code.source.masked
+    if feature.place is Place.CODE:
+        pattern = re.compile(feature.pattern)
+        for line in re.finditer(r"(?m)^.+", masked):
+            if pattern.search(line[0][:_LINE_LENGTH]):
+                return line.start(), feature.what
+    for name in feature.pattern.split() if feature.place is Place.NAME else ():
+        owner, dot, member = name.rpartition(".")
+        if member not in code.source.words or member in code.own_functions | code.source.names:
+            continue
+        before = (
+            rf"\b{owner}(?:\.|::| import )(?:[{{(]?[\w\s,]{{0,200}}?\b)?" if owner else rf"{re.escape(dot)}\b"
+        )
+        if found := re.search(rf"{before}{member}\b", masked):
+            return found.start(), name.lstrip(".")
+    return None

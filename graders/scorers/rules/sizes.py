@@ -1,0 +1,103 @@
+"""Finding where code holds a data structure to a size."""
+
+import re
+from collections.abc import Set
+from itertools import islice
+
+from graders.languages.vocabulary import DataStructure
+from graders.scorers.rules.code import Code, within
+from graders.scorers.rules.rule import Finding, broken, kept, undecided, unless_hidden
+from graders.syntax.nodes import Node
+
+_SIZE = re.compile(r"(?i)len|size|count|num|total|top|index|\bn\b")
+_LIMIT = re.compile(r"(?i)max|cap|limit|size\b(?! ?\()|\bk\b")
+_NUMBER = re.compile(r"\d++(?:\.0*+)?(?:[eE]\d)?(?![\d.xb])")
+_WORD = re.compile(r"[^\W\d]\w*+")
+_SHORT = 200
+"""A longer statement does more than name a number or compare with one."""
+_STEPS = 3
+"""How many assignments a number is followed through."""
+
+
+def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) -> Finding:
+    """Passes if the number reaches a comparison with a size, or a bound such as a queue's capacity.
+
+    `holders` are the variables that have the data structure.
+    """
+    code.require("comparison", "limits")
+    numbers = [node for node in code.captured("number") if _value(node) == size]
+    names = _names_for(code, numbers, holders)
+
+    def has_it(node: Node) -> bool:
+        return bool(within(numbers, node)) or not names.isdisjoint(_words(code, node))
+
+    bounds = code.captured("limit")
+    comparisons = [node for node in code.captured("comparison") if not _counts_rounds(node)]
+    of_sizes = [node for node in comparisons if _SIZE.search(node.text[:_SHORT])]
+    with_names = [node for node in comparisons if not names.isdisjoint(_words(code, node))]
+    for node in (*of_sizes, *with_names, *bounds):
+        if has_it(node):
+            return kept(f"the code has a limit of {size:,}", node.start)
+
+    by_name = [node for node in (*of_sizes, *bounds) if _LIMIT.search(node.text[:_SHORT])]
+    if by_name and _is_handed_on(code, numbers, names):
+        return kept(f"the code is given {size:,} as its limit", by_name[0].start)
+    others = [node for node in of_sizes if _bounds_a_holder(code, node, holders)]
+    unclear = [*by_name, *others, *filter(has_it, code.captured("comparison"))]
+    if unclear:
+        return undecided(f"this may be a limit, but is not plainly one of {size:,}", unclear[0].start)
+    if structure.has_fixed_size:
+        return undecided(f"the size is fixed, and is not written as {size:,}")
+    missing = broken("size not limited", f"nothing holds the size to {size:,}", _first(numbers))
+    return unless_hidden(code, str(size), missing)
+
+
+def _first(nodes: list[Node]) -> int | None:
+    return nodes[0].start if nodes else None
+
+
+def _value(number: Node) -> float | None:
+    found = _NUMBER.match(re.sub(r"[_' ]", "", number.text[:40]))
+    return float(found[0]) if found else None
+
+
+def _words(code: Code, node: Node) -> set[str]:
+    return set(_WORD.findall(code.source.masked, node.start, min(node.end, node.start + _SHORT)))
+
+
+def _names_for(code: Code, numbers: list[Node], holders: Set[str]) -> set[str]:
+    """The variables that are given the number, directly or from each other."""
+    short = [binding for binding in code.bindings if binding.node.end - binding.node.start <= _SHORT]
+    plain = [
+        binding for binding in short if not re.search(r"\w ?[({]|\[", binding.node.text.rpartition("=")[2])
+    ]
+    names = {name for binding in plain if within(numbers, binding.node) for name in binding.names} - holders
+    for _ in range(_STEPS):
+        given = (binding for binding in plain if not names.isdisjoint(_words(code, binding.node)))
+        names |= {name for binding in given for name in binding.names} - holders
+    return names
+
+
+def _counts_rounds(comparison: Node) -> bool:
+    """Whether it is the condition of a loop that also has a counter."""
+    return comparison.parent is not None and comparison.parent.child("update") is not None
+
+
+def _is_handed_on(code: Code, numbers: list[Node], names: Set[str]) -> bool:
+    """Whether the number is an argument of one of the code's own functions or types."""
+    own = code.own_functions | code.own_types
+    uses = (node for node in code.tree.nodes if not node.children and node.is_named and node.text in names)
+    for node in (*numbers, *uses):
+        for outer in islice(node.ancestors(), 4):
+            before, bracket, _ = code.source.masked[
+                max(outer.start, node.start - _SHORT) : node.start
+            ].rpartition("(")
+            if bracket and not own.isdisjoint(_WORD.findall(before)):
+                return True
+    return False
+
+
+def _bounds_a_holder(code: Code, comparison: Node, holders: Set[str]) -> bool:
+    """Whether it compares the structure's size with anything but 0 or 1."""
+    is_emptiness = any(child.text in ("0", "1") for child in comparison.children[:9])
+    return not is_emptiness and not holders.isdisjoint(_words(code, comparison))

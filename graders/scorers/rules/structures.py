@@ -1,0 +1,155 @@
+"""The rule that code uses a data structure, with some of its operations or up to a size."""
+
+from functools import cached_property
+from typing import Self
+
+from pydantic import PositiveInt, model_validator
+
+from graders.languages.vocabulary import DataStructure, last_part, plain
+from graders.scorers.rules import sizes
+from graders.scorers.rules.code import Call, Code, within
+from graders.scorers.rules.rule import (
+    Finding,
+    Name,
+    ReadingRule,
+    broken,
+    kept,
+    undecided,
+    unless_hidden,
+    worst,
+)
+from graders.syntax.nodes import Node
+
+
+class UsesType(ReadingRule):
+    """The code uses a type, by its name or through a literal. An import alone is no use."""
+
+    uses_type: Name
+    loosely: bool = False
+    """Whether the name is a word of prose, so that a hash map is "a map" too."""
+    operations: tuple[Name, ...] = ()
+    """Each of these must be called on it."""
+    only_operations: tuple[Name, ...] = ()
+    """If there are any, no other operation may change it."""
+    max_size: PositiveInt | None = None
+    """The code must hold it to this number of items."""
+
+    @model_validator(mode="after")
+    def _allows_what_it_asks(self) -> Self:
+        if self.only_operations and not set(self.operations) <= set(self.only_operations):
+            raise ValueError("only_operations must hold all of operations")
+        return self
+
+    @property
+    def title(self) -> str:
+        operations = f" with {', '.join(self.operations)}" if self.operations else ""
+        size = f" of at most {self.max_size:,}" if self.max_size else ""
+        return f"uses {self.uses_type}{operations}{size}"
+
+    def check(self, code: Code) -> Finding:
+        use = _Use(code, self.uses_type, self.loosely)
+        findings = [use.presence(self.operations)]
+        if findings[0].cause:
+            return findings[0]
+        findings += map(use.operation, self.operations)
+        if self.only_operations:
+            findings.append(use.no_other_operation(self.only_operations))
+        if self.max_size:
+            findings.append(sizes.limit(code, self.max_size, use.holders, use.structure))
+        return worst(findings)
+
+
+class _Use:
+    """How some code uses one data structure."""
+
+    def __init__(self, code: Code, name: str, loosely: bool) -> None:
+        code.require("type", "types")
+        self._code, self._name = code, name
+        self.structure: DataStructure = code.vocabulary.structure(name)
+        self._is_loose = loosely or not self.structure.names
+        similar = self.structure.similar if self._is_loose else ""
+        self._mentions = self._mentions_of(f"{self.structure.names or name} {similar}")
+
+    def presence(self, operations: tuple[str, ...]) -> Finding:
+        code, name = self._code, self._name
+        if self._mentions:
+            return kept(f"the code uses {name}", self._mentions[0].start)
+        if self._is_loose and (material := self._mentions_of(self.structure.made_of)):
+            named = (bound for bound in code.bindings if any(plain(name) in plain(n) for n in bound.names))
+            if binding := next(named, None):
+                return kept(f"the code makes its own {name}", binding.node.start)
+            if operations and set(map(plain, operations)) <= set(map(plain, code.own_functions)):
+                return kept(f"the code makes its own {name}", material[0].start)
+            return undecided(f"the code names no {name}, but may make one of this", material[0].start)
+        if self.structure.may_be_unnamed:
+            usual = self.structure.changes.split() + self.structure.reads.split()
+            calls = [call for call in code.calls if call.name.text in usual and self._may_be_on_it(call)]
+            if operations and set(operations) <= {call.name.text for call in calls} & set(usual):
+                return kept(f"the code calls the operations of {name}", calls[0].name.start)
+            return undecided(f"the code names no {name}, but may be given one")
+        missing = broken("type not used", f"the code uses no {name}", name=name)
+        return unless_hidden(code, last_part(name), missing)
+
+    def operation(self, operation: str) -> Finding:
+        """Only a call shows an operation that the type has. Any other may be done in many ways."""
+        code, wanted = self._code, plain(operation)
+        calls = [call for call in code.calls if plain(call.name.text) == wanted]
+        is_standard = wanted in map(plain, f"{self.structure.reads} {self.structure.changes}".split())
+        if call := next(filter(self._may_be_on_it, calls), None):
+            return kept(f"the code calls {operation}", call.name.start)
+        is_own_type = plain(self._name) in map(plain, code.own_types) or not self._mentions
+        if not is_standard or is_own_type:
+            for function in code.source.functions:
+                if plain(function.name) == wanted:
+                    return kept(f"the code defines {operation}", function.start)
+        is_listed = self.structure in code.vocabulary.structures.values()
+        if is_listed and not is_standard:
+            return undecided(f"{operation} is no method of {self._name}, and may be done in many ways")
+        text = f"the code never calls {operation} on its {self._name}"
+        place = self._mentions[0].start if self._mentions else None
+        return unless_hidden(code, operation, broken("operation not used", text, place, operation))
+
+    def no_other_operation(self, allowed: tuple[str, ...]) -> Finding:
+        forbidden = set(map(plain, self.structure.changes.split())) - set(map(plain, allowed))
+        for call in self._code.calls:
+            if plain(call.name.text) in forbidden and call.owner in self.holders - self._other_holders:
+                text = f"the code calls {call.name.text}, and may use only {', '.join(allowed)}"
+                return broken("other operation used", text, call.name.start, call.name.text)
+        return kept(f"the code changes its {self._name} only with {', '.join(allowed)}")
+
+    @cached_property
+    def holders(self) -> frozenset[str]:
+        """The variables that are declared with it, or with a type that holds it."""
+        bindings = (binding for binding in self._code.bindings if within(self._mentions, binding.node))
+        return frozenset(name for binding in bindings for name in binding.names)
+
+    @cached_property
+    def _other_holders(self) -> frozenset[str]:
+        """The variables whose declaration starts with another data structure."""
+        listed = self._code.vocabulary.structures.values()
+        mentions = self._mentions_of(" ".join(structure.names for structure in listed))
+        own, others = set(self._mentions), set[str]()
+        for binding in self._code.bindings:
+            first = within(mentions, binding.node)[:1]
+            is_whole = first and (binding.value is None or binding.value.start == first[0].start)
+            if is_whole and first[0] not in own:
+                others |= binding.names
+        return frozenset(others)
+
+    def _may_be_on_it(self, call: Call) -> bool:
+        if call.owner in self.holders:
+            return True
+        if call.name.text in self._code.own_functions:
+            return call.owner == ""
+        return call.owner not in self._other_holders
+
+    def _mentions_of(self, names: str) -> list[Node]:
+        wanted, code = set(map(plain, names.split())), self._code
+        literals = {kind for kind, name in code.vocabulary.literals.items() if plain(name) in wanted}
+        found = [node for node in code.tree.nodes if node.is_named and node.type in literals]
+        for node in code.captured("type"):
+            written = node.text[:200]
+            meant = code.aliases.get(written, "").partition("<")[0]
+            if not wanted.isdisjoint(map(plain, (written, last_part(written), last_part(meant)))):
+                found.append(node)
+        return sorted(found, key=lambda node: node.start)

@@ -1,0 +1,85 @@
+"""Telling whether a type, as code spells it, is of a kind such as `list` or has a name such as `HashMap`."""
+
+import re
+from enum import IntEnum
+
+from graders.languages.vocabulary import TypeKind, plain
+from graders.scorers.rules.code import Code
+
+KINDS = ("list", "set", "map", "tuple", "string", "boolean", "integer", "float")
+SHAPES = ("json", "matrix", "graph", "tree", "linked list")
+"""The kinds that programs often give a type of their own."""
+_PACKAGE = re.compile(r"(?:\b\w++(?:::|\.(?!\.)))++")
+_HEAD = re.compile(r"(\w++)[<\[](.*)[>\]]")
+_ANY_TYPE = re.compile(r"[A-Z]\d?|[aA]ny|[oO]bject|auto|impl.*|interface\{\}")
+_LONGEST = 500
+_MOST_SPELLINGS = 12
+
+
+class Fit(IntEnum):
+    NO = 0
+    MAYBE = 1
+    YES = 2
+
+
+def fit(code: Code, written: str, wanted: str) -> Fit:
+    """Whether a type fits a kind or a type's name. No type may fit anything."""
+    return max(_fit(code, spelling, wanted) for spelling in spellings(code, written))
+
+
+def spellings(code: Code, written: str) -> list[str]:
+    """A type in its plainest spelling, and then what it is an alias or a wrapper of."""
+    found = [_plainest(code, written)]
+    for spelling in found:
+        head = _HEAD.fullmatch(spelling)
+        if spelling in code.aliases:
+            found.append(_plainest(code, code.aliases[spelling]))
+        elif head and head[1] in code.vocabulary.wrappers.split():
+            found += split(head[2])[:1]
+        if len(found) >= _MOST_SPELLINGS:
+            break
+    return found
+
+
+def split(listed: str) -> list[str]:
+    """The types of a list, which is cut at the commas outside all brackets."""
+    types, depth, start = [], 0, 0
+    for mark in re.finditer(r"[(\[{<,)\]}]|(?<![-=])>", listed):
+        if mark[0] == "," and not depth:
+            types.append(listed[start : mark.start()])
+            start = mark.end()
+        elif mark[0] != ",":
+            depth += 1 if mark[0] in "([{<" else -1
+    return [each for each in (*types, listed[start:]) if each]
+
+
+def _plainest(code: Code, written: str) -> str:
+    bare = re.sub(code.vocabulary.qualifiers, "", written[:_LONGEST].strip().removeprefix(":"))
+    return "".join(_PACKAGE.sub("", bare).split())
+
+
+def _fit(code: Code, spelling: str, wanted: str) -> Fit:
+    if not spelling or _ANY_TYPE.fullmatch(spelling):
+        return Fit.MAYBE
+    head = re.split(r"[<\[*]", spelling)[0]
+    if wanted not in KINDS and wanted not in SHAPES:
+        name = _plainest(code, wanted)
+        return Fit.YES if name == spelling or (name.isidentifier() and plain(name) == plain(head)) else Fit.NO
+    kind = code.vocabulary.kinds.get(wanted) or TypeKind(fits="(?!)", may_fit=".*")
+    is_shape = wanted in SHAPES or wanted == "tuple"
+    if re.fullmatch(kind.fits, spelling) or (is_shape and _is_named_so(head, wanted)):
+        return Fit.YES
+    may_be_one = re.fullmatch(kind.may_fit, spelling) or (is_shape and _is_made_up(code, head))
+    return Fit.MAYBE if may_be_one else Fit.NO
+
+
+def _is_named_so(head: str, kind: str) -> bool:
+    is_container = head.endswith(("Map", "Set"))  # a TreeMap is no tree to its user
+    return plain(kind) in plain(head) and not is_container
+
+
+def _is_made_up(code: Code, head: str) -> bool:
+    """Whether it is none of the language's plain types, and so may be the program's own for anything."""
+    plain_kinds = (kind for name, kind in code.vocabulary.kinds.items() if name in KINDS)
+    is_plain = any(re.fullmatch(kind.fits, form) for kind in plain_kinds for form in (head, f"{head}<"))
+    return head in code.own_types or (head[:1].isupper() and not is_plain)

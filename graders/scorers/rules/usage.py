@@ -1,0 +1,143 @@
+"""Rules on what code calls, defines, imports and uses of its language."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+
+from graders.languages.vocabulary import last_part, plain
+from graders.scorers.rules.code import Call, Code
+from graders.scorers.rules.rule import Finding, Name, ReadingRule, broken, kept, unless_hidden
+from graders.syntax.nodes import Node
+
+_SEPARATOR = re.compile(r"[/.:]+")
+
+
+class Calls(ReadingRule):
+    """The code calls a function or a method. One that it defines itself under that name does not count."""
+
+    calls: Name
+
+    @property
+    def title(self) -> str:
+        return f"calls {self.calls}"
+
+    def check(self, code: Code) -> Finding:
+        *owners, name = _SEPARATOR.split(self.calls)
+        namespace = owners[-1] if owners and re.fullmatch(code.vocabulary.namespaces, owners[-1]) else ""
+        for call in code.calls:
+            called = last_part(code.aliases.get(call.name.text, call.name.text))
+            if called == name and _reaches(code, call, namespace):
+                return kept(f"the code calls {self.calls}", call.name.start)
+        missing = broken("function not called", f"the code does not call {self.calls}", name=self.calls)
+        return unless_hidden(code, name, missing)
+
+
+def _reaches(code: Code, call: Call, namespace: str) -> bool:
+    if call.owner is None or call.owner in ("self", "this"):
+        return call.name.text not in code.own_functions
+    return not namespace or last_part(code.aliases.get(call.owner, call.owner)) == namespace
+
+
+class Defines(ReadingRule):
+    """The code defines a function or a type of this name."""
+
+    defines: Name
+
+    @property
+    def title(self) -> str:
+        return f"defines {self.defines}"
+
+    def check(self, code: Code) -> Finding:
+        for name in (*code.captured("name.function"), *code.captured("name.class")):
+            if name.text == self.defines:
+                return kept(f"the code defines {self.defines}", name.start)
+        missing = broken(
+            "function not defined", f"the code does not define {self.defines}", name=self.defines
+        )
+        return unless_hidden(code, self.defines, missing)
+
+
+class Imports(ReadingRule):
+    """The code imports a library or a part of it. Case and punctuation inside a name do not count."""
+
+    imports: Name
+
+    @property
+    def title(self) -> str:
+        return f"imports {self.imports}"
+
+    def check(self, code: Code) -> Finding:
+        wanted = _segments(self.imports)
+        for path, node in _imported(code):
+            segments = _segments(path)
+            has_host = "." in path.partition("/")[0] and "/" in path
+            starts = range(len(segments)) if has_host else (0,)
+            if any(segments[start : start + len(wanted)] == wanted for start in starts):
+                return kept(f"the code imports {self.imports}", node.start)
+        missing = broken(
+            "library not imported", f"the code does not import {self.imports}", name=self.imports
+        )
+        if re.search(rf"(?i)\b{re.escape(last_part(self.imports))}\b", code.text):
+            return unless_hidden(code, "", missing)
+        return missing
+
+
+def _imported(code: Code) -> Iterator[tuple[str, Node]]:
+    for node in code.captured("import"):
+        path = node.text.strip("\"'`<>").removeprefix("node:")
+        if not path.startswith("."):
+            yield path, node
+    for match in code.matches("import.member"):
+        yield f"{match['import.from'].text}.{match['import.member'].text}", match["import.member"]
+
+
+def _segments(path: str) -> list[str]:
+    return [plain(segment) for segment in _SEPARATOR.split(path) if segment]
+
+
+class Feature(StrEnum):
+    """A feature of a language. Queries capture it as `@feature.` and its name in small letters."""
+
+    ASYNC = "async"
+    AWAIT = "await"
+    CHANNEL = "channel"
+    CLASS = "class"
+    COMPREHENSION = "comprehension"
+    DECORATOR = "decorator"
+    DEFER = "defer"
+    DICTIONARY_COMPREHENSION = "dictionary comprehension"
+    GENERATOR = "generator"
+    GOROUTINE = "goroutine"
+    GOTO = "goto"
+    IF_LET = "if let"
+    LAMBDA = "lambda"
+    LIST_COMPREHENSION = "list comprehension"
+    LOOP = "loop"
+    MATCH = "match"
+    RECORD = "record"
+    SELECT = "select"
+    SET_COMPREHENSION = "set comprehension"
+    SPREAD = "spread"
+    SWITCH = "switch"
+    TEMPLATE = "template"
+    TRY = "try"
+    UNSAFE = "unsafe"
+    WITH = "with"
+
+
+class Uses(ReadingRule):
+    """The code uses a feature of its language."""
+
+    uses: Feature
+
+    @property
+    def title(self) -> str:
+        return f"uses {self.uses}"
+
+    def check(self, code: Code) -> Finding:
+        capture = f"feature.{self.uses.name.lower()}"
+        code.require(capture, self.uses)
+        if found := code.captured(capture):
+            return kept(f"the code uses {self.uses}", found[0].start)
+        missing = broken("feature not used", f"the code uses no {self.uses}", name=self.uses)
+        return unless_hidden(code, "", missing)
