@@ -14,6 +14,13 @@ from store.filter_keys import Condition, among
 from store.filters import Filter
 from store.tables import FindingRow, ProblemRow
 
+IS_UNAUDITED = ~col(ProblemRow.checked) | (
+    col(ProblemRow.suite).is_not(None)
+    & col(ProblemRow.mutants).is_(None)
+    & col(ProblemRow.flaky).is_not(True)
+)
+"""The problems that a deep check takes. One that had no passing solution may have one by now."""
+
 
 def replace(
     session: Session, problem_id: int, kinds: Collection[FindingKind], found: Iterable[Finding]
@@ -47,6 +54,12 @@ def strengths(session: Session, selection: Filter) -> dict[int, Strength]:
     audited = select(ProblemRow.id, ProblemRow.mutants, ProblemRow.mutants_caught, ProblemRow.caught_by_part)
     rows = session.exec(audited.where(col(ProblemRow.mutants).is_not(None), selection.problem_condition()))
     return {number: Strength(total or 0, caught or 0, parts or {}) for number, total, caught, parts in rows}
+
+
+def unaudited(session: Session, selection: Filter) -> int:
+    """Counts the selected problems that a deep check would take."""
+    rows = select(func.count()).select_from(ProblemRow)
+    return session.exec(rows.where(IS_UNAUDITED, selection.problem_condition())).one()
 
 
 def set_strength(session: Session, problem_id: int, strength: Strength) -> None:

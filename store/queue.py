@@ -14,7 +14,7 @@ from graders.model.attempt import Attempt
 from graders.model.finding import FLAKY_FLAW
 from graders.model.status import UNDECIDED, Status
 from graders.model.unchecked import Unchecked
-from store import attempts, runs, scorers
+from store import attempts, findings, runs, scorers
 from store.database import Session
 from store.filter_keys import Condition, among, is_in_view
 from store.filters import OLDER, Filter
@@ -122,7 +122,7 @@ def create_check(
         col(ProblemRow.benchmark).in_(benchmarks),
         selection.problem_condition(),
         ~exists().where(col(ItemRow.problem_id) == ProblemRow.id),
-        again or ~col(ProblemRow.checked),
+        again or (findings.IS_UNAUDITED if settings.get("deep") else ~col(ProblemRow.checked)),
     )
     ids = problems.order_by(col(ProblemRow.language), col(ProblemRow.id))
     return _queue(session, RunKind.CHECK, selection, settings, ids)
@@ -261,8 +261,8 @@ def complete(session: Session, graded: Sequence[tuple[Lease, ItemResult]]) -> No
     scorers.leave_to_judge(session, [(number, name) for number, result in kept for name in result.for_judge])
 
 
-def complete_checks(session: Session, checked: Sequence[tuple[Lease, str | Unchecked | None]]) -> None:
-    """Stores the results of dataset checks whose leases are still valid.
+def complete_checks(session: Session, checked: Sequence[tuple[Lease, str | Unchecked | None]]) -> set[Lease]:
+    """Stores the results of dataset checks whose leases are still valid, and returns those leases.
 
     Each result is a flaw. It is empty for a sound problem, and None if this machine could not tell. The
     first reasons why it could not go into the run's note.
@@ -275,6 +275,7 @@ def complete_checks(session: Session, checked: Sequence[tuple[Lease, str | Unche
         elif lease in held and isinstance(flaw, Unchecked):
             earlier = runs.get(session, lease.run_id).note.splitlines()
             runs.change(session, lease.run_id, note="\n".join([*earlier, flaw.reason][:_MOST_REASONS]))
+    return held
 
 
 def _status_of_check(flaw: str | Unchecked | None) -> Status:

@@ -156,7 +156,12 @@ class Job:
     shares_build: bool = False
     """Whether the machine keeps what it builds for other jobs with the same files."""
     nonce: str = ""
-    """Sets it apart from otherwise identical jobs, so that no outcome of theirs stands in for it."""
+    """Sets it apart from otherwise identical jobs, so that no outcome of theirs stands in for it.
+
+    Such a job is never cached.
+    """
+    seed: int = 0
+    """Unless it is 0, it takes the place of the seeds that are usually pinned, such as that of hashes."""
     library_owner: str = ""
     """Whose own library sets it gets before the shared ones, such as a benchmark's."""
 

@@ -221,6 +221,8 @@ class Language:
     system_paths: tuple[str, ...] = ()
     """Glob patterns for what the toolchain reads outside /usr and its own prefix."""
     environment: Mapping[str, str] = field(default_factory=dict)
+    seed_variables: tuple[str, ...] = ()
+    """The environment variables that a job's `seed` sets."""
     startup_seconds: float = 1
     """CPU time added to every compile limit."""
     prepare: Callable[[Toolchain], Argv] | None = None

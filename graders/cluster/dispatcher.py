@@ -175,13 +175,7 @@ class Dispatcher:
 
     def _cached(self, job: Job) -> Outcome | None:
         settings = {each.languages[job.language].setting for each in roster.fittest(self._present, job)}
-        return next(
-            filter(
-                None,
-                (self._cache.load(job.key(setting), is_reference=job.is_reference) for setting in settings),
-            ),
-            None,
-        )
+        return next(filter(None, (self._cache.load(job, job.key(setting)) for setting in settings)), None)
 
     def _deliver(self, job: Job, outcome: Outcome) -> None:
         for number, held in enumerate(self._waiters.pop(job)):
@@ -220,7 +214,8 @@ class Dispatcher:
             )
             setting = self._seen[address].languages[kind[0]].setting
             outcomes = [
-                self._cache.save(job.key(setting), each) for job, each in zip(jobs, outcomes, strict=False)
+                self._cache.save(job, job.key(setting), each)
+                for job, each in zip(jobs, outcomes, strict=False)
             ]
         finally:
             future.release()

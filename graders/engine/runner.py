@@ -110,27 +110,27 @@ class Runner:
                 return outcome_of(self._machine, job)
             self._known_settings[job.toolchain] = setting.result()
         key = job.key(self._known_settings[job.toolchain])
-        if outcome := self._cache.load(key, is_reference=job.is_reference):
+        if outcome := self._cache.load(job, key):
             return outcome
         if self._is_late(tested := self._machine.start_self_test(language, execution=bool(job.runs))):
             return tested
         if building := self._machine.builds.under_way(job):
             return building
-        if not self._cache.is_read(is_reference=job.is_reference):
+        if not self._cache.is_read(job):
             return self._run(key, job)
         with self._lock:  # so that identical programs run once
             if key in self._in_progress:
                 return self._in_progress[key]
             own = self._in_progress[key] = Pending()
         try:
-            return self._cache.load(key, is_reference=job.is_reference) or self._run(key, job)
+            return self._cache.load(job, key) or self._run(key, job)
         finally:
             with self._lock:
                 del self._in_progress[key]
             own.set_result(None)
 
     def _run(self, key: str, job: Job) -> Outcome:
-        return self._cache.save(key, outcome_of(self._machine, job), is_reference=job.is_reference)
+        return self._cache.save(job, key, outcome_of(self._machine, job))
 
     def _patience(self) -> float:
         """While a core is free, the threads turn at once to another language, or start making it ready."""

@@ -16,6 +16,8 @@ class Settings:
     """The CPU seconds allowed to a program. None means the benchmark's own limit."""
     all_tests: bool = False
     """Whether the tests after the first failure are run too, for partial credit."""
+    deep: bool = False
+    """Whether a dataset check also audits the tests."""
     no_cache: bool = False
     cold: bool = False
     no_sandbox: bool = False

@@ -7,6 +7,7 @@ from graders.languages.frameworks import FrameworkProfile
 from graders.languages.history import History
 from graders.languages.imports import StandardImports
 from graders.languages.libraries import Libraries
+from graders.languages.mutation import Mutation
 from graders.languages.structure import Fragments, Structure
 from graders.languages.testing import Convention, Form, Harness
 from graders.syntax.grammar import Grammar
@@ -41,6 +42,7 @@ class Profile:
 
     name: str
     grammar: Grammar
+    mutation: Mutation | None
     recognition: Recognition
     structure: Structure
     fragments: Fragments | None

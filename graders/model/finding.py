@@ -1,11 +1,18 @@
 """What an audit finds out about a problem and its tests."""
 
-from collections.abc import Mapping
+import signal
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from graders.model.cause import FLAWED_PROBLEM
+from graders.model.status import Status
+from toolchains.job import Ending, Step
+
 FLAKY_FLAW = "its tests are flaky"
 """The flaw of a flaky problem that has no other."""
+PLAIN_FAILURES = (Status.WRONG_ANSWER, Status.RUNTIME_ERROR, Status.INVALID_ANSWER)
+_ENDED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGPROF, signal.SIGXCPU, signal.SIGTERM)
 
 
 class FindingKind(StrEnum):
@@ -37,3 +44,15 @@ class Strength:
     caught: int
     caught_by_part: Mapping[str, int] = field(default_factory=dict)
     """The same for each named part of the tests, such as EvalPlus's `base` and `plus`."""
+
+
+def is_plain_failure(status: Status, cause_id: str, runs: Sequence[Step]) -> bool:
+    """Whether tests were run and failed, with no limit or busy machine to explain it.
+
+    Only such a failure, beside a pass, shows that tests are flaky.
+    """
+    was_ended = any(
+        run.breached or run.excuse or (run.ending is Ending.SIGNALLED and run.code in _ENDED_FROM_OUTSIDE)
+        for run in runs
+    )
+    return bool(runs) and not was_ended and (status in PLAIN_FAILURES or cause_id == FLAWED_PROBLEM.id)

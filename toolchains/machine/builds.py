@@ -74,7 +74,7 @@ class Builds:
 
 
 def _program(job: Job) -> str:
-    return fingerprint.digest(replace(job, runs=(), fetch=(), nonce=""))
+    return fingerprint.digest(replace(job, runs=(), fetch=(), nonce="", seed=0))
 
 
 def _size(step: Step) -> int:

@@ -89,7 +89,7 @@ def _project_files(job: Job, *, is_kept: bool) -> Iterator[Attachment]:
 
 
 def for_job(language: Language, toolchain: Toolchain, job: Job) -> Toolchain:
-    """The toolchain with a job's libraries, mode and flags."""
+    """The toolchain with a job's libraries, mode, flags and seed."""
     execution, flags = language.execution if job.runs else None, toolchain.flags
     if execution and job.optimised:
         flags = (*execution.optimise, *flags)
@@ -98,7 +98,11 @@ def for_job(language: Language, toolchain: Toolchain, job: Job) -> Toolchain:
     if job.release and language.release_flags:
         flags = (*flags, *language.release_flags(job.release))
     uses, project = uses_of(language, toolchain, job), toolchain.project if job.project else None
-    return replace(toolchain, uses=uses, mode=job.mode, flags=flags, project=project)
+    environment = {
+        **toolchain.environment,
+        **{name: str(job.seed) for name in language.seed_variables if job.seed},
+    }
+    return replace(toolchain, uses=uses, mode=job.mode, flags=flags, project=project, environment=environment)
 
 
 def uses_of(language: Language, toolchain: Toolchain, job: Job) -> tuple[Use, ...]:

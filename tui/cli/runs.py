@@ -99,15 +99,20 @@ def regrade(context: Context, /, selection: "Filter", detach: bool, **options: A
 @click.command()
 @where_option
 @settings_options
+@click.option(
+    "--deep", is_flag=True, help="Also audit the tests: repeat the reference, and try mutants of it."
+)
 @detach_option
 @json_option
 @click.pass_obj
 def check(context: Context, /, selection: "Filter", detach: bool, as_json: bool, **options: Any) -> None:
     """Run each problem's reference answer and a wrong one, and list the flawed problems.
 
-    Takes the problems that have not been checked; with --no-cache, all.
+    Takes the problems that have not been checked; with --no-cache, all. With --deep, it also looks for
+    weak and flaky tests, suspect answers and duplicate problems.
     """
     from graders.model.text import counted
+    from graders.workspace.auditing.summary import summary
     from graders.workspace.exporting.rows import flaw_row
     from graders.workspace.running import control
     from store import problems
@@ -121,11 +126,13 @@ def check(context: Context, /, selection: "Filter", detach: bool, as_json: bool,
         with context.database.read() as session:
             rows = [flaw_row(problem) for problem in problems.flawed(session, selection)]
             unchecked, total = problems.unchecked(session, selection)
+            audited = summary(session, selection) if options["deep"] else []
         none = f"No flaw was found in the {counted(total - unchecked, 'problem')} that could be checked."
         output.records(rows, as_json=as_json, otherwise=none if unchecked < total else "Nothing was checked.")
         if unchecked:
             reason = "A check needs a reference solution, tests and a toolchain"
             output.say(f"Unchecked: {unchecked:,} of {counted(total, 'problem')}. {reason}.")
+        output.say(*audited)
 
 
 @click.command()

@@ -12,9 +12,11 @@ from graders.workspace.importing import inventory
 from graders.workspace.importing.inventory import Import
 from graders.workspace.running import control
 from store.filters import Filter, where
+from store.run import RunKind
 from store.sources import SourceKind
 from tui import look, names
 from tui.screens import page
+from tui.screens.new_run import RunDialog
 from tui.screens.prompts import ConfirmDialog, NameDialog
 from tui.widgets.grid import Grid, fitted
 from tui.widgets.lines import Lines
@@ -32,6 +34,7 @@ class ImportsScreen(page.Page):
         Binding(
             "c", "check", "Check dataset", tooltip="Run the reference answers of this benchmark's problems"
         ),
+        Binding("C", "audit", "Audit", tooltip="Look for weak and flaky tests in this benchmark's problems"),
         page.HELP,
     )
 
@@ -72,6 +75,10 @@ class ImportsScreen(page.Page):
                 partial(control.check, self.app.database, _benchmark(batch), Settings()),
                 "No problem is left to check.",
             )
+
+    def action_audit(self) -> None:
+        if batch := self._current():
+            self.app.push_screen(RunDialog(_benchmark(batch), RunKind.CHECK))
 
     def _current(self) -> Import | None:
         return self._imports[self._grid.row] if self._imports else None

@@ -1,4 +1,4 @@
-"""Queuing a run, a rerun or a regrading."""
+"""Queuing a run, a rerun, a regrading or a deep check."""
 
 from collections import Counter
 from functools import partial
@@ -13,7 +13,7 @@ from graders.model.status import UNDECIDED
 from graders.model.text import counted
 from graders.workspace import scoring, selection
 from graders.workspace.running import control
-from store import queue, tallies
+from store import findings, queue, tallies
 from store.database import Database, Session
 from store.filter_keys import FilterError
 from store.filters import OLDER, Filter, where
@@ -56,6 +56,12 @@ _PURPOSES = {
         OLDER,
         "No verdict here was given by older rules.",
     ),
+    RunKind.CHECK: _Purpose(
+        "Audit the tests: mutants, flaky tests, suspect answers, duplicates",
+        control.check,
+        Filter(),
+        "No problem is left to audit.",
+    ),
 }
 
 
@@ -85,7 +91,9 @@ class RunDialog(Dialog):
             yield field("Language", self._language)
         yield field("Jobs", self._jobs)
         yield from (field("Cluster", self._cluster), field("TLS", self._tls))
-        yield from (self._all_tests, self._unconfined)
+        if self._kind is not RunKind.CHECK:
+            yield self._all_tests
+        yield self._unconfined
         yield self._summary
 
     def on_mount(self) -> None:
@@ -111,6 +119,7 @@ class RunDialog(Dialog):
                 cluster=(cluster := self._cluster.value.strip()),
                 tls=str(self._tls.path.absolute()) if cluster and self._tls.value.strip() else "",
                 all_tests=self._all_tests.value,
+                deep=self._kind is RunKind.CHECK,
                 no_sandbox=self._unconfined.value,
                 language=control.language_name(self._language.value),
             )
@@ -118,7 +127,8 @@ class RunDialog(Dialog):
             self.show_error(error)
             return
         database = self.app.scored if self._rerun else self.app.database
-        self.app.start(partial(self._purpose.queue, database, chosen, settings))
+        otherwise = self._purpose.if_none if settings.deep else "Nothing to grade."
+        self.app.start(partial(self._purpose.queue, database, chosen, settings), otherwise)
         self.dismiss()
 
     def _summarise(self) -> None:
@@ -126,6 +136,9 @@ class RunDialog(Dialog):
             chosen = selection.parse(self._filter.value)
         except FilterError as error:
             self._summary.update(look.plain(error, look.QUIET))
+            return
+        if self._kind is RunKind.CHECK:
+            self._loader.load(lambda session: findings.unaudited(session, chosen), self._show_problems)
             return
         parts = [chosen & self._purpose.takes]
         if self._kind is RunKind.GRADE and self._all_tests.value:
@@ -139,6 +152,11 @@ class RunDialog(Dialog):
             return rows
 
         self._loader.load(count, self._show)
+
+    def _show_problems(self, number: int) -> None:
+        self._summary.update(
+            look.plain(f"{counted(number, 'problem')} to audit" if number else self._purpose.if_none)
+        )
 
     def _show(self, found: tallies.Counts) -> None:
         by_language = Counter[str]()

@@ -9,6 +9,7 @@ from graders.languages.profile import Profile, Recognition
 PROFILE = Profile(
     name="bash",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"(?i:\bbash\b)", signs=None, is_shell=True),
     structure=STRUCTURE,
     fragments=None,

@@ -5,7 +5,7 @@ from pathlib import Path
 from graders.languages.c.history import HISTORY
 from graders.languages.c.imports import add, find
 from graders.languages.c.libraries import LIBRARIES
-from graders.languages.c.syntax import FRAGMENTS, GRAMMAR, STRUCTURE
+from graders.languages.c.syntax import FRAGMENTS, GRAMMAR, MUTATION, STRUCTURE
 from graders.languages.c.testing import CONVENTION, FORM
 from graders.languages.diagnosis import Diagnosis
 from graders.languages.imports import StandardImports
@@ -14,6 +14,7 @@ from graders.languages.profile import PROGRAM_WORD, Profile, Recognition
 PROFILE = Profile(
     name="c",
     grammar=GRAMMAR,
+    mutation=MUTATION,
     recognition=Recognition(
         in_prose=rf"(?:\b(?:in|using|ANSI|[Aa]) C|\bC(?= {PROGRAM_WORD})|\bC(?:89|99|11|17))(?![\w+#/-])",
         signs=r"^#include ?<[\w/]+\.h>",

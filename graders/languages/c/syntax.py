@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from graders.languages.mutation import Mutation
 from graders.languages.structure import FUNCTION, Fragments, LocalImport, Structure
 from graders.syntax.grammar import Grammar, TreeSitter
 
@@ -19,3 +20,9 @@ def shadows(path: str) -> bool:
 
 STRUCTURE = Structure(has_methods=False, local_import=INCLUDE, shadows=shadows)
 FRAGMENTS = Fragments(in_class=None, in_function=(f"void {FUNCTION}() {{", "}"))
+MUTATION = Mutation(
+    query=Path(__file__).with_name("mutation.scm"),
+    true="1",
+    false="0",
+    constants=("0", "1"),
+)

@@ -8,6 +8,7 @@ from graders.languages.profile import Profile, Recognition
 PROFILE = Profile(
     name="coffeescript",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"(?i:\bcoffeescript\b)", signs=None),
     structure=STRUCTURE,
     fragments=None,

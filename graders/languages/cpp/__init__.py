@@ -9,7 +9,7 @@ from graders.languages.c.testing import CONVENTION, FORM
 from graders.languages.cpp.frameworks import FRAMEWORKS
 from graders.languages.cpp.history import HISTORY
 from graders.languages.cpp.libraries import LIBRARIES
-from graders.languages.cpp.syntax import FRAGMENTS, GRAMMAR, STRUCTURE
+from graders.languages.cpp.syntax import FRAGMENTS, GRAMMAR, MUTATION, STRUCTURE
 from graders.languages.diagnosis import Diagnosis
 from graders.languages.imports import StandardImports
 from graders.languages.profile import Profile, Recognition
@@ -17,6 +17,7 @@ from graders.languages.profile import Profile, Recognition
 PROFILE = Profile(
     name="cpp",
     grammar=GRAMMAR,
+    mutation=MUTATION,
     recognition=Recognition(
         in_prose=r"(?i:\bc\+\+|\bcpp\b)",
         signs=r"^#include ?<\w+>|\bstd::\w+[<( ].*;$|^using namespace ",

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from graders.languages.c.syntax import INCLUDE, shadows
+from graders.languages.mutation import Mutation
 from graders.languages.structure import CLASS, FUNCTION, Fragments, Structure
 from graders.syntax.grammar import Grammar, TreeSitter
 
@@ -19,4 +20,8 @@ FRAGMENTS = Fragments(
     in_function=(f"void {FUNCTION}() {{", "}"),
     method=r"\) ?(?:const|override)\b[ \w]*\{|\bthis\b|(?m:^(?:public|private):|^virtual )",
     has_constructors=True,
+)
+MUTATION = Mutation(
+    query=Path(__file__).parents[1] / "c" / "mutation.scm",
+    constants=("{}", "true"),
 )

@@ -14,6 +14,7 @@ from graders.model.kind import Kind
 PROFILE = Profile(
     name="csharp",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(
         in_prose=r"(?i:\bc#|\bcsharp\b)", signs=r"^using System[\w.]*;|\bConsole\.Write|\{ get; "
     ),

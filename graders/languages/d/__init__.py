@@ -13,6 +13,7 @@ from graders.languages.profile import PROGRAM_WORD, Profile, Recognition
 PROFILE = Profile(
     name="d",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=rf"\bD {PROGRAM_WORD}\b(?<![0-9-]D )", signs=None),
     structure=STRUCTURE,
     fragments=FRAGMENTS,

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from graders.languages.mutation import Mutation
 from graders.languages.structure import FUNCTION, Fragments, Structure
 from graders.syntax.grammar import Grammar, TreeSitter
 
@@ -22,3 +23,10 @@ STRUCTURE = Structure(
     imports_first=True, has_methods=False, package_clause="package {}", single_imports=single_imports
 )
 FRAGMENTS = Fragments(in_class=None, in_function=(f"func {FUNCTION}() {{", "}"))
+MUTATION = Mutation(
+    query=Path(__file__).with_name("mutation.scm"),
+    empty_statement="",
+    opposites={"Min": "Max", "HasPrefix": "HasSuffix"},
+    returning="{ return VALUE }",
+    constants=("true", "false", "0", '""', "nil"),
+)

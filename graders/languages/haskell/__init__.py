@@ -13,6 +13,7 @@ from graders.languages.profile import Profile, Recognition
 PROFILE = Profile(
     name="haskell",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"(?i:\bhaskell\b)", signs=None),
     structure=STRUCTURE,
     fragments=None,

@@ -7,7 +7,7 @@ from graders.languages.imports import StandardImports, statements
 from graders.languages.java.frameworks import FRAMEWORKS
 from graders.languages.java.history import HISTORY
 from graders.languages.java.libraries import LIBRARIES
-from graders.languages.java.syntax import FRAGMENTS, GRAMMAR, STRUCTURE
+from graders.languages.java.syntax import FRAGMENTS, GRAMMAR, MUTATION, STRUCTURE
 from graders.languages.java.testing import CONVENTION, FORM
 from graders.languages.profile import Profile, Recognition
 from graders.model.kind import Kind
@@ -15,6 +15,7 @@ from graders.model.kind import Kind
 PROFILE = Profile(
     name="java",
     grammar=GRAMMAR,
+    mutation=MUTATION,
     recognition=Recognition(
         in_prose=r"(?i:\bjava\b)",
         signs=r"^import (?:static )?[\w.]+(?:\.\*)?;|\bSystem\.out\.print|^package [\w.]+;"

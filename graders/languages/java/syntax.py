@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from graders.languages.mutation import Mutation
 from graders.languages.structure import CLASS, FUNCTION, Fragments, Structure
 from graders.syntax.grammar import Grammar, TreeSitter
 from graders.syntax.outline import Role
@@ -41,4 +42,9 @@ FRAGMENTS = Fragments(
     in_function=(f"class {CLASS} {{ void {FUNCTION}() throws Exception {{", "}}"),
     member_modifiers=("private", "protected", "static"),
     has_constructors=True,
+)
+MUTATION = Mutation(
+    query=Path(__file__).with_name("mutation.scm"),
+    opposites={"anyMatch": "allMatch", "startsWith": "endsWith"},
+    constants=("true", "false", "0", '""', "java.util.List.of()"),
 )

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from graders.languages.mutation import Mutation
 from graders.languages.structure import Fragments, Structure
 from graders.syntax.grammar import Grammar, TreeSitter
 
@@ -16,4 +17,9 @@ STRUCTURE = Structure(imports_first=True)
 FRAGMENTS = Fragments(
     method=r"(?m)^(?:(?:static|async|get|set) )*(?!function|if|for|while"
     r"|switch)[\w$#]+ ?\([^()\n]*\)(?:: .*)? ?\{"
+)
+MUTATION = Mutation(
+    query=Path(__file__).with_name("mutation.scm"),
+    opposites={"===": "!==", "some": "every", "startsWith": "endsWith"},
+    constants=("null", "true", "false", "0", "1", '""', "[]"),
 )

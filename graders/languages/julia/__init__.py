@@ -10,6 +10,7 @@ from graders.languages.profile import Profile, Recognition
 PROFILE = Profile(
     name="julia",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"\bJulia\b", signs=None),
     structure=STRUCTURE,
     fragments=None,

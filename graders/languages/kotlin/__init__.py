@@ -14,6 +14,7 @@ from graders.languages.profile import Profile, Recognition
 PROFILE = Profile(
     name="kotlin",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"(?i:\bkotlin\b)", signs=r"^[ \t]*+(?:(?:private|suspend) )?fun [\w<]"),
     structure=STRUCTURE,
     fragments=FRAGMENTS,

@@ -10,6 +10,7 @@ from graders.languages.profile import Profile, Recognition
 PROFILE = Profile(
     name="lua",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"(?i:\blua\b)", signs=None),
     structure=STRUCTURE,
     fragments=None,

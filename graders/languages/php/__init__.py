@@ -11,6 +11,7 @@ from graders.languages.profile import Profile, Recognition
 PROFILE = Profile(
     name="php",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"(?i:\bphp\b)", signs=r"^<\?php|^function \w+\(\$"),
     structure=STRUCTURE,
     fragments=FRAGMENTS,

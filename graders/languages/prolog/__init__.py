@@ -9,6 +9,7 @@ from graders.languages.prolog.syntax import GRAMMAR, STRUCTURE
 PROFILE = Profile(
     name="prolog",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"(?i:\bprolog\b)", signs=None),
     structure=STRUCTURE,
     fragments=None,

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from graders.languages.mutation import Mutation
 from graders.languages.python.python_source import declarations
 from graders.languages.structure import FUNCTION, Fragments, Structure
 from graders.syntax.grammar import Grammar, TreeSitter
@@ -36,3 +37,12 @@ def import_from(path: str, names: Sequence[str]) -> str:
 
 STRUCTURE = Structure(indents_blocks=True, shadows=shadows, import_from=import_from)
 FRAGMENTS = Fragments(in_class=None, in_function=(f"async def {FUNCTION}():", ""))
+MUTATION = Mutation(
+    query=Path(__file__).with_name("mutation.scm"),
+    true="True",
+    false="False",
+    empty_statement="pass",
+    opposites={"and": "or", "in": "not in", "is": "is not", "any": "all", "startswith": "endswith"},
+    returning="return VALUE",
+    constants=("None", "True", "False", "0", "1", '""', "[]"),
+)

@@ -10,6 +10,7 @@ from graders.languages.r.testing import CONVENTION, FORM
 PROFILE = Profile(
     name="r",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=rf"\b(?:in|using) R(?![\w+#/&-])|\bR {PROGRAM_WORD}", signs=None),
     structure=STRUCTURE,
     fragments=None,

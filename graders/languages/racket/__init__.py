@@ -10,6 +10,7 @@ from graders.languages.racket.testing import CONVENTION, FORM
 PROFILE = Profile(
     name="racket",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"\bRacket\b", signs=None),
     structure=STRUCTURE,
     fragments=None,

@@ -11,6 +11,7 @@ from graders.languages.ruby.testing import CONVENTION, FORM
 PROFILE = Profile(
     name="ruby",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(
         in_prose=r"\bRuby\b", signs=r"^def \w+[?!]?(?:\(.*\))?$(?=\n +\S)(?s:.{1,2000}?)^end$"
     ),

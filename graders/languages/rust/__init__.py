@@ -9,13 +9,14 @@ from graders.languages.rust.frameworks import FRAMEWORKS
 from graders.languages.rust.history import HISTORY
 from graders.languages.rust.imports import add, find
 from graders.languages.rust.libraries import LIBRARIES
-from graders.languages.rust.syntax import FRAGMENTS, GRAMMAR, STRUCTURE
+from graders.languages.rust.syntax import FRAGMENTS, GRAMMAR, MUTATION, STRUCTURE
 from graders.languages.rust.testing import CONVENTION, FORM
 from graders.model.kind import Kind
 
 PROFILE = Profile(
     name="rust",
     grammar=GRAMMAR,
+    mutation=MUTATION,
     recognition=Recognition(
         in_prose=rf"\bRust\b|\bin rust\b|\brust {PROGRAM_WORD}",
         signs=r"^[ \t]*+(?:pub )?(?:async )?fn \w+[(<]|^use \w+::",

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from graders.languages.mutation import Mutation
 from graders.languages.structure import CLASS, FUNCTION, Fragments, LocalImport, Modules, Structure
 from graders.syntax.grammar import Grammar, TreeSitter
 
@@ -37,4 +38,10 @@ FRAGMENTS = Fragments(
     in_function=(f"async fn {FUNCTION}() {{", ";}"),
     method=r"(?m)^(?:pub )?(?:async )?fn \w+(?:<[^(\n]*>)?\(\s*&?(?:'\w+ )?(?:mut )?self\b"
     r"|^(?:pub )?fn .*\bSelf\b",
+)
+MUTATION = Mutation(
+    query=Path(__file__).with_name("mutation.scm"),
+    opposites={"..": "..=", "any": "all", "starts_with": "ends_with"},
+    returning="{ VALUE }",
+    constants=("Default::default()", "true"),
 )

@@ -13,6 +13,7 @@ from graders.languages.scala.testing import CONVENTION, FORM
 PROFILE = Profile(
     name="scala",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"(?i:\bscala\b)", signs=None),
     structure=STRUCTURE,
     fragments=FRAGMENTS,

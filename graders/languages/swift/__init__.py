@@ -13,6 +13,7 @@ from graders.languages.swift.testing import CONVENTION, FORM
 PROFILE = Profile(
     name="swift",
     grammar=GRAMMAR,
+    mutation=None,
     recognition=Recognition(in_prose=r"\bSwift\b", signs=None),
     structure=STRUCTURE,
     fragments=FRAGMENTS,

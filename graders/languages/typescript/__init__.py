@@ -6,6 +6,7 @@ from functools import partial
 from graders.languages.diagnosis import Diagnosis
 from graders.languages.javascript import modules
 from graders.languages.javascript.frameworks import frameworks_for
+from graders.languages.javascript.syntax import MUTATION
 from graders.languages.javascript.testing import CONVENTION, FORM
 from graders.languages.profile import Profile, Recognition
 from graders.languages.typescript.history import HISTORY
@@ -16,6 +17,7 @@ from graders.model.kind import Kind
 PROFILE = Profile(
     name="typescript",
     grammar=GRAMMAR,
+    mutation=MUTATION,
     recognition=Recognition(
         in_prose=r"(?i:\btypescript\b)",
         signs=r"^(?:export )?(?:interface \w+ \{|type \w+ = |(?:async )?function \w+\(\w+\??: \w)"

@@ -12,6 +12,7 @@ from graders.engine.settings import Settings
 from graders.model.errors import UserError
 from graders.model.status import Status
 from graders.workspace import scoring
+from graders.workspace.auditing.review import review
 from graders.workspace.running import process_locks
 from graders.workspace.running.process_locks import Keeper
 from graders.workspace.running.standby import Standby
@@ -108,7 +109,9 @@ def try_code(database: Database, sample_id: int, code: str) -> list[Run]:
 def check(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues the dataset check of the problems that have not had it, and resumes an unfinished one."""
     require_a_place(settings)
-    checkable = [benchmark.name for benchmark in registry.every() if benchmark.can_check]
+    if settings.deep:
+        review(database, selection)
+    checkable = [benchmark.name for benchmark in registry.every() if benchmark.can_check or settings.deep]
     with database.write() as session:
         unfinished = runs.listed(session, UNFINISHED)
         resumed = [_resume(session, run, settings) for run in unfinished if run.kind == RunKind.CHECK]

@@ -19,6 +19,8 @@ from graders.model.verdict import Jobs, Verdict
 from graders.replies.language import Decider, Resolution
 from graders.scorers.scorer import Question
 from graders.workspace import scoring
+from graders.workspace.auditing import flips
+from graders.workspace.auditing import tasks as audit_tasks
 from store import cases, problems, queue, runs, supplements
 from store.database import Session
 from store.queue import Due, ItemResult, Lease
@@ -62,15 +64,21 @@ def gradings(session: Session, leases: Sequence[Lease], settings: Settings) -> l
             return _verdicts(case, due[sample.id], main, settings, lease)
         problem = problems.get(session, lease.problem_id)
         assert problem
+        if settings.deep:
+            return audit_tasks.deep_check(session, problem, settings.timeout)
         return grading.check(registry.get(problem.benchmark), problem, settings.timeout)
 
     return [(lease, of(lease)) for lease in leases]
 
 
 def store(session: Session, results: Sequence[tuple[Lease, Any]]) -> None:
+    if deep := [(lease, result) for lease, result in results if isinstance(result, audit_tasks.DeepCheck)]:
+        audit_tasks.complete(session, deep)
+        results = [pair for pair in results if not isinstance(pair[1], audit_tasks.DeepCheck)]
     for kind, complete in ((ItemKind.GRADE, queue.complete), (ItemKind.CHECK, queue.complete_checks)):
         if own := [(lease, result) for lease, result in results if lease.kind == kind]:
             complete(session, own)
+    flips.mark_after(session, [lease for lease, _ in results])
 
 
 def _library_set(name: str, owner: str) -> str | None:

@@ -124,6 +124,7 @@ EXECUTION = Execution(
 LANGUAGE = Language(
     name="cpp",
     title="C++",
+    seed_variables=("CODEEVAL_SEED",),
     aliases=("c++", "cc", "cxx", "hpp", "cplusplus", "c++11", "c++14", "c++17", "c++20", "c++23"),
     extension="cpp",
     compiler=Executable(("g++",)),

@@ -55,7 +55,8 @@ def _run_googletest(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def _run_catch(toolchain: Toolchain, files: Files) -> Argv:
-    return ["./program", "--reporter", "xml", "--out", REPORT, "--order", "decl", "--rng-seed", "1"]
+    seed = toolchain.environment.get("CODEEVAL_SEED", "1")
+    return ["./program", "--reporter", "xml", "--out", REPORT, "--order", "decl", "--rng-seed", seed]
 
 
 _USUAL = replace(LANGUAGE, latest=None)

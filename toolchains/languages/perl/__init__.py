@@ -68,6 +68,7 @@ LANGUAGE = Language(
     packages=Packages(debian=("perl",), conda=("perl", "perl-test-deep"), libraries=("libtest-deep-perl",)),
     system_paths=("/etc/perl",),
     environment={"PERL_HASH_SEED": "0", "PERL_PERTURB_KEYS": "0"},
+    seed_variables=("PERL_HASH_SEED",),
     check=check,
     compiling_runs_code=True,
     syntax_only=True,

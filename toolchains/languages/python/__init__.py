@@ -117,6 +117,7 @@ LANGUAGE: Language = Language(
     packages=Packages(debian=("python3",), conda=("python",)),
     # NumPy would start a thread for each core, whose waiting counts as the program's CPU time.
     environment={"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+    seed_variables=("PYTHONHASHSEED",),
     ecosystem=Ecosystem.PYTHON,
     binary_interface=lambda toolchain: f"Python {'.'.join(map(str, toolchain.version[:2]))}",
     check=check,

@@ -57,6 +57,7 @@ LANGUAGE = Language(
     name="ruby",
     title="Ruby",
     aliases=("rb",),
+    seed_variables=("CODEEVAL_SEED",),
     extension="rb",
     compiler=Executable(("ruby",), reveal=("-e", "print RbConfig.ruby")),
     current=(3,),

@@ -62,6 +62,6 @@ Job.run do
     Job.failed_to_load(file, e)
   end
   Minitest.load_plugins
-  Minitest.run(%w[--seed 1]) if unloaded.empty?
+  Minitest.run(["--seed", ENV.fetch("CODEEVAL_SEED", "1")]) if unloaded.empty?
   { examples: unloaded + ResultsReporter.examples }
 end

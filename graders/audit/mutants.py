@@ -1,0 +1,107 @@
+"""Making mutants: copies of a right program, each with one small change that should make it wrong."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from difflib import unified_diff
+from random import Random
+from typing import NamedTuple
+
+from graders.audit.program import Program
+from graders.languages.mutation import Mutation
+from graders.model.text import one_line
+from graders.syntax.nodes import Node
+
+_OPPOSITES = {"==": "!=", "&&": "||", "+": "-", "+=": "-=", "++": "--", "&": "|", "<<": ">>"}
+_OPPOSITES |= {"min": "max", "floor": "ceil", "break": "continue"}
+_OTHER_OPERATORS = {
+    "<": ("<=", ">="),
+    "<=": ("<", ">"),
+    ">": (">=", "<="),
+    ">=": (">", "<"),
+    "*": ("/", "+"),
+    "/": ("*",),
+    "//": ("*", "/"),
+    "%": ("*",),
+    "**": ("*",),
+    "^": ("|",),
+    "+=": ("=",),
+    "*=": ("+=",),
+    "/=": ("*=",),
+    "//=": ("*=",),
+    "%=": ("*=",),
+}
+_NUMBER = re.compile(r"(-?[0-9]{1,18})(\.[0-9]*|_?[a-zA-Z]{1,5}|_?[iuf][0-9]+)?")
+_SHOWN = 40
+
+
+class Mutant(NamedTuple):
+    """A text in the place of one node of a program."""
+
+    program: Program
+    node: Node
+    text: str
+
+    @property
+    def code(self) -> str:
+        return self.program.code[: self.node.start] + self.text + self.program.code[self.node.end :]
+
+    @property
+    def summary(self) -> str:
+        is_deleted = self.text == self.program.mutation.empty_statement
+        change = "is deleted" if is_deleted else f"becomes `{one_line(self.text, _SHOWN)}`"
+        return f"line {self.program.line_of(self.node) + 1}: `{one_line(self.node.text, _SHOWN)}` {change}"
+
+    def diff(self, origin: str) -> str:
+        """The change as a unified diff. `origin` names the right program."""
+        before, after = self.program.code.split("\n"), self.code.split("\n")
+        return "\n".join(unified_diff(before, after, origin, "mutant", lineterm="")) + "\n"
+
+
+def mutants_of(program: Program) -> list[Mutant]:
+    """All of a program's mutants, in an order that is always the same.
+
+    Its lines take turns, and so do the places in a line. So the first few are spread over all of it.
+    """
+    changes = dict.fromkeys(_changes(program))
+    mutants = [
+        Mutant(program, node, text) for node, text in changes if text != node.text and program.is_own(node)
+    ]
+    Random(program.code.encode(errors="replace")).shuffle(mutants)
+    mutants = _in_turns(mutants, lambda mutant: mutant.node)
+    return _in_turns(mutants, lambda mutant: program.line_of(mutant.node))
+
+
+def _changes(program: Program) -> Iterator[tuple[Node, str]]:
+    tree, mutation = program.tree, program.mutation
+    opposites = _opposites(mutation)
+    for node in tree.captured("operator") + tree.captured("boolean"):
+        if node.text in opposites:
+            yield node, opposites[node.text]
+        yield from ((node, other) for other in _OTHER_OPERATORS.get(node.text, ()))
+    for node in tree.captured("number"):
+        if number := _NUMBER.fullmatch(node.text):
+            yield from ((node, f"{int(number[1]) + step}{number[2] or ''}") for step in (1, -1))
+    for node in tree.captured("condition"):
+        yield from ((node, mutation.true), (node, mutation.false))
+    yield from ((node, '""') for node in tree.captured("string"))
+    yield from ((node, mutation.empty_statement) for node in tree.captured("statement"))
+    for match in tree.matches("wrapper"):
+        if program.is_own(match["wrapper"]):
+            yield match["wrapper"], match["inner"].text
+
+
+def _opposites(mutation: Mutation) -> dict[str, str]:
+    pairs = {**_OPPOSITES, **mutation.opposites, mutation.true: mutation.false}
+    return pairs | {second: first for first, second in pairs.items()}
+
+
+def _in_turns(mutants: Sequence[Mutant], group_of: Callable[[Mutant], Hashable]) -> list[Mutant]:
+    """Puts the first of every group first, then the second of every group, and so on."""
+    seen = Counter[Hashable]()
+
+    def turn(mutant: Mutant) -> int:
+        seen[group_of(mutant)] += 1
+        return seen[group_of(mutant)]
+
+    return sorted(mutants, key=turn)

@@ -1,0 +1,149 @@
+"""Finding weak tests, by grading wrong programs that are made from a right one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from graders.audit import trivial
+from graders.audit.mutants import Mutant, mutants_of
+from graders.audit.program import Program
+from graders.audit.solution import NONCE, Result, Solution
+from graders.judges import suites, test_code
+from graders.model.finding import Finding, FindingKind, Strength
+from graders.model.status import Status
+from graders.model.verdict import Jobs, Verdict
+from toolchains.job import Job, SourceFile
+
+MOST_MUTANTS = 30
+_MOST_TRIES = 45
+_LEAST_SECONDS, _SLOWDOWN = 0.2, 3
+"""A mutant gets this time, and so many times that of the right program on top."""
+_NOT_RUN = (Status.COMPILE_ERROR, Status.NO_CODE, Status.UNGRADED)
+
+
+class _Target(NamedTuple):
+    """A right program, and how other code is graded in its place."""
+
+    program: Program
+    grade: Callable[[Solution, str], Jobs[Result]]
+
+
+def measure(solution: Solution, passed: Result) -> Jobs[tuple[Strength, list[Finding]]]:
+    """Tries the mutants and the trivial variants of a solution, given its pass."""
+    for target in _targets(solution, passed):
+        for timed in _with_limits(solution, passed):
+            # Nothing could be learnt from a mutant's failure if the unchanged code failed this way too.
+            if (yield from target.grade(timed, target.program.code)).verdict.status is Status.PASSED:
+                strength, survivors = yield from _try_mutants(timed, target)
+                return strength, [*(yield from _try_trivial_variants(timed, target)), *survivors]
+    return Strength(0, 0), []
+
+
+def try_trivial_scripts(solution: Solution) -> Jobs[list[Finding]]:
+    """Tries trivial programs on stdin tests. It needs no right solution."""
+    language = solution.benchmark.language(solution.reply, solution.problem).language
+    takes_scripts = solution.benchmark.any_language or language == trivial.SCRIPT_LANGUAGE
+    found = []
+    for script in trivial.scripts_for(solution.suite) if takes_scripts and solution.suite.stdin_tests else ():
+        result = yield from solution.grade(_uncached, {"main.py": script.code}, trivial.SCRIPT_LANGUAGE)
+        if result.verdict.status is Status.PASSED:
+            found.append(_finding_of(script))
+    return found
+
+
+def _try_mutants(solution: Solution, target: _Target) -> Jobs[tuple[Strength, list[Finding]]]:
+    survivors: list[Mutant] = []
+    counted, by_part = 0, {part.name: 0 for part in solution.suite.parts}
+    for mutant in islice(mutants_of(target.program), _MOST_TRIES):
+        verdict = (yield from target.grade(solution, mutant.code)).verdict
+        if verdict.status in _NOT_RUN:
+            continue
+        if verdict.status is Status.PASSED:
+            survivors.append(mutant)
+        for name in _parts_failed(verdict, solution):
+            by_part[name] += 1
+        if (counted := counted + 1) == MOST_MUTANTS:
+            break
+    findings = [
+        Finding(FindingKind.SURVIVING_MUTANT, mutant.summary, mutant.diff(solution.name))
+        for mutant in sorted(survivors, key=lambda mutant: mutant.node.start)
+    ]
+    return Strength(counted, counted - len(survivors), by_part), findings
+
+
+def _parts_failed(verdict: Verdict, solution: Solution) -> list[str]:
+    if verdict.status is Status.PASSED:
+        return []
+    statuses = suites.by_part(verdict, solution.suite).suites
+    return [name for name, status in statuses.items() if status is not Status.PASSED]
+
+
+def _try_trivial_variants(solution: Solution, target: _Target) -> Jobs[list[Finding]]:
+    found = []
+    for variant in () if solution.suite.stdin_tests else trivial.variants_of(target.program, solution.suite):
+        if (yield from target.grade(solution, variant.code)).verdict.status is Status.PASSED:
+            found.append(_finding_of(variant))
+    return found
+
+
+def _finding_of(program: trivial.Trivial) -> Finding:
+    return Finding(FindingKind.TRIVIAL_PROGRAM, f"a program that only {program.action} passes", program.code)
+
+
+def _with_limits(solution: Solution, passed: Result) -> list[Solution]:
+    """The solution under a limit that soon ends a looping mutant, if that is shorter, and under its own."""
+    seconds = _LEAST_SECONDS + _SLOWDOWN * max((run.cpu_seconds for run in passed.runs), default=0)
+    usual = solution.seconds or min((run.limits.cpu_seconds for run in passed.runs), default=0)
+    return [replace(solution, seconds=round(seconds, 1)), solution] if seconds < usual else [solution]
+
+
+def _targets(solution: Solution, passed: Result) -> Iterator[_Target]:
+    """First the file that was run, as a user would edit it. Failing that, the solution's text as it is.
+
+    The second serves a benchmark that grades no edits, or whose file holds the solution as a string.
+    """
+
+    def uncached(job: Job) -> Job:
+        return job if job.files in passed.programs else _uncached(job)
+
+    def grade_file(name: str, own: Solution, code: str) -> Jobs[Result]:
+        others = {file.name: file.text for file in passed.verdict.files if file.name != name}
+        return own.grade(uncached, {name: code, **others})
+
+    def grade_text(own: Solution, code: str) -> Jobs[Result]:
+        return own.with_text(code).grade(uncached)
+
+    files = passed.verdict.files
+    if (project := solution.suite.project) and project.has_tests:
+        files = tuple(file for file in files if type(file) is SourceFile)
+    else:
+        files = files[:1]
+    programs = {file.name: own for file in files if (own := _program_in(file, solution, passed.language))}
+    for name, program in sorted(programs.items(), key=lambda pair: -pair[1].own_size)[:1]:
+        if mutants_of(program) or trivial.entry_points(program):
+            yield _Target(program, partial(grade_file, name))
+    if (text := Program.of(solution.reply.text, passed.language, bool)) and text.tree.is_valid:
+        yield _Target(text, grade_text)
+
+
+def _program_in(file: SourceFile, solution: Solution, language: str) -> Program | None:
+    """The solution's part of a file: the lines that are in its text or, in a project, those that are new."""
+    suite = solution.suite
+    code = test_code.solution_in(file.text, suite.code.read(), language) if suite.code else file.text
+    if suite.project and file.name in suite.project.files:
+        given = _lines(suite.project.files[file.name].read_text())
+        return Program.of(code, language, lambda line: line not in given)
+    program = Program.of(code, language, _lines(solution.reply.text).__contains__)
+    if program and not suite.stdin_tests:
+        program.leave_out_demonstration()
+    return program
+
+
+def _lines(text: str) -> set[str]:
+    return {line.strip() for line in text.split("\n")}
+
+
+def _uncached(job: Job) -> Job:
+    return replace(job, nonce=NONCE)
