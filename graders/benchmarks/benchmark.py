@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from graders.benchmarks.exports import Export
-from graders.benchmarks.reading import Groups, ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reading import Claim, Groups, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 from graders.judges.newer_code import NewerCode
@@ -65,20 +65,13 @@ class Reader(Protocol):
     timestamp_pattern: str = ""
     """Matches the timestamp in the name of a file of replies, if a newer such file replaces the older."""
 
-    def fit_problems(self, file: InputFile) -> int:
-        """How many clues, such as its fields, mark a file as this benchmark's problems. 0 if it is not.
-
-        The reader with the most clues gets the file, and a tie is put to the user. Any table gives 1.
-        """
-        return 0
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        """Says whether a file is this benchmark's. A plug-in has `fit_problems` and `fit_replies` instead."""
+        return None
 
     def read_problems(self, file: InputFile) -> ProblemFile:
         """Reads a file that fits. Raises BadFileError for a flawed one."""
         raise BadFileError(f"{self.name} has no files of problems")
-
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        """Like `fit_problems`, for a file of replies or supplements."""
-        return 0
 
     def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
         """Reads a file that fits. Raises BadFileError for a flawed one."""
@@ -248,6 +241,17 @@ class Benchmark(Reader, Pairer, Judge, Prompter, Presenter, Protocol):
                     return Verdict(Status.PASSED)
                 return Verdict(Status.WRONG_ANSWER, Cause("wrong city"))
     """
+
+    def fit_problems(self, file: InputFile) -> int:
+        """How many clues, such as its fields, mark a file as a plug-in's problems. 0 if it is not.
+
+        The reader with the most clues gets the file, and a tie is put to the user. Any table gives 1.
+        """
+        return 0
+
+    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
+        """Like `fit_problems`, for a file of replies or supplements."""
+        return 0
 
 
 def edited_code(files: Mapping[str, str]) -> str:

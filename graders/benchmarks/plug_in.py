@@ -18,6 +18,7 @@ from graders.benchmarks import complaints
 from graders.benchmarks.benchmark import Benchmark, GradingContext, Matcher, OwnLibraries, Section
 from graders.benchmarks.exports import Export, ExportSource
 from graders.benchmarks.reading import (
+    Claim,
     Groups,
     ImportContext,
     ImportOptions,
@@ -94,6 +95,9 @@ class PlugIn(Benchmark):
         self.library_set = _typed(dict(inner.library_set), dict[str, str], "library_set")
         self.exports = [self._guarded_export(export) for export in inner.exports]
         self._templates: dict[str, str] = _typed(inner.templates(), dict[str, str], "templates")
+
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        return None
 
     def fit_problems(self, file: InputFile) -> int:
         return int(self._call_or_complain("fit_problems", int, file) or 0)

@@ -1,9 +1,10 @@
 """What a benchmark's readers are given, and what they return."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path, PurePath
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from graders.benchmarks.comparing import Comparing
 from graders.files.errors import BadFileError
@@ -57,6 +58,26 @@ class ImportOptions:
         if chosen and chosen not in groups:
             raise BadFileError(f"{benchmark}'s groups are {', '.join(groups[:-1])} and {groups[-1]}")
         return chosen
+
+
+class Fit(Enum):
+    """How well a file fits a reader."""
+
+    SURE = auto()
+    """It has marks that only this benchmark's files have: the publisher's columns, ids or layout."""
+    POSSIBLE = auto()
+    """It could be this benchmark's, as a file whose ids are numbers could be many a benchmark's."""
+    FALLBACK = auto()
+    """The reader takes files of this form if nobody else does."""
+
+
+class Claim(NamedTuple):
+    """What a reader makes of a file."""
+
+    fit: Fit
+    marks: Collection[str] = ("an id", "a reply")
+    """What it has found, such as columns."""
+    holds_problems: bool = False
 
 
 class ProblemsOf(Protocol):

@@ -1,34 +1,70 @@
-"""Deciding whose file it is: the reader that finds the most clues in it wins."""
+"""Deciding whose file it is: the one reader's that is sure of it, or else the one's that it could be."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
 from typing import NamedTuple
 
 from graders.benchmarks.benchmark import Benchmark, Reader
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reading import Claim, Fit, ImportOptions
 from graders.files.errors import BadFileError, UnclearBenchmarkError
 from graders.files.inputs import InputFile
 from toolchains.errors import ExpectedError
 
 
-class Fit(NamedTuple):
+class Candidate(NamedTuple):
     benchmark: Benchmark
-    clues: int
+    fit: Fit
     holds_problems: bool
+    clues: int
+    """What a plug-in has counted, or the number of our reader's marks. Only a plug-in is ranked by it."""
 
 
-def best_fits(file: InputFile, benchmarks: Sequence[Benchmark], options: ImportOptions) -> Iterator[Fit]:
+def best_fits(
+    file: InputFile, benchmarks: Sequence[Benchmark], options: ImportOptions
+) -> Iterator[Candidate]:
     """Yields the readers that fit, best first. The caller asks for the next if one finds nothing to read.
 
-    Raises UnclearBenchmarkError if the next best are tied.
+    Raises UnclearBenchmarkError if several fit equally.
     """
-    fits = [fit for benchmark in benchmarks if (fit := _fit(file, benchmark, options)).clues > 0]
-    for _, equals in groupby(sorted(fits, key=lambda fit: -fit.clues), key=lambda fit: fit.clues):
-        best, *tied = equals
-        if tied:
-            raise UnclearBenchmarkError([fit.benchmark.name for fit in (best, *tied)])
-        yield best
+    claims: dict[Benchmark, Claim] = {}
+    plug_ins = []
+    for benchmark in benchmarks:
+        with reading_as(benchmark):
+            if claim := benchmark.recognise(file, options):
+                claims[benchmark] = claim
+            elif (counted := _counted(benchmark, file, options)).clues > 0:
+                plug_ins.append(counted)
+    turns = _turns(claims)
+    for plug_in in plug_ins:
+        stronger = [turn for turn in turns if turn[0].clues > plug_in.clues]
+        equal = [other for turn in turns if turn[0].clues == plug_in.clues for other in turn]
+        weaker = [turn for turn in turns if turn[0].clues < plug_in.clues]
+        turns = [*stronger, [*equal, plug_in], *weaker]
+    for turn in turns:
+        if len(turn) > 1:
+            raise UnclearBenchmarkError([candidate.benchmark.name for candidate in turn])
+        yield turn[0]
+
+
+def _turns(claims: dict[Benchmark, Claim]) -> list[list[Candidate]]:
+    """The sure readers, then the possible ones, and then each fallback. The last of those reads any table.
+
+    A sure reader steps back if another has found all of its marks and more, as TACO's does with APPS's.
+    """
+    sure_marks = [set(claim.marks) for claim in claims.values() if claim.fit is Fit.SURE]
+    by_fit: dict[Fit, list[Candidate]] = {fit: [] for fit in Fit}
+    for benchmark, (fit, marks, holds_problems) in claims.items():
+        if fit is not Fit.SURE or not any(set(marks) < other for other in sure_marks):
+            by_fit[fit].append(Candidate(benchmark, fit, holds_problems, len(marks)))
+    turns = [by_fit[Fit.SURE], by_fit[Fit.POSSIBLE], *([fallback] for fallback in by_fit[Fit.FALLBACK])]
+    return [turn for turn in turns if turn]
+
+
+def _counted(plug_in: Benchmark, file: InputFile, options: ImportOptions) -> Candidate:
+    as_problems, as_replies = plug_in.fit_problems(file), plug_in.fit_replies(file, options)
+    if options.columns.get("reply") and as_replies:
+        as_problems = 0
+    return Candidate(plug_in, Fit.SURE, as_problems >= as_replies, max(as_problems, as_replies))
 
 
 @contextmanager
@@ -40,10 +76,3 @@ def reading_as(benchmark: Reader) -> Iterator[None]:
         raise
     except Exception as error:
         raise BadFileError(f"the reader of {benchmark.name} failed on it: {error!r}") from error
-
-
-def _fit(file: InputFile, benchmark: Benchmark, options: ImportOptions) -> Fit:
-    with reading_as(benchmark):
-        as_problems, as_replies = benchmark.fit_problems(file), benchmark.fit_replies(file, options)
-    as_problems *= not (options.columns.get("reply") and as_replies)
-    return Fit(benchmark, max(as_problems, as_replies), holds_problems=as_problems >= as_replies)

@@ -1,27 +1,30 @@
-"""Our own benchmarks whose datasets are tables of rows. Each has a `benchmark.toml` beside its module."""
+"""Our own benchmarks whose datasets are tables of rows. Each has a benchmark file beside its module."""
 
 import inspect
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graders.benchmarks import samples
-from graders.benchmarks.benchmark import GradingContext
+from graders.benchmarks.benchmark import Benchmark
 from graders.benchmarks.declaration import Declaration
-from graders.benchmarks.programs import ProgramBenchmark
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.samples import Samples
 from graders.files import nested
 from graders.files.columns import FURTHER_TESTS
 from graders.files.entries import Entry, entries
 from graders.files.inputs import InputFile
 from graders.files.names import model_of
-from graders.judges import suites
+from graders.files.spool import Spool
+from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem
+from graders.model.reply import Reply
 from graders.model.suite import Suite
-from graders.model.verdict import Grading
 from toolchains.blob import Blob
+
+_LIKE_CODE = re.compile(r"```|\breturn\b|\bdef |\bprint\(|[;{]\n")
 
 
 class Published(Declaration):
@@ -29,13 +32,26 @@ class Published(Declaration):
 
     known_by: list[str]
     """The columns that every row of the dataset has."""
-    ids: str
-    """Matches an id. Replies without their problems are known by it."""
-    unread: list[str] = []  # noqa: RUF012 - pydantic copies it
+    ids: str = ""
+    """Matches an id, if replies without their problems can be known by it."""
+    other_ids: list[str] = []  # noqa: RUF012 - pydantic copies it
+    """Further names of the column of ids."""
+    unread: list[str] = []  # noqa: RUF012
     """The dataset's further columns of code or tests, about which the import need not warn."""
+    allows_empty_prompt: bool = False
     in_file_names: str = ""
     """Matches what the publisher's harness adds to a model's name."""
+    language_in_names: str = ""
+    """Matches the part of a model's name that only says the language."""
     library_set: dict[str, str] = {}  # noqa: RUF012
+
+
+@dataclass(frozen=True)
+class Row(Entry):
+    """An entry with the file that it is in, and the place for that file's large tests."""
+
+    file: InputFile
+    spool: Spool
 
 
 class Placing(NamedTuple):
@@ -45,139 +61,161 @@ class Placing(NamedTuple):
     """Empty where each reply's id says it."""
     variant: str = ""
     notes: Sequence[str] = ()
-    language_in_name: str = ""
-    """Matches the part of the model's name that only says the language."""
+    model: str = ""
+    """Set where the harness's layout names the model."""
+    language: str = ""
+    """Set where the rows name none."""
+    key: Callable[[Row], str] | None = None
+    """Finds a reply's problem, where its id cannot be trusted."""
 
 
-class RowBenchmark(ProgramBenchmark):
-    """Reads and runs problems as its benchmark file says. A subclass overrides what is odd."""
+class RowBenchmark(Benchmark):
+    """Recognises and reads files as its benchmark file says. A subclass overrides what is odd."""
+
+    can_check = True
+    can_generate = True
+    benchmark_file = "benchmark.toml"
 
     def __init__(self) -> None:
-        file = Path(inspect.getfile(type(self))).with_name("benchmark.toml")
+        file = Path(inspect.getfile(type(self))).with_name(self.benchmark_file)
         self.declared = Published.parse(file.read_text(encoding="utf-8"))
         self.name, self.library_set = self.declared.name, self.declared.library_set or self.library_set
-        self._paths = self.declared.columns.paths()
-        self._own = {*self.declared.known_by, *self.declared.unread}
-        self._own.update(*self._paths.values())
+        self.columns = self.declared.columns
+        self._paths = [path for paths in self.columns.paths().values() for path in paths]
+        self._own = {*self.declared.known_by, *self.declared.unread, *self._paths}
 
-    def has_ids(self, file: InputFile) -> bool:
-        ids = samples.ids(file, self._paths["id"][0])
-        return any(re.fullmatch(self.declared.ids, key) for key in ids)
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        if self.has_rows(file):
+            return Claim(Fit.SURE, self.marks(file), holds_problems=not self.reply_column(file, options))
+        fit = self.reply_column(file, options) and self.fit_without_rows(file, options)
+        return Claim(fit) if fit else None
 
     def has_rows(self, file: InputFile) -> bool:
         """Whether a file holds the dataset's rows, with or without replies."""
-        return file.has(*self.declared.known_by) and self.has_ids(file)
+        return file.has(*self.declared.known_by) and (not self.declared.ids or self.has_ids(file))
 
-    def fit_problems(self, file: InputFile) -> int:
-        return self.clues if self.has_rows(file) and not self.reply_column(file, None) else 0
+    def marks(self, file: InputFile) -> set[str]:
+        return set(filter(file.has, self._own))
 
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        """Rows that bring other tests belong to another dataset, whatever their ids look like."""
-        is_bare = not samples.has_tests(file, other_than=self.declared.unread)
-        is_ours = self.has_rows(file) or (is_bare and self.has_ids(file))
-        return self.clues if is_ours and self.reply_column(file, options) else 0
+    def fit_without_rows(self, file: InputFile, options: ImportOptions) -> Fit | None:
+        """Replies that bring other tests belong to another dataset, whatever their ids look like."""
+        is_ours = self.has_ids(file) and not samples.has_tests(file, other_than=self.declared.unread)
+        return Fit.SURE if is_ours else None
 
-    @property
-    def clues(self) -> int:
-        """The columns, and the form of the ids."""
-        return len(self.declared.known_by) + 1
+    def has_ids(self, file: InputFile) -> bool:
+        pattern = self.declared.ids
+        return bool(pattern) and any(
+            re.fullmatch(pattern, key) for key in samples.ids(file, self.id_column(file))
+        )
+
+    def id_column(self, file: InputFile) -> str:
+        usual = self.columns.id or ""
+        return next(filter(file.has, (usual, *self.declared.other_ids)), usual)
 
     def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
         return samples.reply_column(file, options)
 
     def read_problems(self, file: InputFile) -> ProblemFile:
-        read = {*self._own, *FURTHER_TESTS}
-        return samples.read_problems(file, self.name, lambda entry: self.problems(entry, file), read)
+        rows = self.rows(file, file.stream())
+        problems = [self.problem(row, group) for row in rows for group in self.groups(row)]
+        notes = self.unread_columns(file)
+        if flawed := [each for each in problems if each.flaw]:
+            notes.append(
+                f"flawed problems: {len(flawed):,}, first id {flawed[0].key}, since {flawed[0].flaw}"
+            )
+        return ProblemFile(problems, notes)
+
+    def unread_columns(self, file: InputFile) -> list[str]:
+        """A warning for each column of code that is not the dataset's own."""
+        read = self._own | FURTHER_TESTS
+        cells = (
+            (name, value) for row in file.known_by[:20] for name, value in row.items() if name not in read
+        )
+        with_code = {
+            name for name, value in cells if isinstance(value, str | list) and _LIKE_CODE.search(str(value))
+        }
+        return [
+            f"its column `{name}` is not read. For replies, add --benchmark {self.name} --reply-column {name}"
+            for name in sorted(with_code)
+        ]
 
     def read_replies(self, file: InputFile, context: ImportContext) -> list[ReplyFile] | None:
+        has_rows = self.has_rows(file)
+        usual = samples.column_to_read(file, context.options, self.name, has_problems=has_rows)
+        column = usual or self.reply_column(file, context.options)
         if (placing := self.placing(file, context)) is None:
             return None
-        found, has_rows, options = samples.Samples(file), self.has_rows(file), context.options
-        usual = samples.column_to_read(file, options, self.name, has_problems=has_rows)
-        column = usual or self.reply_column(file, options)
-        for entry in entries(self.reply_rows(file)):
-            group = placing.group or self.group(entry, file)
-            place = {"group": group, "fixed_language": self.language_of(entry), "key": self.key(entry)}
-            found.add(entry, entry.replies(column), samples.published(entry), **place)
+        found = Samples(file, is_named_by_path=bool(placing.model))
+        for row in self.rows(file, self.reply_rows(file)):
+            group = placing.group or self.groups(row)[0]
             if has_rows:
-                found.add_problem(entry, self.problem_in(group, entry, file))
-        model = model_of(file.location, self.declared.in_file_names)
-        joint = re.sub(placing.language_in_name, "", model)
+                self.add_problem(found, row, group)
+            language, key = placing.language or self.language_of(row), (placing.key or self.key)(row)
+            self.add_replies(found, row, column, group=group, fixed_language=language, key=key)
+        model = placing.model or model_of(file.location, self.declared.in_file_names)
+        joint = re.sub(self.declared.language_in_names, "", model)
         return found.files(model, placing.variant, placing.notes, joint if joint != model else "")
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing | None:
         """Returns None if the replies turn out to be another benchmark's."""
         return Placing()
 
-    def problem_in(self, group: str, entry: Entry, file: InputFile) -> Problem:
-        return self.problems(entry, file)[0]
-
     def reply_rows(self, file: InputFile) -> Iterable[Any]:
+        """The replies as rows, also where the publisher's harness lays them out otherwise."""
         return file.stream()
 
-    def key(self, entry: Entry) -> str:
-        (path,) = self._paths["id"]
-        return replace(entry, fields=nested.with_paths(entry.fields, [path])).key(path)
+    def add_problem(self, found: Samples, row: Row, group: str) -> None:
+        found.add_problem(row, self.problem(row, group))
 
-    def group(self, entry: Entry, file: InputFile) -> str:
-        """By default it is the word with which the id begins."""
-        return self.key(entry).partition("/")[0]
+    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
+        found.add(row, row.replies(column), samples.published(row), **place)
 
-    def language_of(self, entry: Entry) -> str:
+    def rows(self, file: InputFile, records: Iterable[Any]) -> Iterator[Row]:
+        spool, dotted = Spool(), [path for path in self._paths if "." in path]
+        for entry in entries(records):
+            yield Row(entry.position, nested.with_paths(entry.fields, dotted), file, spool)
+
+    def key(self, row: Row) -> str:
+        return row.key(self.id_column(row.file))
+
+    def groups(self, row: Row) -> Sequence[str]:
+        """Those in which a row is a problem. By default it is the word with which its id begins."""
+        return [self.key(row).partition("/")[0]]
+
+    def language_of(self, row: Row) -> str:
         return self.declared.language
 
-    def problems(self, entry: Entry, file: InputFile) -> list[Problem]:
-        """A row's problem, or one for each group that it is in."""
-        paths = (path for own in self._paths.values() for path in own)
-        entry = replace(entry, fields=nested.with_paths(entry.fields, paths))
-
-        def column(role: str) -> str:
-            return "".join(self._paths.get(role, ()))
-
-        if not (tests := "\n".join(entry.lines(column("tests")))).strip():
-            raise entry.error(f"its '{column('tests')}' is empty, and so would pass anything")
-        code = "\n".join([*entry.lines(column("test_setup")), tests])
-        suite = Suite(
-            Blob(samples.with_further_tests(code, entry, self._own)),
-            entry_point=entry.key(column("entry_point")) if column("entry_point") else "",
-            suffix=entry.required_text(column("suffix")) if column("suffix") else None,
+    def problem(self, row: Row, group: str) -> Problem:
+        read_prompt = row.required_text if self.declared.allows_empty_prompt else row.nonblank_text
+        return Problem(
+            group=group,
+            language=self.language_of(row),
+            key=self.key(row),
+            level=row.text(self.columns.level or ""),
+            prompt=read_prompt(self.columns.prompt or ""),
+            reference=row.text(self.columns.reference or ""),
+            suite=self.suite(row),
         )
-        problem = Problem(
-            group=self.group(entry, file),
-            language=self.language_of(entry),
-            key=self.key(entry),
-            level=entry.text(column("level")),
-            prompt=entry.nonblank_text(column("prompt")),
-            reference=entry.text(column("reference")),
-            suite=suite,
+
+    def suite(self, row: Row) -> Suite | None:
+        columns = self.columns
+        if not columns.tests:
+            return None
+        if not (tests := "\n".join(row.lines(columns.tests[0]))).strip():
+            raise row.error(f"its '{columns.tests[0]}' is empty, and so would pass anything")
+        code = "\n".join([*row.lines(columns.test_setup or ""), tests])
+        return Suite(
+            Blob(samples.with_further_tests(code, row, self._own)),
+            entry_point=row.key(columns.entry_point) if columns.entry_point else "",
+            suffix=row.required_text(columns.suffix) if columns.suffix else None,
         )
-        return [problem]
 
-    def run(self, code: str, problem: Problem, context: GradingContext) -> Grading:
-        return self.run_tests(code, tests_of(problem), problem, context)
-
-    def run_tests(self, code: str, tests: str, problem: Problem, context: GradingContext) -> Grading:
-        assert problem.suite
-        declared = self.declared
-        suite = replace(
-            problem.suite,
-            code=Blob(tests),
-            prelude=declared.prelude,
-            seconds=declared.timeout,
-            memory_mb=declared.memory_mb,
-        )
-        return suites.grade_program(code, problem.language, suite, context.seconds)
-
-    def references(self, problem: Problem) -> Sequence[str]:
-        return [self.whole(problem.reference, problem)] if problem.reference.strip() else []
-
-    def whole(self, solution: str, problem: Problem) -> str:
-        """The program of a solution as the dataset writes it. By default that continues the prompt."""
-        return problem.prompt + solution
+    def graded_by(self, reply: Reply, problem: Problem | None, language: str) -> GradedBy:
+        return GradedBy.TESTS
 
     def level_name(self, group: str, level: str) -> str | None:
         return level or None
 
 
-def tests_of(problem: Problem | None) -> str:
-    return problem.suite.code.read() if problem and problem.suite and problem.suite.code else ""
+def tests_of(asked: Problem | Reply | None) -> str:
+    return asked.suite.code.read() if asked and asked.suite and asked.suite.code else ""

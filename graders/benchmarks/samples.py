@@ -1,12 +1,11 @@
 """Reading rows of an id and a reply, which may also hold their problem."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from graders.benchmarks.reading import ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.reading import ImportOptions, ReplyFile
 from graders.files import chats, imported_rows, nested
 from graders.files.columns import FURTHER_TESTS, LAST_RESORT, ROLES
 from graders.files.entries import CHAT_FIELDS, LOGGED, REPLY_FIELDS, Entry, Numbering, entries
@@ -33,7 +32,6 @@ COLUMNS = (
 _NO_FACETS = (*COLUMNS, *ROLES["prompt"], *ROLES["tests"])
 _VERDICTS = ("passed", "is_correct", "correct")
 _WORDS = dict.fromkeys(("true", "1", "1.0"), True) | dict.fromkeys(("false", "0", "0.0"), False)
-_LIKE_CODE = re.compile(r"```|\breturn\b|\bdef |\bprint\(|[;{]\n")
 
 
 def _reply_columns(file: InputFile) -> list[str]:
@@ -87,29 +85,6 @@ def with_further_tests(code: str, entry: Entry, own: Collection[str]) -> str:
 def is_in_python(file: InputFile) -> bool:
     """Whether no row names another language."""
     return all(names.of_label(label) == "python" for label in ids(file, "language"))
-
-
-def read_problems(
-    file: InputFile, benchmark: str, problems_in: Callable[[Entry], list[Problem]], own: Collection[str]
-) -> ProblemFile:
-    """Reads each row's problems. `own` has the dataset's columns of code, so that any other can be named."""
-    problems = [problem for entry in entries(file.stream()) for problem in problems_in(entry)]
-    notes = unread_columns(file, benchmark, own)
-    if flawed := [each for each in problems if each.flaw]:
-        notes.append(f"flawed problems: {len(flawed):,}, first id {flawed[0].key}, since {flawed[0].flaw}")
-    return ProblemFile(problems, notes)
-
-
-def unread_columns(file: InputFile, benchmark: str, own: Collection[str]) -> list[str]:
-    """A warning for each column of code that is not the dataset's own."""
-    cells = ((name, value) for row in file.known_by[:20] for name, value in row.items() if name not in own)
-    with_code = {
-        name for name, value in cells if isinstance(value, str | list) and _LIKE_CODE.search(str(value))
-    }
-    return [
-        f"its column `{name}` is not read. For replies, add --benchmark {benchmark} --reply-column {name}"
-        for name in sorted(with_code)
-    ]
 
 
 def published(entry: Entry) -> Any:

@@ -8,7 +8,7 @@ from graders.benchmarks.aider_polyglot.exercises import Exercise
 from graders.benchmarks.aider_polyglot.replaying import replay
 from graders.benchmarks.aider_polyglot.runs import Replayed
 from graders.benchmarks.benchmark import Benchmark, GradingContext
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.bundles import BundleKind
 from graders.files.inputs import InputFile
 from graders.judges import libraries, suites
@@ -26,8 +26,6 @@ from graders.model.unchecked import UncheckedError
 from graders.model.verdict import Checking, Grading
 from toolchains import languages
 
-_CLUES_OF_FOLDER = 10
-
 
 class AiderPolyglot(Benchmark):
     name = "aider-polyglot"
@@ -35,14 +33,14 @@ class AiderPolyglot(Benchmark):
     can_generate = True
     counts_tries = True
 
-    def fit_problems(self, file: InputFile) -> int:
-        return _CLUES_OF_FOLDER if _holds(file, BundleKind.EXERCISE) else 0
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        has_exercises = _holds(file, BundleKind.EXERCISE)
+        if has_exercises or _holds(file, BundleKind.RESULT):
+            return Claim(Fit.SURE, ["a folder", "its layout"], holds_problems=has_exercises)
+        return tables.recognise(file, options)
 
     def read_problems(self, file: InputFile) -> ProblemFile:
         return exercises.read_problems(file.location.bundles)
-
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        return _CLUES_OF_FOLDER if _holds(file, BundleKind.RESULT) else tables.fit_replies(file, options)
 
     def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
         if _holds(file, BundleKind.RESULT):

@@ -2,7 +2,7 @@
 
 from graders.benchmarks import samples
 from graders.benchmarks.aider_polyglot.exercises import GROUP
-from graders.benchmarks.reading import ImportContext, ImportOptions, ReplyFile
+from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ReplyFile
 from graders.files.columns import FURTHER_TESTS, ROLES
 from graders.files.entries import entries
 from graders.files.inputs import InputFile
@@ -21,14 +21,14 @@ def _language(key: str) -> str:
     return language if is_exercise else ""
 
 
-def fit_replies(file: InputFile, options: ImportOptions) -> int:
+def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
     column = _id_column(file)
     if not (
         column and any(map(_language, samples.ids(file, column))) and samples.reply_column(file, options)
     ):
-        return 0
+        return None
     is_table = file.count(*ROLES["tests"], *FURTHER_TESTS, "files", "test_files")
-    return 3 if options.benchmark or not is_table else 0
+    return Claim(Fit.SURE) if options.benchmark or not is_table else None
 
 
 def read_replies(file: InputFile, context: ImportContext, benchmark: str) -> list[ReplyFile] | None:

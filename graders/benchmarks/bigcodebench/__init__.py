@@ -5,12 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from graders.benchmarks import samples
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.bigcodebench.library_set import LIBRARY_SET
-from graders.benchmarks.programs import python_libraries
-from graders.benchmarks.reading import ImportContext, ImportOptions, Remark
-from graders.benchmarks.rows import Placing, RowBenchmark, tests_of
-from graders.files.entries import Entry, entries
+from graders.benchmarks.programs import ProgramBenchmark, python_libraries
+from graders.benchmarks.reading import (
+    ImportContext,
+    ImportOptions,
+    Remark,
+)
+from graders.benchmarks.rows import Placing, Row, tests_of
+from graders.files.entries import entries
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 from graders.files.names import is_descriptive
@@ -31,16 +36,16 @@ class Task(Details):
     """The imports, the signature and the docstring, which a reply may continue."""
 
 
-class BigCodeBench(RowBenchmark):
+class BigCodeBench(ProgramBenchmark):
     library_set = LIBRARY_SET
 
     def has_ids(self, file: InputFile) -> bool:
         is_ours = any(re.fullmatch(self.declared.ids, key) for key in _results(file))
         return is_ours or super().has_ids(file)
 
-    def fit_problems(self, file: InputFile) -> int:
+    def has_rows(self, file: InputFile) -> bool:
         """A dataset in its format may have any ids."""
-        return self.clues if file.has(*self.declared.known_by) and not self.reply_column(file, None) else 0
+        return file.has(*self.declared.known_by) and (self.has_ids(file) or not samples.reply_column(file))
 
     def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
         return "solution" if _results(file) else super().reply_column(file, options)
@@ -56,20 +61,14 @@ class BigCodeBench(RowBenchmark):
                     "solution": [_CALIBRATION.sub("", t[:20_000]) + t[20_000:] for t in texts]
                 }
 
-    def problems(self, entry: Entry, file: InputFile) -> list[Problem]:
-        (problem,) = super().problems(entry, file)
-        details = Task(entry_point=entry.key("entry_point"), start=problem.prompt).stored()
-        subset = "hard-" if file.has("q_idx") else ""
-        return [
-            replace(
-                problem, group=subset + split, prompt=entry.nonblank_text(f"{split}_prompt"), details=details
-            )
-            for split in _SPLITS
-        ]
+    def groups(self, row: Row) -> Sequence[str]:
+        return [f"hard-{split}" for split in _SPLITS] if row.file.has("q_idx") else _SPLITS
 
-    def problem_in(self, group: str, entry: Entry, file: InputFile) -> Problem:
-        complete, instruct = self.problems(entry, file)
-        return replace(instruct if group.endswith("instruct") else complete, group=group)
+    def problem(self, row: Row, group: str) -> Problem:
+        problem = super().problem(row, group)
+        details = Task(entry_point=row.key("entry_point"), start=problem.prompt).stored()
+        prompt = row.nonblank_text(f"{group.removeprefix('hard-')}_prompt")
+        return replace(problem, prompt=prompt, details=details)
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing:
         """Goes by the user's word or the path, but not by a model's name, which may have `instruct` too."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from graders.benchmarks.benchmark import Benchmark, GradingContext, Section, edited_code
 from graders.benchmarks.codeapex import choices, exports, functions, reading
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reading import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
 from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem, Supplement
@@ -20,14 +20,11 @@ class CodeApex(Benchmark):
     can_generate = True
     exports = (exports.SUBMISSION,)
 
-    def fit_problems(self, file: InputFile) -> int:
-        return reading.fit_problems(file)
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        return reading.recognise(file, options)
 
     def read_problems(self, file: InputFile) -> ProblemFile:
         return reading.read_problems(file)
-
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        return reading.fit_replies(file, options)
 
     def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
         return reading.read_replies(file, context)

@@ -7,7 +7,15 @@ from typing import Any
 
 from graders.benchmarks.codeapex import splicing
 from graders.benchmarks.codeapex.choices import CATEGORIES, LETTERS
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReplyFile, SupplementFile
+from graders.benchmarks.reading import (
+    Claim,
+    Fit,
+    ImportContext,
+    ImportOptions,
+    ProblemFile,
+    ReplyFile,
+    SupplementFile,
+)
 from graders.files.columns import LAST_RESORT, ROLES
 from graders.files.documents import normalised
 from graders.files.entries import REPLY_FIELDS, Entry, Numbering, entries
@@ -45,24 +53,19 @@ class Harness(Details):
     memory_limit: int
 
 
-def fit_problems(file: InputFile) -> int:
+def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
+    """Replies, tests and keys have very plain shapes, so most fit only if their path or the user says so."""
     if file.has("problem_description", "code_context"):
-        return file.count(*_PROBLEM_FIELDS)
-    return len(_QUESTION_FIELDS) if file.has(*_QUESTION_FIELDS) else 0
-
-
-def fit_replies(file: InputFile, options: ImportOptions) -> int:
-    """Rates how well a file fits CodeApex's replies, tests or answer keys.
-
-    These have very plain shapes, so most fit only if their path or the user points to CodeApex.
-    """
+        return Claim(Fit.SURE, list(filter(file.has, _PROBLEM_FIELDS)), holds_problems=True)
+    if file.has(*_QUESTION_FIELDS):
+        return Claim(Fit.SURE, _QUESTION_FIELDS, holds_problems=True)
     if _is_array(file) or _is_submission(file):
-        return 2
+        return Claim(Fit.SURE)
     if file.is_spreadsheet and not (options.benchmark or options.answer_key):
-        return 0
+        return None
     if not _is_meant(file, options):
-        return 2 if "tests" in _words(file) and _holds_tests(file) else 0
-    return 3 if _reply_field(file) or _holds_tests(file) or _bare_letters(file) else 0
+        return Claim(Fit.POSSIBLE) if "tests" in _words(file) and _holds_tests(file) else None
+    return Claim(Fit.POSSIBLE) if _reply_field(file) or _holds_tests(file) or _bare_letters(file) else None
 
 
 def read_problems(file: InputFile) -> ProblemFile:

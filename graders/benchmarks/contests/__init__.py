@@ -7,11 +7,9 @@ from itertools import product
 from typing import Any
 
 from graders.benchmarks.benchmark import GradingContext, Section
-from graders.benchmarks.contests import conventions, reading
-from graders.benchmarks.contests.reading import Layout, Task
+from graders.benchmarks.contests import conventions
+from graders.benchmarks.contests.reading import ContestReader, Task
 from graders.benchmarks.programs import ProgramBenchmark
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReadReplies
-from graders.files.inputs import InputFile
 from graders.judges import call_tests, comparers, execution, stdin_tests, suites
 from graders.judges.conditions import graded_under
 from graders.languages import signs
@@ -34,24 +32,10 @@ from toolchains.language import Language
 _TOLERANCE = 1e-5
 
 
-class _Contest(ProgramBenchmark):
+class _Contest(ContestReader, ProgramBenchmark):
     any_language = True
-    layout: Layout
-    seconds = 4.0
     runs_scripts_in_a_function = True
     """Whether the publisher's harness does, so that a script may `return`."""
-
-    def fit_problems(self, file: InputFile) -> int:
-        return reading.fit_problems(file, self.layout)
-
-    def read_problems(self, file: InputFile) -> ProblemFile:
-        return reading.read_problems(file, self.layout)
-
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        return reading.fit_replies(file, self.layout, options)
-
-    def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
-        return reading.read_replies(file, self.layout, context)
 
     def language(self, reply: Reply, problem: Problem | None) -> Resolution:
         """A reply is in Python, unless its fence or its code plainly says otherwise. Nothing is guessed."""
@@ -72,7 +56,7 @@ class _Contest(ProgramBenchmark):
         )
 
     def run(self, code: str, problem: Problem, context: GradingContext) -> Grading:
-        suite, seconds = problem.suite, context.seconds or self.seconds
+        suite, seconds = problem.suite, context.seconds or self.declared.timeout or execution.DEFAULT_SECONDS
         language = languages.BY_NAME.get(context.language)
         if suite is None:
             return Verdict(Status.UNGRADED, NO_TESTS, "The problem has no tests.")
@@ -110,7 +94,9 @@ class _Contest(ProgramBenchmark):
         in_lists = (CallTest(test.input, Blob(f"[{test.output.read()}]")) for test in suite.call_tests)
         both = [suite, replace(suite, call_tests=tuple(in_lists))]
         for reference, each in product(self.references(problem), both):
-            if (yield from _run_calls(reference, each, self.seconds)).status is Status.PASSED:
+            if (
+                yield from _run_calls(reference, each, self.declared.timeout or execution.DEFAULT_SECONDS)
+            ).status is Status.PASSED:
                 return [each]
         return both
 
@@ -129,9 +115,6 @@ class _Contest(ProgramBenchmark):
         return Prompt(
             "contest", {"starter_code": Task.of(problem.details).starter_code, "function": function}
         )
-
-    def level_name(self, group: str, level: str) -> str | None:
-        return level or None
 
     def sections(self, problem: Problem) -> Sequence[Section]:
         starter = Task.of(problem.details).starter_code
@@ -156,16 +139,15 @@ def _with_prelude(code: str, grade: Callable[[str], Grading]) -> Grading:
 
 
 class Apps(_Contest):
-    name, layout = "apps", reading.APPS
+    benchmark_file = "apps.toml"
 
 
 class Taco(_Contest):
-    name, layout = "taco", reading.TACO
+    benchmark_file = "taco.toml"
 
 
 class CodeContests(_Contest):
-    name, layout = "codecontests", reading.CODE_CONTESTS
-    seconds = execution.DEFAULT_SECONDS
+    benchmark_file = "codecontests.toml"
     runs_scripts_in_a_function = False
 
     def same_output(self, expected: str, actual: str) -> bool:

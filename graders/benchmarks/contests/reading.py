@@ -3,19 +3,25 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from graders.benchmarks import samples
 from graders.benchmarks.contests.answering import ANSWER, QUESTION, Asked, Split, chosen_split
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, Remark, ReplyFile
+from graders.benchmarks.declaration import Columns
+from graders.benchmarks.reading import (
+    Claim,
+    Fit,
+    ImportContext,
+    ImportOptions,
+    ProblemFile,
+    Remark,
+)
+from graders.benchmarks.rows import Placing, Row, RowBenchmark
 from graders.files import bundles, literals
 from graders.files.bundles import Bundle, BundleKind
 from graders.files.columns import FURTHER_TESTS
-from graders.files.entries import Entry, entries
+from graders.files.entries import Entry
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
-from graders.files.names import model_of
-from graders.files.spool import Spool
 from graders.files.suites import SuiteBuilder
 from graders.model.details import Details
 from graders.model.problem import Problem
@@ -36,33 +42,6 @@ _APPS_GENERATIONS = "all_codes"
 """The name that APPS's script gives its file."""
 
 
-class Layout(NamedTuple):
-    """The columns of one of the datasets."""
-
-    name: str
-    fields: tuple[str, ...]
-    ids: tuple[str, ...]
-    question: str
-    tests: tuple[str, ...]
-
-
-APPS = Layout(
-    "apps",
-    ("question", "input_output", "difficulty", "solutions"),
-    ("problem_id", "id", "task_id"),
-    "question",
-    ("input_output",),
-)
-TACO = APPS._replace(name="taco", fields=(*APPS.fields, "skill_types"))
-CODE_CONTESTS = Layout(
-    "codecontests",
-    ("name", "description", "public_tests", "private_tests", "generated_tests"),
-    ("name", "task_id", "id"),
-    "description",
-    ("public_tests", "private_tests", "generated_tests"),
-)
-
-
 class Task(Details):
     starter_code: str = ""
     further_solutions: Sequence[str] = ()
@@ -70,30 +49,119 @@ class Task(Details):
     """Whether each expected value has been taken out of a list of one item."""
 
 
-def fit_problems(file: InputFile, layout: Layout) -> int:
-    has_rows = file.has(*layout.fields) and not samples.reply_column(file)
-    return len(layout.fields) if has_rows or (layout is APPS and _folders(file)) else 0
+class ContestReader(RowBenchmark):
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        if self.name == "apps" and _folders(file):
+            return Claim(Fit.SURE, self.declared.known_by, holds_problems=True)
+        return super().recognise(file, options)
+
+    def fit_without_rows(self, file: InputFile, options: ImportOptions) -> Fit | None:
+        """The ids are plain numbers, so something else must mark the file."""
+        is_marked = options.benchmark or _marked_as(file) == self.name
+        return Fit.SURE if is_marked and file.has(self.id_column(file)) else None
+
+    def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
+        has_code = file.has("code") and not self.has_rows(file)
+        return super().reply_column(file, options) or ("code" if has_code else "")
+
+    def key(self, row: Row) -> str:
+        """The row's id, or else its place. A later shard cannot know how many rows came before it."""
+        if self.id_column(row.file) in row.fields:
+            return super().key(row)
+        if shard := re.search(r"-0*([1-9]\d*)-of-\d+", row.file.location.stem):
+            row.file.note(
+                f"its rows have no ids, and it is a later shard, so they are {shard[1]}:0 and onwards"
+            )
+        return f"{shard[1]}:{row.position}" if shard else str(row.position)
+
+    def groups(self, row: Row) -> Sequence[str]:
+        return [_named_split(row.file)]
+
+    def problem(self, row: Row, group: str) -> Problem:
+        builder = SuiteBuilder(row, row.spool)
+        suite, flaw = _tests(row, self.columns, builder)
+        first, *further = [*_solutions(row)][:_REFERENCES] or [""]
+        task = Task(
+            starter_code=row.text("starter_code"),
+            further_solutions=further,
+            is_unwrapped=builder.has_unwrapped,
+        )
+        problem = super().problem(row, group)
+        return replace(
+            problem,
+            level=problem.level.lower(),
+            reference=first,
+            suite=suite,
+            details=task.stored(),
+            flaw=flaw,
+        )
+
+    def suite(self, row: Row) -> None:
+        """`problem` reads the tests, since they may also give it a flaw."""
+
+    def read_problems(self, file: InputFile) -> ProblemFile:
+        if not (folders := _folders(file)):
+            return super().read_problems(file)
+        problems = []
+        for folder, row in zip(folders, self.rows(file, map(_row_of, folders)), strict=True):
+            try:
+                problems.append(self.problem(row, _split_in(folder.path.parent.name) or "test"))
+            except BadFileError as error:
+                raise BadFileError(
+                    f"{folder.path.name}: {str(error).removeprefix(str(row.error('')))}"
+                ) from error
+        flawed = sum(bool(problem.flaw) for problem in problems)
+        return ProblemFile(problems, [f"no usable tests for {counted(flawed, 'problem')}"] if flawed else [])
+
+    def placing(self, file: InputFile, context: ImportContext) -> Placing | None:
+        """Returns None for a table with prompts of its own, whose name only happens to have ours."""
+        group, named = context.options.group_among(_SPLITS, self.name), _named_split(file)
+        if self.has_rows(file):
+            if not file.has(self.id_column(file)):
+                raise BadFileError(
+                    "its rows have no id. Add the column task_id, with each problem's place in the dataset"
+                    " from 0, or import it with --benchmark custom"
+                )
+            return Placing(group)
+        splits = {name: Split(context.problems(name)) for name in {name for _, name in context.groups}}
+        first_rows, notes = list(map(self._asked, self.rows(file, file.known_by[:1000]))), list[str]()
+        if not group:
+            # CodeContests' ids are names, which no two splits share.
+            is_stated = self.name != "codecontests" and bool(_split_in(file.location.stem))
+            group = chosen_split(splits, first_rows, named, is_stated=is_stated)
+            if group != named:
+                notes.append(Remark(f"its replies go to the split {group}, which has their problems"))
+        split = splits.get(group, Split(()))
+        may_be_a_table = file.has("prompt") and not (
+            context.options.benchmark or _has_publishers_prompts(file)
+        )
+        if may_be_a_table and not any(split.has(row) or split.key_by_prompt(row) for row in first_rows):
+            return None
+        every = map(self._asked, self.rows(file, file.stream()))
+        if strangers := sum(
+            bool(row.prompt) and split.has(row) and not split.key_by_prompt(row) for row in every
+        ):
+            notes.append(
+                f"in {counted(strangers, 'row')}, the prompt lacks the question that has the row's id"
+            )
+        return Placing(
+            group, notes=notes, key=lambda row: split.key_by_prompt(self._asked(row)) or self.key(row)
+        )
+
+    def _asked(self, row: Row) -> Asked:
+        prompt = row.fields.get("prompt")
+        return Asked(self.key(row), prompt if isinstance(prompt, str) else "")
 
 
-def fit_replies(file: InputFile, layout: Layout, options: ImportOptions) -> int:
-    """The ids of samples without their problems are plain numbers, so something else must mark the file."""
-    if file.has(*layout.fields):
-        return len(layout.fields) if samples.reply_column(file, options) else 0
-    is_marked = options.benchmark or _marked_as(file) is layout
-    has_replies = is_marked and (samples.reply_column(file, options) or file.has("code"))
-    return 4 if has_replies and file.count(*layout.ids) else 0
-
-
-def _marked_as(file: InputFile) -> Layout | None:
+def _marked_as(file: InputFile) -> str:
     """The dataset that a file of bare replies is named for, or whose own script has written it."""
     if file.count("test", "tests", "language", *FURTHER_TESTS):
-        return None
-    words = _words(file.location.stem)
-    if named := next((each for each in (APPS, TACO, CODE_CONTESTS) if each.name in words), None):
-        return named
+        return ""
+    if named := [name for name in ("apps", "taco", "codecontests") if name in _words(file.location.stem)]:
+        return named[0]
     if _has_publishers_prompts(file):
-        return TACO if file.has("task_id", "output") else APPS if file.has("id", "code") else None
-    return APPS if file.location.stem == _APPS_GENERATIONS else None
+        return "taco" if file.has("task_id", "output") else "apps" if file.has("id", "code") else ""
+    return "apps" if file.location.stem == _APPS_GENERATIONS else ""
 
 
 def _has_publishers_prompts(file: InputFile) -> bool:
@@ -115,39 +183,15 @@ def _named_split(file: InputFile) -> str:
     return _split_in(file.location.stem, *file.location.folders[:1]) or "test"
 
 
-def _key(entry: Entry, layout: Layout, file: InputFile) -> str:
-    """The row's id, or else its place. A later shard cannot know how many rows came before it."""
-    column = next((name for name in layout.ids if name in entry.fields), None)
-    shard = re.search(r"-0*([1-9]\d*)-of-\d+", file.location.stem)
-    if shard and not column:
-        file.note(f"its rows have no ids, and it is a later shard, so they are {shard[1]}:0 and onwards")
-        return f"{shard[1]}:{entry.position}"
-    return entry.key(column) if column else str(entry.position)
-
-
-def read_problems(file: InputFile, layout: Layout) -> ProblemFile:
-    spool, split = Spool(), _named_split(file)
-    if folders := _folders(file):
-        problems = [_of_folder(folder, spool, file) for folder in folders]
-        flawed = sum(bool(problem.flaw) for problem in problems)
-        return ProblemFile(problems, [f"no usable tests for {counted(flawed, 'problem')}"] if flawed else [])
-    return samples.read_problems(
-        file,
-        layout.name,
-        lambda entry: [_problem(entry, layout, split, spool, file)],
-        (*layout.fields, "starter_code"),
-    )
-
-
 def _folders(file: InputFile) -> list[Bundle]:
     return [bundle for bundle in file.location.bundles if bundle.kind is BundleKind.PROBLEM]
 
 
-def _of_folder(folder: Bundle, spool: Spool, file: InputFile) -> Problem:
+def _row_of(folder: Bundle) -> dict[str, Any]:
     """Reads a problem as APPS's authors ship it, in `SPLIT/NUMBER/`."""
     texts = {name: each.read_bytes().decode(errors="replace") for name, each in folder.files.items()}
     metadata = literals.parsed(texts.get(bundles.METADATA, ""))
-    row: dict[str, Any] = {
+    return {
         "problem_id": int(folder.path.name),
         "question": texts[bundles.QUESTION],
         "input_output": texts.get(bundles.TESTS),
@@ -155,53 +199,28 @@ def _of_folder(folder: Bundle, spool: Spool, file: InputFile) -> Problem:
         "starter_code": texts.get(bundles.STARTER_CODE),
         "difficulty": metadata.get("difficulty") if isinstance(metadata, dict) else None,
     }
-    entry = Entry(0, row)
-    try:
-        return _problem(entry, APPS, _split_in(folder.path.parent.name) or "test", spool, file)
-    except BadFileError as error:
-        raise BadFileError(f"{folder.path.name}: {str(error).removeprefix(str(entry.error('')))}") from error
 
 
-def _problem(entry: Entry, layout: Layout, split: str, spool: Spool, file: InputFile) -> Problem:
-    builder = SuiteBuilder(entry, spool)
-    suite, flaw = _tests(entry, layout, builder)
-    first, *further = [*_solutions(entry)][:_REFERENCES] or [""]
-    return Problem(
-        group=split,
-        key=_key(entry, layout, file),
-        level="" if layout is CODE_CONTESTS else entry.text("difficulty").lower(),
-        prompt=entry.nonblank_text(layout.question),
-        reference=first,
-        suite=suite,
-        details=Task(
-            starter_code=entry.text("starter_code"),
-            further_solutions=further,
-            is_unwrapped=builder.has_unwrapped,
-        ).stored(),
-        flaw=flaw,
-    )
-
-
-def _tests(entry: Entry, layout: Layout, builder: SuiteBuilder) -> tuple[Suite | None, str]:
+def _tests(entry: Entry, columns: Columns, builder: SuiteBuilder) -> tuple[Suite | None, str]:
     """The tests, or why there are none. The published files have such rows, so they refuse no file."""
     try:
-        for column in layout.tests:
+        for column in columns.tests or ():
             if (tests := entry.data(column)) and not isinstance(tests, dict):
                 return None, f"its '{column}' cannot be read as inputs and outputs"
             builder.add(tests)
         suite = builder.suite()
     except BadFileError as error:
         return None, str(error).removeprefix(str(entry.error("")))
-    if suite and suite.stdin_tests and _is_interactive(entry, layout):
+    if suite and suite.stdin_tests and _is_interactive(entry, columns):
         suite = replace(suite, unsupported="it is interactive")
     return suite, "" if suite else "it has no tests"
 
 
-def _is_interactive(entry: Entry, layout: Layout) -> bool:
+def _is_interactive(entry: Entry, columns: Columns) -> bool:
     """Such a problem's tests are one dialogue with its judge, from which a right program may depart."""
     tags = (tag for name in _TAGS if isinstance(listed := entry.data(name), list) for tag in listed)
     is_tagged = any(str(tag).lower() == "interactive" for tag in tags)
-    return is_tagged or bool(_INTERACTIVE.search(entry.text(layout.question)))
+    return is_tagged or bool(_INTERACTIVE.search(entry.text(columns.prompt or "")))
 
 
 def _solutions(entry: Entry) -> Iterator[str]:
@@ -210,57 +229,3 @@ def _solutions(entry: Entry) -> Iterator[str]:
         pairs = zip(given.get("language") or (), given.get("solution") or (), strict=False)
         given = [code for language, code in pairs if language == _PYTHON_3]
     return (entry.as_text(code, "solutions") for code in (given if isinstance(given, list) else ()))
-
-
-def read_replies(file: InputFile, layout: Layout, context: ImportContext) -> list[ReplyFile] | None:
-    is_joined = file.has(*layout.fields)
-    column = samples.column_to_read(file, context.options, layout.name, has_problems=is_joined) or "code"
-    group = context.options.group_among(_SPLITS, layout.name)
-    if is_joined:
-        return _with_problems(file, layout, column, group or _named_split(file))
-    return _without_problems(file, layout, column, group, context)
-
-
-def _with_problems(file: InputFile, layout: Layout, column: str, group: str) -> list[ReplyFile]:
-    found, spool = samples.Samples(file), Spool()
-    if not file.count(*layout.ids):
-        raise BadFileError(
-            "its rows have no id. Add the column task_id, with each problem's place in the dataset from 0,"
-            " or import it with --benchmark custom"
-        )
-    for entry in entries(file.stream()):
-        problem = _problem(entry, layout, group, spool, file)
-        found.add(entry, entry.replies(column), samples.published(entry), group=group, key=problem.key)
-        found.add_problem(entry, problem)
-    return found.files(model_of(file.location))
-
-
-def _without_problems(
-    file: InputFile, layout: Layout, column: str, group: str, context: ImportContext
-) -> list[ReplyFile] | None:
-    """Returns None for a table with prompts of its own, whose name only happens to have the benchmark's."""
-
-    def asked_in(entry: Entry) -> Asked:
-        prompt = entry.fields.get("prompt")
-        return Asked(_key(entry, layout, file), prompt if isinstance(prompt, str) else "")
-
-    splits = {name: Split(context.problems(name)) for name in {name for _, name in context.groups}}
-    first_rows, named = list(map(asked_in, entries(file.known_by[:1000]))), _named_split(file)
-    notes: list[str] = []
-    if not group:
-        # CodeContests' ids are names, which no two splits share.
-        is_stated = layout is not CODE_CONTESTS and bool(_split_in(file.location.stem))
-        group = chosen_split(splits, first_rows, named, is_stated=is_stated)
-        if group != named:
-            notes.append(Remark(f"its replies go to the split {group}, which has their problems"))
-    split, found, strangers = splits.get(group, Split(())), samples.Samples(file), 0
-    may_be_a_table = file.has("prompt") and not (context.options.benchmark or _has_publishers_prompts(file))
-    if may_be_a_table and not any(split.has(row) or split.key_by_prompt(row) for row in first_rows):
-        return None
-    for entry in entries(file.stream()):
-        key = split.key_by_prompt(asked := asked_in(entry))
-        strangers += bool(asked.prompt and not key and split.has(asked))
-        found.add(entry, entry.replies(column), samples.published(entry), group=group, key=key or asked.key)
-    if strangers:
-        notes.append(f"in {counted(strangers, 'row')}, the prompt lacks the question that has the row's id")
-    return found.files(model_of(file.location, f"^{_APPS_GENERATIONS}$"), notes=notes)

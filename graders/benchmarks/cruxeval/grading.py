@@ -5,12 +5,21 @@ import re
 from dataclasses import replace
 
 from graders.benchmarks import predictions
-from graders.benchmarks.cruxeval.reading import INPUT, Example
 from graders.model.cause import Cause
+from graders.model.details import Details
 from graders.model.problem import Problem
 from graders.model.status import Status
 from graders.model.verdict import Answer, Grading, Verdict
 from graders.replies.answer import answer_of
+
+INPUT, OUTPUT = TASKS = ("input", "output")
+
+
+class Example(Details):
+    """A call of the function, and what it returns."""
+
+    call: str
+    output: str
 
 
 def grade(reply: str, problem: Problem, seconds: float | None) -> Grading:

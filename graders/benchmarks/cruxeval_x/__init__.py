@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from graders.benchmarks.benchmark import Benchmark, GradingContext, edited_code
 from graders.benchmarks.cruxeval_x import dialects, examples, exports, grading, reading
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reading import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
 from graders.judges.newer_code import NewerCode
 from graders.model.graded_by import GradedBy
@@ -25,14 +25,11 @@ class CruxevalX(Benchmark):
     language_count = len(dialects.ALL)
     exports = (exports.CODABENCH, exports.RESULT_FILES)
 
-    def fit_problems(self, file: InputFile) -> int:
-        return reading.fit_problems(file)
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        return reading.recognise(file, options)
 
     def read_problems(self, file: InputFile) -> ProblemFile:
         return reading.read_problems(file)
-
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        return reading.fit_replies(file, options)
 
     def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
         return reading.read_replies(file, context)

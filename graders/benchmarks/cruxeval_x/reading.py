@@ -6,7 +6,15 @@ from typing import Any
 
 from graders.benchmarks.cruxeval_x import dialects, examples, programs
 from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReplyFile, SupplementFile
+from graders.benchmarks.reading import (
+    Claim,
+    Fit,
+    ImportContext,
+    ImportOptions,
+    ProblemFile,
+    ReplyFile,
+    SupplementFile,
+)
 from graders.files.entries import REPLY_FIELDS, Entry, Numbering, entries
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
@@ -30,25 +38,19 @@ class ReplyForm(Details):
 _RAW = ReplyForm(raw=True).stored()
 
 
-def fit_problems(file: InputFile) -> int:
-    """Counts the clues that a file holds problems. Its name, which must be a language's, is one of them."""
-    if not _has_programs(file) or examples.is_in(file) or file.count(*_ANSWER_FIELDS):
-        return 0
-    return 1 + file.count("id", "code", "input_reasoning", "output_reasoning")
-
-
-def fit_replies(file: InputFile, options: ImportOptions) -> int:
-    """Counts the clues that a file holds replies: the id, the answer, the language and the task.
-
-    The last two may be in the file's name.
-    """
+def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
+    """A file of problems is named after its language. One of replies may have the task in its name too."""
+    if _has_programs(file) and not (examples.is_in(file) or file.count(*_ANSWER_FIELDS)):
+        tails = list(filter(file.has, ("input_reasoning", "output_reasoning")))
+        fit = Fit.SURE if tails else Fit.POSSIBLE
+        return Claim(fit, ["a language", "id", "code", *tails], holds_problems=True)
     if file.is_spreadsheet and not options.benchmark:
-        return 0
-    if (_has_programs(file) and examples.is_in(file)) or (_named(file) and file.has("id")):
-        return 4
-    if not _is_answered(file):
-        return 0
-    return 4 if _declares_tasks(file) else 2 if options.benchmark else 0
+        return None
+    has_examples = _has_programs(file) and examples.is_in(file)
+    has_answers = _is_answered(file) and (_declares_tasks(file) or options.benchmark)
+    if has_examples or has_answers or (_named(file) and file.has("id")):
+        return Claim(Fit.POSSIBLE, ["an id", "an answer", "a language", "a task"])
+    return None
 
 
 def read_problems(file: InputFile) -> ProblemFile:

@@ -10,7 +10,7 @@ from graders.benchmarks.benchmark import Benchmark, GradingContext, OwnLibraries
 from graders.benchmarks.benchmark_file import BenchmarkFile
 from graders.benchmarks.custom import cheats, declared, reading
 from graders.benchmarks.custom.declared import Declared
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reading import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
 from graders.files.markdown import fenced
 from graders.judges import compilation, projects
@@ -37,8 +37,8 @@ class Custom(Benchmark):
     can_generate = True
     any_language = True
 
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        return reading.fit_replies(file, options)
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        return reading.recognise(file, options)
 
     def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
         return reading.read_replies(file, context)

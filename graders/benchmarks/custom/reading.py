@@ -9,7 +9,15 @@ from typing import Any
 from graders.benchmarks import samples
 from graders.benchmarks.custom import unread
 from graders.benchmarks.custom.tests import TestColumns
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, Remark, ReplyFile
+from graders.benchmarks.reading import (
+    Claim,
+    Fit,
+    ImportContext,
+    ImportOptions,
+    ProblemFile,
+    Remark,
+    ReplyFile,
+)
 from graders.files import chats, checkpoints, dialects, imported_rows, trees
 from graders.files.columns import (
     FURTHER_TESTS,
@@ -32,16 +40,17 @@ from graders.model.reply import Provenance, Reply
 from graders.model.text import storable
 
 
-def fit_replies(file: InputFile, options: ImportOptions) -> int:
-    """Rates how well a file fits a table of replies.
+def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
+    """Says whether a file is read as a table, if no other reader takes it.
 
     Nearly any file would fit, so one found in a folder is taken only if the user names this benchmark.
     Another harness's log is taken if it has tests, since most tasks are not about code.
     """
+    claim = Claim(Fit.FALLBACK, ["rows"])
     if isinstance(file, Log):
-        return 1 if options.benchmark or file.count("test", "tests", *FURTHER_TESTS) else 0
+        return claim if options.benchmark or file.count("test", "tests", *FURTHER_TESTS) else None
     is_table = options.watched and file.count(*ROLES["reply"], *LAST_RESORT, *ROLES["tests"], *FURTHER_TESTS)
-    return 1 if file.location.named or options.benchmark or is_table else 0
+    return claim if file.location.named or options.benchmark or is_table else None
 
 
 def read_dataset(file: InputFile, options: ImportOptions) -> ProblemFile | None:

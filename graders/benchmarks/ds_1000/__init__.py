@@ -6,11 +6,10 @@ from pathlib import Path
 
 from graders.benchmarks import samples
 from graders.benchmarks.benchmark import GradingContext
-from graders.benchmarks.programs import python_libraries
-from graders.benchmarks.reading import ImportOptions
-from graders.benchmarks.rows import RowBenchmark, tests_of
+from graders.benchmarks.programs import ProgramBenchmark, python_libraries
+from graders.benchmarks.reading import Fit, ImportOptions
+from graders.benchmarks.rows import Row, tests_of
 from graders.files.columns import ROLES
-from graders.files.entries import Entry
 from graders.files.inputs import InputFile
 from graders.judges.readings import grade_extracted
 from graders.model.problem import Problem
@@ -22,24 +21,24 @@ _DRIVER = Path(__file__).with_name("driver.py")
 _TESTS = "failure = failed_check(context, snippet())\nassert not failure, failure"
 
 
-class Ds1000(RowBenchmark):
+class Ds1000(ProgramBenchmark):
     def has_ids(self, file: InputFile) -> bool:
         """Other datasets have a `metadata.problem_id` too."""
         return any(samples.ids(file, "metadata.perturbation_origin_id"))
 
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        is_named = options.benchmark and self.reply_column(file, options) and not samples.has_tests(file)
-        return super().fit_replies(file, options) or bool(is_named)
+    def fit_without_rows(self, file: InputFile, options: ImportOptions) -> Fit | None:
+        is_named = options.benchmark and not samples.has_tests(file)
+        return Fit.SURE if is_named else super().fit_without_rows(file, options)
 
     def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
         return super().reply_column(file, options) or ("code" if file.has("code") else "")
 
-    def key(self, entry: Entry) -> str:
-        plain = [name for name in ROLES["id"] if name in entry.fields and "metadata" not in entry.fields]
-        return entry.key(plain[0]) if plain else super().key(entry)
+    def key(self, row: Row) -> str:
+        plain = [name for name in ROLES["id"] if name in row.fields and "metadata" not in row.fields]
+        return row.key(plain[0]) if plain else super().key(row)
 
-    def group(self, entry: Entry, file: InputFile) -> str:
-        return "DS-1000"
+    def groups(self, row: Row) -> Sequence[str]:
+        return ["DS-1000"]
 
     def libraries(self, problem: Problem | None, language: str) -> Sequence[str]:
         return python_libraries(tests_of(problem))

@@ -1,56 +1,40 @@
 """human-eval and EvalPlus: Python functions, with the problem file's tests or inputs."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 
-from graders.benchmarks.benchmark import Benchmark, GradingContext, edited_code
-from graders.benchmarks.human_eval import exports, grading, reading
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReadReplies
-from graders.files.inputs import InputFile
-from graders.model.graded_by import GradedBy
+from graders.benchmarks.benchmark import GradingContext
+from graders.benchmarks.human_eval import exports, grading
+from graders.benchmarks.human_eval.reading import BASE, PLUS, HumanEvalReader, Target
+from graders.benchmarks.programs import ProgramBenchmark
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
 from graders.model.reply import Reply
-from graders.model.score import Metrics, Score
-from graders.model.verdict import Checking, Grading, Verdict
+from graders.model.score import Metric, Metrics, Score
+from graders.model.verdict import Grading
+from graders.replies.continuation import after_prompt
 
 
-class HumanEval(Benchmark):
-    name = "human-eval"
-    can_check = True
-    can_generate = True
+class HumanEval(HumanEvalReader, ProgramBenchmark):
     exports = exports.EXPORTS
 
-    def fit_problems(self, file: InputFile) -> int:
-        return reading.fit_problems(file)
-
-    def read_problems(self, file: InputFile) -> ProblemFile:
-        return reading.read_problems(file)
-
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        return reading.fit_replies(file, options)
-
-    def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
-        return reading.read_replies(file, context)
-
-    def graded_by(self, reply: Reply, problem: Problem | None, language: str) -> GradedBy:
-        return GradedBy.TESTS
-
-    def grade(self, reply: Reply, problem: Problem | None, context: GradingContext) -> Grading | Verdict:
+    def grade(self, reply: Reply, problem: Problem | None, context: GradingContext) -> Grading:
         assert problem
         return grading.grade(reply, problem, context.seconds)
 
-    def grade_edited(
-        self, reply: Reply, problem: Problem | None, context: GradingContext, files: Mapping[str, str]
-    ) -> Grading | Verdict:
-        assert problem
-        return grading.run(edited_code(files), problem, context.seconds)
+    def run(self, code: str, problem: Problem, context: GradingContext) -> Grading:
+        return grading.run(code, problem, context.seconds)
 
-    def check(self, problem: Problem, seconds: float | None) -> Checking:
-        return grading.check(problem, seconds)
+    def wrong(self, problem: Problem) -> str:
+        name = re.sub(r"\W", "_", Target.of(problem.details).entry_point)
+        stub = f"def {name}(*arguments, **named): return object()"
+        return after_prompt(problem.prompt, stub, "python") if problem.reference else ""
 
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
         template = "mbpp" if problem.group == "Mbpp" else self.name
-        return Prompt(template, {"entry_point": reading.Target.of(problem.details).entry_point})
+        return Prompt(template, {"entry_point": Target.of(problem.details).entry_point})
 
     def metrics(self, group: str, score: Score) -> Metrics | None:
-        return grading.metrics(score)
+        if not score.tried_suites[PLUS]:
+            return None
+        return Metrics([Metric(BASE, BASE, score.of_suite(BASE)), Metric(PLUS, PLUS, score.score)])

@@ -1,10 +1,9 @@
 """Running a completion or a chat reply with its problem's test code, or on EvalPlus's inputs."""
 
-import re
 from dataclasses import replace
 
 from graders.benchmarks.human_eval import oracles, vetting
-from graders.benchmarks.human_eval.reading import BASE, PLUS, Form, Target
+from graders.benchmarks.human_eval.reading import BASE, Form, Target
 from graders.judges import call_tests, suites
 from graders.languages.python import python_source
 from graders.languages.python.given_code import with_given_functions
@@ -13,11 +12,10 @@ from graders.model.cause import FLAWED_PROBLEM, Cause
 from graders.model.kind import Kind
 from graders.model.problem import Problem
 from graders.model.reply import Reply
-from graders.model.score import Metric, Metrics, Score
 from graders.model.status import FAILED, Blame, Status
 from graders.model.suite import Suite
-from graders.model.verdict import Checking, Grading, Verdict
-from graders.replies.continuation import after_prompt, program_after
+from graders.model.verdict import Grading, Verdict
+from graders.replies.continuation import program_after
 from graders.replies.parsed import parse_reply
 from toolchains.blob import Blob
 
@@ -91,23 +89,3 @@ def run(code: str, problem: Problem, seconds: float | None) -> Grading:
         has_fixed_time=bool(seconds),
     )
     return (yield from suites.grade_calls(PYTHON, code, suite, rules))
-
-
-def check(problem: Problem, seconds: float | None) -> Checking:
-    if not problem.reference:
-        return None
-    right = yield from run(problem.prompt + problem.reference, problem, seconds)
-    if right.status is Status.UNGRADED and right.cause and right.cause.blame is not Blame.DATASET:
-        return None
-    if right.status is not Status.PASSED:
-        return f"its reference fails here ({right.status})"
-    name = re.sub(r"\W", "_", _suite(problem).entry_point)
-    stub = after_prompt(problem.prompt, f"def {name}(*arguments, **named): return object()", "python")
-    wrong = yield from run(stub, problem, seconds)
-    return "it accepts a wrong answer" if wrong.status is Status.PASSED else ""
-
-
-def metrics(score: Score) -> Metrics | None:
-    if not score.tried_suites[PLUS]:
-        return None
-    return Metrics([Metric(BASE, BASE, score.of_suite(BASE)), Metric(PLUS, PLUS, score.score)])

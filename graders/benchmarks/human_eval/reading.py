@@ -2,13 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from graders.benchmarks import samples
 from graders.benchmarks.human_eval import arguments, vetting
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile
+from graders.benchmarks.rows import Placing, Row, RowBenchmark, tests_of
+from graders.benchmarks.samples import Samples
 from graders.files.columns import FURTHER_TESTS
 from graders.files.entries import Entry, entries
 from graders.files.errors import BadFileError
@@ -21,11 +23,8 @@ from toolchains.blob import Blob
 from toolchains.languages.python.python_harness import values
 
 BASE, PLUS = "base", "plus"
-_PROBLEM_FIELDS = ("task_id", "prompt", "entry_point")
 _MBPP_WITH_TEST = ("task_id", "prompt", "code", "test_imports", "test_list", "test")
 """The fields of MBPP+'s `OriginFmt` file."""
-_RESULTS = ("date", "hash", "eval")
-_WITH_CODE = ("prompt", "test", "canonical_solution", "contract", "assertion", "base_input", "plus_input")
 _USUAL = ("solution", "completion")
 
 
@@ -42,102 +41,124 @@ class Form(Details):
     """Whether the reply is a whole program, and not a continuation of the prompt."""
 
 
-def fit_problems(file: InputFile) -> int:
-    return 0 if samples.reply_column(file) else _clues_of_problems(file)
+class HumanEvalReader(RowBenchmark):
+    """Other datasets borrow this format, so its ids may be any."""
 
+    def has_rows(self, file: InputFile) -> bool:
+        """With replies, and ids of another form, it is a table like any other."""
+        if not self._has_columns(file):
+            return False
+        has_ids = file.has(*_MBPP_WITH_TEST) or all("/" in key for key in samples.ids(file))
+        return has_ids or not samples.reply_column(file)
 
-def _clues_of_problems(file: InputFile) -> int:
-    """McEval's rows have the same columns. Their ids begin with a language, and make them a table."""
-    groups = {_group(key) for key in samples.ids(file)} if file.has(*_PROBLEM_FIELDS) else ()
-    if file.has("suffix") or any(map(names.of_label, groups)):
-        return 0
-    if file.has(*_MBPP_WITH_TEST):
-        return len(_MBPP_WITH_TEST)
-    if file.has(*_PROBLEM_FIELDS, "test") or file.has(*_PROBLEM_FIELDS, "base_input"):
-        return file.count(*_PROBLEM_FIELDS, "test", "base_input", "canonical_solution")
-    return 0
+    def _has_columns(self, file: InputFile) -> bool:
+        """McEval's rows have the same columns. Their ids begin with a language, and make them a table."""
+        has_tests = any(file.has(*self.declared.known_by, column) for column in ("test", "base_input"))
+        if file.has("suffix") or not (has_tests or file.has(*_MBPP_WITH_TEST)):
+            return False
+        return not any(map(names.of_label, set(map(_group, samples.ids(file)))))
 
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        claim = super().recognise(file, options)
+        if claim is None or claim.holds_problems:
+            return claim
+        is_python = not file.has("language") or (_is_meant(file, options) and samples.is_in_python(file))
+        is_table = options.columns.keys() - {"reply"} or file.count("tests", "suffix") or not is_python
+        return None if is_table else claim
 
-def _is_joined(file: InputFile) -> bool:
-    """Whether its rows are the dataset's. With ids of another form, it is a table like any other."""
-    has_ids = file.has(*_MBPP_WITH_TEST) or all("/" in each for each in samples.ids(file))
-    return bool(_clues_of_problems(file)) and has_ids
+    def fit_without_rows(self, file: InputFile, options: ImportOptions) -> Fit | None:
+        column, is_meant = self.reply_column(file, options), _is_meant(file, options)
+        if file.count(*FURTHER_TESTS - {"assertion"}) or (
+            file.has("test") and not (is_meant and column in _USUAL)
+        ):
+            return None  # such a file carries its own problems
+        if _are_results(file) or (is_meant and file.has("task_id", column)):
+            return Fit.SURE
+        is_usual = column in _USUAL and file.has("task_id", column)
+        return Fit.FALLBACK if is_usual and not (file.is_spreadsheet or self._has_columns(file)) else None
 
+    def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
+        return "solution" if _are_results(file) else super().reply_column(file, options)
 
-def fit_replies(file: InputFile, options: ImportOptions) -> int:
-    is_ours = options.benchmark or all(_group(each) in ("HumanEval", "Mbpp") for each in samples.ids(file))
-    is_table = file.count("tests", "suffix") or (
-        file.has("language") and not (is_ours and samples.is_in_python(file))
-    )
-    if options.columns.keys() - {"reply"} or is_table:
-        return 0
-    column = samples.reply_column(file, options)
-    if column and _is_joined(file):
-        return _clues_of_problems(file)
-    if file.count(*FURTHER_TESTS - {"assertion"}) or (
-        file.has("test") and not (is_ours and column in _USUAL)
-    ):
-        return 0  # such a file carries its own problems
-    if set(_RESULTS) <= file.document.keys():
-        return len(_RESULTS)
-    if not (column and file.has("task_id", column)):
-        return 0
-    return 2 if is_ours or (column in _USUAL and not (file.is_spreadsheet or _clues_of_problems(file))) else 0
+    def read_problems(self, file: InputFile) -> ProblemFile:
+        found, problems = super().read_problems(file), dict[str, Problem]()
+        digest = {"file_md5": hashlib.md5(file.data, usedforsecurity=False).hexdigest()}
+        for position, problem in enumerate(found.records):
+            if problem.key in problems:
+                raise Entry(position, {}).error(f"the id {problem.key} is used twice")
+            problems[problem.key] = (
+                problem if tests_of(problem) else replace(problem, details={**problem.details, **digest})
+            )
+        return replace(found, records=list(problems.values()))
+
+    def key(self, row: Row) -> str:
+        key = super().key(row)
+        return f"Mbpp/{key.removeprefix('Mbpp/')}" if _is_of_mbpp(row) else key
+
+    def groups(self, row: Row) -> Sequence[str]:
+        return [_group(self.key(row))]
+
+    def problem(self, row: Row, group: str) -> Problem:
+        row = _as_human_eval(row) if _is_of_mbpp(row) else row
+        details = Target(entry_point=row.key("entry_point")).stored()
+        return replace(super().problem(row, group), details=details)
+
+    def suite(self, row: Row) -> Suite | None:
+        if row.fields.get("base_input") not in (None, ""):
+            row.nonblank_text("canonical_solution")  # it gives the expected values
+            return _inputs(row, self.key(row))
+        if row.text("test").strip() and (flaw := vetting.flaw(row.text("test"))):
+            raise row.error(flaw)
+        return super().suite(row)
+
+    def placing(self, file: InputFile, context: ImportContext) -> Placing:
+        stem = re.sub(r"[._]?eval_results$", "", file.location.stem)
+        model = (
+            next(iter(file.location.folders), "") if stem.lower() in ("", "samples", "completions") else stem
+        )
+        if file.has("test") and not (self.has_rows(file) or context.options.benchmark):
+            _require_imported_tests(file, context)
+        return Placing(model=model)
+
+    def reply_rows(self, file: InputFile) -> Iterable[Any]:
+        return _results(file) if _are_results(file) else file.stream()
+
+    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
+        is_whole = column == "solution" and row.fields.get("solution") is not None
+        if column == "solution" and not is_whole and row.file.has("completion"):
+            column = "completion"
+        details = Form(whole=True).stored() if is_whole else {}
+        found.add(row, row.replies(column), _published(row), details=details, **place)
 
 
 def _group(task_id: str) -> str:
     return task_id.rpartition("/")[0] or "human-eval"
 
 
-def read_problems(file: InputFile) -> ProblemFile:
-    digest, seen = hashlib.md5(file.data, usedforsecurity=False).hexdigest(), set[str]()
-
-    def problems_in(entry: Entry) -> list[Problem]:
-        problem = _problem(entry, file, digest)
-        if problem.key in seen:
-            raise entry.error(f"the id {problem.key} is used twice")
-        seen.add(problem.key)
-        return [problem]
-
-    own = (*_WITH_CODE, *(FURTHER_TESTS if file.has("entry_point") else _MBPP_WITH_TEST))
-    return samples.read_problems(file, "human-eval", problems_in, own)
+def _is_meant(file: InputFile, options: ImportOptions) -> bool:
+    return bool(options.benchmark) or all(_group(key) in ("HumanEval", "Mbpp") for key in samples.ids(file))
 
 
-def _problem(entry: Entry, file: InputFile, digest: str = "") -> Problem:
-    entry = entry if file.has("entry_point") else _as_human_eval(entry)
-    key, has_inputs = entry.key("task_id"), entry.fields.get("base_input") not in (None, "")
-    target = Target(entry_point=entry.key("entry_point"), **({"file_md5": digest} if has_inputs else {}))
-    return Problem(
-        group=_group(key),
-        language="python",
-        key=key,
-        prompt=entry.required_text("prompt"),
-        reference=(entry.nonblank_text if has_inputs else entry.text)("canonical_solution"),
-        suite=_inputs(entry, key) if has_inputs else _test_code(entry),
-        details=target.stored(),
-    )
+def _is_of_mbpp(row: Row) -> bool:
+    return row.file.has(*_MBPP_WITH_TEST) and not row.file.has("entry_point")
 
 
-def _as_human_eval(entry: Entry) -> Entry:
-    """One of MBPP's rows, with the prompt and the id that MBPP+ gives it."""
-    example, code = "".join(entry.lines("test_list")[:1]), entry.nonblank_text("code")
+def _are_results(file: InputFile) -> bool:
+    return {"date", "hash", "eval"} <= file.document.keys()
+
+
+def _as_human_eval(row: Row) -> Row:
+    """One of MBPP's rows, with the prompt that MBPP+ gives it."""
+    example, code = "".join(row.lines("test_list")[:1]), row.nonblank_text("code")
     named = [name for name in re.findall(r"(?m)^def (\w+)", code) if re.search(rf"\b{name} ?\(", example)]
     fields = {
-        "task_id": f"Mbpp/{entry.key('task_id').removeprefix('Mbpp/')}",
-        "prompt": f'"""\n{entry.text("prompt")}\n{example}\n"""\n',
+        "task_id": row.key("task_id"),
+        "prompt": f'"""\n{row.text("prompt")}\n{example}\n"""\n',
         "canonical_solution": code,
         "entry_point": named[-1] if named else None,
-        "test": "\n".join([*(entry.lines("test_imports") or [""]), entry.text("test")]),
+        "test": "\n".join([*(row.lines("test_imports") or [""]), row.text("test")]),
     }
-    return replace(entry, fields=fields)
-
-
-def _test_code(entry: Entry) -> Suite:
-    if not entry.text("test").strip():
-        raise entry.error("it has no 'test', and so would pass anything")
-    if flaw := vetting.flaw(entry.text("test")):
-        raise entry.error(flaw)
-    return Suite(Blob(samples.with_further_tests(entry.text("test"), entry, _WITH_CODE)))
+    return replace(row, fields=fields)
 
 
 def _inputs(entry: Entry, key: str) -> Suite:
@@ -161,32 +182,12 @@ def _inputs(entry: Entry, key: str) -> Suite:
     )
 
 
-def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile]:
-    found, is_joined = samples.Samples(file, is_named_by_path=True), _is_joined(file)
-    column = samples.column_to_read(file, context.options, "human-eval", has_problems=is_joined) or "solution"
-    for entry in entries(_results(file) if set(_RESULTS) <= file.document.keys() else file.stream()):
-        if is_joined:
-            found.add_problem(entry, problem := _problem(entry, file))
-        key = problem.key if is_joined else entry.key("task_id")
-        is_whole = column == "solution" and entry.fields.get("solution") is not None
-        name = "completion" if column == "solution" and not is_whole and file.has("completion") else column
-        details = Form(whole=True).stored() if is_whole else {}
-        place = {"group": _group(key), "fixed_language": "python", "key": key}
-        found.add(entry, entry.replies(name), _published(entry), details=details, **place)
-    stem = re.sub(r"[._]?eval_results$", "", file.location.stem)
-    model = next(iter(file.location.folders), "") if stem.lower() in ("", "samples", "completions") else stem
-    if file.has("test") and not (is_joined or context.options.benchmark):
-        _require_imported_tests(file, context)
-    return found.files(model)
-
-
 def _require_imported_tests(file: InputFile, context: ImportContext) -> None:
     """Samples are graded by their problems' tests, so a column of tests beside them must repeat those."""
     imported = {
-        (problem.key, problem.suite.code.read().strip())
+        (problem.key, tests_of(problem).strip())
         for group in {group for _, group in context.groups}
         for problem in context.problems(group, "python")
-        if problem.suite and problem.suite.code
     }
     for entry in entries(file.stream()):
         tests = entry.text("test").strip()

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from graders.benchmarks import gaps
 from graders.benchmarks.benchmark import GradingContext
-from graders.benchmarks.rows import RowBenchmark, tests_of
+from graders.benchmarks.programs import ProgramBenchmark
+from graders.benchmarks.rows import tests_of
 from graders.judges.readings import grade_extracted
 from graders.languages.python.given_code import with_given_functions
 from graders.model.problem import Problem
 from graders.model.verdict import Grading
 
 
-class HumanEvalInfilling(RowBenchmark):
+class HumanEvalInfilling(ProgramBenchmark):
     def run(self, code: str, problem: Problem, context: GradingContext) -> Grading:
         assert problem.suite
         given = self.whole(problem.reference, problem)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from graders.benchmarks.benchmark import GradingContext, Section
 from graders.benchmarks.humanevalpack import assembling
+from graders.benchmarks.programs import ProgramBenchmark
 from graders.benchmarks.reading import ImportContext
-from graders.benchmarks.rows import Placing, RowBenchmark, tests_of
-from graders.files.entries import Entry
+from graders.benchmarks.rows import Placing, Row, tests_of
 from graders.files.inputs import InputFile
 from graders.judges import test_code
 from graders.judges.readings import grade_extracted
@@ -22,33 +22,29 @@ from graders.replies.parsed import parse_reply
 from toolchains.blob import Blob
 
 _GROUPS = ("Python", "CPP", "Go", "Java", "JavaScript", "Rust")
-_LANGUAGE_IN_NAME = r"(?i)[-_](?:humaneval\w*-)?(?:python|py|cpp|go|java|js|javascript|rust|rs)$"
 
 
 class Task(Details):
     buggy_solution: str = ""
 
 
-class HumanEvalPack(RowBenchmark):
-    def language_of(self, entry: Entry) -> str:
-        if (group := self.key(entry).partition("/")[0]) not in _GROUPS:
-            raise entry.error(f"its id {self.key(entry)} must begin with one of {', '.join(_GROUPS)}")
+class HumanEvalPack(ProgramBenchmark):
+    def language_of(self, row: Row) -> str:
+        if (group := self.groups(row)[0]) not in _GROUPS:
+            raise row.error(f"its id {self.key(row)} must begin with one of {', '.join(_GROUPS)}")
         return group.lower()
 
-    def problems(self, entry: Entry, file: InputFile) -> list[Problem]:
-        (problem,) = super().problems(entry, file)
+    def problem(self, row: Row, group: str) -> Problem:
+        problem = super().problem(row, group)
         is_only_comment = problem.language == "rust" and not problem.prompt.rstrip().endswith("{")
-        prompt = problem.prompt + (entry.nonblank_text("declaration") if is_only_comment else "")
-        details = Task(buggy_solution=entry.text("buggy_solution")).stored()
-        return [
-            replace(
-                problem, prompt=prompt, suite=Suite(Blob(tests_of(problem).lstrip("\n"))), details=details
-            )
-        ]
+        prompt = problem.prompt + (row.nonblank_text("declaration") if is_only_comment else "")
+        suite = Suite(Blob(tests_of(problem).lstrip("\n")))
+        details = Task(buggy_solution=row.text("buggy_solution")).stored()
+        return replace(problem, prompt=prompt, suite=suite, details=details)
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing:
         task = re.search("humaneval(fix|explain)", file.location.stem.lower())
-        return Placing(variant=task[1] if task else "", language_in_name=_LANGUAGE_IN_NAME)
+        return Placing(variant=task[1] if task else "")
 
     def libraries(self, problem: Problem | None, language: str) -> Sequence[str]:
         return ["rand"] if language == "rust" and re.search(r"\brand::", tests_of(problem)) else []

@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from graders.benchmarks.benchmark import Benchmark, GradingContext, Section, edited_code
-from graders.benchmarks.livecodebench import exports, predictions, programs, reading
-from graders.benchmarks.livecodebench.reading import Question, Scenario
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReadReplies
-from graders.files.inputs import InputFile
+from graders.benchmarks.benchmark import GradingContext, Section, edited_code
+from graders.benchmarks.livecodebench import exports, predictions, programs
+from graders.benchmarks.livecodebench.reading import LiveCodeBenchReader, Question, Scenario
 from graders.model.cause import GRADER_ERROR
 from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem, Supplement
@@ -17,23 +15,8 @@ from graders.model.status import Status
 from graders.model.verdict import Checking, Grading, Verdict
 
 
-class LiveCodeBench(Benchmark):
-    name = "livecodebench"
-    can_check = True
-    can_generate = True
+class LiveCodeBench(LiveCodeBenchReader):
     exports = (exports.SAMPLES,)
-
-    def fit_problems(self, file: InputFile) -> int:
-        return reading.fit_problems(file)
-
-    def read_problems(self, file: InputFile) -> ProblemFile:
-        return reading.read_problems(file)
-
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        return reading.fit_replies(file, options)
-
-    def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
-        return reading.read_replies(file, context.options)
 
     def graded_by(self, reply: Reply, problem: Problem | None, language: str) -> GradedBy:
         return GradedBy.TESTS if reply.group == Scenario.GENERATION else GradedBy.KEY
@@ -60,9 +43,6 @@ class LiveCodeBench(Benchmark):
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
         template = self.name if problem.group == Scenario.GENERATION else f"{self.name}-{problem.group}"
         return Prompt(template, Question.of(problem.details).model_dump())
-
-    def level_name(self, group: str, level: str) -> str | None:
-        return level or None
 
     def metrics(self, group: str, score: Score) -> Metrics | None:
         if not score.tried_suites[PRIVATE]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -9,12 +10,13 @@ from typing import Any
 
 from graders.benchmarks import samples
 from graders.benchmarks.livecodebench import errata, private_tests
-from graders.benchmarks.reading import ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.rows import Row, RowBenchmark
+from graders.benchmarks.samples import Samples
 from graders.files import imported_rows
 from graders.files.entries import Entry, Numbering, entries
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
-from graders.files.names import model_of
 from graders.files.spool import Replies, Spool
 from graders.files.suites import SuiteBuilder
 from graders.model.details import Details
@@ -62,51 +64,52 @@ def _scenario(file: InputFile, fields: dict[Scenario, tuple[str, ...]]) -> Scena
     return next((scenario for scenario, names in fields.items() if file.has(*names)), None)
 
 
-def fit_problems(file: InputFile) -> int:
-    scenario = _scenario(file, _PROBLEM_FIELDS)
-    return (
-        len(_PROBLEM_FIELDS[scenario]) + 2
-        if scenario and not (file.count("code_list", "pred_list") or samples.reply_column(file))
-        else 0
-    )
+class LiveCodeBenchReader(RowBenchmark):
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        if scenario := _scenario(file, _REPLY_FIELDS):
+            return None if options.columns else Claim(Fit.SURE, {*_REPLY_FIELDS[scenario], *self.marks(file)})
+        return super().recognise(file, options)
 
+    def has_rows(self, file: InputFile) -> bool:
+        return _scenario(file, _PROBLEM_FIELDS) is not None
 
-def fit_replies(file: InputFile, options: ImportOptions) -> int:
-    if _scenario(file, _REPLY_FIELDS):
-        return 0 if options.columns else 5
-    return 5 if _scenario(file, _PROBLEM_FIELDS) and samples.reply_column(file, options) else 0
+    def groups(self, row: Row) -> Sequence[Scenario]:
+        return [scenario for scenario, names in _PROBLEM_FIELDS.items() if row.file.has(*names)][:1]
+
+    def key(self, row: Row) -> str:
+        return _key(row, self.groups(row)[0])
+
+    def problem(self, row: Row, group: str) -> Problem:
+        if group == Scenario.EXECUTION:
+            row = replace(row, fields=row.fields | {"question_content": row.nonblank_text("code")})
+        problem, platform = super().problem(row, group), row.text("platform").strip().lower()
+        problem = replace(problem, level=problem.level.strip().lower(), platform=platform, date=_date(row))
+        if group == Scenario.GENERATION:
+            return _with_tests(row, problem, row.spool)
+        return (_with_execution if group == Scenario.EXECUTION else _with_test_output)(row, problem)
+
+    def read_problems(self, file: InputFile) -> ProblemFile:
+        """The published errata are no news to the user, and so get no warning."""
+        problems = super().read_problems(file).records
+        lacking = sum(len(each.suite.parts) == 1 for each in problems if each.suite)
+        note = (
+            f"no private tests for {counted(lacking, 'problem')}: a pass there is on the public tests alone"
+        )
+        return ProblemFile(problems, [*self.unread_columns(file), *([note] if lacking else [])])
+
+    def read_replies(self, file: InputFile, context: ImportContext) -> list[ReplyFile] | None:
+        scenario = _scenario(file, _REPLY_FIELDS)
+        return [_runners_replies(file, scenario)] if scenario else super().read_replies(file, context)
+
+    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
+        texts = (row.replies if place["group"] == Scenario.GENERATION else row.texts)(column)
+        found.add(row, texts, samples.published(row), **place)
 
 
 def _key(entry: Entry, scenario: Scenario) -> str:
     if scenario is Scenario.TEST_OUTPUT:
         return f"{entry.key('question_id')}/{entry.key('test_id')}"
     return entry.key("id" if scenario is Scenario.EXECUTION else "question_id")
-
-
-def _problem(entry: Entry, scenario: Scenario, spool: Spool) -> Problem:
-    problem = Problem(
-        group=scenario,
-        language="python",
-        key=_key(entry, scenario),
-        level=entry.text("difficulty").strip().lower(),
-        platform=entry.text("platform").strip().lower(),
-        date=_date(entry),
-        prompt=entry.nonblank_text("code" if scenario is Scenario.EXECUTION else "question_content"),
-    )
-    if scenario is Scenario.GENERATION:
-        return _with_tests(entry, problem, spool)
-    return (_with_execution if scenario is Scenario.EXECUTION else _with_test_output)(entry, problem)
-
-
-def read_problems(file: InputFile) -> ProblemFile:
-    scenario, spool = _scenario(file, _PROBLEM_FIELDS), Spool()
-    assert scenario
-    problems = [_problem(entry, scenario, spool) for entry in entries(file.stream())]
-    lacking = sum(len(each.suite.parts) == 1 for each in problems if each.suite)
-    note = f"no private tests for {counted(lacking, 'problem')}: a pass there is on the public tests alone"
-    own = (*_PROBLEM_FIELDS[scenario], "starter_code", "private_test_cases")
-    unread = samples.unread_columns(file, "livecodebench", own)
-    return ProblemFile(problems, [*unread, note] if lacking else unread)
 
 
 def _date(entry: Entry) -> str:
@@ -168,26 +171,9 @@ def _with_test_output(entry: Entry, problem: Problem) -> Problem:
     return replace(problem, reference=expected, details=question.stored())
 
 
-def _joined(file: InputFile, options: ImportOptions) -> list[ReplyFile]:
-    """Reads the dataset's rows with a column of replies added."""
-    scenario, spool, found = _scenario(file, _PROBLEM_FIELDS), Spool(), samples.Samples(file)
-    column = samples.column_to_read(file, options, "livecodebench", has_problems=True)
-    assert scenario
-    for entry in entries(file.stream()):
-        found.add_problem(entry, problem := _problem(entry, scenario, spool))
-        texts = (entry.replies if scenario is Scenario.GENERATION else entry.texts)(column)
-        found.add(
-            entry, texts, samples.published(entry), group=scenario, fixed_language="python", key=problem.key
-        )
-    return found.files(model_of(file.location))
-
-
-def read_replies(file: InputFile, options: ImportOptions) -> ReplyFile | list[ReplyFile]:
-    if not _scenario(file, _REPLY_FIELDS):
-        return _joined(file, options)
-    scenario, numbering, spool = _scenario(file, _REPLY_FIELDS), Numbering(), Spool()
+def _runners_replies(file: InputFile, scenario: Scenario) -> ReplyFile:
+    numbering, spool = Numbering(), Spool()
     replies = Replies(spool)
-    assert scenario
     for entry in entries(file.stream()):
         key, answers = _key(entry, scenario), _listed(entry, _REPLY_FIELDS[scenario][-1], None)
         texts, verdicts = (_listed(entry, name, len(answers)) for name in ("output_list", "graded_list"))

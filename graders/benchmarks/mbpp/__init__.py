@@ -6,11 +6,15 @@ from dataclasses import replace
 
 from graders.benchmarks import samples
 from graders.benchmarks.benchmark import GradingContext
-from graders.benchmarks.reading import ImportContext, ImportOptions, Remark
-from graders.benchmarks.rows import Placing, RowBenchmark
-from graders.files.entries import Entry
+from graders.benchmarks.programs import ProgramBenchmark
+from graders.benchmarks.reading import (
+    Fit,
+    ImportContext,
+    ImportOptions,
+    Remark,
+)
+from graders.benchmarks.rows import Placing, Row
 from graders.files.inputs import InputFile
-from graders.judges import suites
 from graders.model.details import Details
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
@@ -25,7 +29,7 @@ class Shown(Details):
     assertions: list[str]
 
 
-class Mbpp(RowBenchmark):
+class Mbpp(ProgramBenchmark):
     def has_ids(self, file: InputFile) -> bool:
         return file.has("task_id") and all(map(str.isdecimal, samples.ids(file)))
 
@@ -33,28 +37,22 @@ class Mbpp(RowBenchmark):
         is_ours = super().has_rows(file) and not file.has("test") and samples.is_in_python(file)
         return is_ours and bool(file.count("text", "prompt"))
 
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        """A number says little, so without the rows it is one clue less."""
-        if not (self.has_ids(file) and self.reply_column(file, options)):
-            return 0
-        if self.has_rows(file):
-            return self.clues
+    def fit_without_rows(self, file: InputFile, options: ImportOptions) -> Fit | None:
         is_table = samples.has_tests(file) or not samples.is_in_python(file)
-        return self.clues - 1 if options.benchmark or not is_table else 0
+        return Fit.POSSIBLE if self.has_ids(file) and (options.benchmark or not is_table) else None
 
-    def group(self, entry: Entry, file: InputFile) -> str:
-        return SANITIZED if file.count("test_imports", "source_file") else FULL
+    def groups(self, row: Row) -> Sequence[str]:
+        return [SANITIZED if row.file.count("test_imports", "source_file") else FULL]
 
-    def problems(self, entry: Entry, file: InputFile) -> list[Problem]:
-        setup = [*entry.lines("test_imports"), *filter(None, [entry.text("test_setup_code")])]
-        prompt = entry.nonblank_text("text" if file.has("text") else "prompt")
-        usual = replace(entry, fields=entry.fields | {"prompt": prompt, "test_imports": setup})
-        (problem,) = super().problems(usual, file)
-        key, details = problem.key, Shown(assertions=[*setup, *entry.lines("test_list")]).stored()
+    def problem(self, row: Row, group: str) -> Problem:
+        setup = [*row.lines("test_imports"), *filter(None, [row.text("test_setup_code")])]
+        prompt = row.nonblank_text("text" if row.file.has("text") else "prompt")
+        usual = replace(row, fields=row.fields | {"prompt": prompt, "test_imports": setup})
+        key, details = self.key(row), Shown(assertions=[*setup, *row.lines("test_list")]).stored()
         level = next(
             (name for name, last in _LAST_IDS.items() if key.isdecimal() and int(key[:9]) <= last), ""
         )
-        return [replace(problem, level=level, details=details)]
+        return replace(super().problem(usual, group), level=level, details=details)
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing | None:
         if self.has_rows(file):
@@ -72,9 +70,8 @@ class Mbpp(RowBenchmark):
         return Placing(FULL, notes=[note, *notes])
 
     def run_reply(self, reply: str, problem: Problem, context: GradingContext) -> Grading:
-        assert problem.suite
         text = reply.partition("[DONE]")[0].rpartition("[BEGIN]")[2]  # the marks of the paper's own prompt
-        return self.run_python(text, suites.wanted_by(problem.suite), "", problem, context)
+        return super().run_reply(text, problem, context)
 
     def whole(self, solution: str, problem: Problem) -> str:
         return solution

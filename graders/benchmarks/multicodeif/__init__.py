@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from graders.benchmarks.benchmark import Benchmark, GradingContext, Matcher
 from graders.benchmarks.multicodeif import exports, pairing, published, reading, variants
-from graders.benchmarks.reading import Groups, ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reading import (
+    Claim,
+    Groups,
+    ImportContext,
+    ImportOptions,
+    ProblemFile,
+    ReadReplies,
+)
 from graders.files.inputs import InputFile
 from graders.judges import compilation
 from graders.model.graded_by import GradedBy
@@ -25,14 +32,11 @@ class MultiCodeIF(Benchmark):
     variant_order = (variants.SINGLE_LEVEL, "", variants.MULTI_LEVEL)
     exports = (exports.AGGREGATE, exports.DETAILS)
 
-    def fit_problems(self, file: InputFile) -> int:
-        return reading.fit_problems(file)
+    def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
+        return reading.recognise(file, options)
 
     def read_problems(self, file: InputFile) -> ProblemFile:
         return reading.read_problems(file)
-
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        return reading.fit_replies(file, options)
 
     def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
         return reading.read_replies(file, context)

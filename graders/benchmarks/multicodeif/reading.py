@@ -7,7 +7,15 @@ from pathlib import PurePosixPath
 
 from graders.benchmarks import samples
 from graders.benchmarks.multicodeif import variants
-from graders.benchmarks.reading import Groups, ImportContext, ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.reading import (
+    Claim,
+    Fit,
+    Groups,
+    ImportContext,
+    ImportOptions,
+    ProblemFile,
+    ReplyFile,
+)
 from graders.files.entries import Entry, Numbering, entries
 from graders.files.inputs import InputFile
 from graders.files.spool import Replies
@@ -28,20 +36,18 @@ class Constraint(Details):
     """The labels of the levels before it, which a multi-level reply is held to as well."""
 
 
-def fit_problems(file: InputFile) -> int:
+def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
+    """A prompt file has prompts and answers. A file of replies has pairs in the field `response`."""
     # A details export has a prompt file's keys too, and so may a file of replies.
-    if not file.has("prompt", "answer") or file.is_spreadsheet or file.count("is_matched", *samples.COLUMNS):
-        return 0
-    return file.count("prompt", "answer", "id", "category", "constraint", "level")
-
-
-def fit_replies(file: InputFile, options: ImportOptions) -> int:
-    """Counts the clues that a file holds replies, which are the field `response` and pairs in it."""
+    is_other = file.is_spreadsheet or file.count("is_matched", *samples.COLUMNS)
+    if file.has("prompt", "answer") and not is_other:
+        marks = list(filter(file.has, ("prompt", "answer", "id", "category", "constraint", "level")))
+        return Claim(Fit.SURE if "constraint" in marks else Fit.POSSIBLE, marks, holds_problems=True)
     if not file.has("response") or (file.has("tests") and not options.benchmark):
-        return 0
+        return None
     lists = (each for each in map(_response, file.known_by) if isinstance(each, list))
     is_paired = any(not each or isinstance(each[0], list | None) for each in lists)
-    return 2 if options.benchmark or is_paired else 0
+    return Claim(Fit.POSSIBLE) if options.benchmark or is_paired else None
 
 
 def group_of(path: str, variant: str, groups: Groups) -> str:

@@ -4,15 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from graders.benchmarks.benchmark import Benchmark, GradingContext, edited_code
-from graders.benchmarks.multipl_e import reading
-from graders.benchmarks.multipl_e.reading import Stops
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReadReplies
-from graders.files.inputs import InputFile
+from graders.benchmarks.benchmark import GradingContext, edited_code
+from graders.benchmarks.multipl_e.reading import MultiplEReader, Stops
+from graders.benchmarks.rows import tests_of
 from graders.judges import suites
 from graders.judges.readings import grade_extracted
 from graders.model.cause import FLAWED_PROBLEM
-from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
 from graders.model.reply import Reply
@@ -48,29 +45,11 @@ _STUBS = {
 _NULL_IN_TESTS = re.compile(r".*NullReferenceException.*\n *+at Problem\.Main\(")
 
 
-class MultiplE(Benchmark):
-    name = "multipl-e"
+class MultiplE(MultiplEReader):
     has_problems = False
-    can_check = True
-    can_generate = True
-
-    def fit_problems(self, file: InputFile) -> int:
-        return reading.fit_problems(file)
-
-    def read_problems(self, file: InputFile) -> ProblemFile:
-        return reading.read_problems(file)
-
-    def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        return reading.fit_replies(file, options)
-
-    def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
-        return reading.read_replies(file, context)
 
     def needs_problem(self, reply: Reply) -> bool:
         return reply.suite is None
-
-    def graded_by(self, reply: Reply, problem: Problem | None, language: str) -> GradedBy:
-        return GradedBy.TESTS
 
     def grade(self, reply: Reply, problem: Problem | None, context: GradingContext) -> Grading:
         asked, found = _asked(reply, problem), _program(reply, problem, context.language)
@@ -113,12 +92,11 @@ def _grade_stub(asked: Reply | Problem, language: str, seconds: float | None) ->
 
 def _flaw_behind(verdict: Verdict, asked: Reply | Problem, language: str) -> Jobs[str]:
     """The flaw of the problem that explains a failure, or nothing. There is no reference solution to run."""
-    assert asked.suite and asked.suite.code
     if verdict.status is Status.COMPILE_ERROR and verdict.cause and language in _STUBS:
         stub = yield from _grade_stub(asked, language, None)
         is_same = stub.status is Status.COMPILE_ERROR and stub.summary == verdict.summary
         return "its prompt does not compile, whatever completes it" if is_same else ""
-    if _NULL_IN_TESTS.match(verdict.message) and ".Equals(null)" in asked.suite.code.read():
+    if _NULL_IN_TESTS.match(verdict.message) and ".Equals(null)" in tests_of(asked):
         return "its tests call `Equals` on the null that they expect"
     return ""
 
@@ -135,7 +113,7 @@ def _program(reply: Reply, problem: Problem | None, language: str) -> Continued 
 
 def _tests(asked: Reply | Problem, program: Continued | None) -> Suite:
     """The tests, without the brace by which they close the function if the reply has closed it."""
-    assert asked.suite and asked.suite.code
+    assert asked.suite
     if not (program and program.is_whole):
         return asked.suite
-    return replace(asked.suite, code=Blob(re.sub(r"\A\s*\}[ \t]*\n?", "", asked.suite.code.read())))
+    return replace(asked.suite, code=Blob(re.sub(r"\A\s*\}[ \t]*\n?", "", tests_of(asked))))

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from graders.benchmarks import samples
-from graders.benchmarks.reading import ImportContext, ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.reading import Fit, ImportContext, ImportOptions, ReplyFile
+from graders.benchmarks.rows import Placing, Row, RowBenchmark, tests_of
+from graders.benchmarks.samples import Samples
 from graders.files.entries import Entry, entries
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
@@ -16,118 +19,93 @@ from graders.model.problem import Problem
 from graders.model.suite import Suite
 from toolchains.blob import Blob
 
-_FIELDS = ("name", "language", "prompt", "tests")
-_CLUES, _OPENING = 5, 40
-_ID = re.compile(r"(?:HumanEval|mbpp)_\d+_\w+")
-_FOLDER = re.compile(r"(?:humaneval|mbpp)-[\w.]+?-(.+-\d+\.\d+-\w+)")
-"""The harness's own: the dataset, the language, and then the model, temperature and variation."""
+_OPENING = 40
 
 
 class Stops(Details):
     stop_tokens: Sequence[str] = ()
 
 
-def fit_problems(file: InputFile) -> int:
-    is_answered = samples.reply_column(file) or file.has("results")
-    return _CLUES if file.has(*_FIELDS, "stop_tokens") and not is_answered else 0
-
-
-def fit_replies(file: InputFile, options: ImportOptions) -> int:
-    if file.has(*_FIELDS, "completions") or file.has(*_FIELDS, "results") or _are_details(file):
-        return _CLUES
-    has_ids = any(map(_ID.fullmatch, samples.ids(file, _id_column(file))))
-    has_rows = file.has(*_FIELDS, "stop_tokens") or (has_ids and file.has(*_FIELDS))
-    is_ours = has_rows or (has_ids and not samples.has_tests(file))
-    return _CLUES if is_ours and samples.reply_column(file, options) else 0
-
-
-def _id_column(file: InputFile) -> str:
-    return "name" if file.has("name") else "task_id"
-
-
-def _are_details(file: InputFile) -> bool:
-    """Whether it has the verdicts of Qwen's harness, which are by id."""
-    return any(_ID.fullmatch(key) and isinstance(own, list) for key, own in file.document.items())
-
-
-def _language(word: str) -> str:
-    word = re.sub(r"^humaneval_to_(\w+)\.py$|_test\.go$", lambda old: old[1] or "", word.lower())
-    return names.canonical(word) or word
-
-
-def read_problems(file: InputFile) -> ProblemFile:
-    return samples.read_problems(
-        file, "multipl-e", lambda entry: [_problem(entry)], (*_FIELDS, "test", "stop_tokens")
-    )
-
-
-def _problem(entry: Entry) -> Problem:
-    return Problem(
-        group=entry.key("name").partition("_")[0],
-        language=_language(entry.key("language")),
-        key=entry.key("name"),
-        prompt=entry.required_text("prompt"),
-        suite=Suite(Blob(entry.nonblank_text("tests"))),
-        details=Stops(stop_tokens=entry.lines("stop_tokens")).stored(),
-    )
-
-
-def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | None:
-    column = samples.column_to_read(file, context.options, "multipl-e", has_problems=file.has(*_FIELDS))
-    is_native = file.has(*_FIELDS, "completions") or file.has(*_FIELDS, "results")
-    found = samples.Samples(file, is_named_by_path=is_native)
-    if _are_details(file):
-        _add_details(found, file, context)
-    elif file.has(*_FIELDS):
-        for entry in entries(file.stream()):
-            _add_with_problem(found, entry, column)
-            if not is_native:
-                found.add_problem(entry, _problem(entry))
-    else:
-        for entry in entries(file.stream()):
-            key = entry.key(_id_column(file))
-            language = _language(entry.text("language")) or _named_language(file, context.options)
-            place = {"group": key.partition("_")[0], "fixed_language": language, "key": key}
-            found.add(entry, entry.replies(column), samples.published(entry), **place)
-    folder = next(iter(file.location.folders), file.location.stem)
-    model = (
-        folder
-        if is_native
-        else model_of(file.location, r"^pred_\w+_output$|^(?:humaneval|mbpp)-\w+-details$")
-    )
-    joint = _FOLDER.fullmatch(model)
-    if is_native and found.is_empty:
-        return [ReplyFile(model, "", [], ["it holds no completion yet"])]
-    return found.files(model, joint_model=joint[1] if joint else "")
-
-
-def _add_with_problem(found: samples.Samples, entry: Entry, column: str) -> None:
-    problem = _problem(entry)
-    if column:
-        texts, verdicts = (
-            entry.replies(column) if entry.require(column) != [] else [],
-            samples.published(entry),
+class MultiplEReader(RowBenchmark):
+    def has_rows(self, file: InputFile) -> bool:
+        has_stops = file.has(*self.declared.known_by, "stop_tokens")
+        return (
+            has_stops
+            or self._is_native(file)
+            or (super().has_rows(file) and bool(samples.reply_column(file)))
         )
-    else:
-        results = [Entry(entry.position, each) for each in _objects(entry, entry.require("results"))]
-        texts = [
-            _split(entry, each.required_text("program"), problem)[0].removeprefix(problem.prompt)
-            for each in results
-        ]
-        verdicts = [each.required_text("status") == "OK" for each in results]
-    stops = Stops.of(problem.details).stop_tokens
-    for number, text in enumerate(texts):
-        found.add(
-            entry,
-            [text],
-            verdicts[number : number + 1] if isinstance(verdicts, list) else verdicts,
-            group=problem.group,
-            fixed_language=problem.language,
-            key=problem.key,
-            prompt=problem.prompt,
-            suite=problem.suite,
-            details=problem.details if any(stop in text for stop in stops) else {},
-        )
+
+    def fit_without_rows(self, file: InputFile, options: ImportOptions) -> Fit | None:
+        is_ours = self._are_details(file) or (self.has_ids(file) and not samples.has_tests(file))
+        return Fit.SURE if is_ours else None
+
+    def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
+        has_results = file.has("results") or self._are_details(file)
+        return super().reply_column(file, options) or ("results" if has_results else "")
+
+    def _is_native(self, file: InputFile) -> bool:
+        """Whether MultiPL-E's own harness has written it, with one problem to a file."""
+        return any(file.has(*self.declared.known_by, column) for column in ("completions", "results"))
+
+    def _are_details(self, file: InputFile) -> bool:
+        """Whether it has the verdicts of Qwen's harness, which are by id."""
+        listed = (key for key, own in file.document.items() if isinstance(own, list))
+        return any(re.fullmatch(self.declared.ids, key) for key in listed)
+
+    def groups(self, row: Row) -> Sequence[str]:
+        return [self.key(row).partition("_")[0]]
+
+    def language_of(self, row: Row) -> str:
+        word = row.key("language").lower()
+        word = re.sub(r"^humaneval_to_(\w+)\.py$|_test\.go$", lambda old: old[1] or "", word)
+        return names.canonical(word) or word
+
+    def problem(self, row: Row, group: str) -> Problem:
+        suite = Suite(Blob(row.nonblank_text("tests")))
+        details = Stops(stop_tokens=row.lines("stop_tokens")).stored()
+        return replace(super().problem(row, group), suite=suite, details=details)
+
+    def placing(self, file: InputFile, context: ImportContext) -> Placing:
+        folder = next(iter(file.location.folders), file.location.stem)
+        language = "" if file.has("language") else _named_language(file, context.options)
+        return Placing(model=folder if self._is_native(file) else "", language=language)
+
+    def read_replies(self, file: InputFile, context: ImportContext) -> list[ReplyFile] | None:
+        if self._are_details(file):
+            return _read_details(file, context).files(model_of(file.location, self.declared.in_file_names))
+        column = self.reply_column(file, context.options)
+        if self._is_native(file) and all(entry.require(column) == [] for entry in entries(file.stream())):
+            return [ReplyFile(self.placing(file, context).model, "", [], ["it holds no completion yet"])]
+        return super().read_replies(file, context)
+
+    def add_problem(self, found: Samples, row: Row, group: str) -> None:
+        if not self._is_native(row.file):
+            super().add_problem(found, row, group)
+
+    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
+        """A reply keeps the prompt and tests that it came with, since the copies of the dataset differ."""
+        if "tests" not in row.fields:
+            super().add_replies(found, row, column, **place)
+            return
+        problem = self.problem(row, place["group"])
+        texts, verdicts = _completions(row, column, problem)
+        stops = Stops.of(problem.details).stop_tokens
+        for number, text in enumerate(texts):
+            verdict = verdicts[number : number + 1] if isinstance(verdicts, list) else verdicts
+            details = problem.details if any(stop in text for stop in stops) else {}
+            found.add(
+                row, [text], verdict, prompt=problem.prompt, suite=problem.suite, details=details, **place
+            )
+
+
+def _completions(row: Row, column: str, problem: Problem) -> tuple[list[str], Any]:
+    """A row's replies and their published verdicts. The harness's results hold whole programs."""
+    if column != "results":
+        return row.replies(column) if row.require(column) != [] else [], samples.published(row)
+    results = [Entry(row.position, each) for each in _objects(row, row.require("results"))]
+    programs = (_split(row, each.required_text("program"), problem)[0] for each in results)
+    verdicts = [each.required_text("status") == "OK" for each in results]
+    return [program.removeprefix(problem.prompt) for program in programs], verdicts
 
 
 def _objects(entry: Entry, listed: Any) -> Iterator[dict[str, Any]]:
@@ -138,8 +116,7 @@ def _objects(entry: Entry, listed: Any) -> Iterator[dict[str, Any]]:
 
 def _split(entry: Entry, program: str, problem: Problem) -> tuple[str, str]:
     """Cuts a program that has been run into the prompt with the completion, and the tests."""
-    assert problem.suite and problem.suite.code
-    tests = problem.suite.code.read()
+    tests = tests_of(problem)
     openings = (tests, tests.strip(), tests[:_OPENING])  # the copies of the dataset differ in some tests
     start, end = program.find(problem.prompt), next((program.rfind(o) for o in openings if o in program), -1)
     if not 0 <= start < end:
@@ -148,18 +125,14 @@ def _split(entry: Entry, program: str, problem: Problem) -> tuple[str, str]:
 
 
 def _named_language(file: InputFile, options: ImportOptions) -> str:
-    words = [
-        word
-        for name in (file.location.stem, *file.location.folders[:1])
-        for word in re.split(r"[-_. ]", name)
-    ]
+    words = re.split(r"[-_. ]", " ".join([file.location.stem, *file.location.folders[:1]]))
     if language := next(filter(None, map(names.canonical, (options.language, *words))), None):
         return language
     raise BadFileError("which language is it in? Say it with --benchmark multipl-e --language L")
 
 
-def _add_details(found: samples.Samples, file: InputFile, context: ImportContext) -> None:
-    language = _named_language(file, context.options)
+def _read_details(file: InputFile, context: ImportContext) -> Samples:
+    found, language = Samples(file), _named_language(file, context.options)
     for position, (key, pairs) in enumerate(file.document.items()):
         group, entry = key.partition("_")[0], Entry(position, {})
         versions = [each for each in context.problems(group, language) if each.key == key]
@@ -170,15 +143,11 @@ def _add_details(found: samples.Samples, file: InputFile, context: ImportContext
         listed = [pair[-1] if isinstance(pair, list) and pair else None for pair in pairs or ()]
         for result in _objects(entry, listed):
             code = entry.as_text(result.get("code"), "code")
-            problem = max(versions, key=lambda each: (each.prompt in code, _tests(each) in code))
+            problem = max(versions, key=lambda each: (each.prompt in code, tests_of(each).strip() in code))
             text, tests = _split(entry, code, problem)
-            is_same = all(_tests(each) in tests for each in versions)
+            is_same = all(tests_of(each).strip() in tests for each in versions)
             own = {} if is_same else {"prompt": problem.prompt, "suite": Suite(Blob(tests))}
             found.add(
                 entry, [text], result.get("passed"), group=group, fixed_language=language, key=key, **own
             )
-
-
-def _tests(problem: Problem) -> str:
-    assert problem.suite and problem.suite.code
-    return problem.suite.code.read().strip()
+    return found

@@ -11,7 +11,7 @@ from graders.benchmarks.benchmark import Benchmark
 from graders.benchmarks.benchmark_file import BenchmarkFile, is_benchmark_file
 from graders.benchmarks.plug_in import PlugInError
 from graders.benchmarks.programs import ProgramBenchmark
-from graders.benchmarks.reading import ImportOptions, Remark, ReplyFile, SupplementFile
+from graders.benchmarks.reading import Fit, ImportOptions, Remark, ReplyFile, SupplementFile
 from graders.benchmarks.recognising import best_fits, reading_as
 from graders.files import checkpoints, logs
 from graders.files.columns import ROLES
@@ -31,9 +31,6 @@ from graders.workspace.importing.storing_problems import ProblemStoring
 from graders.workspace.importing.storing_replies import ReplyStoring
 from store import problems
 from store.database import Database
-
-_BARE_CLUES = 3
-"""The most that a reader makes of an id and a reply alone."""
 
 
 class Progress(Protocol):
@@ -179,7 +176,7 @@ class _Import:
         elif not options.benchmark and (holder := self._holder_of_numbers(file)):
             benchmarks, options = [holder], replace(options, benchmark=holder.name)
         cause = leftovers.cause(file)
-        for benchmark, _, _ in best_fits(file, benchmarks, options):
+        for benchmark, *_ in best_fits(file, benchmarks, options):
             if benchmark is registry.TABLES and cause and not (options.columns or isinstance(file, logs.Log)):
                 break
             with reading_as(benchmark):
@@ -209,7 +206,7 @@ class _Import:
             return True
         with self._database.read() as session:
             is_known = problems.has_any(session, best.benchmark.name, ids)
-        is_by_ids = best.clues <= _BARE_CLUES or _are_named_samples(file, ids)
+        is_by_ids = best.fit is not Fit.SURE or _are_named_samples(file, ids)
         return column == "task_id" and is_by_ids and not is_known
 
     def _holder_of_ids(self, file: InputFile) -> Benchmark | None:
@@ -228,9 +225,7 @@ class _Import:
         with self._database.read() as session:
             found = holders.of_numbers(session, file, named or others, self._options)
         fit = next(best_fits(file, others, self._options), None) if found else None
-        if not found or (
-            fit and (fit.clues > _BARE_CLUES or not isinstance(fit.benchmark, ProgramBenchmark))
-        ):
+        if not found or (fit and (fit.fit is Fit.SURE or not isinstance(fit.benchmark, ProgramBenchmark))):
             return None
         if len(found) > 1:
             raise UnclearBenchmarkError([each.name for each in found])
