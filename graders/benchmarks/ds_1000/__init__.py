@@ -44,13 +44,10 @@ class Ds1000(ProgramBenchmark):
         return python_libraries(tests_of(problem))
 
     def whole(self, solution: str, problem: Problem) -> str:
-        """The snippet stays legible where it can, since the user sees and edits this program."""
-        is_plain = re.fullmatch(r"[\n\t -~]*", solution) and "'''" not in solution and solution.endswith("\n")
-        literal = f"r'''{solution}'''" if is_plain else repr(solution)
-        return f"def snippet():\n    return {literal}\n\n\n{_DRIVER.read_text(encoding='utf-8')}"
+        return f"def snippet():\n    return {_literal(solution)}\n\n\n{_DRIVER.read_text(encoding='utf-8')}"
 
     def run(self, code: str, problem: Problem, context: GradingContext) -> Grading:
-        tests = f"context = {tests_of(problem)!r}\n{_TESTS}"
+        tests = f"context = {_literal(tests_of(problem))}\n{_TESTS}"
         return self.run_tests(code, tests, problem, context)
 
     def run_reply(self, reply: str, problem: Problem, context: GradingContext) -> Grading:
@@ -60,6 +57,17 @@ class Ds1000(ProgramBenchmark):
 
     def wrong(self, problem: Problem) -> str:
         return self.whole("", problem)
+
+
+def _literal(code: str) -> str:
+    """Writes code as a string that keeps its lines, since a job gets the libraries whose imports it shows.
+
+    It is raw where it can be, as the user sees and edits the snippet.
+    """
+    if re.fullmatch(r"[\n\t -~]*", code) and "'''" not in code and not code.endswith(("'", "\\")):
+        return f"r'''{code}'''"
+    lines = (line.encode("unicode_escape").decode().replace("'", "\\'") for line in code.split("\n"))
+    return "'''" + "\n".join(lines) + "'''"
 
 
 def snippet_in(reply: str) -> str:

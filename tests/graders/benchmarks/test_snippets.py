@@ -2,6 +2,7 @@
 
 import pytest
 
+from graders.benchmarks import registry
 from graders.model.status import Status
 from tests.graders.benchmarks.rows import HUMAN_EVAL
 from tests.support import cases, fenced, grade, need, take, write_lines
@@ -57,6 +58,24 @@ def test_a_snippet_is_cut_out_and_put_into_the_template(database, tmp_path, repl
     answers = write_lines(tmp_path / "wren-answers.jsonl", [{"code": [reply], "metadata": METADATA}])
     take(database, answers, write_lines(tmp_path / "ds1000.jsonl", [DS_1000]))
     assert grade(database, "model:wren level:Numpy") == [status]
+
+
+@pytest.mark.slow
+def test_a_problem_gets_the_library_set_although_its_code_runs_as_a_string(
+    cli, mirror, monkeypatch, tmp_path
+):
+    mirror.publish("python", "numpy", "1.0.0", "THREE = 3")
+    monkeypatch.setattr(registry.get("ds-1000"), "library_set", {"numpy": "1.0.0"})
+    problem = DS_1000 | {"code_context": f"# It's '''é'''.\nimport numpy\n{DS_1000['code_context']}"}
+    answers = write_lines(
+        tmp_path / "wren-answers.jsonl", [{"code": "    return n * 3", "metadata": METADATA}]
+    )
+    cli("import", answers, write_lines(tmp_path / "ds1000.jsonl", [problem]))
+    cli("libraries", "add", "--for", "ds-1000", "--yes")
+    cli("grade")
+    assert [(row["status"], row["libraries"]) for row in cli.rows("results")] == [
+        ("passed", {"numpy": "1.0.0"})
+    ]
 
 
 def test_bare_snippets_are_taken_if_the_benchmark_is_named(database, tmp_path):
