@@ -7,7 +7,7 @@ from graders.files.columns import FURTHER_TESTS, ROLES, is_known, is_of_ids, is_
 from graders.files.errors import BadFileError
 
 _OF_A_ROW = {*ROLES["id"], *ROLES["reply"], "tests", "messages"}
-_PART_OF_A_ROW = {*FURTHER_TESTS, "tests", "example", "messages", "choices"}
+_PART_OF_A_ROW = {*FURTHER_TESTS, *ROLES["prompt"], "tests", "example", "messages", "choices"}
 _INHERITED = {*ROLES["model"], *ROLES["language"]}
 
 
