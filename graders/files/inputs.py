@@ -50,6 +50,11 @@ class InputFile:
     def is_spreadsheet(self) -> bool:
         return self.location.format in (Format.CSV, Format.WORKBOOK)
 
+    @property
+    def is_a_trainers(self) -> bool:
+        """Whether its rows are in one of the `dialects`."""
+        return bool(self.known_by and self.origins)
+
     def mentions(self, word: str) -> bool:
         """Whether its name, or that of one of the three nearest folders, has this lower-case word."""
         names = " ".join([self.location.name, *self.location.folders[:3]]).lower()

@@ -14,6 +14,7 @@ from tests.checks.product import data_option, print_table
 
 FOLDERS = (
     "bigcodebench",
+    "chat",
     "codeapex",
     "cruxeval",
     "cruxeval-x",
@@ -24,6 +25,7 @@ FOLDERS = (
     "mbpp",
     "multicodeif",
     "multipl-e",
+    "training",
 )
 """The data folder may also hold files for which there is no reader."""
 TRUE_CAUSES = (

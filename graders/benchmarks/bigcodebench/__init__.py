@@ -26,6 +26,8 @@ from graders.replies.continuation import as_body
 
 _SPLITS = ("complete", "instruct")
 _GROUPS = (*_SPLITS, *(f"hard-{split}" for split in _SPLITS))
+_INSTRUCTION = "You should write self-contained code starting with"
+"""Every prompt of the split `instruct` has these words."""
 _CALIBRATION = re.compile(r"\A.*?:\s*?\n\n    pass\n(?=.*?^def task_func\b)", re.DOTALL | re.MULTILINE)
 """The harness puts the signature and a `pass` before each solution that it records in its results."""
 
@@ -71,7 +73,7 @@ class BigCodeBench(ProgramBenchmark):
         return replace(problem, prompt=prompt, details=details)
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing:
-        """Goes by the user's word or the path, but not by a model's name, which may have `instruct` too."""
+        """Goes by the user's word, the prompts or the path, but not by `instruct` in a model's name."""
         if chosen := context.options.group_among(_GROUPS, "BigCodeBench"):
             return Placing(chosen)
         names = [name.lower() for name in (file.location.stem, *file.location.folders[:3])]
@@ -82,6 +84,9 @@ class BigCodeBench(ProgramBenchmark):
         imported = {group for _, group in context.groups}
         has_only_hard = bool(imported) and imported.isdisjoint(_SPLITS)
         subset = "hard-" if file.mentions("hard") or file.has("q_idx") or has_only_hard else ""
+        asked = (str(row.get("prompt")) for row in file.known_by[:20] if isinstance(row, dict))
+        if any(_INSTRUCTION in prompt for prompt in asked):
+            return Placing(f"{subset}instruct")
         if split := re.search("|".join(_SPLITS), telling):
             return Placing(subset + split[0])
         note = Remark(f"taken as {subset}complete; otherwise pass --group {subset}instruct")

@@ -43,13 +43,14 @@ from graders.model.text import storable
 def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
     """Says whether a file is read as a table, if no other reader takes it.
 
-    Nearly any file would fit, so one found in a folder is taken only if the user names this benchmark.
-    Another harness's log is taken if it has tests, since most tasks are not about code.
+    Nearly any file would fit, so one found in a folder is taken only if the user names this benchmark, or if
+    its rows are a trainer's. Another harness's log is taken if it has tests, as most tasks are not code.
     """
     claim = Claim(Fit.FALLBACK, ["rows"])
     if isinstance(file, Log):
         return claim if options.benchmark or file.count("test", "tests", *FURTHER_TESTS) else None
-    is_table = options.watched and file.count(*ROLES["reply"], *LAST_RESORT, *ROLES["tests"], *FURTHER_TESTS)
+    usual = (*ROLES["reply"], *LAST_RESORT, *ROLES["tests"], *FURTHER_TESTS)
+    is_table = (options.watched or file.is_a_trainers) and file.count(*usual)
     return claim if file.location.named or options.benchmark or is_table else None
 
 

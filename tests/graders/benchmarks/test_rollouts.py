@@ -253,6 +253,21 @@ def test_odd_columns_of_a_parquet_file_matter_only_if_they_are_used(database, tm
     assert "'picture' is binary" in error
 
 
+def test_a_trainers_rows_are_taken_from_a_folder_where_a_plain_table_is_left(database, tmp_path):
+    write_lines(tmp_path / "in/known.jsonl", [verl(PAIRS)])
+    plain = write_lines(tmp_path / "in/plain.jsonl", [{"prompt": "Triple it.", "tests": CASES}])
+    report = take(database, tmp_path / "in")
+    assert not report.errors
+    assert ([each.variant for each in report.taken], list(report.left)) == (["known"], [str(plain)])
+
+
+def test_a_rollouts_prompt_tells_the_split_of_bigcodebench(database, tmp_path):
+    asked = [{"role": "user", "content": "Triple it.\nYou should write self-contained code starting with:"}]
+    row = {"responses_create_params": {"input": asked}, "task_id": "BigCodeBench/0"}
+    take(database, write_lines(tmp_path / "wren.jsonl", [row | {"response": response(FUNCTION)}]))
+    assert cases(database)[0].sample.group == "instruct"
+
+
 def test_mapcoders_examples_are_not_taken_for_tests(database, tmp_path):
     row = {"task_id": "t", "test": "assert triple(4) == 12", "sample_io": ["assert triple(1) == 0"]}
     row |= {"responses": [FUNCTION], "source_codes": ["def triple(n): return n * 3"], "is_solved": True}
