@@ -46,6 +46,10 @@ class Warm:
         return step.ending is not Ending.EXITED
 
     @property
+    def needs_bubblewrap(self) -> bool:
+        return False
+
+    @property
     def command(self) -> tuple[str, ...]:
         return _texts(self.start)
 
@@ -73,6 +77,10 @@ class ForkServer(Warm):
         return (role,) if command == _texts([*self.prefix, *rest]) else ()
 
     @property
+    def needs_bubblewrap(self) -> bool:
+        return True
+
+    @property
     def command(self) -> tuple[str, ...]:
         return _texts(["sh", _START_SCRIPT, FORK_LIBRARY, self.placeholder or "", self.run[-1], *self.start])
 
@@ -81,14 +89,20 @@ class ForkServer(Warm):
 class WarmPython(Warm):
     """A Python that forks for each run whose command begins with `prefix`. It needs no C compiler.
 
-    It confines its copies itself, in either tier, so it must load no code that a sample has chosen.
+    It confines its copies itself, in either tier. Only bubblewrap confines the warm Python too.
     """
 
     megabytes: int = 100
+    is_trusted: bool = True
+    """Whether it can load only the interpreter's installation, the config's libraries and our own code."""
     role: ClassVar[Role] = Role.PYTHON
 
     def arguments(self, command: tuple[str, ...], *, compiles: bool) -> tuple[str, ...]:
         return super().arguments(command, compiles=not compiles)
+
+    @property
+    def needs_bubblewrap(self) -> bool:
+        return not self.is_trusted
 
     def may_have_caused(self, step: Step) -> bool:
         """A copy needs no more CPU time than a new Python, but starts a few calls deeper."""

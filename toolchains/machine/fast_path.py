@@ -9,7 +9,7 @@ from toolchains.machine.builds import Builds
 from toolchains.machine.commands import for_job, request_for
 from toolchains.sandbox.launch import Sandbox, Tier
 from toolchains.sandbox.requests import SandboxRequest
-from toolchains.warm import Role, Warm
+from toolchains.warm import Role, Warm, WarmPython
 
 
 def run(
@@ -22,24 +22,34 @@ def run(
     request = request_for(language, toolchain, job)
     suits = language.warm and language.suits_warm(job.files[0].text)
     request = _with_warm(sandbox, request, language.warm(toolchain) if language.warm and suits else None)
-    execution = language.execution
-    # An attachment may be meant to hide a module that a warm interpreter has loaded.
-    if job.attachments or job.project or not (job.runs and execution and execution.runs_first(job.files)):
-        compiled, *runs = builds.run(job, request, partial(_run_resident, sandbox))
-        return compiled, runs
-    warm = execution.warm(for_job(language, toolchain, job), job.files)
-    runs = _run_resident(sandbox, _with_warm(sandbox, replace(request, commands=request.commands[1:]), warm))
-    if any(_proves_compiled(run, execution) for run in runs):
-        return None, runs
-    (compiled,) = _run_resident(sandbox, replace(request, commands=request.commands[:1]))
-    return compiled, runs if compiled.succeeded else []
+    execution, run_resident = language.execution, partial(_run_resident, sandbox)
+    if job.runs and execution:
+        warm = execution.warm(for_job(language, toolchain, job), job.files)
+        if isinstance(warm, WarmPython) and job.virtualenv:
+            warm = replace(warm, is_trusted=False)
+        checking = replace(request, commands=request.commands[:1], project=None, removed=(), fetch=())
+        running = _with_warm(sandbox, replace(request, commands=request.commands[1:]), warm)
+        # An attachment may be meant to hide a module that a warm interpreter has loaded.
+        if not (job.attachments or job.project) and execution.runs_first(job.files):
+            runs = run_resident(running)
+            if any(_proves_compiled(run, execution) for run in runs):
+                return None, runs
+            (compiled,) = run_resident(checking)
+            return compiled, runs if compiled.succeeded else []
+        # A warm Python sees to that by itself, and its runs need nothing that the check has made.
+        if isinstance(running.warm, WarmPython) and (compiled := run_resident(checking)[0]).succeeded:
+            return compiled, run_resident(running)
+    compiled, *runs = builds.run(job, request, run_resident)
+    return compiled, runs
 
 
 def _with_warm(sandbox: Sandbox, request: SandboxRequest, warm: Warm | None) -> SandboxRequest:
-    """The request with this warm process, unless that is a fork server that cannot serve it."""
+    """The request with this warm process, unless that cannot serve it."""
+    if warm and warm.needs_bubblewrap and sandbox.tier is not Tier.BUBBLEWRAP:
+        warm = None
     if warm and warm.role is Role.FORK_SERVER:
         serves = any(warm.arguments(command.argv, compiles=command.compiler) for command in request.commands)
-        warm = warm if serves and sandbox.tier is Tier.BUBBLEWRAP else None
+        warm = warm if serves else None
     return replace(request, warm=warm)
 
 

@@ -14,6 +14,7 @@ OLDEST_VERSION = (0, 7)  # the first with --size, without which a job's files co
 JOB_FOLDER = "/job"
 SCRATCH_BYTES = 256 << 20
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+_OF_A_RESIDENT = "SYS_ADMIN SYS_CHROOT SYS_PTRACE NET_ADMIN SETPCAP SETFCAP DAC_OVERRIDE"
 _OWN_ETC = Path(__file__).resolve().parent / "etc"
 """Files that name one user, `sandbox`, and one host, in place of the machine's."""
 
@@ -59,7 +60,8 @@ def command(
         arguments += ["--unshare-user", "--uid", "0", "--gid", "0"]
     if resident:
         # DAC_OVERRIDE is for a project's overlay, which cannot use its own work folder without.
-        for capability in ("SYS_ADMIN", "SYS_CHROOT", "SYS_PTRACE", "NET_ADMIN", "SETPCAP", "DAC_OVERRIDE"):
+        # SETFCAP is for being user 0 in an inner user namespace too.
+        for capability in _OF_A_RESIDENT.split():
             arguments += ["--cap-add", f"CAP_{capability}"]
     arguments += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
     for scratch in SCRATCH:

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -13,10 +14,11 @@ from toolchains.language import (
     Toolchain,
     names,
 )
+from toolchains.languages.python.preloading import warm_python
 from toolchains.languages.python.python_harness.ledger import TESTS
 from toolchains.languages.python.python_harness.loading import PRELUDE
 from toolchains.libraries.library import Ecosystem
-from toolchains.warm import SANDBOX_FOLDER, Warm, WarmPython
+from toolchains.warm import Warm, WarmPython
 
 _FOLDER = Path(__file__).resolve().parent
 # The real path of a virtual environment's interpreter is that of its base, which lacks its packages.
@@ -28,10 +30,6 @@ _HARNESS = (
     "import sys; sys.path.append(sys.argv.pop(1)); from python_harness import main; sys.path.pop(); main()"
 )
 _CHECK = _FOLDER / "check.py"
-_SERVER = (
-    "import sys; sys.path += sys.argv[1:3]; from inside.python_server import serve;"
-    " from python_harness.warm import main; main(serve)"
-)
 _USUAL_MODULES = (
     "bisect",
     "collections",
@@ -48,10 +46,6 @@ _HARNESS_MODULES = {
     Mode.TESTS: (".testing", ".answering", "copy", "random"),
     Mode.CALLS: (".calls", "copy"),
 }
-_HEAVY_IMPORT = re.compile(r"(?m)^(?:import|from) (numpy|pandas|pytest|unittest)\b")
-"""These are loaded ahead only for jobs that import them, since they make every copy slower."""
-_SEES_THE_SERVER = re.compile(r"\b(?:collections\.abc\.|sys\.modules|importlib|inspect|_getframe|freeze)\b")
-"""Ways to meet the modules, frames and frozen objects that a warm Python has and a new one lacks."""
 _IN_THE_PROGRAM = re.compile(r'(?m)^  File "(?:/job/)?(?:main|program)\.py", line \d+, in ')
 """A frame of a traceback. A syntax error names no function."""
 _OWN_FILES = {"main.py", "program.py", PRELUDE, TESTS}
@@ -93,18 +87,13 @@ def run(toolchain: Toolchain, files: Files) -> Argv:
     return [*_interpreter(toolchain), *harness, files[0].name]
 
 
-def warm_for_runs(toolchain: Toolchain, files: Files) -> WarmPython | None:
-    """A library set's code may run only in a job, so a program that uses one gets a new Python."""
-    if toolchain.uses or _SEES_THE_SERVER.search(files[0].text):
-        return None
-    heavy = sorted({name for file in files for name in _HEAVY_IMPORT.findall(file.text)})
+def warm_for_runs(toolchain: Toolchain, files: Files) -> WarmPython:
     prelude = next((file.text for file in files if isinstance(file, Prelude)), "")
-    modules = (*_USUAL_MODULES, *_HARNESS_MODULES[toolchain.mode], *heavy)
-    interpreter = _interpreter(toolchain)
-    start = [*interpreter, "-c", _SERVER, _FOLDER, SANDBOX_FOLDER, prelude, *modules]
     first = {Mode.TESTS: TESTS, Mode.PROGRAM: files[0].name}.get(toolchain.mode)
     memo = next((sha256(repr(file).encode()).hexdigest() for file in files if file.name == first), "")
-    return WarmPython(start, interpreter, memo=memo)
+    modules = (*_USUAL_MODULES, *_HARNESS_MODULES[toolchain.mode])
+    warm = warm_python(_interpreter(toolchain), modules, files, prelude)
+    return replace(warm, memo=memo, is_trusted=not toolchain.uses)
 
 
 LANGUAGE: Language = Language(

@@ -7,7 +7,7 @@ import os
 import socket
 import struct
 
-from .kernel import LIBC, call, in_child, join
+from .kernel import LIBC, call, in_child, join, wait_for
 from .processes import read
 
 TYPE_CHECKING = False
@@ -16,18 +16,42 @@ if TYPE_CHECKING:
     from typing import Any
 
 NEW_PID, NEW_MOUNT, NEW_NETWORK, NEW_IPC = 0x20000000, 0x20000, 0x40000000, 0x8000000
+NEW_USER, DETACH = 0x10000000, 2
 READ_ONLY, NO_SETUID, NO_DEVICES, NO_EXEC = 1, 2, 4, 8
 BIND, RECURSIVE = 0x1000, 0x4000
 SIOCSIFFLAGS, IFF_UP = 0x8914, 1
 
 
-def as_process_one(work: Callable[[], object]) -> int:
-    """Does the work in a child that is the first process of a new process namespace."""
-    with open("/proc/self/ns/pid", "rb") as ours:
+def as_process_one(work: Callable[[], object]) -> None:
+    """Starts the work in an orphan that is the first process of a new process namespace."""
+
+    def start() -> None:
         call(LIBC.unshare(NEW_PID))
-        child = in_child(work)
-        join(ours.fileno())
-    return child
+        in_child(work)
+
+    wait_for(in_child(start))
+
+
+def lock_mounts() -> None:
+    """Moves this process to an inner user namespace, such as any program may make for itself.
+
+    Its capabilities there suffice to make and join a job's namespaces. But the kernel lets it neither remove
+    one of the sandbox's mounts nor make one writable.
+    """
+    _mount_proc(0)
+    ours = os.open("/proc/self", os.O_PATH)
+    call(LIBC.umount2(b"/proc", DETACH))
+    _mount_proc(READ_ONLY)  # a later one is allowed only beside one of which no part is covered
+    call(LIBC.unshare(NEW_USER | NEW_MOUNT))
+    for name, text in (("setgroups", b"deny"), ("uid_map", b"0 0 1"), ("gid_map", b"0 0 1")):
+        descriptor = os.open(name, os.O_WRONLY, dir_fd=ours)
+        os.write(descriptor, text)
+        os.close(descriptor)
+    os.close(ours)
+
+
+def _mount_proc(flags: int) -> None:
+    call(LIBC.mount(b"proc", b"/proc", b"proc", flags | NO_SETUID | NO_DEVICES | NO_EXEC, None))
 
 
 class Namespaces:
@@ -38,7 +62,7 @@ class Namespaces:
         self._scratch, self._kept = request["scratch"], request["kept"]
         self._options = f"size={request['scratch_bytes']},nr_inodes=100k,mode=755".encode()
         call(LIBC.unshare(NEW_MOUNT))
-        call(LIBC.mount(b"proc", b"/proc", b"proc", READ_ONLY | NO_SETUID | NO_DEVICES | NO_EXEC, None))
+        _mount_proc(READ_ONLY)
         self._unused_mounts = os.open("/proc/self/ns/mnt", os.O_RDONLY)
         self._unused_network = b""
 

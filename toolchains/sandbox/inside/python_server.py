@@ -32,8 +32,8 @@ _PR_SET_PTRACER = 0x59616D61
 _C_FORK = ctypes.PyDLL(None, use_errno=True).fork
 
 
-def serve(before_fork: Callable[[], None]) -> tuple[tuple[str, ...], int | None]:
-    """Returns only in a copy, confined like any command of its job, with the run's arguments and memo."""
+def serve(before_fork: Callable[[], None]) -> tuple[Any, int | None]:
+    """Returns only in a copy, confined like any command of its job, with the run's message and memo."""
     control = _socket.socket(fileno=SOCKET)
     policy = marshal.loads(control.recv(MESSAGE_BYTES))
     kernel.adopt_orphans()

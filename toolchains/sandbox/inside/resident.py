@@ -13,6 +13,7 @@ from contextlib import nullcontext
 from . import processes, supervisor
 from .job_supervisor import JOB_SUFFIX, JobSupervisor
 from .landlock_place import LandlockPlace
+from .namespaces import lock_mounts
 from .supervisor import Place
 from .warm import WarmProcess
 from .warm_python import WarmPython
@@ -46,8 +47,11 @@ def compile_ahead(request: dict[str, Any], compiler: WarmProcess, place: Place) 
 
 def start_server(request: dict[str, Any], place: Place) -> WarmProcess | WarmPython | None:
     """Starts the warm process that runs programs, if the request has one."""
+    if request["role"] == "python" and request["policy"]:
+        return WarmPython(request, place, request["policy"]["folder"] + JOB_SUFFIX)
     if request["role"] == "python":
-        return WarmPython(request, request["policy"]["folder"] + JOB_SUFFIX if request["policy"] else "")
+        lock_mounts()
+        return WarmPython(request, place)
     return WarmProcess(request, place) if request["role"] == "fork server" else None
 
 

@@ -14,7 +14,8 @@ from .kernel import memory_file
 from .landlock_place import with_home
 from .python_server import MARSHAL_VERSION, MESSAGE_BYTES, NAMESPACES
 from .refusals import UNREADABLE, Listener
-from .supervisor import Place, Running
+from .supervisor import POLL_SECONDS, Meter, Place, Running
+from .warm import START_LIMITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,9 +55,9 @@ class Memos:
 
 
 class WarmPython:
-    """Starts the server unconfined by Landlock, or with our capabilities. It confines each copy itself."""
+    """Starts the server, which confines each copy itself. Under Landlock the server is not confined."""
 
-    def __init__(self, request: dict[str, Any], jobs_folder: str) -> None:
+    def __init__(self, request: dict[str, Any], place: Place, jobs_folder: str = "") -> None:
         self.memos, self.policy = Memos(), request["policy"]
         self.received: list[int] = []
         """The descriptors that came with the latest answer."""
@@ -71,6 +72,10 @@ class WarmPython:
         os.close(stdin)
         os.close(output)
         self.send(self.policy and self.policy | {"resident": os.getpid()})
+        meter = Meter(START_LIMITS, place)
+        while not select.select([0, self.socket.fileno()], [], [], POLL_SECONDS)[0]:
+            if limit := meter.breach():
+                raise RuntimeError(f"the warm Python passed a limit: {limit}")
         self.receive(expected="ready")
 
     def send(self, message: Any, descriptors: list[int] | None = None) -> None:
@@ -142,7 +147,7 @@ class InCopies(Place):
         if not step["arguments"]:
             return self._place.start(step, environment, streams)
         memo = [self._server.memos.open(step["memo"])] if step["memo"] else []
-        self._server.send(("run", step["arguments"]), streams + memo)
+        self._server.send(("run", (step["command"], step["arguments"])), streams + memo)
         return Copy(self._server)
 
     def stored_bytes(self, tree: processes.Tree) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NoReturn
 
 RAISED_BY_PROGRAM = "__raised_by_program__"
@@ -19,6 +19,15 @@ with contextlib.suppress(ImportError):
 
     _getenv = ctypes.CDLL(None).getenv
     _getenv.restype = ctypes.c_void_p
+
+
+@contextlib.contextmanager
+def secret_hidden() -> Iterator[None]:
+    """Keeps a library that reads the environment from making a copy which `erase_secret` would miss."""
+    variables = vars(os.environb)["_data"]
+    secret, variables[_VARIABLE] = variables[_VARIABLE], b""
+    yield
+    variables[_VARIABLE] = secret
 
 
 def erase_secret() -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import _thread
 import atexit
 import builtins
-import contextlib
 import ctypes
 import gc
 import os
@@ -16,39 +15,63 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import NoReturn, Protocol
 
-from . import loading, memo
+from . import loading, memo, reporting
 from . import main as run_harness
+from .differences import Differences
 
 _LIBC = ctypes.CDLL(None)
-_FLUSH_C_STREAMS = _LIBC.fflush
+_FLUSH_C_STREAMS, _LEAVE_CALL = _LIBC.fflush, ctypes.pythonapi.Py_LeaveRecursiveCall
+
+
+Words = tuple[str, ...]
 
 
 class Serve(Protocol):
-    def __call__(self, before_fork: Callable[[], None]) -> tuple[tuple[str, ...], int | None]:
-        """Returns in each copy, with the run's arguments to Python and the descriptor of any memo."""
+    def __call__(self, before_fork: Callable[[], None]) -> tuple[tuple[Words, Words], int | None]:
+        """Returns in each copy, with the run's command, its arguments to Python, and any memo."""
 
 
 def main(serve: Serve) -> NoReturn:
-    """The arguments are the folders that were added to the path, a prelude, and the modules to load."""
-    prelude, *modules = sys.argv[3:]
-    del sys.path[-2:]
-    exit_handlers = atexit._ncallbacks()  # before any module adds one, which a copy must then run
-    for name in modules:
-        with contextlib.suppress(Exception):  # the program then meets the same error
-            import_module(name, __package__)
-    loading.run_ahead(prelude)
+    """The arguments are the folders that were added to the path, a prelude, our modules and the libraries."""
+    prelude, modules, libraries = sys.argv[4:]
+    environment = dict(os.environb)
+    with reporting.secret_hidden():
+        is_sound = _load(modules.split())
+        del sys.path[-3:]
+        is_sound = _load(libraries.split()) and is_sound
+        loading.run_ahead(prelude)
     compile("def f(): pass", "", "exec")  # the compiler sets itself up at its first use
     _hide_the_server()
+    differences = Differences(libraries.split())
     gc.collect()
     getattr(_LIBC, "malloc_trim", int)(0)  # each page makes a fork dearer, even a free one
     gc.freeze()  # or each copy's collections would write to, and so copy, all of its memory
     _has_finalizers()  # once here, so that its look-ups are cached
-    arguments, memo.descriptor = serve(_reseed)
+    (command, arguments), memo.descriptor = serve(_reseed)
+    if not is_sound or differences.may_show(_sources(arguments)):
+        memo.close()
+        os.execvpe(command[0], command, environment)
     status = _run(arguments)
-    if not (_thread._count() or atexit._ncallbacks() > exit_handlers or _has_finalizers()):
-        _end_at_once(status)
+    _end_at_once(status)
     gc.unfreeze()
     raise SystemExit(status)
+
+
+def _load(names: list[str]) -> bool:
+    """Returns whether copies can be made: no module is left half loaded, and no thread is running."""
+    for name in names:
+        try:
+            import_module(name, __package__)
+            if name == "pytest":  # which loads these only once it runs
+                for plugin in import_module("_pytest.config").default_plugins:
+                    import_module(f"_pytest.{plugin}")
+        except ModuleNotFoundError:  # the program then meets the same error
+            continue
+        except Exception:
+            return False
+    for thread in sys.modules["threading"].enumerate()[1:] if _thread._count() else ():
+        thread.join(1)  # such as Matplotlib's timer, which it has just cancelled
+    return not _thread._count()
 
 
 def _hide_the_server() -> None:
@@ -59,9 +82,18 @@ def _hide_the_server() -> None:
 
 
 def _reseed() -> None:
-    for name in ("random", "numpy.random"):
+    for name in ("random", "numpy.random", "sympy.core.random"):
         if name in sys.modules:
             sys.modules[name].seed()
+
+
+def _sources(arguments: Words) -> Words:
+    """The job's files of code that a command names: the program, or what a framework's runner is given."""
+    if arguments[0] == "-c":
+        return arguments[4:5]
+    if os.path.isabs(arguments[0]):
+        return tuple(name for name in arguments[1:] if name.endswith(".py"))
+    return arguments[:1]
 
 
 def _run(arguments: tuple[str, ...]) -> int | str | None:
@@ -74,7 +106,7 @@ def _run(arguments: tuple[str, ...]) -> int | str | None:
         else:
             sys.argv[:] = arguments
             _allow_further_calls(4 if sys.version_info < (3, 12) else 3)  # `exec` used to count as one
-            path = f"{os.getcwd()}/{arguments[0]}"
+            path = os.path.join(os.getcwd(), arguments[0])
             exec(loading.script(path), _script_namespace(path))
     except SystemExit as ending:
         return ending.code
@@ -89,6 +121,11 @@ def _run(arguments: tuple[str, ...]) -> int | str | None:
 
 def _allow_further_calls(count: int) -> None:
     """Keeps the server's own frames, which lie below the program's, from counting against its recursion."""
+    if sys.version_info < (3, 12):
+        for _ in range(count):
+            _LEAVE_CALL()
+        return
+    # Since then that function counts only calls in C. A higher limit holds for other threads too.
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
     set_limit(get_limit() + count)
 
@@ -123,7 +160,12 @@ def _has_finalizers() -> bool:
 
 def _end_at_once(status: object) -> None:
     """Ends without taking every module apart, which costs more than most runs. Returns if it is in doubt."""
-    if status is not None and not (isinstance(status, int) and 0 <= status < 256):
+    if _thread._count() or (status is not None and not (isinstance(status, int) and 0 <= status < 256)):
+        return
+    if threading := sys.modules.get("threading"):
+        threading._shutdown()
+    atexit._run_exitfuncs()
+    if _thread._count() or _has_finalizers():
         return
     try:
         for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):

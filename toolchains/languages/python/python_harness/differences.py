@@ -1,0 +1,125 @@
+"""Telling whether a job could notice that it runs in a copy of a warm Python. If so, it gets a new one."""
+
+from __future__ import annotations
+
+import _ast
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+
+from . import loading
+
+_OF_THE_INTERPRETER = """
+    _getframe _current_frames f_back currentframe inspect extract_stack format_stack print_stack walk_stack
+    faulthandler settrace setprofile monitoring addaudithook stack_info
+    modules importlib pkgutil runpy path_importer_cache orig_argv __subclasses__ getrefcount _ncallbacks
+    freeze unfreeze get_freeze_count get_objects get_referrers get_count get_stats getallocatedblocks
+    native_id getppid
+"""
+"""Names by which a program meets the frames, modules and objects that only a warm Python has."""
+_OF_THREADS = "threading _thread concurrent asyncio"
+_OF_THE_ENVIRONMENT = "environ environb putenv"
+"""A library reads its settings when it is imported."""
+_ONLY_WORDS = bytes(byte if chr(byte).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))
+
+
+class Differences:
+    """Make it once the warm Python has loaded all that it will."""
+
+    def __init__(self, libraries: list[str]) -> None:
+        self._loaded = {name.partition(".")[0] for name in sys.modules}
+        self._telling = set(_OF_THE_INTERPRETER.split())
+        if sys.version_info >= (3, 12):  # see `_allow_further_calls`
+            self._telling.update(_OF_THREADS.split())
+        if any(not name.startswith(("unittest", "pytest")) for name in libraries):
+            self._telling.update(_OF_THE_ENVIRONMENT.split())
+        self._parts = set(_parts_loaded_apart())
+        self._words = {word.encode() for word in (*self._telling, "py")}
+        self._endings = [tuple(name.encode().split(b".")[-2:]) for name in self._parts]
+        self._parents = {parent for parent, _ in self._endings}
+
+    def may_show(self, sources: Iterable[str]) -> bool:
+        folders = {".", "src", *(os.path.dirname(name) or "." for name in sources)}
+        return any(map(self._hides_a_module, folders)) or any(map(self._may_notice, sources))
+
+    def _hides_a_module(self, folder: str) -> bool:
+        try:
+            names = os.listdir(folder)
+        except OSError:
+            return False
+        return any(name.partition(".")[0] in self._loaded or name == "matplotlibrc" for name in names)
+
+    def _may_notice(self, file: str) -> bool:
+        """The tree decides, so that a comment does not. Most programs lack the words, and are not parsed."""
+        try:
+            source = loading.source(file)
+            words = set(source.translate(_ONLY_WORDS).split())
+            has_parent = not self._parents.isdisjoint(words)
+            if self._words.isdisjoint(words) and not (
+                has_parent and any(map(words.issuperset, self._endings))
+            ):
+                return False
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                nodes = list(_walk(compile(source, file, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)))
+        except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+            return True
+        return any(map(self._is_telling, nodes)) or self._uses_part_without_import(nodes)
+
+    def _is_telling(self, node: _ast.AST) -> bool:
+        if isinstance(node, _ast.Constant):  # the program may write a file that hides a module
+            name = os.path.basename(node.value) if isinstance(node.value, str) else ""
+            return name.endswith(".py") and name[:-3] in self._loaded
+        if isinstance(node, _ast.Attribute):
+            return node.attr in self._telling
+        if isinstance(node, _ast.keyword):
+            return node.arg == "stack_info"
+        return any(not self._telling.isdisjoint(name.split(".")) for name, _ in _imports(node))
+
+    def _uses_part_without_import(self, nodes: list[_ast.AST]) -> bool:
+        """As `collections.abc` after `import collections`, which works only if something has loaded it."""
+        imports = [pair for node in nodes for pair in _imports(node)]
+        aliases = {alias: name for name, alias in imports if alias}
+        imported = tuple(f"{name}." for name, _ in imports)
+        used = {_dotted(node, aliases) for node in nodes if isinstance(node, _ast.Attribute)} & self._parts
+        return any(not any(name.startswith(f"{part}.") for name in imported) for part in used)
+
+
+def _parts_loaded_apart() -> Iterator[str]:
+    """The modules that their package does not import itself. Each is listed once it has finished loading."""
+    finished = set()
+    for name in sys.modules:
+        if name.rpartition(".")[0] in finished and "._" not in name:
+            yield name
+        finished.add(name)
+
+
+def _walk(tree: _ast.AST) -> Iterator[_ast.AST]:
+    """Like `ast.walk`, whose module a plain program's Python does not load."""
+    waiting: list[object] = [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, list):
+            waiting += node
+        elif isinstance(node, _ast.AST):
+            yield node
+            waiting += vars(node).values()
+
+
+def _imports(node: _ast.AST) -> list[tuple[str, str | None]]:
+    """The full name of each thing that a statement imports, with any other name that it gives to it."""
+    if isinstance(node, _ast.Import):
+        return [(alias.name, alias.asname) for alias in node.names]
+    if isinstance(node, _ast.ImportFrom):
+        return [(f"{node.module}.{alias.name}", alias.asname or alias.name) for alias in node.names]
+    return []
+
+
+def _dotted(node: _ast.AST, aliases: dict[str, str]) -> str:
+    names = []
+    while isinstance(node, _ast.Attribute):
+        names.append(node.attr)
+        node = node.value
+    first = aliases.get(node.id, node.id) if isinstance(node, _ast.Name) else ""
+    return ".".join([first, *reversed(names)])
