@@ -159,8 +159,8 @@ EVIDENCE_COLUMNS = ("code", "file_name", "test_code", "other_files", "steps", "t
 
 def evidence_of(columns: Sequence[Any], fetch: Fetch) -> Evidence:
     """Rebuilds an attempt's evidence from the values of EVIDENCE_COLUMNS, whose JSON is still text."""
-    code, file_name, *documents = columns
-    test_code, others, steps, tests = (document_of(json.loads(each or "null"), fetch) for each in documents)
+    code, file_name, *documents, tests = columns
+    test_code, others, steps = (document_of(json.loads(each or "null"), fetch) for each in documents)
     if test_code:
         code = code[: test_code["offset"]] + text_of(test_code["text"], fetch) + code[test_code["offset"] :]
     files = {file_name: code} if file_name or code else {}
@@ -168,16 +168,21 @@ def evidence_of(columns: Sequence[Any], fetch: Fetch) -> Evidence:
         files | {name: text_of(text, fetch) for name, text in others.items()},
         [_step_of(step, fetch) for step in steps],
         [blob_of(step.get("stdin", ""), fetch) for step in steps],
-        [
-            TestResult(
-                Status(status),
-                StdinTest(blob_of(given, fetch), blob_of(wanted, fetch)),
-                text_of(actual, fetch),
-                *named,
-            )
-            for status, given, wanted, actual, *named in tests or ()
-        ],
+        results_of(tests, fetch),
     )
+
+
+def results_of(column: str | None, fetch: Fetch) -> list[TestResult]:
+    """Decodes an attempt's column `tests`, whose JSON is still text."""
+    return [
+        TestResult(
+            Status(status),
+            StdinTest(blob_of(given, fetch), blob_of(wanted, fetch)),
+            text_of(actual, fetch),
+            *named,
+        )
+        for status, given, wanted, actual, *named in document_of(json.loads(column or "null"), fetch) or ()
+    ]
 
 
 def outcome_json(outcome: Outcome, texts: TextWriter) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from sqlalchemy import delete, func, update
 from sqlmodel import col, select
@@ -29,6 +29,22 @@ def replace(
     own = (col(FindingRow.problem_id) == problem_id) & among(col(FindingRow.kind), kinds)
     session.connection().execute(delete(FindingRow).where(own))
     bulk.insert(session, FindingRow, [dict(vars(finding)) for finding in found], problem_id=problem_id)
+
+
+def replace_all(
+    session: Session, problem_ids: Collection[int], kind: FindingKind, found: Mapping[int, Iterable[Finding]]
+) -> None:
+    """Does the same for many problems and one kind. What concerns a problem deleted meanwhile is dropped."""
+    own = among(col(FindingRow.problem_id), problem_ids) & (col(FindingRow.kind) == kind)
+    session.connection().execute(delete(FindingRow).where(own))
+    present = {None, *session.exec(select(ProblemRow.id))} if found else set()
+    rows = [
+        {**vars(finding), "problem_id": problem_id}
+        for problem_id, own_findings in found.items()
+        for finding in own_findings
+        if problem_id in present and finding.other_id in present
+    ]
+    bulk.insert(session, FindingRow, rows)
 
 
 def of_problem(session: Session, problem_id: int) -> list[Finding]:
