@@ -1,13 +1,11 @@
 """Counting samples and findings by problem."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from sqlalchemy import false, func, select
+from sqlalchemy import Integer, cast, false, func, select
 from sqlmodel import col
 
-from graders.model.problem_results import ProblemFigures, ProblemResults, Solver
+from graders.model.problem_results import ProblemFigures, ProblemResults, Solver, Verdicts
 from graders.model.status import FAILED, Status
 from store.database import Session
 from store.filter_keys import among
@@ -74,17 +72,17 @@ def read(session: Session, problem_ids: Iterable[int], scope: Filter) -> dict[in
         row.id: ProblemResults(**row._asdict())
         for row in execute(problems.where(among(col(ProblemRow.id), problem_ids)))
     }
-    facets = [getattr(SampleRow, name) for name in ("problem_id", "model", "variant", "status", "cause")]
     is_in_scope = func.coalesce(scope.condition(), false())  # hidden from SQLite, which must go by problem
-    samples = select(*facets, func.count()).where(among(col(SampleRow.problem_id), found), is_in_scope)
-    counts: Iterable[Any] = execute(samples.group_by(*facets))
-    for problem_id, model, variant, status, cause, count in counts:
-        results, solver = found[problem_id], Solver(model, variant)
-        if solver not in results.statuses:
-            results.statuses[solver] = Counter[Status]()
-        results.statuses[solver][status] += count
-        if status in FAILED:
-            results.causes[cause or status] += count
+    chosen, status = among(col(SampleRow.problem_id), found) & is_in_scope, col(SampleRow.status)
+    owner = [getattr(SampleRow, name) for name in ("problem_id", *Solver._fields)]
+    sorts = (status == Status.PASSED, status.in_(FAILED), status == Status.UNGRADED, status == Status.PENDING)
+    verdicts = select(*owner, *(func.sum(cast(is_so, Integer)) for is_so in sorts)).where(chosen)
+    for row in execute(verdicts.group_by(*owner)).all():
+        found[row[0]].by_solver[Solver._make(row[1:3])] = Verdicts._make(row[3:])
+    failure = (owner[0], func.coalesce(func.nullif(SampleRow.cause, ""), SampleRow.status))
+    causes = select(*failure, func.count()).where(chosen, status.in_(FAILED)).group_by(*failure)
+    for row in execute(causes).all():
+        found[row[0]].causes[row[1]] = row[2]
     kinds = select(col(FindingRow.problem_id), col(FindingRow.kind))
     for problem_id, kind in execute(kinds.where(among(col(FindingRow.problem_id), found))):
         found[problem_id].findings[kind] += 1

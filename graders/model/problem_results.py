@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graders.model.finding import FindingKind
-from graders.model.status import FAILED, Status
 
 
 class Solver(NamedTuple):
@@ -13,6 +12,20 @@ class Solver(NamedTuple):
 
     model: str
     variant: str
+
+
+class Verdicts(NamedTuple):
+    """How many samples of a problem have each sort of verdict."""
+
+    passed: int = 0
+    failed: int = 0
+    ungraded: int = 0
+    pending: int = 0
+
+    @property
+    def pass_rate(self) -> float | None:
+        """The share of passes among the samples that have passed or failed, if there are any."""
+        return self.passed / (self.passed + self.failed) if self.passed or self.failed else None
 
 
 class ProblemFigures(NamedTuple):
@@ -44,28 +57,18 @@ class ProblemResults:
     flaky: bool | None
     mutants: int | None
     mutants_caught: int | None
-    statuses: dict[Solver, Counter[Status]] = field(default_factory=dict)
+    by_solver: dict[Solver, Verdicts] = field(default_factory=dict)
     causes: Counter[str] = field(default_factory=Counter)
     """Of the samples that have failed."""
     findings: Counter[FindingKind] = field(default_factory=Counter)
 
     @property
-    def all_statuses(self) -> Counter[Status]:
-        total = Counter[Status]()
-        for own in self.statuses.values():
-            total.update(own)
-        return total
+    def verdicts(self) -> Verdicts:
+        return Verdicts(*map(sum, zip(*self.by_solver.values(), strict=True)))
+
+    def pass_rate_of(self, solver: Solver) -> float | None:
+        return self.by_solver.get(solver, Verdicts()).pass_rate
 
     @property
     def commonest_cause(self) -> str:
         return min(self.causes, key=lambda cause: (-self.causes[cause], cause), default="")
-
-
-def failures(statuses: Counter[Status]) -> int:
-    return sum(count for status, count in statuses.items() if status in FAILED)
-
-
-def pass_rate(statuses: Counter[Status]) -> float | None:
-    """The share of passes among the samples that have passed or failed, if there are any."""
-    decided = statuses[Status.PASSED] + failures(statuses)
-    return statuses[Status.PASSED] / decided if decided else None

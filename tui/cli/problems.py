@@ -41,17 +41,12 @@ def problems(context: Context, selection: "Filter", as_json: bool) -> None:
 
 
 def _texts(problem: "ProblemResults", solvers: Sequence["Solver"]) -> list[str]:
-    from collections import Counter
-
-    from graders.model.problem_results import pass_rate
-    from graders.model.status import Status
     from graders.workspace.analysis.problem_list import caught, percent
 
-    statuses = problem.all_statuses
-    each = (statuses, *(problem.statuses.get(solver, Counter()) for solver in solvers))
+    verdicts = problem.verdicts
     return [
         *(problem.benchmark, problem.group, problem.language, problem.key),
-        *(f"{statuses.total():,}", f"{statuses[Status.PASSED]:,}"),
-        *(percent(pass_rate(own)) for own in each),
+        *(f"{sum(verdicts):,}", f"{verdicts.passed:,}", percent(verdicts.pass_rate)),
+        *(percent(problem.pass_rate_of(solver)) for solver in solvers),
         *(caught(problem), problem.commonest_cause, problem.flaw),
     ]

@@ -7,16 +7,17 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from graders.model.problem_results import ProblemResults, failures
-from graders.model.status import UNDECIDED, Status
+from graders.model.problem_results import ProblemResults
 from graders.model.text import counted
 from graders.workspace.analysis import problem_list
 from graders.workspace.analysis.problem_list import Order, Overview, SortKey
 from store import findings, problem_results, problem_texts
 from store.database import Session
 from store.filters import Filter, where
+from store.run import RunKind
 from tui import look
 from tui.screens import page, triage
+from tui.screens.new_run import RunDialog
 from tui.widgets import finding_text
 from tui.widgets.lines import Lines
 from tui.widgets.loader import Loader
@@ -24,7 +25,7 @@ from tui.widgets.problem_table import ProblemTable
 from tui.widgets.text_pane import Paragraph, TextPane
 
 _SAMPLES = Binding("enter", "samples", "Samples", tooltip="List this problem's samples")
-_NOT_AUDITED = "No findings. D checks the tests, and looks for suspect answers and duplicates."
+_NOT_AUDITED = "No findings. C checks the tests, and looks for suspect answers and duplicates."
 
 
 class _Listing(NamedTuple):
@@ -45,6 +46,7 @@ class ProblemsScreen(triage.FilteredPage):
             "d", "apart", "Gap", tooltip="Sort by the gap between the models, or this one and the one before"
         ),
         Binding("s", "sort", "Sort", tooltip="Sort by this column, or the other way round"),
+        Binding("C", "check", "Check", tooltip="Run the deep check of the listed problems"),
         triage.FILTER,
         page.HELP,
         *page.hidden(
@@ -117,6 +119,9 @@ class ProblemsScreen(triage.FilteredPage):
         if problem := self._table.current:
             self.app.push_screen(FindingsScreen(problem.id, self.selection.scope))
 
+    def action_check(self) -> None:
+        self.app.push_screen(RunDialog(self.selection, RunKind.CHECK))
+
     def on_grid_moved(self) -> None:
         if problem := self._table.current:
             self._details.show(_details(problem))
@@ -174,9 +179,7 @@ def _findings(problem_id: int, session: Session) -> tuple[Text, list[Paragraph]]
 
 
 def _details(problem: ProblemResults) -> Text:
-    statuses = problem.all_statuses
-    counts = {"passed": statuses[Status.PASSED], "failed": failures(statuses)}
-    counts |= {status: statuses[status] for status in UNDECIDED}
+    counts = problem.verdicts._asdict()
     verdicts = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "No samples"
     causes = (f"{cause} ({count:,})" for cause, count in problem.causes.most_common(3))
     kinds = (look.line(counted(count, kind), look.WARNING) for kind, count in problem.findings.items())

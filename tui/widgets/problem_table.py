@@ -1,13 +1,12 @@
 """The table of problems, which reads only the rows near those in view."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 from textual import getters
 
-from graders.model.problem_results import ProblemResults, Solver, pass_rate
+from graders.model.problem_results import ProblemResults, Solver
 from graders.workspace.analysis import problem_list
 from graders.workspace.analysis.problem_list import Order, SortKey
 from store import problem_results
@@ -117,10 +116,10 @@ class ProblemTable(Grid):
         return [
             look.line(self._shown_places.get(problem_list.place(problem), ""), look.QUIET),
             Text(look.shortened(problem.key, self._shown_key_width, keep_end=True)),
-            _rate(pass_rate(problem.all_statuses)),
+            _rate(problem.verdicts.pass_rate),
             Text(problem_list.caught(problem), colour),
             _notes(problem, is_brief=not self.screen.has_class("-wide")),
-            *(_rate(pass_rate(problem.statuses.get(solver, Counter()))) for solver in self._solvers),
+            *(_rate(problem.pass_rate_of(solver)) for solver in self._solvers),
             look.line(problem.commonest_cause),
         ]
 

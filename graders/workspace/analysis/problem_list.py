@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from graders.model.finding import FindingKind
 from graders.model.problem import TABLES
-from graders.model.problem_results import ProblemFigures, ProblemResults, Solver, failures, pass_rate
+from graders.model.problem_results import ProblemFigures, ProblemResults, Solver
 from graders.model.rounds import is_round
-from graders.model.status import Status
 from graders.model.text import natural
 from store import findings, problem_results, tallies
 from store.database import Session
@@ -91,6 +91,7 @@ def solvers(session: Session, selection: Filter) -> list[Solver]:
     return sorted(found, key=lambda solver: (natural(solver.model), natural(solver.variant)))
 
 
+@lru_cache(1024)
 def label(solver: Solver) -> str:
     if is_round(solver.variant):
         return f"{solver.variant} {solver.model}"
@@ -152,16 +153,16 @@ def selected(session: Session, selection: Filter) -> Iterator[ProblemResults]:
 
 def row(problem: ProblemResults) -> dict[str, Any]:
     """A problem as `problems --json` prints it."""
-    statuses = problem.all_statuses
+    verdicts = problem.verdicts
     return {
         **{name: getattr(problem, name) for name in ("benchmark", "dataset", "group", "language")},
         "id": problem.key,
         "level": problem.level,
-        "samples": statuses.total(),
-        "passed": statuses[Status.PASSED],
-        "failed": failures(statuses),
-        "pass_rate": pass_rate(statuses),
-        "pass_rates": {label(solver): pass_rate(own) for solver, own in problem.statuses.items()},
+        "samples": sum(verdicts),
+        "passed": verdicts.passed,
+        "failed": verdicts.failed,
+        "pass_rate": verdicts.pass_rate,
+        "pass_rates": {label(solver): own.pass_rate for solver, own in problem.by_solver.items()},
         "cause": problem.commonest_cause,
         **{name: getattr(problem, name) for name in ("flaw", "flaky", "mutants", "mutants_caught")},
         "findings": dict(problem.findings),

@@ -1,5 +1,8 @@
 """The command `problems`, the filters on problems, and the findings in the reports."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from graders.workspace import selection
@@ -63,6 +66,13 @@ def test_filters_choose_the_same_problems_for_samples_and_for_problems(ids, data
 def test_a_model_in_the_filter_narrows_the_counts_and_a_status_does_not(ids, cli):
     (row,) = cli.rows("problems", "--where", "model:ash status:timeout")
     assert (row["id"], row["samples"], row["pass_rate"]) == ("mixed", 5, 1 / 3)
+
+
+def test_the_view_says_what_the_command_says(ids, database, cli):
+    with closing(sqlite3.connect(database.path)) as connection:
+        connection.row_factory = sqlite3.Row
+        viewed = list(map(dict, connection.execute("SELECT * FROM problems")))
+    assert viewed == [{name: row[name] for name in viewed[0]} for row in cli.rows("problems")]
 
 
 def test_narrowing_a_filter_later_leaves_its_pass_rate_alone():

@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from importlib import metadata, resources
 from typing import Any
 
-from graders.model.problem_results import pass_rate
 from graders.model.text import counted, printable
 from graders.workspace.analysis import causes, problem_list, wording
 from graders.workspace.analysis.comparison import Change
@@ -71,7 +70,6 @@ def page(source: Selected) -> Iterator[bytes]:
         causes=causes,
         wording=wording,
         problem_list=problem_list,
-        pass_rate=pass_rate,
         Change=Change,
     )
     yield html.encode()
