@@ -1,12 +1,13 @@
 """Reading the prompts and tests of all problems, one at a time."""
 
 from collections.abc import Iterator
-from itertools import starmap
 from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlmodel import col
 
+from graders.model.suite import Suite
+from store import encoding
 from store.database import Session
 from store.tables import ProblemRow
 
@@ -20,13 +21,16 @@ class ProblemText(NamedTuple):
     language: str
     key: str
     prompt: str
-    suite: str | None
-    """The digest of its tests."""
+    suite: Suite | None
 
 
 def every(session: Session) -> Iterator[ProblemText]:
     columns = (getattr(ProblemRow, name) for name in ProblemText._fields)
-    return starmap(ProblemText, session.connection().execute(select(*columns).order_by(col(ProblemRow.id))))
+    for row in session.connection().execute(select(*columns).order_by(col(ProblemRow.id))):
+        suite = row.suite and encoding.suite_of(
+            row.suite, session.database.text
+        )  # a cache would only fill up
+        yield ProblemText._make((*row[:-1], suite))
 
 
 def prompt(session: Session, problem_id: int) -> str:

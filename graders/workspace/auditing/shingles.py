@@ -1,0 +1,81 @@
+"""Comparing texts by their shingles, which are the hashes of every three words in a row."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+Shingles = NDArray[np.uint32]
+
+SKETCH_SIZE = 48
+_MOST_CHARACTERS = 100_000
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, where a character stands for a word
+_WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
+_MIXER = np.uint32(0x9E3779B1)
+_COMMON = 10
+_MOST_COUNTED = 60_000
+_LONGEST_POSTING = 64
+
+
+def in_order(text: str) -> Shingles:
+    """Returns the shingle that starts at each word. Case, punctuation and layout are ignored."""
+    words = _WORD.findall(text[:_MOST_CHARACTERS].lower())
+    hashes = np.fromiter(map(crc32, map(str.encode, words)), np.uint32, len(words))
+    return ((hashes[:-2] * _MIXER + hashes[1:-1]) * _MIXER + hashes[2:]) * _MIXER
+
+
+def of(text: str) -> Shingles:
+    """Returns the distinct shingles, sorted. The lowest are thus a fair sample of them."""
+    ordered = np.sort(in_order(text))
+    return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
+
+
+def line_of_word(text: str, number: int) -> int:
+    """Returns where the line with a text's word of this number starts, or the word if that is far off."""
+    word = next(islice(_WORD.finditer(text), number, None), None)
+    start = word.start() if word else 0
+    line = text.rfind("\n", 0, start) + 1
+    return line if start - line < 100 else start
+
+
+class Boilerplate:
+    """Counts how many of a dataset's prompts have each shingle, in a table that is indexed by hash."""
+
+    def __init__(self, prompts: int, characters: int) -> None:
+        self._common = min(_COMMON, max(2, prompts // 2))
+        self.limit = min(_MOST_COUNTED, max(self._common, prompts // 10))
+        """What more problems than this share is the dataset's template."""
+        self._counts = np.zeros(max(1, min(16 * characters, 1 << 20), characters // 10), np.uint16)
+
+    def add(self, shingles: Shingles) -> None:
+        slots = shingles % len(self._counts)
+        self._counts[slots] = np.minimum(self._counts[slots], _MOST_COUNTED) + 1
+
+    def is_common(self, shingles: Shingles) -> NDArray[np.bool_]:
+        """Which of them are stock phrases here. In another dataset they may still mark one problem."""
+        return np.greater(self._counts[shingles % len(self._counts)], self._common)
+
+    def is_template(self, shingles: Shingles) -> NDArray[np.bool_]:
+        return np.greater(self._counts[shingles % len(self._counts)], self.limit)
+
+
+class Index:
+    """Finds the texts that share shingles with a sketch, in a time that does not grow with their number."""
+
+    def __init__(self, sketches: Sequence[Shingles]) -> None:
+        shingles = np.concatenate([np.empty(0, np.uint32), *sketches])
+        owners = np.repeat(np.arange(len(sketches), dtype=np.uint32), list(map(len, sketches)))
+        order = np.argsort(shingles, kind="stable")
+        self._shingles, self._owners = shingles[order], owners[order]
+
+    def sharing(self, sketch: Shingles, least: int) -> list[int]:
+        """Returns the numbers of the texts that have at least so many of its shingles, the closest first."""
+        starts, ends = self._shingles.searchsorted(sketch), self._shingles.searchsorted(sketch, "right")
+        lengths = np.minimum(ends - starts, _LONGEST_POSTING)
+        places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+        owners, hits = np.unique(self._owners[places], return_counts=True)
+        closest = np.argsort(-hits, kind="stable")[: np.count_nonzero(hits >= least)]
+        return [int(owner) for owner in owners[closest]]
