@@ -7,6 +7,10 @@ from store.filters import Filter
 
 
 def review(database: Database, selection: Filter) -> None:
+    # It loads NumPy, which the other commands that queue runs do without.
+    from graders.workspace.auditing.comparing import find_suspects_and_duplicates
+
+    find_suspects_and_duplicates(database, selection)
     with database.read() as session:
         flaky = flips.found_among(session, selection)
     with database.write() as session:
