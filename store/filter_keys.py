@@ -31,6 +31,7 @@ from store.tables import (
     ReplyRow,
     RunRow,
     SampleRow,
+    SourceRow,
     VerdictRow,
 )
 from toolchains.errors import ExpectedError
@@ -106,6 +107,13 @@ def text(column: Mapped[str] | ColumnElement[str], values: Values) -> Condition:
         *([_one_of(func.lower(column), words)] if words else []),
         *(column.like(pattern, escape="\\") for pattern in patterns),
     )
+
+
+def _benchmark(column: Any, values: Values) -> Condition:
+    """Builds the condition on a benchmark. A benchmark file's is `custom`, and also goes by its own name."""
+    dataset, source = column.class_.dataset, aliased(SourceRow)
+    is_no_namesake = func.lower(dataset).not_in(select(col(source.benchmark)))
+    return text(column, values) | and_(column == TABLES, text(dataset, values), is_no_namesake)
 
 
 def _status(column: Mapped[str], values: Values) -> Condition:
@@ -320,7 +328,7 @@ def _of_problem(key: str) -> Callable[[Values], Condition]:
 
 
 FACET_KEYS: dict[str | None, tuple[str, Callable[[Any, Values], Condition]]] = {
-    "benchmark": ("benchmark", text),
+    "benchmark": ("benchmark", _benchmark),
     "model": ("model", text),
     "variant": ("variant", text),
     "group": ("group", text),
@@ -365,7 +373,7 @@ SAMPLE_KEYS: dict[str | None, Callable[[Values], Condition]] = {
     "sample": lambda values: among(col(SampleRow.id), numbers(values)),
 }
 PROBLEM_KEYS: dict[str | None, Callable[[Values], Condition]] = {
-    "benchmark": partial(text, col(ProblemRow.benchmark)),
+    "benchmark": partial(_benchmark, col(ProblemRow.benchmark)),
     "group": _in_group,
     "dataset": partial(text, col(ProblemRow.dataset)),
     "lang": partial(text, col(ProblemRow.language)),

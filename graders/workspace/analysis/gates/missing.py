@@ -73,6 +73,8 @@ def _holders(session: Session, selection: Filter, term: Term) -> Iterator[tuple[
     """Yields each value of a term with the models that have a selected sample of it."""
     column = "key" if term.key == "id" else FACET_KEYS[term.key][0]
     pairs = tallies.distinct(session, selection, "model", column)
+    if term.key == "benchmark":  # which also takes the name of a benchmark file
+        pairs = [*pairs, *tallies.distinct(session, selection, "model", "dataset")]
     by_text: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for model, text in pairs:
         by_text[text.lower()].append((model, text))
