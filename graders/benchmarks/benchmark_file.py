@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import os
+import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -27,7 +28,7 @@ class BenchmarkFile(InputFile):
     def __init__(self, location: Location) -> None:
         super().__init__(location)
         self.declaration = Declaration.parse(self._text())
-        self.name = self.declaration.name.strip() or location.stem
+        self.name = unicodedata.normalize("NFC", self.declaration.name.strip() or location.stem)
         self.folder = Path(location.path.parent)
         self.named_columns = [path for paths in self.declaration.columns.paths().values() for path in paths]
         if not self.declaration.data:

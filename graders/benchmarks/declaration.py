@@ -1,12 +1,12 @@
 """A benchmark file: TOML that says where the data is, which columns hold what, and how replies are run."""
 
 import difflib
-import tomllib
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from graders.files import toml
 from graders.files.errors import BadFileError
 
 _Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
@@ -62,9 +62,7 @@ class Declaration(_Table):
     def parse(cls, text: str) -> Self:
         """Raises BadFileError, which names the first key that is wrong."""
         try:
-            return cls.model_validate(tomllib.loads(text))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise BadFileError(f"it is not valid TOML: {error}") from error
+            return cls.model_validate(toml.parsed(text))
         except ValidationError as error:
             raise _mistake(error.errors()[0]) from error
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 @click.command("eval")
 @click.argument("file")
-@click.option("--model", default="", metavar="NAME", help="In place of the file's.")
-@click.option("--base-url", default="", metavar="URL", help="In place of the file's.")
+@click.option("--model", default="", metavar="NAME", help="The model, in place of a run file's.")
+@click.option("--base-url", default="", metavar="URL", help="The server, in place of a run file's.")
 @click.option("--show", is_flag=True, help="Only print the run file, such as to copy a built-in one.")
 @json_option
 @sandbox_option
@@ -25,9 +25,10 @@ if TYPE_CHECKING:
 def evaluate(
     context: Context, file: str, model: str, base_url: str, show: bool, as_json: bool, no_sandbox: bool
 ) -> None:
-    """Get a run file's datasets, generate, grade, and print the scores.
+    """Get the datasets, generate, grade, and print the scores.
 
-    FILE is a run file, or model-card for the usual suite. The same command resumes where it stopped.
+    FILE is a run file, or model-card for the usual suite. With --model and --base-url it may also be a
+    benchmark file, a table or a dataset's name. The same command resumes where it stopped.
     """
     from graders.workspace.evaluating import run_file, steps
     from graders.workspace.running import control

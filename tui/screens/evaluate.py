@@ -29,13 +29,13 @@ _GROUP = "evaluation"
 class EvaluateDialog(Dialog):
     def __init__(self) -> None:
         super().__init__("Evaluate", "Enter starts · Tab completes · ↑↓ field · Esc cancels")
-        self._file = PathLine("", "a run file, or model-card for the usual suite")
-        self._server = Line("", f"by default the file's, with {KEY_VARIABLE}")
-        self._model = Line("", "by default the file's")
+        self._file = PathLine("", "a run file, a benchmark file, or model-card")
+        self._server = Line("", f"by default a run file's, with {KEY_VARIABLE}")
+        self._model = Line("", "by default a run file's")
         self._summary = Static(classes="note")
 
     def body(self) -> ComposeResult:
-        yield from (field("Run file", self._file), field("Server", self._server), field("Model", self._model))
+        yield from (field("File", self._file), field("Server", self._server), field("Model", self._model))
         yield self._summary
 
     def on_input_changed(self) -> None:
@@ -65,7 +65,7 @@ class EvaluateDialog(Dialog):
         )  # imported here, since it would slow the app's start
 
         if not self._file.value.strip():
-            raise UserError("Name a run file.")
+            raise UserError("Name a run file or a benchmark file.")
         path = run_file.locate(str(self._file.path))
         return run_file.read(path, model=self._model.value.strip(), base_url=self._server.value.strip())
 

@@ -1,7 +1,7 @@
 """Reading a run file. Its errors name the key and the cause."""
 
+import json
 import os
-import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +11,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
+from graders.benchmarks.declaration import Declaration
 from graders.engine.settings import MAX_JOBS, MAX_SECONDS, Settings
+from graders.files import toml
+from graders.files.errors import BadFileError
+from graders.files.locations import is_readable_name
 from graders.llm.settings import KEY_VARIABLE, MAX_CONCURRENCY, MAX_SAMPLES, MAX_TOKENS, Generation
 from graders.model.errors import UserError
 from graders.workspace import selection
@@ -95,16 +99,27 @@ def locate(name: str) -> Path:
 
 def text_of(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
+        data = path.read_bytes()
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path}: not UTF-8 text at byte {error.start}; save it as UTF-8.") from error
+    except OSError as error:
         raise UserError(
             f"{path}: {reason(error)}. The built-in run files are: {', '.join(BUILT_IN)}."
         ) from error
 
 
 def read(path: Path, *, model: str = "", base_url: str = "", no_sandbox: bool = False) -> list[Entry]:
-    """Reads and checks a whole run file. The model and the server that are given here replace its own."""
-    file, entries = _parsed(path), []
+    """Reads and checks a whole run file. The model and the server that are given here replace its own.
+
+    A benchmark file, a table or a dataset's name stands for a run file that has it as its only source.
+    """
+    file, entries, title = _parsed(path), [], ""
+    if file is None:
+        if not (model and base_url):
+            raise UserError(f"{path} names no model. Pass --model and --base-url, or write a run file.")
+        name = str(path.absolute()) if os.path.exists(path) else str(path)  # noqa: PTH110 - never raises
+        file, title = _File(benchmarks=[_Benchmark(source=name)]), path.name
     asking = file.model.model_dump(exclude={"name", "stored_as", "templates"})
     asking |= {"model": model or file.model.name, "base_url": base_url or file.model.base_url}
     asking["name"] = file.model.stored_as if asking["model"] == file.model.name else ""
@@ -128,15 +143,23 @@ def read(path: Path, *, model: str = "", base_url: str = "", no_sandbox: bool = 
         sampling = file.sampling.model_dump() | own
         settings = Generation(**asking, **sampling, edit_format=benchmark.edit_format or "")
         grading = Settings(**file.grading.model_dump(), timeout=benchmark.timeout, no_sandbox=no_sandbox)
-        entries.append(Entry(benchmark.source, source, where, settings, grading))
+        entries.append(Entry(title or benchmark.source, source, where, settings, grading))
     return entries
 
 
-def _parsed(path: Path) -> _File:
+def _parsed(path: Path) -> _File | None:
+    """Returns None for what is a source, and no run file."""
+    if os.path.exists(path):  # noqa: PTH110 - never raises
+        if is_readable_name(path.name):
+            return None
+    elif catalogue.knows(str(path)):
+        return None
     try:
-        return _File.model_validate(tomllib.loads(text_of(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UserError(f"{path}: it is not TOML: {error}") from error
+        keys = toml.parsed(text_of(path))
+        is_benchmark_file = "benchmarks" not in keys and not keys.keys().isdisjoint(Declaration.model_fields)
+        return None if is_benchmark_file else _File.model_validate(keys)
+    except BadFileError as error:
+        raise UserError(f"{path}: {error}") from error
     except ValidationError as error:
         raise UserError("\n".join(f"{path}: {_complaint(each)}" for each in error.errors()[:10])) from error
 
@@ -159,6 +182,8 @@ def _complaint(error: Mapping[str, Any]) -> str:
             cause = "it is missing"
         case "model_type" | "dict_type":
             cause = "it should be a table"
+        case "int_type" | "float_type" | "bool_type" if isinstance(error["input"], str):
+            cause = "it " + error["msg"].partition(" ")[2] + ", without quotation marks"
         case _:
             cause = "it " + error["msg"].partition(" ")[2]
     return f"{key}: {cause}" + ("" if cause.endswith("?") else ".")

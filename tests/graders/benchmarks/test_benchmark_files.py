@@ -4,6 +4,8 @@ import shutil
 import pytest
 
 from graders.model.status import Status
+from graders.workspace import selection
+from store import problems, tallies
 from store.database import Database
 from tests.support import ROOT, cases, fenced, grade, need, take, write_lines
 
@@ -42,6 +44,21 @@ def test_replies_join_in_either_order(database, declare, replies, step, id_colum
     for path in [declare(), replies(RIGHT, WRONG, name=id_column)][::step]:
         assert not take(database, path).errors
     assert grade(database, "group:sums") == [Status.PASSED, Status.WRONG_ANSWER]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("benchmark:sums", 1), ("-benchmark:sums", 0), ("benchmark:custom", 1)]
+)
+def test_the_filter_knows_it_by_its_name(database, declare, replies, text, count):
+    take(database, declare(), replies(RIGHT))
+    with database.read() as session:
+        assert tallies.count(session, selection.parse(text)) == count
+        assert len(problems.outlines(session, selection.parse(text))) == count
+
+
+def test_a_name_is_the_same_however_its_accents_are_stored(database, declare):
+    (taken,) = take(database, declare(text=OF_THE_DOCS.replace('"sums"', '"cafe\u0301"'))).taken
+    assert taken.variant == "caf\u00e9"
 
 
 def test_a_sound_file_gets_no_warning(database, declare):
@@ -161,6 +178,5 @@ def test_two_files_may_ask_for_the_same_problems_in_other_words(database, declar
 def test_one_command_evaluates_a_served_model(declare, server, cli):
     need("python")
     server.script = lambda asked: fenced("python", RIGHT)
-    (run_file := declare().with_name("run.toml")).write_text('benchmarks = [{source = "sums.toml"}]')
-    rows = cli.rows("eval", run_file, "--base-url", server.url, "--model", "wren")
+    rows = cli.rows("eval", declare(), "--base-url", server.url, "--model", "wren")
     assert [(row["group"], row["passed"]) for row in rows][:1] == [("sums", 1)]

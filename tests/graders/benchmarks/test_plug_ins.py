@@ -13,6 +13,7 @@ from graders.model.reply import Reply
 from graders.workspace import selection
 from graders.workspace.exporting.exports import offers
 from graders.workspace.generating import template_files
+from tests.graders.benchmarks.rows import HUMAN_EVAL
 from tests.plug_ins import on_path, write_plug_in
 from tests.support import GOOD, cases, drive, grade, need, statuses, take, write_json, write_set
 from tests.tui.piloting import sees, types
@@ -93,6 +94,13 @@ def test_the_reader_with_the_most_clues_gets_the_file(install, database, files):
     unsure = write_json(files / "unsure.json", [{"country": "Chad", "guess": "Lima"}])
     assert [taken.benchmark for taken in take(database, files / "wren.json").taken] == ["bets"]
     assert "bets or capitals" in take(database, unsure).errors[str(unsure)]
+
+
+@pytest.mark.parametrize(("clues", "winner"), [(2, "human-eval"), (9, "capitals")])
+def test_a_plug_in_with_more_clues_takes_a_file_from_one_of_ours(install, database, tmp_path, clues, winner):
+    install(method("fit_problems", f"return {clues}"))
+    path = write_json(tmp_path / "both.json", [HUMAN_EVAL | {"country": "Peru", "capital": "Lima"}])
+    assert [taken.benchmark for taken in take(database, path).taken] == [winner]
 
 
 def test_a_reader_that_finds_nothing_leaves_the_file_to_the_next_best(install, database, files):

@@ -18,6 +18,12 @@ def test_a_row_with_tests_of_its_own_keeps_them(database, tmp_path, key):
     assert cases(database)[0].reply.suite.code.read() == row["test"]
 
 
+def test_a_file_with_two_benchmarks_marks_is_put_to_the_user(database, tmp_path):
+    rows = [{"task_id": key, "completion": BODY} for key in ("Python/1", "BigCodeBench/1")]
+    path = write_lines(tmp_path / "wren.jsonl", rows)
+    assert "bigcodebench or humanevalpack" in take(database, path).errors[str(path)]
+
+
 def test_mceval_is_a_table(database, tmp_path):
     row = HUMAN_EVAL | {"task_id": "Python/1", "signature": "def triple(n):", "completion": BODY}
     assert [each.benchmark for each in take(database, write_lines(tmp_path / "a.jsonl", [row])).taken] == [

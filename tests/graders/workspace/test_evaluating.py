@@ -123,7 +123,9 @@ async def test_the_app_opens_a_run_file(database, run):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("[model", "it is not TOML"),
+        ("[model", "it is not valid TOML"),
+        ('[model]\nname =\u00a0"wren"', """The line is 'name =\\xa0"wren"'"""),
+        (f'{MODEL}{MBPP}samples = "4"', "it should be a valid integer, without quotation marks"),
         (MODEL, "benchmarks: each benchmark needs a table [[benchmarks]]"),
         (MBPP, "model.name: it is missing. Add it, or pass --model."),
         (f'[model]\nname = "wren"\nbase_url = "localhost"\n{MBPP}', "model.base_url: The server's address"),
@@ -147,6 +149,17 @@ def test_an_error_names_the_key_and_the_cause(tmp_path, text, said):
     with pytest.raises(UserError) as raised:
         run_file.read(file)
     assert said in str(raised.value)
+
+
+@pytest.mark.parametrize("name", ["sums.toml", "sums.jsonl", "mbpp"])
+def test_a_source_stands_for_a_run_file(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    write_lines(tmp_path / "sums.jsonl", [{"prompt": "Add."}])
+    (tmp_path / "sums.toml").write_text('data = "sums.jsonl"')
+    (entry,) = run_file.read(run_file.locate(name), model="wren", base_url="http://127.0.0.1:1/v1")
+    assert (entry.source.name, entry.asking.model) == (name, "wren")
+    with pytest.raises(UserError, match="Pass --model and --base-url"):
+        run_file.read(run_file.locate(name))
 
 
 def test_the_usual_suite_is_built_in(cli):
