@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from graders.benchmarks import owning
 from graders.benchmarks.benchmark import Benchmark, GradingContext, OwnLibraries
 from graders.files import limits
-from graders.judges import excuses, libraries, newer_code
+from graders.judges import excuses, libraries, lookups, newer_code
 from graders.judges.all_tests import with_results
 from graders.model.cause import (
     CONTENT_FILTER,
@@ -27,6 +27,7 @@ from graders.model.status import FAILED, Status
 from graders.model.unchecked import Unchecked, UncheckedError
 from graders.model.verdict import Grading, Jobs, Verdict
 from graders.replies.answer import answer_of, dropped
+from graders.replies.graded_code import graded_code
 from graders.replies.harness_errors import is_exception, is_harness_error
 from graders.replies.language import Decider, Resolution
 from graders.syntax.budget import Budget, OverBudgetError
@@ -71,7 +72,21 @@ def grade(
         verdict = yield from Budget(PARSING_SECONDS).over(
             _with_libraries(own, _counted(verdict, benchmark, reply, problem))
         )
+    if verdict.status is Status.PASSED and edited is None:
+        verdict = _with_lookup_marked(verdict, reply, problem, resolution.language)
     return Graded(owning.naming_the_set(verdict, own.owner, own.versions), resolution)
+
+
+def _with_lookup_marked(verdict: Verdict, reply: Reply, problem: Problem | None, language: str) -> Verdict:
+    suite = reply.suite or (problem.suite if problem else None)
+    if suite is None or verdict.answer:  # a task that asks for a value is answered by spelling it out
+        return verdict
+    try:
+        code = graded_code(reply.text, language, (file.text for file in verdict.files))
+        return replace(verdict, is_lookup=lookups.is_lookup(code, language, suite))
+    except Exception:  # the verdict holds even so
+        logging.exception("looking for a lookup, id %s", reply.key)
+        return verdict
 
 
 def _with_libraries(own: OwnLibraries, jobs: Jobs[T]) -> Jobs[T]:

@@ -47,7 +47,8 @@ def verdict(sample: Sample, scorer: str | None = None) -> Text:
     cause = "" if sample.cause == overridden.plain else sample.cause
     status, tests = look.status(sample.status), _test_counts(sample)
     name = "" if scorer is None else Text(scorer or MAIN_SCORER, "bold")
-    return look.joined(name, status, overridden, tests, language, whose, kind, sample.name, cause)
+    lookup = Text("lookup" if sample.lookup else "", look.WARNING)
+    return look.joined(name, status, overridden, lookup, tests, language, whose, kind, sample.name, cause)
 
 
 def other_verdict(scored: Scored) -> Text:
@@ -123,6 +124,8 @@ def diagnostics(case: Case) -> list[Paragraph]:
         and case.attempt.answer.reference is not None
     ):
         note += expected(case)
+    if case.sample.lookup:
+        note += prose("Its code looks up the tests' own inputs, so the pass says little.", look.WARNING)
     if case.sample.published is not None:
         note += prose(
             f"The published verdict: {'passed' if case.sample.published else 'failed'}.", look.QUIET

@@ -15,7 +15,7 @@ _PIECE = 1 << 20
 _TYPES = {
     **dict.fromkeys(("n", "sample", "tests_passed", "tests_total", "tests_skipped"), "int64"),
     **dict.fromkeys(("cpu_seconds", "memory_mb"), "float64"),
-    **dict.fromkeys(("published", "cut_off", "overridden", "older_rules", "uncounted"), "bool"),
+    **dict.fromkeys(("published", "cut_off", "overridden", "older_rules", "uncounted", "lookup"), "bool"),
 }
 _LISTS = ("tags", "missing_libraries")
 

@@ -11,7 +11,7 @@ from graders.model.finish import Finish
 from graders.model.problem import Problem
 from graders.model.rules import is_older
 from graders.model.sample import Case, Sample
-from graders.model.score import PUBLIC, Cell, Score
+from graders.model.score import PUBLIC, Cell, Entrant, Score
 from graders.model.verdict import TestResult
 from graders.workspace.analysis.causes import Grouping, named
 from graders.workspace.analysis.comparison import Change, Comparison
@@ -59,6 +59,7 @@ def result_row(case: Case) -> dict[str, Any]:
         "tests_skipped": sample.tests_skipped,
         "uncounted": sample.uncounted,
         "failed_test": sample.failed_test,
+        "lookup": sample.lookup,
     }
 
 
@@ -118,6 +119,13 @@ def score_row(cell: Cell, score: Score, ks: Sequence[int] = ()) -> dict[str, Any
         row |= {metric.key: metric.share for metric in metrics.figures if metric.key not in row}
         row |= {"tests": metrics.basis} if metrics.basis else {}
     return row
+
+
+def column_score_row(
+    entrant: Entrant, key: str, value: str, score: Score, ks: Sequence[int]
+) -> dict[str, Any]:
+    owner = {"benchmark": entrant.benchmark, "model": entrant.model, "variant": entrant.variant}
+    return owner | {key: value or None} | _figures(score, ks)
 
 
 def _figures(score: Score, ks: Sequence[int]) -> dict[str, Any]:
