@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable
+from random import Random
 from typing import Literal
 
 from graders.model.imported_row import ImportedRow
@@ -11,8 +12,7 @@ from store.database import Session
 Owner = Literal["sample", "problem"]
 
 _STORED = {"sample": ImportedRow._fields[:5], "problem": ImportedRow._fields[:3]}
-_LOOKED_AT = 300
-"""The number of a file's rows from which its columns are listed."""
+_LOOKED_AT = 2000
 
 
 def save(session: Session, owner: Owner, rows: Iterable[tuple[int, ImportedRow | None]]) -> None:
@@ -42,12 +42,18 @@ def read(session: Session, owner: Owner, ids: Collection[int]) -> dict[int, Impo
 
 
 def columns(session: Session) -> dict[str, Counter[str]]:
-    """Lists the columns that filters see, each with its values in the first rows of every file."""
+    """Lists the columns that filters see, each with its values in a random choice of rows.
+
+    Every file's first row is among those, so that no small file is missed.
+    """
     found: dict[str, Counter[str]] = {}
     for owner in _STORED:
-        firsts = f"SELECT id FROM main.{owner} WHERE source_id = source.id LIMIT {_LOOKED_AT}"
-        sql = f"SELECT facets FROM source CROSS JOIN {owner}_cells ON {owner}_id IN ({firsts})"
-        for (facets,) in session.driver.execute(sql):
+        (last,) = session.driver.execute(f"SELECT coalesce(max(id), 0) FROM {owner}_cells").fetchone()
+        chosen = Random(0).sample(range(1, last + 1), min(last, _LOOKED_AT))
+        firsts = f"SELECT (SELECT id FROM main.{owner} WHERE source_id = source.id LIMIT 1) FROM source"
+        sql = f"""SELECT facets FROM {owner}_cells
+            WHERE id IN (SELECT value FROM json_each(?)) OR {owner}_id IN ({firsts})"""
+        for (facets,) in session.driver.execute(sql, [json.dumps(chosen)]):
             for name, value in json.loads(facets).items():
                 found.setdefault(name, Counter()).update(value if isinstance(value, list) else [value])
     return found

@@ -92,6 +92,18 @@ def for_scores(
     session: Session, selection: Filter, common: Common, *, overall: bool = False
 ) -> list[ScoreCount]:
     """Counts the selected samples by all that the cells' scores, or the overall ones, depend on."""
+    rows = _count_with_tries(session, selection, _for_score(session, common), overall=overall)
+    return [ScoreCount(Cell(*row[: len(CELL)]), *row[len(CELL) :]) for row in rows]
+
+
+def for_scores_by(session: Session, selection: Filter, key: str) -> list[tuple[str, ScoreCount]]:
+    """Counts as for the overall scores, but apart for each value of a table's own column."""
+    part = _column(key)
+    rows = _count_with_tries(session, selection, [part, *_for_score(session, {})], overall=True, apart=[part])
+    return [(value, ScoreCount(Cell(*row[: len(CELL)]), *row[len(CELL) :])) for value, *row in rows]
+
+
+def _for_score(session: Session, common: Common) -> list[Any]:
     names: tuple[str, ...] = (
         "status",
         "paired",
@@ -102,7 +114,7 @@ def for_scores(
         "suites",
     )
     names += ("cut_off", "asked_with", "graded_with")
-    columns = [
+    return [
         *_CELL,
         col(SampleRow.level),
         _platform(session),
@@ -112,8 +124,6 @@ def for_scores(
         is_harness_pass().label("harness_pass"),
         is_flawed().label("flawed"),
     ]
-    rows = _count_with_tries(session, selection, columns, overall=overall)
-    return [ScoreCount(Cell(*row[: len(CELL)]), *row[len(CELL) :]) for row in rows]
 
 
 def for_agreements(session: Session, selection: Filter) -> Counts:
@@ -229,17 +239,22 @@ def _has_repeats(session: Session, selection: Filter) -> bool:
 
 
 def _count_with_tries(
-    session: Session, selection: Filter, columns: Sequence[Any], *, overall: bool = False
+    session: Session,
+    selection: Filter,
+    columns: Sequence[Any],
+    *,
+    overall: bool = False,
+    apart: Sequence[Any] = (),
 ) -> Counts:
     """Counts the selected samples by these columns, and then by `tries` and `passes`.
 
     Those are how many selected samples a sample's problem has, and how many of them pass: within the
-    sample's cell or, with `overall`, in all groups.
+    sample's cell or, with `overall`, in all groups. The columns in `apart` split a problem further.
     """
     tries: ColumnElement[int] = literal(1)
     passes: ColumnElement[int] = _IS_PASS
     if _has_repeats(session, selection):
-        problem = [*(_ENTRANT if overall else _CELL), _PROBLEM]
+        problem = [*(_ENTRANT if overall else _CELL), _PROBLEM, *apart]
         tries, passes = func.count().over(partition_by=problem), func.sum(_IS_PASS).over(partition_by=problem)
     samples = select(*columns, tries.label("tries"), passes.label("passes"))
     chosen = samples.where(selection.condition()).subquery()

@@ -1,5 +1,6 @@
 """The one sanitiser for untrusted text that is about to be shown or printed."""
 
+import math
 import re
 
 # Control characters but tab and newline, direction overrides, line separators and lone surrogates.
@@ -31,6 +32,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def storable(text: str) -> str:
     """Replaces lone surrogates, which JSON and file names can hold but SQLite refuses."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def by_value(text: str) -> tuple[float, str]:
+    """Like `natural`, but a text that is all one number goes by that, so that 0.15 comes before 0.2."""
+    return float(text) if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", text) else math.inf, natural(text)
 
 
 def natural(text: str) -> str:

@@ -70,6 +70,11 @@ def results(context: Context, selection: "Filter", as_json: bool) -> None:
     help="Give pass@K. May be repeated.",
 )
 @click.option(
+    "--by",
+    metavar="COLUMN",
+    help="Give a score for each value of a table's own column, such as column.source.",
+)
+@click.option(
     "--fail-under",
     type=float,
     metavar="SHARE",
@@ -78,12 +83,20 @@ def results(context: Context, selection: "Filter", as_json: bool) -> None:
 )
 @click.pass_obj
 def scores(
-    context: Context, selection: "Filter", as_json: bool, ks: Sequence[int], fail_under: float | None
+    context: Context,
+    selection: "Filter",
+    as_json: bool,
+    ks: Sequence[int],
+    by: str | None,
+    fail_under: float | None,
 ) -> None:
     """Print the scores of each model and group."""
     from graders.workspace.analysis.gates.threshold import at_least
 
-    print_scores(context, selection, as_json=as_json, ks=ks)
+    if by:
+        _print_scores_by(context, selection, by, as_json=as_json, ks=ks)
+    else:
+        print_scores(context, selection, as_json=as_json, ks=ks)
     if fail_under is not None:
         with context.database.read() as session:
             _end_with(at_least(session, selection, fail_under))
@@ -208,6 +221,40 @@ def published(context: Context, selection: "Filter", as_json: bool) -> None:
         if cells:
             click.echo()
         output.table(analysis.JUDGE_HEADINGS, judges, right=analysis.JUDGE_HEADINGS[2:])
+
+
+def _print_scores_by(
+    context: Context, selection: "Filter", column: str, *, as_json: bool, ks: Sequence[int]
+) -> None:
+    from graders.files.imported_rows import facet_name
+    from graders.model.imported_row import COLUMN_PREFIX
+    from graders.workspace.analysis import wording
+    from graders.workspace.analysis.scores import by_column
+    from graders.workspace.exporting.rows import column_score_row
+    from tui.cli import output
+
+    key = COLUMN_PREFIX + facet_name(column).removeprefix(COLUMN_PREFIX)
+    with context.database.read() as session:
+        found = by_column(session, selection, key).items()
+    if as_json:
+        output.json_lines(
+            column_score_row(entrant, key, value, score, ks) for (entrant, value), score in found
+        )
+    elif found:
+        rows = [
+            (
+                entrant.benchmark,
+                entrant.variant,
+                entrant.model,
+                value or "(none)",
+                *wording.texts(score, ks=ks),
+            )
+            for (entrant, value), score in found
+        ]
+        headings = ("benchmark", "variant", "model", key.removeprefix(COLUMN_PREFIX), *wording.HEADINGS)
+        output.table(headings, rows, right=set(wording.HEADINGS) - {"note"})
+    else:
+        output.say("No sample matches.")
 
 
 def print_scores(

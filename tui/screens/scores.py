@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from graders.model.status import Blame
 from graders.workspace.analysis import wording
-from graders.workspace.analysis.boards import WHOLE, Axis, Board, Heading, Pivot, board
+from graders.workspace.analysis.boards import WHOLE, Axis, Board, Heading, Pivot, board, column_axes
 from graders.workspace.analysis.comparison import side_text
 from graders.workspace.analysis.scores import scores
 from graders.workspace.running import control
@@ -53,7 +53,10 @@ class ScoresScreen(triage.FilteredPage):
         triage.FILTER,
         page.TREND,
         Binding(
-            "p", "pivot('rows')", "Pivot", tooltip="Rows by group, language, level, round, benchmark or model"
+            "p",
+            "pivot('rows')",
+            "Pivot",
+            tooltip="Rows by group, language, level, round, benchmark, model or your column",
         ),
         page.EXPORT,
         page.WATCHES,
@@ -63,7 +66,7 @@ class ScoresScreen(triage.FilteredPage):
             Binding(
                 "P",
                 "pivot('columns')",
-                tooltip="Columns by group, language, level, round, benchmark or model",
+                tooltip="Columns by any of those",
             ),
             Binding("enter", "samples", tooltip="List the samples behind this score"),
             Binding("tab", "sheet(1)", tooltip="Show the next benchmark or variant"),
@@ -165,7 +168,9 @@ class ScoresScreen(triage.FilteredPage):
         self.filter_bar.apply(self.selection.toggled(_WITHOUT_DEPENDENCIES))
 
     def action_pivot(self, name: str) -> None:
-        axes, start = list(Axis), list(Axis).index(getattr(self._pivot, name))
+        with self.app.database.read() as session:
+            axes = [*Axis, *column_axes(session)]
+        start = axes.index(current) if (current := getattr(self._pivot, name)) in axes else 0
         following = next(axis for axis in (*axes[start:], *axes) if axis not in self._pivot)
         self._pivot = replace(self._pivot, **{name: following})
         self._grid.move_to(0, 0)

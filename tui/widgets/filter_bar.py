@@ -10,6 +10,7 @@ from textual.message import Message
 from textual.timer import Timer
 from textual.widgets import Input, Label, Static
 
+from graders.model.imported_row import COLUMN_PREFIX
 from graders.workspace import selection
 from store.filter_keys import KEYS, FilterError
 from store.filters import Filter
@@ -52,7 +53,7 @@ class FilterBar(Vertical):
         with self.prevent(Input.Changed):
             self._line.set(f"{self.selection} ".lstrip())
         self._offers.display = True
-        self.on_filter_line_offered(FilterLine.Offered([f"{key}:" for key in KEYS]))
+        self.on_filter_line_offered(FilterLine.Offered([*(f"{key}:" for key in KEYS), COLUMN_PREFIX]))
         self.screen.set_focus(self._line)
 
     def on_filter_line_offered(self, event: FilterLine.Offered) -> None:

@@ -7,17 +7,21 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from graders.benchmarks import registry
+from graders.files.columns import is_known
+from graders.model.imported_row import COLUMN_PREFIX
 from graders.model.rounds import is_round
 from graders.model.score import Cell, Entrant, Score
-from graders.model.text import natural
+from graders.model.text import by_value, natural
 from graders.workspace.analysis.coverage import Coverage
 from graders.workspace.analysis.file_groups import file_cells
 from graders.workspace.analysis.wording import OVERALL
-from store import tallies
+from store import imported_rows, tallies
+from store.column_filters import is_column
 from store.database import Session
 from store.filters import CELL, Filter, where
 
 _SELF_REPAIR = "self_repair"
+_MOST_HEADINGS = 100
 
 
 class Axis(StrEnum):
@@ -31,10 +35,12 @@ class Axis(StrEnum):
 
 @dataclass(frozen=True)
 class Pivot:
-    rows: Axis = Axis.GROUP
-    columns: Axis = Axis.MODEL
+    """Each axis is an `Axis`, or the filter key of a table's own column."""
 
-    def __contains__(self, axis: Axis) -> bool:
+    rows: str = Axis.GROUP
+    columns: str = Axis.MODEL
+
+    def __contains__(self, axis: str) -> bool:
         return axis in (self.rows, self.columns)
 
 
@@ -93,6 +99,13 @@ class Board:
         return self.sheet.selection.without(*(term.key for term in own.terms if term.key)) & own
 
 
+def column_axes(session: Session) -> list[str]:
+    """Lists the tables' own columns that split samples into a few parts, the one with the fewest first."""
+    sizes = {name: len(values) for name, values in imported_rows.columns(session).items()}
+    fitting = (name for name, size in sizes.items() if 1 < size <= _MOST_HEADINGS and not is_known(name))
+    return [COLUMN_PREFIX + name for name in sorted(fitting, key=sizes.__getitem__)]
+
+
 def board(session: Session, selection: Filter, pivot: Pivot, title: str = "") -> Board | None:
     """Builds the board for the sheet with this title, or else for the first sheet.
 
@@ -113,11 +126,12 @@ def _scores(
 ) -> dict[tuple[Heading, Heading], Score]:
     """Counts the selected samples of these entrants into the score at each row and column."""
     finer = [str(axis) for axis in (Axis.LANGUAGE, Axis.LEVEL) if axis in pivot]
+    finer += filter(is_column, (pivot.rows, pivot.columns))
     names = (*CELL, *finer)
     counted = tallies.count_by(session, selection, *names, "status", "graded_by", "overridden")
     verdicts = _by_place(counted, len(names))
     files = file_cells(Cell(*place) for place in verdicts) if pivot == Pivot() else set()
-    with_overall = pivot.rows in (Axis.GROUP, Axis.LANGUAGE, Axis.LEVEL)
+    with_overall = pivot.rows in (Axis.GROUP, *finer)
     coverage = Coverage(session, entrants)
     scores: defaultdict[tuple[Heading, Heading], Score] = defaultdict(Score)
 
@@ -171,11 +185,11 @@ def _cell(facets: Mapping[str, str]) -> Cell:
     return Cell(*(facets[name] for name in CELL))
 
 
-def _facets(axis: Axis, pivot: Pivot) -> tuple[str, ...]:
+def _facets(axis: str, pivot: Pivot) -> tuple[str, ...]:
     """The facets by which an axis splits one entrant's samples."""
     if axis is Axis.GROUP:
         return ("group",) if Axis.LANGUAGE in pivot else ("group", "fixed_language")
-    return (str(axis),) if axis in (Axis.LANGUAGE, Axis.LEVEL) else ()
+    return (str(axis),) if axis in (Axis.LANGUAGE, Axis.LEVEL) or is_column(axis) else ()
 
 
 def name_of(entrant: Entrant) -> str:
@@ -202,7 +216,7 @@ def _sheets(entrants: Sequence[Entrant], pivot: Pivot) -> list[Sheet]:
     return [Sheet(title, members, by_model) for title, members in found.items()]
 
 
-def _heading(axis: Axis, pivot: Pivot, cell: Cell, facets: Mapping[str, str]) -> Heading:
+def _heading(axis: str, pivot: Pivot, cell: Cell, facets: Mapping[str, str]) -> Heading:
     variant = ("variant", cell.variant)
     match axis:
         case Axis.GROUP if cell.fixed_language and Axis.LANGUAGE not in pivot:
@@ -226,12 +240,13 @@ def _heading(axis: Axis, pivot: Pivot, cell: Cell, facets: Mapping[str, str]) ->
             return Heading(cell.model, (("model", cell.model),))
         case Axis.MODEL:
             return Heading(name_of(Entrant.of(cell)), (variant, ("model", cell.model)))
+    return Heading(facets[axis] or "(none)", ((axis, facets[axis]),))
 
 
 def _order(heading: Heading) -> tuple[object, ...]:
     terms = dict(heading.terms)
     owner = (natural(terms.get("model", "")), terms.get("benchmark", ""), _rank(terms.get("variant", "")))
-    return heading != WHOLE, *owner, natural(terms.get("level", heading.label))
+    return heading != WHOLE, *owner, *by_value(terms.get("level", heading.label))
 
 
 def _benchmark_rank(name: str) -> tuple[object, ...]:

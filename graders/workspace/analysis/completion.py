@@ -4,15 +4,17 @@ import re
 from dataclasses import dataclass
 
 from graders.model.finding import FindingKind
+from graders.model.imported_row import COLUMN_PREFIX
 from graders.model.kind import Kind
 from graders.model.status import Blame, Status
-from store import annotations, problems, tallies
+from store import annotations, imported_rows, problems, tallies
+from store.column_filters import is_column
 from store.database import Session
 from store.filter_keys import FACET_KEYS, KEYS, WAYS, Value
-from store.filters import Filter, key_of, where
+from store.filters import KEY, Filter, key_of, where
 
 _LAST_TERM = re.compile(
-    r'(?:^|\s)-?(?:(?P<key>[A-Za-z_]+):(?:(?:"[^"]*"|[^\s,"]*),)*)?(?P<start>"[^"]*|[^\s,":]*)\Z'
+    rf'(?:^|\s)-?(?:(?P<key>{KEY}):(?:(?:"[^"]*"|[^\s,"]*),)*)?(?P<start>"[^"]*|[^\s,":]*)\Z'
 )
 _YES_NO = ("yes", "no")
 _FIXED = {
@@ -23,7 +25,9 @@ _FIXED = {
     "published": ("passed", "failed"),
     "finding": tuple(FindingKind),
     "pass_rate": ("0", "0.1..0.9", "1"),
-    **dict.fromkeys(("paired", "flawed", "flaky", "disagree", "overridden", "uncounted"), _YES_NO),
+    **dict.fromkeys(
+        ("paired", "flawed", "flaky", "disagree", "overridden", "uncounted", "lookup", "cut_off"), _YES_NO
+    ),
 }
 
 
@@ -53,6 +57,9 @@ def complete(session: Session, text: str, *, names: bool = False) -> Completion:
         known = [*_values(session, "model"), *_values(session, "variant")] if names else []
         words = [str(Value.typed(name)) for name in known if name.lower().startswith(start)]
         words += [f"{key}:" for key in KEYS if key.startswith(start) and (start or not names)]
+        if (start or not names) and (COLUMN_PREFIX.startswith(start) or is_column(start)):
+            keys = (f"{COLUMN_PREFIX}{name}:" for name in imported_rows.columns(session))
+            words += [key for key in keys if key.startswith(start)]
     return Completion(text[: found.start("start")], words)
 
 
@@ -62,6 +69,9 @@ def _values(session: Session, key: str) -> list[str]:
         return list(_FIXED[key])
     if key in FACET_KEYS:
         return _commonest(session, Filter(), FACET_KEYS[key][0])
+    if is_column(key):
+        counts = imported_rows.columns(session).get(key.removeprefix(COLUMN_PREFIX))
+        return [value for value, _ in counts.most_common(1000)] if counts else []
     if key == "library":
         return _commonest(session, where("kind", Kind.MISSING_LIBRARY), "name")
     if key == "test":

@@ -1,10 +1,12 @@
 """Counting the database's samples into scores."""
 
 from graders.benchmarks import registry
+from graders.model.errors import UserError
 from graders.model.score import Entrant, Score, ScoreCount, Scores
+from graders.model.text import by_value
 from graders.workspace.analysis import try_rates
 from graders.workspace.analysis.coverage import Coverage
-from store import tallies
+from store import imported_rows, tallies
 from store.database import Session
 from store.filters import Filter, where
 
@@ -35,6 +37,17 @@ def scores(session: Session, selection: Filter) -> Scores:
     for benchmark in (each for each in present if each.counts_tries):
         try_rates.fill(session, selection, benchmark, found)
     return Scores(dict(sorted(found.cells.items())), dict(sorted(found.overall.items())))
+
+
+def by_column(session: Session, selection: Filter, key: str) -> dict[tuple[Entrant, str], Score]:
+    """Returns each entrant's score on the samples that have each value in a table's own column."""
+    found: dict[tuple[Entrant, str], Score] = {}
+    for value, count in tallies.for_scores_by(session, selection, key):
+        _count(found.setdefault((Entrant.of(count.cell), value), Score()), count)
+    if found and not any(value for _, value in found):
+        known = ", ".join(list(imported_rows.columns(session))[:30]) or "none"
+        raise UserError(f"No selected sample has a value in {key}. The columns are: {known}.")
+    return {place: found[place] for place in sorted(found, key=lambda place: (place[0], by_value(place[1])))}
 
 
 def selection_of(entrant: Entrant) -> Filter:
