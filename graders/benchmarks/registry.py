@@ -58,6 +58,7 @@ _OF_BUILDS: tuple[Benchmark, ...] = (Translation(), Function())
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,63}")
 _RESERVED = {
     *(f"the export {name}" for name in ("csv", "jsonl", "markdown", "html", "latex", "figure", "parquet")),
+    *(f"the export {name}" for name in ("rows", "sft", "dpo")),
     "the template repair",
     "the template edit",
     "the template infill",

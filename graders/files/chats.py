@@ -1,9 +1,13 @@
 """Chat messages, as OpenAI's API and ShareGPT write them."""
 
+from collections.abc import Mapping
 from typing import Any
+
+from graders.model.text import storable
 
 _MODEL = ("assistant", "gpt", "model", "ai", "bot")
 _USER = ("user", "human")
+_REASONING = ("reasoning_content", "reasoning", "thinking")
 
 
 def is_chat(value: Any) -> bool:
@@ -12,6 +16,38 @@ def is_chat(value: Any) -> bool:
 
 def is_answered(value: Any) -> bool:
     return is_chat(value) and _speaker(value[-1]) in _MODEL
+
+
+def answer_in(value: dict[str, Any]) -> str | None:
+    """The text of one message of the model's, or of an object of the Responses API. Otherwise None."""
+    if _is_response(value):
+        return storable(replies_in(value))
+    return storable(text_of(value)) if _speaker(value) in _MODEL else None
+
+
+def role_of(message: dict[str, Any]) -> str:
+    """The speaker by OpenAI's names."""
+    speaker = _speaker(message)
+    return "assistant" if speaker in _MODEL else "user" if speaker in _USER else speaker
+
+
+def reasoning_in(value: Mapping[str, Any]) -> str:
+    """The thinking that a message, a response or a row has apart from its answer."""
+    parts = value.get("output") if _is_response(value) else value.get("content")
+    thoughts = [value]
+    for part in parts if isinstance(parts, list) else ():
+        if isinstance(part, dict) and part.get("type") in ("reasoning", "thinking"):
+            inner = part.get("content") or part.get("summary")
+            pieces = [each for each in inner if isinstance(each, dict)] if isinstance(inner, list) else [part]
+            thoughts += ({"reasoning": piece.get("text"), **piece} for piece in pieces)
+    texts = (next((each[name] for name in _REASONING if each.get(name)), None) for each in thoughts)
+    return "\n\n".join(text for text in texts if isinstance(text, str))
+
+
+def up_to_last_question(chat: list[Any]) -> list[Any]:
+    """A chat without the model's turns at its end."""
+    ends = (number for number, message in enumerate(chat, 1) if _speaker(message) not in _MODEL)
+    return chat[: max(ends, default=0)]
 
 
 def replies_in(value: Any) -> Any:

@@ -3,10 +3,13 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from graders.model.text import printable
+
+_NEGATIVE = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
 
 
 def json_document(value: object, indent: int = 2) -> list[bytes]:
@@ -20,7 +23,7 @@ def json_lines(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
 def csv_lines(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
     for number, row in enumerate(rows):
         buffer = io.StringIO()
-        csv.writer(buffer).writerows([*([list(row)] if number == 0 else []), map(_cell, row.values())])
+        csv.writer(buffer).writerows([*([map(_cell, row)] if number == 0 else []), map(_cell, row.values())])
         yield buffer.getvalue().encode()
 
 
@@ -30,6 +33,6 @@ def _cell(value: object) -> object:
         value = [f"{key}={each}" for key, each in value.items()]
     if isinstance(value, list):
         value = " ".join(value)
-    if not isinstance(value, str):
+    if not isinstance(value, str) or _NEGATIVE.fullmatch(value):
         return value
     return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import islice
+from os.path import commonprefix
 
 _THINKING = re.compile(
     r"<(/?)(?:seed:)?think(?:ing)?>|\[(/?)THINK\]|◁(/?)think▷|<\|(?:begin|(end))_of_thought\|>"
@@ -12,6 +13,7 @@ _FINAL_CHANNEL = re.compile(r"<\|channel\|>final ?(?:<\|constrain\|>\w*+)?<\|mes
 _REASONING_CHANNEL = re.compile(r"\s*+(?:<\|start\|>assistant)?<\|channel\|>analysis")
 _BARE_CHANNELS = re.compile(r"analysis(?:(?![ \t]*+[=(.,:\[]).*?)assistantfinal", re.DOTALL)
 """The channels of a server that leaves special tokens out."""
+_CHANNEL_MARK = re.compile(r"<\|(?:start|channel|constrain)\|>\w*+ ?|<\|(?:message|end)\|>")
 _END_OF_TEXT = re.compile(
     r"<\|(?:endoftext|end_of_text|im_end|eot_id|eom_id|end|EOT|return|end_of_turn|file_sep|fim_pad"
     r"|end_of_solution)\|>|<｜end▁of▁sentence｜>|<end_of_turn>|(?:</s>|<eos>)(?=\s{0,99}+(?:\Z|</?s>|<eos>|<pad>))"
@@ -23,6 +25,19 @@ _MOST_TOKENS = 50
 
 def answer_of(reply: str) -> str:
     return _up_to_end(_without_reasoning(reply))
+
+
+def reasoning_of(reply: str) -> str:
+    """The model's reasoning in a reply, without the tags around it."""
+    answer = _without_reasoning(reply)
+    if len(answer) == len(reply):
+        return ""
+    # Prose may stand before the thinking, and is then part of the answer.
+    before = len(commonprefix([reply, answer])) if not reply.endswith(answer) else 0  # noqa: RUF071
+    thinking = reply[before : len(reply) - len(answer) + before]
+    if _BARE_CHANNELS.match(reply):
+        return thinking.removeprefix("analysis").removesuffix("assistantfinal").strip()
+    return _CHANNEL_MARK.sub("", _THINKING.sub("", thinking)).strip()
 
 
 def dropped(reply: str) -> str:

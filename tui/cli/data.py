@@ -162,18 +162,35 @@ def import_(context: Context, /, paths: tuple[Path, ...], join: bool, preview: b
     type=click.Path(readable=False, allow_dash=True),
     help="The file, - for stdout or, for a kind that writes several, the folder.",
 )
+@click.option(
+    "--best",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="For sft and dpo: take up to N replies or pairs for each problem. By default 1.",
+)
+@click.option(
+    "--reasoning/--no-reasoning",
+    default=None,
+    help="For sft and dpo: keep the model's reasoning in <think> tags, as by default, or leave it out.",
+)
 @where_option
 @scorer_option
 @click.pass_obj
-def export(context: Context, kind: str, out: str, selection: "Filter") -> None:
+def export(
+    context: Context, kind: str, out: str, best: int | None, reasoning: bool | None, selection: "Filter"
+) -> None:
     """Write results to a file or folder."""
     from graders.workspace.exporting import exports
+    from graders.workspace.exporting.selected import TRAINING, TrainingOptions
     from tui.cli import output
 
+    if kind not in TRAINING and (best or reasoning is not None):
+        raise click.UsageError("--best and --reasoning go with sft and dpo.")
+    options = TrainingOptions(best or 1, with_reasoning=reasoning is not False)
     if out == "-":
-        output.say(exports.export_to_stdout(context.database, kind, selection, sys.stdout.buffer))
+        output.say(exports.export_to_stdout(context.database, kind, selection, sys.stdout.buffer, options))
     else:
-        output.say(exports.export(context.database, kind, selection, Path(out)))
+        output.say(exports.export(context.database, kind, selection, Path(out), options))
 
 
 @click.command("compile-test")

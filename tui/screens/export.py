@@ -6,18 +6,21 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Input, OptionList
+from textual.widgets import Checkbox, Input, OptionList
 
 from graders.workspace import selection
 from graders.workspace.exporting.available import available
 from graders.workspace.exporting.exports import Offer, export
+from graders.workspace.exporting.selected import TRAINING, TrainingOptions
 from store.filter_keys import FilterError
 from store.filters import Filter
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.widgets.filter_line import FilterLine
-from tui.widgets.inputs import PathLine, field
+from tui.widgets.inputs import Line, PathLine, field, number_in
 from tui.widgets.loader import Loader
+
+_REASONING = "Keep the reasoning: {}"
 
 
 class ExportDialog(Dialog):
@@ -33,12 +36,18 @@ class ExportDialog(Dialog):
         self._kinds = OptionList(id="kinds", compact=True)
         self._kinds.can_focus = False
         self._path, self._filter = PathLine(), FilterLine(str(current), "everything")
+        self._best = Line(placeholder="1 for each problem")
+        self._reasoning = Checkbox(_REASONING.format("yes"), value=True, compact=True)
+        self._for_training = (field("Best", self._best), self._reasoning)
         self._loader = Loader(self, holds_keys=True)
 
     def body(self) -> ComposeResult:
         yield self._kinds
         yield field("To", self._path)
         yield field("Filter", self._filter)
+        for widget in self._for_training:
+            widget.display = False
+            yield widget
 
     def on_mount(self) -> None:
         self._look_up()
@@ -48,6 +57,9 @@ class ExportDialog(Dialog):
             self._loader.holds_keys = not self._filter.has_focus  # typing must not wait
             self._look_up()
 
+    def on_checkbox_changed(self) -> None:
+        self._reasoning.label = _REASONING.format("yes" if self._reasoning.value else "no")
+
     def action_choose(self, step: int) -> None:
         if self._offers:
             self._kinds.highlighted = ((self._kinds.highlighted or 0) + step) % len(self._offers)
@@ -56,6 +68,8 @@ class ExportDialog(Dialog):
     def on_option_list_option_highlighted(self) -> None:
         if self._offers:
             self._kind = list(self._offers)[self._kinds.highlighted or 0]
+            for widget in self._for_training:
+                widget.display = self._kind in TRAINING
             before, self._suggested = self._suggested, self._offers[self._kind].export.default_path
             if self._path.path.name == before != self._suggested:
                 self._path.choose(self._suggested)
@@ -68,7 +82,11 @@ class ExportDialog(Dialog):
             self.show_error("Name a file to write.")
         elif self.may_write(path):
             database, text = self.app.scored, self._filter.value
-            self.attempt(lambda: export(database, self._kind, selection.parse(text), path))
+            self.attempt(lambda: export(database, self._kind, selection.parse(text), path, self._options()))
+
+    def _options(self) -> TrainingOptions:
+        best = number_in(self._best, "Best", 1, 10**6) if self._kind in TRAINING else None
+        return TrainingOptions(int(best or 1), self._reasoning.value)
 
     def _look_up(self) -> None:
         with suppress(FilterError):  # it may be half typed, and Enter explains it

@@ -14,14 +14,15 @@ from graders.model.problem import RIVAL_MARK, Problem
 from graders.model.text import counted
 from graders.workspace.analysis.causes import Grouping, causes
 from graders.workspace.analysis.scores import scores
-from graders.workspace.exporting import figure, latex, parquet, portable, report, rows
+from graders.workspace.exporting import figure, latex, own_rows, parquet, portable, report, rows, training
 from graders.workspace.exporting.page.writing import page
-from graders.workspace.exporting.selected import Selected
+from graders.workspace.exporting.selected import Selected, TrainingOptions
 from store import cases, problems, queries, tallies
 from store.database import Database, Session
 from store.filters import Filter, where
 
 _BINARY = (".parquet", ".zip")
+_USUAL = TrainingOptions()
 
 
 class Offer(NamedTuple):
@@ -44,25 +45,29 @@ def offers() -> dict[str, Offer]:
     return {offer.export.name: offer for offer in (*own, *map(Offer, _FOR_ALL))}
 
 
-def export(database: Database, name: str, selection: Filter, path: Path) -> str:
+def export(
+    database: Database, name: str, selection: Filter, path: Path, options: TrainingOptions = _USUAL
+) -> str:
     """Writes an export, and returns a few words on what was written."""
     offer = offers()[name]
     require_other_than(database.files, path)
     with database.read() as session:
-        source = _selected(session, offer, selection, path)
+        source = _selected(session, offer, selection, path, options)
         written = write_files(offer.export.files(source))
     files = "" if written == [path] else f" ({counted(len(written), 'file')})"
     return _summary(f"{path}{files}", source)
 
 
-def export_to_stdout(database: Database, name: str, selection: Filter, stdout: BinaryIO) -> str:
+def export_to_stdout(
+    database: Database, name: str, selection: Filter, stdout: BinaryIO, options: TrainingOptions = _USUAL
+) -> str:
     """Like `export`, for an export that is a single file."""
     offer = offers()[name]
     path = Path(offer.export.default_path)
     if path.suffix in _BINARY and stdout.isatty():
         raise UserError(f"The export {name} is not text. Redirect stdout, or name a file with --out.")
     with database.read() as session:
-        source = _selected(session, offer, selection, path)
+        source = _selected(session, offer, selection, path, options)
         for target, content in offer.export.files(source):
             if target != path:
                 raise UserError(f"The export {name} is several files. Name a folder with --out.")
@@ -84,7 +89,9 @@ def _problems(session: Session, benchmark: str, selection: Filter) -> list[Probl
     return [each for each in every if used.get((each.group, each.language), each.dataset) == each.dataset]
 
 
-def _selected(session: Session, offer: Offer, selection: Filter, path: Path) -> Selected:
+def _selected(
+    session: Session, offer: Offer, selection: Filter, path: Path, options: TrainingOptions
+) -> Selected:
     selection &= offer.holds
     current = scores(session, selection)
     if not current.cells:
@@ -102,10 +109,13 @@ def _selected(session: Session, offer: Offer, selection: Filter, path: Path) -> 
         toolchains=partial(queries.toolchains, session, selection),
         session=session,
         filter=selection,
+        options=options,
     )
 
 
-def _summary(place: str, source: ExportSource) -> str:
+def _summary(place: str, source: Selected) -> str:
+    if source.written:
+        return " ".join([f"Wrote {place}: {', '.join(source.written)}.", *source.notes])
     totals = source.scores.overall.values()
     counts = {
         "ungraded": sum(score.ungraded for score in totals),
@@ -144,4 +154,9 @@ _FOR_ALL = (
     Export("latex", "Tables of groups by models, for a paper", "scores.tex", _one_file(latex.tables)),
     Export("figure", "Trends and scores as .svg, .png or .pdf", "scores.svg", _one_file(figure.picture)),
     Export("parquet", "A typed row per sample, for a notebook", "results.parquet", _one_file(parquet.table)),
+    Export(
+        "rows", "Your rows with verdicts: .jsonl, .parquet, .csv", "rows.jsonl", _one_file(own_rows.content)
+    ),
+    Export("sft", "The best passes, for TRL: .jsonl or .parquet", "sft.jsonl", _one_file(training.sft)),
+    Export("dpo", "Pairs of a pass and a failure, likewise", "dpo.jsonl", _one_file(training.dpo)),
 )

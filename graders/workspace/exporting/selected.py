@@ -1,10 +1,20 @@
 """What the exports for every benchmark are made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from graders.benchmarks.exports import ExportSource
 from store.database import Session
 from store.filters import Filter
+
+TRAINING = ("sft", "dpo")
+"""The exports that take `TrainingOptions`."""
+
+
+@dataclass(frozen=True)
+class TrainingOptions:
+    best: int = 1
+    """The most conversations or pairs that one problem gives."""
+    with_reasoning: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,3 +23,6 @@ class Selected(ExportSource):
 
     session: Session
     filter: Filter
+    options: TrainingOptions = TrainingOptions()
+    written: list[str] = field(default_factory=list)
+    """An export that does not hold every sample adds here what it does hold, such as "12 pairs"."""

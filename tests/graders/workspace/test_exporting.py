@@ -14,7 +14,7 @@ from tests.support import GOOD, take, write_replies, write_set
 
 def test_the_command_offers_every_export(cli):
     shown = "".join(cli("export", "--help").stdout.split())
-    assert "|".join(offers()) in shown and len(offers()) == 15
+    assert "|".join(offers()) in shown and len(offers()) == 18
 
 
 def test_variants_are_never_pooled(database, tmp_path):

@@ -1,0 +1,114 @@
+"""A sample as a conversation: what the model was told, what it thought, and what it answered."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from graders.files import chats, dialects, documents, literals
+from graders.files.imported_rows import unpacked
+from graders.model.text import storable
+from graders.replies.answer import answer_of, reasoning_of
+from store.ordered_cases import CaseWithRows
+
+Message = dict[str, Any]
+
+_SYSTEM_COLUMNS = ("system", "system_prompt", "system_message")
+_OF_TOOLS = ("tool_calls", "tool_call_id", "name")
+_DEEPEST = 3
+
+
+class Conversation(NamedTuple):
+    prompt: list[Message]
+    """The turns before the reply. There are none if the question is not known."""
+    reasoning: str
+    answer: str
+
+    def reply(self, *, with_reasoning: bool) -> Message:
+        return _turn("assistant", self.answer, self.reasoning if with_reasoning else "")
+
+
+def conversation_of(
+    sample: CaseWithRows, fetch: Callable[[str], str], *, with_reasoning: bool
+) -> Conversation:
+    """What was really sent to the model goes first, then its row's chat, then its problem's."""
+    case, reply_row, problem_row = sample
+    reply, made = case.reply, case.reply.provenance
+    own = (
+        _fields(unpacked(reply_row, fetch, prompt=reply.prompt, reply=reply.text).columns)
+        if reply_row
+        else {}
+    )
+    turns, apart = _in_row(own, reply.prompt, reply.text)
+    if not apart and reply_row and reply_row.rollouts is None:
+        apart = chats.reasoning_in(own)
+    reasoning = (made.reasoning if made else "") or storable(apart) or reasoning_of(reply.text)
+    system = _system_in(own)
+    if made and made.prompt:
+        system, turns = made.system, [{"role": "user", "content": made.prompt}]
+    elif not turns and problem_row and case.problem and case.prompt == case.problem.prompt:
+        shared = _fields(unpacked(problem_row, fetch, prompt=case.problem.prompt).columns)
+        system, (turns, _) = system or _system_in(shared), _in_row(shared, case.problem.prompt, None)
+    if not turns and case.prompt.strip():
+        turns = [{"role": "user", "content": case.prompt}]
+    prompt = [_message(turn, with_reasoning=with_reasoning) for turn in turns]
+    if system and prompt and prompt[0]["role"] != "system":
+        prompt.insert(0, _turn("system", system))
+    answer = answer_of(reply.text)
+    # Indentation stays, since a reply may go on with the prompt's code.
+    return Conversation(prompt, reasoning, answer if answer == reply.text else answer.lstrip("\r\n"))
+
+
+def _fields(written: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Returns a row as the import has seen it, with the columns of a trainer's rows in their usual places."""
+    fields = documents.normalised(written)
+    return {**fields, **next(dialects.usual_rows(fields))}
+
+
+def _system_in(fields: Mapping[str, Any]) -> str:
+    return next((text for name in _SYSTEM_COLUMNS if isinstance(text := fields.get(name), str)), "")
+
+
+def _in_row(fields: Mapping[str, Any], question: str, reply: str | None) -> tuple[list[Message], str]:
+    """Returns the turns of a row's chat that come before a reply, and the reasoning that it has apart.
+
+    The chat is the one that ends with the reply, or else the one in which the user has asked the question.
+    """
+    before: list[Message] = []
+    asking: list[Message] = []
+    reasoning = ""
+    for value in _values_in(fields, _DEEPEST):
+        if isinstance(value, dict):
+            if not reasoning and reply is not None and chats.answer_in(value) == reply:
+                reasoning = chats.reasoning_in(value)
+        elif chats.is_chat(value) and (turns := chats.up_to_last_question(value)):
+            if chats.is_answered(value) and chats.answer_in(value[-1]) == reply:
+                before = before or value[:-1]
+            elif question and storable(chats.question_in(value)) == question:
+                asking = asking or turns
+    if (
+        before and chats.role_of(before[0]) == "assistant"
+    ):  # a completion in several turns, apart from its prompt
+        before = [*(asking or [{"role": "user", "content": question}]), *before]
+    return before or asking, reasoning
+
+
+def _values_in(value: Any, depth: int) -> Iterator[Any]:
+    """Yields the lists and objects in a row, also those that a cell spells as text."""
+    if isinstance(value, str) and ("role" in value[:200] or "from" in value[:200]):
+        value = literals.parsed(value)
+    if isinstance(value, dict | list):
+        yield value
+        for item in (value.values() if isinstance(value, dict) else value) if depth else ():
+            yield from _values_in(item, depth - 1)
+
+
+def _message(turn: Message, *, with_reasoning: bool) -> Message:
+    role, text = chats.role_of(turn), chats.text_of(turn)
+    reasoning = chats.reasoning_in(turn) if with_reasoning and role == "assistant" else ""
+    if role == "assistant" and not with_reasoning and reasoning_of(text):
+        text = answer_of(text).lstrip("\r\n")
+    return _turn(role, text, reasoning) | {name: turn[name] for name in _OF_TOOLS if turn.get(name)}
+
+
+def _turn(role: str, text: str, reasoning: str = "") -> Message:
+    thought = f"<think>\n{reasoning.strip()}\n</think>\n\n" if reasoning.strip() else ""
+    return {"role": role, "content": storable(thought + text)}

@@ -1,0 +1,44 @@
+"""What is left of code without its layout and comments."""
+
+import ast
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from textwrap import indent
+
+from graders.languages.profiles import parse
+from graders.languages.python import python_source
+
+_TOKEN = re.compile(r"\w++|\+\+|--|\S")
+
+
+def essence(code: str, language: str) -> bytes:
+    """Returns a digest that two programs share if they differ only in layout, comments and docstrings."""
+    text = (language == "python" and _python_tree(code)) or "\0".join(_tokens(code, language))
+    return hashlib.sha256(text.encode(errors="replace")).digest()
+
+
+def _python_tree(code: str) -> str:
+    """Python's indentation has a meaning, and its docstrings have none. A bare body is read as one."""
+    tree = python_source.parsed(code) or python_source.parsed(f"def _():\n{indent(code, ' ')}")
+    for node in ast.walk(tree) if tree else ():
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = (each for each in body if not _is_bare_constant(each))
+    with suppress(RecursionError, ValueError):
+        return ast.dump(tree) if tree else ""
+    return ""
+
+
+def _is_bare_constant(statement: ast.AST) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def _tokens(code: str, language: str) -> Iterator[str]:
+    """White space inside a literal counts."""
+    source, position = parse(code, language), 0
+    for literal in source.literals:
+        yield from _TOKEN.findall(source.masked, position, literal.start)
+        yield source.text(literal)
+        position = literal.end
+    yield from _TOKEN.findall(source.masked, position)

@@ -1,0 +1,130 @@
+"""The export `rows`: the imported rows, with their verdicts after their own columns."""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import Any
+
+from graders.files.atomic import Content
+from graders.files.formats import csv_lines, json_lines
+from graders.files.imported_rows import Unpacked, unpacked
+from graders.model.finish import Finish
+from graders.model.sample import Case
+from graders.model.status import UNDECIDED, Status
+from graders.model.text import counted
+from graders.workspace.exporting.selected import Selected
+from store import ordered_cases
+from store.ordered_cases import CaseWithRows
+
+_PREFIX = "codeeval_"
+"""Goes before the name of a column of ours that the rows have already."""
+_ADDED: Mapping[str, Callable[[Case], object]] = {
+    "status": lambda case: str(case.sample.status),
+    "passed": lambda case: None if case.sample.status in UNDECIDED else case.sample.status == Status.PASSED,
+    "cause": lambda case: case.sample.cause,
+    "blame": lambda case: str(case.sample.blame),
+    "tests_passed": lambda case: case.sample.tests_passed if case.sample.tests_total else None,
+    "tests_total": lambda case: case.sample.tests_total or None,
+    "graded_by": lambda case: str(case.sample.graded_by),
+    "lookup": lambda case: case.sample.lookup,
+    "cut_off": lambda case: case.reply.finish is Finish.CUT_OFF,
+    "flaw": lambda case: case.flaw,
+    "model": lambda case: case.sample.model,
+    "sample": lambda case: case.sample.id,
+}
+_REPLY = "reply"
+
+
+def content(source: Selected) -> Content:
+    """Writes JSON Lines, unless the path ends with .parquet or .csv."""
+    own, without_rows = _own_columns(source)
+    names = _free_names([*([_REPLY] if without_rows else []), *_ADDED], own)
+    if without_rows:
+        source.notes.append(
+            f"No imported row is stored for {counted(without_rows, 'sample')}, whose reply is in"
+            f" `{names[_REPLY]}`. If a file was imported by an older release, import it again."
+        )
+    if renamed := [name for usual, name in names.items() if name != usual]:
+        source.notes.append(f"The rows keep their own columns, so ours are named {', '.join(renamed)}.")
+    rows = _rows(source, names)
+    match source.path.suffix.lower():
+        case ".parquet":
+            return _parquet(source, rows, [*own, *names.values()])
+        case ".csv":
+            return csv_lines(
+                {name: _cell(row.get(name)) for name in (*own, *names.values())} for row, _ in rows
+            )
+    return json_lines(row for row, _ in rows)
+
+
+def _own_columns(source: Selected) -> tuple[list[str], int]:
+    """Lists the rows' columns, and counts the samples that have no row."""
+    names, without_rows = dict[str, object](), 0
+    for case, reply_row, problem_row in ordered_cases.as_imported(source.session, source.filter):
+        row = reply_row or problem_row
+        names |= dict.fromkeys(json.loads(row.cells) if row else _question(case))
+        without_rows += reply_row is None
+    return list(names), without_rows
+
+
+def _free_names(wanted: Iterable[str], taken: Collection[str]) -> dict[str, str]:
+    """Spreadsheets and the import do not tell upper from lower case."""
+    lowered, names = {name.strip().lower() for name in taken}, {}
+    for usual in wanted:
+        names[usual] = usual
+        while names[usual] in lowered:
+            names[usual] = _PREFIX + names[usual]
+    return names
+
+
+def _question(case: Case) -> dict[str, Any]:
+    return {"id": case.sample.key, "prompt": case.prompt}
+
+
+def _rows(source: Selected, names: Mapping[str, str]) -> Iterator[Unpacked]:
+    fetch = lru_cache(maxsize=4)(source.session.database.text)
+    for _, group in groupby(ordered_cases.as_imported(source.session, source.filter), _place):
+        samples = list(group)
+        case, reply_row, problem_row = samples[0]
+        if reply_row:
+            row = unpacked(reply_row, fetch, prompt=case.reply.prompt, reply=case.reply.text)
+        elif problem_row and case.problem:
+            row = unpacked(problem_row, fetch, prompt=case.problem.prompt)
+        else:
+            row = Unpacked(_question(case), "")
+        if reply_row is None:
+            row.columns[names[_REPLY]] = case.reply.text
+        row.columns.update((names[name], _added(value_of, samples)) for name, value_of in _ADDED.items())
+        yield row
+
+
+def _place(sample: CaseWithRows) -> object:
+    """Returns what the samples of one row share."""
+    own, row = sample.case.sample, sample.reply_row
+    return (own.source_id, own.position, own.group) if row and row.rollouts else own.id
+
+
+def _added(value_of: Callable[[Case], object], samples: Sequence[CaseWithRows]) -> object:
+    """A row with a list of replies gets a list, with null for each reply that is not selected."""
+    case, row, _ = samples[0]
+    if row is None or row.rollouts is None:
+        return value_of(case)
+    values = {each.reply_row.rollout: value_of(each.case) for each in samples if each.reply_row}
+    return [values.get(number) for number in range(row.rollouts)]
+
+
+def _parquet(source: Selected, rows: Iterable[Unpacked], order: Sequence[str]) -> Content:
+    from graders.files import arrow  # imported here, since pyarrow would slow every start
+    from graders.workspace.exporting import any_parquet
+
+    @cache
+    def types_in(digest: str) -> dict[str, Any]:
+        schema = arrow.schema_of(source.session.database.text(digest)) if digest else ()
+        return {field.name: field.type for field in schema}
+
+    return any_parquet.content(((row, types_in(schema)) for row, schema in rows), order)
+
+
+def _cell(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
