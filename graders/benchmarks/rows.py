@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from graders.benchmarks.samples import Samples
 from graders.files import nested
 from graders.files.columns import FURTHER_TESTS
 from graders.files.entries import Entry, entries
+from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 from graders.files.names import model_of
 from graders.files.spool import Spool
@@ -103,17 +105,15 @@ class RowBenchmark(Benchmark):
         return Fit.SURE if is_ours else None
 
     def has_ids(self, file: InputFile) -> bool:
-        pattern = self.declared.ids
-        return bool(pattern) and any(
-            re.fullmatch(pattern, key) for key in samples.ids(file, self.id_column(file))
-        )
+        pattern, keys = self.declared.ids, chain(results_in(file), samples.ids(file, self.id_column(file)))
+        return bool(pattern) and any(re.fullmatch(pattern, key) for key in keys)
 
     def id_column(self, file: InputFile) -> str:
         usual = self.columns.id or ""
         return next(filter(file.has, (usual, *self.declared.other_ids)), usual)
 
     def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
-        return samples.reply_column(file, options)
+        return "solution" if results_in(file) else samples.reply_column(file, options)
 
     def read_problems(self, file: InputFile) -> ProblemFile:
         rows = self.rows(file, file.stream())
@@ -162,7 +162,13 @@ class RowBenchmark(Benchmark):
 
     def reply_rows(self, file: InputFile) -> Iterable[Any]:
         """The replies as rows, also where the publisher's harness lays them out otherwise."""
-        return file.stream()
+        if not (by_id := results_in(file)):
+            return file.stream()
+        if not all(isinstance(rows, list) for rows in by_id.values()):
+            raise BadFileError(
+                "its results are no lists, as EvalPlus 0.1 wrote them. Import the samples instead"
+            )
+        return chain.from_iterable(by_id.values())
 
     def add_problem(self, found: Samples, row: Row, group: str) -> None:
         found.add_problem(row, self.problem(row, group))
@@ -215,6 +221,11 @@ class RowBenchmark(Benchmark):
 
     def level_name(self, group: str, level: str) -> str | None:
         return level or None
+
+
+def results_in(file: InputFile) -> dict[str, Any]:
+    """The results by id, if the file is those of EvalPlus or of BigCodeBench, which has its layout."""
+    return by_id if isinstance(by_id := file.document.get("eval"), dict) else {}
 
 
 def tests_of(asked: Problem | Reply | None) -> str:

@@ -30,6 +30,7 @@ COLUMNS = (
 )
 """Where a row's replies are looked for, in this order."""
 _NO_FACETS = (*COLUMNS, *ROLES["prompt"], *ROLES["tests"])
+_STATUSES = ("base_status", "plus_status", "status")
 _VERDICTS = ("passed", "is_correct", "correct")
 _WORDS = dict.fromkeys(("true", "1", "1.0"), True) | dict.fromkeys(("false", "0", "0.0"), False)
 
@@ -89,8 +90,9 @@ def is_in_python(file: InputFile) -> bool:
 
 def published(entry: Entry) -> Any:
     """The verdict that a row states: true, false or None, or a list with one for each reply."""
-    if entry.text("status") in ("pass", "fail", "timeout"):
-        return entry.text("status") == "pass"
+    statuses = [entry.fields[name] for name in _STATUSES if entry.fields.get(name)]
+    if statuses and all(status in ("pass", "fail", "timeout") for status in statuses):
+        return all(status == "pass" for status in statuses)
     stated = next((value for name in _VERDICTS if (value := entry.data(name)) not in (None, "")), None)
     return list(map(_truth, stated)) if isinstance(stated, list) else _truth(stated)
 

@@ -1,7 +1,7 @@
 """BigCodeBench: Python functions that use libraries, with `unittest` classes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,14 +9,9 @@ from graders.benchmarks import samples
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.bigcodebench.library_set import LIBRARY_SET
 from graders.benchmarks.programs import ProgramBenchmark, python_libraries
-from graders.benchmarks.reading import (
-    ImportContext,
-    ImportOptions,
-    Remark,
-)
-from graders.benchmarks.rows import Placing, Row, tests_of
-from graders.files.entries import entries
-from graders.files.errors import BadFileError
+from graders.benchmarks.reading import ImportContext, Remark
+from graders.benchmarks.rows import Placing, Row, results_in, tests_of
+from graders.benchmarks.samples import Samples
 from graders.files.inputs import InputFile
 from graders.files.names import is_descriptive
 from graders.model.details import Details
@@ -41,27 +36,15 @@ class Task(Details):
 class BigCodeBench(ProgramBenchmark):
     library_set = LIBRARY_SET
 
-    def has_ids(self, file: InputFile) -> bool:
-        is_ours = any(re.fullmatch(self.declared.ids, key) for key in _results(file))
-        return is_ours or super().has_ids(file)
-
     def has_rows(self, file: InputFile) -> bool:
         """A dataset in its format may have any ids."""
         return file.has(*self.declared.known_by) and (self.has_ids(file) or not samples.reply_column(file))
 
-    def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
-        return "solution" if _results(file) else super().reply_column(file, options)
-
-    def reply_rows(self, file: InputFile) -> Iterator[Any]:
-        yield from () if _results(file) else file.stream()
-        for key, own in _results(file).items():
-            if not isinstance(own, list):
-                raise BadFileError(f"the results of {key} must be a list")
-            for entry in entries(own):
-                texts = entry.replies("solution")
-                yield entry.fields | {
-                    "solution": [_CALIBRATION.sub("", t[:20_000]) + t[20_000:] for t in texts]
-                }
+    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
+        texts = row.replies(column)
+        if results_in(row.file):
+            texts = [_CALIBRATION.sub("", text[:20_000]) + text[20_000:] for text in texts]
+        found.add(row, texts, samples.published(row), **place)
 
     def groups(self, row: Row) -> Sequence[str]:
         return [f"hard-{split}" for split in _SPLITS] if row.file.has("q_idx") else _SPLITS
@@ -104,8 +87,3 @@ class BigCodeBench(ProgramBenchmark):
 
     def wrong(self, problem: Problem) -> str:
         return as_body(Task.of(problem.details).start, "return object()")
-
-
-def _results(file: InputFile) -> dict[str, Any]:
-    """The harness's results by id, if the file is those."""
-    return by_id if isinstance(by_id := file.document.get("eval"), dict) else {}

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,6 @@ from graders.benchmarks.rows import Placing, Row, RowBenchmark, tests_of
 from graders.benchmarks.samples import Samples
 from graders.files.columns import FURTHER_TESTS
 from graders.files.entries import Entry, entries
-from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 from graders.languages import names
 from graders.model.details import Details
@@ -59,10 +58,12 @@ class HumanEvalReader(RowBenchmark):
         return not any(map(names.of_label, set(map(_group, samples.ids(file)))))
 
     def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
-        claim = super().recognise(file, options)
+        claim, is_meant = super().recognise(file, options), _is_meant(file, options)
+        if claim and self.has_rows(file) and not (is_meant or file.has(*_MBPP_WITH_TEST)):
+            claim = claim._replace(fit=Fit.POSSIBLE)
         if claim is None or claim.holds_problems:
             return claim
-        is_python = not file.has("language") or (_is_meant(file, options) and samples.is_in_python(file))
+        is_python = not file.has("language") or (is_meant and samples.is_in_python(file))
         is_table = options.columns.keys() - {"reply"} or file.count("tests", "suffix") or not is_python
         return None if is_table else claim
 
@@ -77,19 +78,14 @@ class HumanEvalReader(RowBenchmark):
         is_usual = column in _USUAL and file.has("task_id", column)
         return Fit.FALLBACK if is_usual and not (file.is_spreadsheet or self._has_columns(file)) else None
 
-    def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
-        return "solution" if _are_results(file) else super().reply_column(file, options)
-
     def read_problems(self, file: InputFile) -> ProblemFile:
-        found, problems = super().read_problems(file), dict[str, Problem]()
+        found = super().read_problems(file)
         digest = {"file_md5": hashlib.md5(file.data, usedforsecurity=False).hexdigest()}
-        for position, problem in enumerate(found.records):
-            if problem.key in problems:
-                raise Entry(position, {}).error(f"the id {problem.key} is used twice")
-            problems[problem.key] = (
-                problem if tests_of(problem) else replace(problem, details={**problem.details, **digest})
-            )
-        return replace(found, records=list(problems.values()))
+        problems = [
+            problem if tests_of(problem) else replace(problem, details={**problem.details, **digest})
+            for problem in found.records
+        ]
+        return replace(found, records=problems)
 
     def key(self, row: Row) -> str:
         key = super().key(row)
@@ -120,15 +116,12 @@ class HumanEvalReader(RowBenchmark):
             _require_imported_tests(file, context)
         return Placing(model=model)
 
-    def reply_rows(self, file: InputFile) -> Iterable[Any]:
-        return _results(file) if _are_results(file) else file.stream()
-
     def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
         is_whole = column == "solution" and row.fields.get("solution") is not None
         if column == "solution" and not is_whole and row.file.has("completion"):
             column = "completion"
         details = Form(whole=True).stored() if is_whole else {}
-        found.add(row, row.replies(column), _published(row), details=details, **place)
+        found.add(row, row.replies(column), samples.published(row), details=details, **place)
 
 
 def _group(task_id: str) -> str:
@@ -144,6 +137,7 @@ def _is_of_mbpp(row: Row) -> bool:
 
 
 def _are_results(file: InputFile) -> bool:
+    """BigCodeBench's have no `hash`."""
     return {"date", "hash", "eval"} <= file.document.keys()
 
 
@@ -196,22 +190,3 @@ def _require_imported_tests(file: InputFile, context: ImportContext) -> None:
                 "its `test` is not that of an imported problem. --benchmark custom grades by that column,"
                 " and --benchmark human-eval by the dataset's tests"
             )
-
-
-def _results(file: InputFile) -> Iterator[Any]:
-    for entry in entries(file.records):
-        by_id = entry.require("eval")
-        if not (isinstance(by_id, dict) and all(isinstance(each, list) for each in by_id.values())):
-            raise BadFileError("its results are in the format of EvalPlus 0.1. Import the samples instead")
-        for own in by_id.values():
-            yield from own
-
-
-def _published(entry: Entry) -> Any:
-    """The verdict of EvalPlus, on both parts of the tests if it ran both, or else that of human-eval."""
-    statuses = [
-        entry.fields[name] for name in ("base_status", "plus_status", "status") if entry.fields.get(name)
-    ]
-    if statuses and all(each in ("pass", "fail", "timeout") for each in statuses):
-        return all(each == "pass" for each in statuses)
-    return samples.published(entry)

@@ -24,6 +24,12 @@ def test_a_file_with_two_benchmarks_marks_is_put_to_the_user(database, tmp_path)
     assert "bigcodebench or humanevalpack" in take(database, path).errors[str(path)]
 
 
+def test_rows_keep_their_benchmark_when_a_prompt_gives_them_human_evals_columns(database, tmp_path):
+    row = BIGCODEBENCH | {"prompt": "Triple n.", "completion": BODY}
+    (taken,) = take(database, write_lines(tmp_path / "wren.jsonl", [row])).taken[-1:]
+    assert taken.benchmark == "bigcodebench"
+
+
 def test_mceval_is_a_table(database, tmp_path):
     row = HUMAN_EVAL | {"task_id": "Python/1", "signature": "def triple(n):", "completion": BODY}
     assert [each.benchmark for each in take(database, write_lines(tmp_path / "a.jsonl", [row])).taken] == [
