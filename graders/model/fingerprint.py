@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, NamedTuple
 
-LIMIT, WORDING = "max_tokens", "wording"
+LIMIT, WORDING, JUDGE = "max_tokens", "wording", "judge"
 
 _OF_A_TEMPLATE = ("template", "prompt", "stop")
 
@@ -83,10 +83,12 @@ class Fingerprint:
 
     @property
     def mixed(self) -> list[str]:
-        """Describes each setting of the requests that has several values, as after a merge."""
+        """Describes what has several values, as after a merge: a setting of the requests, or the judge."""
         requests = map(decoded, self.asked_with - {""})
         names = {name for pair in combinations(requests, 2) for name in differing(*pair)}
-        return [f"{name} {in_words(self.values[name])}" for name in sorted(names)]
+        described = [f"{name} {in_words(self.values[name])}" for name in sorted(names)]
+        judges = sorted({decoded(text).get(JUDGE, "") for text in self.graded_with} - {""})
+        return [*described, f"{JUDGE} {in_words(judges)}"] if len(judges) > 1 else described
 
     def differences(self, other: "Fingerprint") -> list[Difference]:
         """Lists the settings that differ, as far as they are known for both."""
