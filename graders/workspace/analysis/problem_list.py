@@ -71,7 +71,7 @@ class Overview:
         mutants = sum(problem.mutants or 0 for problem in self.problems)
         caught = sum(problem.mutants_caught or 0 for problem in self.problems)
         flawed = sum(problem.is_flawed for problem in self.problems)
-        phrases = [f"{caught / mutants:.0%} of mutants caught"] if mutants else []
+        phrases = [f"{percent(caught / mutants)} of mutants caught"] if mutants else []
         phrases += [f"{flawed:,} flawed"] if flawed else []
         return phrases + [f"{count:,} {_BRIEF[kind]}" for kind, count in self.findings.items()]
 

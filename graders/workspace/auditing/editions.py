@@ -45,6 +45,11 @@ class Identity(NamedTuple):
         return digits[0] if digits else self.key.rpartition("/")[2]
 
     @property
+    def origin(self) -> str:
+        """Its id or, for a gap, the number of the program that has it."""
+        return self.number if self.is_gap else self.key
+
+    @property
     def name(self) -> str:
         parts = (self.benchmark if not self.table else "", self.dataset, self.group, self.language)
         return f"{self.key} in {' '.join(dict.fromkeys(filter(None, parts)))}"
