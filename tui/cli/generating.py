@@ -114,7 +114,12 @@ def repair(context: Context, /, scorer: str, **options: Any) -> None:
     """
     from graders.workspace import scoring
 
-    _ask(context, repair=True, scorer=scoring.through(context.database, scorer).scorer, **options)
+    _ask(
+        context,
+        repair=True,
+        scorer=scoring.through(context.database, scorer.strip().lower()).scorer,
+        **options,
+    )
 
 
 @click.command()
@@ -145,11 +150,13 @@ def judge(
         raise click.UsageError("Missing option '--base-url'.")
     if rubric and not options["scorer"]:
         raise click.UsageError("--rubric needs a name for its verdicts, such as --scorer readable.")
-    text = rubric_files.read(rubric) if rubric else ""
+    text, options["scorer"] = rubric_files.read(rubric) if rubric else "", options["scorer"].strip().lower()
     started = starting.start(context.database, selection, request_settings(**options), text)
     output.say(*started.notes)
     if started.runs:
         follow(context, started.runs, detach=detach)
+    for name in () if detach else starting.scorers_in(started.runs):
+        output.say(f"`codeeval-tui scores --scorer {name}` shows the scores.")
 
 
 @click.command()

@@ -1,6 +1,5 @@
 """Asking a model for replies, or to repair its failures."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 
 from textual.app import ComposeResult
@@ -30,7 +29,7 @@ class GenerateDialog(Dialog):
 
     def __init__(self, current: Filter, *, repair: bool = False) -> None:
         super().__init__("Self-repair" if repair else "Generate", "Enter starts · ↑↓ field · Esc cancels")
-        self._scorer = self.app.database.scorer if repair else ""
+        self._scorer = self.app.scored.scorer if repair else ""
         earlier = (run.settings for run in self.app.pulse.runs if run.kind == RunKind.GENERATE)
         self._last = last = replace(Generation.of(next(earlier, {"model": ""})), repair=repair, name="")
         self._server = Line(last.base_url, f"such as http://127.0.0.1:8000/v1, with {KEY_VARIABLE}")
@@ -46,7 +45,7 @@ class GenerateDialog(Dialog):
         self._concurrency = Line(str(last.concurrency))
         self._templates = PathLine("", "a folder with your own wording")
         self._batch = PathLine("", "ask no server: write an OpenAI Batch file")
-        self._summary, self._loader = Static(classes="note"), Loader(self)
+        self._summary, self._loader = Static(classes="note"), Loader(self, follows_scorer=False)
 
     def body(self) -> ComposeResult:
         lines = {
@@ -83,12 +82,8 @@ class GenerateDialog(Dialog):
             return
 
         def summary(session: Session) -> str:
-            database = session.database
-            with database.main.read() if database.scorer else nullcontext(session) as whole:
-                plan, warnings = (
-                    planning.plan(whole, chosen, settings),
-                    starting.warnings(whole, chosen, settings),
-                )
+            plan = planning.plan(session, chosen, settings)
+            warnings = starting.warnings(session, chosen, settings)
             whose = f", for the failures by {settings.scorer}" if settings.scorer else ""
             return " ".join(
                 [f"{counted(len(plan.wanted), 'request')} to make{whose}.", *plan.notes, *warnings]
@@ -105,7 +100,7 @@ class GenerateDialog(Dialog):
         except ExpectedError as error:
             self.show_error(error)
             return
-        database = self.app.database.main
+        database = self.app.database
 
         def start() -> str:
             started = starting.generate(database, chosen, settings, Settings())

@@ -31,7 +31,7 @@ class JudgeDialog(Dialog):
         self._server = Line(last.base_url, f"such as http://127.0.0.1:8000/v1, with {KEY_VARIABLE}")
         self._model = Line(last.model, "the judge, as the server knows it")
         self._filter = FilterLine(str(current), "every sample")
-        self._scorer = Line(self.app.database.scorer, "by default all that wait for a judge")
+        self._scorer = Line(self.app.scored.scorer, "by default all that wait for a judge")
         self._rubric = PathLine("", "a text file of your own, which makes that scorer")
         self._tokens = Line(str(last.max_tokens or ""), "by default the server's")
         self._concurrency = Line(str(last.concurrency))
@@ -58,7 +58,7 @@ class JudgeDialog(Dialog):
         except ExpectedError as error:
             self._say(error)
             return
-        scorer, has_rubric = self._scorer.value.strip(), bool(self._rubric.value.strip())
+        scorer, has_rubric = self._scorer.value.strip().lower(), bool(self._rubric.value.strip())
 
         def summary(session: Session) -> str:
             items = starting.candidates(session.database, chosen, scorer, has_rubric=has_rubric)
@@ -96,7 +96,7 @@ class JudgeDialog(Dialog):
         return replace(
             self._last if model == self._last.model else Generation(model=model),
             base_url=self._server.value.strip(),
-            scorer=self._scorer.value.strip(),
+            scorer=self._scorer.value.strip().lower(),
             max_tokens=int(number_in(self._tokens, "Max tokens", 1, MAX_TOKENS) or 0) or None,
             concurrency=int(concurrency),
         )

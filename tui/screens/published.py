@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from graders.model.score import Cell
 from graders.model.text import natural
 from graders.workspace.analysis import published
 from graders.workspace.analysis.published import Agreement, Check, Difference, JudgeAgreement
@@ -60,10 +61,14 @@ class PublishedScreen(triage.FilteredPage):
         self.redraw()
 
     def redraw(self) -> None:
-        group = max((len(agreement.cell.label) for agreement, _ in self._rows), default=0)
+        places = _places([each for each, _ in self._rows])
+        group = max(map(len, places.values()), default=0)
         models = names.fit({each.cell.model for each, _ in self._rows}, max(16, self.size.width - 42 - group))
         rows = [_judge_cells(*each) for each in self._judges]
-        rows += [_cells(each, difference, models[each.cell.model]) for each, difference in self._rows]
+        rows += [
+            _cells(each, difference, f"{models[each.cell.model]} · {places[each.cell]}")
+            for each, difference in self._rows
+        ]
         columns = fitted(_HEADINGS, [row[1:] for row in rows], right=_HEADINGS)
         room = max(20, self._grid.room - 1 - sum(column.width + 1 for column in columns))
         width = min(room, max((row[0].cell_len for row in rows), default=0) + 2)
@@ -90,6 +95,14 @@ class PublishedScreen(triage.FilteredPage):
         )
 
 
+def _places(agreements: list[Agreement]) -> dict[Cell, str]:
+    """Names each cell's group, after its variant if there are several, as with rounds of self-repair."""
+    cells = {each.cell for each in agreements}
+    has_variants = len({cell.variant for cell in cells}) > 1
+    parts = {cell: (cell.variant if has_variants else "", cell.group, cell.fixed_language) for cell in cells}
+    return {cell: " ".join(filter(None, own)) for cell, own in parts.items()}
+
+
 def _judge_cells(check: Check, agreement: JudgeAgreement) -> list[Text]:
     verdicts, share, *_ = agreement.texts()
     title = f"judge against {check.against} · {check.judge}"
@@ -106,10 +119,10 @@ def _judge_details(check: Check, agreement: JudgeAgreement) -> Text:
     )
 
 
-def _cells(agreement: Agreement, difference: Difference | None, model: str) -> list[Text]:
+def _cells(agreement: Agreement, difference: Difference | None, title: str) -> list[Text]:
     if difference is None:
-        _, group, *figures, _ = agreement.texts()
-        return [look.line(f"{model} · {group}", "bold"), *map(Text, figures)]
+        _, _, *figures, _ = agreement.texts()
+        return [look.line(title, "bold"), *map(Text, figures)]
     count, was = f"{agreement.differences[difference]:,}", "passed" if difference.published else "failed"
     return [
         Text("  ") + look.line(difference.reason),

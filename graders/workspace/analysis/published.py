@@ -29,11 +29,14 @@ class Difference(NamedTuple):
     cause: str
     public_only: bool
     """Whether they pass on public tests alone, while the publisher ran private ones too."""
+    scorer: str = ""
 
     @property
     def reason(self) -> str:
         if self.status != Status.PASSED:
             return self.cause
+        if self.scorer:
+            return f"{self.scorer} finds no fault here"
         return "only the public tests are imported" if self.public_only else "no test fails here"
 
 
@@ -171,10 +174,12 @@ def agreements(session: Session, selection: Filter) -> list[Agreement]:
         if row.harness_pass != row.published:
             suites = json.loads(row.suites or "{}")
             public_only = row.status == Status.PASSED and PUBLIC in suites and PRIVATE not in suites
-            difference = Difference(row.published, row.status, row.cause, public_only)
+            difference = Difference(
+                row.published, row.status, row.cause, public_only, session.database.scorer
+            )
             agreement.differences[difference] += row.samples
     for count in judging.counts(session, selection) if session.database.scorer else ():
-        cell, judge = Cell(*count.cell), fingerprint.decoded(count.graded_with)["judge"]
+        cell, judge = Cell(*count.cell), fingerprint.decoded(count.graded_with)[fingerprint.JUDGE]
         override = None if count.override in (None, *UNDECIDED) else count.override == Status.PASSED
         for against, passed in ((PUBLISHED, count.published), (OVERRIDES, override)):
             if passed is not None:

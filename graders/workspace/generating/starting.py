@@ -29,7 +29,6 @@ class Started(NamedTuple):
 
 def generate(database: Database, selection: Filter, settings: Generation, grading: Settings) -> Started:
     """Starts generating. An unfinished run for the same replies is resumed, under these settings."""
-    database = database.main
     require_url(settings.base_url)
     control.require_a_place(grading)
     with database.write() as session:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -16,16 +15,19 @@ from graders.llm.settings import Generation
 from graders.llm.templates import Rendered
 from graders.model import fingerprint
 from graders.model.attempt import Attempt, Evidence
+from graders.model.cause import Cause
 from graders.model.errors import UserError
 from graders.model.finish import Finish
 from graders.model.graded_by import GradedBy
 from graders.model.sample import Case
+from graders.model.status import Status
 from graders.model.verdict import Verdict
 from graders.scorers.rubric import Rubric
-from graders.scorers.scorer import Question, Scorer
+from graders.scorers.scorer import Question, Scorer, Submission
 from graders.workspace import scoring
 from graders.workspace.generating import template_files
 
+_LEFT_TO_GRADE = Cause("left to grade")
 _TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
 """A whole answer is the same under any limit, so these do not tell one judge from another."""
 
@@ -91,8 +93,7 @@ class Judge:
         """Returns the verdict that this judge would give a case, or None if a rule is to give it."""
         is_own = bool(self.rubric) and name == self.settings.scorer
         scorer = Rubric(name, self.rubric) if is_own else scoring.of_case(case).get(name)
-        question = _question(scorer, case) if scorer else None
-        if scorer is None or question is None or (isinstance(question, Verdict) and not is_own):
+        if scorer is None or (isinstance(question := _question(scorer, case), Verdict) and not is_own):
             return None
         asked = (
             question if isinstance(question, Question) else Question(rubric=self.rubric, task="", answer="")
@@ -104,7 +105,7 @@ class Judge:
         ).body
         rubric = fingerprint.digest([asked.rubric, rendered.template_sha256])[:8]
         graded_with = fingerprint.encoded(
-            {"judge": self.settings.stored_name, "rubric": rubric, **self._sampling()}
+            {fingerprint.JUDGE: self.settings.stored_name, "rubric": rubric, **self._sampling()}
         )
         about = body["messages"] if isinstance(question, Question) else case.sample.digest
         key = _key([graded_with, self.settings.model, about, case.reply.finish is Finish.CUT_OFF])
@@ -134,15 +135,23 @@ class Judge:
         }
 
 
-def _question(scorer: Scorer, case: Case) -> Question | Verdict | None:
-    """Returns what a scorer makes of a case at once, or None if it would have to run something."""
-    with closing(score(scorer, scoring.submission(case))) as jobs:
-        try:
-            next(jobs)
-        except StopIteration as end:
-            result: Question | Verdict = end.value
-            return result
-    return None
+class _AtOnce(Scorer):
+    """Passes on what a scorer says at once. A grading takes time and asks no question, so none is begun."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        self.name, self._scorer = scorer.name, scorer
+
+    def grade(self, submission: Submission) -> Question | Verdict:
+        result = self._scorer.grade(submission)
+        return result if isinstance(result, Question | Verdict) else Verdict(Status.UNGRADED, _LEFT_TO_GRADE)
+
+
+def _question(scorer: Scorer, case: Case) -> Question | Verdict:
+    try:
+        next(score(_AtOnce(scorer), scoring.submission(case)))
+    except StopIteration as end:
+        result: Question | Verdict = end.value
+    return result
 
 
 def _key(value: object) -> str:

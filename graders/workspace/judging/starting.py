@@ -1,6 +1,6 @@
 """Starting and resuming a judge's run, for both the app and the commands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from graders.benchmarks import registry
@@ -67,39 +67,41 @@ def start(database: Database, selection: Filter, settings: Generation, rubric: s
     require_model(settings)
     database = database.main
     planned = _plan(database, selection, settings, rubric)
-    judge, notes = planned.judge, []
     with database.write() as session:
-        alike = [
-            run for run in _runs(session, UNFINISHED) if Judge.of(run.settings).identity == judge.identity
-        ]
+        identity = planned.judge.identity
+        alike = [run for run in _runs(session, UNFINISHED) if Judge.of(run.settings).identity == identity]
         run = next((each for each in alike if _has_aim(each, selection, settings.scorer)), None)
-        items = planned.items
-        for other in alike:
-            if other is run or _is_under_way(database, other):
-                queued = _queued(session, other)
-                before, items = len(items), [item for item in items if item not in queued]
-                if other is not run and len(items) < before:
-                    notes.append(
-                        f"Run {other.id} is asking for {counted(before - len(items), 'verdict')} of these."
-                    )
-        if run is None and not items:
+        if run and _is_under_way(database, run):
+            return Started([run], settings.stored_name, [])
+        items, notes = _not_queued(session, run, planned.items), []
+        for other in (each for each in alike if _is_under_way(database, each)):
+            before, items = len(items), _not_queued(session, other, items)
+            if shared := before - len(items):
+                notes.append(f"Run {other.id} is asking for {counted(shared, 'verdict')} of these.")
+        if not (run or items):
             return Started([], settings.stored_name, notes or [_nothing_to_do(planned)])
-        if run is None:
-            run_id = runs.create(
-                session, RunKind.JUDGE, str(selection), judge.stored(), state=RunState.PAUSED
-            )
-        elif _is_under_way(database, run):
-            return Started([run], settings.stored_name, notes)
-        else:
-            run_id = run.id
-            # What has failed is among the items again, so it no longer counts.
-            runs.increase(session, run_id, total=-run.ungraded, done=-run.ungraded)
-            runs.change(session, run_id, settings=judge.stored(), ungraded=0, cut_off=0)
-        scorers.leave_to_judge(session, judging.still_there(session, items))
-        generating.add_requests(session, run_id, [item._asdict() for item in items])
-        run = runs.get(session, run_id)
+        run_id = (
+            run.id if run else runs.create(session, RunKind.JUDGE, str(selection), {}, state=RunState.PAUSED)
+        )
+        run = _queue(session, runs.get(session, run_id), planned.judge, items)
     control.set_state(database, [run.id], RunState.ACTIVE)
     return Started([run], settings.stored_name, notes)
+
+
+def scorers_in(judging_runs: Iterable[Run]) -> list[str]:
+    """Lists the scorers whose verdicts these runs ask for."""
+    return sorted({name for run in judging_runs for name in run.settings.get("scorers", ())})
+
+
+def _queue(session: Session, run: Run, judge: Judge, items: list[Item]) -> Run:
+    """Adds items to a run. What has failed in it is among them, and so no longer counts as done."""
+    names = sorted({*scorers_in([run]), *(item.scorer for item in items)})
+    runs.increase(session, run.id, total=-run.ungraded, done=-run.ungraded)
+    runs.change(session, run.id, settings=judge.stored() | {"scorers": names}, ungraded=0, cut_off=0)
+    scorers.leave_to_judge(session, judging.still_there(session, items))
+    generating.add_requests(session, run.id, [item._asdict() for item in items])
+    runs.finish_if_done(session, run.id)
+    return runs.get(session, run.id)
 
 
 def _nothing_to_do(planned: _Plan) -> str:
@@ -118,7 +120,7 @@ def _with_keys(session: Session, judge: Judge, items: list[Item]) -> Iterator[tu
         ids = {item.sample_id for item in batch}
         found, keys = cases.by_id(session, ids), judging.keys(session, ids)
         for item in batch:
-            if wanted := judge.wanted(found[item.sample_id], item.scorer):
+            if (case := found.get(item.sample_id)) and (wanted := judge.wanted(case, item.scorer)):
                 yield item, keys.get((item.sample_id, item.scorer)) == wanted.key
 
 
@@ -152,5 +154,7 @@ def _is_under_way(database: Database, run: Run) -> bool:
     return run.state == RunState.ACTIVE and process_locks.is_generating(database, run.id)
 
 
-def _queued(session: Session, run: Run) -> set[Item]:
-    return {Item(**fields) for _, fields in generating.requests(session, run.id, 0, run.total)}
+def _not_queued(session: Session, run: Run | None, items: list[Item]) -> list[Item]:
+    requests = generating.requests(session, run.id, 0, run.total) if run else ()
+    queued = {Item(**fields) for _, fields in requests}
+    return [item for item in items if item not in queued]

@@ -4,12 +4,15 @@ import signal
 
 import pytest
 
+from graders.engine.settings import Settings
 from graders.model.errors import UserError
+from graders.workspace import selection
 from graders.workspace.judging import rubric_files
 from graders.workspace.running import control, process_locks
 from store.run import RunState
 from tests.model_server import Response, chat, error
-from tests.support import cases, fenced, need, processes_with, take, until, write_set
+from tests.multicodeif import by_recursion, write_rounds
+from tests.support import cases, fenced, grade, need, processes_with, take, until, write_json, write_set
 
 RUBRIC = "Every function has a docstring."
 
@@ -64,7 +67,7 @@ def test_a_file_that_is_no_rubric_is_refused(tmp_path, data):
         rubric_files.read(tmp_path / "rubric.txt")
 
 
-@pytest.mark.parametrize("name", ["main", "two words"])
+@pytest.mark.parametrize("name", ["main", "constraint", "two words"])
 def test_a_rubric_takes_no_name_that_is_not_free(judge, server, database, tmp_path, name):
     take(database, write_set(tmp_path, [code(1)]))
     assert f"'{name}'" in judge(scorer=name, expect=1).stderr
@@ -93,7 +96,7 @@ def test_only_what_is_ungraded_is_asked_again(judge, cli, server, database, tmp_
 
 
 @pytest.mark.long
-def test_a_question_is_asked_once_of_each_judge(judge, server, database, rubric, tmp_path):
+def test_a_question_is_asked_once_of_each_judge(judge, cli, server, database, rubric, tmp_path):
     for model in ("wren", "lark"):
         take(database, write_set(tmp_path, [code(1), code(2, documented=True)], model))
     judge()
@@ -101,6 +104,8 @@ def test_a_question_is_asked_once_of_each_judge(judge, server, database, rubric,
     first = judged(database)[0].attempt.graded_with
     judge(model="hawk")
     assert len(server.asked) == 4
+    judge("--where", "model:wren id:1")
+    assert "judge hawk and owl" in cli("scores", "--scorer", "documented").stdout
     judge()
     assert (len(server.asked), judged(database)[0].attempt.graded_with) == (4, first)
 
@@ -149,7 +154,7 @@ def test_a_server_without_structured_output_is_asked_without_it(judge, server, d
     assert (len(server.asked), statuses(database)) == (3, ["wrong_answer"] * 2)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_repair_sends_back_the_judges_reasons(judge, cli, server, database, tmp_path):
     need("python")
     take(database, write_set(tmp_path, [code(1, documented=True), code(2)]))
@@ -161,3 +166,46 @@ def test_a_repair_sends_back_the_judges_reasons(judge, cli, server, database, tm
     assert [(case.sample.key, case.sample.status) for case in cases(database, "variant:R1")] == [
         ("2", "passed")
     ]
+
+
+@pytest.mark.slow
+def test_a_benchmarks_questions_are_judged_and_held_against_other_verdicts(cli, server, database, tmp_path):
+    need("python")
+    take(database, *write_rounds(tmp_path, passed=[True, True, False]))
+    server.script, first = by_recursion, "variant:single_level"
+    grade(database)
+    cli("judge", "--base-url", server.url, "--model", "owl", "--where", first)
+    control.rerun(database, selection.parse(first), Settings())
+    grade(database)
+    scored = cases(database.through("constraint"), first)
+    assert [case.sample.status for case in scored] == ["passed", "wrong_answer", "wrong_answer"]
+
+    cli("override", "passed", "--scorer", "constraint", "--reason", "read", "--where", f"{first} id:3")
+    (row,) = cli.rows("published", "--scorer", "constraint")
+    overrides, published = row["judges"]
+    assert (
+        overrides.items() >= {"judge": "owl", "against": "overrides", "verdicts": 1, "agreement": 0}.items()
+    )
+    assert published.items() >= {"verdicts": 3, "passes_more": 0, "fails_more": 1}.items()
+    assert published["kappa"] == pytest.approx(0.4)
+
+
+@pytest.mark.long
+def test_a_repair_sends_back_the_rule_that_was_broken(cli, server, database, tmp_path):
+    need("python")
+    asked = {"id": 1, "category": "syntax", "constraint": "function", "answer": "python;sorted"}
+    prompt = "Order a list in Python, using sorted."
+    take(database, write_json(tmp_path / "single_level/syntax_function.json", [asked | {"prompt": prompt}]))
+    asking = ("--base-url", server.url, "--model", "wren")
+    server.script = lambda asked: fenced("python", "def f(numbers):\n    numbers.reverse()")
+    cli("generate", *asking)
+    assert "No failure" in cli("repair", *asking).stderr
+
+    server.script = lambda asked: fenced("python", "def f(numbers):\n    return sorted(numbers)")
+    cli("repair", *asking, "--scorer", "constraint")
+    assert "sorted" in server.asked[-1].prompt.partition("<what_went_wrong>")[2]
+    scored = cases(database.through("constraint"))
+    assert {case.sample.variant: case.sample.status for case in scored} == {
+        "single_level": "wrong_answer",
+        "R1": "passed",
+    }
