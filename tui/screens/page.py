@@ -162,7 +162,7 @@ class Page(Screen[None]):
     def action_next_scorer(self) -> None:
         names, current = ["", *self.app.pulse.scorers], self.app.scored.scorer
         if names == [current]:
-            self.app.tell("There are only the main verdicts here. `judge --scorer` adds a scorer.")
+            self.app.tell("There are only the main verdicts here. Q adds a scorer, by your own rubric.")
             return
         following = dict(pairwise(names)).get(current, "")
         try:

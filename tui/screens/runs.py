@@ -1,6 +1,7 @@
 """The screen that lists the runs, with live progress."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
@@ -8,6 +9,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from graders.model.errors import UserError
+from graders.workspace import scoring
+from graders.workspace.judging.starting import scorers_in
 from graders.workspace.running import control, progress
 from store.filters import parse, where
 from store.run import UNFINISHED, Run, RunKind, RunState
@@ -58,6 +62,9 @@ class RunsScreen(page.Page):
         elif run and run.kind == RunKind.BUILD and not failed:
             self.app.push_screen(YieldScreen(run))
         elif run:
+            if (judged := scorers_in([run])) and self.app.scored.scorer not in judged:
+                with suppress(UserError):  # its samples have been deleted
+                    self.app.scored = scoring.through(self.app.database, judged[0])
             chosen = parse(run.selection) if run.kind == RunKind.BUILD else where("run", run.id)
             self.app.list_samples(chosen & where("status", "failed") if failed else chosen)
 
