@@ -42,8 +42,8 @@ class DataStructure(_Table):
     changes: str = ""
     """Its operations: those that leave it as it is, and those that change it."""
     has_fixed_size: bool = False
-    may_be_unnamed: bool = False
-    """Whether a program can have one without writing its type or a literal of it."""
+    unnamed: str = NEVER
+    """Matches code that may work with one, though it writes neither its type nor a literal of it."""
 
 
 class TypeKind(_Table):
@@ -76,6 +76,10 @@ class Vocabulary(_Table):
     """The type that each kind of node stands for, where no name is written."""
     results: Mapping[str, str] = {}
     """The type that each standard function returns, for code that declares no types."""
+    owners: Mapping[str, str] = {}
+    """The type that each method shows a value to be, for the same."""
+    type_words: Mapping[str, str] = {}
+    """The type that each word of a docstring means, for the same."""
     qualifiers: str = NEVER
     """Matches what a type is read without, such as `const`."""
     wrappers: str = ""

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from graders.benchmarks.multicodeif import rubrics
-from graders.benchmarks.multicodeif.labels import FlawError, Label, rules_of
+from graders.benchmarks.multicodeif.label import FlawError, Label
+from graders.benchmarks.multicodeif.label_rules import rules_of
 from graders.benchmarks.multicodeif.reading import Constraint
 from graders.model.cause import FLAWED_PROBLEM, NO_PROBLEM
 from graders.model.problem import Problem
@@ -17,6 +18,8 @@ from graders.scorers.rules import RuleScorer
 from graders.scorers.rules.rule import Rule
 from graders.scorers.rules.tables import AllOf
 from graders.scorers.scorer import Question, Scorer, Submission
+
+_MOST_LEVELS = 50
 
 
 class ConstraintScorer(Scorer):
@@ -45,12 +48,17 @@ def constraints_of(problem: Problem) -> list[Rule]:
     constraint = asked.constraint or ("type" if asked.category == "data_structure" else "")
     if problem.level.isdecimal() and len(problem.level) < 9 and len(asked.earlier) < int(problem.level):
         raise FlawError("its file lacks the levels before it")
-    own = AllOf(all=tuple(rules_of(constraint, Label(problem.reference, problem.prompt))))
-    earlier: list[Rule] = []
-    for answer in asked.earlier:
+    labels = [Label(problem.reference, problem.prompt)]
+    found = [_as_one(rules_of(constraint, labels[0]))]
+    for answer in reversed(asked.earlier[-_MOST_LEVELS:]):
         with suppress(FlawError):
-            earlier.append(AllOf(all=tuple(rules_of(constraint, Label(answer, problem.prompt)))))
-    return [*earlier, own]
+            labels.append(Label(answer, problem.prompt, later=labels))
+            found.insert(0, _as_one(rules_of(constraint, labels[-1])))
+    return found
+
+
+def _as_one(rules: list[Rule]) -> Rule:
+    return AllOf.model_construct(all=tuple(rules))  # unchecked, as a table cannot name all of these rules
 
 
 def digest(prompt: str) -> str:

@@ -7,7 +7,9 @@ from graders.languages import names
 from graders.languages.vocabulary import last_part, plain
 
 _OTHER_WORDS = {
-    "dict": ("hashmap",),
+    "dict": ("dictionary", "dictionaries", "hashmap"),
+    "chan": ("channel",),
+    "struct": ("structure",),
     "vec": ("vector",),
     "unorderedmap": ("hashmap", "hashtable"),
     "unorderedset": ("hashset",),
@@ -15,6 +17,11 @@ _OTHER_WORDS = {
 }
 """What prompts call some types."""
 _SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def spelling(name: str) -> str:
+    """Matches a name however its words are parted, so that `hash map` is `HashMap`."""
+    return "[-_ ]?".join(plain(last_part(name))[:100])
 
 
 class Wording:
@@ -34,10 +41,14 @@ class Wording:
         """Only the sentences in which a pattern is found."""
         return Wording(" ".join(each for each in self.sentences if re.search(pattern, each, re.IGNORECASE)))
 
-    def has_name(self, name: str) -> bool:
-        """Whether it has a name, in any case and however that is parted: `hash map` is `HashMap`."""
+    def has_name(self, name: str, *, as_stem: bool = False) -> bool:
+        """Whether it has a name or another word for it. A stem may have any ending, as `insert` has."""
         word = plain(last_part(name))
-        return any(each in plain(self.text) for each in (word, *_OTHER_WORDS.get(word, ())))
+        if as_stem:
+            return self.says(rf"\b{spelling(word.removesuffix('e'))}")
+        return any(
+            self.says(rf"\b{spelling(each)}(?:e?s)?\b") for each in (word, *_OTHER_WORDS.get(word, ()))
+        )
 
     def has_as_code(self, name: str) -> bool:
         """Whether a name is written as code is, and so is more than a word of prose."""

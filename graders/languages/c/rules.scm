@@ -28,7 +28,7 @@
 
 [(compound_statement) (field_declaration_list)] @block
 [(function_definition body: (_) @block.definition) (field_declaration_list) @block.definition]
-[(compound_statement (compound_statement) @block.free) (case_statement (compound_statement) @block.free)]
+(case_statement (compound_statement) @block.free)
 [(switch_statement body: (_) @block.labelled) (field_declaration_list) @block.labelled]
 "else" @continuation
 [(binary_expression operator: _ @operator) (assignment_expression operator: _ @operator) (init_declarator "=" @operator)]

@@ -1,5 +1,6 @@
 (call_expression function: [(identifier) @call (selector_expression field: (_) @call)])
 (import_spec path: (_) @import)
+[(qualified_type package: (_) @import.global) (call_expression function: (selector_expression operand: (identifier) @import.global))]
 [(type_spec name: (_) @alias type: [(map_type) (slice_type) (array_type) (type_identifier) (channel_type)] @alias.target)
  (type_alias name: (_) @alias type: (_) @alias.target)]
 
@@ -37,7 +38,7 @@
 
 [(block) (field_declaration_list)] @block
 [(function_declaration body: (_) @block.definition) (method_declaration body: (_) @block.definition)]
-(func_literal body: (_) @block.free)
+[(func_literal body: (_) @block.free) (statement_list (block) @block.free)]
 (statement_list) @statements
 (labeled_statement) @label
 "else" @continuation
@@ -46,3 +47,13 @@
  (binary_expression operator: ["<" "<=" ">" ">=" "==" "!=" "&&" "||"] @operator)]
 ; gofmt leaves out the spaces of arithmetic inside a larger expression.
 (binary_expression operator: _ @operator.optional)
+
+(assignment_statement left: (expression_list (index_expression))) @operation.assign @operation.set @operation.add
+(inc_statement) @operation.increment
+(index_expression) @operation.index @operation.indexing
+(slice_expression) @operation.slicing
+(send_statement) @operation.send @operation.push
+(unary_expression operator: "<-") @operation.receive @operation.pop
+(call_expression function: (identifier) @operation.push @operation.add (#eq? @operation.push "append"))
+; A capital exports a field, so the convention for variables does not hold for it.
+(field_declaration name: (_) @name.exported (#match? @name.exported "^[A-Z]"))

@@ -36,3 +36,6 @@
 ["else" "catch" "finally"] @continuation
 [(binary_expression operator: _ @operator) (augmented_assignment_expression operator: _ @operator)
  (assignment_expression "=" @operator) (variable_declarator "=" @operator)]
+
+; A page's script tag makes a library a global.
+(call_expression function: [(identifier) @import.global (member_expression object: (identifier) @import.global)])

@@ -6,6 +6,7 @@
 (import_statement name: [(dotted_name) @import (aliased_import name: (dotted_name) @import)])
 (import_from_statement module_name: (dotted_name) @import)
 (import_from_statement module_name: (dotted_name) @import.from name: (dotted_name) @import.member)
+(call function: (attribute object: (identifier) @import.global))
 (aliased_import name: (_) @alias.target alias: (_) @alias)
 (module (expression_statement (assignment left: (identifier) @alias right: (subscript) @alias.target)))
 
@@ -66,3 +67,8 @@
 ; PEP 8 lets an operator inside a larger expression go without spaces.
 [(assignment right: (binary_operator operator: _ @operator)) (return_statement (binary_operator operator: _ @operator))]
 (binary_operator operator: _ @operator.optional)
+
+(assignment left: (subscript)) @operation.setitem @operation.set @operation.insert
+(subscript) @operation.getitem
+(delete_statement) @operation.delete
+(call function: (attribute attribute: (_) @operation.push (#eq? @operation.push "append")))

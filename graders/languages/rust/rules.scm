@@ -50,7 +50,7 @@
 [(function_item body: (_) @block.definition) (declaration_list) @block.definition
  (field_declaration_list) @block.definition (enum_variant_list) @block.definition]
 [(closure_expression body: (block) @block.free) (match_arm value: (block) @block.free) (async_block (block) @block.free)
- (let_declaration (block) @block.free) (expression_statement (block) @block.free) (block (block) @block.free)
+ (let_declaration (block) @block.free) (expression_statement (block) @block.free)
  (enum_variant body: (_) @block.free) (unsafe_block (block) @block.free)]
 (else_clause "else" @continuation)
 [(binary_expression operator: _ @operator) (compound_assignment_expr operator: _ @operator)

@@ -146,6 +146,8 @@ def _is_documented(code: Code, definition: Declaration, comments: Sequence[_Comm
     if vocabulary.has_docstrings:
         body = definition.body or (definition.members and Span(definition.members[0].start, definition.end))
         return bool(body) and code.source.masked_text(body or definition).lstrip(": \t\n").startswith('"')
+    if re.compile(vocabulary.doc_comment).match(code.text, definition.start):  # an attribute
+        return True
     before = bisect_right(comments, definition.start, key=lambda comment: comment.end)
     for comment in reversed(comments[max(0, before - 3) : before]):
         is_near = definition.start - comment.end < _FARTHEST

@@ -42,7 +42,8 @@ class Braces(ReadingRule):
     def check(self, code: Code) -> Finding:
         if not code.vocabulary.has_braces:
             return undecided(f"{names.title(code.language)} has no braces", cause=UNSUPPORTED_LANGUAGE)
-        free = set(code.captured("block.free"))
+        every = set(code.captured("block"))
+        free = set(code.captured("block.free")) | {block for block in every if block.parent in every}
         blocks = [block for block in code.captured("block") if block not in free and len(block.children) > 2]
         if not blocks:
             return undecided("the code has no block")
@@ -53,15 +54,8 @@ class Braces(ReadingRule):
         """K&R lets a definition's brace have a line of its own, and `else` start one."""
         definitions = set(code.captured("block.definition"))
         for block in blocks:
-            is_free = block in definitions and (self.braces == "K&R" or _has_long_head(code, block))
-            is_bare = (
-                block.parent is not None and block.parent.start == block.start and not block.parent.field
-            )
-            if (
-                code.is_first_on_line(block.start)
-                and not is_free
-                and not (is_bare and block not in definitions)
-            ):
+            is_free = block in definitions and self.braces == "K&R"
+            if code.is_first_on_line(block.start) and not is_free:
                 yield block, f"{self.braces} puts this brace at the end of the line before"
         for keyword in code.captured("continuation") if self.braces == "1TBS" else ():
             follows_brace = (
@@ -69,14 +63,6 @@ class Braces(ReadingRule):
             )
             if follows_brace and code.is_first_on_line(keyword.start):
                 yield keyword, f"1TBS puts `{keyword.text}` on the line of the brace before it"
-
-
-def _has_long_head(code: Code, block: Node) -> bool:
-    """Whether several lines lead up to a definition's body, after which formatters put its brace alone."""
-    head = code.source.masked[
-        max(block.parent.start if block.parent else 0, block.start - 2000) : block.start
-    ]
-    return head.rstrip().endswith(",")
 
 
 def _not_alone(code: Code, blocks: list[Node]) -> Iterator[_Breach]:

@@ -1,14 +1,18 @@
 """The types that code without annotations shows by its literals, its checks and its calls."""
 
+import re
+from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
 from graders.languages.vocabulary import last_part
 from graders.scorers.rules.code import Code, within
 from graders.syntax.nodes import Node
+from graders.syntax.outline import Span
 
 _DEEPEST = 3
 _MOST_VALUES = 8
+_LONGEST_DOCSTRING = 5000
 
 
 class Inference:
@@ -31,7 +35,25 @@ class Inference:
         given = (value for call in calls for value in items(call["arguments"])[place : place + 1])
         for value in filter(None, (default, *given)):
             types |= self.of_value(value)
-        return types
+        return types | self._documented(name) | self._by_methods(name)
+
+    def _documented(self, name: str) -> set[str]:
+        """The type in a docstring's line such as `scores (list of int): ...` or `:param scores: A list`."""
+        literals = self._code.source.literals
+        first = bisect_left(literals, Span(self._function.start, 0))
+        docstring = "".join(self._code.source.text(each) for each in literals[first : first + 1])[
+            :_LONGEST_DOCSTRING
+        ]
+        pattern = rf"(?m)^[ \t]*+(?:- |:param |:type )?{re.escape(name)}(?: ?\(|: (?:An? )?)(\w++(?:\[.*\])?)"
+        return {
+            self._code.vocabulary.type_words.get(word.lower(), word)
+            for word in re.findall(pattern, docstring)
+        }
+
+    def _by_methods(self, name: str) -> set[str]:
+        owners = self._code.vocabulary.owners
+        calls = (call for call in self._code.calls if call.owner == name and self._function.holds(call.name))
+        return {owners[call.name.text] for call in calls if call.name.text in owners}
 
     def of_value(self, value: Node, depth: int = 0) -> set[str]:
         vocabulary = self._code.vocabulary

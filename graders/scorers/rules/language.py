@@ -1,12 +1,12 @@
 """The rule that code is written in a language, and is valid in one version of it."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import StringConstraints, field_validator
 
 from graders.judges import compilation
 from graders.languages import names, signs
+from graders.languages.profiles import parse
 from graders.model.cause import UNSUPPORTED_LANGUAGE
 from graders.model.status import Status
 from graders.model.verdict import Jobs
@@ -56,19 +56,17 @@ def _language(code: Code) -> Jobs[Finding]:
     title, submission = names.title(code.language), code.submission
     if code.language not in languages.BY_NAME:
         return undecided(f"{title} is not supported", cause=UNSUPPORTED_LANGUAGE)
-    if code.source.parses or code.language in signs.shown_by(code.text):
-        other = signs.instead_of(code.language, code.source.masked)
-        if other is None or not code.source.parses:
-            return kept(f"the code is {title}")
+    other = signs.instead_of(code.language, code.source.masked)
+    is_other = other is not None and parse(code.text, other).parses
+    if code.language in signs.shown_by(code.text) or (code.source.parses and not is_other):
+        return kept(f"the code is {title}")
     verdict = yield from compilation.grade(
         submission.reply.text, code.language, submission.seconds, submission.prompt
     )
     if verdict.status is Status.PASSED:
         return kept(f"the code compiles as {title}")
-    if verdict.status is Status.COMPILE_ERROR and (
-        other := signs.instead_of(code.language, code.source.masked)
-    ):
-        return replace(in_another_language(other, code.language), position=0)
+    if other and is_other and verdict.status is Status.COMPILE_ERROR and not code.source.parses:
+        return in_another_language(other, code.language)
     if all(block.language == code.language for block in code.blocks):
-        return kept(f"the code is tagged as {title}, and shows no other language")
-    return undecided(f"the code does not compile as {title}, and shows no other language")
+        return kept(f"the code is tagged as {title}, and is in no other language")
+    return undecided(f"the code has no tag, and does not compile as {title}")

@@ -74,6 +74,8 @@ class Naming(ReadingRule):
         is_variable = self.of not in (Named.CLASSES, Named.FUNCTIONS, Named.METHODS)
         if is_variable:
             free |= _declared(code, "name.function")
+        if self.of is Named.VARIABLES:
+            free |= _declared(code, "name.exported")
         if self.of is Named.LOCALS:
             free |= _declared(code, "name.field")
         is_method_free = self.of is Named.METHODS and not code.captured("name.method")

@@ -67,10 +67,9 @@ def check(code: Code, version: str) -> Jobs[Finding]:
 
 
 def _rejected(language: Language, verdict: Verdict, cause: str, title: str) -> Finding:
-    errors = language.diagnostics.errors(verdict.outcome.compile.output if verdict.outcome.compile else "")
-    error = next(
-        (error for error in errors if error.message == verdict.summary), errors[0] if errors else None
-    )
+    output = verdict.outcome.compile.output if verdict.outcome.compile else ""
+    errors = language.diagnostics.errors(verdict.message) or language.diagnostics.errors(output)
+    error = errors[0] if errors else None
     said = f": {error.message[:300]}" if error else ""
     finding = replace(
         broken(cause, f"the code does not compile as {title}{said}", name=title), files=verdict.files

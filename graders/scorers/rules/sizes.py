@@ -11,6 +11,7 @@ from graders.syntax.nodes import Node
 
 _SIZE = re.compile(r"(?i)len|size|count|num|total|top|index|\bn\b")
 _LIMIT = re.compile(r"(?i)max|cap|limit|size\b(?! ?\()|\bk\b")
+_CAPACITY = re.compile(r"\bcap(?:acity)?\(")
 _NUMBER = re.compile(r"\d++(?:\.0*+)?(?:[eE]\d)?(?![\d.xb])")
 _WORD = re.compile(r"[^\W\d]\w*+")
 _SHORT = 200
@@ -39,6 +40,9 @@ def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) ->
         if has_it(node):
             return kept(f"the code has a limit of {size:,}", node.start)
 
+    reserved = [binding for binding in code.bindings if binding.names & holders and has_it(binding.node)]
+    if reserved and (full := next((node for node in of_sizes if _CAPACITY.search(node.text[:_SHORT])), None)):
+        return kept(f"the code keeps to its capacity of {size:,}", full.start)
     by_name = [node for node in (*of_sizes, *bounds) if _LIMIT.search(node.text[:_SHORT])]
     if by_name and _is_handed_on(code, numbers, names):
         return kept(f"the code is given {size:,} as its limit", by_name[0].start)

@@ -6,7 +6,7 @@ from graders.replies.blocks import Block, candidates, longest
 from graders.replies.parsed import parse_reply
 from graders.replies.parts import parts
 from graders.replies.source_files import source_files, with_names
-from graders.replies.substance import is_only_comments, is_only_installing, manifest_tag
+from graders.replies.substance import has_source_line, is_only_comments, is_only_installing, manifest_tag
 from graders.scorers.rules.code import Code
 from graders.scorers.scorer import Submission
 
@@ -42,6 +42,7 @@ def readings(submission: Submission, language: str) -> list[Code]:
 
 
 def _is_code(block: Block, language: str) -> bool:
-    if block.is_folder_tree or manifest_tag(block.code) or is_only_installing(block.code):
+    is_manifest = manifest_tag(block.code) and not has_source_line(block.code)
+    if block.is_folder_tree or is_manifest or is_only_installing(block.code):
         return False
     return bool(block.code.strip(" \n.…")) and not is_only_comments(block.code, block.language or language)

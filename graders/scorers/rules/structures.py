@@ -1,5 +1,6 @@
 """The rule that code uses a data structure, with some of its operations or up to a size."""
 
+import re
 from functools import cached_property
 from typing import Self
 
@@ -44,7 +45,8 @@ class UsesType(ReadingRule):
     def title(self) -> str:
         operations = f" with {', '.join(self.operations)}" if self.operations else ""
         size = f" of at most {self.max_size:,}" if self.max_size else ""
-        return f"uses {self.uses_type}{operations}{size}"
+        only = f" with only {', '.join(self.only_operations)}" if self.only_operations else ""
+        return f"uses {self.uses_type}{operations}{only}{size}"
 
     def check(self, code: Code) -> Finding:
         use = _Use(code, self.uses_type, self.loosely)
@@ -74,19 +76,21 @@ class _Use:
         code, name = self._code, self._name
         if self._mentions:
             return kept(f"the code uses {name}", self._mentions[0].start)
-        if self._is_loose and (material := self._mentions_of(self.structure.made_of)):
-            named = (bound for bound in code.bindings if any(plain(name) in plain(n) for n in bound.names))
-            if binding := next(named, None):
-                return kept(f"the code makes its own {name}", binding.node.start)
-            if operations and set(map(plain, operations)) <= set(map(plain, code.own_functions)):
+        material = self._mentions_of(self.structure.made_of)
+        if self._is_loose and self.structure.made_of:
+            own = (*code.captured("name.class"), *code.captured("binding.name"))
+            if named := next((node for node in own if plain(name) in plain(node.text[:80])), None):
+                return kept(f"the code makes its own {name}", named.start)
+            if material and operations and set(map(plain, operations)) <= set(map(plain, code.own_functions)):
                 return kept(f"the code makes its own {name}", material[0].start)
-            return undecided(f"the code names no {name}, but may make one of this", material[0].start)
-        if self.structure.may_be_unnamed:
-            usual = self.structure.changes.split() + self.structure.reads.split()
-            calls = [call for call in code.calls if call.name.text in usual and self._may_be_on_it(call)]
-            if operations and set(operations) <= {call.name.text for call in calls} & set(usual):
-                return kept(f"the code calls the operations of {name}", calls[0].name.start)
-            return undecided(f"the code names no {name}, but may be given one")
+        for node in material:
+            if self._is_loose or node.text in code.own_types:
+                return undecided(f"the code names no {name}, but may make one of this", node.start)
+        for call in code.calls:
+            if code.vocabulary.owners.get(call.name.text) == name and self._may_be_on_it(call):
+                return kept(f"the code calls a method of {name}", call.name.start)
+        if sign := re.search(self.structure.unnamed, code.source.masked):
+            return undecided(f"the code names no {name}, but this may be one", sign.start())
         missing = broken("type not used", f"the code uses no {name}", name=name)
         return unless_hidden(code, last_part(name), missing)
 
@@ -94,28 +98,45 @@ class _Use:
         """Only a call shows an operation that the type has. Any other may be done in many ways."""
         code, wanted = self._code, plain(operation)
         calls = [call for call in code.calls if plain(call.name.text) == wanted]
-        is_standard = wanted in map(plain, f"{self.structure.reads} {self.structure.changes}".split())
         if call := next(filter(self._may_be_on_it, calls), None):
             return kept(f"the code calls {operation}", call.name.start)
-        is_own_type = plain(self._name) in map(plain, code.own_types) or not self._mentions
-        if not is_standard or is_own_type:
-            for function in code.source.functions:
-                if plain(function.name) == wanted:
-                    return kept(f"the code defines {operation}", function.start)
-        is_listed = self.structure in code.vocabulary.structures.values()
-        if is_listed and not is_standard:
-            return undecided(f"{operation} is no method of {self._name}, and may be done in many ways")
+        is_standard = wanted in map(plain, f"{self.structure.reads} {self.structure.changes}".split())
+        is_own = plain(self._name) in map(plain, code.own_types) or (
+            self._is_loose and not self._mentions_of(self.structure.names)
+        )
+        if is_own or not is_standard:
+            defined = (each.start for each in code.source.functions if plain(each.name) == wanted)
+            written = (node.start for node in code.captured(f"operation.{wanted}"))
+            if (place := next(written, next(defined, None))) is not None:
+                return kept(f"the code has the operation {operation}", place)
+            if self.structure in code.vocabulary.structures.values():
+                return undecided(
+                    f"the code's {self._name} has no method {operation}, and may do that otherwise"
+                )
         text = f"the code never calls {operation} on its {self._name}"
         place = self._mentions[0].start if self._mentions else None
         return unless_hidden(code, operation, broken("operation not used", text, place, operation))
 
     def no_other_operation(self, allowed: tuple[str, ...]) -> Finding:
-        forbidden = set(map(plain, self.structure.changes.split())) - set(map(plain, allowed))
+        """Looking at it is free, except through a variant of an allowed operation, as `getOrDefault` is."""
+        permitted = tuple(map(plain, allowed))
+        reads, changes = (
+            set(map(plain, each.split())) for each in (self.structure.reads, self.structure.changes)
+        )
+        holders = self.holders - self._other_holders
         for call in self._code.calls:
-            if plain(call.name.text) in forbidden and call.owner in self.holders - self._other_holders:
+            name = plain(call.name.text)
+            is_variant = (
+                name.startswith(permitted)
+                and name not in reads
+                and call.name.text not in self._code.own_functions
+            )
+            if call.owner in holders and name not in permitted and (name in changes or is_variant):
                 text = f"the code calls {call.name.text}, and may use only {', '.join(allowed)}"
                 return broken("other operation used", text, call.name.start, call.name.text)
-        return kept(f"the code changes its {self._name} only with {', '.join(allowed)}")
+        return unless_hidden(
+            self._code, "", kept(f"the code changes its {self._name} only with {', '.join(allowed)}")
+        )
 
     @cached_property
     def holders(self) -> frozenset[str]:

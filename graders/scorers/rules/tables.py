@@ -42,7 +42,7 @@ class AllOf(Rule):
 
     @property
     def title(self) -> str:
-        return " and ".join(rule.title for rule in self.all)
+        return "; ".join(dict.fromkeys(rule.title for rule in self.all))
 
     @property
     def demanded_language(self) -> str:
@@ -65,7 +65,7 @@ class AnyOf(Rule):
         findings = yield from _findings(self.any, code)
         finding = best(findings)
         if finding.status is Status.WRONG_ANSWER:
-            return replace(finding, text=", and ".join(each.text for each in findings))
+            return replace(finding, text=", and ".join(dict.fromkeys(each.text for each in findings)))
         return finding
 
 

@@ -6,7 +6,8 @@ from enum import IntEnum
 from graders.languages.vocabulary import TypeKind, plain
 from graders.scorers.rules.code import Code
 
-KINDS = ("list", "set", "map", "tuple", "string", "boolean", "integer", "float")
+_SCALARS = ("string", "boolean", "integer", "float")
+KINDS = ("list", "set", "map", "tuple", *_SCALARS)
 SHAPES = ("json", "matrix", "graph", "tree", "linked list")
 """The kinds that programs often give a type of their own."""
 _PACKAGE = re.compile(r"(?:\b\w++(?:::|\.(?!\.)))++")
@@ -24,7 +25,12 @@ class Fit(IntEnum):
 
 def fit(code: Code, written: str, wanted: str) -> Fit:
     """Whether a type fits a kind or a type's name. No type may fit anything."""
-    return max(_fit(code, spelling, wanted) for spelling in spellings(code, written))
+    found = spellings(code, written)
+    fitting = max(_fit(code, spelling, wanted) for spelling in found)
+    if fitting is Fit.NO and wanted not in _SCALARS and (head := _HEAD.fullmatch(found[-1])):
+        is_held = any(_fit(code, argument, wanted) is Fit.YES for argument in split(head[2]))
+        return Fit.MAYBE if is_held else Fit.NO  # a collection of them may be what was meant
+    return fitting
 
 
 def spellings(code: Code, written: str) -> list[str]:
@@ -67,7 +73,8 @@ def _fit(code: Code, spelling: str, wanted: str) -> Fit:
         return Fit.YES if name == spelling or (name.isidentifier() and plain(name) == plain(head)) else Fit.NO
     kind = code.vocabulary.kinds.get(wanted) or TypeKind(fits="(?!)", may_fit=".*")
     is_shape = wanted in SHAPES or wanted == "tuple"
-    if re.fullmatch(kind.fits, spelling) or (is_shape and _is_named_so(head, wanted)):
+    is_named_so = _is_named_so(head, wanted) if is_shape else plain(head) == wanted
+    if is_named_so or re.fullmatch(kind.fits, spelling):
         return Fit.YES
     may_be_one = re.fullmatch(kind.may_fit, spelling) or (is_shape and _is_made_up(code, head))
     return Fit.MAYBE if may_be_one else Fit.NO

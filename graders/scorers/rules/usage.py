@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from graders.languages.vocabulary import last_part, plain
-from graders.scorers.rules.code import Call, Code
+from graders.scorers.rules.code import Call, Code, names_in
 from graders.scorers.rules.rule import Finding, Name, ReadingRule, broken, kept, unless_hidden
 from graders.syntax.nodes import Node
 
@@ -58,7 +58,10 @@ class Defines(ReadingRule):
 
 
 class Imports(ReadingRule):
-    """The code imports a library or a part of it. Case and punctuation inside a name do not count."""
+    """The code imports a library or a part of it, or uses it by its name as if it had.
+
+    Case and punctuation inside a name do not count.
+    """
 
     imports: Name
 
@@ -87,6 +90,10 @@ def _imported(code: Code) -> Iterator[tuple[str, Node]]:
         path = node.text.strip("\"'`<>").removeprefix("node:")
         if not path.startswith("."):
             yield path, node
+    declared = {name for binding in code.bindings for name in binding.names} | code.own_functions
+    for capture in ("name.local", "name.parameter", "name.class", "import.member", "alias"):
+        declared |= {name.text for node in code.captured(capture) for name in names_in(node)}
+    yield from ((node.text, node) for node in code.captured("import.global") if node.text not in declared)
     for match in code.matches("import.member"):
         yield f"{match['import.from'].text}.{match['import.member'].text}", match["import.member"]
 

@@ -4,41 +4,22 @@ import re
 from collections.abc import Callable
 from typing import Literal
 
+from graders.benchmarks.multicodeif import data_structures
+from graders.benchmarks.multicodeif.label import FlawError, Label, Unsure
 from graders.benchmarks.multicodeif.wording import Wording
 from graders.languages import names
 from graders.languages.vocabulary import plain, vocabulary_of
-from graders.scorers.rules import AnyRule
 from graders.scorers.rules.comments import Comments
 from graders.scorers.rules.formatting import Braces, CommaSpaces, Indent, OperatorSpaces
 from graders.scorers.rules.language import WrittenIn
 from graders.scorers.rules.naming import Case, Named, Naming
+from graders.scorers.rules.rule import Rule
 from graders.scorers.rules.signatures import ANY, Returns, Takes
-from graders.scorers.rules.structures import UsesType
 from graders.scorers.rules.type_names import KINDS, SHAPES, split
 from graders.scorers.rules.usage import Calls, Defines, Feature, Imports, Uses
 
 
-class FlawError(Exception):
-    """No code can meet the prompt, or its label contradicts it."""
-
-
-class Label:
-    """A problem's `answer`: a language, and then fields that depend on the constraint."""
-
-    def __init__(self, answer: str, prompt: str) -> None:
-        language, *self.fields = (field.strip() for field in answer[:2000].split(";"))
-        self.language = names.of_label(language) or ""
-        self.prompt = Wording(prompt)
-        if not self.language:
-            raise FlawError(f"its label starts with {language[:40]!r}, which is no language")
-
-    def require(self, name: str) -> str:
-        if not self.prompt.has_name(name):
-            raise FlawError(f"its label wants {name}, which its prompt does not ask for")
-        return name
-
-
-def rules_of(constraint: str, label: Label) -> list[AnyRule]:
+def rules_of(constraint: str, label: Label) -> list[Rule]:
     """The rules of one label, that on its language first. Raises FlawError."""
     try:
         rules = _READERS[constraint](label, *label.fields)
@@ -49,7 +30,7 @@ def rules_of(constraint: str, label: Label) -> list[AnyRule]:
     return rules
 
 
-def _language(label: Label, version: str = "") -> list[AnyRule]:
+def _language(label: Label, version: str = "") -> list[Rule]:
     number = re.sub(r"(?i)^jdk ?", "", version)
     if not label.prompt.asks_for(label.language) or number.removesuffix(".0") not in label.prompt.text:
         raise FlawError(f"its prompt does not ask for {names.title(label.language)} {number}".strip())
@@ -73,58 +54,26 @@ _FEATURES = {
 }
 
 
-def _feature(label: Label, name: str) -> list[AnyRule]:
-    return [Uses(uses=feature) for feature in _FEATURES.get(plain(name)) or (Feature(name.lower()),)]
+def _feature(label: Label, name: str) -> list[Rule]:
+    features = _FEATURES.get(plain(name)) or (Feature(name.lower()),)
+    asked = [feature for feature in features if label.prompt.says(feature)]
+    if not asked:
+        label.require(name.split()[0].removesuffix("s"))
+    return [Uses(uses=feature) for feature in asked or features]
 
 
-def _function(label: Label, name: str) -> list[AnyRule]:
+def _function(label: Label, name: str) -> list[Rule]:
     if name in _FEATURES:
         return _feature(label, name)
     if label.prompt.says(rf"named `{re.escape(name)}`"):
         return [Defines(defines=name)]
-    return [Calls(calls=label.require(name))]
+    return [Calls(calls=label.require(name, as_stem=True))]
 
 
-def _library(label: Label, name: str) -> list[AnyRule]:
+def _library(label: Label, name: str) -> list[Rule]:
     """A label such as `owner/library` names a repository, whose owner may have changed."""
     is_repository = "/" in name and name not in label.prompt.text
     return [Imports(imports=name.rpartition("/")[2] if is_repository else name)]
-
-
-_CAPS = (
-    r"exceed|more than|max|limit|at most|beyond|restrict|capacity|fixed|exactly|precisely|\bonly\b|bounded"
-    r"|\bcap\b|surpass|larger than|greater than|size of"
-)
-_EXCLUDES = r"\bonly\b|exclusively|solely|restrict|limited to|no other"
-
-
-def _data_structure(label: Label, name: str, detail: str = "") -> list[AnyRule]:
-    name = {"dictionary": "dict", "chan array": "chan"}.get(name, name)
-    vocabulary = vocabulary_of(label.language)
-    if name == "vector" and vocabulary and "Vec" in vocabulary.structures:
-        name = "Vec"
-    rule = UsesType(uses_type=label.require(name), loosely=not label.prompt.has_as_code(name))
-    if detail.startswith("["):
-        return [rule.model_copy(update=_operations(label, detail))]
-    if not detail:
-        return [rule]
-    said = label.prompt.with_number(int(detail))
-    if not said.text:
-        raise FlawError(f"its label wants a size of {detail}, which its prompt does not ask for")
-    # Whatever grows by itself can "handle up to" any number.
-    needs_limit = said.says(_CAPS) or (vocabulary and vocabulary.structure(name).has_fixed_size)
-    return [rule.model_copy(update={"max_size": int(detail)}) if needs_limit else rule]
-
-
-def _operations(label: Label, listed: str) -> dict[str, tuple[str, ...]]:
-    """Those of the label's operations that the prompt names, and all that it allows if it allows no other."""
-    labelled = re.findall(r"""['"](\w+)['"]""", listed)
-    operations = tuple(name for name in labelled if label.prompt.has_name(name))
-    restricting = label.prompt.about(_EXCLUDES).sentences
-    if operations and any(all(Wording(each).has_name(name) for name in operations) for each in restricting):
-        quoted = re.findall(r"""['"`‘](\w+)(?:\(\))?['"`’]""", label.prompt.text)
-        return {"operations": operations, "only_operations": tuple(dict.fromkeys((*labelled, *quoted)))}
-    return {"operations": operations}
 
 
 _KINDS = {
@@ -146,17 +95,17 @@ def _kind(word: str) -> str:
     return kind if kind in (*KINDS, *SHAPES, ANY) else word.removeprefix("Struct:").strip()
 
 
-def _input_type(label: Label, function: str, kind: str) -> list[AnyRule]:
+def _input_type(label: Label, function: str, kind: str) -> list[Rule]:
     return [Takes(function=label.require(function), takes=_kind(kind))]
 
 
-def _input_order(label: Label, function: str, kinds: str) -> list[AnyRule]:
+def _input_order(label: Label, function: str, kinds: str) -> list[Rule]:
     is_counted = label.prompt.says(r"\b(?:one|single|two|three|four|only) (?:\S+ )?(?:parameter|argument)")
     takes = tuple(_kind(kind.strip()) for kind in split(kinds[1:-1]))
     return [Takes(function=label.require(function), takes=takes, or_more=not is_counted)]
 
 
-def _output_order(label: Label, function: str, types: str) -> list[AnyRule]:
+def _output_order(label: Label, function: str, types: str) -> list[Rule]:
     def asked(written: str) -> str:
         """A number's exact type counts only if the prompt has it."""
         if written in label.prompt.text or not re.fullmatch(r"[iuf](?:\d+|size)|float\d+", written):
@@ -167,27 +116,26 @@ def _output_order(label: Label, function: str, types: str) -> list[AnyRule]:
     return [Returns(function=label.require(function), returns=returns)]
 
 
-def _braces(label: Label, style: Literal["K&R", "1TBS", "Allman"]) -> list[AnyRule]:
+def _braces(label: Label, style: Literal["K&R", "1TBS", "Allman"]) -> list[Rule]:
     vocabulary = vocabulary_of(label.language)
     if vocabulary and not vocabulary.has_braces:
         raise FlawError(f"it asks for a style of braces in {names.title(label.language)}, which has none")
     return [Braces(braces=style)]
 
 
-def _indentation(label: Label, indent: str, spacing: str) -> list[AnyRule]:
-    rules: list[AnyRule] = [
-        Indent(indent="tabs" if indent == "tabs" else int(indent.removeprefix("spaces:")))
-    ]
+def _indentation(label: Label, indent: str, spacing: str) -> list[Rule]:
+    rules: list[Rule] = [Indent(indent="tabs" if indent == "tabs" else int(indent.removeprefix("spaces:")))]
     has_spaces, said = spacing == "spacing", label.prompt.about(r"spac")
     by_guide = has_spaces and label.prompt.says(r"pep ?8|gofmt|rustfmt|prettier")
     if by_guide or said.says("operator"):
         rules.append(OperatorSpaces(operator_spaces=has_spaces))
     if by_guide or said.says(r"commas?\b"):
-        rules.append(CommaSpaces(comma_spaces=has_spaces))
+        commas = CommaSpaces(comma_spaces=has_spaces)
+        rules.append(Unsure(rule=commas) if said.says("commas in ") else commas)
     return rules
 
 
-def _comments(label: Label, style: str) -> list[AnyRule]:
+def _comments(label: Label, style: str) -> list[Rule]:
     match plain(style):
         case "singlelinecomment":
             return [Comments(comments="line")]
@@ -203,13 +151,15 @@ def _comments(label: Label, style: str) -> list[AnyRule]:
 def _to_document(prompt: Wording) -> tuple[str, ...]:
     """The names that the prompt gives to the sorts of definition that it wants documented."""
     said = prompt.about("comment|doc")
-    sorts = [sort for sort in ("class|struct", "function|method") if said.says(sort)] or ["function|method"]
+    sorts = [
+        sort for sort in ("class|struct", "function|method") if said.says(rf"\b(?:{sort})(?:e?s)?\b")
+    ] or ["function|method"]
     return tuple(name for sort in sorts for name in _dictated(prompt, sort))
 
 
 def _dictated(prompt: Wording, sort: str) -> list[str]:
     """The names that a prompt gives to things of a sort, as in "a class named `Stack`"."""
-    return re.findall(rf"\b(?:{sort})s? (?:(?:named|called) [`'\"]?|`)([\w-]+)", prompt.text)
+    return re.findall(rf"\b(?:{sort})s? (?:(?:named|called|titled) [`'\"]?|`)([\w-]+)", prompt.text)
 
 
 _SORTS = {"class": "class|struct", "struct": "class|struct", "function": "function|method", "variable": ""}
@@ -220,8 +170,8 @@ _VARIABLES = {
 }
 
 
-def _naming(label: Label, conventions: str) -> list[AnyRule]:
-    rules: list[AnyRule] = []
+def _naming(label: Label, conventions: str) -> list[Rule]:
+    rules: list[Rule] = []
     vocabulary = vocabulary_of(label.language)
     for sort, written in (convention.strip().split(":") for convention in conventions.split(",")):
         case = Case(written)
@@ -245,15 +195,15 @@ def _named(sort: str, said: Wording) -> Named:
     return Named.CLASSES
 
 
-_READERS: dict[str, Callable[..., list[AnyRule]]] = {
+_READERS: dict[str, Callable[..., list[Rule]]] = {
     "function": _function,
     "library": _library,
     "advanced_syntax": _feature,
     "language_type": _language,
     "language_version": _language,
-    "type": _data_structure,
-    "size": _data_structure,
-    "operation": _data_structure,
+    "type": data_structures.rules,
+    "size": data_structures.rules,
+    "operation": data_structures.rules,
     "input_type": _input_type,
     # This file was published with the prompts and labels of `input_type`, and they ask for a parameter.
     "output_type": _input_type,

@@ -1,0 +1,107 @@
+"""The rules for a label that names a data structure, alone or with a size or operations."""
+
+import re
+
+from graders.benchmarks.multicodeif.label import FlawError, Label, Unsure
+from graders.benchmarks.multicodeif.wording import Wording, spelling
+from graders.languages.vocabulary import DataStructure, plain, vocabulary_of
+from graders.scorers.rules.rule import Rule
+from graders.scorers.rules.structures import UsesType
+from graders.scorers.rules.tables import AnyOf
+
+_MEANT = {"dictionary": "dict", "chan array": "chan", "buffer.Buffer": "Buffer"}
+"""The labels' words that name no type."""
+_FORBIDS_MORE = (
+    r"exceed|(?:more|larger|greater) than|limit|at most|beyond|restrict|bounded|\bcap(?:ped)?\b|surpass"
+)
+_MAY_FORBID_MORE = r"max|capacity|fixed|exactly|precisely|\bonly\b|size of"
+_ASKS_FOR_ROOM = r"\b(?:handl|manag|support)\w+|(?:can|to) (?:hold|store|accept)|exactly|precisely"
+_FORBIDS_OTHERS = (
+    r"\bonly\b|exclusively|solely|restrict|\blimit|constrained|no (?:\w+ )?other|permitted|allowed"
+)
+_NEGATED = r"\b(?:without|avoid|prohibit|disallow|excluding|not (?:use|allow))[^.]*"
+_GIVES_A_CHOICE = r"\beither\b|at least one"
+
+
+def rules(label: Label, written: str, detail: str = "") -> list[Rule]:
+    """A later level may replace the structure, or give it another size."""
+    name, prompt = _meant(label, written), label.prompt
+    rule = UsesType(uses_type=label.require(name), loosely=written in _MEANT or not _is_exact(prompt, name))
+    if detail.startswith("["):
+        found = _operations(label, rule, re.findall(r"""['"](\w+)['"]""", detail))
+    else:
+        found = _size(label, rule, int(detail)) if detail else [rule]
+    if all(plain(_meant(label, later.fields[0])) == plain(name) for later in label.later if later.fields):
+        return found
+    if prompt.says(rf"(?:instead of|rather than|without using) (?:\S+ ){{0,3}}\W?{spelling(name)}"):
+        raise FlawError(f"its prompt no longer asks for {name}")
+    return [Unsure(rule=each) for each in found] if rule.loosely else found
+
+
+def _meant(label: Label, name: str) -> str:
+    vocabulary = vocabulary_of(label.language)
+    if name == "vector" and vocabulary and "Vec" in vocabulary.structures:
+        return "Vec"
+    return _MEANT.get(name, name)
+
+
+def _is_exact(prompt: Wording, name: str) -> bool:
+    return prompt.has_as_code(name) or (name == "array" and prompt.says("fixed[- ]sized? array"))
+
+
+def _structure(label: Label, rule: UsesType) -> DataStructure:
+    vocabulary = vocabulary_of(label.language)
+    return vocabulary.structure(rule.uses_type) if vocabulary else DataStructure()
+
+
+def _size(label: Label, rule: UsesType, size: int) -> list[Rule]:
+    """Whatever grows by itself can "handle up to" any number, so such a prompt asks for no limit."""
+    said = label.prompt.with_number(size)
+    sizes = [later.fields for later in label.later if later.fields[-1:] and later.fields[-1].isdecimal()]
+    is_replaced = any(fields[0] == label.fields[0] and fields[-1] != str(size) for fields in sizes)
+    if not said.text or is_replaced:
+        raise FlawError(f"its label wants a size of {size}, which its prompt does not ask for")
+    limited = UsesType(uses_type=rule.uses_type, loosely=rule.loosely, max_size=size)
+    if said.says(_FORBIDS_MORE):
+        return [limited]
+    if said.says(_MAY_FORBID_MORE) or _structure(label, rule).has_fixed_size:
+        return [rule, Unsure(rule=limited)] if said.says(_ASKS_FOR_ROOM) else [limited]
+    return [rule]
+
+
+def _operations(label: Label, rule: UsesType, labelled: list[str]) -> list[Rule]:
+    """A prompt may demand operations, or only forbid all others, or speak of them in everyday words."""
+    prompt, structure = label.prompt, _structure(label, rule)
+    named = [name for name in labelled if prompt.has_name(name, as_stem=True)]
+    if not named:
+        return [rule, Unsure(rule=rule.model_copy(update={"operations": tuple(labelled)}))]
+    each = {name: rule.model_copy(update={"operations": (name,)}) for name in named}
+    written = [name for name in named if prompt.says(_as_code(name))]
+    forbidding = prompt.about(_FORBIDS_OTHERS)
+    others = Wording(" ".join(set(prompt.sentences) - set(forbidding.sentences)))
+    has_purposes = all(prompt.says(rf"{_as_code(name)}\W*(?:\w+ )?(?:for|to) ") for name in written)
+    demanded = [name for name in written if has_purposes or others.says(_as_code(name))]
+    if prompt.about(spelling(named[0])).says(_GIVES_A_CHOICE):
+        return [AnyOf(any=tuple(each.values()))]
+
+    found: list[Rule] = [rule.model_copy(update={"operations": tuple(demanded)})]
+    rest = [name for name in named if name not in demanded]
+    standard = structure.reads.split() + structure.changes.split()
+    is_closed = any(all(Wording(s).says(_as_code(name)) for name in named) for s in forbidding.sentences)
+    if is_closed and set(map(plain, named)) <= set(map(plain, standard)):
+        affirmed = Wording(re.sub(_NEGATED, "", prompt.text))
+        later = plain(" ".join(other.fields[-1] for other in label.later if other.fields))
+        added = (name for name in standard if plain(name) in later and prompt.has_name(name))
+        allowed = (*named, *added, *(name for name in standard if affirmed.says(_as_code(name))))
+        found.append(rule.model_copy(update={"only_operations": tuple(dict.fromkeys(allowed))}))
+        changing = [name for name in rest if plain(name) in map(plain, structure.changes.split())] or rest
+        return [*found, Unsure(rule=AnyOf(any=tuple(each[name] for name in changing)))] if rest else found
+    return [*found, *(Unsure(rule=each[name]) for name in rest)]
+
+
+def _as_code(name: str) -> str:
+    """Matches an operation where a prompt means the method of that name, and not the everyday word."""
+    word = spelling(name)
+    if "_" in name or re.search("[a-z][A-Z]", name):
+        return rf"\b{word}\b"
+    return rf"""(?:['"`‘.:]{word}\b|\b{word}(?=\()|\b{word}\b(?=(?: (?:and|or) \w+)? (?:operation|method)))"""
