@@ -55,5 +55,7 @@
 (send_statement) @operation.send @operation.push
 (unary_expression operator: "<-") @operation.receive @operation.pop
 (call_expression function: (identifier) @operation.push @operation.add (#eq? @operation.push "append"))
-; A capital exports a field, so the convention for variables does not hold for it.
-(field_declaration name: (_) @name.exported (#match? @name.exported "^[A-Z]"))
+; A capital exports a name, so the convention for variables does not hold for it.
+([(field_declaration name: (_) @name.exported)
+  (source_file (var_declaration [(var_spec name: (_) @name.exported) (_ (var_spec name: (_) @name.exported))]))]
+ (#match? @name.exported "^[A-Z]"))

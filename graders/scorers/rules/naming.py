@@ -77,7 +77,7 @@ class Naming(ReadingRule):
         if self.of is Named.VARIABLES:
             free |= _declared(code, "name.exported")
         if self.of is Named.LOCALS:
-            free |= _declared(code, "name.field")
+            free |= _declared(code, "name.field") | _outside_blocks(code)
         is_method_free = self.of is Named.METHODS and not code.captured("name.method")
         for capture in _CAPTURES[Named.FUNCTIONS if is_method_free else self.of]:
             for name in _declared(code, capture) - free:
@@ -94,3 +94,10 @@ def _declared(code: Code, capture: str) -> set[Node]:
     return {
         name for name in names if re.search(r"\w", name.text) and not (name.parent and name.parent.is_error)
     }
+
+
+def _outside_blocks(code: Code) -> set[Node]:
+    """The variables of the whole file, in a language whose blocks are known."""
+    blocks = set(code.captured("block"))
+    variables = _declared(code, "name.local") if "block" in code.vocabulary.captures else ()
+    return {name for name in variables if blocks.isdisjoint(name.ancestors())}

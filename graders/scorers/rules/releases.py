@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from graders.judges import compilation
 from graders.judges.changed_jobs import changing
@@ -13,7 +14,7 @@ from graders.model.cause import COMPILER_TOO_OLD, UNSUPPORTED_LANGUAGE, cause_of
 from graders.model.status import Blame, Status
 from graders.model.verdict import Jobs, Verdict
 from graders.scorers.rules.code import Code, Line
-from graders.scorers.rules.rule import Finding, broken, kept, undecided
+from graders.scorers.rules.rule import BROKEN_CODE, Finding, broken, kept, undecided
 from toolchains import languages
 from toolchains.job import Job
 from toolchains.language import Language, Version, parse_version
@@ -43,8 +44,10 @@ def check(code: Code, version: str) -> Jobs[Finding]:
             return replace(job, language=language.name, release=version)
         return job if job.language == language.name else replace(job, release=version)
 
-    grading = compilation.grade(submission.reply.text, language.name, submission.seconds, submission.prompt)
-    verdict = yield from changing(grading, as_release)
+    compiling = partial(
+        compilation.grade, submission.reply.text, language.name, submission.seconds, submission.prompt
+    )
+    verdict = yield from changing(compiling(), as_release)
     vocabulary = vocabulary_of(language.name)
     is_exact = is_known and vocabulary is not None and vocabulary.checks_release_exactly
     if not is_exact and (later := _later_feature(code, release)):
@@ -55,24 +58,23 @@ def check(code: Code, version: str) -> Jobs[Finding]:
         )
         return kept(f"the code {how}" if is_exact else f"the code {how}, and uses nothing known to be later")
     if verdict.cause == COMPILER_TOO_OLD and is_known and has_flag:
-        return _rejected(language, verdict, _TOO_NEW, title)
-    if verdict.status is Status.COMPILE_ERROR and verdict.cause.blame is Blame.MODEL:
-        plain = yield from compilation.grade(
-            submission.reply.text, language.name, submission.seconds, submission.prompt
-        )
-        return _rejected(
-            language, verdict, "does not compile" if plain.cause == verdict.cause else _TOO_NEW, title
-        )
-    return undecided(f"the code cannot be compiled here: {verdict.cause.text}", cause=verdict.cause)
+        return _rejected(language, verdict, title)
+    if verdict.status is not Status.COMPILE_ERROR or verdict.cause.blame is not Blame.MODEL:
+        return undecided(f"the code cannot be compiled here: {verdict.cause.text}", cause=verdict.cause)
+    if has_flag and (yield from compiling()).cause != verdict.cause:
+        return _rejected(language, verdict, title)
+    return undecided(
+        f"the code does not compile, whatever the version: {verdict.summary[:300]}", cause=BROKEN_CODE
+    )
 
 
-def _rejected(language: Language, verdict: Verdict, cause: str, title: str) -> Finding:
+def _rejected(language: Language, verdict: Verdict, title: str) -> Finding:
     output = verdict.outcome.compile.output if verdict.outcome.compile else ""
     errors = language.diagnostics.errors(verdict.message) or language.diagnostics.errors(output)
     error = errors[0] if errors else None
     said = f": {error.message[:300]}" if error else ""
     finding = replace(
-        broken(cause, f"the code does not compile as {title}{said}", name=title), files=verdict.files
+        broken(_TOO_NEW, f"the code does not compile as {title}{said}", name=title), files=verdict.files
     )
     for file in verdict.files:
         lines = file.text.split("\n")

@@ -10,7 +10,7 @@ from graders.scorers.rules.rule import Finding, broken, kept, undecided, unless_
 from graders.syntax.nodes import Node
 
 _SIZE = re.compile(r"(?i)len|size|count|num|total|top|index|\bn\b")
-_LIMIT = re.compile(r"(?i)max|cap|limit|size\b(?! ?\()|\bk\b")
+_LIMIT = re.compile(r"(?i)max|cap|limit|threshold|size\b(?! ?\()|\bk\b")
 _CAPACITY = re.compile(r"\bcap(?:acity)?\(")
 _NUMBER = re.compile(r"\d++(?:\.0*+)?(?:[eE]\d)?(?![\d.xb])")
 _WORD = re.compile(r"[^\W\d]\w*+")
@@ -44,9 +44,10 @@ def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) ->
     if reserved and (full := next((node for node in of_sizes if _CAPACITY.search(node.text[:_SHORT])), None)):
         return kept(f"the code keeps to its capacity of {size:,}", full.start)
     by_name = [node for node in (*of_sizes, *bounds) if _LIMIT.search(node.text[:_SHORT])]
-    if by_name and _is_handed_on(code, numbers, names):
+    is_handed_on = _is_handed_on(code, numbers, names)
+    if by_name and is_handed_on:
         return kept(f"the code is given {size:,} as its limit", by_name[0].start)
-    others = [node for node in of_sizes if _bounds_a_holder(code, node, holders)]
+    others = [node for node in of_sizes if is_handed_on or _bounds_a_holder(code, node, holders)]
     unclear = [*by_name, *others, *filter(has_it, code.captured("comparison"))]
     if unclear:
         return undecided(f"this may be a limit, but is not plainly one of {size:,}", unclear[0].start)

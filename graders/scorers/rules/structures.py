@@ -113,6 +113,11 @@ class _Use:
                 return undecided(
                     f"the code's {self._name} has no method {operation}, and may do that otherwise"
                 )
+        for call in code.calls:
+            if plain(call.name.text).startswith(wanted) and self._is_variant(call):
+                return undecided(
+                    f"the code calls {call.name.text}, which is nearly {operation}", call.name.start
+                )
         text = f"the code never calls {operation} on its {self._name}"
         place = self._mentions[0].start if self._mentions else None
         return unless_hidden(code, operation, broken("operation not used", text, place, operation))
@@ -126,11 +131,7 @@ class _Use:
         holders = self.holders - self._other_holders
         for call in self._code.calls:
             name = plain(call.name.text)
-            is_variant = (
-                name.startswith(permitted)
-                and name not in reads
-                and call.name.text not in self._code.own_functions
-            )
+            is_variant = name.startswith(permitted) and name not in reads and self._is_variant(call)
             if call.owner in holders and name not in permitted and (name in changes or is_variant):
                 text = f"the code calls {call.name.text}, and may use only {', '.join(allowed)}"
                 return broken("other operation used", text, call.name.start, call.name.text)
@@ -156,6 +157,10 @@ class _Use:
             if is_whole and first[0] not in own:
                 others |= binding.names
         return frozenset(others)
+
+    def _is_variant(self, call: Call) -> bool:
+        """Whether a call whose name starts as an operation's does is one of the structure's own."""
+        return call.owner in self.holders and call.name.text not in self._code.own_functions
 
     def _may_be_on_it(self, call: Call) -> bool:
         if call.owner in self.holders:

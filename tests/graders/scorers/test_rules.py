@@ -228,6 +228,7 @@ def test_a_languages_queries_load(language):
         ("python", "3.8", "import asyncio\nasyncio.to_thread(f)", BROKEN),
         ("java", "11", "record Point(int x) {}", BROKEN),
         ("java", "11", "class A { Object x = java.util.stream.Stream.of(1).toList(); }", BROKEN),
+        ("java", "11", 'class A { int x = "none"; }', UNDECIDED),
         ("java", "17", "record Point(int x) {}", KEPT),
         (
             "rust",
@@ -247,7 +248,7 @@ def test_a_version_is_checked_by_the_compiler_or_its_history(language, version, 
     need(language, current=True)
     verdict = held(code, language, f'language = "{language}", version = "{version}"')
     assert verdict.status is status, verdict.message
-    assert status is KEPT or (
+    assert status is not BROKEN or (
         verdict.cause.text == "too new for the version" and ": error: " in verdict.message
     )
 
