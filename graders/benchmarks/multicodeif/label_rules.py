@@ -138,14 +138,22 @@ def _indentation(label: Label, indent: str, spacing: str) -> list[Rule]:
 def _comments(label: Label, style: str) -> list[Rule]:
     match plain(style):
         case "singlelinecomment":
-            return [Comments(comments="line")]
+            return _placed(label, "line")
         case "multilinecomment" | "blockcomment":
-            return [Comments(comments="block")]
+            return _placed(label, "block")
         case "inlinecomment":
             return [Comments(comments="trailing" if label.prompt.says("on the (?:same )?line") else "inline")]
         case other if "doc" not in other:
             raise ValueError(style)
     return [Comments(comments="doc", on=_to_document(label.prompt))]
+
+
+def _placed(label: Label, style: Literal["line", "block"]) -> list[Rule]:
+    """Prompts say only loosely where a comment goes, so one that stands elsewhere decides nothing."""
+    rules: list[Rule] = [Comments(comments=style)]
+    if label.prompt.about("comment").says("beginning|before|the top|start|commence"):
+        rules.append(Unsure(rule=Comments(comments=style, on=_to_document(label.prompt))))
+    return rules
 
 
 def _to_document(prompt: Wording) -> tuple[str, ...]:
@@ -154,7 +162,8 @@ def _to_document(prompt: Wording) -> tuple[str, ...]:
     sorts = [
         sort for sort in ("class|struct", "function|method") if said.says(rf"\b(?:{sort})(?:e?s)?\b")
     ] or ["function|method"]
-    return tuple(name for sort in sorts for name in _dictated(prompt, sort))
+    listed = re.findall(r"`(\w+)", prompt.text) if said.says(r"each method|\bmethods should") else []
+    return (*(name for sort in sorts for name in _dictated(prompt, sort)), *listed)
 
 
 def _dictated(prompt: Wording, sort: str) -> list[str]:
@@ -175,9 +184,10 @@ def _naming(label: Label, conventions: str) -> list[Rule]:
     vocabulary = vocabulary_of(label.language)
     for sort, written in (convention.strip().split(":") for convention in conventions.split(",")):
         case = Case(written)
-        if case is Case.KEBAB and not (vocabulary and vocabulary.allows_any_name):
+        may_be_quoted = vocabulary and vocabulary.allows_any_name and label.prompt.says("backtick")
+        if case is Case.KEBAB and not may_be_quoted:
             raise FlawError(
-                f"it asks for names in kebab-case, which {names.title(label.language)} cannot have"
+                f"it asks for kebab-case, which no plain name in {names.title(label.language)} can be in"
             )
         given = _dictated(label.prompt, _SORTS[sort]) if _SORTS[sort] else []
         given += re.findall(r"([\w-]+)\(\)", label.prompt.text) if sort == "function" else []

@@ -72,3 +72,5 @@
 (subscript) @operation.getitem
 (delete_statement) @operation.delete
 (call function: (attribute attribute: (_) @operation.push (#eq? @operation.push "append")))
+(binary_operator operator: "&") @operation.intersection
+(binary_operator operator: "|") @operation.union

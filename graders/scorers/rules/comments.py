@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from pydantic import model_validator
 
 from graders.languages.vocabulary import plain
 from graders.scorers.rules.code import Code
@@ -32,13 +31,7 @@ class Comments(ReadingRule):
 
     comments: Literal["any", "line", "block", "inline", "trailing", "doc"]
     on: tuple[Name, ...] | None = None
-    """The functions and types that need a `doc` comment, if the code has them. By default all do."""
-
-    @model_validator(mode="after")
-    def _names_only_for_documentation(self) -> Self:
-        if self.on is not None and self.comments != "doc":
-            raise ValueError('`on` goes with comments = "doc"')
-        return self
+    """The functions and types that need one at their head, if the code has them. For `doc` all do by default."""
 
     @property
     def title(self) -> str:
@@ -47,9 +40,21 @@ class Comments(ReadingRule):
     def check(self, code: Code) -> Finding:
         if self.comments == "doc":
             return self._documentation(code)
-        if first := next(self._of_the_style(code), None):
-            return kept(f"the code has {self.title}", first.start)
-        return broken("comment missing", f"the code has no {self.title}", name=self.comments)
+        found = sorted(Span(comment.start, comment.end) for comment in self._of_the_style(code))
+        if not found:
+            return broken("comment missing", f"the code has no {self.title}", name=self.comments)
+        for definition in self._named(code):
+            if not _is_headed(code, definition, found):
+                text = f"{definition.name} has none of the {self.title} at its head"
+                return broken("comment missing", text, definition.start, self.comments)
+        return kept(f"the code has {self.title}", found[0].start)
+
+    def _named(self, code: Code) -> list[Declaration]:
+        named = set(map(plain, self.on or ()))
+        found = (each for each in _definitions(code) if plain(each.name) in named)
+        return sorted(
+            (each for each in found if not _is_constructor(each, code)), key=lambda each: each.start
+        )
 
     def _of_the_style(self, code: Code) -> Iterator[_Comment | Span]:
         bodies = sorted(function.body for function in code.source.functions if function.body)
@@ -72,15 +77,12 @@ class Comments(ReadingRule):
         definitions = sorted(_definitions(code), key=lambda definition: definition.start)
         comments = _comments(code)
         documented = {each.start for each in definitions if _is_documented(code, each, comments)}
-        named = set(map(plain, self.on or ()))
         if self.on is None:
             needed = [
                 each for each in definitions if not re.fullmatch(code.vocabulary.fixed_names, each.name)
             ]
         else:
-            needed = [
-                each for each in definitions if plain(each.name) in named and not _is_constructor(each, code)
-            ]
+            needed = self._named(code)
         for definition in needed if documented or needed else definitions[:1]:
             if definition.start not in documented:
                 begins = " that starts with its name" if code.vocabulary.doc_starts_with_name else ""
@@ -139,6 +141,21 @@ def _definitions(code: Code) -> Iterator[Declaration]:
 
 def _is_constructor(definition: Declaration, code: Code) -> bool:
     return definition.role is Role.FUNCTION and definition.name in code.own_types
+
+
+def _is_headed(code: Code, definition: Declaration, comments: Sequence[Span]) -> bool:
+    """Whether one of some comments stands just before a definition, or first in its body."""
+    masked, after = code.source.masked, bisect_right(comments, Span(definition.start, 0))
+    if (
+        after
+        and definition.start - comments[after - 1].end < _FARTHEST
+        and _ANNOTATIONS.fullmatch(masked, comments[after - 1].end, definition.start)
+    ):
+        return True
+    body, inside = definition.body, comments[after : after + 1]
+    return any(
+        body and each.end <= body.end and not masked[body.start : each.start].strip() for each in inside
+    )
 
 
 def _is_documented(code: Code, definition: Declaration, comments: Sequence[_Comment]) -> bool:

@@ -86,6 +86,9 @@ class _Use:
         for node in material:
             if self._is_loose or node.text in code.own_types:
                 return undecided(f"the code names no {name}, but may make one of this", node.start)
+        for node in code.captured("type"):
+            if node.text[:200].rstrip("0123456789") == name:
+                return undecided(f"this may be a form of {name}", node.start)
         for call in code.calls:
             if code.vocabulary.owners.get(call.name.text) == name and self._may_be_on_it(call):
                 return kept(f"the code calls a method of {name}", call.name.start)
@@ -101,14 +104,15 @@ class _Use:
         if call := next(filter(self._may_be_on_it, calls), None):
             return kept(f"the code calls {operation}", call.name.start)
         is_standard = wanted in map(plain, f"{self.structure.reads} {self.structure.changes}".split())
+        written = code.captured(f"operation.{wanted}")
+        if written and wanted not in map(plain, self.structure.changes.split()):
+            return kept(f"the code has the operation {operation}", written[0].start)
         is_own = plain(self._name) in map(plain, code.own_types) or (
             self._is_loose and not self._mentions_of(self.structure.names)
         )
         if is_own or not is_standard:
-            defined = (each.start for each in code.source.functions if plain(each.name) == wanted)
-            written = (node.start for node in code.captured(f"operation.{wanted}"))
-            if (place := next(written, next(defined, None))) is not None:
-                return kept(f"the code has the operation {operation}", place)
+            if defined := next((each for each in code.source.functions if plain(each.name) == wanted), None):
+                return kept(f"the code defines the operation {operation}", defined.start)
             if self.structure in code.vocabulary.structures.values():
                 return undecided(
                     f"the code's {self._name} has no method {operation}, and may do that otherwise"
