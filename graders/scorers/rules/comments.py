@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-
 from graders.languages.vocabulary import plain
 from graders.scorers.rules.code import Code
 from graders.scorers.rules.rule import Finding, Name, ReadingRule, broken, kept, unless_hidden
@@ -31,7 +30,7 @@ class Comments(ReadingRule):
 
     comments: Literal["any", "line", "block", "inline", "trailing", "doc"]
     on: tuple[Name, ...] | None = None
-    """The functions and types that need one at their head, if the code has them. For `doc` all do by default."""
+    """The functions and types that need one at their head, if they exist. For `doc`, by default all."""
 
     @property
     def title(self) -> str:
