@@ -7,6 +7,7 @@ Small ones stand for themselves.
 import json
 import re
 import sqlite3
+import sys
 import zlib
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -15,10 +16,19 @@ from typing import Any
 from toolchains.blob import Blob, LazyBlob
 from toolchains.tree import FileKind, LazyTree, Tree, TreeFile
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 LARGE = 2048
 """In characters. Below this, a row of its own would cost more than it saves."""
-_HUGE = 1 << 20
-"""From this size on, texts are compressed quickly instead of well."""
+_ZSTANDARD = b"\x28\xb5\x2f\xfd"
+"""How each of its frames begins. No zlib stream does."""
+_QUICK_AND_CHECKED: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 1,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
 REFERENCE = re.compile(r'"\$(text|json)": "([0-9a-f]{64})"')
 
 Fetch = Callable[[str], str]
@@ -63,9 +73,7 @@ class TextWriter:
                 self._blobs |= {file.content.digest: file.content for file in tree.values()}
         for digest, blob in self._blobs.items():
             if lacks(digest):
-                data = zlib.compress(
-                    blob.read().encode(errors="surrogatepass"), 6 if blob.size < _HUGE else 1
-                )
+                data = compressed(blob.read())
                 connection.execute("INSERT INTO text VALUES (?, ?)", [digest, data])
         self._blobs.clear()
         self._trees.clear()
@@ -78,8 +86,14 @@ def _listing_of(tree: Tree) -> Blob:
     return Blob(json.dumps(list(zip(tree, kinds, references, strict=True))))
 
 
+def compressed(text: str) -> bytes:
+    return zstd.compress(text.encode(errors="surrogatepass"), options=_QUICK_AND_CHECKED)
+
+
 def decompressed(data: bytes) -> str:
-    return zlib.decompress(data).decode(errors="surrogatepass")
+    """Earlier releases compressed with zlib."""
+    unpacked = zstd.decompress(data) if data.startswith(_ZSTANDARD) else zlib.decompress(data)
+    return unpacked.decode(errors="surrogatepass")
 
 
 def blob_of(stored: Any, fetch: Fetch) -> Blob:

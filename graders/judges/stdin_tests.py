@@ -1,4 +1,4 @@
-"""Grading a program by its output: it is built once for many tests, and each gets a process of its own."""
+"""Grading a program by its output: it is built once for many tests, and each starts from a fresh state."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -103,12 +103,8 @@ def _limits_for(test: StdinTest, rules: Rules) -> Limits:
 
 
 def _run_of(test: StdinTest, rules: Rules, *, is_exact: bool) -> ProgramRun:
-    limits = _limits_for(test, rules)
-    if rules.runs_all:
-        return ProgramRun(test.input, limits)
-    return ProgramRun(
-        test.input, limits, required=True, checksum=checksum(test.output.read()) if is_exact else None
-    )
+    wanted = checksum(test.output.read()) if is_exact else None
+    return ProgramRun(test.input, _limits_for(test, rules), required=not rules.runs_all, checksum=wanted)
 
 
 def _is_real_failure(verdict: Verdict) -> bool:

@@ -2,9 +2,10 @@
 
 import os
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from graders.model.status import Status
 from tests.checks.product import print_table
 from toolchains import languages
 from toolchains.blob import Blob
-from toolchains.job import Ending, FaultError, Job, ProgramRun
+from toolchains.job import Ending, FaultError, Job, ProgramRun, checksum
 from toolchains.machine import Machine, config
 from toolchains.sandbox.launch import Sandbox, best_tier
 
@@ -30,11 +31,13 @@ class Program:
     name: str
     code: str
 
-    @property
-    def job(self) -> Job:
+    def job(self, outputs: Sequence[str]) -> Job:
         """As the graders make it: a program with tests on stdin is optimised, and has several runs."""
         inputs = _INPUTS if "stdin" in self.name else ("",)
-        runs = tuple(ProgramRun(Blob(text), execution.limits(None)) for text in inputs)
+        runs = tuple(
+            ProgramRun(Blob(text), execution.limits(None), checksum=wanted)
+            for text, wanted in zip_longest(inputs, map(checksum, outputs))
+        )
         files = languages.BY_NAME[self.language].file(self.code)
         return Job(self.language, files, runs=runs, optimised=self.name.startswith("stdin"))
 
@@ -62,8 +65,9 @@ def programs() -> Iterator[Program]:
             yield Program(language, name, code if name.endswith("bare") else preamble + code)
 
 
-def result_of(program: Program, machine: Machine) -> Result:
-    language, job = languages.BY_NAME[program.language], program.job
+def result_of(program: Program, machine: Machine, outputs: Sequence[str] = ()) -> Result:
+    """Runs whose expected `outputs` are known may share a process."""
+    language, job = languages.BY_NAME[program.language], program.job(outputs)
     outcome = machine.run(job)
     built = compilation.judge(language, job.files, outcome)
     runs = []
@@ -75,7 +79,8 @@ def result_of(program: Program, machine: Machine) -> Result:
 
 def complaint_about(program: Program, fast: Machine, cold: Machine) -> str:
     """How the two ways differ, or how the program belies its name. It is empty if all is well."""
-    expected, actual = result_of(program, cold), result_of(program, fast)
+    expected = result_of(program, cold)
+    actual = result_of(program, fast, [run.stdout for run in expected.runs])
     if expected != actual:
         return f"it differs.\n  cold: {repr(expected)[:_SHOWN]}\n  fast: {repr(actual)[:_SHOWN]}"
     if (expected.status is Status.PASSED) == ("invalid" in program.name):

@@ -1,10 +1,12 @@
 """Large texts are stored once, read only when they are needed, and given back by `delete`."""
 
 import hashlib
+import zlib
 
 import pytest
 
 from store.database import Database
+from store.texts import compressed, decompressed
 from tests.support import GOOD, cases, grade, need, take, write_json
 
 MEGABYTE = 1 << 20
@@ -78,3 +80,9 @@ def test_listing_and_cached_grading_read_no_large_text(cli, database, tmp_path, 
 
     cli("export", "jsonl", "--out", tmp_path / "rows.jsonl")
     assert max(sizes) == len(NOISE)
+
+
+def test_a_text_that_an_earlier_release_compressed_can_be_read():
+    text = "naïve \ud800" * 500
+    assert decompressed(zlib.compress(text.encode(errors="surrogatepass"))) == text
+    assert decompressed(compressed(text)) == text

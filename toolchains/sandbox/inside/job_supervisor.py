@@ -10,7 +10,7 @@ import os
 import resource
 
 # A job's scratch folders may hide our own, so what the supervisor imports late is loaded now.
-from . import fetching, kernel, project, supervisor  # noqa: F401
+from . import fetching, kernel, project, repeating, supervisor  # noqa: F401
 from .landlock_place import LandlockPlace
 from .namespaces import Namespaces, as_process_one
 from .supervisor import Place
@@ -86,4 +86,6 @@ def _serve_in_namespaces(
 def _run(request: dict[str, Any], place: Place, server: Server) -> list[dict[str, Any]]:
     if isinstance(server, WarmPython):
         place = InCopies(server, place, yields=request["steps"][0]["yields"])
+        if repeating.suits(request["steps"]):
+            place = repeating.InOneCopy(server, place)
     return supervisor.run_all(request, place)

@@ -37,6 +37,10 @@ class Listener:
         self.has_callers = True
         self.refused = ""
 
+    def duplicate(self) -> Listener:
+        """One for a further run in the same process, with a descriptor of its own."""
+        return Listener(os.dup(self.descriptor), self._policy, self._folder)
+
     def answer(self) -> None:
         """Answers a call, once the descriptor is ready."""
         waiting = select.poll()

@@ -52,6 +52,8 @@ class Running:
         self.pid = pid
         self.notices: list[int] = []
         """Descriptors that become ready when it ends."""
+        self.streams: list[int] = []
+        """Our ends of those of its output streams that are still open."""
         self.listener: Listener | None = None
         """Under Landlock, what answers its calls that the tier may refuse."""
 
@@ -71,6 +73,15 @@ class Running:
 
 class Place:
     """Where a job's commands start. This one is the current folder, which namespaces have made safe."""
+
+    def run(self, step: Step, environment: dict[str, str]) -> dict[str, Any]:
+        return self.reported(run(step, environment, self))
+
+    def meter(self, step: Step, stdin: int) -> Meter:
+        return Meter(step, self, stdin=stdin)
+
+    def finish(self) -> None:
+        """Ends whatever has stayed from one step to the next."""
 
     def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> Running:
         if not step.get("yields"):
@@ -132,6 +143,12 @@ class Meter:
         self.running = Running(0)
         self.calm = processes.on_the_machine()
 
+    def restart(self, step: Step, used_before: float) -> None:
+        """Goes on to the next step of the same process, however soon the next sample is due."""
+        self.step, self.started = step, time.monotonic()
+        self.baseline = reaped_seconds() + used_before
+        self.cpu = self.asleep = self.waiting = 0.0
+
     def breach(self) -> str | None:
         now = time.monotonic()
         if now - self.sampled < POLL_SECONDS:
@@ -181,13 +198,13 @@ def run(step: Step, environment: dict[str, str], place: Place) -> dict[str, Any]
     os.lseek(stdin, 0, os.SEEK_SET)
     forbid_growth(stdin)  # since it does not count as the program's memory
     (out, out_end), (err, err_end) = os.pipe(), os.pipe()
-    meter = Meter(step, place, stdin=stdin)
+    meter = place.meter(step, stdin)
     meter.running = running = place.start(step, environment, [stdin, out_end, err_end])
     for descriptor in (stdin, out_end, err_end):
         os.close(descriptor)
 
     captured = {out: bytearray(), err: bytearray()}
-    streams = [out, err]
+    streams = running.streams = [out, err]
     cap = step["output_bytes"]
 
     def drain(stream: int) -> None:
@@ -253,8 +270,11 @@ def write_files(files: list[tuple[str, bytes]]) -> None:
 def ends_the_job(step: Step, result: dict[str, Any]) -> bool:
     if not step["required"] or (result["ending"], result["code"]) != ("exited", 0):
         return bool(step["required"])
-    wanted = step["checksum"]
-    return wanted is not None and wanted != binascii.crc32(result["stdout"].translate(None, b" \t\r\n"))
+    return step["checksum"] is not None and step["checksum"] != checksum(result["stdout"])
+
+
+def checksum(output: bytes) -> int:
+    return binascii.crc32(output.translate(None, b" \t\r\n"))
 
 
 def run_all(request: dict[str, Any], place: Place) -> list[dict[str, Any]]:
@@ -268,9 +288,10 @@ def run_all(request: dict[str, Any], place: Place) -> list[dict[str, Any]]:
         os.chmod(name, 0o755)
     results = []
     for step in request["steps"]:
-        results.append(place.reported(run(step, request["environment"], place)))
+        results.append(place.run(step, request["environment"]))
         if ends_the_job(step, results[-1]):
             break
+    place.finish()
     if request["fetch"]:
         from .fetching import fetch
 

@@ -147,7 +147,7 @@ class InCopies(Place):
         if not step["arguments"]:
             return self._place.start(step, environment, streams)
         memo = [self._server.memos.open(step["memo"])] if step["memo"] else []
-        self._server.send(("run", (step["command"], step["arguments"])), streams + memo)
+        self._server.send(("run", (step["command"], step["arguments"], False)), streams + memo)
         return Copy(self._server)
 
     def stored_bytes(self, tree: processes.Tree) -> int:

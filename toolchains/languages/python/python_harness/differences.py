@@ -5,20 +5,19 @@ from __future__ import annotations
 import _ast
 import os
 import sys
-import warnings
 from collections.abc import Iterable, Iterator
 
-from . import loading
+from . import loading, trees
 
 _OF_THE_INTERPRETER = """
     _getframe _current_frames f_back currentframe inspect extract_stack format_stack print_stack walk_stack
-    faulthandler settrace setprofile monitoring addaudithook stack_info
+    faulthandler settrace setprofile monitoring addaudithook stack_info stacklevel
     modules importlib pkgutil runpy path_importer_cache orig_argv __subclasses__ getrefcount _ncallbacks
     freeze unfreeze get_freeze_count get_objects get_referrers get_count get_stats getallocatedblocks
-    native_id getppid
+    native_id getppid __del__ excepthook last_exc last_type last_value last_traceback
 """
-"""Names by which a program meets the frames, modules and objects that only a warm Python has."""
-_OF_THREADS = "threading _thread concurrent asyncio"
+"""Names by which a program meets the frames, modules and objects of a warm Python, or its way to end."""
+_OF_OTHER_STACKS = "threading _thread concurrent asyncio atexit"
 _OF_THE_ENVIRONMENT = "environ environb putenv"
 """A library reads its settings when it is imported."""
 _ONLY_WORDS = bytes(byte if chr(byte).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))
@@ -31,7 +30,7 @@ class Differences:
         self._loaded = {name.partition(".")[0] for name in sys.modules}
         self._telling = set(_OF_THE_INTERPRETER.split())
         if sys.version_info >= (3, 12):  # see `_allow_further_calls`
-            self._telling.update(_OF_THREADS.split())
+            self._telling.update(_OF_OTHER_STACKS.split())
         if any(not name.startswith(("unittest", "pytest")) for name in libraries):
             self._telling.update(_OF_THE_ENVIRONMENT.split())
         self._parts = set(_parts_loaded_apart())
@@ -54,27 +53,30 @@ class Differences:
         """The tree decides, so that a comment does not. Most programs lack the words, and are not parsed."""
         try:
             source = loading.source(file)
-            words = set(source.translate(_ONLY_WORDS).split())
-            has_parent = not self._parents.isdisjoint(words)
-            if self._words.isdisjoint(words) and not (
-                has_parent and any(map(words.issuperset, self._endings))
-            ):
-                return False
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                nodes = list(_walk(compile(source, file, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)))
-        except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        except OSError:
             return True
-        return any(map(self._is_telling, nodes)) or self._uses_part_without_import(nodes)
+        words = set(source.translate(_ONLY_WORDS).split())
+        names_a_part = not self._parents.isdisjoint(words) and any(map(words.issuperset, self._endings))
+        if self._words.isdisjoint(words) and not names_a_part:
+            return False
+        if (nodes := trees.nodes_of(source)) is None:
+            return True
+        return (
+            any(map(self._is_telling, nodes))
+            or not self._telling.isdisjoint(_unbound_names(nodes))
+            or self._uses_part_without_import(nodes)
+        )
 
     def _is_telling(self, node: _ast.AST) -> bool:
-        if isinstance(node, _ast.Constant):  # the program may write a file that hides a module
-            name = os.path.basename(node.value) if isinstance(node.value, str) else ""
-            return name.endswith(".py") and name[:-3] in self._loaded
+        if isinstance(node, _ast.Constant) and isinstance(node.value, str):
+            file = os.path.basename(node.value)  # which the program may write, to hide a module
+            return node.value in self._telling or (file.endswith(".py") and file[:-3] in self._loaded)
         if isinstance(node, _ast.Attribute):
             return node.attr in self._telling
         if isinstance(node, _ast.keyword):
-            return node.arg == "stack_info"
+            return node.arg in self._telling
+        if isinstance(node, _ast.FunctionDef):
+            return node.name == "__del__"
         return any(not self._telling.isdisjoint(name.split(".")) for name, _ in _imports(node))
 
     def _uses_part_without_import(self, nodes: list[_ast.AST]) -> bool:
@@ -82,7 +84,7 @@ class Differences:
         imports = [pair for node in nodes for pair in _imports(node)]
         aliases = {alias: name for name, alias in imports if alias}
         imported = tuple(f"{name}." for name, _ in imports)
-        used = {_dotted(node, aliases) for node in nodes if isinstance(node, _ast.Attribute)} & self._parts
+        used = {_dotted(node, aliases) for node in nodes} & self._parts
         return any(not any(name.startswith(f"{part}.") for name in imported) for part in used)
 
 
@@ -95,16 +97,11 @@ def _parts_loaded_apart() -> Iterator[str]:
         finished.add(name)
 
 
-def _walk(tree: _ast.AST) -> Iterator[_ast.AST]:
-    """Like `ast.walk`, whose module a plain program's Python does not load."""
-    waiting: list[object] = [tree]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, list):
-            waiting += node
-        elif isinstance(node, _ast.AST):
-            yield node
-            waiting += vars(node).values()
+def _unbound_names(nodes: list[_ast.AST]) -> set[str]:
+    """Those that only `import *` or a prelude can have brought."""
+    names = [node for node in nodes if isinstance(node, _ast.Name)]
+    bound = {node.id for node in names if isinstance(node.ctx, _ast.Store)}
+    return {node.id for node in names} - bound - {node.arg for node in nodes if isinstance(node, _ast.arg)}
 
 
 def _imports(node: _ast.AST) -> list[tuple[str, str | None]]:
@@ -117,7 +114,11 @@ def _imports(node: _ast.AST) -> list[tuple[str, str | None]]:
 
 
 def _dotted(node: _ast.AST, aliases: dict[str, str]) -> str:
+    """The full name of an attribute, also of one that is asked for with `getattr` or `hasattr`."""
     names = []
+    if isinstance(node, _ast.Call) and getattr(node.func, "id", "").endswith("attr") and node.args[1:]:
+        names.append(str(getattr(node.args[1], "value", "")))
+        node = node.args[0]
     while isinstance(node, _ast.Attribute):
         names.append(node.attr)
         node = node.value

@@ -10,22 +10,22 @@ from . import memo
 
 PRELUDE, MODULE = "prelude.py", "program"
 
-_ahead: ModuleType | None = None
+ahead: ModuleType | None = None
 
 
 def run_ahead(prelude: str) -> None:
     """In a warm Python, runs the prelude that all of its jobs have."""
-    global _ahead
+    global ahead
     if prelude:
-        _ahead = ModuleType(MODULE)
-        exec(compile(prelude, PRELUDE, "exec", dont_inherit=True), vars(_ahead))
+        ahead = ModuleType(MODULE)
+        exec(compile(prelude, PRELUDE, "exec", dont_inherit=True), vars(ahead))
 
 
 def new_module(name: str, file: str) -> ModuleType:
     """Makes the module in which the program is to run, with the names of any prelude."""
-    module = sys.modules[name] = _ahead or ModuleType(name)
+    module = sys.modules[name] = ahead or ModuleType(name)
     module.__name__, module.__file__ = name, f"{os.getcwd()}/{file}"
-    if not _ahead and os.path.exists(PRELUDE):
+    if not ahead and os.path.exists(PRELUDE):
         execute(PRELUDE, module)
     return module
 

@@ -15,7 +15,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import NoReturn, Protocol
 
-from . import loading, memo, reporting
+from . import loading, memo, repeating, reporting
 from . import main as run_harness
 from .differences import Differences
 
@@ -23,12 +23,17 @@ _LIBC = ctypes.CDLL(None)
 _FLUSH_C_STREAMS, _LEAVE_CALL = _LIBC.fflush, ctypes.pythonapi.Py_LeaveRecursiveCall
 
 
+_CALLS_BELOW_A_SCRIPT = 4 if sys.version_info < (3, 12) else 3  # `exec` used to count as one
+
 Words = tuple[str, ...]
 
 
 class Serve(Protocol):
-    def __call__(self, before_fork: Callable[[], None]) -> tuple[tuple[Words, Words], int | None]:
-        """Returns in each copy, with the run's command, its arguments to Python, and any memo."""
+    def __call__(self, before_fork: Callable[[], None]) -> tuple[tuple[Words, Words, bool], int | None]:
+        """Returns in each copy, with the run's command, its arguments to Python, and whether to repeat it.
+
+        The descriptor is that of any memo, or else of the socket on which the streams of each repeat come.
+        """
 
 
 def main(serve: Serve) -> NoReturn:
@@ -47,8 +52,16 @@ def main(serve: Serve) -> NoReturn:
     getattr(_LIBC, "malloc_trim", int)(0)  # each page makes a fork dearer, even a free one
     gc.freeze()  # or each copy's collections would write to, and so copy, all of its memory
     _has_finalizers()  # once here, so that its look-ups are cached
-    (command, arguments), memo.descriptor = serve(_reseed)
-    if not is_sound or differences.may_show(_sources(arguments)):
+    (command, arguments, repeats), descriptor = serve(_reseed)
+    needs_new_python = not is_sound or differences.may_show(_sources(arguments))
+    if repeats and descriptor is not None:
+        try:
+            if not needs_new_python:
+                _repeat(arguments, descriptor)
+        finally:
+            os._exit(0)
+    memo.descriptor = descriptor
+    if needs_new_python:
         memo.close()
         os.execvpe(command[0], command, environment)
     status = _run(arguments)
@@ -105,7 +118,7 @@ def _run(arguments: tuple[str, ...]) -> int | str | None:
             run_harness()
         else:
             sys.argv[:] = arguments
-            _allow_further_calls(4 if sys.version_info < (3, 12) else 3)  # `exec` used to count as one
+            _allow_further_calls(_CALLS_BELOW_A_SCRIPT)
             path = os.path.join(os.getcwd(), arguments[0])
             exec(loading.script(path), _script_namespace(path))
     except SystemExit as ending:
@@ -117,6 +130,23 @@ def _run(arguments: tuple[str, ...]) -> int | str | None:
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         return 1
     return None
+
+
+def _repeat(arguments: Words, channel: int) -> None:
+    """Runs a stateless program again and again. It returns or raises at the first run that is in doubt."""
+    if len(arguments) == 1:
+        _allow_further_calls(_CALLS_BELOW_A_SCRIPT)
+        file, prelude = os.path.join(os.getcwd(), arguments[0]), {}
+    elif arguments[3:-1] == ("program",) and loading.ahead:  # which the harness runs from this very depth
+        file, prelude = arguments[-1], vars(loading.ahead)
+    else:
+        return
+    for code, namespace in repeating.runs(file, prelude, channel):
+        try:
+            exec(code, namespace)
+        except SystemExit as ending:
+            if ending.code is not None and not (type(ending.code) is int and ending.code == 0):
+                return
 
 
 def _allow_further_calls(count: int) -> None:
