@@ -19,6 +19,7 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
+from store.texts import decompressed
 from tests import translations
 from tests.model_server import ModelServer, chat
 from tests.store import recorded_tables
@@ -181,7 +182,7 @@ def dump(path, source):
 
     def anonymous_blob(found):
         """A long text is stored compressed. It stays under its digest, which is only ever used as a key."""
-        stored = zlib.decompress(bytes.fromhex(found[1])).decode()
+        stored = decompressed(bytes.fromhex(found[1]))
         return f"X'{zlib.compress(anonymous(stored).encode()).hex().upper()}'"
 
     return re.sub(r"X'([0-9A-F]+)'", anonymous_blob, anonymous(text))
