@@ -7,7 +7,9 @@ which is stored once however many rows have it.
 import json
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
+from datetime import date
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -26,6 +28,7 @@ _MOST_ITEMS = 50
 """A list or an object with more items has no facets."""
 _DEEPEST_FACET = 4
 _NOT_IN_A_KEY = re.compile(r'[\s:,"\\\x00-\x1f]')
+_SIZED = (str, list, dict)
 _Path = tuple[str | int, ...]
 
 
@@ -98,7 +101,11 @@ def _packed(entry: Entry, spool: Spool, held: Mapping[str, str], read: Sequence[
         packer.refer((), "schema", _schema_blob(fields.schema))
     cells = {name: packer.pack(value, (name,))[0] for name, value in written.items()}
     facets: dict[str, object] = {}
-    _add_facets(facets, "", written, [fields.get(name) for name in read], 0)
+    # A dialect may have moved a value, so it is known by its identity. Python shares the smallest values.
+    values = (fields[name] for name in read if name in fields)
+    _add_facets(
+        facets, "", written, {id(each) for each in values if isinstance(each, _SIZED) and len(each) > 1}, 0
+    )
     encoded = _encode(cells)
     return ImportedRow(
         encoded if storable(encoded) == encoded else _encode_as_ascii(cells),
@@ -125,13 +132,15 @@ class _Packer:
         if isinstance(value, str):
             return self._text(value, path)
         if isinstance(value, dict):
-            packed = {key: self.pack(item, (*path, str(key))) for key, item in value.items()}
-            value = {str(key): item for key, (item, _) in packed.items()}
-            size = sum(len(str(key)) + size for key, (_, size) in packed.items())
-        elif isinstance(value, list) and value and isinstance(value[0], str | dict):
-            items = [self.pack(item, (*path, index)) for index, item in enumerate(value)]
-            value, size = [item for item, _ in items], sum(size for _, size in items)
-        elif isinstance(value, list | bytes):
+            items, value, size = value.items(), {}, 0
+            for key, item in items:
+                name = str(key)
+                value[name], item_size = self.pack(item, (*path, name))
+                size += len(name) + item_size
+        elif isinstance(value, list) and value and isinstance(value[0], (str, dict)):
+            packed = [self.pack(item, (*path, index)) for index, item in enumerate(value)]
+            value, size = [item for item, _ in packed], sum(size for _, size in packed)
+        elif isinstance(value, (list, bytes)):
             size = len(_encode(value))
         else:
             return value, 8
@@ -154,19 +163,18 @@ class _Packer:
 
 
 def _add_facets(
-    facets: dict[str, object], prefix: str, values: Mapping[Any, Any], read: Sequence[object], depth: int
+    facets: dict[str, object], prefix: str, values: Mapping[Any, Any], skipped: Set[int], depth: int
 ) -> None:
     """Adds an object's short values as text. A cell that spells an object or a list counts as one."""
-    read_ids = {id(value) for value in read if isinstance(value, list | dict | str) and len(value) > 1}
     for key, value in values.items():
-        if id(value) in read_ids:
+        if id(value) in skipped:
             continue
         name = prefix + _facet_name(str(key))
         if isinstance(value, str) and value.startswith(("{", "[")) and len(value) < 10 * _LARGE:
             value = literals.parsed(value)
         if isinstance(value, dict):
             if depth < _DEEPEST_FACET and len(value) <= _MOST_ITEMS:
-                _add_facets(facets, f"{name}.", value, read, depth + 1)
+                _add_facets(facets, f"{name}.", value, skipped, depth + 1)
         elif isinstance(value, list):
             if 0 < len(value) <= _MOST_ITEMS and all(items := list(map(_facet, value))):
                 facets[name] = items
@@ -182,4 +190,4 @@ def _facet(value: object) -> str:
         return "true" if value else "false"
     if isinstance(value, float):
         return repr(value).removesuffix(".0") if math.isfinite(value) else ""
-    return "" if isinstance(value, dict | list | tuple | bytes | None) else _facet(str(value))
+    return _facet(str(value)) if isinstance(value, (int, Decimal, date)) else ""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from graders.files import chats, dialects, documents, literals
+from graders.files.entries import CHAT_FIELDS, Entry
 from graders.files.imported_rows import unpacked
 from graders.model.text import storable
 from graders.replies.answer import answer_of, reasoning_of
@@ -37,18 +38,19 @@ def conversation_of(
         if reply_row
         else {}
     )
-    turns, apart = _in_row(own, reply.prompt, reply.text)
+    question = reply.prompt or _question_in(own)
+    turns, apart = _in_row(own, question, reply.text)
     if not apart and reply_row and reply_row.rollouts is None:
         apart = chats.reasoning_in(own)
     reasoning = (made.reasoning if made else "") or storable(apart) or reasoning_of(reply.text)
     system = _system_in(own)
     if made and made.prompt:
         system, turns = made.system, [{"role": "user", "content": made.prompt}]
-    elif not turns and problem_row and case.problem and case.prompt == case.problem.prompt:
+    elif not turns and problem_row and case.problem and question in ("", case.problem.prompt):
         shared = _fields(unpacked(problem_row, fetch, prompt=case.problem.prompt).columns)
         system, (turns, _) = system or _system_in(shared), _in_row(shared, case.problem.prompt, None)
-    if not turns and case.prompt.strip():
-        turns = [{"role": "user", "content": case.prompt}]
+    if not turns and (asked := question if question != reply.prompt else case.prompt).strip():
+        turns = [{"role": "user", "content": asked}]
     prompt = [_message(turn, with_reasoning=with_reasoning) for turn in turns]
     if system and prompt and prompt[0]["role"] != "system":
         prompt.insert(0, _turn("system", system))
@@ -61,6 +63,14 @@ def _fields(written: Mapping[str, Any]) -> Mapping[str, Any]:
     """Returns a row as the import has seen it, with the columns of a trainer's rows in their usual places."""
     fields = documents.normalised(written)
     return {**fields, **next(dialects.usual_rows(fields))}
+
+
+def _question_in(fields: Mapping[str, Any]) -> str:
+    """Returns what a row says was asked. A built-in benchmark's reader leaves that unread."""
+    for name in ("prompt", *CHAT_FIELDS):
+        if chats.is_chat(value := Entry(0, dict(fields)).data(name)):
+            return storable(chats.question_in(value))
+    return storable(value) if isinstance(value := fields.get("prompt"), str) else ""
 
 
 def _system_in(fields: Mapping[str, Any]) -> str:

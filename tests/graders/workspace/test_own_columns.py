@@ -161,6 +161,7 @@ def test_a_datasets_columns_select_its_problems_and_their_replies(database, tmp_
     assert keys(database, "column.meta.tags:dp column.seed:1") == "1"
 
 
+@pytest.mark.slow
 def test_replies_to_a_built_in_benchmark_keep_their_columns(database, tmp_path):
     rows = [{"task_id": f"HumanEval/{n}", "completion": "    return 1", "step": 100 * n} for n in range(2)]
     take(database, write_lines(tmp_path / "wren.jsonl", rows))
@@ -168,6 +169,7 @@ def test_replies_to_a_built_in_benchmark_keep_their_columns(database, tmp_path):
     assert (case.sample.benchmark, case.sample.key) == ("human-eval", "HumanEval/1")
 
 
+@pytest.mark.slow
 def test_a_large_value_is_stored_once_and_survives_a_merge(database, tmp_path):
     large = {"trace": "step " * 1000, "weights": list(range(1000)), "split": "train"}
     rows = [row | {"extra": large} for row in ROWS]
@@ -179,6 +181,7 @@ def test_a_large_value_is_stored_once_and_survives_a_merge(database, tmp_path):
     assert [row["extra"] for row in exported(Cli(tmp_path / "all.db"))] == [large] * len(ROWS)
 
 
+@pytest.mark.slow
 def test_a_merge_brings_columns_that_have_changed(database, table, tmp_path):
     with closing(Database(tmp_path / "all.db")) as merged:
         take(merged, database.path)
@@ -187,6 +190,7 @@ def test_a_merge_brings_columns_that_have_changed(database, table, tmp_path):
         assert keys(merged, "column.source:kattis") == "0123"
 
 
+@pytest.mark.slow
 def test_deleting_an_import_takes_only_its_own_rows_and_texts(cli, database, tmp_path):
     for name in ("wren", "heron"):
         take(database, write_lines(tmp_path / f"{name}.jsonl", [ROWS[0] | {"trace": name * 1000}]))
@@ -195,6 +199,7 @@ def test_deleting_an_import_takes_only_its_own_rows_and_texts(cli, database, tmp
     assert (count(database, "sample_cells"), count(database, "text")) == (1, 2)
 
 
+@pytest.mark.slow
 def test_parquet_keeps_its_types(cli, database, tmp_path):
     moment = datetime(2025, 3, 1, 12, 30, tzinfo=UTC)
     columns = {
@@ -219,6 +224,7 @@ def test_parquet_keeps_its_types(cli, database, tmp_path):
     assert after.select(range(len(columns))).to_pylist() == before.to_pylist()
 
 
+@pytest.mark.slow
 def test_a_column_of_mixed_types_is_text_in_parquet(cli, table, tmp_path):
     cli("export", "rows", "--out", tmp_path / "out.parquet")
     rows = pyarrow.parquet.read_table(tmp_path / "out.parquet").to_pylist()
@@ -237,6 +243,7 @@ def test_csv_comes_back_safe_for_a_spreadsheet(cli, database, tmp_path):
     assert cells[:5] == ["x = 1", "'=1+1", "-0.5", '{"k": 3}', "pending"]
 
 
+@pytest.mark.slow
 def test_a_workbooks_numbers_stay_numbers(cli, database, tmp_path):
     book = openpyxl.Workbook()
     for line in (["Code", "Step", "Kept", "Zip"], ["x = 1", 300, True, "007"]):

@@ -92,6 +92,7 @@ def test_a_lookup_without_the_mark_is_left_out_too(cli, given):
     ],
     ids=["ungraded", "cheat", "not its fault", "cut off"],
 )
+@pytest.mark.slow
 def test_only_the_models_own_failure_is_rejected(cli, given, verdict):
     given((RIGHT, PASS), ("x = 1", verdict), (WRONG, FAILURE))
     assert [row["rejected"] for row in export(cli, "dpo", "--best", 2)[0]] == [[said(WRONG)]]
@@ -105,6 +106,7 @@ def test_a_pair_has_one_prompt(cli, given):
     assert "1 with nothing to pair on the same prompt" in note
 
 
+@pytest.mark.slow
 def test_a_flawed_problem_gives_nothing_and_no_file(cli, database, given, tmp_path):
     given((RIGHT, PASS))
     with database.write() as session:
@@ -140,11 +142,21 @@ SHAREGPT = [
     ],
     ids=["messages", "sharegpt", "prompt", "system column"],
 )
+@pytest.mark.slow
 def test_a_rows_whole_conversation_is_kept(cli, given, tmp_path, row):
     given((row, PASS))
     cli("export", "sft", "--out", tmp_path / "sft.parquet")
     (written,) = pyarrow.parquet.read_table(tmp_path / "sft.parquet").to_pylist()
     assert written["messages"] == [*EARLIER, said(RIGHT)]
+
+
+@pytest.mark.slow
+def test_a_reply_to_a_built_in_benchmark_keeps_its_rows_chat(cli, database, tmp_path):
+    row = {"task_id": "HumanEval/0", "prompt": EARLIER, "completion": RIGHT}
+    take(database, write_lines(tmp_path / "wren.jsonl", [row]), benchmark="human-eval")
+    with database.write() as session:
+        attempts.record(session, [Attempt(sample_id=1, **PASS)])
+    assert export(cli, "sft")[0][0]["messages"] == [*EARLIER, said(RIGHT)]
 
 
 @pytest.mark.parametrize(
@@ -156,6 +168,7 @@ def test_a_rows_whole_conversation_is_kept(cli, given, tmp_path, row):
     ],
     ids=["inline", "in the message", "in a column"],
 )
+@pytest.mark.slow
 def test_the_reasoning_is_kept_or_left_out(cli, given, row):
     given((row, PASS))
     assert export(cli, "sft")[0][0]["messages"][-1] == said(f"<think>\nMultiply.\n</think>\n\n{RIGHT}")
