@@ -36,6 +36,8 @@ class Columns(_Table):
     time_limit: str | None = None
     memory_limit: str | None = None
     checker: str | None = None
+    rules: str | None = None
+    rubric: str | None = None
 
     def paths(self) -> dict[str, list[str]]:
         """The paths of each role that is given, in lower case as the keys of rows are."""
@@ -57,6 +59,8 @@ class Declaration(_Table):
     compare: str | float = ""
     libraries: _Texts = []
     columns: Columns = Columns()
+    rules: list[dict[str, Any]] = []
+    rubrics: dict[str, str] = {}
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -77,6 +81,10 @@ def _mistake(error: Mapping[str, Any]) -> BadFileError:
     key = f"columns.{name}" if is_column else name
     if error["type"] == "model_type":
         return key_error(key, "it must be a table, which begins with the line [columns]")
+    if key == "rules":
+        return key_error(key, "each rule must be a table, which begins with the line [[rules]]")
+    if key == "rubrics":
+        return key_error(key, 'it must be a table of texts: the line [rubrics], and then name = "text"')
     if error["type"] != "extra_forbidden":
         return key_error(key, f"{error['msg'].replace('Input', 'it')}, but is {error['input']!r:.60}")
     if name in ("model", "benchmarks", "sampling") and isinstance(error["input"], dict | list):

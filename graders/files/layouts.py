@@ -50,6 +50,10 @@ def holds_the_rows(name: str, first: Any, others: Mapping[str, Any]) -> bool:
     """Whether a list of objects under this key is a table's rows, and not a field of one row."""
     if not isinstance(first, dict) or plain_name(name.lower()) in _PART_OF_A_ROW:
         return False
+    if not any(map(is_known, first)) and any(
+        is_known(key) and key.lower() not in _INHERITED for key in others
+    ):
+        return False
     has_own_ids = any(map(is_of_ids, first))
     signs = _OF_A_ROW - set(ROLES["id"]) if has_own_ids else _OF_A_ROW
     return not any(plain_name(other.lower()) in signs for other in others)

@@ -28,6 +28,7 @@ from graders.model.suite import Suite
 from graders.model.tries import Editing
 from graders.model.verdict import Checking, Grading, Verdict
 from graders.replies.language import Decider, Resolution, resolve
+from graders.scorers.scorer import Scorer
 
 
 class Custom(Benchmark):
@@ -79,6 +80,14 @@ class Custom(Benchmark):
         if problem is None or not problem.details:
             return super().own_libraries(problem)
         return OwnLibraries(problem.dataset, Declared.of(problem.details).library_set)
+
+    def scorers(self, problem: Problem | None) -> Sequence[Scorer]:
+        own = Declared.of(problem.details if problem else {})
+        if own.rules is None and not own.rubrics:
+            return ()
+        from graders.benchmarks.custom import scorers  # most tables need no rules
+
+        return scorers.made_of(own.rules, own.rubrics)
 
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
         own = Declared.of(problem.details)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from graders.benchmarks import comparing
 from graders.benchmarks.benchmark_file import BenchmarkFile
@@ -32,12 +33,17 @@ class Declared(Details):
     libraries: list[str] = []  # noqa: RUF012 - pydantic copies it
     library_set: dict[str, str] = {}  # noqa: RUF012
     """The same libraries with any exact versions, if they are Python's."""
+    rules: list[dict[str, Any]] | None = None
+    rubrics: dict[str, str] = {}  # noqa: RUF012
 
 
 def read(file: BenchmarkFile) -> ProblemFile:
-    from graders.benchmarks.custom.wording import wording  # imported here, since Jinja is slow to load
+    # These are imported here, since Jinja and the rules are slow to load.
+    from graders.benchmarks.custom import scorers
+    from graders.benchmarks.custom.wording import wording
 
     declaration = file.declaration
+    scorers.require_valid(declaration)
     paths = declaration.columns.paths()
     options = ImportOptions(
         group=file.name,
@@ -76,6 +82,7 @@ def read(file: BenchmarkFile) -> ProblemFile:
                 wording=digest,
                 libraries=libraries,
                 library_set=versions if problem.language == "python" else {},
+                **scorers.of_row(declaration, entry),
             ).stored(),
         )
 

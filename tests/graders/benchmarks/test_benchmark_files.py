@@ -7,7 +7,7 @@ from graders.model.status import Status
 from graders.workspace import selection
 from store import problems, tallies
 from store.database import Database
-from tests.support import ROOT, cases, fenced, grade, need, take, write_lines
+from tests.support import ROOT, cases, fenced, grade, need, statuses, take, write_lines
 
 RIGHT, WRONG = "print(2 * int(input()))", "print(3 * int(input()))"
 ROW = {
@@ -180,3 +180,50 @@ def test_one_command_evaluates_a_served_model(declare, server, cli):
     server.script = lambda asked: fenced("python", RIGHT)
     rows = cli.rows("eval", declare(), "--base-url", server.url, "--model", "wren")
     assert [(row["group"], row["passed"]) for row in rows][:1] == [("sums", 1)]
+
+
+SCORERS = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs/benchmark-files.md").read_text())[2]
+
+
+def test_a_file_gives_its_problems_rules_and_rubrics(database, declare, replies):
+    take(database, declare(text=f"{OF_THE_DOCS}\n{SCORERS}"), replies(RIGHT, "print(2 * eval(input()))"))
+    assert grade(database) == [Status.PASSED, Status.PASSED]
+    assert statuses(database.through("rules")) == [Status.PASSED, Status.WRONG_ANSWER]
+    assert statuses(database.through("readable"), "graded_by:judge") == [Status.PENDING] * 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "status"),
+    [
+        ([{"calls": "int", "imports": None}], Status.PASSED),
+        ('{"imports": "sys"}', Status.WRONG_ANSWER),
+        ("", Status.UNGRADED),
+    ],
+)
+def test_a_row_has_rules_of_its_own(database, declare, replies, cell, status):
+    file = declare(text=f'{OF_THE_DOCS}rules = "demands"', rows=[ROW | {"demands": cell}])
+    assert not take(database, file, replies(RIGHT)).errors
+    grade(database)
+    assert statuses(database.through("rules")) == [status]
+
+
+def test_an_edited_rule_is_applied_anew(database, declare, replies):
+    for name, status in (("int", Status.PASSED), ("sorted", Status.WRONG_ANSWER)):
+        take(database, declare(text=f'{OF_THE_DOCS}[[rules]]\ncalls = "{name}"'), replies(RIGHT))
+        grade(database)
+        assert statuses(database.through("rules")) == [status]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('[[rules]]\ncall = "f"', "`rules`: rule 1: a rule needs one of the keys calls,"),
+        ('[[rules]]\ncalls = "f"\nof = "g"', "`rules`: rule 1, at `of`: there is no such key"),
+        ('[rules]\ncalls = "f"', "begins with the line [[rules]]"),
+        ('[rubrics]\nmain = "Good."', "main verdict"),
+        ('[rubrics]\ngood = " "', "`rubrics.good`: it is empty"),
+    ],
+)
+def test_a_mistake_in_a_scorer_is_named(database, declare, text, said):
+    (error,) = take(database, declare(text=f"{OF_THE_DOCS}\n{text}")).errors.values()
+    assert said in error

@@ -51,14 +51,14 @@ def statuses(database):
     return [case.sample.status for case in judged(database)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_rubric_is_the_same_however_it_is_saved(tmp_path, encoding):
     (path := tmp_path / "rubric.txt").write_bytes("No naïve loop.\r\nIt is {{ short }}.\r\n".encode(encoding))
     assert rubric_files.read(path) == "No naïve loop.\nIt is {{ short }}."
 
 
 @pytest.mark.parametrize(
-    "data", [b" \n", b"PK\x03\x04\0\0", b"{\\rtf1 Short}", "代码要简短".encode("gbk"), None]
+    "data", [b" \n", b"PK\x03\x04\0\0", b"{\\rtf1 Short}", "naïve".encode("cp1252"), None]
 )
 def test_a_file_that_is_no_rubric_is_refused(tmp_path, data):
     if data is not None:
