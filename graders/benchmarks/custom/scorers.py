@@ -15,7 +15,6 @@ from graders.model.status import Blame, Status
 from graders.model.verdict import Verdict
 from graders.scorers.rubric import Rubric
 from graders.scorers.rules import AnyRule, RuleScorer
-from graders.scorers.rules.rule import Rule
 from graders.scorers.scorer import Scorer, Submission, require_name
 
 RULES, RUBRIC = "rules", "rubric"
@@ -76,7 +75,7 @@ def made_of(rules: Tables | None, rubrics: Mapping[str, str]) -> list[Scorer]:
 
 
 @cache
-def _rules() -> TypeAdapter[list[Rule]]:
+def _rules() -> TypeAdapter[list[AnyRule]]:
     return TypeAdapter(list[AnyRule])
 
 
