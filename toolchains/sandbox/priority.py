@@ -1,4 +1,4 @@
-"""Giving sandboxes our own niceness, so that the user's other programs go first."""
+"""Making `nice codeeval-tui grade` count for the processes that run in sessions of their own."""
 
 import os
 from contextlib import suppress
@@ -6,9 +6,10 @@ from pathlib import Path
 
 
 def pass_on(session_leader: int) -> None:
-    """Sets a session's niceness to ours.
+    """Sets a session's niceness to ours, if the user has raised that.
 
     Otherwise Linux shares the cores equally between sessions, however nice their processes are.
     """
-    with suppress(OSError):
-        Path(f"/proc/{session_leader}/autogroup").write_text(str(max(0, os.nice(0))))
+    if (niceness := os.nice(0)) > 0:
+        with suppress(OSError):
+            Path(f"/proc/{session_leader}/autogroup").write_text(str(niceness))

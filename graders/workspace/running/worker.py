@@ -234,8 +234,6 @@ def work(database: Database) -> None:
 def main(path: str, flag: str = "", *share: str) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     collect_less_often()
-    if flag != shares.FLAG:  # a follower inherits this
-        os.nice(10)  # so that the app answers a key while every core grades
     priority.pass_on(os.getpid())
     if flag == standby.FLAG:
         standby.await_call()
