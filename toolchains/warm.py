@@ -94,7 +94,7 @@ class WarmPython(Warm):
 
     megabytes: int = 100
     is_trusted: bool = True
-    """Whether it can load only the interpreter's installation, the config's libraries and our own code."""
+    """Whether it may run unconfined. One that can load a library set's code may not."""
     role: ClassVar[Role] = Role.PYTHON
 
     def arguments(self, command: tuple[str, ...], *, compiles: bool) -> tuple[str, ...]:

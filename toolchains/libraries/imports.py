@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from toolchains.job import Files
@@ -33,7 +34,12 @@ def of_files(ecosystem: Ecosystem, files: Files) -> list[str]:
 
 
 def of_code(ecosystem: Ecosystem, code: str) -> list[str]:
-    return [name for name in dict.fromkeys(_FINDERS[ecosystem](code)) if len(name) <= 200]
+    return list(_names_in(ecosystem, code))
+
+
+@lru_cache(maxsize=8)  # a job asks several times, and the next has the same prelude or tests
+def _names_in(ecosystem: Ecosystem, code: str) -> tuple[str, ...]:
+    return tuple(name for name in dict.fromkeys(_FINDERS[ecosystem](code)) if len(name) <= 200)
 
 
 def prefixes(ecosystem: Ecosystem, name: str) -> Iterator[str]:

@@ -93,7 +93,7 @@ def warm_for_runs(toolchain: Toolchain, files: Files) -> WarmPython:
     memo = next((sha256(repr(file).encode()).hexdigest() for file in files if file.name == first), "")
     modules = (*_USUAL_MODULES, *_HARNESS_MODULES[toolchain.mode])
     warm = warm_python(_interpreter(toolchain), modules, files, prelude)
-    return replace(warm, memo=memo, is_trusted=not toolchain.uses)
+    return replace(warm, memo=memo, is_trusted=warm.is_trusted and not toolchain.uses)
 
 
 LANGUAGE: Language = Language(

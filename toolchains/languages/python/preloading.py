@@ -48,6 +48,8 @@ _IMPLIED = {
     "sklearn": "numpy scipy scipy.linalg scipy.sparse",
 }
 """What a module loads anyway. Leaving these out lets more jobs share a warm Python."""
+_HARMLESS = {"numpy", "pandas", "pytest", "unittest", "unittest.mock"}
+"""These may be loaded outside the sandbox. Others write files as they load, such as Matplotlib's fonts."""
 _FROM_IMPORT = re.compile(r"(?m)^[ \t]*+from (\w++) import \(?([\w, ]++)")
 _MEGABYTES, _MEGABYTES_OF_A_LIBRARY = 100, 40
 
@@ -57,7 +59,8 @@ def warm_python(interpreter: Argv, modules: Sequence[str], files: Files, prelude
     libraries = slow_imports(files)
     folders = _FOLDER, _FOLDER / "runners", SANDBOX_FOLDER
     start = [*interpreter, "-c", _SERVER, *folders, prelude, " ".join(modules), " ".join(libraries)]
-    return WarmPython(start, interpreter, _MEGABYTES + _MEGABYTES_OF_A_LIBRARY * len(libraries))
+    megabytes = _MEGABYTES + _MEGABYTES_OF_A_LIBRARY * len(libraries)
+    return WarmPython(start, interpreter, megabytes, is_trusted=_HARMLESS.issuperset(libraries))
 
 
 def slow_imports(files: Files) -> list[str]:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _FEWEST_STEPS = 3
 _CPU_CLOCK = 2
+_SHORT_RUN_SECONDS = 0.002
 _READING_SECONDS = 0.5
 """How long the copy may take to read the program."""
 _QUICK_SECONDS = 0.05
@@ -45,7 +46,7 @@ def suits(steps: list[Step]) -> bool:
 
 
 class Turn(Running):
-    """One run in the copy. It is over once its streams are closed."""
+    """One run in the copy. It is over once it has closed its streams and answered."""
 
     def __init__(self, copy: Copy, channel: socket.socket, clock: int) -> None:
         super().__init__(copy.pid)
@@ -62,9 +63,12 @@ class Turn(Running):
     def status(self, ready: list[int]) -> int | None:
         if self.streams:
             return None
+        self.notices = [self._channel.fileno()]
         try:
             self._has_succeeded = bool(self._channel.recv(1))
             self.used = time.clock_gettime(self._clock)
+        except BlockingIOError:
+            return None
         except OSError:
             self._has_succeeded = False
         return 0 if self._has_succeeded else 1 << 8
@@ -134,6 +138,8 @@ class InOneCopy(Place):
             socket.send_fds(self._channel, [b"."], streams)
         except OSError:  # it has ended, and so will the turn
             pass
+        # Most runs are over by then, and so wake us once, and not for their output and for each stream's end.
+        select.select([self._channel], [], [], _SHORT_RUN_SECONDS)
         self._turn = Turn(self._copy, self._channel, self._clock)
         return self._turn
 

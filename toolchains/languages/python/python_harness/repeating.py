@@ -1,7 +1,7 @@
 """Running a stateless program on one test after another, in one copy of the warm Python.
 
-The supervisor is sent our process id, and then sends the three streams of each run. We answer a run that has
-succeeded and left no state, and close its streams. It repeats any other in a process of its own.
+The supervisor is sent our process id, and then sends the three streams of each run. If a run has succeeded
+and left no state, we close its streams and answer. Any other is repeated in a process of its own.
 """
 
 from __future__ import annotations
@@ -58,8 +58,8 @@ def runs(file: str, prelude: Mapping[str, Any], channel: int) -> Iterator[tuple[
         gc.collect()
         if state.has_changed():
             return
-        supervisor.send(b".")
         os.closerange(0, 3)
+        supervisor.send(b".")
 
 
 def _opened(number: int, descriptor: int, model: Any) -> Any:

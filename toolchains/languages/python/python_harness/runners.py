@@ -14,6 +14,9 @@ from .discovery import Survey, UnusableTestsError
 from .ledger import Ledger, innermost_file
 from .watching import Skips
 
+_STAND_IN = os.path.join(os.path.dirname(os.path.dirname(__file__)), "runners/stand_in.py")
+_configs_made_ahead: list[Any] = []
+
 
 def run_waiting(survey: Survey, ledger: Ledger, module: ModuleType, provide: Callable[[str], Any]) -> None:
     """`provide` gives the argument for a parameter's name, or None if only a fixture could."""
@@ -123,20 +126,37 @@ def _refuse_skips_by_the_program(skip: BaseException | None, errors: list[BaseEx
         errors.append(skip)
 
 
-def _run_with_pytest(module: ModuleType, names: list[str], ledger: Ledger) -> None:
+def configure_pytest_ahead() -> None:
+    """For a warm Python. It is most of a short run, and depends on nothing of a job's."""
+    _configs_made_ahead.append(_pytest_config())
+
+
+def _pytest_config() -> Any:
+    """The first half of `pytest.main`, which has no public name."""
+    from _pytest.config import _prepareconfig
+
+    folder = os.path.dirname(_STAND_IN)
+    place = [_STAND_IN, f"--rootdir={folder}", f"--confcutdir={folder}", "-c", os.devnull]
+    options = ["-xqs", "--assert=plain", "--tb=no", "--noconftest", "-p", "no:cacheprovider", "-Wignore"]
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    try:
+        return _prepareconfig([*options, *place])
+    finally:
+        del os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
+
+
+def _run_with_pytest(module: ModuleType, names: list[str], ledger: Ledger) -> None:
     import inspect
     from pathlib import Path
 
     import pytest
 
     errors: list[BaseException] = []
-    stand_in = Path(__file__).parent.parent / "runners/stand_in.py"
 
     class Plugin:
         @pytest.hookimpl(tryfirst=True)
         def pytest_pycollect_makemodule(self, parent: Any) -> Any:
-            collector = pytest.Module.from_parent(parent, path=stand_in)
+            collector = pytest.Module.from_parent(parent, path=Path(_STAND_IN))
             collector.obj = module
             return collector
 
@@ -162,16 +182,10 @@ def _run_with_pytest(module: ModuleType, names: list[str], ledger: Ledger) -> No
             elif error:
                 errors.append(error)
 
-    place = [
-        str(stand_in),
-        f"--rootdir={stand_in.parent}",
-        f"--confcutdir={stand_in.parent}",
-        "-c",
-        os.devnull,
-    ]
-    options = ["-xqs", "--assert=plain", "--tb=no", "--noconftest", "-p", "no:cacheprovider", "-Wignore"]
     with redirect_stdout(io.StringIO()) as said:
-        status = pytest.main([*options, *place], plugins=[Plugin()])
+        config = _configs_made_ahead.pop() if _configs_made_ahead else _pytest_config()
+        config.pluginmanager.register(Plugin())
+        status = config.hook.pytest_cmdline_main(config=config)
     if errors and isinstance(errors[0], pytest.FixtureLookupError):
         raise UnusableTestsError(f"they need the fixture `{errors[0].argname}`, and do not define it")
     if errors:

@@ -75,9 +75,8 @@ def _load(names: list[str]) -> bool:
     for name in names:
         try:
             import_module(name, __package__)
-            if name == "pytest":  # which loads these only once it runs
-                for plugin in import_module("_pytest.config").default_plugins:
-                    import_module(f"_pytest.{plugin}")
+            if name == "pytest" and (runners := sys.modules.get(f"{__package__}.runners")):
+                runners.configure_pytest_ahead()
         except ModuleNotFoundError:  # the program then meets the same error
             continue
         except Exception:
