@@ -40,6 +40,7 @@ def runs(file: str, prelude: Mapping[str, Any], channel: int) -> Iterator[tuple[
     }
     names = {**needs.names, "__name__": "__main__", "__builtins__": needs.builtins}
     limits, state = _limits(), _State([*needs.modules, *_with_their_parts(needs.changeable)])
+    replaced = {name: getattr(sys, name) for name in (*_STREAMS, "flags")}  # newer Pythons keep a limit there
     supervisor = _socket.socket(fileno=channel)
     del nodes
     gc.freeze()
@@ -51,9 +52,9 @@ def runs(file: str, prelude: Mapping[str, Any], channel: int) -> Iterator[tuple[
         yield code, namespace
         for stream in streams:
             stream.close()
-        sys.stdin, sys.stdout, sys.stderr = first_streams
         for restore, value in limits:
             restore(value)
+        vars(sys).update(replaced)
         namespace.clear()
         gc.collect()
         if state.has_changed():
