@@ -67,6 +67,13 @@ class Pairer(Protocol):
     def pairing(self, reply: Reply, problem: Problem | None) -> Pairing: ...
 
 
+class Turn(NamedTuple):
+    """A sample's number among those of its id, and whether an earlier sample answers the same problem."""
+
+    n: int
+    is_extra: bool = False
+
+
 class Stored(NamedTuple):
     """What is needed of a sample to tell whether a file's row is that sample, and what has changed."""
 
@@ -300,30 +307,46 @@ def add(session: Session, source: Source, records: Sequence[Reply], pairings: Se
     """Stores replies as new samples, each with its pairing, and returns their ids."""
     if not records:
         return []
-    flags = dict.fromkeys(("superseded", "is_extra", "overridden"), False)
+    turns = [Turn(n) for n in _free_numbers(session, source, records)]
+    ids = insert(session, source, records, pairings, turns)
+    problems = {pairing.problem_id for pairing in pairings} - {None}
+    rivals = among(col(SampleRow.key), {record.key for record in records}) & ~col(SampleRow.paired)
+    rivals |= among(col(SampleRow.problem_id), problems) if problems else false()
+    for group, language in {(record.group, record.fixed_language) for record in records}:
+        mark_extra(session, rivals, **source.owner, group=group, fixed_language=language)
+    return ids
+
+
+def insert(
+    session: Session,
+    source: Source,
+    records: Sequence[Reply],
+    pairings: Sequence[Pairing],
+    turns: Sequence[Turn],
+) -> list[int]:
+    """Like `add`, for a caller that knows each reply's turn."""
+    flags = dict.fromkeys(("superseded", "overridden"), False)
     shared = {**source.owner, **_NO_VERDICT, **_NO_ATTEMPT, **flags, "source_id": source.id}
     first = (session.exec(select(func.max(SampleRow.id))).one() or 0) + 1
-    numbered = zip(records, pairings, _free_numbers(session, source, records), strict=True)
+    numbered = zip(records, pairings, turns, strict=True)
     samples: list[dict[str, Any]] = []
     replies = []
     with session.writing_texts() as texts:
-        for number, (record, pairing, n) in enumerate(numbered, first):
+        for number, (record, pairing, turn) in enumerate(numbered, first):
             columns = encoding.reply_columns(record, texts)
             own = {name: getattr(record, name) for name in (*_PLACE, "published")}
             own["cut_off"] = record.finish is Finish.CUT_OFF
             own["asked_with"] = record.provenance.asked_with if record.provenance else ""
             samples.append(
-                own | {"id": number, "n": n, "digest": encoding.reply_digest(columns)} | pairing.columns
+                own
+                | turn._asdict()
+                | {"id": number, "digest": encoding.reply_digest(columns)}
+                | pairing.columns
             )
             replies.append(columns | {"sample_id": number})
     bulk.insert(session, SampleRow, samples, **shared)
     bulk.insert(session, ReplyRow, replies)
     imported_rows.save(session, "sample", enumerate((record.row for record in records), first))
-    problems = {sample["problem_id"] for sample in samples} - {None}
-    rivals = among(col(SampleRow.key), {record.key for record in records}) & ~col(SampleRow.paired)
-    rivals |= among(col(SampleRow.problem_id), problems) if problems else false()
-    for group, language in {(record.group, record.fixed_language) for record in records}:
-        mark_extra(session, rivals, **source.owner, group=group, fixed_language=language)
     return [sample["id"] for sample in samples]
 
 

@@ -7,7 +7,7 @@ from graders.benchmarks.registry import TABLES
 from graders.model.attempt import Attempt
 from graders.model.reply import Reply
 from graders.workspace.table_problems import TablePairer
-from store import attempts, replies, sources
+from store import attempts, recorded, sources
 from store.database import Database, Session
 from store.replies import Pairing
 from store.sources import SourceKind
@@ -44,7 +44,7 @@ def _record(session: Session, model: str, graded: Sequence[Graded]) -> None:
                 problem.id, made.language, made.language_source, problem.dataset, "", made.graded_by, False
             )
         )
-    ids = replies.add(session, source, records, pairings)
+    ids = recorded.add(session, source, records, pairings)
     attempts.record(
         session, [replace(made, sample_id=number) for number, (_, made) in zip(ids, graded, strict=True)]
     )
