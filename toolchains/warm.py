@@ -46,6 +46,11 @@ class Warm:
         return step.ending is not Ending.EXITED
 
     @property
+    def spare_megabytes(self) -> int:
+        """How far past its memory limit a run may go on, so that a breach beyond that needs no second run."""
+        return 0
+
+    @property
     def needs_bubblewrap(self) -> bool:
         return False
 
@@ -104,8 +109,14 @@ class WarmPython(Warm):
     def needs_bubblewrap(self) -> bool:
         return not self.is_trusted
 
+    @property
+    def spare_megabytes(self) -> int:
+        return self.megabytes
+
     def may_have_caused(self, step: Step) -> bool:
-        """A copy needs no more CPU time than a new Python, but starts a few calls deeper."""
+        """A copy needs no more CPU time than a new Python, but more memory, and starts a few calls deeper."""
+        if (excess := step.memory_mb - step.limits.memory_mb) > 0:
+            return excess <= self.spare_megabytes
         if step.ending is Ending.EXITED:
             return "RecursionError" in step.stderr
         is_timer = step.ending is Ending.SIGNALLED and step.code == signal.SIGPROF

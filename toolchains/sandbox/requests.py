@@ -79,6 +79,7 @@ def _message(request: SandboxRequest, policy: dict[str, Any] | None) -> bytes:
             **vars(command.limits),
             "command": command.argv,
             "arguments": warm.arguments(command.argv, compiles=command.compiler) if warm else (),
+            "spare_mb": warm.spare_megabytes if warm and not command.compiler else 0,
             "memo": warm.memo if warm else "",
             "stdin": _input(command).encode(errors="replace"),
             "charges_sleep": command.charges_sleep,

@@ -143,3 +143,15 @@ def test_what_a_job_does_to_its_supervisor_does_not_reach_the_next(warm, change)
         assert "changed its supervisor's limits" in str(error)
     assert warm.sandbox.run_resident(look)[0].stdout == before.stdout
     assert before.stdout.count("0" * 16) == 5
+
+
+def test_a_clear_memory_breach_is_not_run_again(warm, caplog):
+    code = "import time\nheld = b'x' * (400 << 20)\ntime.sleep(5)"
+    (step,) = warm.run(job("python", code, (ProgramRun(limits=Limits(memory_mb=100)),))).runs
+    assert (step.ending, "the plain way" in caplog.text) == (Ending.MEMORY, False)
+
+
+def test_a_narrow_memory_breach_is_decided_by_a_new_python(warm, caplog):
+    code = "import time\nheld = b'x' * (120 << 20)\ntime.sleep(0.2)"
+    (step,) = warm.run(job("python", code, (ProgramRun(limits=Limits(memory_mb=100)),))).runs
+    assert (step.ending, "the plain way" in caplog.text) == (Ending.MEMORY, True)

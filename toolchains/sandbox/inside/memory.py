@@ -22,10 +22,13 @@ _RECORD_BYTES = 64
 class Gauge:
     """Holds one command to a memory limit, a sample at a time."""
 
-    def __init__(self, limit: int, stored: int, stdin: int | None) -> None:
-        """`stored` is what the job's files held before the command started. Neither it nor `stdin` counts."""
+    def __init__(self, limit: int, stored: int, stdin: int | None, spare: int = 0) -> None:
+        """`stored` is what the job's files held before the command started. Neither it nor `stdin` counts.
+
+        A copy of a warm process may go on for `spare` bytes, which may be that process's and not its own.
+        """
         self.peak = 0
-        self._limit, self._stored_before = limit, stored
+        self._limit, self._spare, self._stored_before = limit, spare, stored
         probe = memory_file("probe") if stdin is None else os.dup(stdin)
         self._stdin = os.fstat(probe)
         """Also tells the device that `memfd` files and other shared memory are on."""
@@ -44,7 +47,7 @@ class Gauge:
         # The larger and not the sum, since the two may be the same pages.
         shared = max(mapped, sum(files.values()) + kept)
         self.peak = max(self.peak, private + buffered + shared)
-        if self.peak > self._limit:
+        if self.peak > self._limit + self._spare:
             return True
 
         # Some shared memory shows nowhere but in the machine's total.
@@ -55,7 +58,8 @@ class Gauge:
             self.peak = private + buffered + growth
             # Its death should free what was measured, but for its files, and at least half of the rest.
             self._expected_after = on_the_machine - (shared - kept) - (growth - shared) // 2
-        return self.peak > self._limit
+            return True
+        return False
 
     def confirm(self) -> None:
         """Call it once the command is dead. Raises OSError if it was ended for another program's memory."""

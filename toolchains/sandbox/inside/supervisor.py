@@ -134,7 +134,8 @@ class Meter:
 
     def __init__(self, step: Step, place: Place, used_before: float = 0, stdin: int | None = None) -> None:
         self.step, self.place = step, place
-        self.memory = memory.Gauge(step["memory_mb"] << 20, place.stored_bytes({}), stdin)
+        spare = step["spare_mb"] << 20 if step.get("arguments") else 0
+        self.memory = memory.Gauge(step["memory_mb"] << 20, place.stored_bytes({}), stdin, spare)
         self.started = self.sampled = time.monotonic()
         self.baseline = reaped_seconds() + used_before
         self.cpu = self.asleep = self.waiting = 0.0
