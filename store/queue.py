@@ -14,7 +14,7 @@ from graders.model.attempt import Attempt
 from graders.model.finding import FLAKY_FLAW
 from graders.model.status import UNDECIDED, Status
 from graders.model.unchecked import Unchecked
-from store import attempts, findings, runs, scorers
+from store import attempts, findings, runs, scorers, slow_samples
 from store.database import Session
 from store.filter_keys import Condition, among, is_in_view
 from store.filters import OLDER, Filter
@@ -33,16 +33,20 @@ def create(
 ) -> Run | None:
     """Creates a run that grades the selected samples, or returns None if there are none.
 
-    Samples are queued language by language, so that warm compilers stay busy. A run of kind GRADE takes only
-    those that are undecided and not overridden; with `all_tests`, also those whose tests are uncounted.
-    A REGRADE takes those that older rules have graded. Both also take a sample for the sake of its scorers'
-    verdicts, given the scorers' present `versions`. Neither takes any that are queued already.
+    Samples are queued language by language, so that warm compilers stay busy, and the likely slow ones first.
+
+    A run of kind GRADE takes only those that are undecided and not overridden; with `all_tests`, also those
+    whose tests are uncounted. A REGRADE takes those that older rules have graded. Both also take a sample for
+    the sake of its scorers' verdicts, given the scorers' present `versions`. Neither takes any that are
+    queued already.
     """
     conditions = [selection.condition()]
     if kind in (RunKind.GRADE, RunKind.REGRADE):
         conditions.append(_is_due(kind, settings, versions))
         conditions.append(~exists().where(col(ItemRow.sample_id) == SampleRow.id))
-    ids = select(SampleRow.id).where(*conditions).order_by(col(SampleRow.language), col(SampleRow.id))
+    slow_first = slow_samples.rank(by_problem=kind in (RunKind.GRADE, RunKind.REGRADE))
+    order = col(SampleRow.language), slow_first, col(SampleRow.id)
+    ids = select(SampleRow.id).where(*conditions).order_by(*order)
     return _queue(session, kind, selection, settings, ids)
 
 
@@ -132,7 +136,7 @@ def _queue(
     session: Session, kind: RunKind, selection: Filter, settings: dict[str, Any], ids: SelectOfScalar[int]
 ) -> Run | None:
     """Makes a run with an item for each id, or none if there is no id."""
-    if session.exec(ids.limit(1)).first() is None:
+    if session.exec(ids.order_by(None).limit(1)).first() is None:
         return None
     run_id = runs.create(session, kind, str(selection), settings)
     column, item = ("problem_id", ItemKind.CHECK) if kind is RunKind.CHECK else ("sample_id", ItemKind.GRADE)
@@ -209,11 +213,19 @@ class Lease(NamedTuple):
     payload: str | None
 
 
-def claim(session: Session, run_id: int, count: int, except_languages: Sequence[str] = ()) -> list[Lease]:
-    """Leases the next items of a run."""
+def claim(
+    session: Session,
+    run_id: int,
+    count: int,
+    except_languages: Sequence[str] = (),
+    only: Condition | None = None,
+) -> list[Lease]:
+    """Leases the next items of a run, or the next that meet a condition."""
     token = uuid.uuid4().hex
     columns = [col(getattr(ItemRow, name)) for name in Lease._fields[2:]]
     waiting = select(ItemRow.id, *columns).where(ItemRow.run_id == run_id, col(ItemRow.lease).is_(None))
+    if only is not None:
+        waiting = waiting.where(only)
     if except_languages:
         for table, column in ((SampleRow, ItemRow.sample_id), (ProblemRow, ItemRow.problem_id)):
             waiting = waiting.where(

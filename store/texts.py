@@ -29,6 +29,8 @@ _QUICK_AND_CHECKED: dict[int, int] = {
     zstd.CompressionParameter.compression_level: 1,
     zstd.CompressionParameter.checksum_flag: 1,
 }
+DAMAGE = (zlib.error, zstd.ZstdError)
+"""What `decompressed` raises for data that is not whole."""
 REFERENCE = re.compile(r'"\$(text|json)": "([0-9a-f]{64})"')
 
 Fetch = Callable[[str], str]

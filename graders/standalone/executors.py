@@ -12,11 +12,11 @@ from graders.cluster import roster
 from graders.cluster.dispatcher import RESUMING, Dispatcher
 from graders.engine.cache import Cache
 from graders.engine.pool import Postponed, Work
+from graders.engine.recent import RecentOutcomes
 from graders.engine.runner import Runner
 from graders.engine.settings import Settings
 from graders.model.errors import UserError
 from graders.model.verdict import Jobs
-from graders.standalone.outcomes import RecentOutcomes
 from toolchains.allowance import allowed_cores
 from toolchains.job import FaultError
 from toolchains.machine import Machine, config
@@ -28,6 +28,8 @@ T = TypeVar("T")
 
 _POLL_SECONDS = 0.01
 _RETRY_SECONDS = 60
+_BREACH_SECONDS = 60
+"""How long identical programs share a timeout. It covers a batch of rollouts."""
 
 
 class Executor(Protocol):
@@ -52,6 +54,10 @@ def executor_for(settings: Settings, private: Sequence[Path] = ()) -> Executor:
     return ClusterExecutor(settings) if settings.cluster else LocalExecutor(settings, private)
 
 
+def _cache(settings: Settings) -> Cache:
+    return Cache(RecentOutcomes(), settings, breaches=RecentOutcomes(_BREACH_SECONDS))
+
+
 class LocalExecutor:
     """Runs jobs on a thread for each core. Cancelling `drive` kills the task's running job."""
 
@@ -64,7 +70,7 @@ class LocalExecutor:
         self.width = settings.jobs or allowed_cores()
         self._machine = Machine(self._sandbox, config.load(), recalls=True)
         self._retry_at = 0.0
-        self._runner = Runner(self._machine, Cache(RecentOutcomes(), settings), self.width)
+        self._runner = Runner(self._machine, _cache(settings), self.width)
         self._threads = ThreadPoolExecutor(self.width)
         self._resting: asyncio.TimerHandle | None = None
 
@@ -118,7 +124,7 @@ class ClusterExecutor:
 
     def __init__(self, settings: Settings) -> None:
         roster.look(settings.cluster, settings.tls)
-        cache = Cache(RecentOutcomes(), settings)
+        cache = _cache(settings)
         self._connect = partial(Dispatcher, settings, cache, threading.Event())
         self._dispatcher = self._connect()
         self._waiting: set[asyncio.Future[Any]] = set()

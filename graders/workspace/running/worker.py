@@ -22,9 +22,10 @@ from graders.workspace.gc_tuning import collect_less_often
 from graders.workspace.running import items, process_locks, shares, standby
 from graders.workspace.running.pace import Forecasts
 from graders.workspace.running.shares import Followers, Share
-from store import queue, runs
+from store import queue, runs, slow_samples
 from store.database import Database, Session
 from store.outcomes import Outcomes
+from store.references import ReferenceOutcomes
 from store.run import Run, RunState
 from toolchains.allowance import allowed_cores
 from toolchains.errors import ExpectedError
@@ -46,6 +47,7 @@ class Worker:
         self._forecasts = Forecasts(database)
         self._cores = allowed_cores()
         self._outcomes = Outcomes(database)
+        self._references = ReferenceOutcomes()
         self._attention = threading.Event()
         self._pool = Pool[queue.Lease](self._attention)
         self._settings: dict[int, Settings] = {}
@@ -104,7 +106,7 @@ class Worker:
             leased = {}
             for run_id, (width, backlog) in self._take_on(session, active).items():
                 wanted = min(4 * width + 3 * finished[run_id], _MOST_BACKLOG + 4 * width) - backlog
-                if wanted > 0 and (leases := self._claim(session, run_id, wanted)):
+                if leases := self._claim(session, run_id, wanted, _slow_samples(results, run_id)):
                     leased[run_id] = leases
             claimed = {
                 run_id: items.gradings(session, leases, self._settings[run_id])
@@ -138,8 +140,8 @@ class Worker:
             queue.release_run(session, run_id)
         self._pool.prioritise({})
 
-    def _claim(self, session: Session, run_id: int, count: int) -> list[queue.Lease]:
-        """Leases a run's next items.
+    def _claim(self, session: Session, run_id: int, count: int, slow: list[int]) -> list[queue.Lease]:
+        """Leases a run's next items, and before them the other answers to the problems of `slow` samples.
 
         It skips languages that are not ready, so that they hold up no others.
         """
@@ -148,7 +150,13 @@ class Worker:
         ):  # a trial's jobs are not in its samples' language
             return []
         unready = self._runners[run_id].unready if run_id in self._runners else []
-        return queue.claim(session, run_id, count, except_languages=unready)
+        leases = []
+        if slow and self._pool.backlog(run_id) < _MOST_BACKLOG:
+            alike = slow_samples.shares_a_problem_with(slow)
+            leases += queue.claim(session, run_id, _MOST_BACKLOG, except_languages=unready, only=alike)
+        if count > len(leases):
+            leases += queue.claim(session, run_id, count - len(leases), except_languages=unready)
+        return leases
 
     def _still_active(self, session: Session) -> list[Run]:
         """Updates the state of the active runs, and returns those that are still active.
@@ -202,17 +210,28 @@ class Worker:
         return self._share.of(settings.jobs or self._cores)
 
     def _begin(self, run_id: int, settings: Settings) -> None:
-        cache = Cache(self._outcomes, settings)
+        cache = Cache(self._outcomes, settings, references=self._references)
         if settings.cluster:
             self._dispatchers[run_id] = Dispatcher(settings, cache, self._attention)
         else:
-            machine = machine_for(settings, self._database.files, self._share.of(usual_budget()))
+            private = [*self._database.files, self._references.folder]
+            machine = machine_for(settings, private, self._share.of(usual_budget()))
             self._runners[run_id] = Runner(machine, cache, self._width(settings))
         self._settings[run_id] = settings
 
     def _drop(self, run_id: int) -> None:
         del self._settings[run_id]
         (self._runners.pop(run_id, None) or self._dispatchers.pop(run_id)).stop()
+
+
+def _slow_samples(results: Iterable[tuple[queue.Lease, object]], run_id: int) -> list[int]:
+    """The ids of a run's samples that have just passed a limit of time or memory."""
+    return [
+        lease.sample_id
+        for lease, result in results
+        if lease.run_id == run_id and lease.sample_id
+        if isinstance(result, queue.ItemResult) and result.status in slow_samples.SLOW
+    ]
 
 
 def work(database: Database) -> None:

@@ -1,9 +1,10 @@
 """A cache of outcomes in memory."""
 
+import math
 import threading
 from dataclasses import replace
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from toolchains.job import Outcome
 
@@ -12,10 +13,10 @@ _STEP_BYTES = 2048
 
 
 class RecentOutcomes:
-    """An OutcomeStore that forgets what was used least recently."""
+    """An OutcomeStore that forgets what was used least recently, and what is older than `seconds`."""
 
-    def __init__(self) -> None:
-        self._kept = LRUCache[str, Outcome](_KEPT_BYTES, getsizeof=_size)
+    def __init__(self, seconds: float = math.inf) -> None:
+        self._kept: TTLCache[str, Outcome] = TTLCache(_KEPT_BYTES, seconds, getsizeof=_size)
         self._lock = threading.Lock()
 
     def load(self, key: str) -> Outcome | None:
