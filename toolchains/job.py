@@ -99,7 +99,10 @@ class ProgramRun:
     required: bool = False
     """Whether the job ends here unless this run succeeds."""
     checksum: int | None = None
-    """That of the output which a required run should give. Any other ends the job, for the judge to look."""
+    """Checksum of the expected output. The job stops at the first required run that differs from it.
+
+    Runs that have one may share a process for as long as they match it.
+    """
     is_verbatim: bool = False
     """Whether the program gets its input exactly as it is, and not `as_typed`."""
     charges_sleep: bool = False
