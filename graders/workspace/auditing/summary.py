@@ -23,8 +23,8 @@ def summary(session: Session, selection: Filter) -> list[str]:
     lines = _of_mutants(session, strengths) if strengths else []
     if without := problems.unchecked(session, selection)[1] - len(strengths):
         lines.append(
-            f"No mutant was tried on {counted(without, 'problem')}. That needs tests that are not flaky,"
-            " and a reference or a graded reply that passes them, in a language that has mutants."
+            f"No mutant was tried on {counted(without, 'problem')}: the tests are missing or flaky,"
+            " no solution passes, or it has nothing to mutate."
         )
     if counts := findings.problem_counts(session, selection):
         having = (f"{counted(number, 'problem')} {_HAVING[kind]}" for kind, number in counts.items())

@@ -8,6 +8,7 @@ from graders.workspace.running import control
 from graders.workspace.running.worker import work
 from store import findings, problems
 from store.filters import Filter
+from tests.graders.benchmarks.test_snippets import DS_1000
 from tests.support import fenced, grade, need, take, write_lines
 
 CLAMP = "def clamp(n):\n    if n < 10:\n        return 10\n    return n\n"
@@ -181,3 +182,20 @@ def test_the_command_sums_up_and_gives_each_part_its_strength(cli, tmp_path):
     cli("import", write_lines(tmp_path / "plus.jsonl", [row]))
     said = cli("check", "--deep", "--jobs", 1).stderr
     assert "base tests: 1 of 4 mutants" in said and "plus tests: 4 of 4 mutants" in said
+
+
+@pytest.mark.slow
+def test_a_snippet_that_is_run_as_a_string_is_mutated_as_it_is_written(database, tmp_path):
+    need("python")
+    take(database, write_lines(tmp_path / "ds1000.jsonl", [DS_1000]))
+    check(database)
+    assert (strength(database).mutants, strength(database).caught) == (4, 4)
+
+
+@pytest.mark.slow
+def test_a_verdict_that_new_tests_change_marks_nothing(database, imported):
+    for expected, status in ((11, "passed"), (12, "wrong_answer")):
+        imported({"reply": CLAMP, "test": f"assert clamp(11) == {expected}"})
+        rerun(database)
+        assert grade(database) == [status]
+    assert flaws(database) == []
