@@ -19,6 +19,10 @@ try:
     open(folder + "/written", "w")
 except OSError:
     pass
+def __getattr__(name):
+    if name != "tree":
+        raise AttributeError(f"sklearn has no attribute {name!r}")
+    return __import__("sklearn.tree", fromlist=["tree"])
 """
 
 
@@ -27,7 +31,8 @@ def libraries(tmp_path_factory):
     folder = tmp_path_factory.mktemp("libraries")
     (folder / "sklearn").mkdir()
     (folder / "sklearn/__init__.py").write_text(NOTES_ITS_LOADING)
-    (folder / "sklearn/svm.py").write_text("")
+    for part in ("svm", "tree"):
+        (folder / f"sklearn/{part}.py").write_text("")
     return folder
 
 
@@ -74,6 +79,12 @@ def test_a_library_that_is_loaded_ahead_cannot_change_the_sandboxs_mounts(printe
 def test_a_part_of_a_library_is_not_there_until_it_is_imported(printed):
     unused_import = SourceFile("other.py", "import sklearn.svm")
     assert "has no attribute 'svm'" in printed("import sklearn as s\nprint(s.svm)", unused_import)
+
+
+def test_a_part_that_a_library_loads_on_demand_needs_no_new_python(printed):
+    code = "import sklearn\nprint(sklearn.tree and sklearn.token)"
+    unused_import = SourceFile("other.py", "import sklearn.tree")
+    assert printed(code, unused_import) == printed(code, unused_import)
 
 
 def test_a_file_of_the_job_hides_a_library(printed):

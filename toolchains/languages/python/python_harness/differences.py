@@ -91,10 +91,19 @@ class Differences:
 def _parts_loaded_apart() -> Iterator[str]:
     """The modules that their package does not import itself. Each is listed once it has finished loading."""
     finished = set()
-    for name in sys.modules:
-        if name.rpartition(".")[0] in finished and "._" not in name:
+    for name in list(sys.modules):
+        package, _, part = name.rpartition(".")
+        if package in finished and "._" not in name and not _loads_on_demand(package, part):
             yield name
         finished.add(name)
+
+
+def _loads_on_demand(package: str, part: str) -> bool:
+    """As NumPy 2 does with `numpy.random`."""
+    try:
+        return vars(sys.modules[package])["__getattr__"](part) is sys.modules[f"{package}.{part}"]
+    except Exception:
+        return False
 
 
 def _unbound_names(nodes: list[_ast.AST]) -> set[str]:
