@@ -158,6 +158,8 @@ class Job:
     """The names of files to bring back, if they exist after the last step."""
     shares_build: bool = False
     """Whether the machine keeps what it builds for other jobs with the same files."""
+    batchable: bool = False
+    """Whether it is a dataset's own program with only plain values filled in, and so may join a batch."""
     nonce: str = ""
     """Sets it apart from otherwise identical jobs, so that no outcome of theirs stands in for it.
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from toolchains.job import Files, Mode, SourceFile, TestFile, is_safe_name
+from toolchains.job import Files, Job, Mode, SourceFile, Step, TestFile, is_safe_name
 from toolchains.libraries.library import Ecosystem
 from toolchains.libraries.library_set import LibrarySet, Use
 from toolchains.warm import Warm
@@ -138,6 +138,42 @@ class Diagnostics:
         return bool(self.too_old and re.search(self.too_old, output, re.MULTILINE))
 
 
+@dataclass(frozen=True, kw_only=True)
+class Extra:
+    """Files that are prepared only once a job needs them. For that job they replace the usual ones."""
+
+    name: str
+    is_needed: Callable[[Toolchain, Job], bool]
+    prepare: Callable[[Toolchain, Path], Argv]
+    """Fills `Toolchain.prepared`. It is also given the folder of the usual files, which it may read."""
+    is_shortcut: bool = False
+    """Whether it only saves time, so that a job can do without it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batching:
+    """How several programs become one executable, whose argument names the one to run."""
+
+    member: Callable[[str, str], str | None]
+    """Rewrites a program as the member with this name, line for line.
+
+    It returns None unless the program's form shows that it can neither affect another member, nor compile or
+    run differently among them.
+    """
+    main: Callable[[Sequence[str]], str]
+    """Writes the main file for the members with these names."""
+    build: Callable[[Toolchain, Files], Argv]
+    """It is given the main file and then the members', and must report the errors of all."""
+    test: str
+    """Like `Execution.test`, in a form that `member` takes."""
+    kind: Callable[[str], str] = lambda code: ""
+    """Only programs of one kind share a batch."""
+    own_output: Callable[[str], str] = str
+    """Takes out of a member's output any sign of the batch other than the member's name."""
+    is_doubtful: Callable[[Step], bool] = lambda run: False
+    """Whether a member's run might have ended otherwise alone, so that it is built and run alone."""
+
+
 @dataclass(frozen=True)
 class Execution:
     """How a program is built and started."""
@@ -151,6 +187,9 @@ class Execution:
     """By default the language's check."""
     prepare: Callable[[Toolchain], Argv] | None = None
     """By default the language's."""
+    extras: tuple[Extra, ...] = ()
+    """Those of its own `prepare`."""
+    batching: Batching | None = None
     startup_seconds: float = 0
     optimise: tuple[str, ...] = ()
     current_standard: Callable[[Toolchain], str] | None = None
@@ -227,6 +266,8 @@ class Language:
     """CPU time added to every compile limit."""
     prepare: Callable[[Toolchain], Argv] | None = None
     """Fills `Toolchain.prepared` once per compiler, given the `valid` program. Jobs see it read-only."""
+    extras: tuple[Extra, ...] = ()
+    """A job gets the first that it needs. The last must serve every job."""
     prepares_system_headers: bool = False
     """What it prepares holds a copy of them, and so is made again when the system's packages change."""
 
@@ -309,7 +350,7 @@ def framework_of(
         title=title,
         aliases=(),
         framework=framework,
-        execution=execution,
+        execution=replace(execution, extras=(), batching=None),
         packages=packages,
         variant_of=usual.name,
     )

@@ -31,6 +31,12 @@ def mask(code: str) -> str:
     return _COMMENT_OR_LITERAL.sub(lambda match: blank(match[0]), code)
 
 
+def starts_in_code(pattern: re.Pattern[str], code: str) -> bool:
+    """Whether a match starts outside the comments and literals."""
+    masked = mask(code)
+    return any(not masked[found.start()].isspace() for found in pattern.finditer(code))
+
+
 def declarations(code: str) -> list[Declaration]:
     masked = mask(code)
     found: list[Declaration] = []

@@ -50,7 +50,7 @@ def repeat(solution: Solution) -> Jobs[Repeats]:
 
 
 def _repeated(job: Job, seed: int) -> Job:
-    return replace(job, nonce=NONCE, seed=seed, shares_build=not job.project)
+    return replace(job, nonce=NONCE, seed=seed, shares_build=True)
 
 
 def _seconds(result: Result) -> float:

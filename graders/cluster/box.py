@@ -22,9 +22,10 @@ from graders.engine.runner import machine_for, outcome_of, require_sandbox
 from graders.engine.settings import Settings
 from toolchains import languages
 from toolchains.allowance import allowed_cores
-from toolchains.job import FaultError, Outcome
+from toolchains.job import FaultError, Job, Outcome
 from toolchains.libraries.library_set import LibrarySet
 from toolchains.machine import Machine, config
+from toolchains.machine.batches import MOST_PROGRAMS
 
 OUTCOMES = TypeAdapter(list[Outcome])
 BATCH_SECONDS = 2.0
@@ -108,11 +109,22 @@ def run_batch(jobs: bytes, cold: bool) -> tuple[str, bytes]:
     Returns this box's address and their outcomes. The dispatcher sends the remaining jobs again.
     """
     machine, deadline, outcomes = machines[cold], time.monotonic() + BATCH_SECONDS, []
-    for job in pickle.loads(jobs):
+    given: list[Job] = pickle.loads(jobs)
+    for number, job in enumerate(given):
+        if number % MOST_PROGRAMS == 0:
+            started = time.monotonic()
+            _build_together(machine, given[number : number + MOST_PROGRAMS])
+            deadline += time.monotonic() - started
         outcomes.append(outcome_of(machine, job))
         if time.monotonic() > deadline:
             break
     return connection.distributed().get_worker().address, OUTCOMES.dump_json(outcomes)
+
+
+def _build_together(machine: Machine, jobs: Sequence[Job]) -> None:
+    kinds = [machine.batch_kind(job) for job in jobs]
+    for kind in set(kinds) - {None}:
+        machine.build_batch([job for job, own in zip(jobs, kinds, strict=True) if own == kind])
 
 
 def dask_setup(worker: Any) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from graders.engine.cache import Cache
+from graders.engine.gathering import Gathering
 from graders.engine.pool import Postponed
 from graders.engine.settings import Settings
 from graders.model.cause import GRADER_ERROR
@@ -66,6 +67,7 @@ class Runner:
 
     def __init__(self, machine: Machine, cache: Cache, width: int = 1) -> None:
         self._machine, self._cache, self._width = machine, cache, width
+        self._gathering = Gathering(machine, width)
         self._known_settings: dict[str, str] = {}
         """The machine has them too, but behind locks that a run of cache hits would notice."""
         self._in_progress: dict[str, Pending[None]] = {}
@@ -94,9 +96,10 @@ class Runner:
         When a postponed task is resumed, `job` is the job at which it stopped.
         """
         try:
-            job = job or next(task)
-            while not isinstance(outcome := self._outcome(job), Pending):
-                job = task.send(outcome)
+            with self._gathering.working():
+                job = job or next(task)
+                while not isinstance(outcome := self._outcome(job), Pending):
+                    job = task.send(outcome)
         except StopIteration as end:
             return end.value
         return Postponed(outcome, partial(self.drive, task, job))
@@ -114,7 +117,9 @@ class Runner:
             return outcome
         if self._is_late(tested := self._machine.start_self_test(language, execution=bool(job.runs))):
             return tested
-        if building := self._machine.builds.under_way(job):
+        if (extra := self._machine.start_extra(language, job)) and self._is_late(extra):
+            return extra
+        if building := self._machine.builds.under_way(job) or self._gathering.awaited(key, job):
             return building
         if not self._cache.is_read(job):
             return self._run(key, job)

@@ -34,9 +34,10 @@ def without_proof(code: str) -> str:
     return _PROOF.sub("", code)
 
 
-def run(language: Language, code: str, seconds: float | None) -> Grading:
+def run(language: Language, code: str, seconds: float | None, *, batchable: bool = False) -> Grading:
     """Runs a program that `proved` has returned."""
-    job = Job(language.name, language.file(code), runs=(ProgramRun(limits=execution.limits(seconds)),))
+    runs = (ProgramRun(limits=execution.limits(seconds)),)
+    job = Job(language.name, language.file(code), runs=runs, batchable=batchable)
     outcome = yield job
     verdict = compilation.judge(language, job.files, outcome)
     if verdict.status is not Status.PASSED:

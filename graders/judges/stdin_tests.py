@@ -12,7 +12,7 @@ from graders.model.status import Status
 from graders.model.suite import Checker, StdinTest
 from graders.model.verdict import Grading, Jobs, Progress, TestResult, Verdict
 from toolchains.job import Files, Job, Limits, ProgramRun, Step, checksum
-from toolchains.language import Language
+from toolchains.language import Language, built_program
 
 KEPT_CHARACTERS = 10_000
 """Of what a program printed for one test."""
@@ -41,7 +41,7 @@ def run_tests(language: Language, files: Files, tests: Sequence[StdinTest], rule
     while len(verdicts) < len(tests) and (rules.runs_all or not any(map(_is_real_failure, verdicts))):
         batch = execution.next_batch(tests, len(verdicts), most=len(tests) if is_exact else 4 * len(verdicts))
         runs = tuple(_run_of(test, rules, is_exact=is_exact) for test in batch)
-        job = Job(language.name, files, runs=runs, optimised=True)
+        job = _job(language, files, runs)
         outcome = yield job
         built = compilation.judge(language, files, outcome)
         if built.status is not Status.PASSED:
@@ -69,15 +69,15 @@ def _run_rest(
     results = list(known)
     while len(results) < len(tests) and not (reason := all_tests.reason_to_stop(results)):
         batch = execution.next_batch(tests, len(results))
-        # A job ends at a required run that fails, which spares time limits. But the next job builds the
-        # program again, so one that keeps crashing gets some runs that are not required.
+        # A job ends at a required run that fails, which spares time limits. But every further job has its
+        # cost, so a program that keeps crashing gets some runs that are not required.
         statuses = [result.status for result in results]
         crashes = 0 if Status.TIMEOUT in statuses else statuses.count(Status.RUNTIME_ERROR)
         runs = tuple(
             ProgramRun(test.input, _limits_for(test, rules), required=n >= min(crashes, _MOST_OPTIONAL_RUNS))
             for n, test in enumerate(batch)
         )
-        outcome = yield Job(language.name, files, runs=runs, optimised=True)
+        outcome = yield _job(language, files, runs)
         if (built := compilation.judge(language, files, outcome)).status is not Status.PASSED:
             reason = built.message
             break
@@ -87,6 +87,12 @@ def _run_rest(
         del outcome, built, pairs, step  # they may hold large outputs
     left = range(len(results), len(tests))
     return (*results, *(all_tests.not_run(_name(number), tests[number], reason) for number in left))
+
+
+def _job(language: Language, files: Files, runs: tuple[ProgramRun, ...]) -> Job:
+    """The tests may take several jobs, which then share what the first has built."""
+    is_built = bool(language.execution and language.execution.run is built_program)
+    return Job(language.name, files, runs=runs, optimised=True, shares_build=is_built)
 
 
 def _name(number: int) -> str:

@@ -14,6 +14,7 @@ from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
 from graders.benchmarks.cruxeval_x.translation.frames import Frame
 from graders.benchmarks.cruxeval_x.translation.grading import DIFFERS, grade_reply
 from graders.engine.cache import Cache
+from graders.engine.pool import Postponed
 from graders.engine.runner import Runner, machine_for
 from graders.engine.settings import Settings
 from graders.model.cause import CHECK_FAILED, Cause
@@ -55,6 +56,9 @@ def _mistakes(runner: Runner, each: Framing) -> Iterator[str]:
     for what, value, own, *expected in trials:
         reply = f"```\n{returning(value, dialect)}\n```"
         verdict = runner.drive(grade_reply(reply, own, dialect, None))
+        while isinstance(verdict, Postponed):
+            verdict.until.exception()
+            verdict = verdict.rest()
         if [verdict.status, verdict.cause] != expected:
             said = f"{verdict.status}, {verdict.cause}: {verdict.message[:400]}"
             yield f"{dialect.language} {each.original.key}, {what}: {said}"

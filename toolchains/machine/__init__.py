@@ -2,7 +2,8 @@
 
 import logging
 import socket
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
@@ -11,11 +12,12 @@ from typing import NamedTuple
 
 from toolchains import languages
 from toolchains.job import BROKEN, FaultError, Job, Outcome, Step, setting_of
-from toolchains.language import Language, Toolchain
+from toolchains.language import Extra, Language, Toolchain
 from toolchains.machine import fast_path, fingerprint, passed_tests, preparation, self_test, symptoms
 from toolchains.machine.background import Background, Pending
+from toolchains.machine.batches import FEWEST_PROGRAMS, Batches
 from toolchains.machine.builds import Builds
-from toolchains.machine.commands import compiler_fault, request_for, uses_of
+from toolchains.machine.commands import compiler_fault, for_job, request_for, uses_of
 from toolchains.machine.config import Config, Overrides
 from toolchains.machine.locate import locate
 from toolchains.machine.owned_sets import OwnedSets
@@ -43,6 +45,7 @@ class Work(NamedTuple):
     stage: StartupStage
     language: str
     execution: bool = False
+    extra: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class Machine:
         self._config = config
         self.cold = cold or sandbox.tier is Tier.NONE
         self.builds = Builds()
+        self._batches = Batches(sandbox)
         self._projects = KeptProjects()
         self._background = Background[Work]()
         self._owned_sets = Background[str]()
@@ -113,6 +117,42 @@ class Machine:
         """Raises FaultError unless the toolchain works. Returns any reason not to use its fast path."""
         return self.start_self_test(language, execution=execution).value().why_slow
 
+    def start_extra(self, language: Language, job: Job) -> Pending[Prepared] | None:
+        """Starts preparing the extra files that a job needs, if it needs any. It waits for the self-test."""
+        execution = bool(job.runs)
+        extras = preparation.extras_of(language, execution=execution)
+        if not extras or (testing := self.start_self_test(language, execution=execution)).exception():
+            return None
+        tested = testing.result()
+        toolchain = tested.toolchain
+        with suppress(FaultError):  # running the job reports a damaged set
+            toolchain = self.owned_sets(language).added_to(toolchain, job.library_owner)
+        toolchain = for_job(language, toolchain, job)
+        usable = (extra for extra in extras if not (extra.is_shortcut and tested.why_slow))
+        extra = next((extra for extra in usable if extra.is_needed(toolchain, job)), None)
+        return self._start_extra(language, extra, tested.prepared) if extra and tested.prepared else None
+
+    def batch_kind(self, job: Job) -> str | None:
+        """Jobs of one kind may be given to `build_batch` together. A job that is built alone has none."""
+        if self.cold or not job.batchable:
+            return None
+        language = languages.of_toolchain(job.toolchain)
+        testing = self.start_self_test(language, execution=True)
+        if testing.exception() or testing.result().why_slow:
+            return None
+        return self._batches.kind(language, testing.result().toolchain, job)
+
+    def build_batch(self, jobs: Sequence[Job]) -> None:
+        """Builds these jobs in one compiler call, as far as it can. `run` builds the rest one by one."""
+        if len(jobs) < FEWEST_PROGRAMS:
+            return
+        language = languages.of_toolchain(jobs[0].toolchain)
+        try:
+            tested = self.start_self_test(language, execution=True).value()
+            self._batches.build(language, self._toolchain_for(language, tested, jobs[0]), jobs)
+        except FaultError as error:
+            logging.warning("A batch of %s jobs is built one by one. %s", language.name, error)
+
     def forget_faults(self) -> None:
         """Gives the toolchains that were missing or broken another chance."""
         self._background.forget_errors()
@@ -133,9 +173,7 @@ class Machine:
     def _run(self, language: Language, job: Job) -> Outcome:
         tested = self.start_self_test(language, execution=bool(job.runs)).value()
         kept = self._projects.kept(job.project) if job.project and job.project.is_large else None
-        toolchain = replace(tested.toolchain, project=kept.files) if kept else tested.toolchain
-        if job.library_owner:
-            toolchain = self.owned_sets(language).added_to(toolchain, job.library_owner)
+        toolchain = replace(self._toolchain_for(language, tested, job), project=kept.files if kept else None)
         if not tested.why_slow:
             try:
                 return self._confirmed(language, partial(self._run_fast, language, toolchain), job)
@@ -151,9 +189,35 @@ class Machine:
         self._recalls = False  # a real test may repair what was prepared, or name the trouble
         return self._run(language, job)
 
+    def _toolchain_for(self, language: Language, tested: Tested, job: Job) -> Toolchain:
+        """The toolchain with the prepared files and the library sets that a job gets."""
+        toolchain = tested.toolchain
+        if extra := self.start_extra(language, job):
+            toolchain = replace(toolchain, prepared=extra.value().files)
+        if job.library_owner:
+            toolchain = self.owned_sets(language).added_to(toolchain, job.library_owner)
+        return toolchain
+
+    def _start_extra(self, language: Language, extra: Extra, usual: Prepared) -> Pending[Prepared]:
+        def prepare() -> Prepared:
+            try:
+                return preparation.prepare_extra(
+                    self.sandbox, language, self.toolchain(language), extra, usual
+                )
+            except FaultError as error:
+                if not extra.is_shortcut:
+                    raise
+                logging.warning("%s does without a shortcut. %s", language.title, error)
+                return usual
+
+        work = Work(StartupStage.PREPARING, language.name, extra=f"{extra.name} {usual.folder.name}")
+        return self._background.once(work, prepare)
+
     def prepared_folders(self, language: Language) -> list[Path]:
         """Returns the folders of a language's prepared files and library sets. It first prepares them."""
-        found = (self._prepared(language, execution) for execution in (False, True))
+        found = [self._prepared(language, execution) for execution in (False, True)]
+        if language.extras and (usual := found[0]):
+            found.insert(0, self._start_extra(language, language.extras[-1], usual).value())
         sets = (*self.toolchain(language).sets, *self.owned_sets(language).all)
         return list(dict.fromkeys(each.files for each in (*found, *sets) if each))
 
@@ -221,6 +285,7 @@ class Machine:
             _test_again(language, run, job, [self_test.accepts_right, self_test.rejects_wrong])
             self._stamps[language.name] = stamp
             self.builds.clear()
+            self._batches.clear()
             outcome = run(job)
         new = [each for each in symptoms.of(job, outcome) if (language.name, each) not in self._explained]
         tests = {self_test.rejects_wrong if each.succeeded else self_test.accepts_right for each in new}
@@ -236,6 +301,8 @@ class Machine:
 
     def _run_fast(self, language: Language, toolchain: Toolchain, job: Job) -> Outcome:
         """Runs a job on the fast path. Raises FaultError for any failure that the path could have caused."""
+        if steps := self._batches.run(language, toolchain, job):
+            return self._outcome(language, toolchain, job, *steps)
         compiled, runs = fast_path.run(self.sandbox, language, toolchain, job, self.builds)
         outcome = self._outcome(language, toolchain, job, compiled, *runs)
         if outcome.fault and outcome.fault.cause == BROKEN:

@@ -31,7 +31,7 @@ class Builds:
 
     def run(self, job: Job, request: SandboxRequest, run: RunRequest) -> list[Step]:
         """Runs a job's request, without its first command if the job shares a build that is at hand."""
-        if not job.shares_build:
+        if not job.shares_build or job.project:
             return run(request)
         compiled = self._built(job, request, run)
         if not compiled.succeeded:

@@ -9,7 +9,7 @@ import re
 import shutil
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +19,7 @@ from pydantic import BaseModel, ValidationError
 from toolchains import folders
 from toolchains.folder_locks import Hold, exclusively, is_held
 from toolchains.job import BROKEN, FaultError, Limits
-from toolchains.language import Language, Toolchain
+from toolchains.language import Argv, Extra, Language, Toolchain
 from toolchains.libraries import storage
 from toolchains.machine import fingerprint
 from toolchains.machine.commands import account, words
@@ -55,6 +55,12 @@ def has_own_build(language: Language) -> bool:
     return bool(language.execution and language.execution.prepare)
 
 
+def extras_of(language: Language, *, execution: bool) -> tuple[Extra, ...]:
+    if execution and language.execution and has_own_build(language):
+        return language.execution.extras
+    return language.extras
+
+
 def prepare(
     sandbox: Sandbox, language: Language, toolchain: Toolchain, *, build: bool, stale: Prepared | None = None
 ) -> Prepared | None:
@@ -62,9 +68,27 @@ def prepare(
     command = language.execution.prepare if build and language.execution else language.prepare
     if command is None:
         return None
+    return _prepare(sandbox, language, toolchain, "build" if build else "check", command, stale)
+
+
+def prepare_extra(
+    sandbox: Sandbox, language: Language, toolchain: Toolchain, extra: Extra, usual: Prepared
+) -> Prepared:
+    reading = replace(toolchain, roots=(*toolchain.roots, usual.files))
+    return _prepare(sandbox, language, reading, extra.name, lambda plain: extra.prepare(plain, usual.files))
+
+
+def _prepare(
+    sandbox: Sandbox,
+    language: Language,
+    toolchain: Toolchain,
+    purpose: str,
+    command: Callable[[Toolchain], Argv],
+    stale: Prepared | None = None,
+) -> Prepared:
     plain = replace(toolchain, flags=(), libraries=(), sets=())  # the files serve every config
     recipe = fingerprint.digest((toolchain.fingerprint, words(command(replace(plain, prepared=Path())))))
-    name = f"{language.compiler_name}-{'build' if build else 'check'}-{recipe[:16]}"
+    name = f"{language.compiler_name}-{purpose}-{recipe[:16]}"
     # GCC does not notice that a precompiled header is out of date, and then rejects right code.
     packages = fingerprint.of_libraries(plain) if language.prepares_system_headers else ""
     try:

@@ -18,12 +18,12 @@ from toolchains.language import (
     built_program,
     names,
 )
+from toolchains.languages.go.standard_library import BUILD_FLAG, EXTRAS, USUAL
 from toolchains.libraries.library import Ecosystem
 from toolchains.outline import mask
 
 _FOLDER = Path(__file__).resolve().parent
-BUILD_FLAG = "-gcflags=all=-dwarf=false"
-"""Libraries are built with the same flag as the standard library, or Go would build that again."""
+_WITHOUT_OPTIMISING = ("-N", "-l", "-dwarf=false")
 _IMPORT = re.compile(r'(?m)^(?:import)?[ \t]++(?:\w+ )?"((?:[\w.-]++/)++(\w++))"')
 
 
@@ -37,7 +37,8 @@ def prepare(toolchain: Toolchain) -> Argv:
     script = (_FOLDER / "prepare.sh").read_text(encoding="utf-8")
     files = sorted(_FOLDER.glob("driver/*"))
     sources = (word for file in files for word in (file.name, file.read_text(encoding="utf-8")))
-    return ["sh", "-c", script, "sh", toolchain.compiler, toolchain.prepared, BUILD_FLAG, *sources]
+    usual = " ".join(USUAL.split())
+    return ["sh", "-c", script, "sh", toolchain.compiler, toolchain.prepared, BUILD_FLAG, usual, *sources]
 
 
 def _import_files(toolchain: Toolchain) -> list[Path]:
@@ -51,10 +52,13 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
     for file in files:
         packages.setdefault(_package(file.text), []).append(file)
     known_packages = shlex.join(map(str, _import_files(toolchain)))
+    compiler: Argv = [toolchain.compiler, "tool", "compile"]
+    if toolchain.shortcuts:
+        compiler = [toolchain.prepared / "compile", *_WITHOUT_OPTIMISING]
 
     def command(name: str | None, path: str, known: str | Path) -> Argv:
         flags = ("-p", path, "-e", "-complete", "-o", f"{name}.a", "-importcfg", known, *toolchain.flags)
-        return [toolchain.compiler, "tool", "compile", *flags, *(file.name for file in packages[name])]
+        return [*compiler, *flags, *(file.name for file in packages[name])]
 
     if len(packages) == 1 and not toolchain.uses:
         return command(next(iter(packages)), "program", *_import_files(toolchain))
@@ -101,6 +105,7 @@ LANGUAGE = Language(
     packages=Packages(debian=("golang-go",), conda=("go-nocgo",)),
     environment={"CGO_ENABLED": "0", "GOTOOLCHAIN": "local", "GOMAXPROCS": "4", "GOFLAGS": ""},
     prepare=prepare,
+    extras=EXTRAS,
     ecosystem=Ecosystem.GO,
     binary_interface=lambda toolchain: toolchain.label,
     ignores_libraries="a package must first be compiled against the standard library in use",

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from toolchains.language import Argv
-from toolchains.languages.go import BUILD_FLAG
+from toolchains.languages.go.standard_library import BUILD_FLAG
 from toolchains.libraries.library_set import Contents, Package
 from toolchains.setup.libraries import debian
 from toolchains.setup.libraries.installer import Built, DebianRules, Installer, versions_of
