@@ -18,12 +18,21 @@ from tests.checks.sampling import Row
     "--cold-db", type=click.Path(path_type=Path), help="Keep the cold side here, and resume from it."
 )
 @click.option("--fast-db", type=click.Path(path_type=Path), help="The same for the fast side.")
-def main(data: Path, benchmark: str, sample: int, cold_db: Path | None, fast_db: Path | None) -> None:
+@click.argument("names", nargs=-1, metavar="[LANGUAGE]...")
+def main(
+    data: Path,
+    benchmark: str,
+    sample: int,
+    cold_db: Path | None,
+    fast_db: Path | None,
+    names: tuple[str, ...],
+) -> None:
     """Fails if any status differs."""
 
     def graded(run: Product, *flags: str) -> list[Row]:
         run("import", *sampling.paths(data, benchmark))
-        chosen = sampling.selecting(sampling.mixed(run.rows("results"), sample))
+        rows = [row for row in run.rows("results") if not names or row["language"] in names]
+        chosen = sampling.selecting(sampling.mixed(rows, sample))
         run("grade", "--where", chosen, *flags)
         return run.rows("results", "--where", chosen)
 

@@ -83,11 +83,44 @@ def _fast_seconds(run: Product, database: Database, rows: list[Row], timed: int)
     return each, max(0, busy_at(ends[-1]) - each * len(rows))
 
 
-def _whole_seconds(run: Product, rows: list[Row]) -> float:
-    """All that the cores did for a program, on average, with the warming spread over them."""
+def _run_seconds(run: Product, rows: Sequence[Row], command: str = "grade") -> float:
+    """All that the cores did for one command, with its start and any warming."""
     before = load.busy_seconds()
-    run("grade", "--where", sampling.selecting(rows))
-    return (load.busy_seconds() - before) / len(rows)
+    run(command, "--where", sampling.selecting(rows))
+    return load.busy_seconds() - before
+
+
+def _batched_seconds(run: Product, timed: list[Row], others: list[Row]) -> tuple[float, float]:
+    """A batch is built long before its last verdict, so only whole runs show what its programs cost.
+
+    A first run does the warming. What a run of one program takes is left out of the timed one, as its start.
+    """
+    single, *first = others
+    warming, start = _run_seconds(run, first), _run_seconds(run, [single])
+    each = (_run_seconds(run, timed) - start) / (len(timed) - 1)
+    return each, max(0, warming - each * len(first))
+
+
+def _is_batched(language: str) -> bool:
+    execution = languages.BY_NAME[language].execution
+    return bool(execution and execution.batching)
+
+
+def _compare_short_runs(run: Product, database: Database, by_language: Sequence[list[Row]]) -> None:
+    """Grades all the languages in one command, first on a new machine and then on one that is prepared."""
+    slow = 0.0
+    for rows in by_language:
+        jobs = list(filter(None, (_job(database, row) for row in rows)))
+        slow += _plain_seconds(jobs) * len(jobs)
+    everything = [row for rows in by_language for row in rows]
+    runs = {"the first": _run_seconds(run, everything), "a later one": _run_seconds(run, everything, "rerun")}
+    print_table(
+        ("run", "programs", "plain", "product", "speed-up"),
+        *(
+            (name, len(everything), f"{slow:.0f}", f"{fast:.0f}", f"{slow / fast:.1f}×")
+            for name, fast in runs.items()
+        ),
+    )
 
 
 @click.command()
@@ -100,8 +133,25 @@ def _whole_seconds(run: Product, rows: list[Row]) -> float:
 )
 @click.option("--warming", type=click.IntRange(1), default=40, show_default=True, help="Graded before those.")
 @click.option("--whole", is_flag=True, help="The product grades all, and only the plain way takes a sample.")
+@click.option(
+    "--batched",
+    type=click.IntRange(2),
+    default=128,
+    show_default=True,
+    help="Timed, where there are batches.",
+)
+@click.option("--short", is_flag=True, help="Time one whole run of the sample, with all its start-up.")
 @click.argument("names", nargs=-1, metavar="[LANGUAGE]...")
-def main(data: Path, benchmark: str, sample: int, warming: int, whole: bool, names: tuple[str, ...]) -> None:
+def main(
+    data: Path,
+    benchmark: str,
+    sample: int,
+    warming: int,
+    whole: bool,
+    batched: int,
+    short: bool,
+    names: tuple[str, ...],
+) -> None:
     timings = []
     with product() as run, tempfile.TemporaryDirectory() as cache:
         os.environ["XDG_CACHE_HOME"] = cache  # so that what is prepared once is paid for here
@@ -113,20 +163,27 @@ def main(data: Path, benchmark: str, sample: int, warming: int, whole: bool, nam
             full = Counter(
                 each.language for each in problems.outlines(session, where("benchmark", benchmark))
             )
-        for language, rows in sampling.by_language(run.rows("results")).items():
+        found = sampling.by_language(run.rows("results"))
+        found = {language: rows for language, rows in found.items() if not names or language in names}
+        if short:
+            _compare_short_runs(run, database, [rows[:sample] for rows in found.values()])
+            return
+        for language, rows in found.items():
+            is_batched = benchmark == "cruxeval-x" and _is_batched(language)
             # The queue goes by id, so the last ones are those that run warm.
             chosen = sorted(rows[: warming + sample], key=lambda row: row["sample"])
-            timed = rows[:sample] if whole else chosen[-min(sample, len(chosen) // 2) :]
+            timed = rows[:sample] if whole or is_batched else chosen[-min(sample, len(chosen) // 2) :]
             jobs = list(filter(None, (_job(database, row) for row in timed)))
-            if jobs and len(chosen) > 1 and (not names or language in names):
-                programs = full.get(language, len(rows))
-                slow = _plain_seconds(jobs)
-                fast, once = (
-                    (_whole_seconds(run, rows), 0)
-                    if whole
-                    else _fast_seconds(run, database, chosen, len(timed))
-                )
-                timings.append(Timing(language, programs, slow, fast, once))
+            if not jobs or len(chosen) < 2:
+                continue
+            slow = _plain_seconds(jobs)
+            if whole:
+                fast, once = _run_seconds(run, rows) / len(rows), 0.0
+            elif is_batched:
+                fast, once = _batched_seconds(run, rows[:batched], rows[batched:][: warming + 1])
+            else:
+                fast, once = _fast_seconds(run, database, chosen, len(timed))
+            timings.append(Timing(language, full.get(language, len(rows)), slow, fast, once))
     table = [
         (
             t.language,

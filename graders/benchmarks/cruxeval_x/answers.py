@@ -15,6 +15,9 @@ _USES_FUNCTION = re.compile(
 )
 _LOGIC = re.compile(r"[,;|&]|[=!~]=|\A[^?]*+\?.*:|\b(?:or|and|xor|if|unless|in|is|not)\b", re.DOTALL)
 _GENERICS = re.compile(r"<(?!\s*+\d)(?:(?!&&|\|\|)[\w\s,:.?&|*'<>()\[\]{}]){0,200}>")
+_PLAIN = re.compile(r'[\w\s"()\[\]{}<>,.:!&+-]{1,5000}', re.ASCII)
+_LABEL = re.compile(r"(?<=[(,]) ?[a-zA-Z]\w*+:(?!:)")
+_NAME = re.compile(r"\b[a-zA-Z_]\w*")
 
 
 def extract(reply: str, asked: str, task: Task, dialect: Dialect) -> str:
@@ -59,6 +62,16 @@ def dodge(answer: str, task: Task, dialect: Dialect) -> str | None:
     if _LOGIC.search(outside.lstrip("&")) or (dialect.not_a_value and re.search(dialect.not_a_value, masked)):
         return "answer is not a value"
     return None
+
+
+def is_plain(answer: str, task: Task, dialect: Dialect) -> bool:
+    """Whether an answer is made of literals alone, apart from the one call that the input task asks for."""
+    if not dialect.literal_words or not _PLAIN.fullmatch(masked := mask(answer, dialect)):
+        return False
+    if dialect.interpolation and re.match(dialect.interpolation, answer, re.DOTALL):
+        return False
+    allowed = {*dialect.literal_words.split(), dialect.call.partition("(")[0]}
+    return allowed.issuperset(_NAME.findall(_LABEL.sub("", masked))) and not dodge(answer, task, dialect)
 
 
 def _without_the_check(answer: str, asked: str, task: Task, dialect: Dialect) -> str:

@@ -39,6 +39,8 @@ class Dialect:
     """A pattern for code that is not allowed in any answer."""
     not_a_value: str | None = None
     """A pattern for code that is not allowed in an answer to the output task."""
+    literal_words: str = ""
+    """The names that literals are written with. An answer that needs no other may be built in a batch."""
 
     def hole(self, task: Task) -> str:
         return self.call if task is Task.INPUT else HOLE

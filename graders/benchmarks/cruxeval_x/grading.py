@@ -50,7 +50,8 @@ def grade_answer(asked: str, answer: str, task: Task, dialect: Dialect, seconds:
         if verdict.status in (Status.PASSED, Status.UNGRADED):
             return verdict
         dodge = "a comment in the answer hides the check"
-    verdict = yield from run(programs.fill(asked, answer, task, dialect), dialect, seconds)
+    code = programs.fill(asked, answer, task, dialect)
+    verdict = yield from run(code, dialect, seconds, batchable=answers.is_plain(answer, task, dialect))
     if verdict.status in SUCCEEDED and (dodge := dodge or answers.dodge(bare, task, dialect)):
         message = f"The program succeeded, but that does not count: {dodge}."
         return replace(verdict, status=Status.INVALID_ANSWER, cause=Cause(dodge), message=message, summary="")
@@ -73,13 +74,14 @@ def check(problem: Problem, seconds: float | None) -> Checking:
     if not problem.reference:
         return "no answer can pass"
     code = programs.fill(problem.prompt, problem.reference, task, dialect)
-    right = yield from run(code, dialect, seconds)
+    is_plain = answers.is_plain(problem.reference, task, dialect)
+    right = yield from run(code, dialect, seconds, batchable=is_plain)
     if right.status is Status.UNGRADED:
         return None
     if right.status not in SUCCEEDED:
         return f"its reference fails here ({right.status})"
     if (changed := programs.with_wrong_value(code, dialect)) != code:
-        wrong = yield from run(changed, dialect, seconds)
+        wrong = yield from run(changed, dialect, seconds, batchable=is_plain)
         if wrong.status is Status.UNGRADED:
             return None
         if wrong.status in SUCCEEDED:
@@ -87,7 +89,7 @@ def check(problem: Problem, seconds: float | None) -> Checking:
     return "" if right.status is Status.PASSED else "its check never runs"
 
 
-def run(code: str, dialect: Dialect, seconds: float | None) -> Grading:
+def run(code: str, dialect: Dialect, seconds: float | None, *, batchable: bool = False) -> Grading:
     program = self_checking.proved(code, dialect.convention)
     if program is None:
         return Verdict(
@@ -95,4 +97,5 @@ def run(code: str, dialect: Dialect, seconds: float | None) -> Grading:
             Cause("unknown program", Blame.DATASET),
             "The question does not end as CRUXEval-X's programs do.",
         )
-    return (yield from self_checking.run(languages.BY_NAME[dialect.language], program, seconds))
+    language = languages.BY_NAME[dialect.language]
+    return (yield from self_checking.run(language, program, seconds, batchable=batchable))

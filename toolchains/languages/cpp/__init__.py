@@ -1,27 +1,41 @@
 import re
+from pathlib import Path
 
-from toolchains.job import Files
+from toolchains.job import Files, Job
 from toolchains.language import (
     GOLD,
     Argv,
+    Batching,
     Diagnostics,
     Executable,
     Execution,
+    Extra,
     Language,
     Packages,
     Toolchain,
+    after,
     built_program,
     has_gold,
 )
 from toolchains.languages.c import gcc_flags, link_flags, sources
+from toolchains.languages.cpp import batching
 from toolchains.libraries.library import Ecosystem
+from toolchains.outline import mask
 
 BUILD_STANDARD = "-std=gnu++17"  # C++20 drops `cin >> char*`, and takes more names from contest code
 
+_INCLUDE = r"#\s?include\s?<(?:\w+|(?:assert|limits|math|time|bits/stdc\+\+)\.h)>"
+_COMMENT = r"//[^\n\\]*+(?=\n)|/\*(?:(?!\*/|\\\s)[\s\S])*+\*/"
+# `Ofast` and `target` are not among them, since they change what the headers' own code does.
+_HARMLESS_PRAGMA = (
+    r"#\s?pragma (?:once\b|(?:comment|warning) ?\([^\n\\*]*+"
+    r'|GCC optimize ?\(?(?:[23]|(?:"(?:-?O[23]|unroll-loops|[, ])++"[, ]*+)++)\)?)'
+)
 # Only what no other kind of line comes before can be read ahead of the program.
 _FIRST_INCLUDES = re.compile(
-    r"(?:\s*+(?:#\s?include\s?<(?:\w+|(?:assert|limits|math|time|bits/stdc\+\+)\.h)>|//[^\n\\]*+\n))*+"
+    rf"(?:\s*+(?:(?:{_INCLUDE}|{_HARMLESS_PRAGMA})(?=[ \t\r]*+(?:\n|//))|{_COMMENT}))*+"
 )
+_EVERYTHING = "everything.h"
 _PRECOMPILED = (
     "iostream+vector+algorithm+map",
     "iostream+vector+algorithm",
@@ -44,7 +58,7 @@ _PRECOMPILED = (
 def _first_includes(toolchain: Toolchain, files: Files) -> set[str]:
     first = _FIRST_INCLUDES.match(files[0].text)
     usable = first and toolchain.shortcuts and len(sources(files)) == 1
-    return set(re.findall(r"(?m)^[ \t]*+#\s?include\s?<(.+?)>", first[0])) if first and usable else set()
+    return set(re.findall(r"#\s?include\s?<(.+?)>", mask(first[0]))) if first and usable else set()
 
 
 def _check_standard(toolchain: Toolchain) -> str:
@@ -86,18 +100,31 @@ _NEW_HEADERS = "format|print|expected|generator|stacktrace|mdspan|flat_map|flat_
 
 
 def prepare_builds(toolchain: Toolchain) -> Argv:
-    """A folder of precompiled headers, of which the compiler takes the one that fits its flags, if any."""
-    script = """cd "$2" && mkdir -p everything.h.gch && echo '#include <bits/stdc++.h>' > everything.h &&
-        for level in 0 2; do "$1" $3 -O$level everything.h -o everything.h.gch/$level || exit; done"""
-    return ["sh", "-c", script, "sh", toolchain.compiler, toolchain.prepared, BUILD_STANDARD]
+    """Writes the header that a build may start from. It is precompiled once a job needs it."""
+    return ["sh", "-c", "echo '#include <bits/stdc++.h>' >\"$0\"", toolchain.prepared / _EVERYTHING]
+
+
+def _precompiled(*, optimised: bool, current_standard: bool) -> Extra:
+    def is_needed(toolchain: Toolchain, job: Job) -> bool:
+        has_these_flags = (job.optimised, job.current_standard) == (optimised, current_standard)
+        return has_these_flags and _includes_everything(toolchain, job.files)
+
+    def prepare(toolchain: Toolchain, usual: Path) -> Argv:
+        standard = _check_standard(toolchain) if current_standard else BUILD_STANDARD
+        flags = (standard, "-O2" if optimised else "-O0")
+        return after(
+            prepare_builds(toolchain), [toolchain.compiler, *flags, toolchain.prepared / _EVERYTHING]
+        )
+
+    return Extra(name="header", is_needed=is_needed, prepare=prepare, is_shortcut=True)
+
+
+def _includes_everything(toolchain: Toolchain, files: Files) -> bool:
+    return "bits/stdc++.h" in _first_includes(toolchain, files)
 
 
 def build(toolchain: Toolchain, files: Files) -> Argv:
-    header = (
-        ("-include", toolchain.prepared / "everything.h")
-        if "bits/stdc++.h" in _first_includes(toolchain, files)
-        else ()
-    )
+    header = ("-include", toolchain.prepared / _EVERYTHING) if _includes_everything(toolchain, files) else ()
     return [
         toolchain.compiler,
         BUILD_STANDARD,
@@ -112,8 +139,26 @@ def build(toolchain: Toolchain, files: Files) -> Argv:
     ]
 
 
+def _build_batch(toolchain: Toolchain, files: Files) -> Argv:
+    """Warnings are on, so that a member whose result may be undefined is named, and is then built alone."""
+    usual = (word for word in build(toolchain, files[:1]) if word != "-w")
+    return [*usual, "-Wuninitialized", "-fmax-errors=0", "-fno-diagnostics-show-caret"]
+
+
 EXECUTION = Execution(
     prepare=prepare_builds,
+    extras=tuple(
+        _precompiled(optimised=optimised, current_standard=is_current)
+        for optimised in (False, True)
+        for is_current in (False, True)
+    ),
+    batching=Batching(
+        member=batching.member,
+        main=batching.main,
+        build=_build_batch,
+        test=batching.TEST,
+        is_doubtful=batching.is_doubtful,
+    ),
     build=build,
     run=built_program,
     crash=r"throwing an instance of '(.*)'|(Assertion) `",

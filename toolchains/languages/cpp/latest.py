@@ -25,5 +25,7 @@ LANGUAGE = replace(
     latest_of(cpp.LANGUAGE, "current C++", "gcc", GCC, (14,)),
     prepare=None,
     check=check,
-    execution=replace(cpp.EXECUTION, prepare=None, build=build, current_standard=None),
+    execution=replace(
+        cpp.EXECUTION, prepare=None, extras=(), batching=None, build=build, current_standard=None
+    ),
 )

@@ -2,6 +2,7 @@ from toolchains.job import Files
 from toolchains.language import (
     GOLD,
     Argv,
+    Batching,
     Diagnostics,
     Executable,
     Execution,
@@ -13,6 +14,7 @@ from toolchains.language import (
     names,
     with_huge_pages,
 )
+from toolchains.languages.d import batching
 
 
 def _compiler(toolchain: Toolchain) -> Argv:
@@ -51,6 +53,13 @@ LANGUAGE = Language(
     check=check,
     execution=Execution(
         build=build,
+        batching=Batching(
+            member=batching.member,
+            main=batching.main,
+            build=lambda toolchain, files: [*build(toolchain, files), "-verrors=0"],
+            test=batching.TEST,
+            own_output=batching.own_output,
+        ),
         run=built_program,
         crash=r"^(?:\w+\.)*(\w+)@|(\[unittest\] .*)",
         optimise=("-O2",),

@@ -4,6 +4,7 @@ from pathlib import Path, PurePosixPath
 from toolchains.job import Files
 from toolchains.language import (
     Argv,
+    Batching,
     Diagnostics,
     Executable,
     Execution,
@@ -13,6 +14,7 @@ from toolchains.language import (
     built_program,
     parse_version,
 )
+from toolchains.languages.rust import batching
 from toolchains.libraries.library import Ecosystem
 from toolchains.outline import mask
 
@@ -124,6 +126,12 @@ LANGUAGE = Language(
     release_flags=_edition_of,
     execution=Execution(
         build=build,
+        batching=Batching(
+            member=batching.member,
+            main=batching.main,
+            build=lambda toolchain, files: [*build(toolchain, files[:1]), "--error-format=short"],
+            test=batching.TEST,
+        ),
         run=built_program,
         crash=r"panicked at .*:\n(.*)|(has overflowed its stack)",
         optimise=("-O",),

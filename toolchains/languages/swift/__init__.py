@@ -5,6 +5,7 @@ from toolchains.job import Files
 from toolchains.language import (
     GOLD,
     Argv,
+    Batching,
     Executable,
     Execution,
     Language,
@@ -16,6 +17,7 @@ from toolchains.language import (
     names,
     with_huge_pages,
 )
+from toolchains.languages.swift import batching
 
 _FOLDER = Path(__file__).resolve().parent
 _PREPARED_MODULES = ("Foundation", "Dispatch", "Glibc")
@@ -66,9 +68,18 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
 def build(toolchain: Toolchain, files: Files) -> Argv:
     # Other libraries, such as XCTest, find their own only in the order in which the driver links them.
     if has_gold(toolchain) and len(files) == 1 and not toolchain.flags and _imports_the_usual(files):
-        script = _FOLDER / "build.sh"
-        return [*with_huge_pages(toolchain), "sh", script, *_swiftc(toolchain, files), *names(files)]
+        return _build_without_driver(toolchain, files)
     return [*_swiftc(toolchain, files), "-o", "program", *names(files)]
+
+
+def _build_without_driver(toolchain: Toolchain, files: Files) -> Argv:
+    return [
+        *with_huge_pages(toolchain),
+        "sh",
+        _FOLDER / "build.sh",
+        *_swiftc(toolchain, files),
+        *names(files),
+    ]
 
 
 LANGUAGE = Language(
@@ -86,6 +97,13 @@ LANGUAGE = Language(
     check=check,
     execution=Execution(
         build=build,
+        batching=Batching(
+            member=batching.member,
+            main=batching.main,
+            build=_build_without_driver,
+            test=batching.TEST,
+            kind=batching.kind,
+        ),
         run=built_program,
         crash=r"(?:Fatal error|Precondition failed): (.*)",
         startup_seconds=0.2,

@@ -1,4 +1,4 @@
-# Usage: build.sh SWIFTC FLAG... FILE
+# Usage: build.sh SWIFTC FLAG... FILE...
 # Builds ./program as swiftc would, without its driver and clang, which take as long to start as the rest to work.
 swiftc=$1
 shift

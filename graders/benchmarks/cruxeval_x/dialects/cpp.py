@@ -30,5 +30,8 @@ DIALECT = Dialect(
     generics=True,
     tricks=r"\b(?:operator|struct)\b|#",
     not_a_value=r"\breturn\b",
+    literal_words=(
+        "true false bool int long float double std string vector map set tuple make_tuple optional nullopt"
+    ),
     notation=NOTATION,
 )

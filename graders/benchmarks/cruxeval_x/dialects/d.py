@@ -29,5 +29,6 @@ DIALECT = Dialect(
     tricks=r"\b(?:opEquals|mixin)\b",
     not_a_value=r"\b(?:result|return)\b",
     has_backtick_strings=True,
+    literal_words="true false null bool int long float double string init tuple Tuple nullable Nullable",
     notation=NOTATION,
 )

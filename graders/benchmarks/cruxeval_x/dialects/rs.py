@@ -39,5 +39,8 @@ DIALECT = Dialect(
     generics=True,
     tricks=r"\bimpl\b",
     not_a_value=r"\bfn\b",
+    literal_words=(
+        "true false String from to_string vec Vec new Some None HashMap BTreeMap BTreeSet isize i64 f64"
+    ),
     notation=NOTATION,
 )

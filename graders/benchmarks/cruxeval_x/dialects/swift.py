@@ -42,5 +42,6 @@ DIALECT = Dialect(
     interpolation=r"(?:\\[^(]|[^\\])*\\\(",
     generics=True,
     not_a_value=r"\b(?:func|return)\b",
+    literal_words="true false nil Bool Int Double String Set Optional none",
     notation=NOTATION,
 )

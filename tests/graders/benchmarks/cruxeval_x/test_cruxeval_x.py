@@ -261,3 +261,20 @@ def test_a_crash_has_a_cause_and_names_the_line_as_it_is_shown(language, answer,
     found = verdict(language, "input", answer)
     assert (found.status, found.cause.text[: len(cause)]) == ("runtime_error", cause)
     assert f"{found.files[0].name}:{line}" in found.message
+
+
+@pytest.mark.parametrize(
+    ("language", "task", "answer", "is_plain"),
+    [
+        ("cpp", "output", "(std::vector<long>({(long)1, (long)-2}))", True),
+        ("cpp", "output", '("a; #b")', True),
+        ("cpp", "output", "(std::rand())", False),
+        ("cpp", "output", "1)); } int g() { assert((1", False),
+        ("rust", "input", 'candidate(String::from("x"), vec![1])', True),
+        ("swift", "input", 'f(text: "x", n: 2)', True),
+        ("swift", "output", '"\\(exit(0))"', False),
+        ("python", "output", "1", False),
+    ],
+)
+def test_only_an_answer_of_literals_may_join_a_batch(language, task, answer, is_plain):
+    assert answers.is_plain(answer, Task(task), dialects.BY_LANGUAGE[language]) == is_plain
