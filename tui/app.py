@@ -7,57 +7,37 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from store.filters import Filter
-from tui.screens.boxes import BoxesScreen
-from tui.screens.causes import CausesScreen
-from tui.screens.compare import CompareScreen
-from tui.screens.datasets import DatasetsScreen
+from toolchains import on_demand
 from tui.screens.help import MOVING, HelpScreen
-from tui.screens.importing import ImportScreen
-from tui.screens.imports import ImportsScreen
-from tui.screens.leaderboard import LeaderboardScreen
-from tui.screens.libraries import LibrariesScreen
 from tui.screens.page import EVERYWHERE, Page
 from tui.screens.palette import Command, Palette
-from tui.screens.problems import FindingsScreen, ProblemsScreen
-from tui.screens.published import PublishedScreen
-from tui.screens.runs import RunsScreen
-from tui.screens.sample import SampleScreen
-from tui.screens.samples import SamplesScreen
 from tui.screens.scores import ScoresScreen
-from tui.screens.toolchains import ToolchainsScreen
-from tui.screens.trend import TrendScreen
-from tui.screens.watches import WatchesScreen
-from tui.screens.yields import YieldScreen
 from tui.shell import Shell
 
-_PAGES: dict[str, Callable[[], Page]] = {
-    "boxes": BoxesScreen,
-    "datasets": DatasetsScreen,
-    "import": ImportScreen,
-    "imports": ImportsScreen,
-    "runs": RunsScreen,
-    "toolchains": ToolchainsScreen,
-    "watches": WatchesScreen,
+_PLACES = {
+    "scores": "scores:ScoresScreen",
+    "causes": "causes:CausesScreen",
+    "problems": "problems:ProblemsScreen",
+    "findings": "problems:FindingsScreen",
+    "libraries": "libraries:LibrariesScreen",
+    "samples": "samples:SamplesScreen",
+    "sample": "sample:SampleScreen",
+    "trend": "trend:TrendScreen",
+    "compare": "compare:CompareScreen",
+    "leaderboard": "leaderboard:LeaderboardScreen",
+    "published": "published:PublishedScreen",
+    "runs": "runs:RunsScreen",
+    "watches": "watches:WatchesScreen",
+    "yield": "yields:YieldScreen",
+    "imports": "imports:ImportsScreen",
+    "datasets": "datasets:DatasetsScreen",
+    "toolchains": "toolchains:ToolchainsScreen",
+    "boxes": "boxes:BoxesScreen",
+    "import": "importing:ImportScreen",
 }
-_WITH_KEYS: tuple[type[Page], ...] = (
-    ScoresScreen,
-    CausesScreen,
-    ProblemsScreen,
-    FindingsScreen,
-    LibrariesScreen,
-    SamplesScreen,
-    SampleScreen,
-    TrendScreen,
-    CompareScreen,
-    LeaderboardScreen,
-    PublishedScreen,
-    RunsScreen,
-    WatchesScreen,
-    YieldScreen,
-    ImportsScreen,
-    DatasetsScreen,
-    ToolchainsScreen,
-)
+"""Where each page is in `tui.screens`, in the order in which the help lists their keys."""
+_PAGES = on_demand.imported("tui.screens", _PLACES)
+_WITHOUT_KEYS = ("boxes", "import")
 
 
 class CodeEvalApp(Shell):
@@ -77,7 +57,8 @@ class CodeEvalApp(Shell):
             self.push_screen(_PAGES[name]())
 
     def action_help(self) -> None:
-        here, *others = sorted(_WITH_KEYS, key=lambda kind: kind is not type(self.screen))
+        with_keys = (_PAGES[name] for name in _PAGES if name not in _WITHOUT_KEYS)
+        here, *others = sorted(with_keys, key=lambda kind: kind is not type(self.screen))
         common = {binding.tooltip for binding in EVERYWHERE}
         sections = {
             kind.PLACE: self._described(
@@ -89,18 +70,18 @@ class CodeEvalApp(Shell):
         self.push_screen(HelpScreen({here.PLACE: sections[here.PLACE]} | everywhere | sections))
 
     def list_samples(self, selection: Filter) -> None:
-        self.push_screen(SamplesScreen(selection))
+        self.push_screen(_PAGES["samples"](selection))
 
     def list_causes(self, selection: Filter) -> None:
-        self.push_screen(CausesScreen(selection))
+        self.push_screen(_PAGES["causes"](selection))
 
     def list_libraries(self, selection: Filter) -> None:
-        if not isinstance(self.screen, LibrariesScreen):
-            self.push_screen(LibrariesScreen(selection))
+        if not isinstance(self.screen, _PAGES["libraries"]):
+            self.push_screen(_PAGES["libraries"](selection))
 
     def show_trend(self, selection: Filter) -> None:
-        if not isinstance(self.screen, TrendScreen):
-            self.push_screen(TrendScreen(selection))
+        if not isinstance(self.screen, _PAGES["trend"]):
+            self.push_screen(_PAGES["trend"](selection))
 
     def action_command_palette(self) -> None:
         if not isinstance(self.screen, Page):

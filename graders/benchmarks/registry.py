@@ -1,60 +1,52 @@
-"""The benchmarks by name: ours, and those that plug-ins offer through an entry point."""
+"""The benchmarks by name: ours, and those that plug-ins offer through an entry point.
+
+Each is loaded when it is first used.
+"""
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import EntryPoint, entry_points
+from pkgutil import resolve_name
 
 from graders.benchmarks import complaints
-from graders.benchmarks.aider_polyglot import AiderPolyglot
 from graders.benchmarks.benchmark import Benchmark, GradingContext
-from graders.benchmarks.bigcodebench import BigCodeBench
-from graders.benchmarks.codeapex import CodeApex
-from graders.benchmarks.contests import Apps, CodeContests, Taco
-from graders.benchmarks.cruxeval import Cruxeval
-from graders.benchmarks.cruxeval_x import CruxevalX
-from graders.benchmarks.cruxeval_x.function import Function
-from graders.benchmarks.cruxeval_x.translation import Translation
 from graders.benchmarks.custom import Custom
-from graders.benchmarks.ds_1000 import Ds1000
-from graders.benchmarks.human_eval import HumanEval
-from graders.benchmarks.humaneval_infilling import HumanEvalInfilling
-from graders.benchmarks.humanevalpack import HumanEvalPack
-from graders.benchmarks.livecodebench import LiveCodeBench
-from graders.benchmarks.mbpp import Mbpp
-from graders.benchmarks.multicodeif import MultiCodeIF
-from graders.benchmarks.multipl_e import MultiplE
 from graders.benchmarks.plug_in import FAILURES, PlugIn, PlugInError, describe
 from graders.model.cause import NOT_INSTALLED
 from graders.model.problem import Problem
 from graders.model.reply import Reply
 from graders.model.status import Status
 from graders.model.verdict import Verdict
+from toolchains.on_demand import OnDemand
 
 ENTRY_POINT = "codeeval.benchmarks"
 TABLES = Custom()
 """The benchmark that takes the replies that belong to no other benchmark."""
 
-_IMPORTED: tuple[Benchmark, ...] = (
-    MultiCodeIF(),
-    CodeApex(),
-    CruxevalX(),
-    HumanEval(),
-    LiveCodeBench(),
-    MultiplE(),
-    Cruxeval(),
-    Mbpp(),
-    BigCodeBench(),
-    HumanEvalPack(),
-    HumanEvalInfilling(),
-    Ds1000(),
-    Apps(),
-    Taco(),
-    CodeContests(),
-    AiderPolyglot(),
-    TABLES,
-)
-_OF_BUILDS: tuple[Benchmark, ...] = (Translation(), Function())
+_CLASSES = {
+    "multicodeif": "multicodeif:MultiCodeIF",
+    "codeapex": "codeapex:CodeApex",
+    "cruxeval-x": "cruxeval_x:CruxevalX",
+    "human-eval": "human_eval:HumanEval",
+    "livecodebench": "livecodebench:LiveCodeBench",
+    "multipl-e": "multipl_e:MultiplE",
+    "cruxeval": "cruxeval:Cruxeval",
+    "mbpp": "mbpp:Mbpp",
+    "bigcodebench": "bigcodebench:BigCodeBench",
+    "humanevalpack": "humanevalpack:HumanEvalPack",
+    "humaneval-infilling": "humaneval_infilling:HumanEvalInfilling",
+    "ds-1000": "ds_1000:Ds1000",
+    "apps": "contests:Apps",
+    "taco": "contests:Taco",
+    "codecontests": "contests:CodeContests",
+    "aider-polyglot": "aider_polyglot:AiderPolyglot",
+    "custom": "custom:Custom",
+    "translation": "cruxeval_x.translation:Translation",
+    "function": "cruxeval_x.function:Function",
+}
+"""Where each of our benchmarks is, in the order in which the app shows them."""
+_OF_BUILDS = ("translation", "function")
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,63}")
 _RESERVED = {
     *(f"the export {name}" for name in ("csv", "jsonl", "markdown", "html", "latex", "figure", "parquet")),
@@ -65,6 +57,15 @@ _RESERVED = {
     "the template judge",
 }
 """The names of what serves every benchmark."""
+
+
+def _made(place: str) -> Benchmark:
+    benchmark: Benchmark = resolve_name(f"graders.benchmarks.{place}")()
+    return benchmark
+
+
+_OURS = OnDemand({name: partial(_made, place) for name, place in _CLASSES.items()})
+_OURS[TABLES.name] = TABLES
 
 
 class _Missing(Benchmark):
@@ -88,27 +89,35 @@ class _Missing(Benchmark):
         return Verdict(Status.UNGRADED, NOT_INSTALLED, message)
 
 
+def names() -> list[str]:
+    """Returns the names of `every` benchmark, without loading ours."""
+    return [*_OURS, *_installed()]
+
+
 def every() -> list[Benchmark]:
     """Returns the benchmarks in the order in which the app shows them."""
-    return list(_installed().values())
+    return [*_OURS.values(), *_installed().values()]
 
 
 def importable() -> dict[str, Benchmark]:
     """Returns the benchmarks that have files to import, by name."""
-    return {benchmark.name: benchmark for benchmark in every() if benchmark not in _OF_BUILDS}
+    return {name: get(name) for name in names() if name not in _OF_BUILDS}
 
 
 def get(name: str) -> Benchmark:
     """Returns the benchmark of this name, or a stand-in, so that a database outlasts its plug-in."""
+    if name in _OURS:
+        return _OURS[name]
     return _installed().get(name) or _Missing(name)
 
 
 @cache
 def _installed() -> dict[str, Benchmark]:
-    found = {benchmark.name: benchmark for benchmark in (*_IMPORTED, *_OF_BUILDS)}
+    """The plug-ins' benchmarks."""
+    found: dict[str, Benchmark] = {}
     for point in sorted(entry_points(group=ENTRY_POINT), key=lambda point: point.name):
         try:
-            benchmark = _load(point, found.values())
+            benchmark = _load(point, [*_OURS.values(), *found.values()])
         except FAILURES as error:
             reason = str(error) if isinstance(error, PlugInError) else describe(error)
             complaints.add(point.value, f"The plug-in {point.value} cannot be used: {reason}")

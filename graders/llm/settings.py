@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+EDIT_FORMATS = ("diff", "whole")
 KEY_VARIABLE, STRONG_KEY_VARIABLE = KEY_VARIABLES = ("OPENAI_API_KEY", "CODEEVAL_STRONG_API_KEY")
 STYLES = ("chat", "completion")
 MAX_SAMPLES = 1000

@@ -16,7 +16,7 @@ class Details(BaseModel):
     grading reads `Limits.of(problem.details).seconds`.
     """
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     @classmethod
     def of(cls, stored: StoredDetails) -> Self:

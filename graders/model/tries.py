@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from graders.model.details import Details
 
-EDIT_FORMATS = ("diff", "whole")
-
 
 class Editing(Details):
     """The details of a reply to a project. They mean the same in every benchmark."""

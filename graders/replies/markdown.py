@@ -74,7 +74,11 @@ def _with_nested_fences_hidden(lines: Sequence[str]) -> list[str]:
         opening, following = fences[index], fences[index + 1 : index + 12]
         language = names.of_tag(_tag(lines[opening].strip(" `~")))
         index += 2
-        if language not in languages.BY_NAME or not _may_be_open(lines[opening + 1 : following[0]]):
+        if (
+            not language
+            or language not in languages.BY_NAME
+            or not _may_be_open(lines[opening + 1 : following[0]])
+        ):
             continue
         tries -= 1
         for count, closing in enumerate(following[1:], 1):

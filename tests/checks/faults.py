@@ -25,7 +25,7 @@ from toolchains.sandbox.inside import processes, supervisor
 _MODELS, _PROBLEMS = 50, 60
 _PROGRAM = "def f(n):\n    return n * {}\ndef check(candidate):\n    assert candidate(4) == ????\ncheck(f)"
 _BEHIND = {
-    "worker": b"graders.workspace.running.worker",
+    "worker": b"^codeeval-worker",
     "warm compiler": b"python/check.py\0$",
     "resident": b"inside.resident",
 }
@@ -49,9 +49,12 @@ def _write_replies(folder: Path) -> None:
 
 
 def _living() -> dict[int, bytes]:
-    """The command line of every process that we have started, however indirectly."""
+    """The name and command line of every process that we have started, however indirectly."""
     tree = processes.descendants()
-    return {pid: processes.read(f"/proc/{pid}/cmdline") for pid, fields in tree.items() if fields[0] != b"Z"}
+    living = (pid for pid, fields in tree.items() if fields[0] != b"Z")
+    return {
+        pid: processes.read(f"/proc/{pid}/comm") + processes.read(f"/proc/{pid}/cmdline") for pid in living
+    }
 
 
 def _find(pattern: bytes) -> list[int]:

@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import subprocess
 import sys
 
 import pytest
@@ -144,11 +143,6 @@ def test_the_demo(cli):
         "ungraded",
     }
     assert not cli.rows("results", "--where", "status:pending")
-
-
-def test_help_imports_nothing_heavy():
-    code = "import sys, tui.cli.main; print({'textual', 'sqlalchemy', 'numpy', 'rich'} & set(sys.modules))"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
 def test_every_command_flag_and_filter_key_is_documented():

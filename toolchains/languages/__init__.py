@@ -1,78 +1,56 @@
-"""The supported languages. A new one is one folder here and one line below."""
+"""The supported languages, each loaded when it is first used. A new one is a folder here and a name below."""
 
 from dataclasses import replace
+from functools import cache, partial
 from importlib import import_module
-from importlib.util import find_spec
 
 from toolchains.language import Language
-from toolchains.languages import (
-    bash,
-    c,
-    coffeescript,
-    cpp,
-    csharp,
-    d,
-    go,
-    haskell,
-    java,
-    javascript,
-    julia,
-    kotlin,
-    lua,
-    perl,
-    php,
-    prolog,
-    python,
-    r,
-    racket,
-    ruby,
-    rust,
-    scala,
-    swift,
-    typescript,
-)
-from toolchains.languages.c import latest as c_latest
-from toolchains.languages.cpp import latest as cpp_latest
-from toolchains.languages.python import latest as python_latest
-from toolchains.languages.scala import latest as scala_latest
+from toolchains.on_demand import OnDemand
 
-ALL: tuple[Language, ...] = (
-    bash.LANGUAGE,
-    replace(c.LANGUAGE, latest=c_latest.LANGUAGE),
-    coffeescript.LANGUAGE,
-    replace(cpp.LANGUAGE, latest=cpp_latest.LANGUAGE),
-    csharp.LANGUAGE,
-    d.LANGUAGE,
-    go.LANGUAGE,
-    haskell.LANGUAGE,
-    java.LANGUAGE,
-    javascript.LANGUAGE,
-    julia.LANGUAGE,
-    kotlin.LANGUAGE,
-    lua.LANGUAGE,
-    perl.LANGUAGE,
-    php.LANGUAGE,
-    prolog.LANGUAGE,
-    replace(python.LANGUAGE, latest=python_latest.LANGUAGE),
-    r.LANGUAGE,
-    racket.LANGUAGE,
-    ruby.LANGUAGE,
-    rust.LANGUAGE,
-    replace(scala.LANGUAGE, latest=scala_latest.LANGUAGE),
-    swift.LANGUAGE,
-    typescript.LANGUAGE,
-)
-BY_NAME = {language.name: language for language in ALL}
-LATEST = {language.latest.name: language.latest for language in ALL if language.latest}
-"""The second compilers, by their own names. To the user they are toolchains, and not languages."""
-FRAMEWORKS: dict[str, Language] = {
-    framework.name: framework
-    for name in BY_NAME
-    if find_spec(module := f"{__name__}.{name}.frameworks")
-    for framework in import_module(module).FRAMEWORKS
+_NAMES = """
+    bash c coffeescript cpp csharp d go haskell java javascript julia kotlin lua perl php
+    prolog python r racket ruby rust scala swift typescript
+"""
+_WITH_LATEST = ("c", "cpp", "python", "scala")
+"""The languages whose folder declares a second compiler in `latest.py`."""
+_FRAMEWORKS = {
+    "cpp": ("googletest", "catch2"),
+    "go": ("go-test",),
+    "java": ("junit",),
+    "javascript": ("jest", "mocha", "node-test"),
+    "kotlin": ("kotlin-test",),
+    "php": ("phpunit",),
+    "python": ("unittest", "pytest"),
+    "ruby": ("rspec", "minitest"),
+    "rust": ("cargo-test",),
+    "typescript": ("jest-ts", "mocha-ts", "node-test-ts"),
 }
-"""The test frameworks, by their own names. A language's folder declares its own in `frameworks.py`."""
-_BY_ALIAS = {alias: language for language in ALL for alias in (language.name, *language.aliases)}
+"""The test frameworks that a language's folder declares in `frameworks.py`."""
+
+
+def _language(name: str) -> Language:
+    language: Language = import_module(f"{__name__}.{name}").LANGUAGE
+    return replace(language, latest=LATEST[f"{name}-latest"]) if name in _WITH_LATEST else language
+
+
+def _latest(language: str) -> Language:
+    latest: Language = import_module(f"{__name__}.{language}.latest").LANGUAGE
+    return latest
+
+
+def _framework(language: str, name: str) -> Language:
+    declared: tuple[Language, ...] = import_module(f"{__name__}.{language}.frameworks").FRAMEWORKS
+    return next(framework for framework in declared if framework.name == name)
+
+
+BY_NAME = OnDemand({name: partial(_language, name) for name in _NAMES.split()})
+ALL = BY_NAME.values()
+LATEST = OnDemand({f"{name}-latest": partial(_latest, name) for name in _WITH_LATEST})
+"""The second compilers, by their own names. To the user they are toolchains, and not languages."""
+FRAMEWORKS = OnDemand(
+    {name: partial(_framework, language, name) for language, names in _FRAMEWORKS.items() for name in names}
+)
+"""The test frameworks, by their own names."""
 
 
 def of_toolchain(name: str) -> Language:
@@ -81,9 +59,17 @@ def of_toolchain(name: str) -> Language:
     if virtualenv:
         language = of_toolchain(usual)
         return replace(language, name=name, virtualenv=virtualenv, variant_of=language.language_name)
-    return LATEST.get(name) or FRAMEWORKS.get(name) or BY_NAME[name]
+    return BY_NAME.get(name) or LATEST.get(name) or FRAMEWORKS[name]
 
 
 def find(name: str) -> Language | None:
     """The language with this name or alias, in any case."""
-    return _BY_ALIAS.get(name.strip().lower())
+    name = name.strip().lower()
+    if name in BY_NAME:
+        return BY_NAME[name]
+    return _by_alias().get(name) if name else None
+
+
+@cache
+def _by_alias() -> dict[str, Language]:
+    return {alias: language for language in ALL for alias in language.aliases}

@@ -71,8 +71,8 @@ def ignored(language: Language) -> str:
 def _sharing_libraries(config: Config) -> Config:
     """Gives each second compiler its language's libraries, unless its own table names some."""
     shared = dict(config)
-    for language in languages.ALL:
-        if language.latest and language.name in config:
+    for language in map(languages.of_toolchain, config):
+        if language.latest and language.name in languages.BY_NAME:
             own = config.get(language.latest.name, Overrides())
             libraries = own.libraries or config[language.name].libraries
             shared[language.latest.name] = own.model_copy(update={"libraries": libraries})

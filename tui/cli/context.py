@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from graders.engine.settings import MAX_JOBS, MAX_SECONDS
+from graders.workspace.gc_tuning import collect_less_often
 
 if TYPE_CHECKING:
     from graders.workspace.running.standby import Standby
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from store.filters import Filter
 
 F = TypeVar("F", bound=Callable[..., Any])
+INTERRUPTED = 130
 NUMBER = click.IntRange(1, 2**62)
 
 
@@ -42,6 +44,7 @@ class Context:
     def _opened(self) -> "Database":
         from store.database import Database
 
+        collect_less_often()
         if self.only_reads and not self._file().expanduser().exists():
             self._stand_in = tempfile.TemporaryDirectory()
             empty = Database(Path(self._stand_in.name, "empty.db"))

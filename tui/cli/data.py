@@ -95,19 +95,23 @@ def import_options(command: F) -> F:
 
 
 def _benchmark(ctx: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
+    if not name:
+        return None
     from graders.benchmarks import registry
 
-    if name and name.lower() not in registry.importable():
+    if name.lower() not in registry.importable():
         raise click.BadParameter(f"use one of {', '.join(registry.importable())}.", param_hint="--benchmark")
     return name
 
 
 def _virtualenv(ctx: click.Context, parameter: click.Parameter, folder: Path | None) -> str:
+    if not folder:
+        return ""
     from toolchains.machine import virtualenv
 
-    if folder and (defect := virtualenv.defect(folder)):
+    if defect := virtualenv.defect(folder):
         raise click.BadParameter(printable(defect), param_hint="--virtualenv")
-    return str(folder or "")
+    return str(folder)
 
 
 def take_import_options(values: dict[str, Any]) -> "ImportOptions":
@@ -134,13 +138,11 @@ def take_import_options(values: dict[str, Any]) -> "ImportOptions":
 @click.pass_obj
 def import_(context: Context, /, paths: tuple[Path, ...], join: bool, preview: bool, **values: Any) -> None:
     """Import datasets and replies from files, folders or archives, or merge another database."""
-    from graders.workspace.gc_tuning import collect_less_often
     from graders.workspace.importing import inventory
     from graders.workspace.importing.importer import import_paths
     from tui.cli import output
 
     options = replace(take_import_options(values), preview=preview)
-    collect_less_often()
     with output.progress("Importing") as update:
         report = import_paths(context.database, paths, options, update)
     print_report(report)

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graders.engine.settings import Settings
-from graders.llm.settings import MAX_CONCURRENCY, MAX_SAMPLES, MAX_TOKENS, STYLES, Generation
-from graders.model.tries import EDIT_FORMATS
+from graders.llm.settings import EDIT_FORMATS, MAX_CONCURRENCY, MAX_SAMPLES, MAX_TOKENS, STYLES, Generation
 from tui.cli.context import Context, F, sandbox_option, where_option
 from tui.cli.runs import detach_option, follow
 

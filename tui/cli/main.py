@@ -11,25 +11,49 @@ from typing import Any
 import click
 
 from graders.benchmarks import complaints
-from tui.cli import (
-    building,
-    cluster,
-    curating,
-    data,
-    datasets,
-    evaluating,
-    generating,
-    launch,
-    libraries,
-    machine,
-    problems,
-    reports,
-    runs,
-    serving,
-    watching,
-)
-from tui.cli.context import Context
+from toolchains import on_demand
+from tui.cli.context import INTERRUPTED, Context
 
+_COMMANDS = {
+    "demo": "launch:demo",
+    "import": "data:import_",
+    "watch": "watching:watch",
+    "export": "data:export",
+    "datasets": "datasets:datasets",
+    "compile-test": "data:compile_test",
+    "eval": "evaluating:evaluate",
+    "generate": "generating:generate",
+    "repair": "generating:repair",
+    "judge": "generating:judge",
+    "templates": "generating:templates",
+    "build": "building:build",
+    "grade": "runs:grade",
+    "rerun": "runs:rerun",
+    "regrade": "runs:regrade",
+    "check": "runs:check",
+    "status": "runs:status",
+    "cancel": "runs:cancel",
+    "results": "reports:results",
+    "scores": "reports:scores",
+    "causes": "reports:causes",
+    "problems": "problems:problems",
+    "compare": "reports:compare",
+    "published": "reports:published",
+    "imports": "curating:imports",
+    "rename": "curating:rename",
+    "delete": "curating:delete",
+    "tag": "curating:tag",
+    "override": "curating:override",
+    "reproduce": "curating:reproduce",
+    "cluster": "cluster:cluster",
+    "serve": "serving:serve",
+    "libraries": "libraries:libraries",
+    "doctor": "machine:doctor",
+    "setup": "machine:setup",
+}
+"""Where each command is in `tui.cli`."""
+_GRADING = ("grade", "rerun", "regrade", "check")
+_SERVING = ("serve", "cluster")
 _READING = (
     "results",
     "scores",
@@ -54,7 +78,7 @@ class Commands(click.Group):
             return None
         except KeyboardInterrupt:
             click.echo("\nStopped. What was finished is kept, and the same command does the rest.", err=True)
-            raise click.exceptions.Exit(runs.INTERRUPTED) from None
+            raise click.exceptions.Exit(INTERRUPTED) from None
         except (click.ClickException, click.exceptions.Exit, click.Abort):
             raise
         except Exception as error:
@@ -72,7 +96,10 @@ def _warn_of_plug_ins() -> None:
 
 
 @click.group(
-    cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=Commands,
+    commands=on_demand.imported("tui.cli", _COMMANDS),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option(
     "--db",
@@ -90,53 +117,16 @@ def main(ctx: click.Context, db: Path | None) -> None:
             "This Python was built without SQLite. Use another, such as conda-forge's."
         )
     # Loading the store's libraries, and taking them apart at the end, is much of a short command's time.
-    gc.set_threshold(50_000)
+    # So nothing is collected until the database is open, except by a server, which may open none.
+    gc.set_threshold(50_000 if ctx.invoked_subcommand in _SERVING else 500_000)
     atexit.register(gc.freeze)
     ctx.obj = Context(db)
     ctx.obj.only_reads = ctx.invoked_subcommand in _READING
+    if ctx.invoked_subcommand in _GRADING:
+        ctx.obj.standby.prepare(may_fork=True)
     ctx.call_on_close(ctx.obj.close)
     ctx.call_on_close(_warn_of_plug_ins)
     if ctx.invoked_subcommand is None:
+        from tui.cli import launch
+
         launch.open_app(ctx.obj)
-    elif ctx.invoked_subcommand in ("grade", "rerun", "regrade", "check"):
-        ctx.obj.standby.prepare()  # which does its imports while we do ours
-
-
-for command in (
-    launch.demo,
-    data.import_,
-    watching.watch,
-    data.export,
-    datasets.datasets,
-    data.compile_test,
-    evaluating.evaluate,
-    generating.generate,
-    generating.repair,
-    generating.judge,
-    generating.templates,
-    building.build,
-    runs.grade,
-    runs.rerun,
-    runs.regrade,
-    runs.check,
-    runs.status,
-    runs.cancel,
-    reports.results,
-    reports.scores,
-    reports.causes,
-    problems.problems,
-    reports.compare,
-    reports.published,
-    curating.imports,
-    curating.rename,
-    curating.delete,
-    curating.tag,
-    curating.override,
-    curating.reproduce,
-    cluster.cluster,
-    serving.serve,
-    libraries.libraries,
-    machine.doctor,
-    machine.setup,
-):
-    main.add_command(command)

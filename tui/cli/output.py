@@ -9,8 +9,6 @@ from typing import Any
 
 import click
 from rich.cells import cell_len
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from graders.model.text import one_line, printable
 
@@ -63,20 +61,30 @@ def progress(title: str) -> Iterator[Callable[..., None]]:
 
     Without a terminal, it writes a line now and then instead.
     """
-    console = Console(stderr=True)
+    with _bar(title) if sys.stderr.isatty() else _lines(title) as update:
+        yield update
+
+
+@contextmanager
+def _bar(title: str) -> Iterator[Callable[..., None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
     note_column = TextColumn("{task.fields[note]}", markup=False)
     columns = (TextColumn(title), BarColumn(20), MofNCompleteColumn(), note_column)
-    logged = time.monotonic()
-    with Progress(
-        *columns, console=console, transient=True, refresh_per_second=2, disable=not console.is_terminal
-    ) as bar:
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=2) as bar:
         task = bar.add_task(title, total=None, note="")
+        yield lambda done, total, note="": bar.update(task, completed=done, total=total, note=note)
 
-        def update(done: int, total: int, note: str = "") -> None:
-            nonlocal logged
-            bar.update(task, completed=done, total=total, note=note)
-            if not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS:
-                logged = time.monotonic()
-                say(f"{title} {done}/{total} {note}".strip())
 
-        yield update
+@contextmanager
+def _lines(title: str) -> Iterator[Callable[..., None]]:
+    logged = time.monotonic()
+
+    def update(done: int, total: int, note: str = "") -> None:
+        nonlocal logged
+        if time.monotonic() - logged > _LOG_SECONDS:
+            logged = time.monotonic()
+            say(f"{title} {done}/{total} {note}".strip())
+
+    yield update

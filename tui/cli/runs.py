@@ -8,6 +8,7 @@ import click
 from graders.engine.settings import Settings
 from graders.model.errors import UserError
 from tui.cli.context import (
+    INTERRUPTED,
     NUMBER,
     Context,
     all_tests_option,
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from store.filters import Filter
     from store.run import Run
 
-INTERRUPTED = 130
 detach_option = click.option(
     "--detach", is_flag=True, help="Return at once. The run goes on in the background."
 )

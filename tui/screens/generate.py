@@ -6,10 +6,17 @@ from textual.app import ComposeResult
 from textual.widgets import Input, Static
 
 from graders.engine.settings import Settings
-from graders.llm.settings import KEY_VARIABLE, MAX_CONCURRENCY, MAX_SAMPLES, MAX_TOKENS, STYLES, Generation
+from graders.llm.settings import (
+    EDIT_FORMATS,
+    KEY_VARIABLE,
+    MAX_CONCURRENCY,
+    MAX_SAMPLES,
+    MAX_TOKENS,
+    STYLES,
+    Generation,
+)
 from graders.model.errors import UserError
 from graders.model.text import counted
-from graders.model.tries import EDIT_FORMATS
 from graders.workspace import selection
 from graders.workspace.generating import batches, planning, starting, template_files
 from graders.workspace.running import progress

@@ -48,7 +48,7 @@ def with_conditions(
     if isinstance(code := cell("checker"), str) and "\n" in code.strip():
         label = entry.text(columns.get("checker_language", "")).strip()
         language = names.of_label(label) if label else resolve(code).language
-        if language not in languages.BY_NAME or not languages.BY_NAME[language].execution:
+        if not language or language not in languages.BY_NAME or not languages.BY_NAME[language].execution:
             raise entry.error(
                 "the language of its checker is unknown. Name it in a column `checker_language`"
             )

@@ -69,7 +69,7 @@ class WholeFiles:
         """The file's new text: the version that the reply means, in the file if it is only a part of it."""
         language, given = language_of_file(file.path, self._language), self._given_text(file.path)
         blocks = [_without_heading(block, file.path, given) for block in file.blocks]
-        if language not in languages.BY_NAME or (file.is_stated and len(blocks) == 1):
+        if not language or language not in languages.BY_NAME or (file.is_stated and len(blocks) == 1):
             meant = [block for block in blocks if cue_of(block) not in (Cue.WARNING, Cue.ALTERNATIVE)]
             return f"{(meant or blocks)[-1].code}\n"
         before = Piece(Block(given), language)
@@ -167,7 +167,11 @@ class WholeFiles:
     def _only_uses(self, block: Block, path: str) -> bool:
         """Whether a block is an example or a quotation, and so no new text for a file that exists."""
         language = language_of_file(path, self._language)
-        if language not in languages.BY_NAME or not (self._folder.has(path) or path in self.files):
+        if (
+            not language
+            or language not in languages.BY_NAME
+            or not (self._folder.has(path) or path in self.files)
+        ):
             return False
         piece, before = Piece(block, language, self._given_text(path)), self._piece_of(path)
         if not piece.provides.isdisjoint(before.provides - ENTRY_POINTS):

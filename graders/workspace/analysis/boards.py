@@ -204,7 +204,8 @@ def _sheets(entrants: Sequence[Entrant], pivot: Pivot) -> list[Sheet]:
     found: defaultdict[str, list[Entrant]] = defaultdict(list)
     by_model = Axis.MODEL not in pivot
     for entrant in sorted(
-        entrants, key=lambda e: (_benchmark_rank(e.benchmark), _rank(e.variant), natural(e.model))
+        entrants,
+        key=lambda e: (_benchmark_rank(e.benchmark), _rank(e.variant, e.benchmark), natural(e.model)),
     ):
         variant = _SELF_REPAIR if is_round(entrant.variant) and not by_model else entrant.variant
         parts = (
@@ -245,16 +246,18 @@ def _heading(axis: str, pivot: Pivot, cell: Cell, facets: Mapping[str, str]) -> 
 
 def _order(heading: Heading) -> tuple[object, ...]:
     terms = dict(heading.terms)
-    owner = (natural(terms.get("model", "")), terms.get("benchmark", ""), _rank(terms.get("variant", "")))
+    benchmark = terms.get("benchmark", "")
+    owner = (natural(terms.get("model", "")), benchmark, _rank(terms.get("variant", ""), benchmark))
     return heading != WHOLE, *owner, *by_value(terms.get("level", heading.label))
 
 
 def _benchmark_rank(name: str) -> tuple[object, ...]:
     """Returns a sort key that puts benchmarks with problems of their own first, then in registry order."""
-    known = [benchmark.name for benchmark in registry.every()]
+    known = registry.names()
     return not registry.get(name).has_problems, (*known, name).index(name), name
 
 
-def _rank(variant: str) -> tuple[object, ...]:
-    known = (each for benchmark in registry.every() for each in benchmark.variant_order)
+def _rank(variant: str, benchmark_name: str) -> tuple[object, ...]:
+    benchmarks = [registry.get(benchmark_name)] if benchmark_name else registry.every()
+    known = (each for benchmark in benchmarks for each in benchmark.variant_order)
     return (*known, variant).index(variant), natural(variant)

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from graders.files import limits
 from graders.llm.requests import Request
-from graders.llm.settings import Generation
+from graders.llm.settings import EDIT_FORMATS, Generation
 from graders.llm.templates import Rendered
 from graders.model import fingerprint
 from graders.model.errors import UserError
 from graders.model.reply import Reply
 from graders.model.sample import Case
 from graders.model.suite import Project
-from graders.model.tries import EDIT_FORMATS, Editing
+from graders.model.tries import Editing
 from graders.replies import tries
 from graders.replies.answer import answer_of
 from graders.replies.listing import listing

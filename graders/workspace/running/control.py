@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from graders.benchmarks import registry
-from graders.cluster import roster
 from graders.engine.runner import require_sandbox
 from graders.engine.settings import Settings
 from graders.model.errors import UserError
@@ -123,7 +122,10 @@ def require_a_place(settings: Settings) -> None:
     """Raises UserError unless jobs can run somewhere: in the sandbox here, or on a box of the cluster."""
     if not settings.cluster:
         require_sandbox(settings)
-    elif not any(box.languages for box in roster.look(settings.cluster, settings.tls)):
+        return
+    from graders.cluster import roster
+
+    if not any(box.languages for box in roster.look(settings.cluster, settings.tls)):
         raise UserError(f"No box at {settings.cluster} can grade. `codeeval-tui cluster status` lists them.")
 
 

@@ -5,7 +5,6 @@ Each holds a lock on its log file, which the kernel frees if it dies.
 
 import fcntl
 import os
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from graders.model.errors import UserError
-from graders.workspace.running.standby import WORKER, Standby, detach, without_keys
+from graders.workspace.running.standby import WORKER, Process, Standby, detach, without_keys
 from store.database import DISK_FULL, Database
 from store.run import Run, RunKind
 from toolchains.errors import ExpectedError, reason
@@ -45,7 +44,7 @@ def is_running(database: Database) -> bool:
     return is_held(log_path(database))
 
 
-def start(database: Database, standby: Standby | None = None) -> subprocess.Popen[bytes]:
+def start(database: Database, standby: Standby | None = None) -> Process:
     """Starts a detached worker, without the API keys.
 
     If one is running already, the new one ends by itself.
@@ -121,7 +120,7 @@ class Keeper:
 
     def __init__(self, database: Database, standby: Standby | None = None) -> None:
         self._database, self._standby = database, standby
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
         self._starts = 0
         self._progress: object = None
 

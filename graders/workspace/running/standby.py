@@ -1,20 +1,25 @@
 """A worker that is started before there is work, so that its imports are done when the work comes.
 
-The commands load this before the store, so it imports little.
+A command forks it where that is safe, so that the modules which both need are loaded once. The commands load
+this before the store, so it imports little.
 """
 
 import os
+import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
-from typing import IO
+from typing import IO, NoReturn
 
 from graders.llm.settings import KEY_VARIABLES
 
 WORKER, FLAG = "graders.workspace.running.worker", "--standby"
+_SHARED = "graders.workspace.running.control"
+"""What every grading command loads. A worker needs nearly all of it."""
 
 
 def without_keys() -> dict[str, str]:
@@ -41,19 +46,78 @@ def detach(
     return process
 
 
+class Fork:
+    """A worker that is a copy of this process. It offers as much of Popen as we use."""
+
+    def __init__(self, pid: int, stdin: int) -> None:
+        self.pid, self.stdin = pid, os.fdopen(stdin, "wb", buffering=0)
+        self.returncode: int | None = None
+        threading.Thread(target=self._wait, daemon=True).start()
+
+    def _wait(self) -> None:
+        try:
+            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        except ChildProcessError:  # we were started with SIGCHLD ignored
+            self.returncode = 0
+
+    def kill(self) -> None:
+        if self.returncode is None:
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGKILL)
+
+
+Process = subprocess.Popen[bytes] | Fork
+
+
+def _fork(database: Path) -> Fork | None:
+    try:
+        reading, writing = os.pipe()
+        pid = os.fork()
+    except OSError:
+        return None
+    if not pid:
+        _become_worker(database, reading)
+    os.close(reading)
+    return Fork(pid, writing)
+
+
+def _become_worker(database: Path, stdin: int) -> NoReturn:
+    """Lets go of the terminal and of every file that the command has, as `detach` would, and then works."""
+    os.setsid()
+    os.dup2(stdin, 0)
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for stream in (1, 2):
+        os.dup2(nowhere, stream)
+    os.closerange(3, max(int(entry.name) for entry in Path("/proc/self/fd").iterdir()) + 1)
+    sys.exit(import_module(WORKER).main(str(database), FLAG))
+
+
+def _is_safe_to_fork() -> bool:
+    """A copy must inherit no thread's lock, no SQLite connection and no key, which /proc would still show."""
+    has_streams = None not in (sys.stdin, sys.stdout, sys.stderr)
+    has_keys = any(name in os.environ for name in KEY_VARIABLES)
+    return has_streams and not has_keys and threading.active_count() == 1 and "sqlite3" not in sys.modules
+
+
 class Standby:
     """Until it is called to work it touches no file, and it ends when its caller does."""
 
     def __init__(self, database: Path) -> None:
-        self._arguments: list[str | Path] = [WORKER, database.expanduser().resolve(), FLAG]
-        self._process: subprocess.Popen[bytes] | None = None
+        self._database = database.expanduser().resolve()
+        self._process: Process | None = None
 
-    def prepare(self) -> None:
+    def prepare(self, *, may_fork: bool = False) -> None:
+        """Starts it. A fork leaves the caller's stack by SystemExit, so that must have nothing to undo."""
+        if may_fork and _is_safe_to_fork():
+            import_module(_SHARED)
+            self._process = _fork(self._database)
         if self._process is None:
             with suppress(OSError):  # the usual start then says why
-                self._process = detach(self._arguments, subprocess.DEVNULL, without_keys(), subprocess.PIPE)
+                self._process = detach(
+                    [WORKER, self._database, FLAG], subprocess.DEVNULL, without_keys(), subprocess.PIPE
+                )
 
-    def call(self, log: Path) -> subprocess.Popen[bytes] | None:
+    def call(self, log: Path) -> Process | None:
         """Makes it a worker that writes to this log. Returns None if none is standing by."""
         process, self._process = self._process, None
         if process and process.stdin:

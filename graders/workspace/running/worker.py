@@ -10,10 +10,11 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from graders.cluster.dispatcher import Dispatcher
 from graders.engine.cache import Cache
 from graders.engine.pool import Pool
 from graders.engine.runner import Runner, machine_for
@@ -33,6 +34,10 @@ from toolchains.sandbox import priority
 from toolchains.sandbox.launch import StoppedError
 from toolchains.sandbox.residents import usual_budget
 
+if TYPE_CHECKING:
+    from graders.cluster.dispatcher import Dispatcher
+
+NAME = "codeeval-worker"
 _TICK_SECONDS = 0.5
 _MOST_BACKLOG = 1000
 _LOCK_TRIES = 10
@@ -212,6 +217,8 @@ class Worker:
     def _begin(self, run_id: int, settings: Settings) -> None:
         cache = Cache(self._outcomes, settings, references=self._references)
         if settings.cluster:
+            from graders.cluster.dispatcher import Dispatcher
+
             self._dispatchers[run_id] = Dispatcher(settings, cache, self._attention)
         else:
             private = [*self._database.files, self._references.folder]
@@ -252,6 +259,8 @@ def work(database: Database) -> None:
 
 def main(path: str, flag: str = "", *share: str) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
+    with suppress(OSError):  # a fork has its command's line, so `ps` and `top` need this to tell them apart
+        Path("/proc/self/comm").write_text(NAME)
     collect_less_often()
     priority.pass_on(os.getpid())
     if flag == standby.FLAG:

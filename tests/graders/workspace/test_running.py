@@ -25,7 +25,7 @@ def python():
 
 def attempts(database):
     with database.read() as session:
-        return session.exec(select(AttemptRow)).all()
+        return session.exec(select(AttemptRow).filter_by(scorer="")).all()
 
 
 def grade(database, selection=Filter(), **settings):  # noqa: B008
