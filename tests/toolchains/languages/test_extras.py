@@ -23,8 +23,8 @@ def needed(name, extras, given):
     ("head", "is_precompiled"),
     [
         ("/* Sums\n * of tides */\n", True),
-        ('#pragma GCC optimize("O3,unroll-loops")\n#pragma once\n', True),
-        ('#pragma GCC optimize("Ofast")\n', False),
+        ('#pragma comment(linker, "/STACK:1024")\n#pragma once\n', True),
+        ('#pragma GCC optimize("O3")\n', False),
         ('#pragma GCC target("avx2")\n', False),
         ("#define _GLIBCXX_DEBUG\n", False),
         ("/*\n", False),

@@ -1,9 +1,12 @@
+import pickle
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+from graders.cluster import box
 from graders.engine.cache import Cache
 from graders.engine.pool import Postponed
 from graders.engine.runner import Runner
@@ -150,4 +153,22 @@ def test_tasks_that_wait_together_share_one_build(own):
         waiting = [runner.drive(task(each)) for each in expecting("rust", "41", "42", "43", "42")]
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(finish, waiting)) == [False, True, False, True]
+    assert own.sandbox.builds == before + 1
+
+
+@pytest.mark.slow
+def test_a_box_builds_the_jobs_that_it_is_sent_together(own, monkeypatch):
+    need("rust")
+    own.self_test(languages.BY_NAME["rust"], execution=True)
+    dask = SimpleNamespace(get_worker=lambda: SimpleNamespace(address="here"))
+    monkeypatch.setattr(box.connection, "distributed", lambda: dask)
+    monkeypatch.setattr(box, "BATCH_SECONDS", 60)
+    monkeypatch.setitem(box.machines, False, own)
+    before = own.sandbox.builds
+    _, answer = box.run_batch(pickle.dumps(expecting("rust", "41", "42", "43")), cold=False)
+    assert [outcome.runs[0].succeeded for outcome in box.OUTCOMES.validate_json(answer)] == [
+        False,
+        True,
+        False,
+    ]
     assert own.sandbox.builds == before + 1

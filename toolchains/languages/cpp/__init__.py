@@ -26,11 +26,8 @@ BUILD_STANDARD = "-std=gnu++17"  # C++20 drops `cin >> char*`, and takes more na
 
 _INCLUDE = r"#\s?include\s?<(?:\w+|(?:assert|limits|math|time|bits/stdc\+\+)\.h)>"
 _COMMENT = r"//[^\n\\]*+(?=\n)|/\*(?:(?!\*/|\\\s)[\s\S])*+\*/"
-# `Ofast` and `target` are not among them, since they change what the headers' own code does.
-_HARMLESS_PRAGMA = (
-    r"#\s?pragma (?:once\b|(?:comment|warning) ?\([^\n\\*]*+"
-    r'|GCC optimize ?\(?(?:[23]|(?:"(?:-?O[23]|unroll-loops|[, ])++"[, ]*+)++)\)?)'
-)
+# `GCC optimize` and `GCC target` apply to the headers' own code too, and a program may be slower without.
+_HARMLESS_PRAGMA = r"#\s?pragma (?:once\b|(?:comment|warning) ?\([^\n\\*]*+)"
 # Only what no other kind of line comes before can be read ahead of the program.
 _FIRST_INCLUDES = re.compile(
     rf"(?:\s*+(?:(?:{_INCLUDE}|{_HARMLESS_PRAGMA})(?=[ \t\r]*+(?:\n|//))|{_COMMENT}))*+"
