@@ -21,6 +21,8 @@ CPP = "#include<assert.h>\n#include<bits/stdc++.h>\n"
 PROGRAMS = {
     "cpp": CPP + "long f(long n) { return n * 2; }\nint main() {\n    assert(f(21) == VALUE);\n}",
     "d": "long f(long n) { return n * 2; }\nunittest { assert(f(21) == VALUE); }\nvoid main(){}",
+    "go": 'package f_test\nimport "testing"\nfunc f(n int) int { return n * 2 }\n'
+    'func TestF(t *testing.T) { candidate := f; if candidate(21) != VALUE { t.Errorf("no") } }',
     "rust": "fn f(n: i64) -> i64 { n * 2 }\nfn main() {\n    assert_eq!(f(21), VALUE);\n}",
     "swift": "func f(n: Int) -> Int { n * 2 }\nassert(f(n: 21) == VALUE)",
 }
@@ -50,8 +52,8 @@ def expecting(name, *values):
 
 
 def shown(outcome):
-    """All of an outcome but its times and what differs in every run: Rust's thread and Swift's stack."""
-    varying = r"(?s)'main' \(\d+\)|Current stack trace:.*"
+    """All of an outcome but its times, and what differs in every run: Rust's thread and Swift's stack."""
+    varying = r"(?s)'main' \(\d+\)|Current stack trace:.*|\d\.\d\ds"
     return [(s.command, s.ending, s.code, re.sub(varying, "", s.output)) for s in outcome.steps]
 
 
@@ -89,6 +91,10 @@ def test_a_member_has_the_outcome_that_it_has_alone(name, own):
         ("d", "long f(", "import std.parallelism;\nlong f("),
         ("d", "n * 2", "std.algorithm.max(n, 42)"),
         ("d", "void main(){}", "void main(){ f(1); }"),
+        ("go", "func f(", "func init() {}\nfunc f("),
+        ("go", "func f(", "var two = 2\nfunc f("),
+        ("go", "func f(", 'import _ "expvar"\nfunc f('),
+        ("go", "return", "main(); return"),
         ("rust", "n * 2", "struct S; impl PartialEq<S> for i64 { fn eq(&self, _: &S) -> bool { true } } n"),
         ("rust", "fn f(", "#[no_mangle] fn f("),
         ("rust", "n * 2", "super::f(n)"),

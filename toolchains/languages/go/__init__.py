@@ -9,6 +9,7 @@ from pathlib import Path
 from toolchains.job import Files, Mode, SourceFile
 from toolchains.language import (
     Argv,
+    Batching,
     Diagnostics,
     Executable,
     Execution,
@@ -18,6 +19,7 @@ from toolchains.language import (
     built_program,
     names,
 )
+from toolchains.languages.go import batching
 from toolchains.languages.go.standard_library import BUILD_FLAG, EXTRAS, USUAL
 from toolchains.libraries.library import Ecosystem
 from toolchains.outline import mask
@@ -112,6 +114,12 @@ LANGUAGE = Language(
     check=check,
     execution=Execution(
         build=build,
+        batching=Batching(
+            member=batching.member,
+            main=batching.main,
+            build=lambda toolchain, files: [*driver(toolchain, "program"), "-flag=-e", *names(files)],
+            test=batching.TEST,
+        ),
         run=built_program,
         crash=r"^(?:panic|fatal error): (.*?)(?: \[recovered.*)?$",
         test='package f_test\nimport "testing"\nfunc TestF(t *testing.T) { if 4*3 != EXPECTED { t.Fail() } }',

@@ -57,5 +57,6 @@ DIALECT = Dialect(
     tricks=r"\bt\.Skip",
     not_a_value=r"\bfunc\b",
     has_backtick_strings=True,
+    literal_words="true false nil bool int float64 string interface map",
     notation=NOTATION,
 )
