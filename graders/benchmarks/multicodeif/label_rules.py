@@ -73,7 +73,7 @@ def _function(label: Label, name: str) -> list[Rule]:
 def _library(label: Label, name: str) -> list[Rule]:
     """A label such as `owner/library` names a repository, whose owner may have changed."""
     is_repository = "/" in name and name not in label.prompt.text
-    return [Imports(imports=name.rpartition("/")[2] if is_repository else name)]
+    return [Imports(imports=name.rpartition("/")[2] if is_repository else name, used=True)]
 
 
 _KINDS = {

@@ -17,6 +17,8 @@
 
 [(function_declaration name: (_) @function.name parameters: (_) @function.parameters result: (_)? @function.result)
  (method_declaration name: (_) @function.name parameters: (_) @function.parameters result: (_)? @function.result)] @function
+(var_spec name: (_) @function.name value: (expression_list
+  (func_literal parameters: (_) @function.parameters result: (_)? @function.result))) @function
 (parameter_declaration name: (_) @parameter.name type: (_) @parameter.type) @parameter
 (parameter_declaration !name type: (_) @parameter.type) @parameter
 (variadic_parameter_declaration name: (_)? @parameter.name) @parameter
@@ -31,7 +33,8 @@
 
 (type_spec name: (_) @name.class)
 (function_declaration name: (_) @name.function)
-[(method_declaration name: (_) @name.function @name.method) (method_elem name: (_) @name.function @name.method)]
+[(method_declaration name: (_) @name.function @name.method @name.owned)
+ (method_elem name: (_) @name.function @name.method @name.owned)]
 (field_declaration name: (_) @name.field)
 [(short_var_declaration left: (_) @name.local) (var_spec name: (_) @name.local) (range_clause left: (_) @name.local)]
 (parameter_declaration name: (_) @name.parameter)

@@ -1,4 +1,8 @@
 (call_expression function: [(identifier) @call (member_expression property: (_) @call)])
+(call_expression function: (member_expression
+  object: [(identifier) @call (member_expression property: (_) @call)] property: (_) @_f (#any-of? @_f "apply" "call")))
+(call_expression function: (subscript_expression index: (string (string_fragment) @reference)))
+[(arguments (member_expression property: (_) @reference)) (variable_declarator value: (member_expression property: (_) @reference))]
 (new_expression constructor: [(identifier) @call (member_expression property: (_) @call)] @type)
 [(import_statement source: (_) @import) (export_statement source: (_) @import)]
 (call_expression function: (_) @_f (#any-of? @_f "require" "import") arguments: (arguments . (string) @import))
@@ -23,7 +27,7 @@
 (class_declaration name: (_) @name.class)
 [(function_declaration name: (_) @name.function) (generator_function_declaration name: (_) @name.function)
  (variable_declarator name: (_) @name.function value: [(arrow_function) (function_expression)])]
-(method_definition name: (property_identifier) @name.function @name.method)
+(method_definition name: (property_identifier) @name.function @name.method @name.owned)
 (assignment_expression left: (member_expression object: (this) property: (_) @name.field))
 [(variable_declarator name: (identifier) @name.local) (for_in_statement left: (identifier) @name.local)]
 (variable_declarator name: (_) @name.fixed value: (call_expression function: (_) @_f (#eq? @_f "require")))

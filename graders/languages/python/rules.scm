@@ -3,9 +3,19 @@
 ; A method that is handed on, as in `map(str.upper, words)`.
 (argument_list (attribute attribute: (identifier) @call))
 (keyword_argument value: (attribute attribute: (identifier) @call))
+(call function: (identifier) @_f arguments: (argument_list . (identifier) @call) (#any-of? @_f "map" "filter"))
+(keyword_argument name: (_) @_k value: (identifier) @call (#eq? @_k "key"))
+(assignment right: [(identifier) @reference (attribute attribute: (_) @reference)])
+(call function: (identifier) @_f arguments: (argument_list (identifier) @reference)
+  (#not-match? @_f "^(isinstance|issubclass)$"))
+(call function: (attribute) arguments: (argument_list (identifier) @reference))
+(call function: (identifier) @_f arguments: (argument_list (string (string_content) @reference)) (#eq? @_f "getattr"))
+[(function_definition) (lambda)] @scope
+(import_statement name: [(dotted_name . (identifier) @given) @given.by (aliased_import name: (_) @given.by alias: (_) @given)])
+(import_from_statement module_name: (_) @given.by name: [(dotted_name) @given @given.as (aliased_import alias: (_) @given)])
 (import_statement name: [(dotted_name) @import (aliased_import name: (dotted_name) @import)])
 (import_from_statement module_name: (dotted_name) @import)
-(import_from_statement module_name: (dotted_name) @import.from name: (dotted_name) @import.member)
+(import_from_statement module_name: (_) @import.from name: (dotted_name) @import.member)
 (call function: (attribute object: (identifier) @import.global))
 (aliased_import name: (_) @alias.target alias: (_) @alias)
 (module (expression_statement (assignment left: (identifier) @alias right: (subscript) @alias.target)))
@@ -49,18 +59,25 @@
 (keyword_argument name: (_) @_k (#any-of? @_k "maxlen" "maxsize")) @limit
 (call function: (_) @_f (#match? @_f "(^|[.])(Queue|LifoQueue|PriorityQueue|most_common|nlargest|nsmallest|islice|min)$")
   arguments: (argument_list (_)) @limit)
+(call function: (_) @_f (#match? @_f "(^|[.])deque$") arguments: (argument_list . (_) . (_) @limit))
 (slice) @limit
 
 (class_definition name: (_) @name.class)
 (function_definition name: (_) @name.function)
 (class_definition body: (block [
-  (function_definition name: (_) @name.method)
-  (decorated_definition (function_definition name: (_) @name.method))
+  (function_definition name: (_) @name.method @name.owned)
+  (decorated_definition (function_definition name: (_) @name.method @name.owned))
   (expression_statement (assignment left: (identifier) @name.field))]))
 (assignment left: (attribute object: (identifier) @_self attribute: (_) @name.field) (#eq? @_self "self"))
 (assignment left: [(identifier) (pattern_list) (tuple_pattern)] @name.local)
 [(for_statement left: (_) @name.local) (for_in_clause left: (_) @name.local) (as_pattern_target) @name.local]
-(parameters (_) @name.parameter)
+(named_expression name: (_) @name.local)
+[(parameters (_) @name.parameter) (lambda_parameters (_) @name.parameter)]
+; These assignments make types, and not variables.
+(assignment left: (identifier) @name.fixed right: (call function: (_) @_f)
+  (#match? @_f "(^|[.])(namedtuple|NamedTuple|TypedDict|TypeVar|ParamSpec|NewType|Enum|declarative_base|sessionmaker)$"))
+(assignment left: (identifier) @name.fixed right: (subscript value: (_) @_f)
+  (#match? @_f "^(typing[.])?(list|dict|set|tuple|List|Dict|Set|Tuple|Optional|Union|Callable|Literal)$"))
 
 (block) @block
 [(assignment "=" @operator) (augmented_assignment operator: _ @operator) (comparison_operator operators: _ @operator)]
@@ -70,7 +87,9 @@
 
 (assignment left: (subscript)) @operation.setitem @operation.set @operation.insert
 (subscript) @operation.getitem
-(delete_statement) @operation.delete
+(delete_statement) @operation.delete @operation.del
+(delete_statement (subscript value: (_) @change.owner)) @change
+(augmented_assignment left: [(identifier) (attribute)] @change.owner) @change
 (call function: (attribute attribute: (_) @operation.push (#eq? @operation.push "append")))
 (binary_operator operator: "&") @operation.intersection
 (binary_operator operator: "|") @operation.union

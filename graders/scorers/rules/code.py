@@ -123,6 +123,16 @@ class Code:
         return [Call(name, self._owner_before(name.start)) for name in self.captured("call")]
 
     @cached_property
+    def references(self) -> list[Call]:
+        """The names that are handed on or stored, and so may be called somewhere else."""
+        return [Call(name, self._owner_before(name.start)) for name in self.captured("reference")]
+
+    def is_variable(self, name: Node) -> bool:
+        """Whether a name means one of the code's own variables there, in a language with known scopes."""
+        declared_in = self._variables.get(name.text[:200], set())
+        return bool(declared_in) and not declared_in.isdisjoint((None, *name.ancestors()))
+
+    @cached_property
     def bindings(self) -> list[Binding]:
         return [
             Binding(
@@ -136,6 +146,13 @@ class Code:
     @cached_property
     def own_functions(self) -> frozenset[str]:
         return frozenset(function.name for function in self.source.functions)
+
+    @cached_property
+    def own_bare_functions(self) -> frozenset[str]:
+        """Those of the code's functions that a call without a dot can mean."""
+        owned = set(self.captured("name.owned"))
+        bare = {name.text for name in self.captured("name.function") if name not in owned}
+        return self.own_functions - ({name.text for name in owned} - bare)
 
     @cached_property
     def own_types(self) -> frozenset[str]:
@@ -153,6 +170,24 @@ class Code:
         for node in tree.nodes if tree else ():
             depths[node] = depths[node.parent] + 1
         return tree if max(depths.values()) <= _DEEPEST else None
+
+    @cached_property
+    def _variables(self) -> dict[str, set[Node | None]]:
+        """The bodies in which each variable is known. None stands for the whole file."""
+        found: dict[str, set[Node | None]] = {}
+        if "scope" not in self.vocabulary.captures:
+            return found
+        scopes, fields = set(self.captured("scope")), set(self.captured("name.field"))
+        patterns = (*self.captured("name.local"), *self.captured("name.parameter"))
+        for name in (name for pattern in patterns if pattern not in fields for name in names_in(pattern)):
+            value = name.parent.child("right") if name.parent else None
+            if value and re.fullmatch(rf"(?:[\w.]+\.)?{re.escape(name.text)}", value.text[:200]):
+                continue  # `deque = collections.deque` keeps its meaning
+            scope = next((outer for outer in name.ancestors() if outer in scopes), None)
+            if scope is None and value and value.text[:200].startswith(f"{name.text}("):
+                continue  # `sum = sum(numbers)` calls the function before it hides it
+            found.setdefault(name.text, set()).add(scope.child("body") if scope else None)
+        return found
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -12,6 +12,8 @@ from graders.syntax.outline import Declaration, Role, Span
 
 _DELIMITED = ("/*", "{-")
 _ANNOTATIONS = re.compile(r"(?:\s|@[\w.]++(?:\([^()]*+\))?|#?\[[^\n]*\]|export|default|template ?<.*>)*+")
+_NO_DOCSTRING = re.compile(r"""(?i)r?[fb]r?["']|("{3}|'{3})\s*+\1""")
+"""A formatted string, bytes, or a string with nothing in it."""
 _FARTHEST = 500
 """No more characters stand between a definition and its comment."""
 
@@ -161,7 +163,10 @@ def _is_documented(code: Code, definition: Declaration, comments: Sequence[_Comm
     vocabulary = code.vocabulary
     if vocabulary.has_docstrings:
         body = definition.body or (definition.members and Span(definition.members[0].start, definition.end))
-        return bool(body) and code.source.masked_text(body or definition).lstrip(": \t\n").startswith('"')
+        masked = code.source.masked_text(body) if body else ""
+        rest = masked.lstrip(": \t\n")
+        start = (body or definition).start + len(masked) - len(rest)
+        return rest.startswith('"') and not _NO_DOCSTRING.match(code.text, start)
     if re.compile(vocabulary.doc_comment).match(code.text, definition.start):  # an attribute
         return True
     before = bisect_right(comments, definition.start, key=lambda comment: comment.end)

@@ -69,6 +69,10 @@ def _not_alone(code: Code, blocks: list[Node]) -> Iterator[_Breach]:
     for block in blocks:
         if not code.is_first_on_line(block.start):
             yield block, "Allman puts this brace on a line of its own"
+    for keyword in code.captured("continuation"):
+        line = code.source.masked[max(code.line_start(keyword.start), keyword.start - 400) : keyword.start]
+        if line.strip() == "}":
+            yield keyword, f"Allman starts a new line with `{keyword.text}`"
 
 
 class Indent(ReadingRule):

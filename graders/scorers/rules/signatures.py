@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graders.languages.vocabulary import plain
-from graders.scorers.rules.code import Code, names_in
+from graders.scorers.rules.code import Code, names_in, within
 from graders.scorers.rules.inference import Inference, items
 from graders.scorers.rules.rule import (
     Finding,
@@ -52,6 +52,10 @@ class _Signature(ReadingRule):
             match for match in every if plain(_name(match)) == plain(self.function)
         ]
         if not found:
+            for binding in code.bindings:
+                if self.function in binding.names and within(code.captured("feature.lambda"), binding.node):
+                    text = f"{self.function} is a lambda, whose types rules do not read"
+                    return undecided(text, binding.node.start)
             text = f"the code defines no function {self.function}"
             return unless_hidden(
                 code, self.function, broken("function not defined", text, name=self.function)

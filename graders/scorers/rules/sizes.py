@@ -14,6 +14,7 @@ _LIMIT = re.compile(r"(?i)max|cap|limit|threshold|size\b(?! ?\()|\bk\b")
 _CAPACITY = re.compile(r"\bcap(?:acity)?\(")
 _NUMBER = re.compile(r"\d++(?:\.0*+)?(?:[eE]\d)?(?![\d.xb])")
 _WORD = re.compile(r"[^\W\d]\w*+")
+_PRODUCT = re.compile(r"\b(\w++) ?\* ?(?:\w++\.)?(\w++)")
 _SHORT = 200
 """A longer statement does more than name a number or compare with one."""
 _STEPS = 3
@@ -37,7 +38,7 @@ def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) ->
     of_sizes = [node for node in comparisons if _SIZE.search(node.text[:_SHORT])]
     with_names = [node for node in comparisons if not names.isdisjoint(_words(code, node))]
     for node in (*of_sizes, *with_names, *bounds):
-        if has_it(node):
+        if has_it(node) and not _is_scaled(code, node, size, names):
             return kept(f"the code has a limit of {size:,}", node.start)
 
     reserved = [binding for binding in code.bindings if binding.names & holders and has_it(binding.node)]
@@ -45,7 +46,7 @@ def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) ->
         return kept(f"the code keeps to its capacity of {size:,}", full.start)
     by_name = [node for node in (*of_sizes, *bounds) if _LIMIT.search(node.text[:_SHORT])]
     is_handed_on = _is_handed_on(code, numbers, names)
-    if by_name and is_handed_on:
+    if by_name and is_handed_on and not _is_scaled(code, by_name[0], size, names):
         return kept(f"the code is given {size:,} as its limit", by_name[0].start)
     others = [node for node in of_sizes if is_handed_on or _bounds_a_holder(code, node, holders)]
     unclear = [*by_name, *others, *filter(has_it, code.captured("comparison"))]
@@ -55,6 +56,13 @@ def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) ->
         return undecided(f"the size is fixed, and is not written as {size:,}")
     missing = broken("size not limited", f"nothing holds the size to {size:,}", _first(numbers))
     return unless_hidden(code, str(size), missing)
+
+
+def _is_scaled(code: Code, node: Node, size: int, names: Set[str]) -> bool:
+    """Whether the number is multiplied there, so that the limit is another."""
+    text = code.source.masked[node.start : min(node.end, node.start + _SHORT)]
+    factors = {word for found in _PRODUCT.finditer(text) for word in found.groups()}
+    return str(size) in factors or not factors.isdisjoint(names)
 
 
 def _first(nodes: list[Node]) -> int | None:

@@ -87,7 +87,7 @@ class _Use:
             if self._is_loose or node.text in code.own_types:
                 return undecided(f"the code names no {name}, but may make one of this", node.start)
         for node in code.captured("type"):
-            if node.text[:200].rstrip("0123456789") == name:
+            if node.text[:200].rstrip("0123456789") == name and not code.is_variable(node):
                 return undecided(f"this may be a form of {name}", node.start)
         for call in code.calls:
             if code.vocabulary.owners.get(call.name.text) == name and self._may_be_on_it(call):
@@ -139,6 +139,11 @@ class _Use:
             if call.owner in holders and name not in permitted and (name in changes or is_variant):
                 text = f"the code calls {call.name.text}, and may use only {', '.join(allowed)}"
                 return broken("other operation used", text, call.name.start, call.name.text)
+        allowed_here = {node for name in permitted for node in self._code.captured(f"operation.{name}")}
+        for match in self._code.matches("change"):
+            if last_part(match["change.owner"].text[:200]) in holders and match["change"] not in allowed_here:
+                text = f"this changes its {self._name} without a call, which may not be allowed"
+                return undecided(text, match["change"].start)
         return unless_hidden(
             self._code, "", kept(f"the code changes its {self._name} only with {', '.join(allowed)}")
         )
@@ -147,7 +152,9 @@ class _Use:
     def holders(self) -> frozenset[str]:
         """The variables that are declared with it, or with a type that holds it."""
         bindings = (binding for binding in self._code.bindings if within(self._mentions, binding.node))
-        return frozenset(name for binding in bindings for name in binding.names)
+        declared = frozenset(name for binding in bindings for name in binding.names)
+        copies = (each for each in self._code.bindings if each.value and each.value.text[:200] in declared)
+        return declared.union(*(binding.names for binding in copies))
 
     @cached_property
     def _other_holders(self) -> frozenset[str]:
@@ -176,10 +183,12 @@ class _Use:
     def _mentions_of(self, names: str) -> list[Node]:
         wanted, code = set(map(plain, names.split())), self._code
         literals = {kind for kind, name in code.vocabulary.literals.items() if plain(name) in wanted}
+        may_be_own = self._is_loose and self.structure.made_of  # a list that is called `stack` is one
         found = [node for node in code.tree.nodes if node.is_named and node.type in literals]
         for node in code.captured("type"):
             written = node.text[:200]
             meant = code.aliases.get(written, "").partition("<")[0]
-            if not wanted.isdisjoint(map(plain, (written, last_part(written), last_part(meant)))):
+            is_wanted = not wanted.isdisjoint(map(plain, (written, last_part(written), last_part(meant))))
+            if is_wanted and (meant or may_be_own or not code.is_variable(node)):
                 found.append(node)
         return sorted(found, key=lambda node: node.start)

@@ -1,12 +1,13 @@
 """Rules on what code calls, defines, imports and uses of its language."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 
 from graders.languages.vocabulary import last_part, plain
 from graders.scorers.rules.code import Call, Code, names_in
-from graders.scorers.rules.rule import Finding, Name, ReadingRule, broken, kept, unless_hidden
+from graders.scorers.rules.rule import Finding, Name, ReadingRule, broken, kept, undecided, unless_hidden
 from graders.syntax.nodes import Node
 
 _SEPARATOR = re.compile(r"[/.:]+")
@@ -25,15 +26,22 @@ class Calls(ReadingRule):
         *owners, name = _SEPARATOR.split(self.calls)
         namespace = owners[-1] if owners and re.fullmatch(code.vocabulary.namespaces, owners[-1]) else ""
         for call in code.calls:
-            called = last_part(code.aliases.get(call.name.text, call.name.text))
-            if called == name and _reaches(code, call, namespace):
+            if _reaches(code, call, name, namespace):
                 return kept(f"the code calls {self.calls}", call.name.start)
+        for reference in code.references:
+            if _reaches(code, reference, name, namespace):
+                text = f"the code takes {self.calls} as a value, and may call it through that"
+                return undecided(text, reference.name.start)
         missing = broken("function not called", f"the code does not call {self.calls}", name=self.calls)
         return unless_hidden(code, name, missing)
 
 
-def _reaches(code: Code, call: Call, namespace: str) -> bool:
-    if call.owner is None or call.owner in ("self", "this"):
+def _reaches(code: Code, call: Call, name: str, namespace: str) -> bool:
+    if last_part(code.aliases.get(call.name.text, call.name.text)) != name:
+        return False
+    if call.owner is None:
+        return call.name.text not in code.own_bare_functions and not code.is_variable(call.name)
+    if call.owner in ("self", "this"):
         return call.name.text not in code.own_functions
     return not namespace or last_part(code.aliases.get(call.owner, call.owner)) == namespace
 
@@ -64,19 +72,27 @@ class Imports(ReadingRule):
     """
 
     imports: Name
+    used: bool = False
+    """Whether an import counts only if the code goes on to use a name that it gives."""
 
     @property
     def title(self) -> str:
         return f"imports {self.imports}"
 
     def check(self, code: Code) -> Finding:
-        wanted = _segments(self.imports)
+        wanted, unused = _segments(self.imports), _unused_imports(code) if self.used else set()
+        idle: Node | None = None
         for path, node in _imported(code):
             segments = _segments(path)
             has_host = "." in path.partition("/")[0] and "/" in path
             starts = range(len(segments)) if has_host else (0,)
             if any(segments[start : start + len(wanted)] == wanted for start in starts):
-                return kept(f"the code imports {self.imports}", node.start)
+                if node not in unused:
+                    return kept(f"the code imports {self.imports}", node.start)
+                idle = idle or node
+        if idle:
+            text = f"the code imports {self.imports}, and never uses it"
+            return unless_hidden(code, "", broken("library not used", text, idle.start, self.imports))
         missing = broken(
             "library not imported", f"the code does not import {self.imports}", name=self.imports
         )
@@ -95,7 +111,20 @@ def _imported(code: Code) -> Iterator[tuple[str, Node]]:
         declared |= {name.text for node in code.captured(capture) for name in names_in(node)}
     yield from ((node.text, node) for node in code.captured("import.global") if node.text not in declared)
     for match in code.matches("import.member"):
-        yield f"{match['import.from'].text}.{match['import.member'].text}", match["import.member"]
+        if not match["import.from"].text.startswith("."):
+            yield f"{match['import.from'].text}.{match['import.member'].text}", match["import.member"]
+
+
+def _unused_imports(code: Code) -> set[Node]:
+    """The imports whose names all stand nowhere else in the code."""
+    counts = Counter(re.findall(r"\w++", code.source.with_interpolations))
+    every, used = set[Node](), set[Node]()
+    for match in code.matches("given"):
+        sources = {match[capture] for capture in ("given.by", "given.as") if capture in match}
+        every |= sources
+        if counts[match["given"].text] > 1:
+            used |= sources
+    return every - used
 
 
 def _segments(path: str) -> list[str]:

@@ -34,7 +34,37 @@ def held(code, language, *rules):
     return scored(fenced(language, code), language, *rules)
 
 
+DEQUE = "from collections import deque\n"
+ONLY_APPEND = 'uses_type = "deque", only_operations = ["append"]'
+SNAKE_VARIABLES = 'naming = "snake_case", of = "variables"'
 CASES = [
+    ('calls = "sorted"', "python", "def f(x):\n    sorted = list\n    return sorted(x)", BROKEN),
+    ('calls = "sorted"', "python", "def f(sorted):\n    pass\nx = sorted(y)", KEPT),
+    ('calls = "sum"', "python", "sum = sum(y)", KEPT),
+    ('calls = "sorted"', "python", "class A:\n    def sorted(self):\n        return sorted(self.x)", KEPT),
+    ('calls = "sorted"', "python", "x = map(sorted, y)", KEPT),
+    ('not.calls = "eval"', "python", "run = eval\nrun(y)", UNDECIDED),
+    ('not.calls = "eval"', "python", "getattr(builtins, 'eval')(y)", UNDECIDED),
+    ('not.calls = "int"', "python", "x = isinstance(y, int)", KEPT),
+    ('not.calls = "max"', "python", "def f(y):\n    max = y[0]\n    print(max)", KEPT),
+    ('calls = "Math.max"', "javascript", "const x = Math.max.apply(null, y);", KEPT),
+    ('imports = "requests"', "python", "from . import requests\nrequests.get(u)", BROKEN),
+    ('imports = "requests", used = true', "python", "import os, requests\nos.system(u)", BROKEN),
+    ('imports = "requests", used = true', "python", "from requests import post, get as g\ng(u)", KEPT),
+    ('imports = "requests", used = true', "python", "from requests import *\nget(u)", KEPT),
+    ('uses_type = "deque"', "python", "deque = list(y)\ndeque.pop(0)", BROKEN),
+    ('uses_type = "deque"', "python", "deque = collections.deque\nq = deque()", KEPT),
+    ('uses_type = "deque", max_size = 100', "python", DEQUE + "q = deque([], 100)", KEPT),
+    ('uses_type = "deque", max_size = 100', "python", DEQUE + "N = 100\nq = deque(maxlen=N * 5)", UNDECIDED),
+    (ONLY_APPEND, "python", DEQUE + "q = deque()\nr = q\nr.clear()", BROKEN),
+    (ONLY_APPEND, "python", DEQUE + "q = deque()\ndel q[0]", UNDECIDED),
+    (SNAKE_VARIABLES, "python", "print(myValue := 1)", BROKEN),
+    (SNAKE_VARIABLES, "python", "Point = namedtuple('Point', 'x y')\nRow = list[int]", KEPT),
+    ('function = "f", takes = "list"', "python", "f = lambda x: x", UNDECIDED),
+    ('function = "F", takes = "string"', "go", "package a\nvar F = func(s string) {}", KEPT),
+    ('braces = "Allman"', "c", "void f()\n{\n if (x)\n {\n  a();\n } else\n {\n  b();\n }\n}", BROKEN),
+    ('comments = "doc"', "python", 'def f(x):\n    f"""Doc {x}."""', BROKEN),
+    ('comments = "doc"', "python", 'def f(x):\n    """ """', BROKEN),
     ('calls = "sorted"', "python", "x = sorted(y)", KEPT),
     ('calls = "sorted"', "python", "x = 'sorted(y)'  # sorted(y)", BROKEN),
     ('calls = "sorted"', "python", "def sorted(y):\n    return y\nx = sorted(y)", BROKEN),
