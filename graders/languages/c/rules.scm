@@ -1,4 +1,5 @@
 (call_expression function: [(identifier) @call (field_expression field: (field_identifier) @call)])
+(argument_list (identifier) @reference)
 (preproc_include path: (_) @import)
 (type_definition type: (_) @alias.target declarator: (type_identifier) @alias)
 

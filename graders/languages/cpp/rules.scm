@@ -2,6 +2,7 @@
   (qualified_identifier name: [(identifier) @call (template_function name: (_) @call) (qualified_identifier name: (identifier) @call)])
   (template_function name: (_) @call)
   (field_expression field: (template_method name: (_) @call))])
+(argument_list (qualified_identifier name: (identifier) @reference))
 (alias_declaration name: (_) @alias type: (_) @alias.target)
 
 ; An expression such as `vector<int>(n)` has no node for its type.

@@ -1,5 +1,7 @@
 (call_expression function: [(identifier) @call (selector_expression field: (_) @call)])
+(argument_list (selector_expression field: (_) @reference))
 (import_spec path: (_) @import)
+(import_spec name: (package_identifier) @alias path: (_ (_) @alias.target))
 [(qualified_type package: (_) @import.global) (call_expression function: (selector_expression operand: (identifier) @import.global))]
 [(type_spec name: (_) @alias type: [(map_type) (slice_type) (array_type) (type_identifier) (channel_type)] @alias.target)
  (type_alias name: (_) @alias type: (_) @alias.target)]

@@ -5,7 +5,7 @@
 (scoped_type_identifier) @import
 
 (type_identifier) @type
-[(method_invocation object: (identifier) @type) (method_reference . (identifier) @type)]
+([(method_invocation object: (identifier) @type) (method_reference . (identifier) @type)] (#match? @type "^[A-Z]"))
 
 (lambda_expression) @feature.lambda
 (switch_expression) @feature.switch
@@ -34,7 +34,8 @@
 (field_declaration declarator: (variable_declarator name: (_) @name.field))
 [(local_variable_declaration declarator: (variable_declarator name: (_) @name.local))
  (enhanced_for_statement name: (_) @name.local) (resource name: (_) @name.local)]
-(formal_parameter name: (_) @name.parameter)
+[(formal_parameter name: (_) @name.parameter) (catch_formal_parameter name: (_) @name.parameter)
+ (lambda_expression parameters: (identifier) @name.parameter) (inferred_parameters (identifier) @name.parameter)]
 
 [(block) (constructor_body) (class_body) (interface_body) (enum_body) (switch_block)] @block
 [(method_declaration body: (_) @block.definition) (constructor_body) @block.definition

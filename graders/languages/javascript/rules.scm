@@ -3,6 +3,7 @@
   object: [(identifier) @call (member_expression property: (_) @call)] property: (_) @_f (#any-of? @_f "apply" "call")))
 (call_expression function: (subscript_expression index: (string (string_fragment) @reference)))
 [(arguments (member_expression property: (_) @reference)) (variable_declarator value: (member_expression property: (_) @reference))]
+(arguments (identifier) @reference)
 (new_expression constructor: [(identifier) @call (member_expression property: (_) @call)] @type)
 [(import_statement source: (_) @import) (export_statement source: (_) @import)]
 (call_expression function: (_) @_f (#any-of? @_f "require" "import") arguments: (arguments . (string) @import))
@@ -31,7 +32,8 @@
 (assignment_expression left: (member_expression object: (this) property: (_) @name.field))
 [(variable_declarator name: (identifier) @name.local) (for_in_statement left: (identifier) @name.local)]
 (variable_declarator name: (_) @name.fixed value: (call_expression function: (_) @_f (#eq? @_f "require")))
-(formal_parameters (_) @name.parameter)
+[(formal_parameters (_) @name.parameter) (arrow_function parameter: (_) @name.parameter) (catch_clause parameter: (_) @name.parameter)]
+[(pair_pattern value: (identifier) @name.local) (array_pattern (identifier) @name.local)]
 
 [(statement_block) (class_body) (switch_body)] @block
 [(function_declaration body: (_) @block.definition) (method_definition body: (_) @block.definition) (class_body) @block.definition]

@@ -11,6 +11,7 @@
 (call function: (attribute) arguments: (argument_list (identifier) @reference))
 (call function: (identifier) @_f arguments: (argument_list (string (string_content) @reference)) (#eq? @_f "getattr"))
 [(function_definition) (lambda)] @scope
+(call function: (_) @_f arguments: (argument_list . (string) @import) (#match? @_f "(^|[.])(__import__|import_module)$"))
 (import_statement name: [(dotted_name . (identifier) @given) @given.by (aliased_import name: (_) @given.by alias: (_) @given)])
 (import_from_statement module_name: (_) @given.by name: [(dotted_name) @given @given.as (aliased_import alias: (_) @given)])
 (import_statement name: [(dotted_name) @import (aliased_import name: (dotted_name) @import)])

@@ -44,7 +44,9 @@
 (impl_item trait: (_) body: (_ (function_item name: (_) @name.fixed)))
 (field_declaration name: (_) @name.field)
 [(let_declaration pattern: (_) @name.local) (for_expression pattern: (_) @name.local)]
-(parameter pattern: (_) @name.parameter)
+; A pattern's name that starts with a capital is a variant, such as `None`.
+((tuple_struct_pattern type: (_) (identifier) @name.local) (#match? @name.local "^[a-z]"))
+[(parameter pattern: (_) @name.parameter) (closure_parameters (identifier) @name.parameter)]
 
 [(block) (declaration_list) (field_declaration_list) (enum_variant_list) (match_block)] @block
 [(function_item body: (_) @block.definition) (declaration_list) @block.definition

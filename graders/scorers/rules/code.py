@@ -125,7 +125,22 @@ class Code:
     @cached_property
     def references(self) -> list[Call]:
         """The names that are handed on or stored, and so may be called somewhere else."""
-        return [Call(name, self._owner_before(name.start)) for name in self.captured("reference")]
+        patterns = (*self.captured("name.local"), *self.captured("name.parameter"))
+        variables = {name.text for pattern in patterns for name in names_in(pattern)}
+        found = (Call(name, self._owner_before(name.start)) for name in self.captured("reference"))
+        return [each for each in found if each.owner is not None or each.name.text not in variables]
+
+    @cached_property
+    def import_sources(self) -> dict[str, set[str]]:
+        """For each name that is imported from somewhere, the parts of the paths that it comes from."""
+        members = self.matches("import.member")
+        paths = [f"{match['import.from'].text[:200]}.{match['import.member'].text}" for match in members]
+        found: dict[str, set[str]] = {}
+        for path in (*paths, *(node.text[:200] for node in self.captured("import"))):
+            *owners, name = re.split(r"[.:]+", path)
+            if owners:
+                found.setdefault(name, set()).update(owners)
+        return found
 
     def is_variable(self, name: Node) -> bool:
         """Whether a name means one of the code's own variables there, in a language with known scopes."""

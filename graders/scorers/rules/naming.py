@@ -17,7 +17,8 @@ class Case(StrEnum):
 
     def fits(self, name: str) -> bool:
         """Underscores around a name, and the quotes of one that is no identifier, do not count."""
-        return re.fullmatch(_PATTERNS[self], name.strip("_`'$#")) is not None
+        in_ascii = re.sub(r"[^\0-\x7f]", lambda letter: "A" if letter[0].isupper() else "a", name)
+        return re.fullmatch(_PATTERNS[self], in_ascii.strip("_`'$#")) is not None
 
 
 _PATTERNS = {

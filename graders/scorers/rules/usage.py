@@ -40,10 +40,17 @@ def _reaches(code: Code, call: Call, name: str, namespace: str) -> bool:
     if last_part(code.aliases.get(call.name.text, call.name.text)) != name:
         return False
     if call.owner is None:
-        return call.name.text not in code.own_bare_functions and not code.is_variable(call.name)
+        is_own = call.name.text in code.own_bare_functions or code.is_variable(call.name)
+        return not is_own and not (namespace and _is_from_elsewhere(code, name, namespace))
     if call.owner in ("self", "this"):
         return call.name.text not in code.own_functions
-    return not namespace or last_part(code.aliases.get(call.owner, call.owner)) == namespace
+    return not namespace or _SEPARATOR.split(code.aliases.get(call.owner, call.owner))[-1] == namespace
+
+
+def _is_from_elsewhere(code: Code, name: str, namespace: str) -> bool:
+    """Whether the code imports a name, and never from this namespace."""
+    sources = code.import_sources.get(name)
+    return sources is not None and namespace not in sources
 
 
 class Defines(ReadingRule):

@@ -37,7 +37,20 @@ def held(code, language, *rules):
 DEQUE = "from collections import deque\n"
 ONLY_APPEND = 'uses_type = "deque", only_operations = ["append"]'
 SNAKE_VARIABLES = 'naming = "snake_case", of = "variables"'
+CAMEL_VARIABLES = 'naming = "camelCase", of = "variables"'
 CASES = [
+    ('calls = "math.sqrt"', "python", "from numpy import sqrt\nsqrt(2)", BROKEN),
+    ('calls = "math.sqrt"', "python", "from math import sqrt\nsqrt(2)", KEPT),
+    ('calls = "strings.ToUpper"', "go", 'package a\nimport s "strings"\nvar x = s.ToUpper("a")', KEPT),
+    ('calls = "toupper"', "cpp", "void f() { std::transform(a, b, a, ::toupper); }", UNDECIDED),
+    ('calls = "max"', "cpp", "void f() { int max = 1; g(max); }", BROKEN),
+    ('not.imports = "os"', "python", "x = __import__('os')", BROKEN),
+    ('uses_type = "Stack"', "java", "class A { void f(List<A> stack) { stack.add(a); } }", BROKEN),
+    (CAMEL_VARIABLES, "javascript", "xs.map(my_value => 1);", BROKEN),
+    (CAMEL_VARIABLES, "java", "class A { void f() { xs.forEach(my_value -> g()); } }", BROKEN),
+    (SNAKE_VARIABLES, "rust", "fn f() { if let Some(myValue) = x {} }", BROKEN),
+    (SNAKE_VARIABLES, "rust", "fn f() { if let Ok(None) = x {} }", KEPT),
+    (SNAKE_VARIABLES, "python", "größe = 1", KEPT),
     ('calls = "sorted"', "python", "def f(x):\n    sorted = list\n    return sorted(x)", BROKEN),
     ('calls = "sorted"', "python", "def f(sorted):\n    pass\nx = sorted(y)", KEPT),
     ('calls = "sum"', "python", "sum = sum(y)", KEPT),
