@@ -9,6 +9,7 @@ from graders.benchmarks import registry
 from graders.engine.runner import require_sandbox
 from graders.engine.settings import Settings
 from graders.model.errors import UserError
+from graders.model.graded_by import GradedBy
 from graders.model.status import Status
 from graders.workspace import scoring
 from graders.workspace.auditing.review import review
@@ -74,10 +75,12 @@ def rerun_selection(selection: Filter) -> Filter:
 def rerun(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues exactly the selected samples to be graded again, without using the cache.
 
-    Through a scorer, only that scorer's verdicts are given again.
+    Through a scorer, only that scorer's verdicts are given again, and none that is a judge's to give.
     """
     require_a_place(settings)
     kind, settings = RunKind.RERUN, replace(settings, no_cache=True, scorer=database.scorer)
+    if database.scorer:
+        selection &= where("graded_by", GradedBy.JUDGE).negated()
     if settings.language:
         kind, settings = (
             RunKind.TRIAL,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from graders.llm import adaptations
 from graders.llm.adaptations import Adaptation
+from graders.model.status import Status
 from graders.model.text import counted
 from graders.workspace import scoring
 from store import queue, tallies
@@ -138,20 +139,32 @@ def _left_to_earlier_judges(database: Database, run: Run) -> str:
     return f"An earlier judge's or rubric's verdict stays on {counted(kept, 'sample')}." if kept else ""
 
 
-def what_changed(session: Session, run: Run, most: int = 4) -> str:
-    """Says how a rerun, regrading or trial changed the verdicts, or which ones a judge has failed to."""
-    if run.kind == RunKind.JUDGE and run.ungraded:
-        return _left_to_earlier_judges(session.database, run)
-    if run.kind not in (RunKind.RERUN, RunKind.REGRADE, RunKind.TRIAL):
-        return ""
-    transitions = queue.transitions(session, [run.id])
+def _moves(transitions: Sequence[tuple[str, str, int]], most: int) -> str:
+    """Lists the commonest changes of status, or returns nothing if there is none."""
     moved = [(before, after, count) for before, after, count in transitions if before != after]
     parts = [f"{count:,} {before} → {after}" for before, after, count in moved[:most]]
     if others := sum(count for _, _, count in moved[most:]):
         parts.append(f"{others:,} changed otherwise")
     if same := sum(count for before, after, count in transitions if before == after):
         parts.append(f"{same:,} unchanged")
-    text = ", ".join(parts) if moved else "No verdict changed"
+    return ", ".join(parts) if moved else ""
+
+
+def what_changed(session: Session, run: Run, most: int = 4) -> str:
+    """Says how a rerun, regrading or trial changed the verdicts, or which ones a judge has failed to."""
+    if run.kind == RunKind.JUDGE and run.ungraded:
+        return _left_to_earlier_judges(session.database, run)
+    if run.kind not in (RunKind.RERUN, RunKind.REGRADE, RunKind.TRIAL):
+        return ""
+    changes = []
+    for view in scoring.every(session.database):
+        with view.read() as own_session:
+            transitions = queue.transitions(own_session, [run.id])
+        if view.scorer:  # a further scorer's first verdict changes none
+            transitions = [row for row in transitions if row[0] != Status.PENDING]
+        if moves := _moves(transitions, most):
+            changes.append(f"By {view.scorer}: {moves}" if view.scorer else moves)
+    text = ". ".join(changes) or "No verdict changed"
     if run.kind == RunKind.TRIAL:
         return f"{text}. A trial alters no score."
     sentences = [f"{text}."]

@@ -12,7 +12,7 @@ from graders.benchmarks.scoring import ENTRY_POINT
 from graders.engine.settings import Settings
 from graders.model.attempt import Attempt
 from graders.workspace import scoring
-from graders.workspace.running import control
+from graders.workspace.running import control, progress
 from graders.workspace.running.worker import work
 from store import attempts, scorers, tallies
 from store.database import Database
@@ -115,8 +115,10 @@ def test_regrade_takes_the_verdicts_of_a_scorers_older_version(database, tmp_pat
         grade(database)
     with installed(tmp_path, version=2, limit=500):
         assert scoring.count_older(database, Filter()) == 1
-        control.regrade(database, Filter(), Settings())
+        (run,) = control.regrade(database, Filter(), Settings())
         work(database)
+        with database.read() as session:
+            assert progress.what_changed(session, run) == "By short: 1 wrong_answer → passed."
         assert scoring.count_older(database, Filter()) == 0
         assert statuses(scoring.through(database, "short")) == ["passed"]
     assert history(database, 1) == ["passed"]
@@ -138,6 +140,7 @@ def test_a_question_waits_for_the_judge_whose_verdict_outlasts_a_rerun(database,
         assert control.grade(database, Filter(), Settings()) == []
         with database.write() as session:
             attempts.record(session, [Attempt(sample_id=1, scorer="short", status="passed")])
+        assert control.rerun(short, Filter(), Settings()) == []
         control.rerun(database, Filter(), Settings())
         work(database)
     assert statuses(short, "graded_by:judge") == ["passed"]
