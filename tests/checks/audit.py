@@ -18,7 +18,7 @@ from tests.checks.evalplus import GRADED_WITH
 from tests.checks.product import Product, data_option, print_table, product
 
 _ORIGINAL_COLUMNS = ("task_id", "prompt", "entry_point", "canonical_solution", "test")
-_CHANCE = 0.5
+_LEAST_AUC = 0.65
 
 
 @click.command()
@@ -48,8 +48,8 @@ def main(data: Path, base_only: bool) -> None:
         ),
         *((name, len(shares[name]), *(f"{figure:.3f}" for figure in row)) for name, row in rows.items()),
     )
-    if any(row[-1] <= _CHANCE for name, row in rows.items() if name != "plus"):
-        raise click.ClickException("The tests that let a wrong answer pass rank no weaker than the others.")
+    if any(row[-1] < _LEAST_AUC for name, row in rows.items() if name != "plus"):
+        raise click.ClickException("The tests that let a wrong answer pass do not rank clearly weaker.")
     if not base_only and rows["base"][0] >= rows["plus"][0]:
         raise click.ClickException("The base tests are not weaker than the plus tests.")
 
