@@ -50,6 +50,7 @@ def foremost(runs: Sequence[Run]) -> Sequence[Run]:
 
 def activity(run: Run) -> str:
     doing: dict[str, str] = {
+        RunKind.CHECK: "checking",
         RunKind.GENERATE: "generating",
         RunKind.BUILD: "building",
         RunKind.JUDGE: "judging",
