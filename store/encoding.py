@@ -1,10 +1,16 @@
-"""Converting the values of `graders.model` to columns and JSON, and back."""
+"""Converting the values of `graders.model` to columns and JSON, and back.
+
+Pydantic converts outcomes and steps. A suite is written out by hand, because the digest of its JSON is how
+existing databases know a problem, so that not a byte of it may change.
+"""
 
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from graders.model.attempt import Evidence
 from graders.model.problem import Problem
@@ -14,8 +20,9 @@ from graders.model.suite import CallTest, Checker, Comparison, Part, Project, St
 from graders.model.verdict import TestResult
 from store.texts import LARGE, Fetch, TextWriter, blob_of, document_of, text_of, tree_of
 from toolchains.blob import Blob
-from toolchains.job import Attachment, Ending, Limits, Outcome, Step, UsedLibrary
+from toolchains.job import Attachment, Outcome, Step
 
+_OUTCOME, _STEP = TypeAdapter(Outcome), TypeAdapter(Step)
 _PLAIN_FIELDS = ("prelude", "seconds", "memory_mb", "unsupported")
 
 
@@ -94,9 +101,8 @@ def problem_digest(prompt: str, suite: str | None) -> str:
 
 def source_uid(path: str, model: str, variant: str, digest: str) -> str:
     """Names a file by what it is when first imported, so that two databases which import it agree."""
-    return hashlib.sha256(json.dumps([path.rpartition("/")[2], model, variant, digest]).encode()).hexdigest()[
-        :16
-    ]
+    identity = json.dumps([path.rpartition("/")[2], model, variant, digest])
+    return hashlib.sha256(identity.encode()).hexdigest()[:16]
 
 
 def reply_columns(reply: Reply, texts: TextWriter) -> dict[str, Any]:
@@ -187,69 +193,38 @@ def results_of(column: str | None, fetch: Fetch) -> list[TestResult]:
 
 def outcome_json(outcome: Outcome, texts: TextWriter) -> str:
     """Encodes an outcome for the cache. Only an outcome without a fault may be cached."""
+    stored = _OUTCOME.dump_python(outcome, exclude={"compile", "runs", "cache_key"})
     compiled = outcome.compile and _step_json(outcome.compile, texts)
     runs = json.loads(texts.document([_step_json(step, texts) for step in outcome.runs]))
-    libraries = [vars(used) for used in outcome.libraries]
-    return json.dumps(
-        vars(outcome) | {"compile": compiled, "runs": runs, "libraries": libraries, "cache_key": ""}
-    )
+    return json.dumps(stored | {"compile": compiled, "runs": runs})
 
 
-def outcome_of(stored: str, key: str, fetch: Fetch) -> Outcome:
+def outcome_of(text: str, key: str, fetch: Fetch) -> Outcome:
     """Decodes the outcome that the cache holds under a key."""
-    found = json.loads(stored)
-    runs = tuple(_step_of(step, fetch) for step in document_of(found["runs"], fetch))
-    compiled = found["compile"] and _step_of(found["compile"], fetch)
-    found.update(compile=compiled, runs=runs, version=tuple(found.get("version", ())))
-    libraries = tuple(
-        UsedLibrary(**u | {"features": tuple(u["features"])}) for u in found.get("libraries", ())
+    stored = json.loads(text)
+    compiled = stored["compile"] and _step_of(stored["compile"], fetch)
+    runs = [_step_of(step, fetch) for step in document_of(stored["runs"], fetch)]
+    return _OUTCOME.validate_python(
+        stored | {"compile": compiled, "runs": runs, "cached": True, "cache_key": key}
     )
-    return Outcome(**found | {"libraries": libraries, "cached": True, "cache_key": key})
 
 
 def _step_json(step: Step, texts: TextWriter) -> dict[str, Any]:
-    return {
-        "command": step.command,
-        "limits": vars(step.limits),
-        "ending": step.ending,
-        "code": step.code,
-        "stdout": texts.text(step.stdout),
-        "stderr": texts.text(step.stderr),
-        "cpu_seconds": step.cpu_seconds,
-        "memory_mb": step.memory_mb,
-        **({"reports": step.reports} if step.reports else {}),
-        **({"fetched": _fetched_json(step.fetched, texts)} if step.fetched != () else {}),
-    }
+    stored: dict[str, Any] = _STEP.dump_python(step, exclude={"excuse", "fetched"})
+    stored |= {"stdout": texts.text(step.stdout), "stderr": texts.text(step.stderr)}
+    if step.fetched != ():
+        stored["fetched"] = step.fetched and [
+            [file.name, texts.text(file.content.decode(errors="surrogateescape")), file.is_executable]
+            for file in step.fetched
+        ]
+    return stored
 
 
-def _fetched_json(files: Sequence[Attachment] | None, texts: TextWriter) -> list[list[Any]] | None:
-    if files is None:
-        return None
-    return [
-        [file.name, texts.text(file.content.decode(errors="surrogateescape")), file.is_executable]
-        for file in files
-    ]
-
-
-def _fetched_of(stored: Sequence[Sequence[Any]] | None, fetch: Fetch) -> tuple[Attachment, ...] | None:
-    if stored is None:
-        return None
-    return tuple(
-        Attachment(name, text_of(content, fetch).encode(errors="surrogateescape"), is_executable)
-        for name, content, is_executable in stored
-    )
-
-
-def _step_of(stored: Mapping[str, Any], fetch: Fetch) -> Step:
-    return Step(
-        tuple(stored["command"]),
-        Limits(**stored["limits"]),
-        Ending(stored["ending"]),
-        stored["code"],
-        text_of(stored["stdout"], fetch),
-        text_of(stored["stderr"], fetch),
-        stored["cpu_seconds"],
-        stored["memory_mb"],
-        reports=tuple(stored.get("reports", ())),
-        fetched=_fetched_of(stored.get("fetched", ()), fetch),
-    )
+def _step_of(stored: dict[str, Any], fetch: Fetch) -> Step:
+    whole: dict[str, Any] = {name: text_of(stored[name], fetch) for name in ("stdout", "stderr")}
+    if stored.get("fetched"):
+        whole["fetched"] = [
+            Attachment(name, text_of(content, fetch).encode(errors="surrogateescape"), is_executable)
+            for name, content, is_executable in stored["fetched"]
+        ]
+    return _STEP.validate_python(stored | whole)

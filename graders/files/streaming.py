@@ -1,4 +1,10 @@
-"""Reading JSON that is too large for memory, one entry at a time."""
+"""Reading JSON that is too large for memory, one entry at a time.
+
+Python's `json` parses each entry, and this module only steps over the brackets and commas between them. A
+large file must give what a small one gives, which rules out the streaming libraries: ijson refuses the `NaN`
+that pandas writes, and it, json-stream, jiter and RapidJSON refuse or change half of a surrogate pair, as in
+a reply that was cut off inside an emoji.
+"""
 
 import json
 import re

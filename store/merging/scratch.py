@@ -1,6 +1,5 @@
 """A temporary folder that is removed however the process ends."""
 
-import fcntl
 import os
 import shutil
 import subprocess
@@ -9,6 +8,8 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from toolchains import locks
 
 _PREFIX = "codeeval-merge-"
 _REMOVE_WHEN_INPUT_ENDS = 'read -r _; command -p rm -rf -- "$1"'
@@ -29,21 +30,22 @@ def scratch_folder() -> Iterator[Path]:
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True):
         folder.mkdir(0o700)
-        with _locked(folder, fcntl.LOCK_SH):
+        with _opened(folder) as descriptor:
+            locks.lock(descriptor, shared=True)
             yield folder
 
 
 def _remove_if_abandoned(folder: Path) -> None:
-    with suppress(OSError), _locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
-        if any(folder.iterdir()):  # an empty one may be so new that it is not locked yet
+    with suppress(OSError), _opened(folder) as descriptor:
+        # An empty folder may be so new that it is not locked yet.
+        if locks.try_lock(descriptor) and any(folder.iterdir()):
             shutil.rmtree(folder)
 
 
 @contextmanager
-def _locked(folder: Path, how: int) -> Iterator[None]:
+def _opened(folder: Path) -> Iterator[int]:
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
     try:
-        fcntl.flock(descriptor, how)
-        yield
+        yield descriptor
     finally:
         os.close(descriptor)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from toolchains.folder_locks import Hold
 from toolchains.job import UsedLibrary
 from toolchains.libraries import catalogue, imports
 from toolchains.libraries.library import Ecosystem, Library, Name, PinnedVersion, Source
+from toolchains.locks import Hold
 
 RECORD = "set.json"
 

@@ -4,7 +4,6 @@ Each build gets a new folder, and a link names the one in force. Replacing that 
 changes what jobs see, so a failure or a kill at any other moment leaves the installed set as it was.
 """
 
-import fcntl
 import hashlib
 import shutil
 import uuid
@@ -17,10 +16,10 @@ from pydantic import ValidationError
 
 from toolchains import folders
 from toolchains.errors import ExpectedError, reason
-from toolchains.folder_locks import is_held
 from toolchains.job import FaultError
 from toolchains.libraries.library import Ecosystem, Source
 from toolchains.libraries.library_set import RECORD, LibrarySet, Record
+from toolchains.locks import is_held, try_lock
 
 FOLDER_NAME = r"[a-z]+-[a-z]+(?:-[0-9a-f]{8}){1,2}"
 """All builds of one set have the same name, up to its last hyphen."""
@@ -70,10 +69,8 @@ def changing() -> Iterator[int]:
     """Allows one change at a time, and removes what is no longer used. It yields the lock's descriptor."""
     _sets().mkdir(parents=True, exist_ok=True)
     with (_sets().parent / "lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ExpectedError("Another process is changing the libraries. Wait for it to end.") from None
+        if not try_lock(lock):
+            raise ExpectedError("Another process is changing the libraries. Wait for it to end.")
         try:
             yield lock.fileno()
         finally:

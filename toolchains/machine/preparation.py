@@ -17,10 +17,10 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from toolchains import folders
-from toolchains.folder_locks import Hold, exclusively, is_held
 from toolchains.job import BROKEN, FaultError, Limits
 from toolchains.language import Argv, Extra, Language, Toolchain
 from toolchains.libraries import storage
+from toolchains.locks import Hold, exclusively, is_held
 from toolchains.machine import fingerprint
 from toolchains.machine.commands import account, words
 from toolchains.sandbox.launch import Sandbox

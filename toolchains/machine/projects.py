@@ -9,8 +9,8 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from toolchains import folders
-from toolchains.folder_locks import Hold, exclusively, is_held
 from toolchains.job import FaultError
+from toolchains.locks import Hold, exclusively, is_held
 from toolchains.machine import fingerprint
 from toolchains.tree import FileKind, Tree
 

@@ -3,7 +3,6 @@
 Each holds a lock on its log file, which the kernel frees if it dies.
 """
 
-import fcntl
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ from graders.model.errors import UserError
 from graders.workspace.running.standby import WORKER, Process, Standby, detach, without_keys
 from store.database import DISK_FULL, Database
 from store.run import Run, RunKind
+from toolchains import locks
 from toolchains.errors import ExpectedError, reason
 
 _GENERATION_MODULES: dict[str, str] = {
@@ -32,16 +32,11 @@ def log_path(database: Database) -> Path:
 def sole_worker(database: Database) -> Iterator[bool]:
     """Tries to take the worker's lock, and yields whether the caller has become the worker."""
     with database.side_file(log_path(database)).open("a") as log:
-        try:
-            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            yield False
-        else:
-            yield True
+        yield locks.try_lock(log)
 
 
 def is_running(database: Database) -> bool:
-    return is_held(log_path(database))
+    return locks.is_locked(log_path(database))
 
 
 def start(database: Database, standby: Standby | None = None) -> Process:
@@ -59,7 +54,7 @@ def generation_log(database: Database, run_id: int) -> Path:
 
 
 def is_generating(database: Database, run_id: int) -> bool:
-    return is_held(generation_log(database, run_id))
+    return locks.is_locked(generation_log(database, run_id))
 
 
 @contextmanager
@@ -69,7 +64,7 @@ def starting_generation(database: Database, run: Run) -> Iterator[None]:
     It first waits until the run's previous process has ended.
     """
     with _opened(database, generation_log(database, run.id)) as log:
-        fcntl.flock(log, fcntl.LOCK_EX)
+        locks.lock(log)
         yield
         detach([_GENERATION_MODULES[run.kind], database.path, str(run.id)], log, os.environ)
 
@@ -91,17 +86,6 @@ def last_words(log: Path) -> str:
     """Returns the last line of a dead process's log, for use in a message."""
     said = log.read_text(errors="replace").strip().rpartition("\n")[2] if log.exists() else ""
     return f"{said or 'it was killed'} (see {log})"
-
-
-def is_held(path: Path) -> bool:
-    try:
-        with path.open() as log:
-            fcntl.flock(log, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
-    except OSError:
-        return False
-    return False
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 Each holds a lock on a file that says what it watches, which the kernel frees if it dies.
 """
 
-import fcntl
 import hashlib
 import os
 import pickle
@@ -21,6 +20,7 @@ from graders.workspace.running.standby import detach, without_keys
 from graders.workspace.watching.log import Log
 from graders.workspace.watching.watcher import Watch, Watcher
 from store.database import Database
+from toolchains import locks
 from toolchains.errors import ExpectedError
 
 _POLL_SECONDS, _WAIT_SECONDS = 1.0, 30
@@ -40,15 +40,15 @@ def _checked(database: Database, watch: Watch) -> Watch:
     folder = absolute(watch.folder)
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder.")
-    if process_locks.is_held(_file(database, folder, ".lock")):
+    if locks.is_locked(_file(database, folder, ".lock")):
         raise UserError(f"{folder} is being watched already. `codeeval-tui watch --stop` ends that.")
     control.require_a_place(watch.settings)
     return replace(watch, folder=folder)
 
 
 def listed(database: Database) -> list[Running]:
-    locks = sorted(database.beside("-watches").glob("*.lock"))
-    held = ((lock, lock.read_bytes()) for lock in locks if process_locks.is_held(lock))
+    files = sorted(database.beside("-watches").glob("*.lock"))
+    held = ((lock, lock.read_bytes()) for lock in files if locks.is_locked(lock))
     return [Running(Path(os.fsdecode(folder)), lock.with_suffix(".log")) for lock, folder in held if folder]
 
 
@@ -57,7 +57,7 @@ def run(database: Database, watch: Watch, log: Log) -> None:
     watch = _checked(database, watch)
     stop_file = _file(database, watch.folder, ".stop")
     with database.side_file(_file(database, watch.folder, ".lock")).open("wb", buffering=0) as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        locks.lock(lock)
         stop_file.unlink(missing_ok=True)
         lock.write(os.fsencode(watch.folder))
         log.say(f"Watching {watch.folder}.")

@@ -29,3 +29,9 @@ def test_the_entries_are_the_same_wherever_the_text_is_cut(entries, size):
 def test_broken_json_is_refused_with_its_line(text):
     with pytest.raises(BadFileError, match="line 2"):
         list(json_entries(in_pieces(text, 3)))
+
+
+@pytest.mark.parametrize("value", ["NaN", "1e400", "1" * 30, r'"cut \ud83d"', r'"\ude00 off"'])
+def test_a_value_that_strict_parsers_refuse_is_read_as_in_a_small_file(value):
+    text = f'[{{"a": {value}}}]'
+    assert repr(list(json_entries(in_pieces(text, 3)))) == repr(json.loads(text))

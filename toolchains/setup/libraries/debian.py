@@ -1,6 +1,5 @@
 """Debian's packages as a source of libraries. They are unpacked and never installed, so no root is needed."""
 
-import fcntl
 import os
 import re
 import shutil
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from toolchains import folders
 from toolchains.libraries.library import Library
+from toolchains.locks import exclusively
 from toolchains.setup.libraries.installer import DebianRules
 from toolchains.setup.libraries.workshop import Download, InstallError, Tools, Workshop
 
@@ -86,8 +86,7 @@ class Apt:
     def _update(self) -> str:
         """Returns apt's complaints. They are no failure, since few machines reach all of their sources."""
         (self._folder / "lists/partial").mkdir(parents=True, exist_ok=True)
-        with (self._folder / "updating").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with exclusively(self._folder):
             return self._tools.attempt(["apt-get", *self._options(), "update", "-qq"], self._folder).stderr
 
     def _run(self, program: str, *arguments: str, folder: Path | None = None) -> str:
