@@ -13,7 +13,7 @@ from store.filters import Filter
 from store.tables import ReplyRow, SampleRow
 
 
-class Asked(NamedTuple):
+class SettingsUse(NamedTuple):
     """Some settings in a group, and the most tokens that a reply to them has taken."""
 
     group: str
@@ -36,10 +36,10 @@ class CutOff(NamedTuple):
 _TOKENS = func.coalesce(func.json_extract(ReplyRow.provenance, "$.reply_tokens"), 0)
 
 
-def every(session: Session, entrant: Entrant) -> list[Asked]:
+def every(session: Session, entrant: Entrant) -> list[SettingsUse]:
     keys = col(SampleRow.group), col(SampleRow.asked_with)
     rows = select_columns(*keys, func.max(_TOKENS)).join(ReplyRow).where(_of(entrant))
-    return list(map(Asked._make, session.connection().execute(rows.group_by(*keys))))
+    return list(map(SettingsUse._make, session.connection().execute(rows.group_by(*keys))))
 
 
 def any_one(session: Session, entrant: Entrant) -> str:

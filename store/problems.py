@@ -15,7 +15,7 @@ from store.bulk import undecoded
 from store.database import Database, Session
 from store.filter_keys import Condition, among
 from store.filters import Filter
-from store.sources import Changes, Source, SourceKind
+from store.sources import Changes, ImportedFile, SourceKind
 from store.tables import ItemRow, ProblemRow, SampleRow, SourceRow
 
 COLUMNS = (
@@ -38,7 +38,7 @@ COLUMNS = (
 
 
 def save(
-    session: Session, source: Source, records: Sequence[Problem], keep: Collection[int] = ()
+    session: Session, source: ImportedFile, records: Sequence[Problem], keep: Collection[int] = ()
 ) -> tuple[Changes, set[int]]:
     """Stores a file's problems, and deletes those that it no longer has, other than those in `keep`.
 
@@ -75,7 +75,7 @@ def save(
     return Changes(len(fresh), len(changed), len(kept) - len(changed), len(gone)), changed
 
 
-def _save_rows(session: Session, source: Source, records: Sequence[Problem]) -> None:
+def _save_rows(session: Session, source: ImportedFile, records: Sequence[Problem]) -> None:
     if records:
         columns = undecoded(ProblemRow, ("id", "dataset", "group", "language", "key"))
         stored = session.connection().execute(select_columns(*columns).filter_by(source_id=source.id))
@@ -230,7 +230,7 @@ def unchecked(session: Session, selection: Filter) -> tuple[int, int]:
     return int(number), total
 
 
-def datasets_of(session: Session, source: Source) -> Sequence[str]:
+def datasets_of(session: Session, source: ImportedFile) -> Sequence[str]:
     return session.exec(select(ProblemRow.dataset).filter_by(source_id=source.id).distinct()).all()
 
 
@@ -238,7 +238,7 @@ def prompts(session: Session, benchmark: str) -> dict[int, str]:
     return dict(session.exec(select(ProblemRow.id, ProblemRow.prompt).filter_by(benchmark=benchmark)).all())
 
 
-def groups_of(session: Session, source: Source) -> set[tuple[str, str]]:
+def groups_of(session: Session, source: ImportedFile) -> set[tuple[str, str]]:
     """The (group, language) pairs of a file's problems."""
     return set(
         session.exec(select(ProblemRow.group, ProblemRow.language).filter_by(source_id=source.id).distinct())

@@ -63,7 +63,7 @@ class Judged(NamedTuple):
     """The digest of its tests, if it is a table's or has no problem."""
 
 
-class Asked(NamedTuple):
+class ExpectedProblem(NamedTuple):
     """A problem that a gate may expect a reply to."""
 
     id: int
@@ -101,20 +101,20 @@ def first_ids(session: Session, selection: Filter, least: int) -> Sequence[int]:
     return ids
 
 
-def asked(session: Session, selection: Filter, benchmarks: Iterable[str]) -> list[Asked]:
+def asked(session: Session, selection: Filter, benchmarks: Iterable[str]) -> list[ExpectedProblem]:
     """Returns the problems of these benchmarks whose replies a filter would select, whatever their groups.
 
     A problem that does not fix its language may be answered in any.
     """
     languages = selection.only("lang").problem_condition() | (col(ProblemRow.language) == "")
-    columns = [getattr(ProblemRow, name) for name in Asked._fields[:-1]]
+    columns = [getattr(ProblemRow, name) for name in ExpectedProblem._fields[:-1]]
     rows = select_columns(*columns, selection.own_problem_condition("group")).where(
         among(col(ProblemRow.benchmark), benchmarks),
         (selection.only("id", "level", "platform", "date") & selection.columns).problem_condition(),
         selection.own_problem_condition("flawed"),
         languages,
     )
-    return list(map(Asked._make, session.connection().execute(rows)))
+    return list(map(ExpectedProblem._make, session.connection().execute(rows)))
 
 
 def samples(session: Session, ids: Iterable[int]) -> dict[int, Sample]:

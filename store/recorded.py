@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from graders.model.reply import Reply
 from store import replies
 from store.database import Session
-from store.replies import Pairing, Turn
-from store.sources import Source
+from store.replies import Pairing, SampleNumber
+from store.sources import ImportedFile
 
 _IN_CELL = 'benchmark = ? AND model = ? AND variant = ? AND "group" = ? AND fixed_language = ?'
 _NEXT_NUMBER = f'SELECT coalesce(max(n) + 1, 0) FROM sample WHERE {_IN_CELL} AND "key" = ? AND superseded = 0'
@@ -14,7 +14,9 @@ _IS_ANSWERED = f"""SELECT 1 FROM problem_tally
     WHERE {_IN_CELL} AND is_overall = 0 AND dataset = ? AND problem = ? AND samples > 0"""
 
 
-def add(session: Session, source: Source, records: Sequence[Reply], pairings: Sequence[Pairing]) -> list[int]:
+def add(
+    session: Session, source: ImportedFile, records: Sequence[Reply], pairings: Sequence[Pairing]
+) -> list[int]:
     """Stores paired replies after the last samples of their ids, and returns the new samples' ids."""
     session.flush()
     execute = session.driver.execute
@@ -27,7 +29,7 @@ def add(session: Session, source: Source, records: Sequence[Reply], pairings: Se
         if place not in next_numbers:
             (next_numbers[place],) = execute(_NEXT_NUMBER, place).fetchone()
         is_extra = problem in answered or execute(_IS_ANSWERED, problem).fetchone() is not None
-        turns.append(Turn(next_numbers[place], is_extra))
+        turns.append(SampleNumber(next_numbers[place], is_extra))
         next_numbers[place] += 1
         answered.add(problem)
     return replies.insert(session, source, records, pairings, turns)

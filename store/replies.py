@@ -24,7 +24,7 @@ from store.bulk import undecoded
 from store.database import Database, Session
 from store.filter_keys import Condition, among
 from store.filters import CELL
-from store.sources import Changes, Source, SourceKind
+from store.sources import Changes, ImportedFile, SourceKind
 from store.tables import ItemRow, ProblemRow, ReplyRow, SampleRow, SourceRow, TallyRow
 from store.texts import TextWriter
 
@@ -59,7 +59,7 @@ class Pairing:
         return stored
 
 
-class Pairer(Protocol):
+class FilePairer(Protocol):
     """Pairs one file's replies. The second step may be slow, and is left out where nothing has changed."""
 
     def problem(self, reply: Reply) -> Problem | None: ...
@@ -67,7 +67,7 @@ class Pairer(Protocol):
     def pairing(self, reply: Reply, problem: Problem | None) -> Pairing: ...
 
 
-class Turn(NamedTuple):
+class SampleNumber(NamedTuple):
     """A sample's number among those of its id, and whether an earlier sample answers the same problem."""
 
     n: int
@@ -118,7 +118,7 @@ def reply_of(sample: Sample, row: Sequence[Any], database: Database) -> Reply:
     )
 
 
-def live(session: Session, source: Source) -> Iterator[list[tuple[Stored, Reply]]]:
+def live(session: Session, source: ImportedFile) -> Iterator[list[tuple[Stored, Reply]]]:
     """Yields a file's live samples with their replies, in batches between which they may be changed."""
     rows = {row.id: row for row in stored(session, source.id) if not row.superseded}
     for ids in _chunks(rows):
@@ -147,9 +147,9 @@ def stored(session: Session, source_id: int) -> list[Stored]:
 
 def save(
     session: Session,
-    source: Source,
+    source: ImportedFile,
     records: Iterable[Reply],
-    pairer: Pairer,
+    pairer: FilePairer,
     repeats: Mapping[int, int] | None = None,
 ) -> Changes:
     """Makes a file's samples those of its replies. No other file's sample is removed or replaced.
@@ -222,9 +222,9 @@ def _batches(records: Iterable[Reply]) -> Iterator[list[tuple[int, Reply]]]:
 
 def pair_again(
     session: Session,
-    source: Source,
+    source: ImportedFile,
     batches: Iterable[Sequence[tuple[Stored, Reply]]],
-    pairer: Pairer,
+    pairer: FilePairer,
     changed_problems: Collection[int] = (),
 ) -> None:
     """Pairs the samples that `live` has yielded anew. Their replies may have been put in other groups."""
@@ -235,9 +235,9 @@ def pair_again(
 
 def _update(
     session: Session,
-    source: Source,
+    source: ImportedFile,
     kept: Sequence[tuple[Stored, Reply]],
-    pairer: Pairer,
+    pairer: FilePairer,
     changed_problems: Collection[int] = (),
 ) -> set[tuple[str, str]]:
     """Makes samples live, and gives them the places and the problems of their replies.
@@ -280,7 +280,7 @@ def _publish(session: Session, samples: Iterable[tuple[int, Reply]]) -> None:
     bulk.update(session, SampleRow, rows)
 
 
-def _free_numbers(session: Session, source: Source, records: Sequence[Reply]) -> list[int]:
+def _free_numbers(session: Session, source: ImportedFile, records: Sequence[Reply]) -> list[int]:
     """Returns each reply's `n`: its own or, if another sample of its id has that, the lowest free one."""
     taken: defaultdict[tuple[str, str, str], set[int]] = defaultdict(set)
     keys: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
@@ -303,11 +303,13 @@ def _free_numbers(session: Session, source: Source, records: Sequence[Reply]) ->
     return numbers
 
 
-def add(session: Session, source: Source, records: Sequence[Reply], pairings: Sequence[Pairing]) -> list[int]:
+def add(
+    session: Session, source: ImportedFile, records: Sequence[Reply], pairings: Sequence[Pairing]
+) -> list[int]:
     """Stores replies as new samples, each with its pairing, and returns their ids."""
     if not records:
         return []
-    turns = [Turn(n) for n in _free_numbers(session, source, records)]
+    turns = [SampleNumber(n) for n in _free_numbers(session, source, records)]
     ids = insert(session, source, records, pairings, turns)
     problems = {pairing.problem_id for pairing in pairings} - {None}
     rivals = among(col(SampleRow.key), {record.key for record in records}) & ~col(SampleRow.paired)
@@ -319,10 +321,10 @@ def add(session: Session, source: Source, records: Sequence[Reply], pairings: Se
 
 def insert(
     session: Session,
-    source: Source,
+    source: ImportedFile,
     records: Sequence[Reply],
     pairings: Sequence[Pairing],
-    turns: Sequence[Turn],
+    turns: Sequence[SampleNumber],
 ) -> list[int]:
     """Like `add`, for a caller that knows each reply's turn."""
     flags = dict.fromkeys(("superseded", "overridden"), False)
@@ -371,18 +373,20 @@ def by_problem(session: Session, benchmark: str, model: str, variant: str) -> di
     return dict(session.exec(rows.where(_LIVE).group_by(col(SampleRow.problem_id))).all())
 
 
-def sources_with(session: Session, source: Source, cell: tuple[str, str], keys: Collection[str]) -> set[int]:
+def sources_with(
+    session: Session, source: ImportedFile, cell: tuple[str, str], keys: Collection[str]
+) -> set[int]:
     """Finds the model's other files that have a live sample of one of these ids, in a group and language."""
     rows = select(SampleRow.source_id).filter_by(**source.owner, group=cell[0], fixed_language=cell[1])
     return set(session.exec(rows.where(_LIVE, among(col(SampleRow.key), keys)).distinct())) - {source.id}
 
 
-def _distinct(session: Session, source: Source, *names: str, condition: Condition) -> Sequence[Any]:
+def _distinct(session: Session, source: ImportedFile, *names: str, condition: Condition) -> Sequence[Any]:
     rows = select_columns(*undecoded(SampleRow, names)).filter_by(source_id=source.id).where(condition)
     return session.connection().execute(rows.distinct()).all()
 
 
-def datasets(session: Session, source: Source) -> dict[tuple[str, str], str]:
+def datasets(session: Session, source: ImportedFile) -> dict[tuple[str, str], str]:
     """Returns the dataset that most of a file's samples answer, for each group and language."""
     place = undecoded(SampleRow, ("group", "fixed_language", "dataset"))
     rows = select_columns(*place).filter_by(source_id=source.id, paired=True).where(_LIVE)
@@ -390,18 +394,18 @@ def datasets(session: Session, source: Source) -> dict[tuple[str, str], str]:
     return {(group, language): dataset for group, language, dataset in found}
 
 
-def datasets_answered(session: Session, source: Source) -> list[str]:
+def datasets_answered(session: Session, source: ImportedFile) -> list[str]:
     """Lists the datasets whose tests a table's replies are graded by, for want of their own."""
     untested = exists().where(col(ReplyRow.sample_id) == SampleRow.id, col(ReplyRow.suite).is_(None))
     is_joined = _LIVE & (col(SampleRow.graded_by) == GradedBy.TESTS) & untested
     return [name for (name,) in _distinct(session, source, "dataset", condition=is_joined)]
 
 
-def problem_ids(session: Session, source: Source) -> set[int]:
+def problem_ids(session: Session, source: ImportedFile) -> set[int]:
     return {number for (number,) in _distinct(session, source, "problem_id", condition=_LIVE) if number}
 
 
-def own_group(session: Session, source: Source) -> str:
+def own_group(session: Session, source: ImportedFile) -> str:
     """Returns the group that a table's samples have had, other than by answering a dataset."""
     declared = select(ProblemRow.id).join(SourceRow).where(SourceRow.kind == SourceKind.PROBLEMS)
     is_joined = exists(
@@ -411,16 +415,16 @@ def own_group(session: Session, source: Source) -> str:
     return session.exec(rows.order_by(col(SampleRow.superseded)).limit(1)).first() or ""
 
 
-def groups(session: Session, source: Source) -> Sequence[str]:
+def groups(session: Session, source: ImportedFile) -> Sequence[str]:
     """Lists the groups in which a file's model has samples."""
     return session.exec(select(TallyRow.group).filter_by(**source.owner).distinct()).all()
 
 
-def has_published(session: Session, source: Source) -> bool:
+def has_published(session: Session, source: ImportedFile) -> bool:
     return bool(_distinct(session, source, "published", condition=col(SampleRow.published).is_not(None)))
 
 
-def hand_over(session: Session, sample_ids: Iterable[int], source: Source) -> None:
+def hand_over(session: Session, sample_ids: Iterable[int], source: ImportedFile) -> None:
     """Makes samples another file's."""
     bulk.update(session, SampleRow, [{"id": number, "source_id": source.id} for number in sample_ids])
 
@@ -445,18 +449,18 @@ def mark_extra(session: Session, *conditions: Condition, **scope: str) -> None:
         )
 
 
-def count(session: Session, source: Source) -> int:
+def count(session: Session, source: ImportedFile) -> int:
     return session.exec(select(func.count()).where(SampleRow.source_id == source.id, _LIVE)).one()
 
 
-def unpaired(session: Session, source: Source) -> int:
+def unpaired(session: Session, source: ImportedFile) -> int:
     lone = select(func.count()).where(
         SampleRow.source_id == source.id, col(SampleRow.problem_id).is_(None), _LIVE
     )
     return session.exec(lone).one()
 
 
-def unknown_ids(session: Session, source: Source) -> Sequence[tuple[str, int]]:
+def unknown_ids(session: Session, source: ImportedFile) -> Sequence[tuple[str, int]]:
     """The id and position of each unpaired sample whose group does have problems."""
     has_problems = exists().where(
         col(ProblemRow.benchmark) == SampleRow.benchmark,

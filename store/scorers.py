@@ -27,7 +27,7 @@ class Scored(NamedTuple):
     overridden: bool
 
 
-class Dataset(NamedTuple):
+class ScorerScope(NamedTuple):
     """Samples that all have the same scorers."""
 
     benchmark: str
@@ -41,13 +41,13 @@ def names(session: Session) -> list[str]:
     return list(session.connection().execute(rows).scalars())
 
 
-def datasets(session: Session, scorer: str = "") -> dict[Dataset, int]:
+def datasets(session: Session, scorer: str = "") -> dict[ScorerScope, int]:
     """Counts the live samples of each dataset: all of them, or those that a scorer has taken on."""
     table = VerdictTallyRow if scorer else TallyRow
     keys = [getattr(table, name) for name in ("benchmark", "dataset", "paired")]
     rows = select(*keys, func.sum(table.samples)).group_by(*keys)
     found = session.connection().execute(rows.filter_by(scorer=scorer) if scorer else rows)
-    return {Dataset(*row[:3]): row[3] for row in found}
+    return {ScorerScope(*row[:3]): row[3] for row in found}
 
 
 def enrol(session: Session, scorer: str, selection: Filter, graded_by: GradedBy = GradedBy.RULE) -> int:

@@ -39,7 +39,7 @@ class SourceKind(StrEnum):
     SUPPLEMENTS = "supplements"
 
 
-class Source(NamedTuple):
+class ImportedFile(NamedTuple):
     """An imported file."""
 
     id: int
@@ -97,7 +97,7 @@ def save(
     digest: str = "",
     origins: Collection[str] = (),
     plain_name: str = "",
-) -> Source:
+) -> ImportedFile:
     """Records that a file has been imported, for the first time or again."""
     identity: dict[str, Any] = {
         "path": path,
@@ -122,16 +122,16 @@ def save(
     return _source(row)
 
 
-def get(session: Session, source_id: int) -> Source | None:
+def get(session: Session, source_id: int) -> ImportedFile | None:
     return next(iter(matching(session, id=source_id)), None)
 
 
-def matching(session: Session, **columns: object) -> list[Source]:
+def matching(session: Session, **columns: object) -> list[ImportedFile]:
     """Lists the files that have these values, such as a path or a digest, in the order of their import."""
     # This is plain SQL because it runs several times for each file of an import.
     condition = " AND ".join(["true", *(f"{name} = :{name}" for name in columns)])
-    query = f"SELECT {', '.join(Source._fields)} FROM source WHERE {condition} ORDER BY id"
-    found = map(Source._make, session.driver.execute(query, columns))
+    query = f"SELECT {', '.join(ImportedFile._fields)} FROM source WHERE {condition} ORDER BY id"
+    found = map(ImportedFile._make, session.driver.execute(query, columns))
     return [source._replace(origins=json.loads(str(source.origins))) for source in found]
 
 
@@ -150,11 +150,11 @@ def first_named(session: Session, path: str, found: str, plain: str) -> str:
     return row[0] if row else ""
 
 
-def with_uids(session: Session, uids: Collection[str]) -> list[Source]:
+def with_uids(session: Session, uids: Collection[str]) -> list[ImportedFile]:
     return [_source(row) for row in session.exec(select(SourceRow).where(among(col(SourceRow.uid), uids)))]
 
 
-def with_group(session: Session, source: Source, group: str) -> list[Source]:
+def with_group(session: Session, source: ImportedFile, group: str) -> list[ImportedFile]:
     """Lists the files of a file's model that have live samples in a group."""
     ids = select(SampleRow.source_id).filter_by(**source.owner, group=group).where(Filter().condition())
     return [_source(row) for row in session.exec(select(SourceRow).where(col(SourceRow.id).in_(ids)))]
@@ -173,13 +173,13 @@ def move(session: Session, old: str, new: str) -> None:
     session.connection().execute(update(SourceRow).filter_by(path=old).values(path=new, original_path=""))
 
 
-def reassign(session: Session, source: Source, **owner: str) -> None:
+def reassign(session: Session, source: ImportedFile, **owner: str) -> None:
     """Gives one file and its samples another model or benchmark, as if it had been imported so."""
     session.connection().execute(update(SourceRow).filter_by(id=source.id).values(owner))
     session.connection().execute(update(SampleRow).filter_by(source_id=source.id).values(owner))
 
 
-def twin_variants(session: Session, source: Source) -> Sequence[str]:
+def twin_variants(session: Session, source: ImportedFile) -> Sequence[str]:
     """The model's other variants that have another file with the very same content."""
     twins = select(SourceRow.variant).filter_by(
         benchmark=source.benchmark, model=source.model, digest=source.digest
@@ -188,11 +188,11 @@ def twin_variants(session: Session, source: Source) -> Sequence[str]:
     return session.exec(others.distinct()).all()
 
 
-def every(session: Session) -> list[Source]:
+def every(session: Session) -> list[ImportedFile]:
     return matching(session)
 
 
-def listed(session: Session) -> list[tuple[Source, int]]:
+def listed(session: Session) -> list[tuple[ImportedFile, int]]:
     """Lists the imported files, each with the number of samples, problems or supplements that it supplies."""
     queries = {
         SourceKind.REPLIES: select(SampleRow.source_id, func.count())
@@ -233,7 +233,7 @@ def rename_model(session: Session, old: str, new: str) -> None:
         raise UserError(f"'{new}' already has replies to the same problems. Choose another name.") from error
 
 
-def remove(session: Session, source: Source) -> None:
+def remove(session: Session, source: ImportedFile) -> None:
     """Deletes an imported file's record, with its samples and their history.
 
     Its problems and supplements must have been deleted already.
@@ -246,5 +246,5 @@ def remove(session: Session, source: Source) -> None:
     session.connection().execute(delete(SourceRow).filter_by(id=source.id))
 
 
-def _source(row: SourceRow) -> Source:
-    return Source(*(getattr(row, name) for name in Source._fields))
+def _source(row: SourceRow) -> ImportedFile:
+    return ImportedFile(*(getattr(row, name) for name in ImportedFile._fields))

@@ -11,11 +11,11 @@ from store import bulk, encoding, replies
 from store.bulk import undecoded
 from store.database import Session
 from store.filter_keys import among
-from store.sources import Changes, Source
+from store.sources import Changes, ImportedFile
 from store.tables import SampleRow, SupplementRow
 
 
-def save(session: Session, source: Source, records: Sequence[Supplement]) -> Changes:
+def save(session: Session, source: ImportedFile, records: Sequence[Supplement]) -> Changes:
     """Replaces a file's supplements. The samples of a problem whose supplements changed become pending."""
     before = by_problem(session, source.benchmark)
     own = session.exec(select(SupplementRow).filter_by(source_id=source.id))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from store import findings
 from store.database import Session
-from store.sources import Source, SourceKind
+from store.sources import ImportedFile, SourceKind
 
 _COLUMNS = f"""problem.id, problem."key", problem.dataset, problem."group", problem.language, problem.digest,
     problem.reference, problem.source_id, source.kind = '{SourceKind.PROBLEMS}'"""
@@ -53,7 +53,7 @@ def _find(session: Session, benchmark: str, index: str, condition: str, *values:
 
 def add(
     session: Session,
-    source: Source,
+    source: ImportedFile,
     *,
     dataset: str,
     group: str,
@@ -82,7 +82,7 @@ def set_reference(session: Session, problem_id: int, reference: str) -> None:
     )
 
 
-def dataset_name(session: Session, source: Source, group: str) -> str:
+def dataset_name(session: Session, source: ImportedFile, group: str) -> str:
     """Returns the name for the problems that a file brings to a group, which no other file's have."""
     own = 'SELECT dataset FROM problem INDEXED BY ix_problem_source_id WHERE source_id = ? AND "group" = ?'
     if row := session.driver.execute(own, [source.id, group]).fetchone():
@@ -92,7 +92,7 @@ def dataset_name(session: Session, source: Source, group: str) -> str:
     return f"{group} ({source.id})" if is_taken else group
 
 
-def take_over_parts(session: Session, source: Source) -> None:
+def take_over_parts(session: Session, source: ImportedFile) -> None:
     """Gives a table the undeclared datasets that are only a part of its own problems.
 
     A table that was cut short thus belongs to the whole one, whichever of the two is imported first.
@@ -129,7 +129,7 @@ def unanswered(session: Session, problem_ids: Iterable[int]) -> set[int]:
     return {number for number in problem_ids if session.driver.execute(sql, [number]).fetchone()}
 
 
-def sources_concerned(session: Session, dataset: Source) -> list[int]:
+def sources_concerned(session: Session, dataset: ImportedFile) -> list[int]:
     """Finds the tables of replies that have an id or a prompt of a dataset, or wait for one."""
     rows = session.driver.execute(
         """SELECT DISTINCT sample.source_id FROM sample LEFT JOIN problem ON problem.id = problem_id
@@ -148,7 +148,7 @@ def sources_concerned(session: Session, dataset: Source) -> list[int]:
     return [number for (number,) in rows]
 
 
-def sources_astray(session: Session, dataset: Source) -> list[int]:
+def sources_astray(session: Session, dataset: ImportedFile) -> list[int]:
     """Finds the files of replies that another benchmark has taken for want of a dataset with their ids.
 
     None of such a file's replies is paired, and all its ids are this dataset's. An id that is only a number
@@ -169,7 +169,7 @@ def sources_astray(session: Session, dataset: Source) -> list[int]:
     return [number for (number,) in rows]
 
 
-def sources_using(session: Session, source: Source) -> list[int]:
+def sources_using(session: Session, source: ImportedFile) -> list[int]:
     """Finds the other files whose samples are paired with the problems that this one has brought."""
     rows = session.driver.execute(
         """SELECT DISTINCT source_id FROM sample WHERE +superseded = 0 AND source_id != :source
@@ -211,7 +211,7 @@ def size(session: Session, source_id: int) -> int:
     )
 
 
-def hand_over(session: Session, problem_ids: Iterable[int], source: Source) -> None:
+def hand_over(session: Session, problem_ids: Iterable[int], source: ImportedFile) -> None:
     """Makes problems another file's."""
     session.driver.executemany(
         "UPDATE problem SET source_id = ? WHERE id = ?", [(source.id, n) for n in problem_ids]

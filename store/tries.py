@@ -13,13 +13,13 @@ from store.filters import CELL, Filter
 from store.tables import AttemptRow, SampleRow
 
 
-class Place(NamedTuple):
+class TryPosition(NamedTuple):
     cell: Cell
     key: str
     n: int
 
 
-def by_place(session: Session, selection: Filter) -> dict[Place, Try]:
+def by_place(session: Session, selection: Filter) -> dict[TryPosition, Try]:
     is_malformed = (
         select(func.json_extract(AttemptRow.details, "$.is_malformed"))
         .where(col(AttemptRow.id) == SampleRow.attempt_id)
@@ -28,6 +28,6 @@ def by_place(session: Session, selection: Filter) -> dict[Place, Try]:
     columns = (getattr(SampleRow, name) for name in (*CELL, "key", "n", "status"))
     rows = session.connection().execute(select(*columns, is_malformed).where(selection.condition()))
     return {
-        Place(Cell(*cell), key, n): Try(status == Status.PASSED, status in FAILED, bool(malformed))
+        TryPosition(Cell(*cell), key, n): Try(status == Status.PASSED, status in FAILED, bool(malformed))
         for *cell, key, n, status, malformed in rows
     }

@@ -17,7 +17,7 @@ from store.filters import Filter
 from store.tables import AttemptRow, ProblemRow, SampleRow
 
 
-class Graded(NamedTuple):
+class GraderVerdict(NamedTuple):
     """The grader's verdict on a sample, whether or not it is overridden."""
 
     model: str
@@ -41,7 +41,7 @@ def problem_ids(session: Session, selection: Filter) -> Sequence[int]:
     return session.connection().execute(rows).scalars().all()
 
 
-def of_problem(session: Session, problem_id: int) -> Iterator[Graded]:
+def of_problem(session: Session, problem_id: int) -> Iterator[GraderVerdict]:
     """Yields the verdict on each sample of a problem that has passed or failed."""
     tests, answer = undecoded(AttemptRow, ("tests", "answer"))
     status = col(AttemptRow.status)
@@ -56,4 +56,6 @@ def of_problem(session: Session, problem_id: int) -> Iterator[Graded]:
     for model, verdict, passed, uncounted, results, given in session.connection().execute(rows):
         every = encoding.results_of(results, session.database.text)
         failures = [result for result in every if result.status in FAILED]
-        yield Graded(model, verdict, passed, uncounted, failures, given and Answer(**json.loads(given)))
+        yield GraderVerdict(
+            model, verdict, passed, uncounted, failures, given and Answer(**json.loads(given))
+        )

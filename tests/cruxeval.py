@@ -1,7 +1,7 @@
 """One problem, f(4) == 12, as CRUXEval-X lays it out in each language."""
 
 from graders.benchmarks.cruxeval_x import dialects, grading, programs
-from graders.benchmarks.cruxeval_x.dialect import Task
+from graders.benchmarks.cruxeval_x.dialect import Direction
 from tests.support import drive, need, write_json
 
 PROGRAMS = {
@@ -56,13 +56,15 @@ SLOW_ANSWER = "candidate(sum(1 for _ in range(50_000_000)) * 0 + 4)"
 
 def question(language, task, code=None):
     code, dialect = code or PROGRAMS[language], dialects.BY_LANGUAGE[language]
-    return programs.with_hole(code, programs.slots(code, dialect)[Task(task)], Task(task), dialect)
+    return programs.with_hole(code, programs.slots(code, dialect)[Direction(task)], Direction(task), dialect)
 
 
 def verdict(language, task, answer, code=None, seconds=None):
     need(language)
     asked = question(language, task, code)
-    return drive(grading.grade_answer(asked, answer, Task(task), dialects.BY_LANGUAGE[language], seconds))
+    return drive(
+        grading.grade_answer(asked, answer, Direction(task), dialects.BY_LANGUAGE[language], seconds)
+    )
 
 
 def write_dataset(folder, codes, short_name="py"):

@@ -15,7 +15,7 @@ _COMMENT_OR_LITERAL = re.compile(
 
 
 @dataclass(frozen=True)
-class Declaration:
+class TopLevelItem:
     start: int
     end: int
     head: str
@@ -37,9 +37,9 @@ def starts_in_code(pattern: re.Pattern[str], code: str) -> bool:
     return any(not masked[found.start()].isspace() for found in pattern.finditer(code))
 
 
-def declarations(code: str) -> list[Declaration]:
+def declarations(code: str) -> list[TopLevelItem]:
     masked = mask(code)
-    found: list[Declaration] = []
+    found: list[TopLevelItem] = []
     head: list[str] = []
     start = position = depth = 0
     for mark in re.finditer(r"[{}();]", masked):
@@ -49,8 +49,8 @@ def declarations(code: str) -> list[Declaration]:
         position = mark.end()
         depth = max(0, depth + (mark[0] in "{(") - (mark[0] in "})"))
         if depth == 0 and mark[0] in "};":
-            found.append(Declaration(start, position, " ".join("".join(head).split())))
+            found.append(TopLevelItem(start, position, " ".join("".join(head).split())))
             start, head = position, []
     if rest := " ".join(masked[start:].split()):
-        found.append(Declaration(start, len(code), rest))
+        found.append(TopLevelItem(start, len(code), rest))
     return found

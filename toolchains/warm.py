@@ -15,7 +15,7 @@ SANDBOX_FOLDER = Path(__file__).resolve().parent / "sandbox"
 _START_SCRIPT = SANDBOX_FOLDER / "inside/fork_server.sh"
 
 
-class Role(StrEnum):
+class WarmRole(StrEnum):
     COMPILER = "compiler"
     FORK_SERVER = "fork server"
     PYTHON = "python"
@@ -34,7 +34,7 @@ class Warm:
     """The memory that is set aside for it. A compiler that grows past this is replaced."""
     memo: str = ""
     """The key under which a warm Python keeps the first thing that it compiles: the tests or the program."""
-    role: ClassVar[Role] = Role.COMPILER
+    role: ClassVar[WarmRole] = WarmRole.COMPILER
 
     def arguments(self, command: tuple[str, ...], *, compiles: bool) -> tuple[str, ...]:
         """What it is given in place of a command, or nothing if it does not stand in for that command."""
@@ -75,7 +75,7 @@ class ForkServer(Warm):
     placeholder: Path | None = None
     """Takes the program's name at the start, for an interpreter that opens the program before it stops."""
     megabytes: int = 400
-    role: ClassVar[Role] = Role.FORK_SERVER
+    role: ClassVar[WarmRole] = WarmRole.FORK_SERVER
 
     def arguments(self, command: tuple[str, ...], *, compiles: bool) -> tuple[str, ...]:
         role, rest = ("check", self.check) if compiles else ("run", self.run)
@@ -100,7 +100,7 @@ class WarmPython(Warm):
     megabytes: int = 100
     is_trusted: bool = True
     """Whether it may run unconfined. One that can load a library set's code may not."""
-    role: ClassVar[Role] = Role.PYTHON
+    role: ClassVar[WarmRole] = WarmRole.PYTHON
 
     def arguments(self, command: tuple[str, ...], *, compiles: bool) -> tuple[str, ...]:
         return super().arguments(command, compiles=not compiles)

@@ -10,7 +10,7 @@ from store.filters import Filter
 from toolchains import on_demand
 from tui.screens.help import MOVING, HelpScreen
 from tui.screens.page import EVERYWHERE, Page
-from tui.screens.palette import Command, Palette
+from tui.screens.palette import Palette, PaletteEntry
 from tui.screens.scores import ScoresScreen
 from tui.shell import Shell
 
@@ -87,7 +87,7 @@ class CodeEvalApp(Shell):
         if not isinstance(self.screen, Page):
             return
         commands = {
-            binding.tooltip: Command(
+            binding.tooltip: PaletteEntry(
                 self.get_key_display(binding),
                 f"{binding.description} {binding.action}",
                 binding.tooltip,

@@ -39,7 +39,7 @@ class Pulse:
     """A value that changes whenever the database does."""
     older: int = 0
     """The number of verdicts that older rules gave."""
-    watches: Sequence[process.Running] = ()
+    watches: Sequence[process.RunningWatch] = ()
     scorers: Sequence[str] = ()
     """The names of the scorers beside the main one."""
 

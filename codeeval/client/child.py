@@ -20,7 +20,7 @@ _START = (
 )
 
 
-class Child:
+class PrivateService:
     """A private service. It ends when it is stopped or forgotten, and when its parent dies."""
 
     def __init__(self, jobs: int | None, record: str | bool) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
 from codeeval.client.batch import Batch
-from codeeval.client.child import Child
+from codeeval.client.child import PrivateService
 from codeeval.client.encoding import encode, is_missing
 from codeeval.client.endpoint import Endpoint
 from codeeval.client.result import Result
@@ -84,7 +84,7 @@ class Grader:
         self._remote = None if address is None else Endpoint.of(address, token)
         self._jobs, self._record, self._model = jobs, record, model
         self.all_tests = all_tests
-        self._child: Child | None = None
+        self._child: PrivateService | None = None
         self._lock = threading.Lock()
 
     def grade(self, reply: ReplyText, **options: Unpack[Options]) -> Result:
@@ -159,7 +159,7 @@ class Grader:
             return self._remote
         with self._lock:
             if self._child is None or not self._child.is_alive:
-                self._child = Child(self._jobs, self._record or False)
+                self._child = PrivateService(self._jobs, self._record or False)
             return self._child.endpoint
 
     def _batch(self, samples: Iterable[ReplyText | Mapping[str, Any]], options: Options) -> Batch:

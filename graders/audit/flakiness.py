@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from graders.audit.solution import NONCE, Result, Solution
+from graders.audit.solution import NONCE, Solution, TrialResult
 from graders.model.finding import Finding, FindingKind, is_plain_failure
 from graders.model.status import Status
 from graders.model.verdict import Jobs
@@ -19,7 +19,7 @@ _SHOWN = 2000
 class Repeats(NamedTuple):
     """How a solution has done in several gradings. One that a limit or the machine ended is not counted."""
 
-    passed: Result | None
+    passed: TrialResult | None
     """The slowest pass."""
     counted: int
     finding: Finding | None
@@ -53,5 +53,5 @@ def _repeated(job: Job, seed: int) -> Job:
     return replace(job, nonce=NONCE, seed=seed, shares_build=True)
 
 
-def _seconds(result: Result) -> float:
+def _seconds(result: TrialResult) -> float:
     return sum(run.cpu_seconds for run in result.runs)

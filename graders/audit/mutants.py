@@ -7,7 +7,7 @@ from difflib import unified_diff
 from random import Random
 from typing import NamedTuple
 
-from graders.audit.program import Program
+from graders.audit.program import MutableProgram
 from graders.languages.mutation import Mutation
 from graders.model.text import one_line
 from graders.syntax.nodes import Node
@@ -38,7 +38,7 @@ _SHOWN = 40
 class Mutant(NamedTuple):
     """A text in the place of one node of a program."""
 
-    program: Program
+    program: MutableProgram
     node: Node
     text: str
 
@@ -58,7 +58,7 @@ class Mutant(NamedTuple):
         return "\n".join(unified_diff(before, after, origin, "mutant", lineterm="")) + "\n"
 
 
-def mutants_of(program: Program) -> list[Mutant]:
+def mutants_of(program: MutableProgram) -> list[Mutant]:
     """All of a program's mutants, in an order that is always the same.
 
     Its lines take turns, and so do the places in a line. So the first few are spread over all of it.
@@ -72,7 +72,7 @@ def mutants_of(program: Program) -> list[Mutant]:
     return _in_turns(mutants, lambda mutant: program.line_of(mutant.node))
 
 
-def _changes(program: Program) -> Iterator[tuple[Node, str]]:
+def _changes(program: MutableProgram) -> Iterator[tuple[Node, str]]:
     tree, mutation = program.tree, program.mutation
     opposites = _opposites(mutation)
     for node in tree.captured("operator") + tree.captured("boolean"):

@@ -15,7 +15,7 @@ LONGEST = 100_000
 """The characters of the longest code that is changed."""
 
 
-class Program:
+class MutableProgram:
     """Code with its tree. Only its own part may change: not a prompt's code, its tests or a demonstration."""
 
     def __init__(
@@ -28,7 +28,7 @@ class Program:
         self._leave_out((node.start, node.end) for node in tree.captured("ignored"))
 
     @classmethod
-    def of(cls, code: str, language: str, is_own_line: Callable[[str], bool]) -> "Program | None":
+    def of(cls, code: str, language: str, is_own_line: Callable[[str], bool]) -> "MutableProgram | None":
         """Returns None if the language has no mutants, or the code is too much for its parser."""
         mutation = profile_of(language).mutation if language in languages.BY_NAME else None
         source = parse(code, language)

@@ -16,7 +16,7 @@ NONCE = "audit"
 """Keeps a job out of the cache."""
 
 
-class Result(NamedTuple):
+class TrialResult(NamedTuple):
     """A verdict, with what was run for it."""
 
     verdict: Verdict
@@ -53,7 +53,7 @@ class Solution:
 
     def grade(
         self, change: Callable[[Job], Job], edited: Mapping[str, str] | None = None, language: str = ""
-    ) -> Jobs[Result]:
+    ) -> Jobs[TrialResult]:
         """Grades it, or the `edited` files in its place. Each job is run as `change` returns it."""
         jobs = grading.grade(
             self.benchmark,
@@ -75,4 +75,4 @@ class Solution:
                 job = jobs.send(outcome)
         except StopIteration as end:
             verdict, resolution = end.value
-        return Result(verdict, resolution.language, frozenset(programs), runs)
+        return TrialResult(verdict, resolution.language, frozenset(programs), runs)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from graders.audit import trivial
 from graders.audit.mutants import Mutant, mutants_of
-from graders.audit.program import Program
-from graders.audit.solution import NONCE, Result, Solution
+from graders.audit.program import MutableProgram
+from graders.audit.solution import NONCE, Solution, TrialResult
 from graders.judges import suites, test_code
 from graders.model.finding import Finding, FindingKind, Strength
 from graders.model.status import Status
@@ -26,11 +26,11 @@ _NOT_RUN = (Status.COMPILE_ERROR, Status.NO_CODE, Status.UNGRADED)
 class _Target(NamedTuple):
     """A right program, and how other code is graded in its place."""
 
-    program: Program
-    grade: Callable[[Solution, str], Jobs[Result]]
+    program: MutableProgram
+    grade: Callable[[Solution, str], Jobs[TrialResult]]
 
 
-def measure(solution: Solution, passed: Result) -> Jobs[tuple[Strength, list[Finding]]]:
+def measure(solution: Solution, passed: TrialResult) -> Jobs[tuple[Strength, list[Finding]]]:
     """Tries the mutants and the trivial variants of a solution, given its pass."""
     for target in _targets(solution, passed):
         for timed in _with_limits(solution, passed):
@@ -92,14 +92,14 @@ def _finding_of(program: trivial.Trivial) -> Finding:
     return Finding(FindingKind.TRIVIAL_PROGRAM, f"a program that only {program.action} passes", program.code)
 
 
-def _with_limits(solution: Solution, passed: Result) -> list[Solution]:
+def _with_limits(solution: Solution, passed: TrialResult) -> list[Solution]:
     """The solution under a limit that soon ends a looping mutant, if that is shorter, and under its own."""
     seconds = _LEAST_SECONDS + _SLOWDOWN * max((run.cpu_seconds for run in passed.runs), default=0)
     usual = solution.seconds or min((run.limits.cpu_seconds for run in passed.runs), default=0)
     return [replace(solution, seconds=round(seconds, 1)), solution] if seconds < usual else [solution]
 
 
-def _targets(solution: Solution, passed: Result) -> Iterator[_Target]:
+def _targets(solution: Solution, passed: TrialResult) -> Iterator[_Target]:
     """First the file that was run, as a user would edit it. Failing that, the solution's text as it is.
 
     The second serves a benchmark that grades no edits, or whose file holds the solution as a string.
@@ -108,11 +108,11 @@ def _targets(solution: Solution, passed: Result) -> Iterator[_Target]:
     def uncached(job: Job) -> Job:
         return job if job.files in passed.programs else _uncached(job)
 
-    def grade_file(name: str, own: Solution, code: str) -> Jobs[Result]:
+    def grade_file(name: str, own: Solution, code: str) -> Jobs[TrialResult]:
         others = {file.name: file.text for file in passed.verdict.files if file.name != name}
         return own.grade(uncached, {name: code, **others})
 
-    def grade_text(own: Solution, code: str) -> Jobs[Result]:
+    def grade_text(own: Solution, code: str) -> Jobs[TrialResult]:
         return own.with_text(code).grade(uncached)
 
     files = passed.verdict.files
@@ -124,18 +124,18 @@ def _targets(solution: Solution, passed: Result) -> Iterator[_Target]:
     for name, program in sorted(programs.items(), key=lambda pair: -pair[1].own_size)[:1]:
         if mutants_of(program) or trivial.entry_points(program):
             yield _Target(program, partial(grade_file, name))
-    if (text := Program.of(solution.reply.text, passed.language, bool)) and text.tree.is_valid:
+    if (text := MutableProgram.of(solution.reply.text, passed.language, bool)) and text.tree.is_valid:
         yield _Target(text, grade_text)
 
 
-def _program_in(file: SourceFile, solution: Solution, language: str) -> Program | None:
+def _program_in(file: SourceFile, solution: Solution, language: str) -> MutableProgram | None:
     """The solution's part of a file: the lines that are in its text or, in a project, those that are new."""
     suite = solution.suite
     code = test_code.solution_in(file.text, suite.code.read(), language) if suite.code else file.text
     if suite.project and file.name in suite.project.files:
         given = _lines(suite.project.files[file.name].read_text())
-        return Program.of(code, language, lambda line: line not in given)
-    program = Program.of(code, language, _lines(solution.reply.text).__contains__)
+        return MutableProgram.of(code, language, lambda line: line not in given)
+    program = MutableProgram.of(code, language, _lines(solution.reply.text).__contains__)
     if program and not suite.stdin_tests:
         program.leave_out_demonstration()
     return program

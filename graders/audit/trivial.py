@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graders.audit.program import LONGEST, Program
+from graders.audit.program import LONGEST, MutableProgram
 from graders.model.suite import Suite
 from graders.model.text import one_line
 from graders.syntax.nodes import Match
@@ -33,7 +33,7 @@ def scripts_for(suite: Suite) -> Iterator[Trivial]:
         yield Trivial(f"prints `{one_line(constant, 40)}`", f"print({constant!r})\n")
 
 
-def variants_of(program: Program, suite: Suite) -> Iterator[Trivial]:
+def variants_of(program: MutableProgram, suite: Suite) -> Iterator[Trivial]:
     """The program with other bodies in the functions that tests can be meant for."""
     if not (functions := entry_points(program)):
         return
@@ -52,7 +52,7 @@ def variants_of(program: Program, suite: Suite) -> Iterator[Trivial]:
             yield Trivial(action, program.source.edited(edits).code)
 
 
-def entry_points(program: Program) -> list[Match]:
+def entry_points(program: MutableProgram) -> list[Match]:
     """The program's own outermost functions that no other of them uses."""
     outermost: list[Match] = []
     for match in program.tree.matches("function"):
@@ -67,13 +67,13 @@ def entry_points(program: Program) -> list[Match]:
     return [match for match in outermost if not users[match["name"].text]]
 
 
-def _first_parameter(program: Program, function: Match) -> str:
+def _first_parameter(program: MutableProgram, function: Match) -> str:
     inside = set(function["parameters"].walk())
     first = next((node.text for node in program.tree.captured("parameter") if node in inside), "")
     return name[0] if (name := _WORD.match(first)) else ""
 
 
-def _only_returns(program: Program, function: Match, value: str) -> bool:
+def _only_returns(program: MutableProgram, function: Match, value: str) -> bool:
     body = function["body"]
     last = next((node for node in reversed(body.children) if node.is_named), body)
     is_alone = not any(
@@ -83,7 +83,7 @@ def _only_returns(program: Program, function: Match, value: str) -> bool:
     return is_alone and last.text.removeprefix("return").strip(" ;") == value
 
 
-def _first_expected(program: Program, suite: Suite) -> list[str]:
+def _first_expected(program: MutableProgram, suite: Suite) -> list[str]:
     """The value that the first test expects, as code, if it can be told."""
     if suite.call_tests and 0 < suite.call_tests[0].output.size <= _LONGEST_CONSTANT:
         return [repr(values.decode(suite.call_tests[0].output.read()))]

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from graders.benchmarks.declaration import Declaration, key_error
+from graders.benchmarks.declaration import BenchmarkSpec, key_error
 from graders.files import nested
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
@@ -27,7 +27,7 @@ class BenchmarkFile(InputFile):
 
     def __init__(self, location: Location) -> None:
         super().__init__(location)
-        self.declaration = Declaration.parse(self._text())
+        self.declaration = BenchmarkSpec.parse(self._text())
         self.name = unicodedata.normalize("NFC", self.declaration.name.strip() or location.stem)
         self.folder = Path(location.path.parent)
         self.named_columns = [path for paths in self.declaration.columns.paths().values() for path in paths]

@@ -46,7 +46,7 @@ class Columns(_Table):
         return {role: [each.strip().lower() for each in paths if each] for role, paths in listed.items()}
 
 
-class Declaration(_Table):
+class BenchmarkSpec(_Table):
     """The keys of a benchmark file. docs/benchmark-files.md explains each."""
 
     name: str = ""
@@ -89,9 +89,9 @@ def _mistake(error: Mapping[str, Any]) -> BadFileError:
         return key_error(key, f"{error['msg'].replace('Input', 'it')}, but is {error['input']!r:.60}")
     if name in ("model", "benchmarks", "sampling") and isinstance(error["input"], dict | list):
         return key_error(key, "it belongs in a run file, which `codeeval-tui eval` takes")
-    if name in (Declaration if is_column else Columns).model_fields:
+    if name in (BenchmarkSpec if is_column else Columns).model_fields:
         return key_error(key, f"it must stand {'above' if is_column else 'below'} the line [columns]")
-    known = list((Columns if is_column else Declaration).model_fields)
+    known = list((Columns if is_column else BenchmarkSpec).model_fields)
     close = difflib.get_close_matches(name, known, n=1)
     advice = f"Did you mean `{close[0]}`?" if close else f"The keys are {', '.join(known)}"
     return key_error(key, f"there is no such key. {advice}")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from graders.benchmarks import samples
 from graders.benchmarks.benchmark import Benchmark
-from graders.benchmarks.declaration import Declaration
+from graders.benchmarks.declaration import BenchmarkSpec
 from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReplyFile
 from graders.benchmarks.samples import Samples
 from graders.files import nested
@@ -29,7 +29,7 @@ from toolchains.blob import Blob
 _LIKE_CODE = re.compile(r"```|\breturn\b|\bdef |\bprint\(|[;{]\n")
 
 
-class Published(Declaration):
+class Published(BenchmarkSpec):
     """A benchmark file that also says how the publisher's files are recognised."""
 
     known_by: list[str]

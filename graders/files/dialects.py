@@ -16,7 +16,7 @@ _KODCODE_TRIAL = {"solution_code", "test_code", "test_result"}
 
 
 @dataclass(frozen=True)
-class Dialect:
+class RowDialect:
     marks: Sequence[str]
     columns: Mapping[str, Sequence[str]]
     needs: Sequence[str] = ()
@@ -25,9 +25,9 @@ class Dialect:
 
 
 @cache
-def _by_mark() -> dict[str, Dialect]:
+def _by_mark() -> dict[str, RowDialect]:
     tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    dialects = [Dialect(**table) for table in tables.values()]
+    dialects = [RowDialect(**table) for table in tables.values()]
     return {mark: dialect for dialect in dialects for mark in dialect.marks}
 
 
@@ -48,7 +48,7 @@ def usual_rows(row: Any, kept: Sequence[str] = (), origins: dict[str, str] | Non
     yield from _trials(usual, origins) if "trials" in row and not kept else [usual]
 
 
-def _apply(dialect: Dialect, row: dict[str, Any], kept: Sequence[str], origins: dict[str, str]) -> None:
+def _apply(dialect: RowDialect, row: dict[str, Any], kept: Sequence[str], origins: dict[str, str]) -> None:
     """Moves each value to its usual column, unless the row has such a column already."""
     spent = list(dialect.spent)
     for column, paths in dialect.columns.items():

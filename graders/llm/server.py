@@ -47,7 +47,7 @@ class RefusedError(Exception):
     """No request will work until the user has acted."""
 
 
-class Server:
+class ModelServer:
     """A client for one server, which paces requests, retries them and adapts refused parameters."""
 
     def __init__(self, settings: Generation, key_variable: str = KEY_VARIABLE) -> None:

@@ -13,9 +13,9 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from graders.model.errors import UserError
 from graders.service import sandbox_fusion
 from graders.service.gate import Capacity, Gate
-from graders.service.grade import GradeRequest, GradeResponse, Verdict, grade_batch
+from graders.service.grade import GradeRequest, GradeResponse, VerdictResponse, grade_batch
 from graders.service.limits import ServiceLimits
-from graders.service.metrics import Metrics
+from graders.service.metrics import ServiceMetrics
 from graders.service.sandbox_fusion import RunCodeRequest, RunCodeResponse
 from graders.standalone.executors import Executor
 
@@ -45,7 +45,7 @@ class Service:
 
 def create(service: Service) -> Gate:
     """Makes the ASGI application."""
-    executor, recorder, limits, metrics = service.executor, service.recorder, service.limits, Metrics()
+    executor, recorder, limits, metrics = service.executor, service.recorder, service.limits, ServiceMetrics()
     queue = Capacity(limits.queue, f"The queue is full: it takes {limits.queue:,} samples.")
     metrics.queued.set_function(lambda: queue.held)
     release = version("codeeval-tui")
@@ -71,7 +71,7 @@ def create(service: Service) -> Gate:
         for row in rows:
             metrics.count_verdict(row.attempt)
         metrics.unrecorded.inc(len(rows) if failure else 0)
-        return GradeResponse(verdicts=[Verdict.of(row) for row in rows], record_error=failure)
+        return GradeResponse(verdicts=[VerdictResponse.of(row) for row in rows], record_error=failure)
 
     @app.post("/run_code", responses=_REFUSALS)
     async def run_code(request: RunCodeRequest) -> RunCodeResponse:

@@ -14,7 +14,7 @@ from pathlib import Path
 from graders.engine.settings import Settings
 from graders.files import limits
 from graders.service.limits import ServiceLimits
-from graders.service.server import Server, opened
+from graders.service.server import HttpServer, opened
 from toolchains import folders
 from toolchains.errors import ExpectedError
 
@@ -49,6 +49,6 @@ def _answer(**content: str) -> None:
     print(json.dumps(content), flush=True)
 
 
-def _stop_with_parent(server: Server) -> None:
+def _stop_with_parent(server: HttpServer) -> None:
     os.read(sys.stdin.fileno(), 1)
     server.should_exit = True

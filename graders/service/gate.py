@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graders.service import access
 from graders.service.limits import ServiceLimits
-from graders.service.metrics import Metrics
+from graders.service.metrics import ServiceMetrics
 
 _HUNG_UP = 499
 _SILENT_SECONDS = 60
@@ -43,7 +43,7 @@ class Capacity:
 class Gate:
     """Wraps the application. A request's work is cancelled when its client hangs up or the service stops."""
 
-    def __init__(self, app: ASGIApp, token: str, limits: ServiceLimits, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp, token: str, limits: ServiceLimits, metrics: ServiceMetrics) -> None:
         self._app, self._token, self._limits, self._metrics = app, token, limits, metrics
         self._bodies = Capacity(limits.held_bytes, "The requests in the queue fill its memory.")
         self._working: set[asyncio.Future[None]] = set()

@@ -20,7 +20,7 @@ Tolerance = Annotated[float, Field(gt=0, lt=1)]
 _SHOWN = 1000
 
 
-class Sample(BaseModel):
+class SampleRequest(BaseModel):
     """A reply with its tests. Further fields are read as a table's columns, such as `test_list`."""
 
     model_config = ConfigDict(extra="allow")
@@ -40,7 +40,7 @@ class Sample(BaseModel):
 class GradeRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    samples: list[Sample]
+    samples: list[SampleRequest]
     timeout: float | None = Field(None, gt=0, le=LONGEST_SECONDS, description="CPU seconds for each test.")
     compare: Literal["lines", "tokens", "numbers"] | Tolerance | None = Field(
         None, description="How outputs are compared. A number is a tolerance."
@@ -73,7 +73,7 @@ class Test(BaseModel):
         return cls(status=result.result, **{name: storable(text[:_SHOWN]) for name, text in texts.items()})
 
 
-class Verdict(BaseModel):
+class VerdictResponse(BaseModel):
     status: Status
     blame: str
     kind: str
@@ -92,7 +92,7 @@ class Verdict(BaseModel):
     unused_columns: list[str] = Field(description="Those that look like tests.")
 
     @classmethod
-    def of(cls, row: GradedRow) -> "Verdict":
+    def of(cls, row: GradedRow) -> "VerdictResponse":
         own = {
             "message": storable(row.attempt.message),
             "unused_columns": list(map(storable, row.unused)),
@@ -102,7 +102,7 @@ class Verdict(BaseModel):
 
 
 class GradeResponse(BaseModel):
-    verdicts: list[Verdict] = Field(description="One for each sample, in their order.")
+    verdicts: list[VerdictResponse] = Field(description="One for each sample, in their order.")
     record_error: str = Field("", description="Why the verdicts were not stored, if they were to be.")
 
 

@@ -8,7 +8,7 @@ from toolchains import languages
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
 
 
-class Metrics:
+class ServiceMetrics:
     """No label takes its value from a request, so their number is bounded."""
 
     def __init__(self) -> None:

@@ -53,7 +53,7 @@ def url_of(listener: socket.socket) -> str:
 @contextmanager
 def opened(
     settings: Settings, database: Path | None, token: str, limits: ServiceLimits
-) -> Iterator["Server"]:
+) -> Iterator["HttpServer"]:
     """Yields a server that is ready to run. With a database, it records."""
     with ExitStack() as stack:
         recorder = None
@@ -62,12 +62,12 @@ def opened(
 
             recorder = stack.enter_context(closing(Recorder(database)))
         executor = stack.enter_context(closing(executor_for(settings, recorder.files if recorder else ())))
-        server = Server(Service(executor, recorder, token, limits, settings.timeout))
+        server = HttpServer(Service(executor, recorder, token, limits, settings.timeout))
         _tune_process()
         yield server
 
 
-class Server(uvicorn.Server):
+class HttpServer(uvicorn.Server):
     """Uvicorn, without the log of requests, which would show the tokens in their URLs."""
 
     def __init__(self, service: Service) -> None:

@@ -6,16 +6,16 @@ from graders.benchmarks.multicodeif import MultiCodeIF
 from graders.benchmarks.reading import ImportOptions
 from graders.files.walking import walk
 from graders.model.errors import UserError
-from graders.workspace.importing.importer import Progress, import_locations
-from graders.workspace.importing.report import Report
+from graders.workspace.importing.importer import ImportProgress, import_locations
+from graders.workspace.importing.report import ImportReport
 from store.database import Database
 from store.filters import Filter, where
 from store.sources import SourceKind
 
 
 def import_folders(
-    database: Database, output_dir: Path, prompt_dir: Path, model: str | None, progress: Progress
-) -> tuple[Report, Filter]:
+    database: Database, output_dir: Path, prompt_dir: Path, model: str | None, progress: ImportProgress
+) -> tuple[ImportReport, Filter]:
     """Imports the prompts and the replies, and returns the report and a filter.
 
     The filter selects only the replies under `output_dir`, whatever else the database holds.

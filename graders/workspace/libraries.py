@@ -20,11 +20,11 @@ from store.filters import Filter, where
 from store.run import Run
 from toolchains import languages
 from toolchains.libraries import catalogue, storage
-from toolchains.libraries.library import Ecosystem, Library, Source
+from toolchains.libraries.library import Ecosystem, Library, LibrarySource
 from toolchains.libraries.library_set import LibrarySet
 from toolchains.setup.libraries import plan, requesting
-from toolchains.setup.libraries.installation import Installation, Result
-from toolchains.setup.libraries.plan import Plan
+from toolchains.setup.libraries.installation import Installation, InstallResult
+from toolchains.setup.libraries.plan import LibraryPlan
 
 LACKING = where("kind", Kind.MISSING_LIBRARY)
 _NAMED = 8
@@ -35,7 +35,7 @@ _FATES: dict[str, str] = {
 
 
 @dataclass(frozen=True)
-class Need:
+class MissingLibrary:
     """A library that samples lacked when they were last graded."""
 
     language: str
@@ -107,7 +107,7 @@ class Installed:
         return next(filter(None, found), "")
 
 
-def needs(session: Session, selection: Filter, installed: Installed) -> list[Need]:
+def needs(session: Session, selection: Filter, installed: Installed) -> list[MissingLibrary]:
     """The libraries that the selected samples lack, the most needed first.
 
     One that a benchmark's own set has is listed for that benchmark apart.
@@ -129,7 +129,7 @@ def needs(session: Session, selection: Filter, installed: Installed) -> list[Nee
             needers[key].add((benchmark, dataset))
     repeats = Counter(key[:2] for key in counts)
     found = (
-        Need(
+        MissingLibrary(
             language=key[0],
             library=key[1],
             samples=own.total(),
@@ -159,7 +159,7 @@ def library_sets(session: Session | None) -> dict[str, Mapping[str, str]]:
     return {own.owner: own.versions for own in found if own.versions}
 
 
-def from_catalogue(chosen: Iterable[Need]) -> dict[Ecosystem, list[Library]]:
+def from_catalogue(chosen: Iterable[MissingLibrary]) -> dict[Ecosystem, list[Library]]:
     """The catalogue's entries for those needs that it knows, and that are not installed."""
     wanted: dict[Ecosystem, list[Library]] = {}
     for need in chosen:
@@ -182,7 +182,7 @@ def _to_install(wanted: Mapping[str, str]) -> list[Library]:
     return list({library.name: library for library in named}.values())
 
 
-def refreshed(chosen: Iterable[Need]) -> list[Need]:
+def refreshed(chosen: Iterable[MissingLibrary]) -> list[MissingLibrary]:
     """The same needs, with the versions that are installed now."""
     installed = Installed()
     return [
@@ -190,23 +190,28 @@ def refreshed(chosen: Iterable[Need]) -> list[Need]:
     ]
 
 
-def usual_source(chosen: Iterable[Need]) -> Source:
+def usual_source(chosen: Iterable[MissingLibrary]) -> LibrarySource:
     """Debian if all the sets of these needs' ecosystems are from there, and otherwise the registry."""
     ecosystems = {need.ecosystem for need in chosen if need.ecosystem}
     sources = {source for ecosystem in ecosystems for source in storage.sources(ecosystem)}
-    return Source.DEBIAN if sources == {Source.DEBIAN} else Source.REGISTRY
+    return LibrarySource.DEBIAN if sources == {LibrarySource.DEBIAN} else LibrarySource.REGISTRY
 
 
 def plan_for(
-    installation: Installation, chosen: Sequence[Need], source: Source, top: int | None = None
-) -> Plan:
+    installation: Installation,
+    chosen: Sequence[MissingLibrary],
+    source: LibrarySource,
+    top: int | None = None,
+) -> LibraryPlan:
     """The plan for those needs that the catalogue knows. `top` limits it to so many of them.
 
     A benchmark gets all that the catalogue has of its set, since the versions in it belong together.
     Debian has no choice of versions, so its packages go into the shared set.
     """
     wanted = [need for need in chosen if need.known and not need.version][:top]
-    owners = {need.owner: need.owners_set for need in wanted if need.owner and source is Source.REGISTRY}
+    owners = {
+        need.owner: need.owners_set for need in wanted if need.owner and source is LibrarySource.REGISTRY
+    }
     planned = installation.plan(from_catalogue(need for need in wanted if need.owner not in owners), source)
     for owner in sorted(owners):
         known = [
@@ -223,7 +228,9 @@ def plan_for(
     return planned
 
 
-def affected(selection: Filter, results: Iterable[Result], chosen: Iterable[Need] = ()) -> Filter | None:
+def affected(
+    selection: Filter, results: Iterable[InstallResult], chosen: Iterable[MissingLibrary] = ()
+) -> Filter | None:
     """The samples that lacked a library which has now been installed, or None if there is no such library."""
     added = {library.name for result in results if result.succeeded for library in result.change.added}
     added.update(name for need in refreshed(chosen) if need.version for name in need.recorded)

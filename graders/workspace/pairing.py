@@ -10,7 +10,7 @@ from graders.model.reply import Reply
 from store import problems, replies, sources
 from store.database import Session
 from store.replies import Pairing
-from store.sources import Source, SourceKind
+from store.sources import ImportedFile, SourceKind
 
 Place = tuple[str, str]
 """A group and a language."""
@@ -89,7 +89,7 @@ def pair_again(session: Session, benchmark: Benchmark, arrived: set[Place], chan
 
 
 def _pair_source(
-    session: Session, source: Source, own: GroupPairer, group: str | None, changed: set[int]
+    session: Session, source: ImportedFile, own: GroupPairer, group: str | None, changed: set[int]
 ) -> None:
     def regrouped(reply: Reply) -> Reply:
         """A reply that this program has generated is known to be in the right group."""

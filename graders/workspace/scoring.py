@@ -12,7 +12,7 @@ from graders.scorers.scorer import Scorer, Submission
 from store import problems, scorers, tallies
 from store.database import Database, Session
 from store.filters import OLDER, Filter, where
-from store.scorers import Dataset
+from store.scorers import ScorerScope
 
 _OF_THE_SAMPLE = (*tallies.ENTRANT, "group", "dataset", "lang", "level", "id", "import", "sample")
 """The filter keys that select the same samples through every scorer."""
@@ -88,7 +88,7 @@ def summaries(database: Database, selection: Filter) -> Iterator[str]:
             yield f"By {view.scorer}: {', '.join(parts)}. `scores --scorer {view.scorer}` shows them."
 
 
-def _applying(session: Session) -> Iterator[tuple[Dataset, int, Scorer]]:
+def _applying(session: Session) -> Iterator[tuple[ScorerScope, int, Scorer]]:
     """Yields each dataset with its number of samples, once for each of its scorers."""
     for dataset, samples in scorers.datasets(session).items():
         problem = problems.first(session, dataset.benchmark, dataset.name) if dataset.paired else None

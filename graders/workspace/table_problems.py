@@ -22,7 +22,7 @@ from store import encoding, problems, replies, sources
 from store import table_problems as stored
 from store.database import Session
 from store.replies import Pairing
-from store.sources import Changes, Source, SourceKind
+from store.sources import Changes, ImportedFile, SourceKind
 from store.table_problems import Known
 from store.texts import TextWriter
 
@@ -34,7 +34,7 @@ _LOOKED_AT = 200
 class TablePairer:
     """Finds the problem of each of a file's rows, and stores those that are new."""
 
-    def __init__(self, session: Session, source: Source, joining: Joining | None = None) -> None:
+    def __init__(self, session: Session, source: ImportedFile, joining: Joining | None = None) -> None:
         self._session, self._source, self._joining = session, source, joining
         self._size = cache(partial(stored.size, session))
         self._dataset_name = cache(partial(stored.dataset_name, session, source))
@@ -71,7 +71,7 @@ class TablePairer:
         )
 
 
-def _content(reply: Reply, source: Source | None = None) -> tuple[str | None, str]:
+def _content(reply: Reply, source: ImportedFile | None = None) -> tuple[str | None, str]:
     """Returns the digest of a row's tests, and that of its problem.
 
     A row's number means something only within its file. An id with neither prompt nor tests does within its
@@ -117,7 +117,7 @@ def _find(
 
 def save(
     session: Session,
-    source: Source,
+    source: ImportedFile,
     records: Iterable[Reply],
     joining: Joining,
     repeats: dict[int, int],
@@ -129,7 +129,7 @@ def save(
     return changes
 
 
-def _settle(session: Session, source: Source, before: Collection[int]) -> None:
+def _settle(session: Session, source: ImportedFile, before: Collection[int]) -> None:
     problems.remove(session, stored.unanswered(session, before))
     stored.take_over_parts(session, source)
 
@@ -185,7 +185,9 @@ def with_own_tests(session: Session, problem: Problem, reply: Reply) -> Reply:
     return replace(reply, suite=reply.suite or problem.suite, has_id=reply.key == problem.key)
 
 
-def dataset_arrived(session: Session, dataset: Source, changed: set[int], new: Collection[str]) -> list[str]:
+def dataset_arrived(
+    session: Session, dataset: ImportedFile, changed: set[int], new: Collection[str]
+) -> list[str]:
     """Pairs the replies that a new or changed dataset concerns. Returns what the user should know."""
     replies.outdate(session, changed, TABLES.needs_problem)
     astray = stored.sources_astray(session, dataset)
@@ -194,7 +196,7 @@ def dataset_arrived(session: Session, dataset: Source, changed: set[int], new: C
     return pair_again(session, stored.sources_concerned(session, dataset), new=new, astray=astray)
 
 
-def delete(session: Session, source: Source) -> None:
+def delete(session: Session, source: ImportedFile) -> None:
     """Deletes a table with its problems. Other tables' rows bring those anew that they hold themselves."""
     others, answered = stored.sources_using(session, source), replies.problem_ids(session, source)
     problems.save(session, source, [])
@@ -233,7 +235,12 @@ def _notes(path: str, joining: Joining, before: Collection[str], new: Collection
 
 
 def _pair_source(
-    session: Session, source: Source, datasets: Sequence[Problem], new: Collection[str], *, is_astray: bool
+    session: Session,
+    source: ImportedFile,
+    datasets: Sequence[Problem],
+    new: Collection[str],
+    *,
+    is_astray: bool,
 ) -> Joining:
     def as_read(reply: Reply) -> Reply:
         if is_astray or (reply.needs_tests and reply.group in new):

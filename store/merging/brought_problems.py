@@ -8,10 +8,10 @@ from store import table_problems
 from store.database import Session
 from store.merging.copying import last_id
 from store.merging.datasets import copy_new
-from store.merging.samples import Destination
+from store.merging.samples import MergeTarget
 
 
-def add(session: Session, needed: Collection[int], destinations: Mapping[int, Destination]) -> None:
+def add(session: Session, needed: Collection[int], destinations: Mapping[int, MergeTarget]) -> None:
     """Copies those of the needed problems that are like none of ours, each in the dataset that it has.
 
     The others are found when the samples are paired. `destinations` is by their ids of their files.

@@ -10,7 +10,7 @@ from sqlmodel import SQLModel
 
 from store import bulk, sources, sweeping
 from store.database import Database, Session
-from store.sources import Source
+from store.sources import ImportedFile
 from store.tables import SourceRow
 from store.texts import REFERENCE
 
@@ -30,7 +30,7 @@ def merging(database: Database, other: Database, *, keep: bool) -> Iterator[Sess
             session.rollback()
 
 
-class Sources:
+class SourceRecords:
     """Our records of their files.
 
     They lie under `origin`, as an archive's files do under its path. Importing a file of this machine that
@@ -39,9 +39,9 @@ class Sources:
 
     def __init__(self, session: Session, origin: str) -> None:
         self._session, self._origin = session, origin
-        self._copies: dict[int, Source] = {}
+        self._copies: dict[int, ImportedFile] = {}
 
-    def add(self, theirs: Source, *, model: str = "", variant: str = "") -> Source:
+    def add(self, theirs: ImportedFile, *, model: str = "", variant: str = "") -> ImportedFile:
         """Records one of their files as a new one."""
         identity: dict[str, Any] = {
             "benchmark": theirs.benchmark,
@@ -67,14 +67,14 @@ class Sources:
         self._session.flush()
         return sources.matching(self._session, id=row.id)[0]
 
-    def copy_of(self, theirs: Source) -> Source:
+    def copy_of(self, theirs: ImportedFile) -> ImportedFile:
         """Returns the record that holds what we take from a file of problems or supplements."""
         if theirs.id not in self._copies:
             same = (own for own in self._earlier(theirs) if own.digest == theirs.digest)
             self._copies[theirs.id] = next(same, None) or self.add(theirs)
         return self._copies[theirs.id]
 
-    def outdated_copy(self, theirs: Source) -> Source | None:
+    def outdated_copy(self, theirs: ImportedFile) -> ImportedFile | None:
         """Returns what a merge has brought of a file that has changed since, and marks it as current."""
         earlier = [own for own in self._earlier(theirs) if own.first_path == theirs.first_path]
         if not earlier or any(own.digest == theirs.digest for own in earlier):
@@ -85,19 +85,19 @@ class Sources:
         self.bring_up_to_date(own, theirs)
         return own
 
-    def bring_up_to_date(self, ours: Source, theirs: Source) -> None:
+    def bring_up_to_date(self, ours: ImportedFile, theirs: ImportedFile) -> None:
         """Records that our samples or problems of a file are now those of their state of it."""
         # The digest of a file of this machine goes on saying what that file held.
         digest = theirs.digest if ours.original_path else ours.digest
         row = {"id": ours.id, "digest": digest, "imported_at": _just_before(theirs)}
         bulk.update(self._session, SourceRow, [row])
 
-    def _earlier(self, theirs: Source) -> list[Source]:
+    def _earlier(self, theirs: ImportedFile) -> list[ImportedFile]:
         found = sources.matching(self._session, uid=theirs.uid, benchmark=theirs.benchmark, kind=theirs.kind)
         return [own for own in found if own.original_path]
 
 
-def _just_before(theirs: Source) -> float:
+def _just_before(theirs: ImportedFile) -> float:
     """Dates a copy, so that it never prevails over the database that it came from."""
     return math.nextafter(theirs.imported_at, 0)
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from graders.model.problem import RIVAL_MARK
 from store import findings, problems, sources, table_problems
 from store.database import Session
-from store.merging.copying import Sources, copy_rows, last_id
-from store.sources import Source, SourceKind
+from store.merging.copying import SourceRecords, copy_rows, last_id
+from store.sources import ImportedFile, SourceKind
 
 
 class _Problem(NamedTuple):
     id: int
-    source: Source
+    source: ImportedFile
     dataset: str
     group: str
     language: str
@@ -36,7 +36,7 @@ class _Problem(NamedTuple):
 
 
 @dataclass
-class Dataset:
+class MergedDataset:
     """One of their datasets, and what has become of it."""
 
     benchmark: str
@@ -60,7 +60,7 @@ class Datasets:
     """
 
     def __init__(
-        self, session: Session, files: Sources, tables: str, has_rivals: Callable[[str], bool]
+        self, session: Session, files: SourceRecords, tables: str, has_rivals: Callable[[str], bool]
     ) -> None:
         self._session, self._files, self._tables, self._has_rivals = session, files, tables, has_rivals
         self._held: defaultdict[tuple[str, ...], list[_Problem]] = defaultdict(list)
@@ -68,7 +68,7 @@ class Datasets:
         self._table_names: dict[tuple[int, str], str] = {}
         self._ids = count(last_id(session, "problem") + 1)
 
-    def merge(self, other: Session) -> list[Dataset]:
+    def merge(self, other: Session) -> list[MergedDataset]:
         self._session.driver.execute(
             """CREATE TEMP TABLE problem_map (
                 theirs INTEGER PRIMARY KEY, ours INTEGER, differs BOOLEAN, dataset VARCHAR, "group" VARCHAR,
@@ -90,7 +90,7 @@ class Datasets:
             dataset.changed |= {each.id for each in outdated.values() if each.benchmark == dataset.benchmark}
         return merged
 
-    def _outdated(self, theirs: Sequence[_Problem], ours: Sequence[_Problem]) -> dict[int, Source]:
+    def _outdated(self, theirs: Sequence[_Problem], ours: Sequence[_Problem]) -> dict[int, ImportedFile]:
         """Finds the problems that an earlier merge has brought, and that their file has changed or lost."""
         newer = {
             own.id: source
@@ -105,7 +105,7 @@ class Datasets:
             and (newer[each.source.id].id, each.language, each.key, each.content) not in current
         }
 
-    def _merge(self, benchmark: str, part: Sequence[_Problem], ours: Sequence[_Problem]) -> Dataset:
+    def _merge(self, benchmark: str, part: Sequence[_Problem], ours: Sequence[_Problem]) -> MergedDataset:
         pairs = [(problem, own) for problem in part for own in self._held[self._place(problem)]]
         differing = Counter(own.dataset for problem, own in pairs if problem.differs_from(own))
         shared = Counter(own.dataset for problem, own in pairs if own.dataset not in differing)
@@ -131,16 +131,16 @@ class Datasets:
 
     def _built_in(
         self, benchmark: str, part: Sequence[_Problem], shared: Counter[str], differing: Collection[str]
-    ) -> Dataset:
+    ) -> MergedDataset:
         first = part[0]
         if not self._has_rivals(benchmark):
-            return Dataset(benchmark, first.dataset, len(part))
+            return MergedDataset(benchmark, first.dataset, len(part))
         for name in (*(name for name, _ in shared.most_common()), first.dataset):
             if name not in differing:
-                return Dataset(benchmark, name, len(part))
+                return MergedDataset(benchmark, name, len(part))
         base, _, label = first.dataset.partition(RIVAL_MARK)
         label = label or PurePosixPath(first.source.first_path).name.partition(".")[0]
-        return Dataset(
+        return MergedDataset(
             benchmark, _free(f"{base}{RIVAL_MARK}{label}", self._names[benchmark]), len(part), is_apart=True
         )
 
@@ -150,7 +150,7 @@ class Datasets:
         ours: Sequence[_Problem],
         shared: Sequence[_Problem],
         differing: Collection[str],
-    ) -> Dataset:
+    ) -> MergedDataset:
         """Names a table's dataset, of whose problems we have those in `shared`.
 
         It is one of ours if it is the same file or a copy, or has that one's name and some of its problems.
@@ -158,15 +158,15 @@ class Datasets:
         first = part[0]
         twins = (own for own in ours if own.source.uid == first.source.uid and own.dataset not in differing)
         if twin := next(twins, None):
-            return Dataset(self._tables, twin.group, len(part))
+            return MergedDataset(self._tables, twin.group, len(part))
         sizes, counts = Counter(own.dataset for own in ours), Counter(own.dataset for own in shared)
         for own in shared:
             if own.group == first.group or counts[own.dataset] == sizes[own.dataset] == len(part):
-                return Dataset(self._tables, own.group, len(part))
+                return MergedDataset(self._tables, own.group, len(part))
         name = _free(first.group, self._names[self._tables])
-        return Dataset(self._tables, name, len(part), is_apart=name != first.group)
+        return MergedDataset(self._tables, name, len(part), is_apart=name != first.group)
 
-    def _new(self, problem: _Problem, dataset: Dataset) -> _Problem:
+    def _new(self, problem: _Problem, dataset: MergedDataset) -> _Problem:
         source = self._files.copy_of(problem.source)
         own = problem._replace(id=next(self._ids), source=source, dataset=dataset.name)
         if dataset.benchmark == self._tables:
@@ -176,7 +176,7 @@ class Datasets:
         self._hold(own)
         return own
 
-    def _table_name(self, source: Source, group: str) -> str:
+    def _table_name(self, source: ImportedFile, group: str) -> str:
         if (source.id, group) not in self._table_names:
             self._table_names[source.id, group] = table_problems.dataset_name(self._session, source, group)
         return self._table_names[source.id, group]
@@ -228,7 +228,7 @@ def groups(session: Session) -> dict[int, tuple[str, str, str]]:
     return {number: (there, here, dataset) for number, there, here, dataset in rows}
 
 
-def names_of(session: Session, files: Iterable[Source]) -> list[str]:
+def names_of(session: Session, files: Iterable[ImportedFile]) -> list[str]:
     """Lists the datasets that these files of ours hold."""
     sql = "SELECT DISTINCT dataset FROM main.problem WHERE source_id = ?"
     return [name for source in files for (name,) in session.driver.execute(sql, [source.id])]
@@ -262,7 +262,7 @@ def take_checks(session: Session) -> None:
     )
 
 
-def drop_unused_old_versions(session: Session, added: Iterable[Source]) -> set[int]:
+def drop_unused_old_versions(session: Session, added: Iterable[ImportedFile]) -> set[int]:
     """Takes out again the files that we have in a newer state, if no sample needs them. Returns their ids."""
     dropped = set[int]()
     for source in added:

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from store import sources
 from store.database import Session
-from store.sources import RECORDED, Source, SourceKind
+from store.sources import RECORDED, ImportedFile, SourceKind
 
 _SUFFIXES = re.compile(r"(?i)\.\w+(?:\.(?:gz|bz2|xz|zstd?))?$")
 
 
-class Row(NamedTuple):
+class FileSample(NamedTuple):
     """A sample, live or superseded."""
 
     id: int
@@ -52,7 +52,7 @@ class File:
     """A source of replies. Its samples are read when they are first needed."""
 
     session: Session
-    source: Source
+    source: ImportedFile
     stem: str
     """Its name without suffixes and timestamp."""
     timestamp: str
@@ -77,7 +77,7 @@ class File:
         return bool(self.source.origins)
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[FileSample]:
         """Its samples: the live ones in the file's order, and then the superseded."""
         birth = (
             "(SELECT created_at || host FROM main.attempt WHERE sample_id = sample.id ORDER BY id LIMIT 1)"
@@ -94,10 +94,10 @@ class File:
             [self.source.id],
         )
         # Most texts repeat, and a copy for each row would double the memory.
-        return [Row._make(sys.intern(v) if type(v) is str else v for v in row) for row in found]
+        return [FileSample._make(sys.intern(v) if type(v) is str else v for v in row) for row in found]
 
     @cached_property
-    def live(self) -> list[Row]:
+    def live(self) -> list[FileSample]:
         return [row for row in self.rows if not row.superseded]
 
     @cached_property

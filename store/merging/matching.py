@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from graders.model.problem import RIVAL_MARK
-from store.merging.files import File, Row
+from store.merging.files import File, FileSample
 
-_Key = Callable[[Row], Hashable]
+_Key = Callable[[FileSample], Hashable]
 _OF_A_RECORDING: Sequence[_Key] = (lambda row: (row.digest, row.birth),)
 _OF_A_FILE: Sequence[_Key] = (
     lambda row: (row.content, row.group, row.language),
@@ -28,11 +28,11 @@ class Match:
 
     file: File
     twin: File | None = None
-    known: dict[int, tuple[File, Row]] = field(default_factory=dict)
+    known: dict[int, tuple[File, FileSample]] = field(default_factory=dict)
     """Our file and sample for each of its samples that we have, by their id."""
 
     @property
-    def lacking(self) -> list[Row]:
+    def lacking(self) -> list[FileSample]:
         return [row for row in self.file.rows if row.id not in self.known]
 
 
@@ -72,7 +72,7 @@ class _Index:
     def namesakes(self, file: File) -> list[File]:
         return _in_order(own for key in _stems(file) for own in self._by_stem.get(key, ()))
 
-    def holders(self, file: File, rows: Sequence[Row]) -> list[File]:
+    def holders(self, file: File, rows: Sequence[FileSample]) -> list[File]:
         """Lists the files of its model, or of its origins, that have any of these replies or their ids."""
         found, wanted = set[File](), {key for row in rows for key in (row.digest, row.place)}
         for label in _labels(file) if rows else ():
@@ -194,7 +194,7 @@ def _likeness(theirs: File, ours: File) -> tuple[bool, ...]:
 
 def _match_rows(match: Match, ours: File, used: set[int]) -> None:
     for key in _OF_A_RECORDING if match.file.is_recording and ours.is_recording else _OF_A_FILE:
-        waiting: defaultdict[Hashable, list[Row]] = defaultdict(list)
+        waiting: defaultdict[Hashable, list[FileSample]] = defaultdict(list)
         lacking = match.lacking
         for row in reversed(ours.rows) if lacking else ():
             if row.id not in used:
@@ -211,7 +211,7 @@ def _match_judged(match: Match, ours: File, used: set[int]) -> None:
     A harness may have put the prompt before each reply.
     """
     their_texts, our_texts = match.file.texts(), ours.texts()
-    waiting: defaultdict[Hashable, list[Row]] = defaultdict(list)
+    waiting: defaultdict[Hashable, list[FileSample]] = defaultdict(list)
     for own in ours.live:
         if own.id not in used:
             waiting[own.place].append(own)

@@ -16,9 +16,9 @@ from store.attempts import NO_TEST_RESULTS, OVERRIDABLE
 from store.database import Session
 from store.filter_keys import among
 from store.merging.copying import copy_rows, last_id
-from store.merging.files import Row
+from store.merging.files import FileSample
 from store.merging.liveness import Decision
-from store.sources import Changes, Source
+from store.sources import Changes, ImportedFile
 from store.tables import SampleRow
 
 _NO_VERDICT = {
@@ -31,16 +31,16 @@ _NO_VERDICT = {
 }
 
 
-class Destination(NamedTuple):
+class MergeTarget(NamedTuple):
     """Where the samples of one of their files go."""
 
-    source: Source
+    source: ImportedFile
     groups: Mapping[str, str]
     """Our name for each of its groups that has another here."""
 
 
 @dataclass
-class Outcome:
+class StoredChanges:
     """What storing the samples has changed."""
 
     changed_sources: set[int] = field(default_factory=set)
@@ -57,7 +57,7 @@ class _Numbers:
         self._taken: dict[tuple[str, ...], set[tuple[object, ...]]] = {}
         self._lowest: defaultdict[tuple[str, ...], count[int]] = defaultdict(count)
 
-    def take(self, source: Source, group: str, language: str, key: str, wanted: int) -> int:
+    def take(self, source: ImportedFile, group: str, language: str, key: str, wanted: int) -> int:
         owner = (source.benchmark, source.model, source.variant)
         if owner not in self._taken:
             self._taken[owner] = replies.identities(self._session, **source.owner)
@@ -68,7 +68,9 @@ class _Numbers:
         return n
 
 
-def store(session: Session, decisions: list[Decision], destinations: Mapping[int, Destination]) -> Outcome:
+def store(
+    session: Session, decisions: list[Decision], destinations: Mapping[int, MergeTarget]
+) -> StoredChanges:
     """Adds the samples that we lack, as pending, and fills `sample_map` with all that both sides now have.
 
     `destinations` has an entry for each of their files that adds or takes over a sample, by its id.
@@ -92,9 +94,9 @@ def store(session: Session, decisions: list[Decision], destinations: Mapping[int
     return outcome
 
 
-def _take_out(session: Session, decisions: list[Decision]) -> tuple[Outcome, set[int]]:
+def _take_out(session: Session, decisions: list[Decision]) -> tuple[StoredChanges, set[int]]:
     """Supersedes what is no longer live. Returns also our ids of the samples that must be put in a place."""
-    outcome, moving = Outcome(), set[int]()
+    outcome, moving = StoredChanges(), set[int]()
     for decision in decisions:
         outcome.superseded |= decision.dropped
         for row in decision.match.file.rows:
@@ -114,12 +116,12 @@ def _take_out(session: Session, decisions: list[Decision]) -> tuple[Outcome, set
     return outcome, moving - outcome.superseded
 
 
-def _place(row: Row) -> tuple[str, int]:
+def _place(row: FileSample) -> tuple[str, int]:
     return row.key, row.position
 
 
 def _put_back(
-    session: Session, decision: Decision, destination: Destination | None, moving: set[int], numbers: _Numbers
+    session: Session, decision: Decision, destination: MergeTarget | None, moving: set[int], numbers: _Numbers
 ) -> None:
     """Maps the samples that we have, and gives those that move or come back their places."""
     pairs, places, owners = [], [], []
@@ -142,7 +144,7 @@ def _put_back(
 
 
 def _list_new(
-    session: Session, decision: Decision, destination: Destination, numbers: _Numbers, ids: "count[int]"
+    session: Session, decision: Decision, destination: MergeTarget, numbers: _Numbers, ids: "count[int]"
 ) -> None:
     source, new = destination.source, []
     for row in sorted(decision.match.lacking):  # by id, which keeps the order of equal replies
@@ -191,7 +193,7 @@ def unpaired_benchmarks(session: Session) -> set[str]:
     return {name for (name,) in rows}
 
 
-def counted(session: Session, outcome: Outcome) -> dict[Entrant, Changes]:
+def counted(session: Session, outcome: StoredChanges) -> dict[Entrant, Changes]:
     """Counts by entrant what has become of the live samples."""
     session.driver.execute("CREATE TEMP TABLE turned (id INTEGER PRIMARY KEY)")
     session.driver.executemany(
@@ -212,7 +214,7 @@ def counted(session: Session, outcome: Outcome) -> dict[Entrant, Changes]:
     return {Entrant(*row[:3]): Changes(*map(int, row[3:])) for row in rows}
 
 
-def abandoned_problems(session: Session, outcome: Outcome) -> set[int]:
+def abandoned_problems(session: Session, outcome: StoredChanges) -> set[int]:
     """Finds the problems that only tables' rows have brought, and whose last sample has been superseded."""
     rows = select(SampleRow.problem_id).where(among(col(SampleRow.id), outcome.superseded)).distinct()
     return table_problems.unanswered(session, filter(None, session.exec(rows).all()))

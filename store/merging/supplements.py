@@ -2,13 +2,13 @@
 
 from store import replies, sources, supplements
 from store.database import Session
-from store.merging.copying import Sources, alike, copy_rows, last_id
+from store.merging.copying import SourceRecords, alike, copy_rows, last_id
 from store.sources import SourceKind
 
 _PLACE = 'benchmark, "group", "key"'
 
 
-def merge(session: Session, other: Session, files: Sources) -> tuple[int, int]:
+def merge(session: Session, other: Session, files: SourceRecords) -> tuple[int, int]:
     """Adds their supplements to the problems that have none here, whose samples become pending.
 
     Fills `other_supplements` with the problems whose supplements are not the same on both sides.

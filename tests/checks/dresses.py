@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from graders.benchmarks import grading, registry
-from graders.benchmarks.humanevalpack import Task
+from graders.benchmarks.humanevalpack import RepairDetails
 from graders.languages.profiles import parse
 from graders.model.problem import Problem
 from graders.model.reply import Reply
@@ -25,7 +25,8 @@ from toolchains.job import Job, Outcome
 
 def wardrobes(problem: Problem) -> Iterator[dresses.Wardrobe]:
     right, buggy = (
-        problem.prompt + body for body in (problem.reference, Task.of(problem.details).buggy_solution)
+        problem.prompt + body
+        for body in (problem.reference, RepairDetails.of(problem.details).buggy_solution)
     )
     name = function_of(problem.prompt, problem.language)
     for solution, other in ((right, buggy), (buggy, right)):

@@ -12,7 +12,7 @@ import click
 
 from graders.benchmarks.codeapex import choices, splicing
 from graders.benchmarks.cruxeval_x import answers, dialects
-from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import Dialect, Direction
 from graders.benchmarks.cruxeval_x.translation import extraction, frames
 from graders.judges import compilation, execution, suites
 from graders.judges.libraries import manifests
@@ -139,7 +139,7 @@ def _version(language: Language, text: str) -> None:
 
 
 def _answer(dialect: Dialect, reply: str) -> None:
-    for task in Task:
+    for task in Direction:
         answers.extract(reply, f"assert {dialect.call} == (1);", task, dialect)
         answers.dodge(reply, task, dialect)
     dialect.convention.check_failed(1, reply)

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from graders.benchmarks.cruxeval_x import dialects, programs
-from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import Dialect, Direction
 from graders.benchmarks.cruxeval_x.translation.frames import Frame
 from graders.benchmarks.cruxeval_x.translation.grading import DIFFERS, grade_reply
 from graders.engine.cache import Cache
@@ -38,7 +38,7 @@ def _mistakes(runner: Runner, each: Framing) -> Iterator[str]:
     frame, dialect = each.frame, each.dialect
     assert frame
     tails = (frame.tail(dialect, [check]) for check in (frame.check, *(check for check, _ in frame.varied)))
-    right, *others = (tail[programs.slots(tail, dialect)[Task.OUTPUT]] for tail in tails)
+    right, *others = (tail[programs.slots(tail, dialect)[Direction.OUTPUT]] for tail in tails)
     example = each.original.typed.example if each.original.typed else None
     wrong = [
         value

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 from graders.benchmarks.codeapex.choices import CATEGORIES
 from graders.benchmarks.cruxeval_x import answers, dialects
-from graders.benchmarks.cruxeval_x.dialect import Task
+from graders.benchmarks.cruxeval_x.dialect import Direction
 from graders.files.atomic import path_segment
 from graders.model.text import one_line, printable, storable
 from graders.replies.parsed import parse_reply
@@ -77,7 +77,7 @@ def test_a_fenced_program_is_found_whatever_surrounds_it(before, code, after, fe
 
 
 @QUICK
-@given(TEXT, st.sampled_from(dialects.ALL), st.sampled_from(Task))
+@given(TEXT, st.sampled_from(dialects.ALL), st.sampled_from(Direction))
 def test_extraction_invents_nothing(reply, dialect, task):
     answer = answers.extract(reply, question(dialect.language, task), task, dialect)
     for found in (answer, *(block.code for block in parse_reply(reply).blocks)):
@@ -148,7 +148,7 @@ def test_replies_and_names_survive_the_general_exports(model, replies):
 @settings(ON_DISK, max_examples=4)
 @given(
     st.sampled_from(dialects.ALL),
-    st.sampled_from(Task),
+    st.sampled_from(Direction),
     st.dictionaries(st.integers(0, 799), NAME, min_size=1),
 )
 def test_cruxeval_x_answers_survive_both_exports(dialect, task, given_answers):

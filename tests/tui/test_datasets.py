@@ -83,9 +83,9 @@ def test_a_download_from_the_hub_counts_each_byte_once_and_stops_when_told(datab
     def progress(done, total, note):
         notes.append(note)
         if len(notes) == 3:
-            raise getting.StoppedError
+            raise getting.DownloadStoppedError
 
-    with pytest.raises(getting.StoppedError):
+    with pytest.raises(getting.DownloadStoppedError):
         getting.get(database, catalogue.named("hub"), progress)
     assert notes == ["set.parquet", "10.5 of 25.0 MB", "21.0 of 25.0 MB"]
     assert not catalogue.named("hub").is_downloaded

@@ -13,7 +13,7 @@ from tui import names
 from tui.app import CodeEvalApp
 from tui.widgets import score_table
 from tui.widgets.diff_text import diff
-from tui.widgets.inputs import Line
+from tui.widgets.inputs import LineInput
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ async def test_keys_that_arrive_at_once_land_as_if_typed_slowly(database, tmp_pa
     async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
         at_once(pilot, "n", "tab", "tab", "1")
         await sees(pilot, "2 samples to grade")
-        assert [line.value for line in pilot.app.screen.query(Line)][:3] == ["", "", "1"]
+        assert [line.value for line in pilot.app.screen.query(LineInput)][:3] == ["", "", "1"]
         at_once(pilot, "escape", "a", "slash", *"needle", "enter", "enter", "5", "n")
         await sees(pilot, "Sample · 1 of 1", "id 2", "No failure comes after")
         *_, diagnostics_end, notice, keys = screen_text(pilot.app).split("\n")

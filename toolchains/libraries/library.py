@@ -26,7 +26,7 @@ class Ecosystem(StrEnum):
     CPP = "cpp"
 
 
-class Source(StrEnum):
+class LibrarySource(StrEnum):
     REGISTRY = "registry"
     """The ecosystem's own, such as PyPI, or the mirror that the user has set for its tool."""
     DEBIAN = "debian"

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from toolchains.job import UsedLibrary
 from toolchains.libraries import catalogue, imports
-from toolchains.libraries.library import Ecosystem, Library, Name, PinnedVersion, Source
+from toolchains.libraries.library import Ecosystem, Library, LibrarySource, Name, PinnedVersion
 from toolchains.locks import Hold
 
 RECORD = "set.json"
@@ -19,7 +19,7 @@ class Lock(BaseModel):
     """All that another box needs to build the same set."""
 
     ecosystem: Ecosystem
-    source: Source
+    source: LibrarySource
     owner: str = ""
     """The benchmark whose jobs alone get it. Without one, it is shared by all."""
     libraries: list[Library]
@@ -50,7 +50,7 @@ class Contents(BaseModel):
     """The folders with shared objects."""
 
 
-class Record(BaseModel):
+class SetRecord(BaseModel):
     lock: Lock
     contents: Contents
     versions: dict[str, str]
@@ -65,7 +65,7 @@ class LibrarySet:
     def __init__(self, folder: Path) -> None:
         self.folder, self.files = folder, folder / "files"
         self.hold = Hold(folder)
-        self.record = Record.model_validate_json((folder / RECORD).read_bytes())
+        self.record = SetRecord.model_validate_json((folder / RECORD).read_bytes())
         self.lock = self.record.lock
 
     @property

@@ -17,8 +17,8 @@ from pydantic import ValidationError
 from toolchains import folders
 from toolchains.errors import ExpectedError, reason
 from toolchains.job import FaultError
-from toolchains.libraries.library import Ecosystem, Source
-from toolchains.libraries.library_set import RECORD, LibrarySet, Record
+from toolchains.libraries.library import Ecosystem, LibrarySource
+from toolchains.libraries.library_set import RECORD, LibrarySet, SetRecord
 from toolchains.locks import is_held, try_lock
 
 FOLDER_NAME = r"[a-z]+-[a-z]+(?:-[0-9a-f]{8}){1,2}"
@@ -27,7 +27,7 @@ FOLDER_NAME = r"[a-z]+-[a-z]+(?:-[0-9a-f]{8}){1,2}"
 
 def installed(ecosystem: Ecosystem, owner: str = "") -> list[LibrarySet]:
     """An ecosystem's shared sets, or those of one owner. The registry's comes first."""
-    return [found for source in Source if (found := current(ecosystem, source, owner))]
+    return [found for source in LibrarySource if (found := current(ecosystem, source, owner))]
 
 
 def owners(ecosystem: Ecosystem) -> list[str]:
@@ -42,12 +42,12 @@ def every_set() -> Iterator[LibrarySet]:
             yield from installed(ecosystem, owner)
 
 
-def sources(ecosystem: Ecosystem) -> list[Source]:
+def sources(ecosystem: Ecosystem) -> list[LibrarySource]:
     """The sources from which an ecosystem has a shared set."""
-    return [source for source in Source if _link(ecosystem, source).exists()]
+    return [source for source in LibrarySource if _link(ecosystem, source).exists()]
 
 
-def current(ecosystem: Ecosystem, source: Source, owner: str = "") -> LibrarySet | None:
+def current(ecosystem: Ecosystem, source: LibrarySource, owner: str = "") -> LibrarySet | None:
     link = _link(ecosystem, source, owner)
     while link.exists():
         folder = link.resolve()
@@ -77,7 +77,7 @@ def changing() -> Iterator[int]:
             _remove_unused()
 
 
-def new_folder(ecosystem: Ecosystem, source: Source, owner: str = "") -> Path:
+def new_folder(ecosystem: Ecosystem, source: LibrarySource, owner: str = "") -> Path:
     mark = f"-{hashlib.sha256(owner.encode()).hexdigest()[:8]}" if owner else ""
     folder = _sets() / f"{ecosystem}-{source}{mark}-{uuid.uuid4().hex[:8]}"
     (folder / "files").mkdir(parents=True)
@@ -85,7 +85,7 @@ def new_folder(ecosystem: Ecosystem, source: Source, owner: str = "") -> Path:
     return folder
 
 
-def publish(folder: Path, record: Record) -> None:
+def publish(folder: Path, record: SetRecord) -> None:
     """Puts a finished folder in force."""
     (folder / RECORD).write_text(record.model_dump_json(exclude_defaults=True), encoding="utf-8")
     link = _link(record.lock.ecosystem, record.lock.source, record.lock.owner)
@@ -93,11 +93,11 @@ def publish(folder: Path, record: Record) -> None:
     (folder / "link").replace(link)
 
 
-def withdraw(ecosystem: Ecosystem, source: Source, owner: str = "") -> None:
+def withdraw(ecosystem: Ecosystem, source: LibrarySource, owner: str = "") -> None:
     _link(ecosystem, source, owner).unlink(missing_ok=True)
 
 
-def _link(ecosystem: Ecosystem, source: Source, owner: str = "") -> Path:
+def _link(ecosystem: Ecosystem, source: LibrarySource, owner: str = "") -> Path:
     suffix = f"@{quote(owner, safe='')}" if owner else ""
     return folders.libraries_folder() / f"{ecosystem}-{source}{suffix}"
 

@@ -9,7 +9,7 @@ from toolchains.machine.builds import Builds
 from toolchains.machine.commands import for_job, request_for
 from toolchains.sandbox.launch import Sandbox, Tier
 from toolchains.sandbox.requests import SandboxRequest
-from toolchains.warm import Role, Warm, WarmPython
+from toolchains.warm import Warm, WarmPython, WarmRole
 
 
 def run(
@@ -47,7 +47,7 @@ def _with_warm(sandbox: Sandbox, request: SandboxRequest, warm: Warm | None) -> 
     """The request with this warm process, unless that cannot serve it."""
     if warm and warm.needs_bubblewrap and sandbox.tier is not Tier.BUBBLEWRAP:
         warm = None
-    if warm and warm.role is Role.FORK_SERVER:
+    if warm and warm.role is WarmRole.FORK_SERVER:
         serves = any(warm.arguments(command.argv, compiles=command.compiler) for command in request.commands)
         warm = warm if serves else None
     return replace(request, warm=warm)

@@ -31,7 +31,7 @@ _UNUSED_SECONDS = 14 * 86_400
 _POLL_SECONDS = 0.2
 
 
-class Record(BaseModel):
+class PreparationRecord(BaseModel):
     """What a finished preparation was made with, and what it made."""
 
     programs: dict[Path, str]
@@ -157,7 +157,7 @@ def _claim(sandbox: Sandbox, name: str, packages: str, stale: Prepared | None) -
 
 def _publish(prepared: Prepared, toolchain: Toolchain, packages: str) -> None:
     programs = (toolchain.compiler, *toolchain.companions.values())
-    record = Record(
+    record = PreparationRecord(
         programs={program: fingerprint.of_file(program) for program in programs},
         files=fingerprint.of_sizes(prepared.files),
         packages=packages,
@@ -181,9 +181,9 @@ def _has_record(folder: Path) -> bool:
     return (folder / "record.json").exists()
 
 
-def _record(folder: Path) -> Record | None:
+def _record(folder: Path) -> PreparationRecord | None:
     try:
-        return Record.model_validate_json((folder / "record.json").read_bytes())
+        return PreparationRecord.model_validate_json((folder / "record.json").read_bytes())
     except (OSError, ValidationError):
         return None
 

@@ -19,7 +19,7 @@ from toolchains.sandbox import bubblewrap, cancelling, landlock_policy, priority
 from toolchains.sandbox.inside.landlock_place import remove
 from toolchains.sandbox.prefixes import root_of
 from toolchains.sandbox.requests import Command, SandboxRequest
-from toolchains.sandbox.residents import Kind, Process, Residents, usual_budget
+from toolchains.sandbox.residents import Process, ResidentKind, Residents, usual_budget
 
 FAILURE = "sandbox failure"
 
@@ -153,7 +153,7 @@ class Sandbox:
         """Runs a request in a resident sandbox, which is reused. After a FaultError, `run` may still work."""
         warm = request.warm
         identity = (tuple(request.readable), tuple(request.environment.items()), warm and warm.command)
-        kind = Kind(_RESIDENT_MEGABYTES + (warm.megabytes if warm else 0), identity)
+        kind = ResidentKind(_RESIDENT_MEGABYTES + (warm.megabytes if warm else 0), identity)
         with self._residents.lent(kind, lambda: self._start(request, resident=True)) as process:
             return self._ask(process, request)
 

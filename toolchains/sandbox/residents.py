@@ -19,7 +19,7 @@ def usual_budget() -> int:
     return allowed_megabytes() // 2
 
 
-class Kind(NamedTuple):
+class ResidentKind(NamedTuple):
     """Residents of one kind can take each other's jobs."""
 
     megabytes: int
@@ -27,7 +27,7 @@ class Kind(NamedTuple):
 
 
 class _Idle(NamedTuple):
-    kind: Kind
+    kind: ResidentKind
     process: Process
     since: float
 
@@ -42,7 +42,7 @@ class Residents:
         self._changed = threading.Condition()
 
     @contextmanager
-    def lent(self, kind: Kind, start: Callable[[], Process]) -> Iterator[Process]:
+    def lent(self, kind: ResidentKind, start: Callable[[], Process]) -> Iterator[Process]:
         """Lends an idle resident or a new one, and waits for a busy one if there is no room for that.
 
         A block that raises must have ended the resident.
@@ -67,7 +67,7 @@ class Residents:
         for process in retiring:
             self._end(process)
 
-    def _take(self, kind: Kind) -> Process | None:
+    def _take(self, kind: ResidentKind) -> Process | None:
         """Returns an idle resident, or None once memory is set aside for a new one."""
         self.retire(idle_for=IDLE_SECONDS)
         retiring = []
@@ -84,7 +84,7 @@ class Residents:
             self._end(process)
         return found
 
-    def _pop(self, kind: Kind) -> Process | None:
+    def _pop(self, kind: ResidentKind) -> Process | None:
         places = (place for place in reversed(range(len(self._idle))) if self._idle[place].kind == kind)
         return None if (place := next(places, None)) is None else self._idle.pop(place).process
 

@@ -36,7 +36,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class HealthCheck:
     name: str
     state: State
     version: str = ""
@@ -71,13 +71,13 @@ def known_names(words: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(names or NAMES))
 
 
-def findings(names: Sequence[str] = NAMES, *, self_test: bool = True) -> Iterator[Finding]:
+def findings(names: Sequence[str] = NAMES, *, self_test: bool = True) -> Iterator[HealthCheck]:
     """Yields a finding for each name, in order. Without `self_test`, a language is only looked for."""
     choice = choose_tier()
     machine = Machine(Sandbox(choice.tier or Tier.BUBBLEWRAP), config.load())
-    special: dict[str, Callable[[], Finding]] = {SANDBOX: lambda: _sandbox(choice), GUESSLANG: _guesslang}
+    special: dict[str, Callable[[], HealthCheck]] = {SANDBOX: lambda: _sandbox(choice), GUESSLANG: _guesslang}
 
-    def finding(name: str) -> Finding:
+    def finding(name: str) -> HealthCheck:
         if name in special:
             return special[name]()
         language = languages.of_toolchain(name)
@@ -90,14 +90,14 @@ def findings(names: Sequence[str] = NAMES, *, self_test: bool = True) -> Iterato
             machine.sandbox.stop()
 
 
-def _sandbox(choice: TierChoice) -> Finding:
+def _sandbox(choice: TierChoice) -> HealthCheck:
     path = bubblewrap.find()
     if choice.tier is None:
         state = State.BROKEN if path else State.MISSING
-        return Finding(SANDBOX, state, path=str(path or ""), message=choice.refusal)
+        return HealthCheck(SANDBOX, state, path=str(path or ""), message=choice.refusal)
     gaps = "The sandbox in force. It shares the kernel, and jobs can read /usr and their toolchain."
     if choice.tier is Tier.BUBBLEWRAP:
-        return Finding(SANDBOX, State.OK, choice.tier, str(path), gaps)
+        return HealthCheck(SANDBOX, State.OK, choice.tier, str(path), gaps)
     gaps += (
         " They also see the names of files and the command lines of processes, and disk use is only sampled."
         " A program that fails for want of /tmp, /dev/shm or a socket is ungraded."
@@ -105,20 +105,22 @@ def _sandbox(choice: TierChoice) -> Finding:
     if landlock.version() < landlock.SCOPED_VERSION:
         gaps += " Before Linux 6.12, a job that sets out to can signal your other processes."
     why = choice.failures.get(Tier.BUBBLEWRAP, "CODEEVAL_SANDBOX rules out bubblewrap, which is stronger.")
-    return Finding(SANDBOX, State.SECOND_TIER, choice.tier, message=f"{why} {gaps}")
+    return HealthCheck(SANDBOX, State.SECOND_TIER, choice.tier, message=f"{why} {gaps}")
 
 
-def _guesslang() -> Finding:
+def _guesslang() -> HealthCheck:
     try:
         guesslang.check()
     except ExpectedError as error:
-        return Finding(
+        return HealthCheck(
             GUESSLANG, State.BROKEN if guesslang.is_installed() else State.MISSING, message=str(error)
         )
-    return Finding(GUESSLANG, State.OK, guesslang.REQUIREMENT.replace("==", " "), str(guesslang.wheel_path()))
+    return HealthCheck(
+        GUESSLANG, State.OK, guesslang.REQUIREMENT.replace("==", " "), str(guesslang.wheel_path())
+    )
 
 
-def _framework(machine: Machine, language: Language, self_test: bool) -> Finding:
+def _framework(machine: Machine, language: Language, self_test: bool) -> HealthCheck:
     version = path = slow = ""
     try:
         toolchain = machine.toolchain(language)
@@ -127,11 +129,11 @@ def _framework(machine: Machine, language: Language, self_test: bool) -> Finding
             slow = machine.self_test(language, execution=True)
     except FaultError as error:
         state = State.MISSING if error.fault.cause in (NOT_FOUND, NO_FRAMEWORK) else State.BROKEN
-        return Finding(language.name, state, version, path, str(error))
-    return Finding(language.name, State.OK, version, path, slow and f"It works only the slow way. {slow}")
+        return HealthCheck(language.name, state, version, path, str(error))
+    return HealthCheck(language.name, State.OK, version, path, slow and f"It works only the slow way. {slow}")
 
 
-def _language(machine: Machine, language: Language, self_test: bool) -> Finding:
+def _language(machine: Machine, language: Language, self_test: bool) -> HealthCheck:
     version = path = slow = ""
     try:
         toolchain = machine.toolchain(language)
@@ -141,21 +143,21 @@ def _language(machine: Machine, language: Language, self_test: bool) -> Finding:
     except FaultError as error:
         if error.fault.cause == NOT_FOUND and language.is_latest:
             advice = f"`codeeval-tui setup {language.name}` adds it, for code in {language.title}."
-            return Finding(language.name, State.OPTIONAL, message=f"Not installed. {advice}")
+            return HealthCheck(language.name, State.OPTIONAL, message=f"Not installed. {advice}")
         state = State.MISSING if error.fault.cause == NOT_FOUND else State.BROKEN
-        return Finding(language.name, state, version, path, str(error))
+        return HealthCheck(language.name, state, version, path, str(error))
     try:
         if self_test:
             slow = machine.self_test(language, execution=True) or slow
     except FaultError as error:
         if toolchain.version >= language.current:
-            return Finding(language.name, State.COMPILE_ONLY, version, path, str(error))
-        return Finding(language.name, State.BROKEN, version, path, str(error))
+            return HealthCheck(language.name, State.COMPILE_ONLY, version, path, str(error))
+        return HealthCheck(language.name, State.BROKEN, version, path, str(error))
     if toolchain.version < language.current:
         advice = f"It may reject valid code. Run `codeeval-tui setup {language.name}`."
-        return Finding(language.name, State.OLD, version, path, advice)
+        return HealthCheck(language.name, State.OLD, version, path, advice)
     note = f"It works only the slow way. {slow}" if slow else ""
     note = f"{note} {config.ignored(language) if toolchain.libraries else ''}".strip()
     if language.is_latest and not slow:
         note = f"Optional, for newer code only: {path}"
-    return Finding(language.name, State.OK, version, path, note)
+    return HealthCheck(language.name, State.OK, version, path, note)

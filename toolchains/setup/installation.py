@@ -14,14 +14,14 @@ from shlex import join
 from toolchains import folders, guesslang, languages
 from toolchains.errors import ExpectedError, reason
 from toolchains.language import Language, Packages
-from toolchains.libraries.library import Source
+from toolchains.libraries.library import LibrarySource
 from toolchains.setup import doctor, plan
 from toolchains.setup.libraries import java, requesting
 from toolchains.setup.libraries.installation import Installation
 
 
 @dataclass(frozen=True)
-class Action:
+class SetupAction:
     shown: str
     perform: Callable[[], None]
     optional: bool = False
@@ -30,11 +30,11 @@ class Action:
 
 @dataclass(frozen=True)
 class Setup:
-    actions: list[Action]
+    actions: list[SetupAction]
     advice: dict[str, str]
 
 
-def wanting(names: Sequence[str]) -> list[doctor.Finding]:
+def wanting(names: Sequence[str]) -> list[doctor.HealthCheck]:
     """The findings that call for an install. With no sandbox to test in, a found toolchain is trusted."""
     testable = next(doctor.findings([doctor.SANDBOX])).works
     return [
@@ -59,7 +59,7 @@ def can_install(name: str) -> bool:
     return language is None or bool(language.packages.debian or language.packages.conda)
 
 
-def refresh_index(wanted: Sequence[doctor.Finding]) -> Action | None:
+def refresh_index(wanted: Sequence[doctor.HealthCheck]) -> SetupAction | None:
     """The action that refreshes apt's lists, if they are needed to tell which source is current."""
     apt = plan.apt_prefix()
     if apt is None or not _debian_packages(_needs(wanted)):
@@ -67,7 +67,7 @@ def refresh_index(wanted: Sequence[doctor.Finding]) -> Action | None:
     return _command([*apt, "apt-get", "update", "-qq"])
 
 
-def setup(wanted: Sequence[doctor.Finding], guesslang_wheel: Path | None = None) -> Setup:
+def setup(wanted: Sequence[doctor.HealthCheck], guesslang_wheel: Path | None = None) -> Setup:
     needs, apt = _needs(wanted), plan.apt_prefix()
     debian = _debian_packages(needs)
     chosen = plan.plan(needs, apt, plan.debian_versions(debian) if apt is not None and debian else {})
@@ -78,16 +78,16 @@ def setup(wanted: Sequence[doctor.Finding], guesslang_wheel: Path | None = None)
     actions += filter(None, map(_adding_libraries, frameworks))
     if jars := _jars(needs):
         shown = f"unpack the jars of Debian's {' and '.join(jars)} into {folders.jars_folder()}"
-        actions.append(Action(shown, partial(java.unpack_jars, jars, folders.jars_folder())))
+        actions.append(SetupAction(shown, partial(java.unpack_jars, jars, folders.jars_folder())))
     if guesslang_wheel:
         shown = f"check the SHA-256 of {guesslang_wheel} and copy it to {guesslang.wheel_path().parent}"
-        actions.append(Action(shown, partial(guesslang.install, guesslang_wheel)))
+        actions.append(SetupAction(shown, partial(guesslang.install, guesslang_wheel)))
     elif any(finding.name == doctor.GUESSLANG for finding in wanted):
-        actions.append(Action(join(_guesslang_download()), _fetch_guesslang))
+        actions.append(SetupAction(join(_guesslang_download()), _fetch_guesslang))
     return Setup(actions, chosen.advice)
 
 
-def _adding_libraries(language: Language) -> Action | None:
+def _adding_libraries(language: Language) -> SetupAction | None:
     """The action for a test framework that is a library of its language."""
     if not (language.framework and language.framework.libraries and language.ecosystem):
         return None
@@ -97,46 +97,48 @@ def _adding_libraries(language: Language) -> Action | None:
         installation = Installation()
         try:
             wanted = {ecosystem: [requesting.library_of(ecosystem, name) for name in names]}
-            results = list(installation.carry_out(installation.plan(wanted, Source.REGISTRY), lambda _: None))
+            results = list(
+                installation.carry_out(installation.plan(wanted, LibrarySource.REGISTRY), lambda _: None)
+            )
         finally:
             installation.stop()
         if failed := [result.message for result in results if not result.succeeded]:
             raise ExpectedError(failed[0])
 
-    return Action(join(["codeeval-tui", "libraries", "add", ecosystem, *names]), add)
+    return SetupAction(join(["codeeval-tui", "libraries", "add", ecosystem, *names]), add)
 
 
-def _needs(wanted: Sequence[doctor.Finding]) -> list[plan.Need]:
+def _needs(wanted: Sequence[doctor.HealthCheck]) -> list[plan.Requirement]:
     needs = []
     for finding in wanted:
         if finding.name == doctor.SANDBOX:
             needs += plan.sandbox_needs(any_tier_works=finding.works)
         elif language := languages.BY_NAME.get(finding.name):
             libraries_only = finding.state is doctor.State.COMPILE_ONLY
-            needs.append(plan.Need(language.name, language.packages, language.current, libraries_only))
+            needs.append(plan.Requirement(language.name, language.packages, language.current, libraries_only))
         elif (framework := languages.FRAMEWORKS.get(finding.name)) and framework.packages != Packages():
-            needs.append(plan.Need(framework.name, framework.packages))
+            needs.append(plan.Requirement(framework.name, framework.packages))
     return needs
 
 
-def _latest_needs(wanted: Sequence[doctor.Finding]) -> list[plan.Need]:
+def _latest_needs(wanted: Sequence[doctor.HealthCheck]) -> list[plan.Requirement]:
     """One need for each folder, since C and C++ share theirs."""
     compilers = [languages.LATEST[finding.name] for finding in wanted if finding.is_optional]
-    return list(dict.fromkeys(plan.Need(each.own_folder, each.packages) for each in compilers))
+    return list(dict.fromkeys(plan.Requirement(each.own_folder, each.packages) for each in compilers))
 
 
-def _jars(needs: Sequence[plan.Need]) -> list[str]:
+def _jars(needs: Sequence[plan.Requirement]) -> list[str]:
     return list(
         dict.fromkeys(jar for need in needs if plan.can_unpack(need.packages) for jar in need.packages.jars)
     )
 
 
-def _debian_packages(needs: Sequence[plan.Need]) -> list[str]:
+def _debian_packages(needs: Sequence[plan.Requirement]) -> list[str]:
     return [package for need in needs for package in (*need.packages.debian, *need.packages.libraries)]
 
 
-def _command(command: list[str]) -> Action:
-    return Action(join(command), partial(_run, command))
+def _command(command: list[str]) -> SetupAction:
+    return SetupAction(join(command), partial(_run, command))
 
 
 def _run(command: list[str], folder: str | None = None) -> None:

@@ -18,7 +18,7 @@ _DEBIANS_BUBBLEWRAP = Path("/usr/bin/bwrap")
 
 
 @dataclass(frozen=True)
-class Need:
+class Requirement:
     name: str
     packages: Packages
     version: Version = ()
@@ -27,21 +27,21 @@ class Need:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SetupPlan:
     commands: list[list[str]]
     advice: dict[str, str]
     """What to do about each need that no command can meet."""
 
 
-def sandbox_needs(*, any_tier_works: bool) -> list[Need]:
+def sandbox_needs(*, any_tier_works: bool) -> list[Requirement]:
     """What to install where the first tier is not in force. No package helps if namespaces are denied."""
     found = bubblewrap.find()
     if not bubblewrap.defect(found):
-        return [] if any_tier_works else [Need("libseccomp", Packages(debian=BUBBLEWRAP.libraries))]
+        return [] if any_tier_works else [Requirement("libseccomp", Packages(debian=BUBBLEWRAP.libraries))]
     # Any other bwrap would still be found before Debian's, whereas the one that we install comes first.
     is_shadowed = found is not None and found.resolve() != _DEBIANS_BUBBLEWRAP
     packages = replace(BUBBLEWRAP, debian=()) if is_shadowed else BUBBLEWRAP
-    return [Need("bubblewrap", packages, bubblewrap.OLDEST_VERSION)]
+    return [Requirement("bubblewrap", packages, bubblewrap.OLDEST_VERSION)]
 
 
 def apt_prefix() -> list[str] | None:
@@ -68,7 +68,7 @@ def debian_versions(packages: Sequence[str]) -> dict[str, Version]:
     return {package: parse_version(version) for package, version in offers}
 
 
-def plan(needs: Sequence[Need], apt: list[str] | None, offered: Mapping[str, Version]) -> Plan:
+def plan(needs: Sequence[Requirement], apt: list[str] | None, offered: Mapping[str, Version]) -> SetupPlan:
     """Debian's packages where they may be installed and are current, and conda-forge's otherwise."""
     from_debian: list[str] = []
     commands: list[list[str]] = []
@@ -95,10 +95,10 @@ def plan(needs: Sequence[Need], apt: list[str] | None, offered: Mapping[str, Ver
     if from_debian:
         install = ["apt-get", "install", "--yes", "--no-install-recommends", *dict.fromkeys(from_debian)]
         commands.insert(0, [*(apt or []), *install])
-    return Plan(commands, advice)
+    return SetupPlan(commands, advice)
 
 
-def _conda(need: Need) -> list[str]:
+def _conda(need: Requirement) -> list[str]:
     """The command that installs a need in an environment of its own, so that no versions conflict."""
     prefix = str(folders.toolchains_folder() / need.name)
     if client := next(filter(shutil.which, ("micromamba", "mamba", "conda")), None):

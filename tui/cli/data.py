@@ -17,7 +17,7 @@ from tui.cli.runs import follow
 
 if TYPE_CHECKING:
     from graders.benchmarks.reading import ImportOptions
-    from graders.workspace.importing.report import Report
+    from graders.workspace.importing.report import ImportReport
     from store.filters import Filter
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -240,7 +240,7 @@ def compile_test(
         raise click.exceptions.Exit(1)
 
 
-def print_report(report: "Report") -> None:
+def print_report(report: "ImportReport") -> None:
     from tui.cli import output
 
     output.say(*report.summary(), *report.remarks(), *report.leftovers())

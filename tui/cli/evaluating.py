@@ -10,7 +10,7 @@ from tui.cli.reports import print_scores
 from tui.cli.runs import FailedRequestsError, follow
 
 if TYPE_CHECKING:
-    from graders.workspace.evaluating.run_file import Entry
+    from graders.workspace.evaluating.run_file import RunFileEntry
     from graders.workspace.evaluating.steps import Imported
 
 
@@ -58,7 +58,7 @@ def evaluate(
         raise click.exceptions.Exit(1)
 
 
-def _bring(context: Context, entry: "Entry") -> "Imported":
+def _bring(context: Context, entry: "RunFileEntry") -> "Imported":
     from graders.workspace.evaluating import steps
     from graders.workspace.generating import starting
     from tui.cli import output

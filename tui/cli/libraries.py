@@ -13,8 +13,8 @@ from tui.cli.context import NUMBER, Context, json_option, where_option
 if TYPE_CHECKING:
     from store.filters import Filter
     from toolchains.libraries.library import Ecosystem, Library
-    from toolchains.setup.libraries.installation import Installation, Result
-    from toolchains.setup.libraries.plan import Plan
+    from toolchains.setup.libraries.installation import Installation, InstallResult
+    from toolchains.setup.libraries.plan import LibraryPlan
 
 
 @click.group(invoke_without_command=True)
@@ -94,7 +94,7 @@ def add(
     `org.json:json:20240303`.
     """
     from graders.workspace import libraries
-    from toolchains.libraries.library import Ecosystem, Source
+    from toolchains.libraries.library import Ecosystem, LibrarySource
     from toolchains.setup.libraries import plan, requesting
     from toolchains.setup.libraries.installation import Installation
     from tui.cli import output
@@ -111,14 +111,14 @@ def add(
     if lock:
         planned = plan.restoring(requesting.read_locks(lock))
     elif missing:
-        planned = libraries.plan_for(installation, needs, Source(source), top)
+        planned = libraries.plan_for(installation, needs, LibrarySource(source), top)
     elif benchmark:
         owner, wanted = _set_of(context, benchmark)
-        planned = installation.plan({Ecosystem.PYTHON: wanted}, Source(source), owner)
+        planned = installation.plan({Ecosystem.PYTHON: wanted}, LibrarySource(source), owner)
     else:
         ecosystem = _ecosystem(words[0])
         named = {(each := requesting.library_of(ecosystem, word)).name: each for word in words[1:]}
-        planned = installation.plan({ecosystem: list(named.values())}, Source(source))
+        planned = installation.plan({ecosystem: list(named.values())}, LibrarySource(source))
     output.say(*planned.lines() or ["There is nothing to install."])
     if planned.refused and not missing:
         raise click.ClickException("Nothing was installed.")
@@ -231,7 +231,7 @@ def _ecosystem(word: str) -> "Ecosystem":
         raise click.UsageError(printable(str(error))) from error
 
 
-def _carry_out(installation: "Installation", planned: "Plan") -> list["Result"]:
+def _carry_out(installation: "Installation", planned: "LibraryPlan") -> list["InstallResult"]:
     from tui.cli import output
 
     results = []

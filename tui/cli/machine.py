@@ -11,8 +11,8 @@ import click
 from tui.cli.context import json_option
 
 if TYPE_CHECKING:
-    from toolchains.setup.doctor import Finding
-    from toolchains.setup.installation import Action
+    from toolchains.setup.doctor import HealthCheck
+    from toolchains.setup.installation import SetupAction
 
 names_argument = click.argument("words", nargs=-1, metavar="[NAME]...")
 
@@ -88,7 +88,9 @@ def setup(words: Sequence[str], yes: bool, dry_run: bool, guesslang_wheel: Path 
         raise click.exceptions.Exit(1)
 
 
-def _install(wanted: Sequence["Finding"], guesslang_wheel: Path | None, *, ask: bool, dry_run: bool) -> bool:
+def _install(
+    wanted: Sequence["HealthCheck"], guesslang_wheel: Path | None, *, ask: bool, dry_run: bool
+) -> bool:
     from toolchains.setup import installation
     from tui.cli import output
 
@@ -120,7 +122,7 @@ def _names(words: Sequence[str]) -> list[str]:
         raise click.UsageError(printable(str(error))) from error
 
 
-def _perform(action: "Action") -> bool:
+def _perform(action: "SetupAction") -> bool:
     from toolchains.errors import ExpectedError
     from tui.cli import output
 
@@ -132,11 +134,11 @@ def _perform(action: "Action") -> bool:
     return True
 
 
-def _examine(names: Sequence[str]) -> list["Finding"]:
+def _examine(names: Sequence[str]) -> list["HealthCheck"]:
     from toolchains.setup import doctor
     from tui.cli import output
 
-    findings: list[Finding] = []
+    findings: list[HealthCheck] = []
     with output.progress("Self-testing") as update:
         update(0, len(names))
         for finding in doctor.findings(names):
@@ -145,7 +147,7 @@ def _examine(names: Sequence[str]) -> list["Finding"]:
     return findings
 
 
-def _print(findings: Sequence["Finding"]) -> None:
+def _print(findings: Sequence["HealthCheck"]) -> None:
     from tui.cli import output
 
     rows = [

@@ -8,7 +8,7 @@ import click
 from tui.cli.context import Context, json_option, scorer_option, where_option
 
 if TYPE_CHECKING:
-    from graders.workspace.analysis.gates.findings import Finding
+    from graders.workspace.analysis.gates.findings import GateResult
     from store.filters import Filter
 
 GATE_FAILED = 3
@@ -20,16 +20,16 @@ def _share(ctx: click.Context, parameter: click.Parameter, share: float | None) 
     return share
 
 
-def _end_with(findings: Sequence["Finding"]) -> None:
+def _end_with(findings: Sequence["GateResult"]) -> None:
     """Says what a gate has found, and exits unless it passes. A failure outweighs what is unknown."""
-    from graders.workspace.analysis.gates.findings import Answer
+    from graders.workspace.analysis.gates.findings import GateAnswer
     from tui.cli import output
 
     for finding in findings:
         output.say(f"Gate {finding.answer}: {finding.reason}", *(f"  {text}" for text in finding.obstacles))
     answers = {each.answer for each in findings}
-    if answers != {Answer.PASSED}:
-        raise click.exceptions.Exit(GATE_FAILED if Answer.FAILED in answers else 1)
+    if answers != {GateAnswer.PASSED}:
+        raise click.exceptions.Exit(GATE_FAILED if GateAnswer.FAILED in answers else 1)
 
 
 @click.command()

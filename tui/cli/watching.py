@@ -23,7 +23,7 @@ def watch(
 ) -> None:
     """Import and grade a folder's files as they arrive or grow. Without DIR, list the watches."""
     from graders.workspace.watching import process
-    from graders.workspace.watching.log import Log
+    from graders.workspace.watching.log import WatchLog
     from graders.workspace.watching.watcher import Watch
     from tui.cli import output
 
@@ -42,4 +42,4 @@ def watch(
             running = process.start(context.database, wanted)
             output.say(f"Watching {running.folder}. Its log is {running.log}, and `watch --stop` ends it.")
         else:
-            process.run(context.database, wanted, Log(with_times=False))
+            process.run(context.database, wanted, WatchLog(with_times=False))

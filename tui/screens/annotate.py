@@ -10,7 +10,7 @@ from store.database import Session
 from store.filters import Filter
 from tui import look
 from tui.screens.dialog import Dialog
-from tui.widgets.inputs import Line, field
+from tui.widgets.inputs import LineInput, field
 from tui.widgets.loader import Loader
 
 
@@ -18,8 +18,8 @@ class AnnotateDialog(Dialog):
     def __init__(self, target: Filter) -> None:
         super().__init__("Tag and note", "Enter saves · Tab next field · Esc cancels")
         self._target = target
-        self._tags = Line("", "words to add; -word takes one off")
-        self._note = Line("", "any text; / finds it again")
+        self._tags = LineInput("", "words to add; -word takes one off")
+        self._note = LineInput("", "any text; / finds it again")
         self._old_note = ""
         self._summary = Static(classes="note")
 

@@ -10,7 +10,7 @@ from graders.files.columns import ROLES
 from graders.files.errors import UnclearColumnsError
 from tui import look
 from tui.screens.dialog import Dialog
-from tui.widgets.inputs import Line, field
+from tui.widgets.inputs import LineInput, field
 
 
 class ColumnsDialog(Dialog):
@@ -18,7 +18,7 @@ class ColumnsDialog(Dialog):
         super().__init__("Which column is which?", "Enter previews · → completes · ↑↓ field · Esc cancels")
         self._columns, self._chosen = unclear.columns, chosen
         self._lines = {
-            role: Line(
+            role: LineInput(
                 unclear.obvious.get(role, ""), "none, if it is a dataset" if role == "reply" else "none"
             )
             for role in ROLES

@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from graders.model.sample import Case
 from graders.workspace import selection
-from graders.workspace.analysis.comparison import Change, Comparison, Pair, compare, side
+from graders.workspace.analysis.comparison import Change, ModelComparison, SamplePair, compare, side
 from store import cases
 from store.database import Session
 from store.filters import Filter, where
@@ -64,7 +64,7 @@ class CompareDialog(Dialog):
     def action_submit(self) -> None:
         (a, b), within = (line.value for line in self._sides), self._within.value
 
-        def read(session: Session) -> tuple[Comparison, Facets]:
+        def read(session: Session) -> tuple[ModelComparison, Facets]:
             found = compare(session, side(session, a), side(session, b), selection.parse(within))
             return found, facets_of(session, found.b & selection.parse(within))
 
@@ -101,7 +101,7 @@ class CompareScreen(page.Page):
         ),
     )
 
-    def __init__(self, a: str, b: str, comparison: Comparison, facets: Facets) -> None:
+    def __init__(self, a: str, b: str, comparison: ModelComparison, facets: Facets) -> None:
         super().__init__()
         self._names = a, b
         self._comparison, self._facets = comparison, facets
@@ -113,7 +113,7 @@ class CompareScreen(page.Page):
         self._diff_loader = Loader(self)
 
     @property
-    def _pairs(self) -> list[Pair]:
+    def _pairs(self) -> list[SamplePair]:
         return self._comparison.by_rate[self._change]
 
     @property
@@ -172,7 +172,7 @@ class CompareScreen(page.Page):
             lambda found: self._show(pair, *found),
         )
 
-    def _show(self, pair: Pair, a: Case, b: Case) -> None:
+    def _show(self, pair: SamplePair, a: Case, b: Case) -> None:
         same = "the same reply" if a.reply.text == b.reply.text else ""
         sides = (
             Text.assemble(f"{name} ", look.status(row.status)) for name, row in zip("AB", pair, strict=True)

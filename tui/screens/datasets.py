@@ -92,7 +92,7 @@ class DatasetsScreen(page.Page):
             nonlocal latest
             latest = done, total, note
             if self._stop.is_set():
-                raise getting.StoppedError
+                raise getting.DownloadStoppedError
 
         def show_progress() -> None:
             done, total, note = latest

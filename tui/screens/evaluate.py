@@ -17,10 +17,10 @@ from toolchains.errors import ExpectedError
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.shell import Shell
-from tui.widgets.inputs import Line, PathLine, field
+from tui.widgets.inputs import LineInput, PathLine, field
 
 if TYPE_CHECKING:
-    from graders.workspace.evaluating.run_file import Entry
+    from graders.workspace.evaluating.run_file import RunFileEntry
 
 _POLL_SECONDS = 0.5
 _GROUP = "evaluation"
@@ -30,8 +30,8 @@ class EvaluateDialog(Dialog):
     def __init__(self) -> None:
         super().__init__("Evaluate", "Enter starts · Tab completes · ↑↓ field · Esc cancels")
         self._file = PathLine("", "a run file, a benchmark file, or model-card")
-        self._server = Line("", f"by default a run file's, with {KEY_VARIABLE}")
-        self._model = Line("", "by default a run file's")
+        self._server = LineInput("", f"by default a run file's, with {KEY_VARIABLE}")
+        self._model = LineInput("", "by default a run file's")
         self._summary = Static(classes="note")
 
     def body(self) -> ComposeResult:
@@ -59,7 +59,7 @@ class EvaluateDialog(Dialog):
         self.app.run_worker(_evaluate(self.app, entries), group=_GROUP)
         self.dismiss()
 
-    def _read(self) -> list["Entry"]:
+    def _read(self) -> list["RunFileEntry"]:
         from graders.workspace.evaluating import (
             run_file,
         )  # imported here, since it would slow the app's start
@@ -70,15 +70,15 @@ class EvaluateDialog(Dialog):
         return run_file.read(path, model=self._model.value.strip(), base_url=self._server.value.strip())
 
 
-async def _evaluate(app: Shell, entries: Sequence["Entry"]) -> None:
-    from graders.workspace.datasets.getting import StoppedError
+async def _evaluate(app: Shell, entries: Sequence["RunFileEntry"]) -> None:
+    from graders.workspace.datasets.getting import DownloadStoppedError
     from graders.workspace.evaluating import steps
 
     database, has_ended = app.database, threading.Event()
 
     def progress(done: int, total: int, note: str) -> None:
         if has_ended.is_set():
-            raise StoppedError
+            raise DownloadStoppedError
 
     try:
         every, failed = [], 0

@@ -17,7 +17,7 @@ from store.filters import Filter
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.widgets.filter_line import FilterLine
-from tui.widgets.inputs import Line, PathLine, field, number_in
+from tui.widgets.inputs import LineInput, PathLine, field, number_in
 from tui.widgets.loader import Loader
 
 _REASONING = "Keep the reasoning: {}"
@@ -36,7 +36,7 @@ class ExportDialog(Dialog):
         self._kinds = OptionList(id="kinds", compact=True)
         self._kinds.can_focus = False
         self._path, self._filter = PathLine(), FilterLine(str(current), "everything")
-        self._best = Line(placeholder="1 for each problem")
+        self._best = LineInput(placeholder="1 for each problem")
         self._reasoning = Checkbox(_REASONING.format("yes"), value=True, compact=True)
         self._for_training = (field("Best", self._best), self._reasoning)
         self._loader = Loader(self, holds_keys=True)

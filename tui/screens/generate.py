@@ -27,7 +27,7 @@ from toolchains.errors import ExpectedError
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.widgets.filter_line import FilterLine
-from tui.widgets.inputs import Line, PathLine, field, number_in
+from tui.widgets.inputs import LineInput, PathLine, field, number_in
 from tui.widgets.loader import Loader
 
 
@@ -39,17 +39,17 @@ class GenerateDialog(Dialog):
         self._scorer = self.app.scored.scorer if repair else ""
         earlier = (run.settings for run in self.app.pulse.runs if run.kind == RunKind.GENERATE)
         self._last = last = replace(Generation.of(next(earlier, {"model": ""})), repair=repair, name="")
-        self._server = Line(last.base_url, f"such as http://127.0.0.1:8000/v1, with {KEY_VARIABLE}")
-        self._model = Line(last.model, "as the server knows it")
+        self._server = LineInput(last.base_url, f"such as http://127.0.0.1:8000/v1, with {KEY_VARIABLE}")
+        self._model = LineInput(last.model, "as the server knows it")
         self._filter = FilterLine(str(current), "its failures" if repair else "every imported problem")
-        self._samples = Line("", "replies to each problem; by default 1")
-        self._style = Line(last.style, " or ".join(STYLES))
-        self._edits = Line(last.edit_format, f"for a project: {' or '.join(EDIT_FORMATS)}")
-        self._temperature = Line("", "by default 0, and 0.8 for several samples")
-        self._tokens = Line(
+        self._samples = LineInput("", "replies to each problem; by default 1")
+        self._style = LineInput(last.style, " or ".join(STYLES))
+        self._edits = LineInput(last.edit_format, f"for a project: {' or '.join(EDIT_FORMATS)}")
+        self._temperature = LineInput("", "by default 0, and 0.8 for several samples")
+        self._tokens = LineInput(
             str(last.max_tokens or ""), "by default the server's; more asks again for the cut off"
         )
-        self._concurrency = Line(str(last.concurrency))
+        self._concurrency = LineInput(str(last.concurrency))
         self._templates = PathLine("", "a folder with your own wording")
         self._batch = PathLine("", "ask no server: write an OpenAI Batch file")
         self._summary, self._loader = Static(classes="note"), Loader(self, follows_scorer=False)

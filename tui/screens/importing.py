@@ -16,7 +16,7 @@ from textual.widgets import Input, OptionList
 from graders.files.errors import UnclearBenchmarkError
 from graders.workspace.importing import inventory
 from graders.workspace.importing.importer import import_paths
-from graders.workspace.importing.report import Report
+from graders.workspace.importing.report import ImportReport
 from toolchains.errors import ExpectedError
 from tui import look
 from tui.screens import page
@@ -182,7 +182,7 @@ class ImportScreen(page.Page):
         self.app.poll()
 
 
-def _paragraphs(report: Report, preview: bool) -> list[Paragraph]:
+def _paragraphs(report: ImportReport, preview: bool) -> list[Paragraph]:
     if not report.taken:
         lead = "Nothing to import here."
     else:

@@ -14,15 +14,15 @@ from textual.widgets import Static
 
 from graders.engine.settings import Settings
 from graders.workspace import libraries
-from graders.workspace.libraries import Need, Rerun
+from graders.workspace.libraries import MissingLibrary, Rerun
 from graders.workspace.running import progress
 from store.filters import Filter
 from store.run import RunState
 from toolchains.errors import ExpectedError
-from toolchains.libraries.library import Source
+from toolchains.libraries.library import LibrarySource
 from toolchains.sandbox.launch import StoppedError
-from toolchains.setup.libraries.installation import Installation, Result
-from toolchains.setup.libraries.plan import Plan
+from toolchains.setup.libraries.installation import Installation, InstallResult
+from toolchains.setup.libraries.plan import LibraryPlan
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.shell import Pulse
@@ -45,11 +45,11 @@ class InstallDialog(Dialog):
         Binding("k,up", "scroll(-1)"),
     ]
 
-    def __init__(self, selection: Filter, needs: Sequence[Need]) -> None:
+    def __init__(self, selection: Filter, needs: Sequence[MissingLibrary]) -> None:
         super().__init__("Install libraries", _Stage.PLANNING.value)
         self._selection, self._needs = selection, needs
         self._source = libraries.usual_source(needs)
-        self._stage, self._plan = _Stage.PLANNING, Plan()
+        self._stage, self._plan = _Stage.PLANNING, LibraryPlan()
         self._installation: Installation | None = None
         self._rerun: Rerun | None = None
         self._results: list[Text] = []
@@ -71,7 +71,9 @@ class InstallDialog(Dialog):
 
     def action_other_source(self) -> None:
         if self._stage in (_Stage.PLANNING, _Stage.PLANNED, _Stage.ENDED):
-            self._source = Source.REGISTRY if self._source is Source.DEBIAN else Source.DEBIAN
+            self._source = (
+                LibrarySource.REGISTRY if self._source is LibrarySource.DEBIAN else LibrarySource.DEBIAN
+            )
             self._start_planning()
 
     def action_submit(self) -> None:
@@ -86,21 +88,21 @@ class InstallDialog(Dialog):
         self._show(_Stage.PLANNING, look.plain("Making the plan…", look.QUIET))
         self._in_background(partial(self._make_plan, self._source))
 
-    def _make_plan(self, source: Source) -> None:
+    def _make_plan(self, source: LibrarySource) -> None:
         installation = Installation()
         planned = libraries.plan_for(installation, libraries.refreshed(self._needs), source)
         self.call_later(self._show_plan, source, installation, planned)
 
-    def _show_plan(self, source: Source, installation: Installation, planned: Plan) -> None:
+    def _show_plan(self, source: LibrarySource, installation: Installation, planned: LibraryPlan) -> None:
         if source is self._source and self._stage is _Stage.PLANNING:
             self._installation, self._plan = installation, planned
-            where = "Debian's packages" if source is Source.DEBIAN else "each language's own registry"
+            where = "Debian's packages" if source is LibrarySource.DEBIAN else "each language's own registry"
             heading = look.plain(f"The source is {where}. The samples are then rerun.\n", "bold")
             self._show(
                 _Stage.PLANNED, heading, *map(look.plain, planned.lines() or ["Nothing needs installing."])
             )
 
-    def _install(self, planned: Plan) -> None:
+    def _install(self, planned: LibraryPlan) -> None:
         assert self._installation
         results = []
         for result in self._installation.carry_out(planned, partial(self.call_later, self._show_step)):
@@ -112,7 +114,7 @@ class InstallDialog(Dialog):
     def _show_step(self, step: str) -> None:
         self._show(_Stage.INSTALLING, look.plain(f"{step}\n", "bold"), *self._results)
 
-    def _add_result(self, result: Result) -> None:
+    def _add_result(self, result: InstallResult) -> None:
         self._results.append(look.plain(result.message, "" if result.succeeded else look.BAD))
 
     def _follow(self, rerun: Rerun | None) -> None:
@@ -158,6 +160,6 @@ class InstallDialog(Dialog):
 
         threading.Thread(target=working, daemon=True).start()
 
-    def _fail(self, source: Source, error: Exception) -> None:
+    def _fail(self, source: LibrarySource, error: Exception) -> None:
         if source is self._source:
             self._show(_Stage.ENDED, *self._results, look.plain(error, look.BAD))

@@ -17,7 +17,7 @@ from toolchains.errors import ExpectedError
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.widgets.filter_line import FilterLine
-from tui.widgets.inputs import Line, PathLine, field, number_in
+from tui.widgets.inputs import LineInput, PathLine, field, number_in
 from tui.widgets.loader import Loader
 
 
@@ -28,13 +28,13 @@ class JudgeDialog(Dialog):
         super().__init__("Judge", "Enter starts · ↑↓ field · Esc cancels")
         earlier = (run.settings for run in self.app.pulse.runs if run.kind == RunKind.JUDGE)
         self._last = last = Generation.of(next(earlier, {"model": ""}))
-        self._server = Line(last.base_url, f"such as http://127.0.0.1:8000/v1, with {KEY_VARIABLE}")
-        self._model = Line(last.model, "the judge, as the server knows it")
+        self._server = LineInput(last.base_url, f"such as http://127.0.0.1:8000/v1, with {KEY_VARIABLE}")
+        self._model = LineInput(last.model, "the judge, as the server knows it")
         self._filter = FilterLine(str(current), "every sample")
-        self._scorer = Line(self.app.scored.scorer, "by default all that wait for a judge")
+        self._scorer = LineInput(self.app.scored.scorer, "by default all that wait for a judge")
         self._rubric = PathLine("", "a text file of your own, which makes that scorer")
-        self._tokens = Line(str(last.max_tokens or ""), "by default the server's")
-        self._concurrency = Line(str(last.concurrency))
+        self._tokens = LineInput(str(last.max_tokens or ""), "by default the server's")
+        self._concurrency = LineInput(str(last.concurrency))
         self._summary, self._loader = Static(classes="note"), Loader(self)
 
     def body(self) -> ComposeResult:

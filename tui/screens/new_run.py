@@ -23,7 +23,7 @@ from toolchains.errors import ExpectedError
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.widgets.filter_line import FilterLine
-from tui.widgets.inputs import Line, PathLine, field, number_in
+from tui.widgets.inputs import LineInput, PathLine, field, number_in
 from tui.widgets.loader import Loader
 from tui.widgets.sandbox_choice import SandboxChoice
 
@@ -70,12 +70,12 @@ class RunDialog(Dialog):
         self._kind, self._purpose, self._rerun = kind, _PURPOSES[kind], kind is RunKind.RERUN
         super().__init__(self._purpose.title, "Enter starts · Tab next field · Esc cancels")
         self._filter = FilterLine(str(current), "everything")
-        self._language = Line("", "try as another language; no score changes")
+        self._language = LineInput("", "try as another language; no score changes")
         self._loader = Loader(self, follows_scorer=self._rerun)
-        self._timeout = Line("", "CPU seconds per program; by default 10")
-        self._jobs = Line("", f"at once; by default {allowed_cores()}, one per core")
+        self._timeout = LineInput("", "CPU seconds per program; by default 10")
+        self._jobs = LineInput("", f"at once; by default {allowed_cores()}, one per core")
         last = Settings.of(next((run.settings for run in self.app.pulse.runs if run.boxes), {}))
-        self._cluster = Line(
+        self._cluster = LineInput(
             "", "a scheduler's HOST:PORT" + (f", last {last.cluster}" if last.cluster else "")
         )
         self._cluster.suggester = SuggestFromList([last.cluster])

@@ -18,7 +18,7 @@ from store import tallies
 from store.filters import Filter
 from tui import look
 from tui.screens.dialog import Dialog
-from tui.widgets.inputs import Line, field
+from tui.widgets.inputs import LineInput, field
 from tui.widgets.loader import Loader
 
 Word = TypeVar("Word", bound=StrEnum)
@@ -30,11 +30,11 @@ class OverrideDialog(Dialog):
     def __init__(self, target: Filter) -> None:
         super().__init__("Override", "Enter saves · Tab next field · Esc cancels")
         self._target = target
-        self._status = Line("", "its first letters are enough; empty keeps it")
+        self._status = LineInput("", "its first letters are enough; empty keeps it")
         self._status.suggester = SuggestFromList([status.value for status in VERDICTS])
-        self._blame = Line("", ", ".join(Blame))
+        self._blame = LineInput("", ", ".join(Blame))
         self._blame.suggester = SuggestFromList([blame.value for blame in Blame])
-        self._reason = Line("", "needed; it is kept with the attempts")
+        self._reason = LineInput("", "needed; it is kept with the attempts")
         self._summary = Static(classes="note")
 
     def body(self) -> ComposeResult:
@@ -76,7 +76,7 @@ class OverrideDialog(Dialog):
         self._summary.update(look.lines(*lines))
 
 
-def _chosen(line: Line, noun: str, words: Sequence[Word]) -> Word | None:
+def _chosen(line: LineInput, noun: str, words: Sequence[Word]) -> Word | None:
     """Returns the one word that begins with a field's text, or None for an empty field."""
     if not (start := line.value.strip().lower().replace(" ", "_")):
         return None

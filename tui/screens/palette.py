@@ -11,12 +11,12 @@ from textual.binding import Binding, BindingType
 from tui import look
 from tui.screens.dialog import Dialog
 from tui.widgets.grid import Column, Grid
-from tui.widgets.inputs import Line
+from tui.widgets.inputs import LineInput
 
 _KEY_WIDTH, _TEXT_WIDTH = 5, 64
 
 
-class Command(NamedTuple):
+class PaletteEntry(NamedTuple):
     key: str
     name: str
     """The words that the footer and the code have for it."""
@@ -24,7 +24,7 @@ class Command(NamedTuple):
     run: Callable[[], object]
 
 
-def matching(commands: Sequence[Command], typed: str) -> list[Command]:
+def matching(commands: Sequence[PaletteEntry], typed: str) -> list[PaletteEntry]:
     """Returns the commands in which each typed word begins a word, first those that are named so."""
     words = typed.lower().split()
 
@@ -39,10 +39,10 @@ def matching(commands: Sequence[Command], typed: str) -> list[Command]:
 class Palette(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "move(1)"), Binding("up", "move(-1)")]
 
-    def __init__(self, commands: Sequence[Command]) -> None:
+    def __init__(self, commands: Sequence[PaletteEntry]) -> None:
         super().__init__("Commands", "Enter runs · ↑↓ choose · Esc closes")
         self._commands = self._shown = commands
-        self._typed, self._grid = Line("", "type a word, such as trend or export"), Grid()
+        self._typed, self._grid = LineInput("", "type a word, such as trend or export"), Grid()
         self._grid.can_focus = False
 
     def body(self) -> ComposeResult:

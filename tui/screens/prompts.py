@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from tui import look
 from tui.screens.dialog import Dialog
-from tui.widgets.inputs import Line, PathLine, field
+from tui.widgets.inputs import LineInput, PathLine, field
 
 
 class PathDialog(Dialog):
@@ -30,7 +30,7 @@ class PathDialog(Dialog):
 class NameDialog(Dialog):
     def __init__(self, title: str, default: str, work: Callable[[str], str]) -> None:
         super().__init__(title, "Enter renames · Esc cancels")
-        self._line, self._work = Line(default), work
+        self._line, self._work = LineInput(default), work
 
     def body(self) -> ComposeResult:
         yield field("Name", self._line)

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from graders.model.score import Cell
 from graders.model.text import natural
 from graders.workspace.analysis import published
-from graders.workspace.analysis.published import Agreement, Check, Difference, JudgeAgreement
+from graders.workspace.analysis.published import Agreement, Disagreement, JudgeAgreement, JudgeCheck
 from store.filters import Filter
 from tui import look, names
 from tui.screens import page, triage
@@ -31,8 +31,8 @@ class PublishedScreen(triage.FilteredPage):
 
     def __init__(self, current: Filter) -> None:
         super().__init__(current)
-        self._rows: list[tuple[Agreement, Difference | None]] = []
-        self._judges: list[tuple[Check, JudgeAgreement]] = []
+        self._rows: list[tuple[Agreement, Disagreement | None]] = []
+        self._judges: list[tuple[JudgeCheck, JudgeAgreement]] = []
         """Their rows come first."""
         self._grid, self._details = Grid(), Lines("Counting…", classes="details")
 
@@ -103,13 +103,13 @@ def _places(agreements: list[Agreement]) -> dict[Cell, str]:
     return {cell: " ".join(filter(None, own)) for cell, own in parts.items()}
 
 
-def _judge_cells(check: Check, agreement: JudgeAgreement) -> list[Text]:
+def _judge_cells(check: JudgeCheck, agreement: JudgeAgreement) -> list[Text]:
     verdicts, share, *_ = agreement.texts()
     title = f"judge against {check.against} · {check.judge}"
     return [look.line(title, "bold"), Text(verdicts), Text(), Text(), Text(share)]
 
 
-def _judge_details(check: Check, agreement: JudgeAgreement) -> Text:
+def _judge_details(check: JudgeCheck, agreement: JudgeAgreement) -> Text:
     verdicts, share, kappa, passes, fails = agreement.texts()
     other = "your overrides" if check.against == published.OVERRIDES else "the publishers"
     return look.lines(
@@ -119,7 +119,7 @@ def _judge_details(check: Check, agreement: JudgeAgreement) -> Text:
     )
 
 
-def _cells(agreement: Agreement, difference: Difference | None, title: str) -> list[Text]:
+def _cells(agreement: Agreement, difference: Disagreement | None, title: str) -> list[Text]:
     if difference is None:
         _, _, *figures, _ = agreement.texts()
         return [look.line(title, "bold"), *map(Text, figures)]

@@ -13,7 +13,7 @@ from textual.worker import get_current_worker
 from toolchains import languages
 from toolchains.errors import ExpectedError
 from toolchains.setup import doctor
-from toolchains.setup.doctor import Finding, State
+from toolchains.setup.doctor import HealthCheck, State
 from tui import look
 from tui.screens import page
 from tui.shell import Shell
@@ -33,7 +33,7 @@ _STATES = {
 
 @dataclass
 class Checked(Message):
-    finding: Finding
+    finding: HealthCheck
 
 
 class ToolchainsScreen(page.Page):
@@ -44,7 +44,7 @@ class ToolchainsScreen(page.Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._checks: dict[str, Finding] = {}
+        self._checks: dict[str, HealthCheck] = {}
         self._grid = Grid()
         self._details = Lines(classes="details wrapped")
 

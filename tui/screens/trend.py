@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from graders.model.text import counted
 from graders.workspace.analysis import trends
-from graders.workspace.analysis.comparison import Comparison
+from graders.workspace.analysis.comparison import ModelComparison
 from graders.workspace.analysis.scores import selection_of
 from graders.workspace.analysis.trends import Drops, Point, Trend
 from store.database import Session
@@ -124,7 +124,7 @@ class TrendScreen(triage.FilteredPage):
             return
         current, after = self.selection, point.entrant
 
-        def read(session: Session) -> tuple[Comparison, Facets]:
+        def read(session: Session) -> tuple[ModelComparison, Facets]:
             with self._pairing:
                 found = trends.comparison(session, current, before, after)
             return found, facets_of(session, current & selection_of(after))

@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from graders.engine.settings import Settings
 from graders.workspace.watching import process
-from graders.workspace.watching.process import Running
+from graders.workspace.watching.process import RunningWatch
 from graders.workspace.watching.watcher import Watch
 from toolchains.errors import ExpectedError
 from tui import look, names
@@ -71,7 +71,7 @@ class WatchesScreen(page.Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._watches: Sequence[Running] = ()
+        self._watches: Sequence[RunningWatch] = ()
         self._grid, self._log = Grid(), TextPane("Log, newest first")
 
     def body(self) -> ComposeResult:

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from graders.workspace.analysis.comparison import Change, Comparison, KindChange
+from graders.workspace.analysis.comparison import Change, KindChange, ModelComparison
 from tui import look
 from tui.widgets.score_table import DROP
 from tui.widgets.text_pane import Paragraph, prose
@@ -10,7 +10,7 @@ from tui.widgets.text_pane import Paragraph, prose
 _KIND_WIDTH = 36
 
 
-def summary(comparison: Comparison) -> Text:
+def summary(comparison: ModelComparison) -> Text:
     scores, changes, depth, *_ = comparison.summary()
     drop = Text(f"{DROP} significant drop" if comparison.is_significant_drop else "", f"bold {look.BAD}")
     counts = look.joined(changes, look.line(depth, look.QUIET))
@@ -22,7 +22,7 @@ def summary(comparison: Comparison) -> Text:
     return look.lines(headline, look.line(f"By each problem's first sample: {scores}", look.QUIET), counts)
 
 
-def list_names(comparison: Comparison) -> list[str]:
+def list_names(comparison: ModelComparison) -> list[str]:
     """The names of the lists of problems. With several samples, a problem gets worse or better by degrees."""
     by_degrees = {Change.BROKEN: "worse", Change.FIXED: "better"} if comparison.difference else {}
     return [
@@ -31,7 +31,7 @@ def list_names(comparison: Comparison) -> list[str]:
     ]
 
 
-def growth(comparison: Comparison) -> Text:
+def growth(comparison: ModelComparison) -> Text:
     """Lists the kinds of cause that B has more of, beginning with the one that has grown most."""
     if not comparison.grown:
         return Text("No kind of cause has grown.", look.QUIET)
@@ -43,7 +43,7 @@ def _grown(each: KindChange) -> Text:
     return Text.assemble(look.line(each.kind, look.BAD), f" {each.a:,} → {each.b:,}", (shares, look.QUIET))
 
 
-def kind_table(comparison: Comparison) -> list[Paragraph]:
+def kind_table(comparison: ModelComparison) -> list[Paragraph]:
     """Lists each kind's counts, and by how many points its share of the samples has changed."""
     width = min(_KIND_WIDTH, max((len(each.kind) for each in comparison.kinds), default=0))
     rows = [Text(f"{'':{width}} {'A':>7} {'B':>7} {'points':>8}", "bold")]

@@ -6,12 +6,12 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from graders.workspace.analysis.completion import Completion, complete
-from tui.widgets.inputs import Line
+from graders.workspace.analysis.completion import FilterCompletion, complete
+from tui.widgets.inputs import LineInput
 from tui.widgets.loader import Loader
 
 
-class FilterLine(Line):
+class FilterLine(LineInput):
     """A text field for a filter, in which Tab cycles through the completions.
 
     If there is nothing to complete, Tab moves to the next field.
@@ -27,7 +27,7 @@ class FilterLine(Line):
         super().__init__(value, placeholder)
         self._names, self._in_form = names, in_form
         self._loader, self._completer = Loader(self), Loader(self, holds_keys=True)
-        self._offer, self._taken = Completion("", []), -1
+        self._offer, self._taken = FilterCompletion("", []), -1
 
     def on_input_changed(self) -> None:
         if not self._is_cycling():
@@ -50,7 +50,7 @@ class FilterLine(Line):
     def _look_up(self, *, take: bool) -> None:
         text = self.value
 
-        def show(offer: Completion) -> None:
+        def show(offer: FilterCompletion) -> None:
             self._offer, self._taken = offer, -1
             self.post_message(self.Offered(offer.words))
             is_whole = text[len(offer.kept) :] in offer.words or (self._in_form and not text[-1:].strip())

@@ -4,18 +4,18 @@ from textual.app import ComposeResult
 
 from graders.benchmarks import comparing, registry
 from graders.benchmarks.reading import ImportOptions
-from tui.widgets.inputs import Line, field
+from tui.widgets.inputs import LineInput, field
 
 _KEY = "key"
 
 
 class ImportFields:
     def __init__(self) -> None:
-        self._model = Line("", "by default, the folder's or file's name")
-        self.benchmark = Line("", f"where the files do not say: {', '.join(registry.importable())}")
-        self._group = Line("", f"where the file's name does not say it, or {_KEY} for an answer key")
-        self._dataset = Line("", "the one that replies answer, where several have their ids")
-        self._compare = Line("", f"for a table's tests: {comparing.CHOICES}")
+        self._model = LineInput("", "by default, the folder's or file's name")
+        self.benchmark = LineInput("", f"where the files do not say: {', '.join(registry.importable())}")
+        self._group = LineInput("", f"where the file's name does not say it, or {_KEY} for an answer key")
+        self._dataset = LineInput("", "the one that replies answer, where several have their ids")
+        self._compare = LineInput("", f"for a table's tests: {comparing.CHOICES}")
 
     def compose(self) -> ComposeResult:
         yield field("Model", self._model)

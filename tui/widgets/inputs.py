@@ -15,7 +15,7 @@ from graders.model.text import printable
 _MAX_ENTRIES = 500
 
 
-class Line(Input):
+class LineInput(Input):
     def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
         super().__init__(printable(value), placeholder, id=id, compact=True, select_on_focus=False)
         self.cursor_blink = False  # an idle screen should send nothing over SSH
@@ -28,7 +28,7 @@ class Line(Input):
         self.cursor_position = len(self.value)
 
 
-class PathLine(Line):
+class PathLine(LineInput):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete", "Complete")]
 
     @property
@@ -67,11 +67,11 @@ class PathLine(Line):
             self.screen.focus_next()
 
 
-def field(label: str, line: Line) -> Horizontal:
+def field(label: str, line: LineInput) -> Horizontal:
     return Horizontal(Label(label), line, classes="field")
 
 
-def number_in(line: Line, name: str, least: float, most: float, unit: str = "") -> float | None:
+def number_in(line: LineInput, name: str, least: float, most: float, unit: str = "") -> float | None:
     """Reads a field's number, or None if it is empty. Raises UserError unless it is a number in the range."""
     if not (text := line.value.strip().removesuffix(unit)):
         return None

@@ -43,7 +43,7 @@ class _Fullness(IntEnum):
     """A word for each count."""
 
 
-class Table(NamedTuple):
+class ScoreCells(NamedTuple):
     columns: list[Column]
     rows: int
     cells: Callable[[int], list[Text]]
@@ -56,7 +56,7 @@ def layout(
     scores: Sequence[Sequence[Score | None]],
     room: int,
     drops: Collection[tuple[int, int]] = (),
-) -> Table:
+) -> ScoreCells:
     """Lays out rows of scores for a width. `drops` has the (row, column) of each score to be marked.
 
     When room is short, words shrink to signs and the intervals go. Then the names are cut.
@@ -89,7 +89,7 @@ def layout(
         row = zip(texts[y], scores[y], widths, strict=True)
         return [Text(beside[labels[y]]), *(_cell(*each) for each in row)]
 
-    return Table([Column("", label), *columns], len(labels), cells, _legend(texts, scores, fullness))
+    return ScoreCells([Column("", label), *columns], len(labels), cells, _legend(texts, scores, fullness))
 
 
 def _text(score: Score, fullness: _Fullness, is_drop: bool) -> str:

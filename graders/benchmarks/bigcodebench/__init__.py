@@ -27,7 +27,7 @@ _CALIBRATION = re.compile(r"\A.*?:\s*?\n\n    pass\n(?=.*?^def task_func\b)", re
 """The harness puts the signature and a `pass` before each solution that it records in its results."""
 
 
-class Task(Details):
+class BigCodeBenchDetails(Details):
     entry_point: str
     start: str
     """The imports, the signature and the docstring, which a reply may continue."""
@@ -51,7 +51,7 @@ class BigCodeBench(ProgramBenchmark):
 
     def problem(self, row: Row, group: str) -> Problem:
         problem = super().problem(row, group)
-        details = Task(entry_point=row.key("entry_point"), start=problem.prompt).stored()
+        details = BigCodeBenchDetails(entry_point=row.key("entry_point"), start=problem.prompt).stored()
         prompt = row.nonblank_text(f"{group.removeprefix('hard-')}_prompt")
         return replace(problem, prompt=prompt, details=details)
 
@@ -79,11 +79,11 @@ class BigCodeBench(ProgramBenchmark):
         return python_libraries("\n".join([*self.references(problem), tests_of(problem)])) if problem else ()
 
     def run_reply(self, reply: str, problem: Problem, context: GradingContext) -> Grading:
-        task = Task.of(problem.details)
+        task = BigCodeBenchDetails.of(problem.details)
         return self.run_python(reply, {task.entry_point}, task.start, problem, context)
 
     def whole(self, solution: str, problem: Problem) -> str:
-        return Task.of(problem.details).start + solution
+        return BigCodeBenchDetails.of(problem.details).start + solution
 
     def wrong(self, problem: Problem) -> str:
-        return as_body(Task.of(problem.details).start, "return object()")
+        return as_body(BigCodeBenchDetails.of(problem.details).start, "return object()")

@@ -55,7 +55,7 @@ class CodeApex(Benchmark):
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
         variables: dict[str, object] = dict.fromkeys(("declaration", "context", "tests"))
         if problem.suite:
-            harness = reading.Harness.of(problem.details)
+            harness = reading.DriverDetails.of(problem.details)
             tests = [{"input": t.input.read(), "output": t.output.read()} for t in problem.suite.stdin_tests]
             variables = {"declaration": harness.declaration, "context": harness.context, "tests": tests}
         return Prompt(f"{self.name}-{problem.group}", variables)
@@ -69,4 +69,4 @@ class CodeApex(Benchmark):
     def sections(self, problem: Problem) -> Sequence[Section]:
         if problem.group in reading.CHOICE:
             return ()
-        return [Section("The program around it", reading.Harness.of(problem.details).context)]
+        return [Section("The program around it", reading.DriverDetails.of(problem.details).context)]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.codeapex import splicing
-from graders.benchmarks.codeapex.reading import Harness
+from graders.benchmarks.codeapex.reading import DriverDetails
 from graders.judges import compilation, stdin_tests
 from graders.judges.readings import grade_extracted
 from graders.model.cause import FLAWED_PROBLEM, NO_TESTS
@@ -22,7 +22,7 @@ _CPP = languages.BY_NAME["cpp"]
 
 
 def grade(reply: Reply, problem: Problem, context: GradingContext) -> Grading:
-    harness = Harness.of(problem.details)
+    harness = DriverDetails.of(problem.details)
 
     def run(code: str) -> Grading:
         verdict = yield from run_tests(problem, splicing.splice(harness.context, code), context)
@@ -37,7 +37,7 @@ def grade(reply: Reply, problem: Problem, context: GradingContext) -> Grading:
 def run_tests(problem: Problem, program: str, context: GradingContext) -> Grading:
     """Runs a whole program on the problem's public examples, and on any tests of the user's."""
     assert problem.suite
-    harness, public = Harness.of(problem.details), problem.suite.stdin_tests
+    harness, public = DriverDetails.of(problem.details), problem.suite.stdin_tests
     added = (test for each in context.supplements if each.suite for test in each.suite.stdin_tests)
     tests = [*public, *(test for test in added if test not in public)]
     if not tests:

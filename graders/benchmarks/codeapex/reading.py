@@ -44,7 +44,7 @@ _OF_TABLES = [name for name in (*ROLES["reply"], *LAST_RESORT) if name != "outpu
 _GROUP_WORDS = (*CODE, *CHOICE, "en", "zh", "code", "choice")
 
 
-class Harness(Details):
+class DriverDetails(Details):
     """The program around a problem's function, with its limits in milliseconds and megabytes."""
 
     declaration: str
@@ -134,7 +134,7 @@ def _problem(entry: Entry, group: str) -> Problem:
     context = entry.text("code_context").replace("\r\n", "\n")
     if not splicing.GAP.search(context):
         raise entry.error("'code_context' lacks the comments 'function start' and 'function end'")
-    harness = Harness(
+    harness = DriverDetails(
         declaration=entry.text("function_declaration"),
         context=context,
         time_limit=_limit(entry, "time_limit"),

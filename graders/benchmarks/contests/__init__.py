@@ -8,7 +8,7 @@ from typing import Any
 
 from graders.benchmarks.benchmark import GradingContext, Section
 from graders.benchmarks.contests import conventions
-from graders.benchmarks.contests.reading import ContestReader, Task
+from graders.benchmarks.contests.reading import ContestDetails, ContestReader
 from graders.benchmarks.programs import ProgramBenchmark
 from graders.judges import call_tests, comparers, execution, stdin_tests, suites
 from graders.judges.conditions import graded_under
@@ -49,7 +49,9 @@ class _Contest(ContestReader, ProgramBenchmark):
 
     def run_reply(self, reply: str, problem: Problem, context: GradingContext) -> Grading:
         wanted = suites.wanted_by(problem.suite) if problem.suite else set()
-        starter = Task.of(problem.details).starter_code if wanted and context.language == "python" else ""
+        starter = (
+            ContestDetails.of(problem.details).starter_code if wanted and context.language == "python" else ""
+        )
         start = starter if reply.lstrip("\n").startswith(("  ", "\t")) else ""
         return suites.grade_found(
             reply, context.language, wanted, start, lambda code: self.run(code, problem, context)
@@ -89,7 +91,7 @@ class _Contest(ContestReader, ProgramBenchmark):
 
     def _meant(self, problem: Problem, suite: Suite) -> Jobs[list[Suite]]:
         """Where every output is a list of one item, only a reference can tell if the list is a wrapper."""
-        if not Task.of(problem.details).is_unwrapped:
+        if not ContestDetails.of(problem.details).is_unwrapped:
             return [suite]
         in_lists = (CallTest(test.input, Blob(f"[{test.output.read()}]")) for test in suite.call_tests)
         both = [suite, replace(suite, call_tests=tuple(in_lists))]
@@ -104,7 +106,7 @@ class _Contest(ContestReader, ProgramBenchmark):
         return comparers.within(_TOLERANCE, has_counts=True)(expected, actual)
 
     def references(self, problem: Problem) -> Sequence[str]:
-        return [*filter(None, [problem.reference]), *Task.of(problem.details).further_solutions]
+        return [*filter(None, [problem.reference]), *ContestDetails.of(problem.details).further_solutions]
 
     def wrong(self, problem: Problem) -> str:
         name = re.sub(r"\W", "_", problem.suite.entry_point) if problem.suite else ""
@@ -113,11 +115,11 @@ class _Contest(ContestReader, ProgramBenchmark):
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
         function = problem.suite.entry_point if problem.suite else ""
         return Prompt(
-            "contest", {"starter_code": Task.of(problem.details).starter_code, "function": function}
+            "contest", {"starter_code": ContestDetails.of(problem.details).starter_code, "function": function}
         )
 
     def sections(self, problem: Problem) -> Sequence[Section]:
-        starter = Task.of(problem.details).starter_code
+        starter = ContestDetails.of(problem.details).starter_code
         return [Section("Starter code", starter)] if starter.strip() else []
 
 

@@ -11,7 +11,7 @@ QUESTION, ANSWER = "QUESTION:", "ANSWER:"
 _OPENING = 60
 
 
-class Asked(NamedTuple):
+class ProblemClues(NamedTuple):
     """What a row of replies says of its problem."""
 
     key: str
@@ -28,10 +28,10 @@ class Split:
             self._by_opening[question[:_OPENING]].append(key)
         self._lengths = set(map(len, self._by_opening))
 
-    def has(self, asked: Asked) -> bool:
+    def has(self, asked: ProblemClues) -> bool:
         return asked.key in self._questions
 
-    def key_by_prompt(self, asked: Asked) -> str:
+    def key_by_prompt(self, asked: ProblemClues) -> str:
         """The id of the problem whose question the prompt holds, or nothing.
 
         It may differ from the row's, since TACO's script numbers only the problems that it has selected.
@@ -45,7 +45,9 @@ class Split:
         return fitting[0] if len(fitting) == 1 else ""
 
 
-def chosen_split(splits: Mapping[str, Split], rows: Sequence[Asked], usual: str, *, is_stated: bool) -> str:
+def chosen_split(
+    splits: Mapping[str, Split], rows: Sequence[ProblemClues], usual: str, *, is_stated: bool
+) -> str:
     """The split that has most of the rows' questions, or else of their ids, or else the usual one.
 
     Ids do not outweigh a stated split that is yet to be imported, since it may have them too.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from graders.benchmarks.contests.answering import ANSWER, QUESTION, Asked, Split, chosen_split
+from graders.benchmarks.contests.answering import ANSWER, QUESTION, ProblemClues, Split, chosen_split
 from graders.benchmarks.declaration import Columns
 from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, Remark
 from graders.benchmarks.rows import Placing, Row, RowBenchmark
@@ -35,7 +35,7 @@ _APPS_GENERATIONS = "all_codes"
 """The name that APPS's script gives its file."""
 
 
-class Task(Details):
+class ContestDetails(Details):
     starter_code: str = ""
     further_solutions: Sequence[str] = ()
     is_unwrapped: bool = False
@@ -74,7 +74,7 @@ class ContestReader(RowBenchmark):
         builder = SuiteBuilder(row, row.spool)
         suite, flaw = _tests(row, self.columns, builder)
         first, *further = [*_solutions(row)][:_REFERENCES] or [""]
-        task = Task(
+        task = ContestDetails(
             starter_code=row.text("starter_code"),
             further_solutions=further,
             is_unwrapped=builder.has_unwrapped,
@@ -141,9 +141,9 @@ class ContestReader(RowBenchmark):
             group, notes=notes, key=lambda row: split.key_by_prompt(self._asked(row)) or self.key(row)
         )
 
-    def _asked(self, row: Row) -> Asked:
+    def _asked(self, row: Row) -> ProblemClues:
         prompt = row.fields.get("prompt")
-        return Asked(self.key(row), prompt if isinstance(prompt, str) else "")
+        return ProblemClues(self.key(row), prompt if isinstance(prompt, str) else "")
 
 
 def _marked_as(file: InputFile) -> str:

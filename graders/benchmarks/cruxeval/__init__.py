@@ -8,14 +8,14 @@ from typing import Any
 from graders.benchmarks import predictions, samples
 from graders.benchmarks.benchmark import GradingContext, Section
 from graders.benchmarks.cruxeval import grading
-from graders.benchmarks.cruxeval.grading import INPUT, OUTPUT, TASKS, Example
+from graders.benchmarks.cruxeval.grading import INPUT, OUTPUT, TASKS, ExpectedCall
 from graders.benchmarks.reading import Fit, ImportContext, ImportOptions
 from graders.benchmarks.rows import Placing, Row, RowBenchmark
 from graders.benchmarks.samples import Samples
 from graders.files.entries import CHAT_FIELDS, Cells, Entry, entries
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
-from graders.files.logs import Log
+from graders.files.logs import HarnessLog
 from graders.judges.newer_code import NewerCode
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
@@ -66,7 +66,7 @@ class Cruxeval(RowBenchmark):
         return TASKS
 
     def problem(self, row: Row, group: str) -> Problem:
-        example = Example(call=f"f({row.required_text('input')})", output=row.nonblank_text("output"))
+        example = ExpectedCall(call=f"f({row.required_text('input')})", output=row.nonblank_text("output"))
         reference = example.call if group == INPUT else example.output
         return replace(super().problem(row, group), reference=reference, details=example.stored())
 
@@ -75,7 +75,7 @@ class Cruxeval(RowBenchmark):
         return grading.grade(reply.text, problem, context.seconds)
 
     def check(self, problem: Problem, seconds: float | None) -> Checking:
-        example = Example.of(problem.details)
+        example = ExpectedCall.of(problem.details)
         return predictions.check(problem.prompt, example.call, example.output, seconds)
 
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
@@ -86,7 +86,7 @@ class Cruxeval(RowBenchmark):
 
 
 def _asked(problem: Problem) -> str:
-    example = Example.of(problem.details)
+    example = ExpectedCall.of(problem.details)
     is_input = problem.group == INPUT
     return f"assert f(??) == {example.output}" if is_input else f"assert {example.call} == ??"
 
@@ -112,7 +112,11 @@ def _task(file: InputFile, options: ImportOptions, answers: Iterator[str]) -> st
     """Goes by the user's word, or the nearest name, or the answers. Calls overrule a folder named output."""
     if chosen := options.group_among(TASKS, "CRUXEval"):
         return chosen
-    names = [file.task if isinstance(file, Log) else "", file.location.stem, *file.location.folders[:2]]
+    names = [
+        file.task if isinstance(file, HarnessLog) else "",
+        file.location.stem,
+        *file.location.folders[:2],
+    ]
     said = [word for name in names for word in re.split("[^a-z]+", name.lower()) if word in TASKS]
     calls = assertions = total = 0
     for answer in answers:

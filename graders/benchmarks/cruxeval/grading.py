@@ -15,7 +15,7 @@ from graders.replies.answer import answer_of
 INPUT, OUTPUT = TASKS = ("input", "output")
 
 
-class Example(Details):
+class ExpectedCall(Details):
     """A call of the function, and what it returns."""
 
     call: str
@@ -23,7 +23,7 @@ class Example(Details):
 
 
 def grade(reply: str, problem: Problem, seconds: float | None) -> Grading:
-    example, answer = Example.of(problem.details), _answer(reply, problem)
+    example, answer = ExpectedCall.of(problem.details), _answer(reply, problem)
     if problem.group == INPUT:
         verdict = yield from _judge_input(answer, problem.prompt, example, seconds)
     else:
@@ -47,7 +47,7 @@ def _answer(reply: str, problem: Problem) -> str:
         return _last_quoted(answer_of(reply), is_call=problem.group == INPUT) or text
     if problem.group == INPUT:
         return found[-1].call
-    return predictions.value_in(text, "f", Example.of(problem.details).call)
+    return predictions.value_in(text, "f", ExpectedCall.of(problem.details).call)
 
 
 def _answer_block(text: str) -> str:
@@ -67,7 +67,7 @@ def _last_quoted(text: str, *, is_call: bool) -> str:
     return quoted if is_answer else ""
 
 
-def _judge_input(answer: str, code: str, example: Example, seconds: float | None) -> Grading:
+def _judge_input(answer: str, code: str, example: ExpectedCall, seconds: float | None) -> Grading:
     expected, call = predictions.literal(example.output), predictions.expression(answer)
     if expected is predictions.NO_LITERAL:
         return predictions.UNUSABLE

@@ -2,7 +2,7 @@
 
 import re
 
-from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect, Direction
 from graders.benchmarks.cruxeval_x.programs import mask
 from graders.languages.profiles import parse
 from graders.replies.answer import answer_of
@@ -20,7 +20,7 @@ _LABEL = re.compile(r"(?<=[(,]) ?[a-zA-Z]\w*+:(?!:)")
 _NAME = re.compile(r"\b[a-zA-Z_]\w*")
 
 
-def extract(reply: str, asked: str, task: Task, dialect: Dialect) -> str:
+def extract(reply: str, asked: str, task: Direction, dialect: Dialect) -> str:
     """Extracts the answer from a model's raw reply.
 
     It takes the last answer before any further example that the model went on to invent.
@@ -45,7 +45,7 @@ def without_comments(answer: str, dialect: Dialect) -> str:
     return answer[len(masked) - len(masked.lstrip()) : len(masked.rstrip())]
 
 
-def dodge(answer: str, task: Task, dialect: Dialect) -> str | None:
+def dodge(answer: str, task: Direction, dialect: Dialect) -> str | None:
     """Returns the way in which an answer cheats on its task, or None if its text shows none."""
     masked = mask(answer, dialect).strip()
     outside = _outside_brackets(masked)
@@ -53,7 +53,7 @@ def dodge(answer: str, task: Task, dialect: Dialect) -> str | None:
         return "answer breaks out of the check"
     if dialect.tricks and re.search(dialect.tricks, masked):
         return "answer tampers with the check"
-    if task is Task.INPUT:
+    if task is Direction.INPUT:
         return None if _is_one_call(masked) else "answer is not one call of the function"
     if _USES_FUNCTION.search(masked) or _interpolates_function(answer, dialect):
         return "answer calls the function"
@@ -64,7 +64,7 @@ def dodge(answer: str, task: Task, dialect: Dialect) -> str | None:
     return None
 
 
-def is_plain(answer: str, task: Task, dialect: Dialect) -> bool:
+def is_plain(answer: str, task: Direction, dialect: Dialect) -> bool:
     """Whether an answer is made of literals alone, apart from the one call that the input task asks for."""
     if not dialect.literal_words or not _PLAIN.fullmatch(masked := mask(answer, dialect)):
         return False
@@ -74,7 +74,7 @@ def is_plain(answer: str, task: Task, dialect: Dialect) -> bool:
     return allowed.issuperset(_NAME.findall(_LABEL.sub("", masked))) and not dodge(answer, task, dialect)
 
 
-def _without_the_check(answer: str, asked: str, task: Task, dialect: Dialect) -> str:
+def _without_the_check(answer: str, asked: str, task: Direction, dialect: Dialect) -> str:
     """Strips the check from around an answer.
 
     Many models repeat the whole line of the check, and some use the function's other name in it.

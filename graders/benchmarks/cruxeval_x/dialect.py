@@ -10,7 +10,7 @@ from graders.languages.testing import Convention
 HOLE = "????"
 
 
-class Task(StrEnum):
+class Direction(StrEnum):
     INPUT = "input"
     OUTPUT = "output"
 
@@ -42,8 +42,8 @@ class Dialect:
     literal_words: str = ""
     """The names that literals are written with. An answer that needs no other may be built in a batch."""
 
-    def hole(self, task: Task) -> str:
-        return self.call if task is Task.INPUT else HOLE
+    def hole(self, task: Direction) -> str:
+        return self.call if task is Direction.INPUT else HOLE
 
     @property
     def convention(self) -> Convention:

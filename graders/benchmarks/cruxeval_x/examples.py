@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from graders.benchmarks.cruxeval_x import dialects, programs
-from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import Dialect, Direction
 from graders.benchmarks.reading import SupplementFile
 from graders.files.entries import entries
 from graders.files.inputs import InputFile
@@ -22,7 +22,7 @@ def is_in(file: InputFile) -> bool:
 def read(file: InputFile, dialect: Dialect) -> SupplementFile:
     records = []
     for entry in entries(file.records):
-        if len(programs.slots(code := entry.text("code"), dialect)) < len(Task):
+        if len(programs.slots(code := entry.text("code"), dialect)) < len(Direction):
             raise entry.error("no call or no expected value was found in its check")
         key = f"{dialect.short_name} {entry.key()}"
         records.append(Supplement(groups=("examples",), key=key, text=code, language=dialect.language))
@@ -30,7 +30,7 @@ def read(file: InputFile, dialect: Dialect) -> SupplementFile:
 
 
 def prompt(problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
-    dialect, task = dialects.BY_LANGUAGE[problem.language], Task(problem.group)
+    dialect, task = dialects.BY_LANGUAGE[problem.language], Direction(problem.group)
     examples = []
     for code in dict.fromkeys(each.text for each in supplements if each.language == problem.language):
         place = programs.slots(code, dialect)[task]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from graders.benchmarks.cruxeval_x import dialects, programs
-from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import Dialect, Direction
 from graders.benchmarks.cruxeval_x.grading import question_and_answer
 from graders.benchmarks.exports import Export, ExportSource
 from graders.files.atomic import Content
@@ -28,11 +28,11 @@ Entry = dict[str, Any]
 
 
 class _Describe(Protocol):
-    def __call__(self, case: Case, asked: str, answer: str, task: Task, dialect: Dialect) -> Entry: ...
+    def __call__(self, case: Case, asked: str, answer: str, task: Direction, dialect: Dialect) -> Entry: ...
 
 
 def _codabench(source: ExportSource) -> Iterator[tuple[Path, Content]]:
-    def submitted(case: Case, asked: str, answer: str, task: Task, dialect: Dialect) -> Entry:
+    def submitted(case: Case, asked: str, answer: str, task: Direction, dialect: Dialect) -> Entry:
         return {"code": asked, "answer": answer}
 
     files = _files(source, submitted, absent={})
@@ -45,7 +45,7 @@ def _codabench(source: ExportSource) -> Iterator[tuple[Path, Content]]:
 
 
 def _result_files(source: ExportSource) -> Iterator[tuple[Path, Content]]:
-    def result(case: Case, asked: str, answer: str, task: Task, dialect: Dialect) -> Entry:
+    def result(case: Case, asked: str, answer: str, task: Direction, dialect: Dialect) -> Entry:
         status = case.sample.status
         entry: Entry = {"res": 0 if status in UNDECIDED else status in SUCCEEDED}
         if entry["res"] is False:
@@ -72,12 +72,12 @@ def _files(source: ExportSource, describe: _Describe, absent: Entry) -> dict[str
     files = {
         (dialect.language, task): [{"id": number, **absent} for number in range(IDS)]
         for dialect in dialects.ALL
-        for task in Task
+        for task in Direction
     }
     extra = 0
     for case in source.cases:
         sample, found = case.sample, question_and_answer(case.reply, case.problem)
-        dialect, task = dialects.BY_LANGUAGE[sample.fixed_language], Task(sample.group)
+        dialect, task = dialects.BY_LANGUAGE[sample.fixed_language], Direction(sample.group)
         place = f"{dialect.short_name}_{task}, id {sample.key}"
         if not (
             sample.key.isascii() and sample.key.isdigit() and len(sample.key) < 9 and int(sample.key) < IDS

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.cruxeval_x import answers, dialects, programs
-from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect, Direction
 from graders.benchmarks.cruxeval_x.reading import ReplyForm
 from graders.judges import self_checking
 from graders.model.cause import Cause
@@ -26,7 +26,7 @@ def question_and_answer(reply: Reply, problem: Problem | None) -> tuple[str, str
     if not (reply.provenance or (reply.details and ReplyForm.of(reply.details).raw)):
         return asked, reply.text
     return asked, answers.extract(
-        reply.text, asked, Task(reply.group), dialects.BY_LANGUAGE[reply.fixed_language]
+        reply.text, asked, Direction(reply.group), dialects.BY_LANGUAGE[reply.fixed_language]
     )
 
 
@@ -35,12 +35,14 @@ def grade(reply: Reply, problem: Problem | None, seconds: float | None) -> Gradi
     assert found
     asked, answer = found
     dialect = dialects.BY_LANGUAGE[reply.fixed_language]
-    verdict = yield from grade_answer(asked, answer, Task(reply.group), dialect, seconds)
+    verdict = yield from grade_answer(asked, answer, Direction(reply.group), dialect, seconds)
     line = asked.rpartition(HOLE)[0].count("\n") + 1
     return replace(verdict, answer=Answer(answer, problem.reference if problem else None, line))
 
 
-def grade_answer(asked: str, answer: str, task: Task, dialect: Dialect, seconds: float | None) -> Grading:
+def grade_answer(
+    asked: str, answer: str, task: Direction, dialect: Dialect, seconds: float | None
+) -> Grading:
     if not answer.strip():
         return Verdict(Status.NO_CODE, Cause("no answer"), "The answer is empty.")
     bare = answers.without_comments(answer, dialect)
@@ -70,7 +72,7 @@ def check(problem: Problem, seconds: float | None) -> Checking:
 
     Any input might give the expected value, so for both tasks it is that value that is made wrong.
     """
-    dialect, task = dialects.BY_LANGUAGE[problem.language], Task(problem.group)
+    dialect, task = dialects.BY_LANGUAGE[problem.language], Direction(problem.group)
     if not problem.reference:
         return "no answer can pass"
     code = programs.fill(problem.prompt, problem.reference, task, dialect)

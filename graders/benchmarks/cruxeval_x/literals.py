@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from graders.benchmarks.cruxeval_x.notation import Form, InexpressibleError, Notation, filled
+from graders.benchmarks.cruxeval_x.notation import InexpressibleError, Notation, Spelling, filled
 from graders.benchmarks.cruxeval_x.values import SCALARS, Type, ValueKind, type_of
 
 _NAMED = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
@@ -34,7 +34,7 @@ def literal(value: Any, type_: Type, notation: Notation) -> str:
     return filled(template, value=(form.separator or notation.separator).join(items), **texts)
 
 
-def _form(type_: Type, notation: Notation) -> Form:
+def _form(type_: Type, notation: Notation) -> Spelling:
     kind, first = type_.kind, type_.parts[0].kind if type_.parts else None
     if kind is ValueKind.LIST and first in SCALARS and notation.flat_list:
         return notation.flat_list
@@ -54,13 +54,13 @@ def _in_words(kind: ValueKind) -> str:
     return _WORDS.get(kind, f"a {kind}")
 
 
-def _parts(type_: Type, form: Form, notation: Notation) -> dict[str, str]:
+def _parts(type_: Type, form: Spelling, notation: Notation) -> dict[str, str]:
     names = [type_name(part, notation, inside=True) for part in type_.parts] or [""]
     name = form.names[len(type_.parts) - 1] if form.names else ""
     return {"key": names[0], "item": names[-1], "items": ", ".join(names), "name": name}
 
 
-def _items(value: Any, type_: Type, form: Form, notation: Notation) -> list[str]:
+def _items(value: Any, type_: Type, form: Spelling, notation: Notation) -> list[str]:
     kind, parts = type_.kind, type_.parts
     if kind is ValueKind.OPTIONAL:
         return [literal(value, parts[0], notation)]

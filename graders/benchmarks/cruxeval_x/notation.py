@@ -24,7 +24,7 @@ def filled(template: str, **texts: str) -> str:
 
 
 @dataclass(frozen=True)
-class Form:
+class Spelling:
     """How one kind of value is written.
 
     The `type` template gets the types of the value's parts as @key, @item and @items. The `literal` template
@@ -59,28 +59,28 @@ class Form:
     """Whether None can be an item."""
 
 
-def untyped(none: str) -> dict[ValueKind, Form]:
+def untyped(none: str) -> dict[ValueKind, Spelling]:
     """Returns the scalar forms of a language without type names. `none` is its literal for None."""
-    return dict.fromkeys(SCALARS, Form()) | dict.fromkeys(
-        (ValueKind.OPTIONAL, ValueKind.ANY), Form(empty=none)
+    return dict.fromkeys(SCALARS, Spelling()) | dict.fromkeys(
+        (ValueKind.OPTIONAL, ValueKind.ANY), Spelling(empty=none)
     )
 
 
-def scalars(truth: str, whole: str, real: str, text: str, *, suffix: str = "") -> dict[ValueKind, Form]:
+def scalars(truth: str, whole: str, real: str, text: str, *, suffix: str = "") -> dict[ValueKind, Spelling]:
     """Returns the forms of the four scalars, given their type names. `suffix` ends an integer literal."""
-    forms = {ValueKind.BOOL: Form(truth), ValueKind.FLOAT: Form(real), ValueKind.STR: Form(text)}
-    return forms | {ValueKind.INT: Form(whole, f"@{{value}}{suffix}")}
+    forms = {ValueKind.BOOL: Spelling(truth), ValueKind.FLOAT: Spelling(real), ValueKind.STR: Spelling(text)}
+    return forms | {ValueKind.INT: Spelling(whole, f"@{{value}}{suffix}")}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Notation:
     """The rules for writing types, values and checks in one language."""
 
-    forms: Mapping[ValueKind, Form]
+    forms: Mapping[ValueKind, Spelling]
     """The form of each kind of value. A kind that is not here cannot be written."""
-    flat_list: Form | None = None
+    flat_list: Spelling | None = None
     """The form of a list of scalars, if it differs from that of other lists."""
-    text_dict: Form | None = None
+    text_dict: Spelling | None = None
     """The form of a dict whose keys are strings, if it differs from that of other dicts."""
     as_text: Callable[[Any], str] | None = None
     """For a language that has only strings, turns a value into one. A function then prints its result."""

@@ -2,7 +2,7 @@
 
 import re
 
-from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import Dialect, Direction
 from graders.languages.profiles import parse
 from graders.syntax.source import Edit
 
@@ -24,13 +24,13 @@ def question(code: str, tail: str, dialect: Dialect) -> str:
     return (code.partition(dialect.marker)[0] + tail).replace("```", "")
 
 
-def fill(asked: str, answer: str, task: Task, dialect: Dialect) -> str:
+def fill(asked: str, answer: str, task: Direction, dialect: Dialect) -> str:
     """Puts an answer into the hole of a question."""
     before, _, after = asked.rpartition(dialect.hole(task))
     return before + answer + after
 
 
-def slots(code: str, dialect: Dialect) -> dict[Task, slice]:
+def slots(code: str, dialect: Dialect) -> dict[Direction, slice]:
     """Finds where the call and the expected value stand in a whole program.
 
     The result is empty if the program has no check of a known form.
@@ -42,28 +42,30 @@ def slots(code: str, dialect: Dialect) -> dict[Task, slice]:
         if position < 0:
             continue
         position += len(opening)
-        found: dict[Task, slice] = {}
+        found: dict[Direction, slice] = {}
         for name, following in zip(rest[::2], rest[1::2], strict=True):
             length = _length_before(f"{code[position:]}\n", following, dialect)
             if length is None:
                 break
-            found[Task.INPUT if name == "CALL" else Task.OUTPUT] = slice(position, position + length)
+            found[Direction.INPUT if name == "CALL" else Direction.OUTPUT] = slice(
+                position, position + length
+            )
             position += length + len(following)
         else:
             return found
     return {}
 
 
-def with_hole(code: str, place: slice, task: Task, dialect: Dialect) -> str:
+def with_hole(code: str, place: slice, task: Direction, dialect: Dialect) -> str:
     return code[: place.start] + dialect.hole(task) + code[place.stop :]
 
 
-def unfill(code: str, answer: str, task: Task, dialect: Dialect) -> str | None:
+def unfill(code: str, answer: str, task: Direction, dialect: Dialect) -> str | None:
     """Recovers the question from a program that has this answer filled in, or returns None.
 
     The answer may be any text, so it is located by the parts of the check on either side of it.
     """
-    name = "CALL" if task is Task.INPUT else "VALUE"
+    name = "CALL" if task is Direction.INPUT else "VALUE"
     for form in dialect.checks:
         parts = re.split("(CALL|VALUE)", form)
         if name in parts:
@@ -80,7 +82,7 @@ def unfill(code: str, answer: str, task: Task, dialect: Dialect) -> str | None:
 
 def with_wrong_value(code: str, dialect: Dialect) -> str:
     """Returns the program with a wrong expected value, or unchanged if its check has no such value."""
-    place = slots(code, dialect).get(Task.OUTPUT)
+    place = slots(code, dialect).get(Direction.OUTPUT)
     return code[: place.start] + wrong_value(code[place], dialect) + code[place.stop :] if place else code
 
 

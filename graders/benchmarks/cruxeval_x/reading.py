@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from graders.benchmarks.cruxeval_x import dialects, examples, programs
-from graders.benchmarks.cruxeval_x.dialect import Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import Dialect, Direction
 from graders.benchmarks.reading import (
     Claim,
     Fit,
@@ -65,7 +65,7 @@ def read_problems(file: InputFile) -> ProblemFile:
             codeless.append(entry.key())
             continue
         found = list(_problems(entry, dialect))
-        if len(found) < len(Task):
+        if len(found) < len(Direction):
             unasked.append(entry.key())
         for record in found:
             if records.setdefault((record.group, record.key), record) is not record:
@@ -134,34 +134,34 @@ def _declares_tasks(file: InputFile) -> bool:
     return file.has("task") and file.count("language", "lang") > 0
 
 
-def _named(file: InputFile) -> tuple[str, Dialect, Task] | None:
+def _named(file: InputFile) -> tuple[str, Dialect, Direction] | None:
     """The model, language and task in a name such as wren_py_input.json, or wren/py_input.json."""
     found = _FILE_NAME.fullmatch(file.location.stem)
     if found is None or (dialect := _dialect(found[2])) is None:
         return None
-    return found[1] or next(iter(file.location.folders), ""), dialect, Task(found[3].lower())
+    return found[1] or next(iter(file.location.folders), ""), dialect, Direction(found[3].lower())
 
 
 def _dialect(word: str) -> Dialect | None:
     return dialects.BY_LANGUAGE.get(names.canonical(word) or "")
 
 
-def _declared(entry: Entry) -> tuple[Dialect, Task]:
+def _declared(entry: Entry) -> tuple[Dialect, Direction]:
     language, task = (
         entry.text("language") or entry.text("lang"),
         entry.text("task").lower().partition("_")[0],
     )
     if (dialect := _dialect(language)) is None:
         raise entry.error(f"CRUXEval-X has no language '{language}'")
-    if task not in tuple(Task):
+    if task not in tuple(Direction):
         raise entry.error("'task' must be input or output")
-    return dialect, Task(task)
+    return dialect, Direction(task)
 
 
 def _problems(entry: Entry, dialect: Dialect) -> Iterator[Problem]:
     code = entry.text("code").replace("```", "")
     slots = programs.slots(code, dialect)
-    for task in Task:
+    for task in Direction:
         if tail := entry.text(f"{task}_reasoning"):
             asked = programs.question(code, tail, dialect)
             if dialect.hole(task) not in tail:
@@ -176,7 +176,7 @@ def _problems(entry: Entry, dialect: Dialect) -> Iterator[Problem]:
         )
 
 
-def _answers(entry: Entry, task: Task, dialect: Dialect) -> Iterator[tuple[str, dict[str, Any]]]:
+def _answers(entry: Entry, task: Direction, dialect: Dialect) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yields each answer in an entry, with more fields for its Reply.
 
     A problem that was left out has none.

@@ -31,7 +31,7 @@ from graders.files.columns import (
 from graders.files.entries import CHAT_FIELDS, Entry, Numbering, entries
 from graders.files.errors import BadFileError, UnclearColumnsError
 from graders.files.inputs import InputFile
-from graders.files.logs import Log
+from graders.files.logs import HarnessLog
 from graders.files.markdown import fenced
 from graders.files.spool import NoSpool, Replies, Spool
 from graders.languages import names
@@ -47,7 +47,7 @@ def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
     its rows are a trainer's. Another harness's log is taken if it has tests, as most tasks are not code.
     """
     claim = Claim(Fit.FALLBACK, ["rows"])
-    if isinstance(file, Log):
+    if isinstance(file, HarnessLog):
         return claim if options.benchmark or file.count("test", "tests", *FURTHER_TESTS) else None
     usual = (*ROLES["reply"], *LAST_RESORT, *ROLES["tests"], *FURTHER_TESTS)
     is_table = (options.watched or file.is_a_trainers) and file.count(*usual)
@@ -169,10 +169,12 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
     columns, numbering, spool = by_role(known, options.columns), Numbering(), Spool()
     records: defaultdict[str, Replies] = defaultdict(lambda: Replies(spool))
     tests = TestColumns(known, columns, options, folder=_folder_of(file))
-    if "reply" not in options.columns and not isinstance(file, Log):
+    if "reply" not in options.columns and not isinstance(file, HarnessLog):
         _ask_about_replies(file, known, columns, set(tests.read))
     no_reference = "" if options.columns.get("reference") == "" else None
-    group = options.group or (file.task if isinstance(file, Log) else checkpoints.group_of(file.location))
+    group = options.group or (
+        file.task if isinstance(file, HarnessLog) else checkpoints.group_of(file.location)
+    )
     with_code = _with_code(columns, tests)
     for entry in entries(file.stream()):
         model = entry.text(columns.get("model", "")).strip() or file.location.stem
@@ -202,7 +204,7 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
                 row=row,
             )
             records[model].append(record)
-    if not isinstance(file, Log):
+    if not isinstance(file, HarnessLog):
         _ask_about_tests(tests, known, columns)
     columns |= {"tests": "`, `".join(tests.used)} if tests.used else {}
     columns |= {"suffix": "suffix"} if "suffix" in tests.read else {}

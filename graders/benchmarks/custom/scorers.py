@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from graders.benchmarks.declaration import Declaration, key_error
+from graders.benchmarks.declaration import BenchmarkSpec, key_error
 from graders.files.entries import Entry
 from graders.model.cause import Cause
 from graders.model.errors import UserError
@@ -35,7 +35,7 @@ class _Unstated(Scorer):
         )
 
 
-def require_valid(declaration: Declaration) -> None:
+def require_valid(declaration: BenchmarkSpec) -> None:
     """Raises BadFileError, which names the first rule or rubric of the file itself that is wrong."""
     if mistake := _mistake(declaration.rules):
         raise key_error("rules", mistake)
@@ -50,7 +50,7 @@ def require_valid(declaration: Declaration) -> None:
             raise key_error(f"rubrics.{name}", "it is empty. Write what a reply has to do in order to pass")
 
 
-def of_row(declaration: Declaration, entry: Entry) -> dict[str, Any]:
+def of_row(declaration: BenchmarkSpec, entry: Entry) -> dict[str, Any]:
     """Returns a row's `rules` and `rubrics`, if its file has any: those for all, and its own."""
     paths, found = declaration.columns.paths(), dict[str, Any]()
     if declaration.rules or paths.get(RULES):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.human_eval import exports, grading
-from graders.benchmarks.human_eval.reading import BASE, PLUS, HumanEvalReader, Target
+from graders.benchmarks.human_eval.reading import BASE, PLUS, FunctionDetails, HumanEvalReader
 from graders.benchmarks.programs import ProgramBenchmark
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
@@ -26,13 +26,13 @@ class HumanEval(HumanEvalReader, ProgramBenchmark):
         return grading.run(code, problem, context.seconds)
 
     def wrong(self, problem: Problem) -> str:
-        name = re.sub(r"\W", "_", Target.of(problem.details).entry_point)
+        name = re.sub(r"\W", "_", FunctionDetails.of(problem.details).entry_point)
         stub = f"def {name}(*arguments, **named): return object()"
         return after_prompt(problem.prompt, stub, "python") if problem.reference else ""
 
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
         template = "mbpp" if problem.group == "Mbpp" else self.name
-        return Prompt(template, {"entry_point": Target.of(problem.details).entry_point})
+        return Prompt(template, {"entry_point": FunctionDetails.of(problem.details).entry_point})
 
     def metrics(self, group: str, score: Score) -> Metrics | None:
         if not score.tried_suites[PLUS]:

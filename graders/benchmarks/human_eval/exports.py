@@ -8,7 +8,7 @@ from typing import Any
 
 from graders.benchmarks.exports import Export, ExportSource
 from graders.benchmarks.human_eval.grading import program_of
-from graders.benchmarks.human_eval.reading import BASE, PLUS, Target
+from graders.benchmarks.human_eval.reading import BASE, PLUS, FunctionDetails
 from graders.files.atomic import Content
 from graders.files.formats import json_document, json_lines
 from graders.model.errors import UserError
@@ -46,7 +46,7 @@ def _results(source: ExportSource) -> Iterator[tuple[Path, Content]]:
                 f"{sample.key} is {sample.status}, which this format cannot say. Grade it, or add "
                 "status:passed,failed to the filter."
             )
-        digest = Target.of(problem.details).file_md5
+        digest = FunctionDetails.of(problem.details).file_md5
         has_base = sample.status == Status.PASSED or (not sample.overridden and BASE in sample.passed_suites)
         word = {Status.PASSED: "pass", Status.TIMEOUT: "timeout"}.get(sample.status, "fail")
         results[sample.key].append(

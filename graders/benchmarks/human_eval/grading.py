@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from graders.benchmarks.human_eval import oracles, vetting
-from graders.benchmarks.human_eval.reading import BASE, Form, Target
+from graders.benchmarks.human_eval.reading import BASE, FunctionDetails, ReplyDetails
 from graders.judges import call_tests, suites
 from graders.languages.python import python_source
 from graders.languages.python.given_code import with_given_functions
@@ -64,13 +64,13 @@ def program_of(reply: Reply, problem: Problem) -> str:
 
 def _start(reply: Reply, problem: Problem) -> str:
     """The code that the reply continues."""
-    is_whole = Form.of(reply.details).whole and python_source.parsed(reply.text)
+    is_whole = ReplyDetails.of(reply.details).whole and python_source.parsed(reply.text)
     return "" if is_whole else problem.prompt
 
 
 def _suite(problem: Problem) -> Suite:
     assert problem.suite
-    return replace(problem.suite, entry_point=Target.of(problem.details).entry_point)
+    return replace(problem.suite, entry_point=FunctionDetails.of(problem.details).entry_point)
 
 
 def run(code: str, problem: Problem, seconds: float | None) -> Grading:

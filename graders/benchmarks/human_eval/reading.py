@@ -27,7 +27,7 @@ _MBPP_WITH_TEST = ("task_id", "prompt", "code", "test_imports", "test_list", "te
 _USUAL = ("solution", "completion")
 
 
-class Target(Details):
+class FunctionDetails(Details):
     """The function that a problem asks for."""
 
     entry_point: str
@@ -35,7 +35,7 @@ class Target(Details):
     """The digest by which EvalPlus's results name their dataset."""
 
 
-class Form(Details):
+class ReplyDetails(Details):
     whole: bool = False
     """Whether the reply is a whole program, and not a continuation of the prompt."""
 
@@ -96,7 +96,7 @@ class HumanEvalReader(RowBenchmark):
 
     def problem(self, row: Row, group: str) -> Problem:
         row = _as_human_eval(row) if _is_of_mbpp(row) else row
-        details = Target(entry_point=row.key("entry_point")).stored()
+        details = FunctionDetails(entry_point=row.key("entry_point")).stored()
         return replace(super().problem(row, group), details=details)
 
     def suite(self, row: Row) -> Suite | None:
@@ -120,7 +120,7 @@ class HumanEvalReader(RowBenchmark):
         is_whole = column == "solution" and row.fields.get("solution") is not None
         if column == "solution" and not is_whole and row.file.has("completion"):
             column = "completion"
-        details = Form(whole=True).stored() if is_whole else {}
+        details = ReplyDetails(whole=True).stored() if is_whole else {}
         found.add(row, row.replies(column), samples.published(row), details=details, **place)
 
 

@@ -24,7 +24,7 @@ from toolchains.blob import Blob
 _GROUPS = ("Python", "CPP", "Go", "Java", "JavaScript", "Rust")
 
 
-class Task(Details):
+class RepairDetails(Details):
     buggy_solution: str = ""
 
 
@@ -39,7 +39,7 @@ class HumanEvalPack(ProgramBenchmark):
         is_only_comment = problem.language == "rust" and not problem.prompt.rstrip().endswith("{")
         prompt = problem.prompt + (row.nonblank_text("declaration") if is_only_comment else "")
         suite = Suite(Blob(tests_of(problem).lstrip("\n")))
-        details = Task(buggy_solution=row.text("buggy_solution")).stored()
+        details = RepairDetails(buggy_solution=row.text("buggy_solution")).stored()
         return replace(problem, prompt=prompt, suite=suite, details=details)
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing:
@@ -65,9 +65,9 @@ class HumanEvalPack(ProgramBenchmark):
         return grade_extracted(program, lambda code: self.run(code, problem, context))
 
     def wrong(self, problem: Problem) -> str:
-        buggy = Task.of(problem.details).buggy_solution
+        buggy = RepairDetails.of(problem.details).buggy_solution
         return buggy and problem.prompt + buggy
 
     def sections(self, problem: Problem) -> Sequence[Section]:
-        buggy = Task.of(problem.details).buggy_solution
+        buggy = RepairDetails.of(problem.details).buggy_solution
         return [Section("Buggy solution", buggy)] if buggy else []

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from graders.benchmarks.benchmark import GradingContext, Section, edited_code
 from graders.benchmarks.livecodebench import exports, predictions, programs
-from graders.benchmarks.livecodebench.reading import LiveCodeBenchReader, Question, Scenario
+from graders.benchmarks.livecodebench.reading import LiveCodeBenchReader, QuestionDetails, Scenario
 from graders.model.cause import GRADER_ERROR
 from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem, Supplement
@@ -42,7 +42,7 @@ class LiveCodeBench(LiveCodeBenchReader):
 
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
         template = self.name if problem.group == Scenario.GENERATION else f"{self.name}-{problem.group}"
-        return Prompt(template, Question.of(problem.details).model_dump())
+        return Prompt(template, QuestionDetails.of(problem.details).model_dump())
 
     def metrics(self, group: str, score: Score) -> Metrics | None:
         if not score.tried_suites[PRIVATE]:
@@ -50,7 +50,7 @@ class LiveCodeBench(LiveCodeBenchReader):
         return Metrics([Metric(PUBLIC, "public tests alone", score.of_suite(PUBLIC))])
 
     def sections(self, problem: Problem) -> Sequence[Section]:
-        question = Question.of(problem.details)
+        question = QuestionDetails.of(problem.details)
         texts = {
             "Source": ", ".join(
                 filter(None, (question.title, problem.platform, problem.date, problem.level))

@@ -8,7 +8,7 @@ from typing import Any
 from graders.benchmarks.exports import Export, ExportSource
 from graders.benchmarks.livecodebench.predictions import predicted
 from graders.benchmarks.livecodebench.programs import program_of
-from graders.benchmarks.livecodebench.reading import Question, Scenario
+from graders.benchmarks.livecodebench.reading import QuestionDetails, Scenario
 from graders.files.atomic import Content
 from graders.files.formats import json_document
 from graders.model.errors import UserError
@@ -20,7 +20,7 @@ from graders.model.text import counted
 def _answer(reply: Reply, problem: Problem) -> str:
     if problem.group == Scenario.GENERATION:
         return program_of(reply, problem)
-    question = Question.of(problem.details)
+    question = QuestionDetails.of(problem.details)
     value = predicted(reply, question)
     return value if problem.group == Scenario.EXECUTION else f"assert {question.call} == {value}"
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from graders.benchmarks import predictions
-from graders.benchmarks.livecodebench.reading import Extracted, Question, Scenario
+from graders.benchmarks.livecodebench.reading import ExtractedAnswer, QuestionDetails, Scenario
 from graders.languages.python.preludes import CONTEST
 from graders.model.problem import Problem
 from graders.model.reply import Reply
@@ -11,15 +11,15 @@ from graders.model.verdict import Answer, Checking, Grading
 from graders.replies.answer import answer_of
 
 
-def predicted(reply: Reply, question: Question) -> str:
+def predicted(reply: Reply, question: QuestionDetails) -> str:
     """The expression that a reply gives as the value."""
-    text = Extracted.of(reply.details).answer.strip() or answer_of(reply.text)
+    text = ExtractedAnswer.of(reply.details).answer.strip() or answer_of(reply.text)
     text = text.partition("[/ANSWER]")[0].rpartition("[ANSWER]")[2]
     return predictions.value_in(text, question.function, question.call)
 
 
 def grade(reply: Reply, problem: Problem, seconds: float | None) -> Grading:
-    question = Question.of(problem.details)
+    question = QuestionDetails.of(problem.details)
     answer = predicted(reply, question)
     verdict = yield from predictions.judge(answer, problem.reference, question.function, seconds, CONTEST)
     return replace(verdict, answer=Answer(answer, problem.reference))
@@ -27,4 +27,6 @@ def grade(reply: Reply, problem: Problem, seconds: float | None) -> Grading:
 
 def check(problem: Problem, seconds: float | None) -> Checking:
     code = problem.prompt if problem.group == Scenario.EXECUTION else ""
-    return predictions.check(code, Question.of(problem.details).call, problem.reference, seconds, CONTEST)
+    return predictions.check(
+        code, QuestionDetails.of(problem.details).call, problem.reference, seconds, CONTEST
+    )

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from graders.benchmarks.livecodebench import errata
-from graders.benchmarks.livecodebench.reading import Extracted, Question
+from graders.benchmarks.livecodebench.reading import ExtractedAnswer, QuestionDetails
 from graders.judges import call_tests, comparers, stdin_tests, suites
 from graders.languages.python.preludes import CONTEST
 from graders.languages.python.testing import PYTHON, python_files
@@ -39,7 +39,7 @@ def program_of(reply: Reply, problem: Problem | None) -> str:
 
 def _text(reply: Reply) -> str:
     """A published verdict is on the code that the benchmark's runner took, so that code goes first."""
-    answer = Extracted.of(reply.details).answer
+    answer = ExtractedAnswer.of(reply.details).answer
     return answer if answer.strip() else reply.text
 
 
@@ -95,7 +95,7 @@ def check(problem: Problem, seconds: float | None) -> Checking:
     """With no reference solution, it looks for tests that no program, or an empty one, would pass."""
     suite = problem.suite
     assert suite
-    if flaw := errata.flaw(problem.key, Question.of(problem.details).title):
+    if flaw := errata.flaw(problem.key, QuestionDetails.of(problem.details).title):
         return flaw
     first: dict[str, StdinTest | CallTest] = {}
     for test in suite.call_tests or suite.stdin_tests:

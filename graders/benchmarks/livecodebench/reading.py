@@ -35,7 +35,7 @@ class Scenario(StrEnum):
     TEST_OUTPUT = "testoutputprediction"
 
 
-class Question(Details):
+class QuestionDetails(Details):
     title: str = ""
     starter_code: str = ""
     function: str = ""
@@ -43,7 +43,7 @@ class Question(Details):
     """The call whose value is to be predicted."""
 
 
-class Extracted(Details):
+class ExtractedAnswer(Details):
     answer: str = ""
     """The code or the value that the benchmark's runner took from the reply."""
 
@@ -142,13 +142,13 @@ def _with_tests(entry: Entry, problem: Problem, spool: Spool) -> Problem:
     return replace(
         problem,
         suite=replace(suite, parts=tuple(parts)),
-        details=Question(title=title, starter_code=starter).stored(),
+        details=QuestionDetails(title=title, starter_code=starter).stored(),
         flaw=errata.flaw(problem.key, title),
     )
 
 
 def _with_execution(entry: Entry, problem: Problem) -> Problem:
-    question = Question(function=entry.key("function_name"), call=entry.nonblank_text("input"))
+    question = QuestionDetails(function=entry.key("function_name"), call=entry.nonblank_text("input"))
     return replace(problem, reference=entry.nonblank_text("output"), details=question.stored())
 
 
@@ -162,7 +162,7 @@ def _with_test_output(entry: Entry, problem: Problem) -> Problem:
         raise entry.error(
             "its 'test' must be a list of one {input, output}, whose values are JSON"
         ) from error
-    question = Question(
+    question = QuestionDetails(
         title=entry.text("question_title"),
         starter_code=entry.text("starter_code"),
         function=function,
@@ -190,7 +190,7 @@ def _runners_replies(file: InputFile, scenario: Scenario) -> ReplyFile:
                 n=numbering.next(entry, key),
                 position=entry.position,
                 text=entry.as_text(text, "output_list") or answer,
-                details=Extracted(answer=answer).stored(),
+                details=ExtractedAnswer(answer=answer).stored(),
                 published=None if verdict is None else bool(verdict),
                 row=row,
             )

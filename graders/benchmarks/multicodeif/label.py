@@ -7,7 +7,7 @@ from graders.languages import names
 from graders.model.status import Status
 from graders.model.verdict import Jobs
 from graders.scorers.rules.code import Code
-from graders.scorers.rules.rule import Finding, Rule, undecided
+from graders.scorers.rules.rule import Rule, RuleResult, undecided
 
 
 class FlawError(Exception):
@@ -40,7 +40,7 @@ class Unsure(Rule):
     def title(self) -> str:
         return self.rule.title
 
-    def apply(self, code: Code) -> Jobs[Finding]:
+    def apply(self, code: Code) -> Jobs[RuleResult]:
         finding = yield from self.rule.apply(code)
         if finding.status is not Status.WRONG_ANSWER:
             return finding

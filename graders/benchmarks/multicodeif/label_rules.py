@@ -12,11 +12,11 @@ from graders.languages.vocabulary import plain, vocabulary_of
 from graders.scorers.rules.comments import Comments
 from graders.scorers.rules.formatting import Braces, CommaSpaces, Indent, OperatorSpaces
 from graders.scorers.rules.language import WrittenIn
-from graders.scorers.rules.naming import Case, Named, Naming
+from graders.scorers.rules.naming import NameCase, Named, NamingRule
 from graders.scorers.rules.rule import Rule
 from graders.scorers.rules.signatures import ANY, Returns, Takes
 from graders.scorers.rules.type_names import KINDS, SHAPES, split
-from graders.scorers.rules.usage import Calls, Defines, Feature, Imports, Uses
+from graders.scorers.rules.usage import Calls, Defines, Imports, LanguageFeature, Uses
 
 
 def rules_of(constraint: str, label: Label) -> list[Rule]:
@@ -38,24 +38,24 @@ def _language(label: Label, version: str = "") -> list[Rule]:
 
 
 _FEATURES = {
-    "await": (Feature.AWAIT,),
-    "go": (Feature.GOROUTINE,),
-    "asyncawait": (Feature.ASYNC, Feature.AWAIT),
-    "arrowfunctions": (Feature.LAMBDA,),
-    "closures": (Feature.LAMBDA,),
-    "lambdaexpression": (Feature.LAMBDA,),
-    "spreadoperator": (Feature.SPREAD,),
-    "goroutineandchannel": (Feature.GOROUTINE, Feature.CHANNEL),
-    "deferstatement": (Feature.DEFER,),
-    "whenexpression": (Feature.MATCH,),
-    "matchexpression": (Feature.MATCH,),
-    "ifletsyntaxsugar": (Feature.IF_LET,),
-    "generatorandyield": (Feature.GENERATOR,),
+    "await": (LanguageFeature.AWAIT,),
+    "go": (LanguageFeature.GOROUTINE,),
+    "asyncawait": (LanguageFeature.ASYNC, LanguageFeature.AWAIT),
+    "arrowfunctions": (LanguageFeature.LAMBDA,),
+    "closures": (LanguageFeature.LAMBDA,),
+    "lambdaexpression": (LanguageFeature.LAMBDA,),
+    "spreadoperator": (LanguageFeature.SPREAD,),
+    "goroutineandchannel": (LanguageFeature.GOROUTINE, LanguageFeature.CHANNEL),
+    "deferstatement": (LanguageFeature.DEFER,),
+    "whenexpression": (LanguageFeature.MATCH,),
+    "matchexpression": (LanguageFeature.MATCH,),
+    "ifletsyntaxsugar": (LanguageFeature.IF_LET,),
+    "generatorandyield": (LanguageFeature.GENERATOR,),
 }
 
 
 def _feature(label: Label, name: str) -> list[Rule]:
-    features = _FEATURES.get(plain(name)) or (Feature(name.lower()),)
+    features = _FEATURES.get(plain(name)) or (LanguageFeature(name.lower()),)
     asked = [feature for feature in features if label.prompt.says(feature)]
     if not asked:
         label.require(name.split()[0].removesuffix("s"))
@@ -183,9 +183,9 @@ def _naming(label: Label, conventions: str) -> list[Rule]:
     rules: list[Rule] = []
     vocabulary = vocabulary_of(label.language)
     for sort, written in (convention.strip().split(":") for convention in conventions.split(",")):
-        case = Case(written)
+        case = NameCase(written)
         may_be_quoted = vocabulary and vocabulary.allows_any_name and label.prompt.says("backtick")
-        if case is Case.KEBAB and not may_be_quoted:
+        if case is NameCase.KEBAB and not may_be_quoted:
             raise FlawError(
                 f"it asks for kebab-case, which no plain name in {names.title(label.language)} can be in"
             )
@@ -193,7 +193,7 @@ def _naming(label: Label, conventions: str) -> list[Rule]:
         given += re.findall(r"([\w-]+)\(\)", label.prompt.text) if sort == "function" else []
         if misfit := next((name for name in given if not case.fits(name)), None):
             raise FlawError(f"it asks both for the name {misfit} and for {case}")
-        rules.append(Naming(naming=case, of=_named(sort, label.prompt.about(re.escape(case)))))
+        rules.append(NamingRule(naming=case, of=_named(sort, label.prompt.about(re.escape(case)))))
     return rules
 
 

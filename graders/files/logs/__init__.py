@@ -2,11 +2,11 @@
 
 from graders.files.inputs import InputFile
 from graders.files.logs import inspect_ai, lm_eval
-from graders.files.logs.log import Log
+from graders.files.logs.log import HarnessLog
 
-__all__ = ["Log", "read"]
+__all__ = ["HarnessLog", "read"]
 
 
-def read(file: InputFile) -> Log | None:
+def read(file: InputFile) -> HarnessLog | None:
     """Returns the log that a file is, if it is one."""
     return inspect_ai.read(file) or lm_eval.read(file)

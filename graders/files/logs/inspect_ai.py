@@ -11,7 +11,7 @@ from graders.files.entries import LOGGED
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 from graders.files.locations import Format
-from graders.files.logs.log import Log
+from graders.files.logs.log import HarnessLog
 from graders.files.walking import check_archive
 from toolchains.errors import reason
 
@@ -21,7 +21,7 @@ _VERDICTS: dict[object, bool] = {"C": True, "I": False, "N": False, 1: True, 0: 
 _ENDINGS = {"max_tokens": "length", "model_length": "length", "content_filter": "content_filter"}
 
 
-def read(file: InputFile) -> Log | None:
+def read(file: InputFile) -> HarnessLog | None:
     is_zip = file.location.format is Format.INSPECT
     header = next(_members(file, is_header=True), None) if is_zip else file.document
     run = header.get("eval") if isinstance(header, dict) else None
@@ -30,7 +30,7 @@ def read(file: InputFile) -> Log | None:
             raise BadFileError("it has no header.json, as a log of Inspect has")
         return None
 
-    def rows(log: Log) -> Iterator[dict[str, Any]]:
+    def rows(log: HarnessLog) -> Iterator[dict[str, Any]]:
         if header.get("status") != "success":
             log.note("the run did not finish, so samples may be missing")
         if is_zip:
@@ -39,7 +39,7 @@ def read(file: InputFile) -> Log | None:
             header["samples"] or () if "samples" in header else file.stream() if file.is_large else (), log
         )
 
-    return Log(file, "Inspect", str(run["task"]), str(run["model"]), rows)
+    return HarnessLog(file, "Inspect", str(run["task"]), str(run["model"]), rows)
 
 
 def _members(file: InputFile, *, is_header: bool) -> Iterator[Any]:
@@ -62,7 +62,7 @@ def _order(name: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(12), name)
 
 
-def _rows(samples: Iterable[Any], log: Log) -> Iterator[dict[str, Any]]:
+def _rows(samples: Iterable[Any], log: HarnessLog) -> Iterator[dict[str, Any]]:
     unanswered, is_empty = [], True
     for sample in samples:
         choices = (sample.get("output") or {}).get("choices") or []

@@ -7,18 +7,18 @@ from typing import Any
 from graders.files import chats, literals, names
 from graders.files.entries import LOGGED, entries
 from graders.files.inputs import InputFile
-from graders.files.logs.log import Log
+from graders.files.logs.log import HarnessLog
 
 _NAME = re.compile(r"samples_(.+?)(?:_\d{4}-\d\d-\d\dT[\d.-]+)?")
 
 
-def read(file: InputFile) -> Log | None:
+def read(file: InputFile) -> HarnessLog | None:
     if not file.has("doc_id", "doc", "resps"):
         return None
     named = _NAME.fullmatch(file.location.stem)
     task = named[1] if named else file.location.stem
     model = names.model_of(file.location, r"^samples_.*").replace("__", "/")
-    return Log(file, "lm-evaluation-harness", task, model, lambda log: _rows(file))
+    return HarnessLog(file, "lm-evaluation-harness", task, model, lambda log: _rows(file))
 
 
 def _rows(file: InputFile) -> Iterator[dict[str, Any]]:

@@ -9,11 +9,16 @@ from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 
 
-class Log(InputFile):
+class HarnessLog(InputFile):
     """A harness's log, as a file of rows. Each has its problem's fields, and the replies in `LOGGED`."""
 
     def __init__(
-        self, file: InputFile, harness: str, task: str, model: str, rows: Callable[["Log"], Iterator[Any]]
+        self,
+        file: InputFile,
+        harness: str,
+        task: str,
+        model: str,
+        rows: Callable[["HarnessLog"], Iterator[Any]],
     ) -> None:
         super().__init__(file.location, file.named_columns)
         self.harness, self.task, self.model = harness, task, model

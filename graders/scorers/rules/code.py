@@ -36,7 +36,7 @@ class UnreadableError(Exception):
         self.cause = cause
 
 
-class Line(NamedTuple):
+class CodeLine(NamedTuple):
     file: str
     number: int
     text: str
@@ -109,13 +109,13 @@ class Code:
     def on_one_line(self, first: int, second: int) -> bool:
         return self.line_start(first) == self.line_start(second)
 
-    def line_at(self, position: int) -> Line:
+    def line_at(self, position: int) -> CodeLine:
         for file in self.files:
             if position < len(file.text):
                 break
             position -= len(file.text)
         number = file.text.count("\n", 0, position)
-        return Line(file.name, number + 1, file.text.split("\n")[number])
+        return CodeLine(file.name, number + 1, file.text.split("\n")[number])
 
     @cached_property
     def calls(self) -> list[Call]:

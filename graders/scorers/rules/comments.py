@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from graders.languages.vocabulary import plain
 from graders.scorers.rules.code import Code
-from graders.scorers.rules.rule import Finding, Name, ReadingRule, broken, kept, unless_hidden
+from graders.scorers.rules.rule import Name, ReadingRule, RuleResult, broken, kept, unless_hidden
 from graders.syntax.outline import Declaration, Role, Span
 
 _DELIMITED = ("/*", "{-")
@@ -38,7 +38,7 @@ class Comments(ReadingRule):
     def title(self) -> str:
         return "comments" if self.comments == "any" else f"{self.comments} comments"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         if self.comments == "doc":
             return self._documentation(code)
         found = sorted(Span(comment.start, comment.end) for comment in self._of_the_style(code))
@@ -74,7 +74,7 @@ class Comments(ReadingRule):
                 if code.is_first_on_line(literal.start) and not code.on_one_line(*literal):
                     yield literal
 
-    def _documentation(self, code: Code) -> Finding:
+    def _documentation(self, code: Code) -> RuleResult:
         definitions = sorted(_definitions(code), key=lambda definition: definition.start)
         comments = _comments(code)
         documented = {each.start for each in definitions if _is_documented(code, each, comments)}

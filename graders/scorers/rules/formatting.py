@@ -9,7 +9,7 @@ from pydantic import Field
 from graders.languages import names
 from graders.model.cause import UNSUPPORTED_LANGUAGE
 from graders.scorers.rules.code import Code
-from graders.scorers.rules.rule import Finding, ReadingRule, broken, kept, undecided, unless_hidden
+from graders.scorers.rules.rule import ReadingRule, RuleResult, broken, kept, undecided, unless_hidden
 from graders.syntax.nodes import Node
 
 _INDENT = re.compile(r"[ \t]{0,400}")
@@ -17,7 +17,7 @@ _Breach = tuple[Node, str]
 """A place where the code breaks a rule, and how."""
 
 
-def _finding(code: Code, breaches: Iterator[_Breach], cause: str, name: str, title: str) -> Finding:
+def _finding(code: Code, breaches: Iterator[_Breach], cause: str, name: str, title: str) -> RuleResult:
     """The first breach in a part of the code that the parser has understood."""
     misread = {node.parent for node in code.tree.nodes if node.is_error}
     sure = (breach for breach in breaches if breach[0].parent not in misread and not _is_in_error(breach[0]))
@@ -39,7 +39,7 @@ class Braces(ReadingRule):
     def title(self) -> str:
         return f"{self.braces} braces"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         if not code.vocabulary.has_braces:
             return undecided(f"{names.title(code.language)} has no braces", cause=UNSUPPORTED_LANGUAGE)
         every = set(code.captured("block"))
@@ -84,7 +84,7 @@ class Indent(ReadingRule):
     def title(self) -> str:
         return "an indent of tabs" if self.indent == "tabs" else f"an indent of {self.indent} spaces"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         code.require("block", "blocks")
         if not any(next(_statements(code, block, set()), None) for block in code.captured("block")):
             return undecided("the code has no block of several lines")
@@ -135,7 +135,7 @@ class OperatorSpaces(ReadingRule):
     def title(self) -> str:
         return f"{'spaces' if self.operator_spaces else 'no spaces'} around operators"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         code.require("operator", "operators")
         return _finding(code, self._breaches(code), "wrong spacing", "operators", self.title)
 
@@ -161,7 +161,7 @@ class CommaSpaces(ReadingRule):
     def title(self) -> str:
         return f"{'a space' if self.comma_spaces else 'no space'} after commas"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         return _finding(code, self._breaches(code), "wrong spacing", "commas", self.title)
 
     def _breaches(self, code: Code) -> Iterator[_Breach]:

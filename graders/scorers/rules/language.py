@@ -12,7 +12,7 @@ from graders.model.status import Status
 from graders.model.verdict import Jobs
 from graders.scorers.rules import releases
 from graders.scorers.rules.code import Code
-from graders.scorers.rules.rule import Finding, Name, Rule, broken, kept, undecided
+from graders.scorers.rules.rule import Name, Rule, RuleResult, broken, kept, undecided
 from toolchains import languages
 
 
@@ -37,7 +37,7 @@ class WrittenIn(Rule):
     def demanded_language(self) -> str:
         return self.language
 
-    def apply(self, code: Code) -> Jobs[Finding]:
+    def apply(self, code: Code) -> Jobs[RuleResult]:
         if code.language != self.language:
             return in_another_language(code.language, self.language)
         finding = yield from _language(code)
@@ -46,12 +46,12 @@ class WrittenIn(Rule):
         return (yield from releases.check(code, self.version))
 
 
-def in_another_language(actual: str, wanted: str) -> Finding:
+def in_another_language(actual: str, wanted: str) -> RuleResult:
     text = f"the code is {names.title(actual)}, not {names.title(wanted)}"
     return broken("wrong language", text, name=actual)
 
 
-def _language(code: Code) -> Jobs[Finding]:
+def _language(code: Code) -> Jobs[RuleResult]:
     """A fence's tag is not believed alone: the code must show the language, or its compiler accept it."""
     title, submission = names.title(code.language), code.submission
     if code.language not in languages.BY_NAME:

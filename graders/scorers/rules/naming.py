@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from graders.scorers.rules.code import Code, names_in
-from graders.scorers.rules.rule import Finding, ReadingRule, broken, kept, unless_hidden
+from graders.scorers.rules.rule import ReadingRule, RuleResult, broken, kept, unless_hidden
 from graders.syntax.nodes import Node
 
 
-class Case(StrEnum):
+class NameCase(StrEnum):
     SNAKE = "snake_case"
     CAMEL = "camelCase"
     PASCAL = "PascalCase"
@@ -22,10 +22,10 @@ class Case(StrEnum):
 
 
 _PATTERNS = {
-    Case.SNAKE: r"(?:[a-z][a-z\d_]*+)?",
-    Case.CAMEL: r"(?:[a-z][A-Za-z\d]*+)?",
-    Case.PASCAL: r"(?:[A-Z][A-Za-z\d]*+)?",
-    Case.KEBAB: r"(?:[a-z][a-z\d-]*+)?",
+    NameCase.SNAKE: r"(?:[a-z][a-z\d_]*+)?",
+    NameCase.CAMEL: r"(?:[a-z][A-Za-z\d]*+)?",
+    NameCase.PASCAL: r"(?:[A-Z][A-Za-z\d]*+)?",
+    NameCase.KEBAB: r"(?:[a-z][a-z\d-]*+)?",
 }
 
 
@@ -52,17 +52,17 @@ _CAPTURES = {
 }
 
 
-class Naming(ReadingRule):
+class NamingRule(ReadingRule):
     """Constants in capitals are free, and so are the names that the language or an overridden method sets."""
 
-    naming: Case
+    naming: NameCase
     of: Named
 
     @property
     def title(self) -> str:
         return f"{self.naming} for {self.of}"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         code.require("name.class", "names")
         for name in sorted(self._names(code), key=lambda name: name.start):
             if not self.naming.fits(name.text):

@@ -13,8 +13,8 @@ from graders.languages.vocabulary import vocabulary_of
 from graders.model.cause import COMPILER_TOO_OLD, UNSUPPORTED_LANGUAGE, cause_of
 from graders.model.status import Blame, Status
 from graders.model.verdict import Jobs, Verdict
-from graders.scorers.rules.code import Code, Line
-from graders.scorers.rules.rule import BROKEN_CODE, Finding, broken, kept, undecided
+from graders.scorers.rules.code import Code, CodeLine
+from graders.scorers.rules.rule import BROKEN_CODE, RuleResult, broken, kept, undecided
 from toolchains import languages
 from toolchains.job import Job
 from toolchains.language import Language, Version, parse_version
@@ -24,7 +24,7 @@ _LINE_LENGTH = 240
 """The patterns of a history see no more of a line, which keeps their time linear."""
 
 
-def check(code: Code, version: str) -> Jobs[Finding]:
+def check(code: Code, version: str) -> Jobs[RuleResult]:
     """Compiles with the compiler's flag for the release. Unless that is exact, the history is asked too."""
     language, submission = languages.BY_NAME.get(code.language), code.submission
     title = f"{names.title(code.language)} {version}"
@@ -68,7 +68,7 @@ def check(code: Code, version: str) -> Jobs[Finding]:
     )
 
 
-def _rejected(language: Language, verdict: Verdict, title: str) -> Finding:
+def _rejected(language: Language, verdict: Verdict, title: str) -> RuleResult:
     output = verdict.outcome.compile.output if verdict.outcome.compile else ""
     errors = language.diagnostics.errors(verdict.message) or language.diagnostics.errors(output)
     error = errors[0] if errors else None
@@ -79,11 +79,11 @@ def _rejected(language: Language, verdict: Verdict, title: str) -> Finding:
     for file in verdict.files:
         lines = file.text.split("\n")
         if error and error.file == file.name and 0 < error.line <= len(lines):
-            return replace(finding, line=Line(file.name, error.line, lines[error.line - 1]))
+            return replace(finding, line=CodeLine(file.name, error.line, lines[error.line - 1]))
     return finding
 
 
-def _later_feature(code: Code, release: Version) -> Finding | None:
+def _later_feature(code: Code, release: Version) -> RuleResult | None:
     history = profile_of(code.language).history
     for feature in history.features:
         since = history.release(feature.since)

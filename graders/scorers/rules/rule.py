@@ -10,7 +10,7 @@ from graders.model.cause import Cause
 from graders.model.kind import Kind
 from graders.model.status import Blame, Status
 from graders.model.verdict import Jobs
-from graders.scorers.rules.code import Code, Line, UnreadableError
+from graders.scorers.rules.code import Code, CodeLine, UnreadableError
 from toolchains.job import Files
 
 BROKEN_CODE = Cause("broken code hides the rule", Blame.EXTRACTION)
@@ -20,7 +20,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]"
 
 
 @dataclass(frozen=True)
-class Finding:
+class RuleResult:
     """Whether some code keeps a rule: `passed`, `wrong_answer` or `ungraded`."""
 
     status: Status
@@ -29,25 +29,25 @@ class Finding:
     cause: Cause | None = None
     position: int | None = None
     """Where in the code it was seen."""
-    line: Line | None = None
+    line: CodeLine | None = None
     files: Files = ()
     """These two are set in place of `position` if a compiler saw it, since that is given other files."""
 
 
-def kept(text: str, position: int | None = None) -> Finding:
-    return Finding(Status.PASSED, text, position=position)
+def kept(text: str, position: int | None = None) -> RuleResult:
+    return RuleResult(Status.PASSED, text, position=position)
 
 
-def broken(cause: str, text: str, position: int | None = None, name: str = "") -> Finding:
+def broken(cause: str, text: str, position: int | None = None, name: str = "") -> RuleResult:
     """`cause` is shared by like failures, and `name` is the function, type or style in question."""
-    return Finding(Status.WRONG_ANSWER, text, Cause(cause, kind=Kind.DISOBEYED, name=name), position)
+    return RuleResult(Status.WRONG_ANSWER, text, Cause(cause, kind=Kind.DISOBEYED, name=name), position)
 
 
-def undecided(text: str, position: int | None = None, cause: Cause = NOT_SHOWN) -> Finding:
-    return Finding(Status.UNGRADED, text, cause, position)
+def undecided(text: str, position: int | None = None, cause: Cause = NOT_SHOWN) -> RuleResult:
+    return RuleResult(Status.UNGRADED, text, cause, position)
 
 
-def unless_hidden(code: Code, word: str, finding: Finding) -> Finding:
+def unless_hidden(code: Code, word: str, finding: RuleResult) -> RuleResult:
     """A finding that rests on something not being there, which broken code that has the word cannot show."""
     if not code.may_hide(word):
         return finding
@@ -71,16 +71,16 @@ class Rule(BaseModel):
         return ""
 
     @abstractmethod
-    def apply(self, code: Code) -> Jobs[Finding]: ...
+    def apply(self, code: Code) -> Jobs[RuleResult]: ...
 
 
 class ReadingRule(Rule):
     """A rule that is decided without running anything."""
 
     @abstractmethod
-    def check(self, code: Code) -> Finding: ...
+    def check(self, code: Code) -> RuleResult: ...
 
-    def apply(self, code: Code) -> Jobs[Finding]:
+    def apply(self, code: Code) -> Jobs[RuleResult]:
         yield from ()
         try:
             return self.check(code)
@@ -88,7 +88,7 @@ class ReadingRule(Rule):
             return undecided(str(error), cause=error.cause)
 
 
-def worst(findings: list[Finding]) -> Finding:
+def worst(findings: list[RuleResult]) -> RuleResult:
     """The first that is broken, or else the first that is undecided, or else the last."""
     for status in (Status.WRONG_ANSWER, Status.UNGRADED):
         for finding in findings:
@@ -97,7 +97,7 @@ def worst(findings: list[Finding]) -> Finding:
     return findings[-1]
 
 
-def best(findings: list[Finding]) -> Finding:
+def best(findings: list[RuleResult]) -> RuleResult:
     """The first that is kept, or else the first that is undecided, or else the first."""
     order = (Status.PASSED, Status.UNGRADED, Status.WRONG_ANSWER)
     return min(findings, key=lambda finding: order.index(finding.status))

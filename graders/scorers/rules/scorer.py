@@ -9,7 +9,7 @@ from graders.model.verdict import Grading, Jobs, TestResult, Verdict
 from graders.replies.harness_errors import is_placeholder
 from graders.scorers.rules.code import Code
 from graders.scorers.rules.language import in_another_language
-from graders.scorers.rules.rule import Finding, Rule, undecided, worst
+from graders.scorers.rules.rule import Rule, RuleResult, undecided, worst
 from graders.scorers.rules.solution import readings
 from graders.scorers.scorer import Scorer, Submission
 
@@ -45,7 +45,7 @@ class RuleScorer(Scorer):
                 findings.append((yield from _finding(rule, found)))
         return self._verdict(code, findings)
 
-    def _verdict(self, code: Code, findings: list[Finding]) -> Verdict:
+    def _verdict(self, code: Code, findings: list[RuleResult]) -> Verdict:
         tests = tuple(
             TestResult(finding.status, StdinTest.of(rule.title, ""), "", rule.title, _message(code, finding))
             for rule, finding in zip(self.rules, findings, strict=True)
@@ -62,7 +62,7 @@ class RuleScorer(Scorer):
         )
 
 
-def _finding(rule: Rule, found: Sequence[Code]) -> Jobs[Finding]:
+def _finding(rule: Rule, found: Sequence[Code]) -> Jobs[RuleResult]:
     """A breach counts only if it is there however the reply is read."""
     finding = yield from rule.apply(found[0])
     for other in found[1:] if finding.status is Status.WRONG_ANSWER else ():
@@ -72,7 +72,7 @@ def _finding(rule: Rule, found: Sequence[Code]) -> Jobs[Finding]:
     return finding
 
 
-def _message(code: Code, finding: Finding) -> str:
+def _message(code: Code, finding: RuleResult) -> str:
     """A finding in the shape of a compiler's error, with its line."""
     line = finding.line or (None if finding.position is None else code.line_at(finding.position))
     if line is None:

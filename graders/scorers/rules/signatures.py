@@ -9,16 +9,16 @@ from graders.languages.vocabulary import plain
 from graders.scorers.rules.code import Code, names_in, within
 from graders.scorers.rules.inference import Inference, items
 from graders.scorers.rules.rule import (
-    Finding,
     Name,
     ReadingRule,
+    RuleResult,
     best,
     broken,
     kept,
     undecided,
     unless_hidden,
 )
-from graders.scorers.rules.type_names import Fit, fit, spellings, split
+from graders.scorers.rules.type_names import TypeMatch, fit, spellings, split
 from graders.syntax.nodes import Match, Node
 
 ANY = "any"
@@ -35,9 +35,9 @@ class _Value:
     inferred: frozenset[str] = frozenset()
     is_optional: bool = False
 
-    def fit(self, code: Code, wanted: str) -> Fit:
-        if wanted == ANY or any(fit(code, each, wanted) is Fit.YES for each in self.inferred):
-            return Fit.YES
+    def fit(self, code: Code, wanted: str) -> TypeMatch:
+        if wanted == ANY or any(fit(code, each, wanted) is TypeMatch.YES for each in self.inferred):
+            return TypeMatch.YES
         return fit(code, self.declared, wanted)
 
 
@@ -45,7 +45,7 @@ class _Signature(ReadingRule):
     function: Name
     """Its case and its underscores do not count, if no function has exactly this name."""
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         code.require("function", "signatures")
         every = code.matches("function")
         found = [match for match in every if _name(match) == self.function] or [
@@ -63,14 +63,14 @@ class _Signature(ReadingRule):
         return best([self._check(code, match) for match in found[:_MOST_OVERLOADS]])
 
     @abstractmethod
-    def _check(self, code: Code, function: Match) -> Finding: ...
+    def _check(self, code: Code, function: Match) -> RuleResult: ...
 
-    def _finding(self, fitting: Fit, cause: str, seen: str, function: Match) -> Finding:
+    def _finding(self, fitting: TypeMatch, cause: str, seen: str, function: Match) -> RuleResult:
         place = function["function.name"].start
-        if fitting is Fit.YES:
+        if fitting is TypeMatch.YES:
             return kept(self.title, place)
         is_broken = any(node.is_error for node in function["function.parameters"].walk())
-        if fitting is Fit.MAYBE or is_broken:
+        if fitting is TypeMatch.MAYBE or is_broken:
             return undecided(f"{self.function} {seen}, which does not show whether {self.title}", place)
         return broken(
             cause, f"{self.function} {seen}, but the rule is that {self.title}", place, self.function
@@ -88,11 +88,11 @@ class Takes(_Signature):
     def title(self) -> str:
         return f"{self.function} takes {_listed(self.takes)}"
 
-    def _check(self, code: Code, function: Match) -> Finding:
+    def _check(self, code: Code, function: Match) -> RuleResult:
         parameters = _parameters(code, function)
         seen = f"takes {_shown(parameters)}"
         if isinstance(self.takes, str):
-            fitting = max((each.fit(code, self.takes) for each in parameters), default=Fit.NO)
+            fitting = max((each.fit(code, self.takes) for each in parameters), default=TypeMatch.NO)
             return self._finding(fitting, "wrong parameter type", seen, function)
         if self.or_more:
             fitting = _fit_among(code, parameters, self.takes)
@@ -115,7 +115,7 @@ class Returns(_Signature):
     def title(self) -> str:
         return f"{self.function} returns {_listed(self.returns)}"
 
-    def _check(self, code: Code, function: Match) -> Finding:
+    def _check(self, code: Code, function: Match) -> RuleResult:
         is_one = isinstance(self.returns, str)
         wanted = (self.returns,) if isinstance(self.returns, str) else self.returns
         cause = "wrong result type" if is_one else "wrong results"
@@ -123,7 +123,7 @@ class Returns(_Signature):
         if declared is None and "returned" in code.vocabulary.captures:
             inference = Inference(code, function["function"], _name(function))
             fitting = _fit_of_returned(code, inference, wanted, is_one)
-            seen = "returns other values" if fitting is Fit.NO else "declares no result"
+            seen = "returns other values" if fitting is TypeMatch.NO else "declares no result"
             return self._finding(fitting, cause, seen, function)
         readings = _declared_results(code, declared, is_one) if declared else [[]]
         fitting = max(_fit_in_order(code, results, wanted) for results in readings)
@@ -177,35 +177,37 @@ def _declared_results(code: Code, declared: Node, is_one: bool) -> list[list[_Va
     for spelling in () if is_one else spellings(code, declared.text):
         if found := re.fullmatch(code.vocabulary.tuples, spelling):
             readings.append([_Value(each) for each in split(found[found.lastindex or 0])])
-        elif spelling.isalpha() and fit(code, spelling, "tuple") is Fit.YES:
+        elif spelling.isalpha() and fit(code, spelling, "tuple") is TypeMatch.YES:
             readings.append([_Value("...")])
     return readings
 
 
-def _fit_of_returned(code: Code, inference: Inference, wanted: Sequence[str], is_one: bool) -> Fit:
+def _fit_of_returned(code: Code, inference: Inference, wanted: Sequence[str], is_one: bool) -> TypeMatch:
     """How well the values that a function returns fit. Only a tuple of another length counts against it."""
     returned = inference.returned()
     tuples = [items(value) for value in returned if code.vocabulary.literals.get(value.type) == "tuple"]
     rows = [[value] for value in returned] if is_one else [row for row in tuples if len(row) == len(wanted)]
     if not rows:
-        return Fit.NO if len(tuples) == len(returned) else Fit.MAYBE
+        return TypeMatch.NO if len(tuples) == len(returned) else TypeMatch.MAYBE
     columns = zip(*rows, strict=True)
     types = (frozenset(each for value in column for each in inference.of_value(value)) for column in columns)
     return _fit_in_order(code, [_Value("", inferred) for inferred in types], wanted)
 
 
-def _fit_in_order(code: Code, values: Sequence[_Value], wanted: Sequence[str]) -> Fit:
+def _fit_in_order(code: Code, values: Sequence[_Value], wanted: Sequence[str]) -> TypeMatch:
     if values and values[-1].declared == "...":  # a tuple that does not say what it holds
-        return Fit.MAYBE
+        return TypeMatch.MAYBE
     if len(values) != len(wanted):
-        return Fit.NO
-    return min((value.fit(code, each) for value, each in zip(values, wanted, strict=True)), default=Fit.YES)
+        return TypeMatch.NO
+    return min(
+        (value.fit(code, each) for value, each in zip(values, wanted, strict=True)), default=TypeMatch.YES
+    )
 
 
-def _fit_among(code: Code, values: Sequence[_Value], wanted: Sequence[str]) -> Fit:
+def _fit_among(code: Code, values: Sequence[_Value], wanted: Sequence[str]) -> TypeMatch:
     """How well the wanted types are found among the values, in their order."""
-    for fitting in (Fit.YES, Fit.MAYBE):
+    for fitting in (TypeMatch.YES, TypeMatch.MAYBE):
         remaining = iter(values)
         if all(any(value.fit(code, each) >= fitting for value in remaining) for each in wanted):
             return fitting
-    return Fit.NO
+    return TypeMatch.NO

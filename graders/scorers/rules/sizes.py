@@ -6,7 +6,7 @@ from itertools import islice
 
 from graders.languages.vocabulary import DataStructure
 from graders.scorers.rules.code import Code, within
-from graders.scorers.rules.rule import Finding, broken, kept, undecided, unless_hidden
+from graders.scorers.rules.rule import RuleResult, broken, kept, undecided, unless_hidden
 from graders.syntax.nodes import Node
 
 _SIZE = re.compile(r"(?i)len|size|count|num|total|top|index|\bn\b")
@@ -21,7 +21,7 @@ _STEPS = 3
 """How many assignments a number is followed through."""
 
 
-def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) -> Finding:
+def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) -> RuleResult:
     """Passes if the number reaches a comparison with a size, or a bound such as a queue's capacity.
 
     `holders` are the variables that have the data structure.

@@ -10,9 +10,9 @@ from graders.languages.vocabulary import DataStructure, last_part, plain
 from graders.scorers.rules import sizes
 from graders.scorers.rules.code import Call, Code, within
 from graders.scorers.rules.rule import (
-    Finding,
     Name,
     ReadingRule,
+    RuleResult,
     broken,
     kept,
     undecided,
@@ -48,7 +48,7 @@ class UsesType(ReadingRule):
         only = f" with only {', '.join(self.only_operations)}" if self.only_operations else ""
         return f"uses {self.uses_type}{operations}{only}{size}"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         use = _Use(code, self.uses_type, self.loosely)
         findings = [use.presence(self.operations)]
         if findings[0].cause:
@@ -72,7 +72,7 @@ class _Use:
         similar = self.structure.similar if self._is_loose else ""
         self._mentions = self._mentions_of(f"{self.structure.names or name} {similar}")
 
-    def presence(self, operations: tuple[str, ...]) -> Finding:
+    def presence(self, operations: tuple[str, ...]) -> RuleResult:
         code, name = self._code, self._name
         if self._mentions:
             return kept(f"the code uses {name}", self._mentions[0].start)
@@ -97,7 +97,7 @@ class _Use:
         missing = broken("type not used", f"the code uses no {name}", name=name)
         return unless_hidden(code, last_part(name), missing)
 
-    def operation(self, operation: str) -> Finding:
+    def operation(self, operation: str) -> RuleResult:
         """Only a call shows an operation that the type has. Any other may be done in many ways."""
         code, wanted = self._code, plain(operation)
         calls = [call for call in code.calls if plain(call.name.text) == wanted]
@@ -126,7 +126,7 @@ class _Use:
         place = self._mentions[0].start if self._mentions else None
         return unless_hidden(code, operation, broken("operation not used", text, place, operation))
 
-    def no_other_operation(self, allowed: tuple[str, ...]) -> Finding:
+    def no_other_operation(self, allowed: tuple[str, ...]) -> RuleResult:
         """Looking at it is free, except through a variant of an allowed operation, as `getOrDefault` is."""
         permitted = tuple(map(plain, allowed))
         reads, changes = (

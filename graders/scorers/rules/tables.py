@@ -11,8 +11,8 @@ from graders.scorers.rules.code import Code
 from graders.scorers.rules.comments import Comments
 from graders.scorers.rules.formatting import Braces, CommaSpaces, Indent, OperatorSpaces
 from graders.scorers.rules.language import WrittenIn
-from graders.scorers.rules.naming import Naming
-from graders.scorers.rules.rule import Finding, Rule, best, broken, kept, worst
+from graders.scorers.rules.naming import NamingRule
+from graders.scorers.rules.rule import Rule, RuleResult, best, broken, kept, worst
 from graders.scorers.rules.signatures import Returns, Takes
 from graders.scorers.rules.structures import UsesType
 from graders.scorers.rules.usage import Calls, Defines, Imports, Uses
@@ -27,7 +27,7 @@ class Not(Rule):
     def title(self) -> str:
         return f"not: {self.forbidden.title}"
 
-    def apply(self, code: Code) -> Jobs[Finding]:
+    def apply(self, code: Code) -> Jobs[RuleResult]:
         finding = yield from self.forbidden.apply(code)
         if finding.status is Status.PASSED:
             text = f"{finding.text}, which is forbidden"
@@ -48,7 +48,7 @@ class AllOf(Rule):
     def demanded_language(self) -> str:
         return next(filter(None, (rule.demanded_language for rule in self.all)), "")
 
-    def apply(self, code: Code) -> Jobs[Finding]:
+    def apply(self, code: Code) -> Jobs[RuleResult]:
         return worst((yield from _findings(self.all, code)))
 
 
@@ -61,7 +61,7 @@ class AnyOf(Rule):
     def title(self) -> str:
         return " or ".join(rule.title for rule in self.any)
 
-    def apply(self, code: Code) -> Jobs[Finding]:
+    def apply(self, code: Code) -> Jobs[RuleResult]:
         findings = yield from _findings(self.any, code)
         finding = best(findings)
         if finding.status is Status.WRONG_ANSWER:
@@ -69,7 +69,7 @@ class AnyOf(Rule):
         return finding
 
 
-def _findings(rules: "tuple[AnyRule, ...]", code: Code) -> Jobs[list[Finding]]:
+def _findings(rules: "tuple[AnyRule, ...]", code: Code) -> Jobs[list[RuleResult]]:
     findings = []
     for rule in rules:
         findings.append((yield from rule.apply(code)))
@@ -101,7 +101,7 @@ AnyRule = Annotated[
     | Annotated[OperatorSpaces, Tag("operator_spaces")]
     | Annotated[CommaSpaces, Tag("comma_spaces")]
     | Annotated[Comments, Tag("comments")]
-    | Annotated[Naming, Tag("naming")]
+    | Annotated[NamingRule, Tag("naming")]
     | Annotated[WrittenIn, Tag("language")]
     | Annotated[Not, Tag("not")]
     | Annotated[AllOf, Tag("all")]

@@ -17,19 +17,19 @@ _LONGEST = 500
 _MOST_SPELLINGS = 12
 
 
-class Fit(IntEnum):
+class TypeMatch(IntEnum):
     NO = 0
     MAYBE = 1
     YES = 2
 
 
-def fit(code: Code, written: str, wanted: str) -> Fit:
+def fit(code: Code, written: str, wanted: str) -> TypeMatch:
     """Whether a type fits a kind or a type's name. No type may fit anything."""
     found = spellings(code, written)
     fitting = max(_fit(code, spelling, wanted) for spelling in found)
-    if fitting is Fit.NO and wanted not in _SCALARS and (head := _HEAD.fullmatch(found[-1])):
-        is_held = any(_fit(code, argument, wanted) is Fit.YES for argument in split(head[2]))
-        return Fit.MAYBE if is_held else Fit.NO  # a collection of them may be what was meant
+    if fitting is TypeMatch.NO and wanted not in _SCALARS and (head := _HEAD.fullmatch(found[-1])):
+        is_held = any(_fit(code, argument, wanted) is TypeMatch.YES for argument in split(head[2]))
+        return TypeMatch.MAYBE if is_held else TypeMatch.NO  # a collection of them may be what was meant
     return fitting
 
 
@@ -64,20 +64,24 @@ def _plainest(code: Code, written: str) -> str:
     return "".join(_PACKAGE.sub("", bare).split())
 
 
-def _fit(code: Code, spelling: str, wanted: str) -> Fit:
+def _fit(code: Code, spelling: str, wanted: str) -> TypeMatch:
     if not spelling or _ANY_TYPE.fullmatch(spelling):
-        return Fit.MAYBE
+        return TypeMatch.MAYBE
     head = re.split(r"[<\[*]", spelling)[0]
     if wanted not in KINDS and wanted not in SHAPES:
         name = _plainest(code, wanted)
-        return Fit.YES if name == spelling or (name.isidentifier() and plain(name) == plain(head)) else Fit.NO
+        return (
+            TypeMatch.YES
+            if name == spelling or (name.isidentifier() and plain(name) == plain(head))
+            else TypeMatch.NO
+        )
     kind = code.vocabulary.kinds.get(wanted) or TypeKind(fits="(?!)", may_fit=".*")
     is_shape = wanted in SHAPES or wanted == "tuple"
     is_named_so = _is_named_so(head, wanted) if is_shape else plain(head) == wanted
     if is_named_so or re.fullmatch(kind.fits, spelling):
-        return Fit.YES
+        return TypeMatch.YES
     may_be_one = re.fullmatch(kind.may_fit, spelling) or (is_shape and _is_made_up(code, head))
-    return Fit.MAYBE if may_be_one else Fit.NO
+    return TypeMatch.MAYBE if may_be_one else TypeMatch.NO
 
 
 def _is_named_so(head: str, kind: str) -> bool:

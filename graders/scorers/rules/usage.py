@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from graders.languages.vocabulary import last_part, plain
 from graders.scorers.rules.code import Call, Code, names_in
-from graders.scorers.rules.rule import Finding, Name, ReadingRule, broken, kept, undecided, unless_hidden
+from graders.scorers.rules.rule import Name, ReadingRule, RuleResult, broken, kept, undecided, unless_hidden
 from graders.syntax.nodes import Node
 
 _SEPARATOR = re.compile(r"[/.:]+")
@@ -22,7 +22,7 @@ class Calls(ReadingRule):
     def title(self) -> str:
         return f"calls {self.calls}"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         *owners, name = _SEPARATOR.split(self.calls)
         namespace = owners[-1] if owners and re.fullmatch(code.vocabulary.namespaces, owners[-1]) else ""
         for call in code.calls:
@@ -62,7 +62,7 @@ class Defines(ReadingRule):
     def title(self) -> str:
         return f"defines {self.defines}"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         for name in (*code.captured("name.function"), *code.captured("name.class")):
             if name.text == self.defines:
                 return kept(f"the code defines {self.defines}", name.start)
@@ -86,7 +86,7 @@ class Imports(ReadingRule):
     def title(self) -> str:
         return f"imports {self.imports}"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         wanted, unused = _segments(self.imports), _unused_imports(code) if self.used else set()
         idle: Node | None = None
         for path, node in _imported(code):
@@ -138,7 +138,7 @@ def _segments(path: str) -> list[str]:
     return [plain(segment) for segment in _SEPARATOR.split(path) if segment]
 
 
-class Feature(StrEnum):
+class LanguageFeature(StrEnum):
     """A feature of a language. Queries capture it as `@feature.` and its name in small letters."""
 
     ASYNC = "async"
@@ -171,13 +171,13 @@ class Feature(StrEnum):
 class Uses(ReadingRule):
     """The code uses a feature of its language."""
 
-    uses: Feature
+    uses: LanguageFeature
 
     @property
     def title(self) -> str:
         return f"uses {self.uses}"
 
-    def check(self, code: Code) -> Finding:
+    def check(self, code: Code) -> RuleResult:
         capture = f"feature.{self.uses.name.lower()}"
         code.require(capture, self.uses)
         if found := code.captured(capture):

@@ -32,12 +32,12 @@ class Change(StrEnum):
     UNDECIDED = "undecided"
 
 
-class Pair(NamedTuple):
+class SamplePair(NamedTuple):
     a: Judged
     b: Judged
 
 
-class Difference(NamedTuple):
+class RateDifference(NamedTuple):
     """B's pass rate less A's, over all samples, with each problem weighing the same."""
 
     mean: float
@@ -63,10 +63,10 @@ class KindChange(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ModelComparison:
     a: Filter
     b: Filter
-    pairs: dict[Change, list[Pair]]
+    pairs: dict[Change, list[SamplePair]]
     only_a: int
     only_b: int
     other_tests: int
@@ -75,7 +75,7 @@ class Comparison:
     """A's and B's samples of each problem that either has."""
     kinds: Sequence[KindChange]
     """The kind that has grown most comes first."""
-    by_rate: dict[Change, list[Pair]]
+    by_rate: dict[Change, list[SamplePair]]
     """The problems by how their pass rate has changed, each with two samples that show it."""
     settings: Sequence[fingerprint.Difference]
     """The settings that differ, on the problems that both sides have."""
@@ -89,12 +89,12 @@ class Comparison:
         return any(own.total > 1 for pair in self.tallies for own in pair)
 
     @cached_property
-    def difference(self) -> Difference | None:
+    def difference(self) -> RateDifference | None:
         """The paired difference over the decided samples. None unless some problem has several samples."""
         if not (self.has_repeats and (each := self._differences())):
             return None
         samples = sum(own.passed + own.failed for pair in self._decided() for own in pair)
-        return Difference(sum(each) / len(each), statistics.mean_interval(each), len(each), samples)
+        return RateDifference(sum(each) / len(each), statistics.mean_interval(each), len(each), samples)
 
     def _decided(self) -> list[tuple[Tally, Tally]]:
         return [pair for pair in self.tallies if all(own.passed + own.failed for own in pair)]
@@ -229,12 +229,12 @@ def side_text(own: Filter) -> str:
     return " ".join(str(Value.typed(value.text)) for value in values if value.text)
 
 
-def compare(session: Session, a: Filter, b: Filter, within: Filter) -> Comparison:
+def compare(session: Session, a: Filter, b: Filter, within: Filter) -> ModelComparison:
     """Compares the verdicts of two selections. Raises UserError if they have no problem in common."""
     return of_verdicts(a, b, *(_verdicts(session, own, within) for own in (a, b)))
 
 
-def of_verdicts(a: Filter, b: Filter, in_a: Sequence[Judged], in_b: Sequence[Judged]) -> Comparison:
+def of_verdicts(a: Filter, b: Filter, in_a: Sequence[Judged], in_b: Sequence[Judged]) -> ModelComparison:
     """Pairs two sides' verdicts by problem, and sorts the pairs by how they changed.
 
     A pair has the first sample of each side, so that the pairs are independent.
@@ -244,14 +244,14 @@ def of_verdicts(a: Filter, b: Filter, in_a: Sequence[Judged], in_b: Sequence[Jud
     if not shared:
         why = f" They share {counted(other_tests, 'id')}, but with other tests." if other_tests else ""
         raise UserError(f"'{a}' and '{b}' have no problem in common.{why}")
-    pairs = by_rate = _by_change(Pair(_first(before[key]), _first(after[key])) for key in shared)
+    pairs = by_rate = _by_change(SamplePair(_first(before[key]), _first(after[key])) for key in shared)
     if any(len(own[key]) > 1 for own in (before, after) for key in shared):
         by_rate = _by_change(_telling(before[key], after[key]) for key in shared)
     tallies = [(Tally.of(before.get(key, ())), Tally.of(after.get(key, ()))) for key in before | after]
     of_a, of_b = ([row for key in shared for row in own[key]] for own in (before, after))
     kinds, settings = _kinds(of_a, of_b), _settings(of_a).differences(_settings(of_b))
     only_a, only_b = len(before) - len(shared), len(after) - len(shared)
-    return Comparison(a, b, pairs, only_a, only_b, other_tests, tallies, kinds, by_rate, settings)
+    return ModelComparison(a, b, pairs, only_a, only_b, other_tests, tallies, kinds, by_rate, settings)
 
 
 def runs_of(side: Filter) -> list[int]:
@@ -260,14 +260,14 @@ def runs_of(side: Filter) -> list[int]:
     return [number for term in terms for number in filter_keys.numbers(term.values)]
 
 
-def _by_change(pairs: Iterable[Pair]) -> dict[Change, list[Pair]]:
-    found: dict[Change, list[Pair]] = {change: [] for change in Change}
+def _by_change(pairs: Iterable[SamplePair]) -> dict[Change, list[SamplePair]]:
+    found: dict[Change, list[SamplePair]] = {change: [] for change in Change}
     for pair in pairs:
         found[_change(pair.a.status, pair.b.status)].append(pair)
     return found
 
 
-def _telling(before: Sequence[Judged], after: Sequence[Judged]) -> Pair:
+def _telling(before: Sequence[Judged], after: Sequence[Judged]) -> SamplePair:
     """A pass on the side whose pass rate is higher and a failure on the other, or else two that agree."""
     a, b = Tally.of(before), Tally.of(after)
     lead = a.passed * (b.passed + b.failed) - b.passed * (a.passed + a.failed)
@@ -278,7 +278,7 @@ def _telling(before: Sequence[Judged], after: Sequence[Judged]) -> Pair:
             key=lambda row: (row.status in UNDECIDED, (row.status == Status.PASSED) != passed),
         )
 
-    return Pair(one(before, passed=lead >= 0), one(after, passed=lead <= 0))
+    return SamplePair(one(before, passed=lead >= 0), one(after, passed=lead <= 0))
 
 
 def _first(samples: Sequence[Judged]) -> Judged:

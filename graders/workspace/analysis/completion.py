@@ -32,20 +32,20 @@ _FIXED = {
 
 
 @dataclass(frozen=True)
-class Completion:
+class FilterCompletion:
     kept: str
     """The text before the word."""
     words: list[str]
 
 
-def complete(session: Session, text: str, *, names: bool = False) -> Completion:
+def complete(session: Session, text: str, *, names: bool = False) -> FilterCompletion:
     """Returns the completions of a filter's last word.
 
     With `names`, a bare word may also be completed to a model or a variant.
     """
     found = _LAST_TERM.search(text, max(0, len(text) - 500))
     if found is None:
-        return Completion(text, [])
+        return FilterCompletion(text, [])
     start = found["start"].lstrip('"').lower()
     if found["key"]:
         values = _values(session, key_of(found["key"]))
@@ -60,7 +60,7 @@ def complete(session: Session, text: str, *, names: bool = False) -> Completion:
         if (start or not names) and (COLUMN_PREFIX.startswith(start) or is_column(start)):
             keys = (f"{COLUMN_PREFIX}{name}:" for name in imported_rows.columns(session))
             words += [key for key in keys if key.startswith(start)]
-    return Completion(text[: found.start("start")], words)
+    return FilterCompletion(text[: found.start("start")], words)
 
 
 def _values(session: Session, key: str) -> list[str]:

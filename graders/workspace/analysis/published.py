@@ -21,7 +21,7 @@ PUBLISHED, OVERRIDES = "published", "overrides"
 NONE = "No selected sample has a published verdict. Import a benchmark's file of results."
 
 
-class Difference(NamedTuple):
+class Disagreement(NamedTuple):
     """The way in which some samples' verdicts differ from the published ones."""
 
     published: bool
@@ -40,7 +40,7 @@ class Difference(NamedTuple):
         return "only the public tests are imported" if self.public_only else "no test fails here"
 
 
-class Check(NamedTuple):
+class JudgeCheck(NamedTuple):
     """A judge, and the verdicts that its own are held against: PUBLISHED or OVERRIDES."""
 
     judge: str
@@ -112,8 +112,10 @@ class Agreement:
     published_weight: Fraction = Fraction()
     our_weight: Fraction = Fraction()
     undecided: int = 0
-    differences: Counter[Difference] = field(default_factory=Counter)
-    judges: defaultdict[Check, JudgeAgreement] = field(default_factory=lambda: defaultdict(JudgeAgreement))
+    differences: Counter[Disagreement] = field(default_factory=Counter)
+    judges: defaultdict[JudgeCheck, JudgeAgreement] = field(
+        default_factory=lambda: defaultdict(JudgeAgreement)
+    )
 
     @property
     def has_published(self) -> bool:
@@ -145,7 +147,7 @@ class Agreement:
             for each, count in self.differences.most_common()
         ]
 
-    def selection(self, difference: Difference | None = None) -> Filter:
+    def selection(self, difference: Disagreement | None = None) -> Filter:
         """The filter for its samples, or for those with one difference."""
         cell = self.cell
         own = where("benchmark", cell.benchmark) & where("model", cell.model)
@@ -174,7 +176,7 @@ def agreements(session: Session, selection: Filter) -> list[Agreement]:
         if row.harness_pass != row.published:
             suites = json.loads(row.suites or "{}")
             public_only = row.status == Status.PASSED and PUBLIC in suites and PRIVATE not in suites
-            difference = Difference(
+            difference = Disagreement(
                 row.published, row.status, row.cause, public_only, session.database.scorer
             )
             agreement.differences[difference] += row.samples
@@ -183,14 +185,14 @@ def agreements(session: Session, selection: Filter) -> list[Agreement]:
         override = None if count.override in (None, *UNDECIDED) else count.override == Status.PASSED
         for against, passed in ((PUBLISHED, count.published), (OVERRIDES, override)):
             if passed is not None:
-                own = found.setdefault(cell, Agreement(cell)).judges[Check(judge, against)]
+                own = found.setdefault(cell, Agreement(cell)).judges[JudgeCheck(judge, against)]
                 own.pairs[count.passed, passed] += count.samples
     return [found[cell] for cell in sorted(found)]
 
 
-def of_judges(cells: Iterable[Agreement]) -> dict[Check, JudgeAgreement]:
+def of_judges(cells: Iterable[Agreement]) -> dict[JudgeCheck, JudgeAgreement]:
     """Sums up each judge's agreement over some cells."""
-    summed: defaultdict[Check, JudgeAgreement] = defaultdict(JudgeAgreement)
+    summed: defaultdict[JudgeCheck, JudgeAgreement] = defaultdict(JudgeAgreement)
     for cell in cells:
         for check, agreement in cell.judges.items():
             summed[check].pairs += agreement.pairs

@@ -9,7 +9,7 @@ from graders.model import statistics
 from graders.model.errors import UserError
 from graders.model.score import Entrant, Score
 from graders.workspace.analysis import wording
-from graders.workspace.analysis.comparison import Comparison, compare
+from graders.workspace.analysis.comparison import ModelComparison, compare
 from graders.workspace.analysis.coverage import Coverage
 from graders.workspace.analysis.scores import selection_of
 from graders.workspace.analysis.series import series
@@ -90,7 +90,7 @@ def _baseline(earlier: Sequence[Point], score: Score) -> Entrant | None:
     return earlier[-1].entrant if earlier else None
 
 
-def comparison(session: Session, selection: Filter, before: Entrant, after: Entrant) -> Comparison:
+def comparison(session: Session, selection: Filter, before: Entrant, after: Entrant) -> ModelComparison:
     """Compares a point with the one before. Raises UserError if they have no problem in common."""
     return compare(session, selection_of(before), selection_of(after), selection)
 

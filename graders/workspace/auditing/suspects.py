@@ -17,7 +17,7 @@ from graders.model.status import Status
 from graders.model.suite import StdinTest
 from graders.model.text import natural, one_line
 from graders.model.verdict import TestResult
-from store.wrong_answers import Graded
+from store.wrong_answers import GraderVerdict
 
 _MOST_FINDINGS = 3
 _LEAST_MODELS = 2
@@ -43,7 +43,7 @@ _TestKey = tuple[str, str]
 class _Outputs(NamedTuple):
     """What one sample gave on the tests that it failed. A crash or an empty output is None."""
 
-    graded: Graded
+    graded: GraderVerdict
     by_test: Mapping[_TestKey, str | None]
 
     def has_passed(self, test: _TestKey, position: int) -> bool:
@@ -62,7 +62,7 @@ class _Agreement(NamedTuple):
     """The models that give the expected output."""
 
 
-def suspect_answers(problem: Problem, verdicts: Iterable[Graded]) -> list[Finding]:
+def suspect_answers(problem: Problem, verdicts: Iterable[GraderVerdict]) -> list[Finding]:
     """Returns a problem's findings, given the verdicts on all its samples."""
     wrong: tuple[str, TestResult] | None = None
     samples, tests = list[_Outputs](), dict[_TestKey, TestResult]()
@@ -97,7 +97,7 @@ def _open_answer(problem: Problem) -> str:
     return one_line(re.split(r"[.\n]", problem.prompt[found.start() :], maxsplit=1)[0], 80) if found else ""
 
 
-def _failures(graded: Graded) -> Sequence[TestResult]:
+def _failures(graded: GraderVerdict) -> Sequence[TestResult]:
     if graded.answer and graded.answer.reference and graded.status == Status.WRONG_ANSWER:
         test = StdinTest.of("", graded.answer.reference)
         return [TestResult(graded.status, test, graded.answer.given, "the question")]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 
-from graders.llm.server import Server
+from graders.llm.server import ModelServer
 from graders.llm.settings import KEY_VARIABLE, STRONG_KEY_VARIABLE
 from graders.model.errors import UserError
 from graders.workspace.building import framing, ledger, originals, stages, writing
@@ -81,11 +81,11 @@ class Builder:
 
     def _translate(self) -> None:
         @cache
-        def server(base_url: str) -> Server:
+        def server(base_url: str) -> ModelServer:
             """Returns the client for a server, with only the API key that is meant for that server."""
             is_usual = base_url == self._build.asking.base_url
             settings = self._build.asking if is_usual else self._build.strong
-            return Server(settings, KEY_VARIABLE if is_usual else STRONG_KEY_VARIABLE)
+            return ModelServer(settings, KEY_VARIABLE if is_usual else STRONG_KEY_VARIABLE)
 
         with asyncio.Runner() as runner:
             for stage in stages.stages(self._build, self._ledger):

@@ -16,7 +16,7 @@ from store import cases, problems, queries
 from store.database import Session
 
 
-class Try(NamedTuple):
+class StagedTranslation(NamedTuple):
     """One translation, with the stage of the build that asked for it."""
 
     sample: Sample
@@ -28,11 +28,11 @@ class Standing:
     """Where one problem of a build stands."""
 
     problem: ProblemOutline
-    tries: Sequence[Try]
+    tries: Sequence[StagedTranslation]
     """The translations of the problem, oldest first."""
 
     @property
-    def accepted(self) -> Try | None:
+    def accepted(self) -> StagedTranslation | None:
         return next((each for each in self.tries if each.sample.status == Status.PASSED), None)
 
     @property
@@ -47,7 +47,7 @@ def read(session: Session, group: str) -> list[Standing]:
     selection, tries = framing.selection(group), defaultdict(list)
     details = cases.details_of_replies(session, selection)
     for sample in queries.oldest_first(session, selection):
-        tries[sample.problem_id].append(Try(sample, Origin.of(details[sample.id])))
+        tries[sample.problem_id].append(StagedTranslation(sample, Origin.of(details[sample.id])))
     return [Standing(problem, tries[problem.id]) for problem in problems.outlines(session, selection)]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from graders.benchmarks.cruxeval_x import dialects
-from graders.benchmarks.cruxeval_x.translation.details import Extracted, Origin
+from graders.benchmarks.cruxeval_x.translation.details import ExtractedFunction, Origin
 from graders.benchmarks.cruxeval_x.translation.frames import Frame
 from graders.languages import names
 from graders.llm.requests import Request
@@ -62,7 +62,7 @@ class TranslationPrompter:
         examples = [
             {"question": case.reply.prompt, "answer": function}
             for case in cases.by_id(session, chosen).values()
-            if case.attempt and (function := Extracted.of(case.attempt.details).function)
+            if case.attempt and (function := ExtractedFunction.of(case.attempt.details).function)
         ]
         notation = dialects.BY_LANGUAGE[wanted.fixed_language].notation
         variables = {

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from graders.benchmarks.cruxeval_x import dialects
-from graders.benchmarks.cruxeval_x.translation.details import Extracted, Way
+from graders.benchmarks.cruxeval_x.translation.details import ExtractedFunction, Way
 from graders.files.atomic import Content, write_files
 from graders.files.formats import json_document, json_lines
 from graders.files.markdown import escaped, table
@@ -67,7 +67,9 @@ def _entries(
 ) -> Iterator[dict[str, Any]]:
     found = cases.by_id(session, [each.accepted.sample.id for each in standings if each.accepted])
     heads = {
-        case.sample.key: Extracted.of(case.attempt.details).head for case in found.values() if case.attempt
+        case.sample.key: ExtractedFunction.of(case.attempt.details).head
+        for case in found.values()
+        if case.attempt
     }
     for each in framings:
         if each.frame and each.original.key in heads:

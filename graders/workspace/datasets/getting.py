@@ -12,23 +12,23 @@ from graders.model.errors import UserError
 from graders.model.text import one_line
 from graders.workspace.datasets.catalogue import Dataset
 from graders.workspace.importing.importer import import_paths
-from graders.workspace.importing.report import Report
+from graders.workspace.importing.report import ImportReport
 from store.database import Database
 
 _SECONDS = 30
 _PIECE = 1 << 16
 
 
-class Progress(Protocol):
+class DownloadProgress(Protocol):
     def __call__(self, done: int, total: int, note: str) -> None:
         """Receives the files that are done, the number of all, and what is going on. It may raise to stop."""
 
 
-class StoppedError(Exception):
-    """What a `Progress` raises to stop the work."""
+class DownloadStoppedError(Exception):
+    """What a `DownloadProgress` raises to stop the work."""
 
 
-def get(database: Database, dataset: Dataset, progress: Progress) -> Report:
+def get(database: Database, dataset: Dataset, progress: DownloadProgress) -> ImportReport:
     """Downloads those files that are not here yet, checks them all, and imports them."""
     pooch.get_logger().setLevel(logging.ERROR)
     for number, (path, checksum) in enumerate(dataset.files.items()):
@@ -52,7 +52,7 @@ def get(database: Database, dataset: Dataset, progress: Progress) -> Report:
 def _download(dataset: Dataset, path: str, say: Callable[[str], None]) -> None:
     try:
         (_from_hub if dataset.on_hub else _from_github)(dataset, path, say)
-    except StoppedError:
+    except DownloadStoppedError:
         raise
     except Exception as error:  # each library has errors of its own, and those of its HTTP client
         raise UserError(_by_hand(dataset, _reason(error))) from error

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
-from graders.benchmarks.declaration import Declaration
+from graders.benchmarks.declaration import BenchmarkSpec
 from graders.engine.settings import MAX_JOBS, MAX_SECONDS, Settings
 from graders.files import toml
 from graders.files.errors import BadFileError
@@ -81,7 +81,7 @@ _TABLES: dict[object, type[_Table]] = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class RunFileEntry:
     """One benchmark of a run file, with all of its settings."""
 
     title: str
@@ -109,7 +109,7 @@ def text_of(path: Path) -> str:
         ) from error
 
 
-def read(path: Path, *, model: str = "", base_url: str = "", no_sandbox: bool = False) -> list[Entry]:
+def read(path: Path, *, model: str = "", base_url: str = "", no_sandbox: bool = False) -> list[RunFileEntry]:
     """Reads and checks a whole run file. The model and the server that are given here replace its own.
 
     A benchmark file, a table or a dataset's name stands for a run file that has it as its only source.
@@ -143,7 +143,7 @@ def read(path: Path, *, model: str = "", base_url: str = "", no_sandbox: bool = 
         sampling = file.sampling.model_dump() | own
         settings = Generation(**asking, **sampling, edit_format=benchmark.edit_format or "")
         grading = Settings(**file.grading.model_dump(), timeout=benchmark.timeout, no_sandbox=no_sandbox)
-        entries.append(Entry(title or benchmark.source, source, where, settings, grading))
+        entries.append(RunFileEntry(title or benchmark.source, source, where, settings, grading))
     return entries
 
 
@@ -156,7 +156,9 @@ def _parsed(path: Path) -> _File | None:
         return None
     try:
         keys = toml.parsed(text_of(path))
-        is_benchmark_file = "benchmarks" not in keys and not keys.keys().isdisjoint(Declaration.model_fields)
+        is_benchmark_file = "benchmarks" not in keys and not keys.keys().isdisjoint(
+            BenchmarkSpec.model_fields
+        )
         return None if is_benchmark_file else _File.model_validate(keys)
     except BadFileError as error:
         raise UserError(f"{path}: {error}") from error

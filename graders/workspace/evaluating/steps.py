@@ -8,10 +8,10 @@ from graders.model import fingerprint
 from graders.model.errors import UserError
 from graders.model.status import Status
 from graders.workspace.datasets import getting
-from graders.workspace.evaluating.run_file import Entry
+from graders.workspace.evaluating.run_file import RunFileEntry
 from graders.workspace.generating import planning, starting
 from graders.workspace.importing.importer import import_paths
-from graders.workspace.importing.report import Report
+from graders.workspace.importing.report import ImportReport
 from graders.workspace.running import control
 from store import tallies
 from store.database import Database
@@ -23,15 +23,15 @@ from store.run import Run
 class Imported:
     """A benchmark of a run file whose problems are in the database."""
 
-    entry: Entry
-    report: Report
+    entry: RunFileEntry
+    report: ImportReport
     problems: Filter
 
     def samples(self, model: str) -> Filter:
         return self.problems & where("model", model)
 
 
-def bring(database: Database, entry: Entry, progress: getting.Progress) -> Imported:
+def bring(database: Database, entry: RunFileEntry, progress: getting.DownloadProgress) -> Imported:
     """Downloads and imports a benchmark, and checks that its requests can be made."""
     if isinstance(entry.source, Path):
         report = import_paths(

@@ -21,7 +21,7 @@ from graders.model.text import one_line
 from graders.workspace.analysis import wording
 from graders.workspace.analysis.trends import Trend
 from graders.workspace.exporting import grids
-from graders.workspace.exporting.grids import Grid
+from graders.workspace.exporting.grids import ScoreGrid
 
 _BLUE, _RED, _GREY, _INK = "#2563b0", "#c62f2f", "#5c6675", "#16202e"
 _COLOURS = ("#5b9be0", "#eda84c", "#5fb89a", "#b48ad6", "#e58585", "#9aa5b4", "#c4c25a", "#62c5dc")
@@ -78,7 +78,7 @@ def trend_panel(trend: Trend) -> Panel:
     return Panel(trend.title, partial(_draw_trend, trend), note, 4.2)
 
 
-def grid_panel(grid: Grid, models: Sequence[str]) -> Panel:
+def grid_panel(grid: ScoreGrid, models: Sequence[str]) -> Panel:
     """Returns bars with their intervals or, for many models on several groups, a heat map.
 
     `models` are those of the whole figure, so that each has one colour in all panels.
@@ -166,7 +166,7 @@ def _interval(score: Score) -> tuple[float, float]:
     return score.interval(score.score) if wording.has_interval(score) else (math.nan, math.nan)
 
 
-def _draw_bars(grid: Grid, colours: Sequence[str], axes: Axes) -> None:
+def _draw_bars(grid: ScoreGrid, colours: Sequence[str], axes: Axes) -> None:
     """Draws a bar for each model or, where there are several groups, a cluster of bars for each group."""
     if len(grid.rows) == 1:
         labels = [column.label for column in grid.columns]
@@ -197,7 +197,7 @@ def _draw_bar(axes: Axes, score: Score, y: float, height: float, colour: str) ->
     axes.annotate(text, (end, y), xytext=(6, 0), textcoords="offset points", va="center", size=10)
 
 
-def _draw_heat(grid: Grid, axes: Axes) -> None:
+def _draw_heat(grid: ScoreGrid, axes: Axes) -> None:
     shares = [[s.score if s and s.decided else math.nan for s in row.scores] for row in grid.rows]
     axes.pcolormesh(shares, cmap="Blues", vmin=-0.1, vmax=1.6, edgecolors="white", linewidth=2)
     for y, row in enumerate(grid.rows):

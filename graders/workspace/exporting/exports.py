@@ -132,7 +132,7 @@ def _csv(source: Selected) -> Content:
 
 
 def _json_lines(source: Selected) -> Content:
-    sources = portable.Sources(source.session)
+    sources = portable.OriginalReplies(source.session)
     return json_lines(rows.full_row(case) | {portable.KEY: sources.of(case)} for case in source.cases)
 
 

@@ -11,7 +11,7 @@ from graders.workspace.analysis.file_groups import file_cells
 from graders.workspace.exporting.selected import Selected
 
 
-class Column(NamedTuple):
+class ScoreColumn(NamedTuple):
     label: str
     entrant: Entrant
     overall: Score
@@ -21,19 +21,19 @@ class Column(NamedTuple):
         return self.overall.usual_ks()
 
 
-class Row(NamedTuple):
+class ScoreRow(NamedTuple):
     label: str
     scores: Sequence[Score | None]
     """One for each column, which is None where the model has no sample."""
 
 
 @dataclass(frozen=True)
-class Grid:
+class ScoreGrid:
     """One benchmark's scores. The overall row comes first, unless there is only one group."""
 
     title: str
-    columns: Sequence[Column]
-    rows: Sequence[Row]
+    columns: Sequence[ScoreColumn]
+    rows: Sequence[ScoreRow]
 
     def remarks(self) -> Iterator[str]:
         """Yields what must stand beside the figures: how they were graded, and what they lack."""
@@ -74,7 +74,7 @@ def mark(score: Score | None) -> str:
     return INCOMPLETE if score and 0 < score.decided < score.total else ""
 
 
-def grids(source: Selected) -> list[Grid]:
+def grids(source: Selected) -> list[ScoreGrid]:
     first = boards.board(source.session, source.filter, Pivot())
     every = (
         boards.board(source.session, source.filter, Pivot(), sheet.title)
@@ -83,13 +83,13 @@ def grids(source: Selected) -> list[Grid]:
     return [_grid(board, source.scores) for board in every if board]
 
 
-def _grid(board: Board, scores: Scores) -> Grid:
+def _grid(board: Board, scores: Scores) -> ScoreGrid:
     benchmark = board.sheet.entrants[0].benchmark
     columns = []
     for heading in board.columns:
         terms = dict(heading.terms)
         entrant = Entrant(benchmark, terms["variant"], terms["model"])
-        columns.append(Column(heading.label, entrant, scores.overall[entrant]))
+        columns.append(ScoreColumn(heading.label, entrant, scores.overall[entrant]))
 
     only_groups = {(cell.model, cell.fixed_language): cell.group for cell in file_cells(scores.cells)}
 
@@ -100,9 +100,9 @@ def _grid(board: Board, scores: Scores) -> Grid:
         return scores.cells.get(Cell(benchmark, entrant.model, entrant.variant, group, language))
 
     rows = [
-        Row(heading.label, [score_of(heading, column.entrant) for column in columns])
+        ScoreRow(heading.label, [score_of(heading, column.entrant) for column in columns])
         for heading in board.rows
         if heading != WHOLE
     ]
-    overall = [] if board.has_one_row else [Row(WHOLE.label, [column.overall for column in columns])]
-    return Grid(board.sheet.title, columns, overall + rows)
+    overall = [] if board.has_one_row else [ScoreRow(WHOLE.label, [column.overall for column in columns])]
+    return ScoreGrid(board.sheet.title, columns, overall + rows)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from graders.model.text import one_line
 from graders.workspace.exporting import grids
-from graders.workspace.exporting.grids import Grid, Row
+from graders.workspace.exporting.grids import ScoreGrid, ScoreRow
 from graders.workspace.exporting.selected import Selected
 
 _WIDTH = 120
@@ -38,7 +38,7 @@ def escaped(text: str) -> str:
     return re.sub("-(?=-)", "-{}", plain)
 
 
-def _table(grid: Grid, selection: str) -> Iterator[str]:
+def _table(grid: ScoreGrid, selection: str) -> Iterator[str]:
     within = [f"Of the samples that match {selection}."] if selection else []
     caption = " ".join(map(escaped, [f"Pass@k on {grid.title}, in percent.", *within, *grid.remarks()]))
     yield from ("", r"\begin{table}[htbp]", r"\centering", rf"\caption{{{caption}}}")
@@ -49,7 +49,7 @@ def _table(grid: Grid, selection: str) -> Iterator[str]:
     yield r"\end{table}"
 
 
-def _blocks(grid: Grid) -> list[range]:
+def _blocks(grid: ScoreGrid) -> list[range]:
     """Splits the columns' places into even runs that fit on a line."""
     width = sum(max(len(column.label) + 2, len(column.ks) * _FIGURE_WIDTH) for column in grid.columns)
     places = range(len(grid.columns))
@@ -57,7 +57,7 @@ def _blocks(grid: Grid) -> list[range]:
     return [places[start : start + size] for start in places[::size]]
 
 
-def _tabular(grid: Grid, places: Sequence[int]) -> Iterator[str]:
+def _tabular(grid: ScoreGrid, places: Sequence[int]) -> Iterator[str]:
     columns = [grid.columns[place] for place in places]
     ks = [k for column in columns for k in column.ks]
     yield rf"\begin{{tabular}}{{l{'c' * len(ks)}}}"
@@ -81,7 +81,7 @@ def _line(label: str, cells: Sequence[str]) -> str:
     return " & ".join([escaped(label), *cells]) + r" \\"
 
 
-def _figure(row: Row, place: int, k: int) -> str:
+def _figure(row: ScoreRow, place: int, k: int) -> str:
     """Writes one pass@k, in bold if it is the row's best and has rivals."""
     if (share := grids.pass_at(row.scores[place], k)) is None:
         return "--"

@@ -200,7 +200,7 @@ class Exported(ReplyFile):
     """The dataset that they answer, for each group and language."""
 
 
-class Sources:
+class OriginalReplies:
     """Writes what each row of an export lacks of its reply as it was imported."""
 
     def __init__(self, session: Session) -> None:

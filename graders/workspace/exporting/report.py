@@ -8,7 +8,7 @@ from graders.model.score import Score
 from graders.workspace.analysis import causes, wording
 from graders.workspace.analysis.causes import Grouping
 from graders.workspace.exporting import grids
-from graders.workspace.exporting.grids import Grid
+from graders.workspace.exporting.grids import ScoreGrid
 from graders.workspace.exporting.selected import Selected
 from store import findings
 
@@ -54,7 +54,7 @@ def markdown(source: Selected) -> Iterator[bytes]:
     return (f"{line}\n".encode() for line in lines)
 
 
-def _grid(grid: Grid) -> list[str]:
+def _grid(grid: ScoreGrid) -> list[str]:
     places = [(place, k) for place, column in enumerate(grid.columns) for k in column.ks]
     headings = [f"{escaped(grid.columns[place].label)} pass@{k}" for place, k in places]
     rows = [[row.label, *(_share(row.scores[place], k) for place, k in places)] for row in grid.rows]

@@ -14,7 +14,7 @@ from graders.model.sample import Case, Sample
 from graders.model.score import PUBLIC, Cell, Entrant, Score
 from graders.model.verdict import TestResult
 from graders.workspace.analysis.causes import Grouping, named
-from graders.workspace.analysis.comparison import Change, Comparison
+from graders.workspace.analysis.comparison import Change, ModelComparison
 from graders.workspace.analysis.published import Agreement
 
 
@@ -176,7 +176,7 @@ def cause_row(cause: CauseCount, example: Sample, by: Grouping) -> dict[str, Any
     }
 
 
-def comparison_row(found: Comparison) -> dict[str, Any]:
+def comparison_row(found: ModelComparison) -> dict[str, Any]:
     changes = [
         {
             "change": change,

@@ -27,7 +27,7 @@ Requested = Mapping[Entrant, Mapping[str, _Settings]]
 
 
 @dataclass(frozen=True)
-class Plan:
+class GenerationPlan:
     settings: Generation
     """They have the name under which the replies are stored."""
     wanted: list[WantedReply]
@@ -36,7 +36,9 @@ class Plan:
     """The token limit that each entrant's replies will have."""
 
 
-def plan(session: Session, selection: Filter, settings: Generation, *, replaces: bool = True) -> Plan:
+def plan(
+    session: Session, selection: Filter, settings: Generation, *, replaces: bool = True
+) -> GenerationPlan:
     """Lists the replies that are missing, and with `replaces` those that a lower token limit has cut off.
 
     Raises UserError if a template that they need cannot be filled in.
@@ -66,10 +68,10 @@ def plan(session: Session, selection: Filter, settings: Generation, *, replaces:
         for each in wanted_replies.lacking(session, every)
         if not each.repairs or each.repairs not in replaced
     ]
-    return Plan(settings, [*again, *lacking], notes, limits)
+    return GenerationPlan(settings, [*again, *lacking], notes, limits)
 
 
-def raise_limits(session: Session, planned: Plan) -> None:
+def raise_limits(session: Session, planned: GenerationPlan) -> None:
     """Gives the whole replies the new token limit, under which they would have been the same."""
     for entrant, limit in planned.limits.items():
         for old in {asked.settings for asked in asking.every(session, entrant)}:

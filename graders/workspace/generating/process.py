@@ -10,12 +10,12 @@ from typing import Any
 from graders.benchmarks import registry
 from graders.llm.requests import Request, answered
 from graders.llm.responses import Response
-from graders.llm.server import Server
+from graders.llm.server import ModelServer
 from graders.llm.settings import Generation
 from graders.model.reply import Reply
 from graders.workspace import table_problems
 from graders.workspace.generating import planning, wanted_replies
-from graders.workspace.generating.prompting import BenchmarkPrompter, GoneError, Prompter
+from graders.workspace.generating.prompting import BenchmarkPrompter, GoneError, RequestWriter
 from graders.workspace.generating.request_loop import RequestLoop
 from graders.workspace.generating.wanted_replies import WantedReply
 from graders.workspace.pairing import paired, pairer
@@ -33,7 +33,7 @@ _Asked = tuple[WantedReply, Request]
 class GenerationLoop(RequestLoop[_Asked]):
     """Asks for the replies that a run has in the queue, and queues the grading of each."""
 
-    def __init__(self, database: Database, run_id: int, server: Server, prompter: Prompter) -> None:
+    def __init__(self, database: Database, run_id: int, server: ModelServer, prompter: RequestWriter) -> None:
         super().__init__(database, run_id, server)
         self._prompter = prompter
 
@@ -84,7 +84,9 @@ def _store(session: Session, wanted: WantedReply, record: Reply) -> list[int]:
 def _generate(database: Database, run_id: int) -> None:
     with database.read() as session:
         settings = Generation.of(runs.get(session, run_id).settings)
-    asyncio.run(GenerationLoop(database, run_id, Server(settings), BenchmarkPrompter(settings)).ask_all())
+    asyncio.run(
+        GenerationLoop(database, run_id, ModelServer(settings), BenchmarkPrompter(settings)).ask_all()
+    )
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ class GoneError(UserError):
         super().__init__(f"{wanted.group} {wanted.key} has been deleted.")
 
 
-class Prompter(Protocol):
+class RequestWriter(Protocol):
     def request(self, session: Session, wanted: WantedReply) -> Request:
         """Builds the request for a reply.
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from graders.llm.adaptations import Adaptation
 from graders.llm.responses import Response
-from graders.llm.server import PromptRefusedError, RefusedError, RequestError, Server
+from graders.llm.server import ModelServer, PromptRefusedError, RefusedError, RequestError
 from graders.model.errors import UserError
 from graders.model.finish import Finish
 from store import generating, queue, runs
@@ -26,7 +26,7 @@ class RequestLoop(ABC, Generic[T]):
     A subclass words each request and stores its result. T is what it needs to remember in between.
     """
 
-    def __init__(self, database: Database, run_id: int, server: Server) -> None:
+    def __init__(self, database: Database, run_id: int, server: ModelServer) -> None:
         self._database, self._run_id, self._server = database, run_id, server
         self._under_way: dict[asyncio.Task[Response], tuple[int, T]] = {}
         self._last_item = self._failures = 0

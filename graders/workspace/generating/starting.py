@@ -36,7 +36,7 @@ def generate(database: Database, selection: Filter, settings: Generation, gradin
         settings, wanted = plan.settings, plan.wanted
         if run := _unfinished(session, selection, settings):
             if run.state == RunState.ACTIVE and process_locks.is_generating(database, run.id):
-                plan = planning.Plan(settings, [])  # its process goes on with the limit that it has
+                plan = planning.GenerationPlan(settings, [])  # its process goes on with the limit that it has
             queued = {
                 fields.get("replaces") for _, fields in generating.requests(session, run.id, 0, run.total)
             }

@@ -10,7 +10,7 @@ from graders.workspace.importing import repeats
 from graders.workspace.importing.report import Taken
 from store import sources
 from store.database import Database, Session
-from store.sources import Source, SourceKind
+from store.sources import ImportedFile, SourceKind
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Destination:
         file: InputFile,
         plain_name: str = "",
         origins: Sequence[str] = (),
-    ) -> Source:
+    ) -> ImportedFile:
         """Records that a file has been imported."""
         is_replies = taken.kind is SourceKind.REPLIES
         return sources.save(

@@ -10,7 +10,7 @@ from graders.files import names
 from graders.files.entries import LOGGED
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
-from graders.files.logs import Log
+from graders.files.logs import HarnessLog
 from graders.languages import names as language_names
 from graders.model.problem import Problem
 
@@ -46,7 +46,7 @@ def is_in(file: InputFile) -> bool:
 
 def read(
     file: InputFile, benchmarks: Sequence[Benchmark], context: Callable[[Benchmark], ImportContext]
-) -> tuple[Benchmark, Log]:
+) -> tuple[Benchmark, HarnessLog]:
     """Finds each list's problem by the prompt that its programs begin with, or else by its position."""
     known = {benchmark.name: benchmark for benchmark in benchmarks}
     named = _named_task(file)
@@ -62,7 +62,7 @@ def read(
         )
     keys, note = _keys(task, found[task])
 
-    def rows(log: Log) -> Iterator[dict[str, Any]]:
+    def rows(log: HarnessLog) -> Iterator[dict[str, Any]]:
         if note:
             log.note(note)
         for key, programs in zip(keys, file.stream(), strict=True):
@@ -70,7 +70,7 @@ def read(
             yield from [{"task_id": key, LOGGED: programs, **language}] if programs else ()
 
     model = names.model_of(file.location, _OF_THE_HARNESS)
-    return known[task.benchmark], Log(file, _HARNESS, task.group, model, rows)
+    return known[task.benchmark], HarnessLog(file, _HARNESS, task.group, model, rows)
 
 
 def _named_task(file: InputFile) -> _Task | None:

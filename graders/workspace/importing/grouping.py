@@ -10,11 +10,11 @@ from graders.model.reply import Reply
 from graders.workspace import table_problems
 from store import replies, sources
 from store.database import Session
-from store.sources import Source
+from store.sources import ImportedFile
 
 
 def of_replies(
-    session: Session, source: Source, location: Location, records: Iterable[Reply]
+    session: Session, source: ImportedFile, location: Location, records: Iterable[Reply]
 ) -> tuple[str, list[str]]:
     """Returns the group that the file has had, or that has its problems, or a new one, with any note."""
     name = checkpoints.group_of(location)
@@ -33,7 +33,7 @@ def of_replies(
     return apart(location, name, taken), []
 
 
-def _is_namesake(other: Source, location: Location) -> bool:
+def _is_namesake(other: ImportedFile, location: Location) -> bool:
     """Whether a source is a table in another folder, and no export or recording."""
     return (
         bool(other.digest) and not other.origins and PurePosixPath(other.path).parent != location.path.parent

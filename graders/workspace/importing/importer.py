@@ -26,14 +26,14 @@ from graders.workspace.exporting import portable
 from graders.workspace.generating import batches
 from graders.workspace.importing import generations, holders, leftovers, merging, published_verdicts
 from graders.workspace.importing.destination import Destination
-from graders.workspace.importing.report import Report, Taken
+from graders.workspace.importing.report import ImportReport, Taken
 from graders.workspace.importing.storing_problems import ProblemStoring
 from graders.workspace.importing.storing_replies import ReplyStoring
 from store import problems
 from store.database import Database
 
 
-class Progress(Protocol):
+class ImportProgress(Protocol):
     def __call__(self, done: int, total: int) -> None:
         """Receives the number of files that are done, and the number of all."""
 
@@ -42,8 +42,8 @@ def import_paths(
     database: Database,
     paths: Iterable[Path],
     options: ImportOptions,
-    progress: Progress = lambda done, total: None,
-) -> Report:
+    progress: ImportProgress = lambda done, total: None,
+) -> ImportReport:
     paths, locations = list(paths), []
     for location in walk(*paths):
         locations.append(location)
@@ -61,9 +61,9 @@ def import_paths(
 
 
 def import_locations(
-    database: Database, locations: Sequence[Location], options: ImportOptions, progress: Progress
-) -> Report:
-    report = Report()
+    database: Database, locations: Sequence[Location], options: ImportOptions, progress: ImportProgress
+) -> ImportReport:
+    report = ImportReport()
     workplaces = (database.path.parent, *([Path.cwd()] if os.path.isdir(os.curdir) else []))  # noqa: PTH112
     distinct = {each.path: replace(each, workplaces=workplaces) for each in map(_unlinked, locations)}
     importer = _Import(database, options, report, list(distinct.values()))
@@ -98,7 +98,7 @@ class _UnknownFileError(BadFileError):
 
 class _Import:
     def __init__(
-        self, database: Database, options: ImportOptions, report: Report, locations: Sequence[Location]
+        self, database: Database, options: ImportOptions, report: ImportReport, locations: Sequence[Location]
     ) -> None:
         known = registry.importable()
         destination = Destination(database, options, {str(location.path) for location in locations})
@@ -142,7 +142,7 @@ class _Import:
         return _with_notes([self._problems.problems(registry.TABLES, file, dataset)], file)
 
     def as_problems(self, file: InputFile) -> list[Taken] | None:
-        if batches.holds_results(file) or portable.is_export(file) or isinstance(file, logs.Log):
+        if batches.holds_results(file) or portable.is_export(file) or isinstance(file, logs.HarnessLog):
             return None
         best = next(best_fits(file, self._benchmarks, self._options), None)
         if best and best.benchmark is registry.TABLES and not leftovers.cause(file):
@@ -177,7 +177,11 @@ class _Import:
             benchmarks, options = [holder], replace(options, benchmark=holder.name)
         cause = leftovers.cause(file)
         for benchmark, *_ in best_fits(file, benchmarks, options):
-            if benchmark is registry.TABLES and cause and not (options.columns or isinstance(file, logs.Log)):
+            if (
+                benchmark is registry.TABLES
+                and cause
+                and not (options.columns or isinstance(file, logs.HarnessLog))
+            ):
                 break
             with reading_as(benchmark):
                 found = benchmark.read_replies(
@@ -236,7 +240,7 @@ class _Import:
     def _several(self, file: InputFile, found: Sequence[tuple[Benchmark, ReplyFile]]) -> list[Taken]:
         if self._options.model and len({content.model for _, content in found}) > 1:
             raise BadFileError("it holds several models' replies, so they cannot take one name")
-        if isinstance(file, logs.Log) and len(found) == 1:
+        if isinstance(file, logs.HarnessLog) and len(found) == 1:
             found = [
                 (benchmark, replace(content, model=file.model, variant=content.variant or file.variant))
                 for benchmark, content in found

@@ -12,7 +12,7 @@ from graders.workspace import table_problems
 from graders.workspace.pairing import pair_again
 from store import problems, replies, sources, supplements
 from store.database import Database, Session, StoreError
-from store.sources import Source, SourceKind
+from store.sources import ImportedFile, SourceKind
 from store.sweeping import sweep
 
 
@@ -20,11 +20,11 @@ from store.sweeping import sweep
 class Import:
     """A folder's files of one benchmark, model, variant and dataset. It has its first file's number."""
 
-    files: list[Source] = field(default_factory=list)
+    files: list[ImportedFile] = field(default_factory=list)
     count: int = 0
 
     @property
-    def first(self) -> Source:
+    def first(self) -> ImportedFile:
         return self.files[0]
 
     @property
@@ -53,7 +53,7 @@ def listed(session: Session) -> list[Import]:
     return [batch for _, batch in sorted(found.items(), key=lambda pair: pair[0])]
 
 
-def _dataset(session: Session, source: Source) -> str:
+def _dataset(session: Session, source: ImportedFile) -> str:
     """Returns what sets a file of problems apart from its neighbours, so that it can be deleted alone."""
     names = problems.datasets_of(session, source) if source.kind == SourceKind.PROBLEMS else ()
     return min((name for name in names if source.benchmark == TABLES or RIVAL_MARK in name), default="")

@@ -6,14 +6,14 @@ from typing import Any
 from graders.files.columns import LAST_RESORT, ROLES
 from graders.files.inputs import InputFile
 from graders.files.locations import Format
-from graders.files.logs import Log
+from graders.files.logs import HarnessLog
 
 _SCORE = re.compile(r"(?i)pass[@_](?:at_)?\d+|accuracy|n-shot")
 
 
 def cause(file: InputFile) -> str:
     """Returns the reason, if it is a known one."""
-    if isinstance(file, Log):
+    if isinstance(file, HarnessLog):
         return (
             f"it is a log of {file.harness}, but its task {file.task} is no known code benchmark,"
             " and has no tests. --benchmark custom would compile its replies"

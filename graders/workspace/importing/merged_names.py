@@ -9,7 +9,7 @@ from graders.workspace.importing import naming
 from store.database import Session
 from store.merging.files import File
 from store.merging.matching import Match
-from store.sources import Source
+from store.sources import ImportedFile
 
 _Series = tuple[str, tuple[str, ...]]
 """The form of a plain name, such as `step-0`, and its home."""
@@ -36,7 +36,7 @@ def names_here(
         model: model if model in own else min(own, key=lambda name: (-own[name], name))
         for model, own in votes.items()
     }
-    namesakes: defaultdict[str, dict[tuple[str, _Series], Source]] = defaultdict(dict)
+    namesakes: defaultdict[str, dict[tuple[str, _Series], ImportedFile]] = defaultdict(dict)
     for own in ours:
         if _is_by_path(own.source):
             namesakes[naming.form_of(own.source.model)][own.source.model, _series(own.source)] = own.source
@@ -56,20 +56,20 @@ def names_here(
     return names
 
 
-def _is_by_path(source: Source) -> bool:
+def _is_by_path(source: ImportedFile) -> bool:
     return bool(source.plain_name) and source.model == source.first_name
 
 
-def _series(source: Source) -> _Series:
+def _series(source: ImportedFile) -> _Series:
     home = naming.home_of(PurePosixPath(source.first_path), source.plain_name)
     return naming.form_of(source.plain_name), home
 
 
-def _prefix(source: Source) -> str:
+def _prefix(source: ImportedFile) -> str:
     return source.model.removesuffix(source.plain_name) if source.model.endswith(source.plain_name) else ""
 
 
-def _may_differ(session: Session, other: Session, theirs: Source, ours: Source) -> bool:
+def _may_differ(session: Session, other: Session, theirs: ImportedFile, ours: ImportedFile) -> bool:
     """Whether two names from different folders may be two models', as two runs' checkpoints are."""
     (_, their_home), (_, our_home) = _series(theirs), _series(ours)
     if checkpoints.is_checkpoint(theirs.plain_name) and naming.telling(their_home) != naming.telling(
@@ -82,7 +82,7 @@ def _may_differ(session: Session, other: Session, theirs: Source, ours: Source) 
     return not their_places.isdisjoint(naming.places_of(session, ours.model, ours.plain_name))
 
 
-def _free_prefix(source: Source, taken: set[str]) -> str:
+def _free_prefix(source: ImportedFile, taken: set[str]) -> str:
     _, home = _series(source)
     prefixes = ["".join(f"{name}/" for name in ending) for ending in naming.endings(home)]
     whole = "/" + "".join(f"{name}/" for name in home)

@@ -15,24 +15,24 @@ from store import problems, replies, sources
 from store import table_problems as stored_tables
 from store.database import Session
 from store.merging import brought_problems, datasets, files, imported_rows, liveness, matching, samples
-from store.merging.copying import Sources
+from store.merging.copying import SourceRecords
 from store.merging.files import File
 from store.merging.matching import Match
-from store.merging.samples import Destination, Outcome
-from store.sources import Source, SourceKind
+from store.merging.samples import MergeTarget, StoredChanges
+from store.sources import ImportedFile, SourceKind
 
 
 class MergedSamples:
     """Brings in their samples. `model` is the name that the user has given them, if any."""
 
-    def __init__(self, session: Session, other: Session, copies: Sources, model: str) -> None:
+    def __init__(self, session: Session, other: Session, copies: SourceRecords, model: str) -> None:
         self._session, self._other, self._copies, self._model = session, other, copies, model
         self._problems = datasets.groups(session)
         self._owners: set[tuple[str, str]] = set()
         """The benchmarks and models that we had before."""
         self.notes: list[str] = []
 
-    def merge(self) -> Outcome:
+    def merge(self) -> StoredChanges:
         timestamps = {benchmark.name: benchmark.timestamp_pattern for benchmark in registry.every()}
         theirs = files.of_replies(self._other, timestamps)
         ours = [
@@ -69,10 +69,10 @@ class MergedSamples:
         self.notes = list(dict.fromkeys(self.notes))
         return outcome
 
-    def _destination(self, match: Match, model: str) -> Destination:
+    def _destination(self, match: Match, model: str) -> MergeTarget:
         theirs, groups = match.file.source, self._groups(match)
         if match.twin:
-            return Destination(match.twin.source, groups)
+            return MergeTarget(match.twin.source, groups)
         source = self._copies.add(theirs, model=model, variant=self._variant(match.file, groups))
         if model != theirs.model and not self._model and not source.renamed_from:
             self.notes.append(
@@ -81,7 +81,7 @@ class MergedSamples:
         if (source.benchmark, model) in self._owners:
             groups = self._shared_group(match.file, source) | groups
             self._note_pooling(match.file, source, groups)
-        return Destination(source, groups)
+        return MergeTarget(source, groups)
 
     def _groups(self, match: Match) -> dict[str, str]:
         """Names a file's groups after those of the samples that we have of it, or else of its problems."""
@@ -111,7 +111,7 @@ class MergedSamples:
         self.notes += choice.notes
         return choice.variant
 
-    def _shared_group(self, file: File, source: Source) -> dict[str, str]:
+    def _shared_group(self, file: File, source: ImportedFile) -> dict[str, str]:
         """Puts a table that has only its name for a group where its model has answered its problems."""
         stem = stem_of(PurePosixPath(source.first_path))
         is_by_name = source.benchmark == TABLES.name and {row.group for row in file.rows} == {stem}
@@ -121,7 +121,7 @@ class MergedSamples:
         group = table_problems.group_answering(self._session, source.model, source.variant, records)
         return {stem: group} if group else {}
 
-    def _note_pooling(self, file: File, source: Source, groups: Mapping[str, str]) -> None:
+    def _note_pooling(self, file: File, source: ImportedFile, groups: Mapping[str, str]) -> None:
         keys = _keys(file, groups) if file.is_on_disk else {}
         if any(replies.sources_with(self._session, source, cell, own) for cell, own in keys.items()):
             self.notes.append(
@@ -129,7 +129,7 @@ class MergedSamples:
                 " If they are two models, `delete` the new import, `rename` yours, and merge again"
             )
 
-    def _pair(self, outcome: Outcome) -> None:
+    def _pair(self, outcome: StoredChanges) -> None:
         """Pairs the samples that have come or come back, and marks anew which are further samples."""
         changed = list(filter(None, (sources.get(self._session, n) for n in sorted(outcome.changed_sources))))
         tables = [source.id for source in changed if source.benchmark == TABLES.name]
@@ -156,7 +156,7 @@ def _keys(file: File, groups: Mapping[str, str]) -> dict[Place, set[str]]:
     return keys
 
 
-def datasets_changed(session: Session, changed: Iterable[Source], new: Sequence[str] = ()) -> list[str]:
+def datasets_changed(session: Session, changed: Iterable[ImportedFile], new: Sequence[str] = ()) -> list[str]:
     """Pairs our replies with the problems of these files. Returns what the user should know."""
     notes, places, installed = [], defaultdict[str, set[Place]](set), registry.importable()
     for source in changed:

@@ -13,16 +13,16 @@ from graders.model.problem import RIVAL_MARK
 from graders.model.reply import Reply
 from graders.model.text import counted, storable
 from graders.workspace.importing.merged_samples import MergedSamples, datasets_changed
-from graders.workspace.importing.report import Report, Taken
+from graders.workspace.importing.report import ImportReport, Taken
 from store import sources
 from store.database import Database, Session, StoreError
 from store.merging import annotations, copying, datasets, findings, history, samples, snapshot, supplements
-from store.merging.copying import Sources
-from store.merging.datasets import Dataset, Datasets
-from store.sources import Source, SourceKind
+from store.merging.copying import SourceRecords
+from store.merging.datasets import Datasets, MergedDataset
+from store.sources import ImportedFile, SourceKind
 
 
-def take(database: Database, location: Location, options: ImportOptions, report: Report) -> bool:
+def take(database: Database, location: Location, options: ImportOptions, report: ImportReport) -> bool:
     """Merges a database that the user has named, and reports on it. Returns False for any other file."""
     path = Path(location.path)
     try:
@@ -58,7 +58,7 @@ def take(database: Database, location: Location, options: ImportOptions, report:
 def _merge(
     session: Session, other: Session, path: str, model: str, *, is_preview: bool
 ) -> tuple[list[Taken], str]:
-    copies, last_source = Sources(session, path), copying.last_id(session, "source")
+    copies, last_source = SourceRecords(session, path), copying.last_id(session, "source")
     found = Datasets(session, copies, registry.TABLES.name, _has_rivals).merge(other)
     arrived = _sources(session, {number for dataset in found for number in dataset.changed})
     new_sources = [source for source in arrived if source.id > last_source]
@@ -103,7 +103,7 @@ def _merge(
     return taken, line
 
 
-def _sources(session: Session, numbers: Iterable[int]) -> list[Source]:
+def _sources(session: Session, numbers: Iterable[int]) -> list[ImportedFile]:
     return list(filter(None, (sources.get(session, number) for number in sorted(numbers))))
 
 
@@ -112,7 +112,7 @@ def _has_rivals(name: str) -> bool:
     return benchmark is None or benchmark.needs_problem(Reply(group="", key="", text=""))
 
 
-def _dataset_taken(path: str, dataset: Dataset) -> Taken:
+def _dataset_taken(path: str, dataset: MergedDataset) -> Taken:
     notes = []
     if dataset.is_apart:
         label = dataset.name.rpartition(RIVAL_MARK)[2]

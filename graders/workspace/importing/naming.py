@@ -16,7 +16,7 @@ from graders.files.locations import ARCHIVE_SUFFIX, Location, stem_of
 from store import sources, tallies
 from store.database import Session
 from store.filters import where
-from store.sources import Source, SourceKind
+from store.sources import ImportedFile, SourceKind
 
 Place = tuple[str, str, str, str]
 """A benchmark, a variant, a group and a language."""
@@ -87,7 +87,7 @@ class _Claim:
     """The path and plain name of each of its files. None if any was imported earlier, and keeps its name."""
 
 
-class Naming:
+class ModelNamer:
     """Keeps apart the files of one name in different folders. It lasts for one import."""
 
     def __init__(self, session: Session) -> None:
@@ -99,7 +99,7 @@ class Naming:
         for source in sources.matching(session, kind=SourceKind.REPLIES):
             self._learn(source)
 
-    def _learn(self, source: Source) -> None:
+    def _learn(self, source: ImportedFile) -> None:
         self._models.add(source.model)
         if plain := source.plain_name:
             claim = self._claim(plain, home_of(PurePosixPath(source.first_path), plain))

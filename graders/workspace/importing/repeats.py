@@ -19,7 +19,7 @@ from graders.workspace.pairing import Place
 from store import replies, sources
 from store.database import Session
 from store.replies import Stored
-from store.sources import Source
+from store.sources import ImportedFile
 
 _Row = tuple[str, str, str, str]
 """A group, a language, an id and a reply's digest."""
@@ -50,7 +50,9 @@ def path_of(
     return path
 
 
-def neighbours(session: Session, source: Source, keys: Mapping[Place, Collection[str]]) -> list[Source]:
+def neighbours(
+    session: Session, source: ImportedFile, keys: Mapping[Place, Collection[str]]
+) -> list[ImportedFile]:
     """Finds the model's other files that have any of these ids."""
     found = {n for place, own in keys.items() for n in replies.sources_with(session, source, place, own)}
     return list(filter(None, (sources.get(session, number) for number in sorted(found))))
@@ -58,9 +60,9 @@ def neighbours(session: Session, source: Source, keys: Mapping[Place, Collection
 
 def repeated(
     session: Session,
-    source: Source,
+    source: ImportedFile,
     records: Iterable[Reply],
-    others: Sequence[Source],
+    others: Sequence[ImportedFile],
     *,
     has_verdicts: bool,
 ) -> dict[int, int]:
@@ -88,7 +90,11 @@ def _places(records: Iterable[Reply]) -> dict[_Row, list[int]]:
 
 
 def _copied(
-    session: Session, source: Source, other: Source, rows: Mapping[_Row, list[int]], taken: Set[int]
+    session: Session,
+    source: ImportedFile,
+    other: ImportedFile,
+    rows: Mapping[_Row, list[int]],
+    taken: Set[int],
 ) -> dict[int, int]:
     """Matches the very same replies, if an export names the other file or one has all of the other's."""
     is_traced = not {source.uid, *source.origins}.isdisjoint({other.uid, *other.origins})
@@ -106,7 +112,9 @@ def _copied(
     return {free[_row(row)].pop(): row.id for row in shared if free[_row(row)]}
 
 
-def _judged(session: Session, other: Source, records: Iterable[Reply], taken: Set[int]) -> dict[int, int]:
+def _judged(
+    session: Session, other: ImportedFile, records: Iterable[Reply], taken: Set[int]
+) -> dict[int, int]:
     """Matches a harness's results with the replies that it judged, if one file has all of the other's.
 
     A harness may have put the prompt before each reply.
@@ -129,7 +137,7 @@ def _judged(session: Session, other: Source, records: Iterable[Reply], taken: Se
     return {place: number for place, number in found.items() if place not in taken} if has_text else {}
 
 
-def _is_foreign(source: Source, other: Source) -> bool:
+def _is_foreign(source: ImportedFile, other: ImportedFile) -> bool:
     """Whether an export names its rows' files, and the other is a recording or an export of other files."""
     return any(source.origins) and (any(other.origins) or not other.digest)
 
@@ -151,7 +159,7 @@ def _stem(path: str) -> tuple[PurePosixPath, str]:
     return PurePosixPath(path).parent, stem_of(PurePosixPath(path))
 
 
-class Versions(NamedTuple):
+class FileVersions(NamedTuple):
     """What a file has to do with the ones that differ from it only in their timestamps."""
 
     newer_keys: set[str]
@@ -160,14 +168,18 @@ class Versions(NamedTuple):
 
 
 def replace_older(
-    session: Session, source: Source, records: Iterable[Reply], others: Sequence[Source], timestamp: str
-) -> Versions:
+    session: Session,
+    source: ImportedFile,
+    records: Iterable[Reply],
+    others: Sequence[ImportedFile],
+    timestamp: str,
+) -> FileVersions:
     """Takes a file's ids from its older versions. A reply that is the same in both keeps its sample."""
     before, _, after = source.path.rpartition(timestamp)
     pattern = re.compile(re.escape(before) + r"[\d_]+" + re.escape(after))
     versions = [other for other in others if pattern.fullmatch(other.path)]
     own = {(record.key, replies.digest(record)) for record in records} if versions else set()
-    keys, found = {key for key, _ in own}, Versions(set(), [])
+    keys, found = {key for key, _ in own}, FileVersions(set(), [])
     for other in versions:
         theirs = [row for row in replies.stored(session, other.id) if row.key in keys and not row.superseded]
         if other.path > source.path:

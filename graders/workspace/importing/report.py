@@ -46,7 +46,7 @@ class Taken:
 
 
 @dataclass
-class Report:
+class ImportReport:
     taken: list[Taken] = field(default_factory=list)
     left: dict[str, str] = field(default_factory=dict)
     """The files that no reader recognised, each with the reason."""

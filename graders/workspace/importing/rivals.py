@@ -14,7 +14,7 @@ from graders.benchmarks.benchmark import Benchmark
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 from graders.files.locations import stem_of
-from graders.files.logs import Log
+from graders.files.logs import HarnessLog
 from graders.model.problem import RIVAL_MARK, Problem
 from graders.model.reply import Reply
 from graders.model.text import counted, natural
@@ -114,7 +114,7 @@ def _differ(record: Problem, held: Held, with_replies: bool) -> bool:
 
 
 def _new_name(base: str, file: InputFile, held: Iterable[Held]) -> str:
-    label = file.task if isinstance(file, Log) else file.location.stem
+    label = file.task if isinstance(file, HarnessLog) else file.location.stem
     taken = {_label(name, path) for name, path in {(each.dataset, each.path) for each in held}}
     label = grouping.apart(file.location, label, taken)
     return f"{base.partition(RIVAL_MARK)[0]}{RIVAL_MARK}{label}"

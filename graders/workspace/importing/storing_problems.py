@@ -21,7 +21,7 @@ from graders.workspace.pairing import Place, pair_again
 from store import problems, sources, supplements
 from store import table_problems as stored_tables
 from store.database import Session
-from store.sources import Changes, Source, SourceKind
+from store.sources import Changes, ImportedFile, SourceKind
 from store.table_problems import Known
 
 
@@ -140,7 +140,7 @@ class ProblemStoring:
         return [replace(record, group=name, dataset=name) for record in records], parts, []
 
     def _save_table(
-        self, session: Session, source: Source, records: Sequence[Problem], notes: list[str]
+        self, session: Session, source: ImportedFile, records: Sequence[Problem], notes: list[str]
     ) -> Changes:
         names = {
             group: stored_tables.dataset_name(session, source, group) for group in {r.group for r in records}

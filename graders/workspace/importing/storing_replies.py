@@ -19,14 +19,14 @@ from graders.workspace import table_problems
 from graders.workspace.exporting.portable import Exported
 from graders.workspace.importing import grouping, naming, repeats, rivals
 from graders.workspace.importing.destination import Destination
-from graders.workspace.importing.naming import Name, Naming
+from graders.workspace.importing.naming import ModelNamer, Name
 from graders.workspace.importing.report import Taken
 from graders.workspace.importing.storing_problems import ProblemStoring
 from graders.workspace.joining import Joining
 from graders.workspace.pairing import Place, pairer
 from store import problems, replies, sources
 from store.database import Session
-from store.sources import Changes, Source, SourceKind
+from store.sources import Changes, ImportedFile, SourceKind
 
 _FEW = 2000
 
@@ -67,7 +67,7 @@ class ReplyStoring:
     def __init__(self, destination: Destination, problems: ProblemStoring) -> None:
         self._to, self._options, self._problems = destination, destination.options, problems
         with destination.database.read() as session:
-            self._naming = Naming(session)
+            self._naming = ModelNamer(session)
         self._models = 0
         """How many models the file in hand has."""
         self._answered: set[str] | None = None
@@ -95,7 +95,7 @@ class ReplyStoring:
         self._drop_absent(before, taken)
         return [brought, *taken] if brought and brought.count else taken
 
-    def _drop_absent(self, before: Sequence[Source], taken: list[Taken]) -> None:
+    def _drop_absent(self, before: Sequence[ImportedFile], taken: list[Taken]) -> None:
         """Supersedes the samples of the models whose rows have all left a file that has kept others.
 
         A file that has none of its models left may be another run's, written to the same path.
@@ -223,7 +223,7 @@ class ReplyStoring:
         content: ReplyFile,
         rows: _Rows,
         datasets: Collection[str] = (),
-    ) -> tuple[Taken, Source | None]:
+    ) -> tuple[Taken, ImportedFile | None]:
         """Names the file's model, and records the file. In a preview there is no record."""
         places = [(benchmark.name, content.variant, *place) for place in rows.keys]
         path, name = self._name(session, file, content, places, datasets)
@@ -266,7 +266,7 @@ class ReplyStoring:
         return path, self._naming.name(session, location, name.plain, found, places) if name.plain else name
 
 
-def _require_apart(before: Iterable[Source], found: Iterable[ReplyFile]) -> None:
+def _require_apart(before: Iterable[ImportedFile], found: Iterable[ReplyFile]) -> None:
     """Refuses a file that has gained a model under the name that the user has given another of its models."""
     models = {content.model for content in found}
     for source in before:
@@ -277,7 +277,7 @@ def _require_apart(before: Iterable[Source], found: Iterable[ReplyFile]) -> None
             )
 
 
-def _ended(session: Session, taken: Taken, source: Source, changes: Changes) -> Taken:
+def _ended(session: Session, taken: Taken, source: ImportedFile, changes: Changes) -> Taken:
     count, twins = changes.new + changes.changed + changes.unchanged, sources.twin_variants(session, source)
     return replace(taken, count=count, source_id=source.id, changes=changes, twins=tuple(twins))
 

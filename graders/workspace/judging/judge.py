@@ -64,13 +64,13 @@ class WantedVerdict:
 
 
 @dataclass(frozen=True)
-class Judge:
+class ModelJudge:
     settings: Generation
     rubric: str = ""
     """The user's own rubric, which makes the scorer that the settings name."""
 
     @classmethod
-    def of(cls, stored: Mapping[str, Any]) -> "Judge":
+    def of(cls, stored: Mapping[str, Any]) -> "ModelJudge":
         return cls(Generation.of(stored), "\n".join(stored.get("rubric", ())))
 
     def stored(self) -> dict[str, Any]:

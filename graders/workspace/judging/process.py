@@ -7,12 +7,12 @@ from typing import Any
 
 from graders.llm.questions import REQUEST_FAILED
 from graders.llm.responses import Response
-from graders.llm.server import Server
+from graders.llm.server import ModelServer
 from graders.model.attempt import Attempt
 from graders.model.status import Status
 from graders.model.verdict import Verdict
 from graders.workspace.generating.request_loop import RequestLoop
-from graders.workspace.judging.judge import Judge, WantedVerdict
+from graders.workspace.judging.judge import ModelJudge, WantedVerdict
 from graders.workspace.running import process_locks
 from store import attempts, cases, generating, judging, runs
 from store.database import Database, Session
@@ -22,8 +22,8 @@ from store.judging import Item
 class JudgingLoop(RequestLoop[WantedVerdict]):
     """Asks for the verdicts that a run has in the queue. A question that has been answered is not asked."""
 
-    def __init__(self, database: Database, run_id: int, judge: Judge) -> None:
-        super().__init__(database, run_id, Server(judge.settings))
+    def __init__(self, database: Database, run_id: int, judge: ModelJudge) -> None:
+        super().__init__(database, run_id, ModelServer(judge.settings))
         self._judge = judge
         self._waiting: dict[str, list[tuple[int, Item]]] = {}
         """For the key of each request under way, the items that its answer will settle."""
@@ -104,7 +104,7 @@ class JudgingLoop(RequestLoop[WantedVerdict]):
 
 def _judge(database: Database, run_id: int) -> None:
     with database.read() as session:
-        judge = Judge.of(runs.get(session, run_id).settings)
+        judge = ModelJudge.of(runs.get(session, run_id).settings)
     asyncio.run(JudgingLoop(database, run_id, judge).ask_all())
 
 

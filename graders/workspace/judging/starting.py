@@ -13,7 +13,7 @@ from graders.scorers.scorer import require_name
 from graders.workspace import scoring
 from graders.workspace.generating.starting import Started, require_url
 from graders.workspace.generating.wanted_replies import MAX_REQUESTS, require_model
-from graders.workspace.judging.judge import Judge
+from graders.workspace.judging.judge import ModelJudge
 from graders.workspace.running import control, process_locks
 from store import cases, generating, judging, runs, scorers
 from store.database import Database, Session
@@ -25,7 +25,7 @@ _BATCH = 200
 
 
 class _Plan(NamedTuple):
-    judge: Judge
+    judge: ModelJudge
     items: list[Item]
     """The verdicts that this judge has not given yet."""
     given: int
@@ -55,7 +55,7 @@ def _plan(database: Database, selection: Filter, settings: Generation, rubric: s
     if len(every) > MAX_REQUESTS:
         raise UserError(f"That is more than {MAX_REQUESTS:,} verdicts. Select fewer samples.")
     with database.read() as session:
-        judge = Judge(settings, rubric or _last_rubric(session, settings.scorer))
+        judge = ModelJudge(settings, rubric or _last_rubric(session, settings.scorer))
         found = list(_with_keys(session, judge, every))
     items = [item for item, is_given in found if not is_given]
     return _Plan(judge, items, len(found) - len(items))
@@ -69,7 +69,9 @@ def start(database: Database, selection: Filter, settings: Generation, rubric: s
     planned = _plan(database, selection, settings, rubric)
     with database.write() as session:
         identity = planned.judge.identity
-        alike = [run for run in _runs(session, UNFINISHED) if Judge.of(run.settings).identity == identity]
+        alike = [
+            run for run in _runs(session, UNFINISHED) if ModelJudge.of(run.settings).identity == identity
+        ]
         run = next((each for each in alike if _has_aim(each, selection, settings.scorer)), None)
         if run and _is_under_way(database, run):
             return Started([run], settings.stored_name, [])
@@ -93,7 +95,7 @@ def scorers_in(judging_runs: Iterable[Run]) -> list[str]:
     return sorted({name for run in judging_runs for name in run.settings.get("scorers", ())})
 
 
-def _queue(session: Session, run: Run, judge: Judge, items: list[Item]) -> Run:
+def _queue(session: Session, run: Run, judge: ModelJudge, items: list[Item]) -> Run:
     """Adds items to a run. What has failed in it is among them, and so no longer counts as done."""
     names = sorted({*scorers_in([run]), *(item.scorer for item in items)})
     runs.increase(session, run.id, total=-run.ungraded, done=-run.ungraded)
@@ -113,7 +115,7 @@ def _nothing_to_do(planned: _Plan) -> str:
     return "No verdict here waits for a judge. For a question of your own, give a rubric and a scorer."
 
 
-def _with_keys(session: Session, judge: Judge, items: list[Item]) -> Iterator[tuple[Item, bool]]:
+def _with_keys(session: Session, judge: ModelJudge, items: list[Item]) -> Iterator[tuple[Item, bool]]:
     """Yields the items that are the judge's, each with whether it has given that very verdict."""
     for first in range(0, len(items), _BATCH):
         batch = items[first : first + _BATCH]
@@ -136,7 +138,7 @@ def _require_free(session: Session, name: str) -> None:
 def _last_rubric(session: Session, name: str) -> str:
     if not name or name in scoring.versions(session):
         return ""
-    judges = (Judge.of(run.settings) for run in _runs(session, tuple(RunState)))
+    judges = (ModelJudge.of(run.settings) for run in _runs(session, tuple(RunState)))
     if rubric := next((each.rubric for each in judges if each.rubric and each.settings.scorer == name), ""):
         return rubric
     raise UserError(f"This database does not have the rubric of '{name}'. Give its file again.")

@@ -10,7 +10,7 @@ from graders.model.text import printable
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-class Log:
+class WatchLog:
     """Writes lines to stderr, and keeps those for which there is no room until there is."""
 
     def __init__(self, *, with_times: bool) -> None:

@@ -17,7 +17,7 @@ from graders.files.walking import absolute
 from graders.model.errors import UserError
 from graders.workspace.running import control, process_locks
 from graders.workspace.running.standby import detach, without_keys
-from graders.workspace.watching.log import Log
+from graders.workspace.watching.log import WatchLog
 from graders.workspace.watching.watcher import Watch, Watcher
 from store.database import Database
 from toolchains import locks
@@ -26,7 +26,7 @@ from toolchains.errors import ExpectedError
 _POLL_SECONDS, _WAIT_SECONDS = 1.0, 30
 
 
-class Running(NamedTuple):
+class RunningWatch(NamedTuple):
     folder: Path
     log: Path
     """What it has said, if it is detached."""
@@ -46,13 +46,15 @@ def _checked(database: Database, watch: Watch) -> Watch:
     return replace(watch, folder=folder)
 
 
-def listed(database: Database) -> list[Running]:
+def listed(database: Database) -> list[RunningWatch]:
     files = sorted(database.beside("-watches").glob("*.lock"))
     held = ((lock, lock.read_bytes()) for lock in files if locks.is_locked(lock))
-    return [Running(Path(os.fsdecode(folder)), lock.with_suffix(".log")) for lock, folder in held if folder]
+    return [
+        RunningWatch(Path(os.fsdecode(folder)), lock.with_suffix(".log")) for lock, folder in held if folder
+    ]
 
 
-def run(database: Database, watch: Watch, log: Log) -> None:
+def run(database: Database, watch: Watch, log: WatchLog) -> None:
     """Watches in this process, until `stop` is called or the database is removed."""
     watch = _checked(database, watch)
     stop_file = _file(database, watch.folder, ".stop")
@@ -73,10 +75,10 @@ def run(database: Database, watch: Watch, log: Log) -> None:
         log.flush()
 
 
-def start(database: Database, watch: Watch) -> Running:
+def start(database: Database, watch: Watch) -> RunningWatch:
     """Starts a watch that outlives the terminal, and returns once it is watching."""
     watch = _checked(database, watch)
-    running = Running(watch.folder, _file(database, watch.folder, ".log"))
+    running = RunningWatch(watch.folder, _file(database, watch.folder, ".log"))
     with database.side_file(running.log).open("a") as log:
         process = detach([__name__, database.path], log, without_keys(), subprocess.PIPE)
     assert process.stdin
@@ -102,6 +104,6 @@ def stop(database: Database, folder: Path | None = None) -> list[Path]:
 
 if __name__ == "__main__":
     try:
-        run(Database(Path(sys.argv[1])), pickle.load(sys.stdin.buffer), Log(with_times=True))
+        run(Database(Path(sys.argv[1])), pickle.load(sys.stdin.buffer), WatchLog(with_times=True))
     except ExpectedError as error:
         sys.exit(str(error))

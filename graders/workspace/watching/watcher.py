@@ -15,7 +15,7 @@ from graders.workspace.analysis import wording
 from graders.workspace.analysis.scores import scores
 from graders.workspace.importing import inventory
 from graders.workspace.importing.importer import import_locations
-from graders.workspace.importing.report import Report
+from graders.workspace.importing.report import ImportReport
 from graders.workspace.running import control
 from graders.workspace.running.process_locks import Keeper
 from graders.workspace.watching.arrivals import ABANDONED, Arrivals
@@ -108,7 +108,7 @@ class Watcher:
                 path, {name: report.errors[name] for name in names if name in report.errors}, now
             )
 
-    def _note_taken(self, report: Report, now: float) -> None:
+    def _note_taken(self, report: ImportReport, now: float) -> None:
         for line in report.summary():
             self._say(line)
         self._say_once(*report.remarks(), *(f"Warning: {line}" for line in report.warnings()))

@@ -3,7 +3,7 @@
 import pytest
 
 from graders.audit.mutants import mutants_of
-from graders.audit.program import Program
+from graders.audit.program import MutableProgram
 from graders.audit.trivial import variants_of
 from graders.languages.profiles import all_profiles
 from graders.model.suite import Suite
@@ -22,7 +22,7 @@ CLAMPS = {
 
 
 def program(code, language="python"):
-    return Program.of(code, language, bool)
+    return MutableProgram.of(code, language, bool)
 
 
 def summaries(code):

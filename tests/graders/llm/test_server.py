@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from graders.llm.responses import of_openai
-from graders.llm.server import PromptRefusedError, RefusedError, RequestError, Server
+from graders.llm.server import ModelServer, PromptRefusedError, RefusedError, RequestError
 from graders.llm.settings import Generation
 from graders.model.finish import Finish
 from tests.model_server import FLAGGED, Response, as_reasoning_model, chat, error
@@ -17,7 +17,7 @@ BODY = {"model": "wren", "messages": [{"role": "user", "content": "Go."}]}
 async def ask(server, *responses, **settings):
     """The last response repeats."""
     server.script = lambda asked: responses[min(len(server.asked), len(responses)) - 1]
-    return await Server(Generation(model="wren", base_url=server.url, **settings)).ask(BODY)
+    return await ModelServer(Generation(model="wren", base_url=server.url, **settings)).ask(BODY)
 
 
 @pytest.mark.slow
@@ -103,7 +103,7 @@ async def test_a_server_that_is_not_there():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         with pytest.raises(RefusedError, match="cannot be reached"):
-            await Server(
+            await ModelServer(
                 Generation(model="wren", base_url=f"http://127.0.0.1:{closed.getsockname()[1]}")
             ).ask(BODY)
 
@@ -163,7 +163,7 @@ async def test_a_refused_prompt_is_told_from_a_refused_key(server, responses, ou
 async def test_requests_that_are_refused_together_all_adapt_and_other_models_do_not(server):
     refusing = as_reasoning_model(lambda asked: "fine")
     server.script = lambda asked: refusing(asked) if asked.body["model"] == "wren" else "fine"
-    client = Server(Generation(model="wren", base_url=server.url))
+    client = ModelServer(Generation(model="wren", base_url=server.url))
     body = BODY | {"max_tokens": 9, "temperature": 0}
     assert [answer.text for answer in await asyncio.gather(*map(client.ask, [body] * 3))] == ["fine"] * 3
     server.asked = []
@@ -184,7 +184,7 @@ async def test_requests_that_are_refused_together_all_adapt_and_other_models_do_
 )
 async def test_a_complaint_that_no_adaptation_meets_fails_the_request(server, said, tries):
     server.script = lambda asked: error(400, said)
-    client = Server(Generation(model="wren", base_url=server.url))
+    client = ModelServer(Generation(model="wren", base_url=server.url))
     with pytest.raises(RequestError, match=said):
         await client.ask(BODY | {"max_tokens": 9, "temperature": 3})
     assert len(server.asked) == tries

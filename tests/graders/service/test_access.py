@@ -41,7 +41,7 @@ def start():
             if ":" in host and not socket.has_dualstack_ipv6():
                 pytest.skip("this machine has no IPv6")
             listener = server.listen(host, 0, token)
-            service = server.Server(Service(executor, None, token, ServiceLimits()))
+            service = server.HttpServer(Service(executor, None, token, ServiceLimits()))
             started.append((service, thread := threading.Thread(target=service.run, args=[[listener]])))
             address = listener.getsockname()[:2]
             thread.start()

@@ -14,8 +14,8 @@ from store.run import RunState
 from tests.model_server import chat, error, thinking
 from tests.support import BROKEN, GOOD, cases, fenced, need, take, write_json, write_prompts
 from toolchains.libraries import storage
-from toolchains.libraries.library import Ecosystem, Source
-from toolchains.libraries.library_set import Contents, Lock, Package, Record
+from toolchains.libraries.library import Ecosystem, LibrarySource
+from toolchains.libraries.library_set import Contents, Lock, Package, SetRecord
 
 pytestmark = pytest.mark.usefixtures("two_problems")
 RIGHT = fenced("python", GOOD)
@@ -145,10 +145,10 @@ def test_the_installed_libraries_are_part_of_the_fingerprint(cli, tmp_path, monk
     cli("import", results(cli, tmp_path, "a"), results(cli, tmp_path, "b", "--model", "heron"))
     cli("grade", "--where", "model:heron")
     contents = Contents(packages=[Package(name="neap", version="1.0", imports=["neap"])], search_paths=["."])
-    lock = Lock(ecosystem=Ecosystem.PYTHON, source=Source.REGISTRY, libraries=[])
+    lock = Lock(ecosystem=Ecosystem.PYTHON, source=LibrarySource.REGISTRY, libraries=[])
     with storage.changing():
         folder = storage.new_folder(lock.ecosystem, lock.source)
-        storage.publish(folder, Record(lock=lock, contents=contents, versions={}))
+        storage.publish(folder, SetRecord(lock=lock, contents=contents, versions={}))
     cli("grade")
     assert len({row["settings"] for row in cli.rows("scores")}) == 2
     assert [each["setting"] for each in cli.rows("compare", "heron", "wren")[0]["settings"]] == ["libraries"]

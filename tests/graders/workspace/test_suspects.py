@@ -11,7 +11,7 @@ from graders.workspace.auditing.comparing import find_suspects_and_duplicates
 from graders.workspace.auditing.suspects import suspect_answers
 from store import findings
 from store.filters import Filter
-from store.wrong_answers import Graded
+from store.wrong_answers import GraderVerdict
 from tests.support import fenced, grade, need, take, write_lines
 from toolchains.blob import Blob
 
@@ -25,12 +25,12 @@ def problem(prompt="Print the sum.", checker=None):
 def graded(model, output):
     """An output on the second of three tests, or `pass`, `crash` or `later`, which fails the third."""
     if output == "pass":
-        return Graded(model, Status.PASSED, 3, False, [], None)
+        return GraderVerdict(model, Status.PASSED, 3, False, [], None)
     status = Status.RUNTIME_ERROR if output == "crash" else Status.WRONG_ANSWER
     position = 2 if output == "later" else 1
     test = StdinTest.of(f"input {position}", "12")
     result = Result(status, test, model if output == "later" else output, f"test {position + 1}")
-    return Graded(model, status, position, position < 2, [result], None)
+    return GraderVerdict(model, status, position, position < 2, [result], None)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_one_model_is_enough_where_the_prompt_allows_several_answers(asked, outp
 
 
 def test_a_key_that_three_models_contradict():
-    verdicts = [Graded(model, Status.WRONG_ANSWER, 0, False, [], Answer("B", "C")) for model in "abc"]
+    verdicts = [GraderVerdict(model, Status.WRONG_ANSWER, 0, False, [], Answer("B", "C")) for model in "abc"]
     (finding,) = suspect_answers(problem(), verdicts)
     assert finding.summary == "3 models give B on the question, which expects C"
 

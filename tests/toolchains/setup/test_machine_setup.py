@@ -4,10 +4,10 @@ import pytest
 
 from toolchains.allowance import allowed_cores, allowed_megabytes
 from toolchains.language import Packages
-from toolchains.setup.plan import Need, plan
+from toolchains.setup.plan import Requirement, plan
 
-GO = Need("go", Packages(debian=("golang-go",), conda=("go-nocgo",)), (1, 22))
-COFFEE = Need("coffeescript", Packages(debian=("coffeescript",), elsewhere="use npm"))
+GO = Requirement("go", Packages(debian=("golang-go",), conda=("go-nocgo",)), (1, 22))
+COFFEE = Requirement("coffeescript", Packages(debian=("coffeescript",), elsewhere="use npm"))
 
 
 def test_debians_package_is_taken_where_it_is_current():

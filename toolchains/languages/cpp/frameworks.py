@@ -10,18 +10,18 @@ from toolchains import folders
 from toolchains.job import REPORT, Files
 from toolchains.language import Argv, Framework, Packages, Toolchain, framework_of
 from toolchains.languages.cpp import BUILD_STANDARD, EXECUTION, LANGUAGE, compile_flags, runner
-from toolchains.languages.cpp.runner import Runner
+from toolchains.languages.cpp.runner import FrameworkVersion
 
-_GOOGLETEST = Runner("googletest", "gtest/gtest.h", ("gmock", "gtest"))
-_CATCH_2 = Runner("catch2", "catch2/catch.hpp", standards=(BUILD_STANDARD, "-std=c++17"))
-_CATCH_3 = Runner("catch3", "catch2/catch_all.hpp", ("Catch2",))
+_GOOGLETEST = FrameworkVersion("googletest", "gtest/gtest.h", ("gmock", "gtest"))
+_CATCH_2 = FrameworkVersion("catch2", "catch2/catch.hpp", standards=(BUILD_STANDARD, "-std=c++17"))
+_CATCH_3 = FrameworkVersion("catch3", "catch2/catch_all.hpp", ("Catch2",))
 
 _INCLUDES_CATCH_3 = re.compile(r'include ?[<"]catch2/(?:catch_(?!reporter)|\w+/)')
 _CATCH_SETTING = re.compile(r"(?m)^[ \t]*+# ?define (CATCH_CONFIG_\w+)")
 _CHANGES_CATCH = ("-DCATCH_", "-D_GLIBCXX_", "-fno-exceptions", "-fno-rtti")
 
 
-def _find(name: str, runners: Sequence[Runner], toolchain: Toolchain) -> Sequence[Path] | None:
+def _find(name: str, runners: Sequence[FrameworkVersion], toolchain: Toolchain) -> Sequence[Path] | None:
     """Returns the prefix of each version that is installed."""
     of_sets = [path.parent for each in toolchain.sets for path in each.search_paths if path.name == "include"]
     configured = [path.parent for path in toolchain.libraries if path.name == "include"]

@@ -25,7 +25,7 @@ _ONLY_CATCH_MAIN = re.compile(
 
 
 @dataclass(frozen=True)
-class Runner:
+class FrameworkVersion:
     """One version of a framework. The folder `runners` has its `NAME.h` and `NAME_main.cpp`."""
 
     name: str
@@ -39,7 +39,7 @@ class Runner:
         return next((prefix for prefix in prefixes if (prefix / "include" / self.header).is_file()), None)
 
 
-def prepare(toolchain: Toolchain, runners: Sequence[Runner]) -> Argv:
+def prepare(toolchain: Toolchain, runners: Sequence[FrameworkVersion]) -> Argv:
     """The command holds its sources, and not their paths, since what is prepared is known by its command."""
     commands: list[Argv] = []
     for runner in runners:
@@ -56,7 +56,9 @@ def prepare(toolchain: Toolchain, runners: Sequence[Runner]) -> Argv:
     return _in_turn([["cd", toolchain.prepared], *commands])
 
 
-def build(toolchain: Toolchain, files: Files, runner: Runner | None, for_first_tests: Argv = ()) -> Argv:
+def build(
+    toolchain: Toolchain, files: Files, runner: FrameworkVersion | None, for_first_tests: Argv = ()
+) -> Argv:
     """Compiles the solution and then the tests, links them, and removes the tests' code.
 
     Without a runner, the project's own files must bring the framework's `main`.
@@ -107,7 +109,7 @@ def build(toolchain: Toolchain, files: Files, runner: Runner | None, for_first_t
     return _in_turn([*commands, linking, ["rm", "-rf", ".build", *names_of_tests(files)]])
 
 
-def _prepared(toolchain: Toolchain, runner: Runner) -> tuple[Argv, Argv]:
+def _prepared(toolchain: Toolchain, runner: FrameworkVersion) -> tuple[Argv, Argv]:
     """The flags that put the framework's header before a file, and the object with its `main`."""
     header = (toolchain.prepared if toolchain.shortcuts else _SOURCES) / f"{runner.name}.h"
     # Catch switches this warning off, but a precompiled header forgets that.
@@ -119,7 +121,7 @@ def _search_flag(prefix: Path) -> str:
     return f"{'-idirafter' if prefix == _SYSTEM else '-isystem'}{prefix / 'include'}"
 
 
-def _libraries(runner: Runner, prefix: Path) -> Argv:
+def _libraries(runner: FrameworkVersion, prefix: Path) -> Argv:
     folders = (prefix / "lib", *prefix.glob("lib/*-linux-gnu*"), prefix / "lib64")
     found = []
     for name in runner.libraries:

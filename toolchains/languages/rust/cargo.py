@@ -13,7 +13,7 @@ from typing import NamedTuple
 from toolchains.job import Files, TestFile
 from toolchains.language import Argv, Toolchain
 from toolchains.languages.rust import library_flags, quick_flags
-from toolchains.languages.rust.manifests import Dependency, Package, Target, owner_of, packages_in
+from toolchains.languages.rust.manifests import CargoPackage, CargoTarget, Dependency, owner_of, packages_in
 from toolchains.libraries import catalogue
 from toolchains.libraries.library import Ecosystem
 from toolchains.libraries.library_set import Use
@@ -23,7 +23,7 @@ _DOC_TEST = re.compile(r"(?m)^[ \t]*+(?://[/!]|\*)[ \t]*+(?:```|~~~)|#!?\[doc ?=
 _OUTPUT = "target/debug"
 
 
-class Run(NamedTuple):
+class TestTarget(NamedTuple):
     """One executable of tests, or the examples in a library's documentation."""
 
     label: str
@@ -32,7 +32,7 @@ class Run(NamedTuple):
     has_harness: bool = True
 
 
-class Plan:
+class CargoPlan:
     """The shell commands that build a project's tests, and their runs. Raises BadManifestError."""
 
     def __init__(self, toolchain: Toolchain, files: Files) -> None:
@@ -43,7 +43,7 @@ class Plan:
         """By its package's folder, the file of each library that has been asked for."""
         self._scripts: set[str] = set()
         self.commands = [f"mkdir -p {_OUTPUT}/deps target/tmp"]
-        self.runs: list[Run] = []
+        self.runs: list[TestTarget] = []
         self.has_doc_tests = False
         owners = (owner_of(file.name, self._packages) for file in files if isinstance(file, TestFile))
         tested = {package.folder: package for package in owners}.values()
@@ -53,7 +53,7 @@ class Plan:
         for package in tested:
             self._add_tests(package)
 
-    def _enable(self, package: Package, feature: str) -> None:
+    def _enable(self, package: CargoPackage, feature: str) -> None:
         enabled = self._features[package.folder]
         if feature in enabled:
             return
@@ -68,14 +68,14 @@ class Plan:
             self._enable(self._packages[dependency.path], inner)
         self._enable_dependencies(package, package.needs.dependencies)
 
-    def _enable_dependencies(self, package: Package, dependencies: Mapping[str, Dependency]) -> None:
+    def _enable_dependencies(self, package: CargoPackage, dependencies: Mapping[str, Dependency]) -> None:
         for dependency in self._active(package, dependencies).values():
             if dependency.path in self._packages:
                 # The empty name is no feature, and switches on the dependencies that need none.
                 for feature in ("default" if dependency.default_features else "", *dependency.features):
                     self._enable(self._packages[dependency.path], feature)
 
-    def _active(self, package: Package, dependencies: Mapping[str, Dependency]) -> dict[str, Dependency]:
+    def _active(self, package: CargoPackage, dependencies: Mapping[str, Dependency]) -> dict[str, Dependency]:
         enabled = self._features[package.folder]
         return {
             key: dependency
@@ -83,7 +83,7 @@ class Plan:
             if not dependency.optional or key in enabled or f"dep:{key}" in enabled
         }
 
-    def _add_tests(self, package: Package) -> None:
+    def _add_tests(self, package: CargoPackage) -> None:
         apart = tuple(test.path.removesuffix("main.rs") for test in package.tests)
         own = [
             file.text
@@ -105,27 +105,27 @@ class Plan:
         if package.library and package.library.doctest and any(map(_DOC_TEST.search, own)):
             self._add_doc_tests(package, package.library)
 
-    def _offered(self, package: Package, targets: list[Target]) -> list[Target]:
+    def _offered(self, package: CargoPackage, targets: list[CargoTarget]) -> list[CargoTarget]:
         return [each for each in targets if self._features[package.folder].issuperset(each.required_features)]
 
-    def _add_test(self, package: Package, target: Target) -> None:
+    def _add_test(self, package: CargoPackage, target: CargoTarget) -> None:
         executable = f"{_OUTPUT}/deps/test{len(self.runs)}"
         flags = ["--test" if target.harness else "--cfg=test", *quick_flags(self._toolchain)]
         flags += self._own_library(package) if target is not package.library else []
         self._compile(package, target, executable, flags, is_test=True)
-        self.runs.append(Run(target.path, self._start(package, target, executable), target.harness))
+        self.runs.append(TestTarget(target.path, self._start(package, target, executable), target.harness))
 
-    def _start(self, package: Package, target: Target, executable: str) -> str:
+    def _start(self, package: CargoPackage, target: CargoTarget, executable: str) -> str:
         return f'cd {shlex.quote(package.folder)} && {self._variables(package, target)} "$ROOT"/{executable}'
 
-    def _add_doc_tests(self, package: Package, library: Target) -> None:
+    def _add_doc_tests(self, package: CargoPackage, library: CargoTarget) -> None:
         flags = [*quick_flags(self._toolchain), *self._own_library(package)]
         rustdoc: Argv = [self._toolchain.compiler.with_name("rustdoc"), "--test", *flags, library.path]
         command = self._command(package, library, rustdoc, self._needs(package, is_test=True))
-        self.runs.append(Run(library.path, f"{command} --test-args"))
+        self.runs.append(TestTarget(library.path, f"{command} --test-args"))
         self.has_doc_tests = True
 
-    def _own_library(self, package: Package) -> list[str]:
+    def _own_library(self, package: CargoPackage) -> list[str]:
         """The flags that give a package's library to its other targets."""
         if not (package.library and (file := self._library(package))):
             return []
@@ -135,7 +135,7 @@ class Plan:
             names |= unknown_crates(tests) - {use.imported for use in self._toolchain.uses}
         return [f"--extern={name}={file}" for name in sorted(names)]
 
-    def _library(self, package: Package) -> str:
+    def _library(self, package: CargoPackage) -> str:
         """Adds the build of a package's library, and returns its file. Empty if it needs itself."""
         library = package.library
         if library and package.folder not in self._libraries:
@@ -146,24 +146,27 @@ class Plan:
             self._libraries[package.folder] = file
         return self._libraries.get(package.folder, "")
 
-    def _needs(self, package: Package, *, is_test: bool) -> dict[str, Dependency]:
+    def _needs(self, package: CargoPackage, *, is_test: bool) -> dict[str, Dependency]:
         needs = package.needs
         return self._active(package, {**(needs.dev_dependencies if is_test else {}), **needs.dependencies})
 
     def _compile(
-        self, package: Package, target: Target, output: str, flags: Argv, *, is_test: bool = False
+        self, package: CargoPackage, target: CargoTarget, output: str, flags: Argv, *, is_test: bool = False
     ) -> None:
         self._run_build_script(package)
         profile = f"-Copt-level={package.optimisation}", "-Cdebug-assertions"
         rustc: Argv = [self._toolchain.compiler, "-Awarnings", *profile, *flags, "-o", output, target.path]
         self.commands.append(self._command(package, target, rustc, self._needs(package, is_test=is_test)))
 
-    def _run_build_script(self, package: Package) -> None:
+    def _run_build_script(self, package: CargoPackage) -> None:
         """Of what the script asks for, only `rustc-cfg` is heeded."""
         if not package.build_script or package.folder in self._scripts:
             return
         self._scripts.add(package.folder)
-        script, output = Target(name="build_script", path=package.build_script), self._script_output(package)
+        script, output = (
+            CargoTarget(name="build_script", path=package.build_script),
+            self._script_output(package),
+        )
         self.commands.append(f"mkdir -p {output} && : >{output}/flags")
         rustc: Argv = [self._toolchain.compiler, "-Awarnings", "-o", f"{output}/script", script.path]
         self.commands += [
@@ -173,11 +176,11 @@ class Plan:
             f"sed -n 's/^cargo::\\?rustc-cfg=/--cfg=/p' {output}/said >{output}/flags",
         ]
 
-    def _script_output(self, package: Package) -> str:
+    def _script_output(self, package: CargoPackage) -> str:
         return f"{_OUTPUT}/build/{list(self._packages).index(package.folder)}"
 
     def _command(
-        self, package: Package, target: Target, start: Argv, dependencies: Mapping[str, Dependency]
+        self, package: CargoPackage, target: CargoTarget, start: Argv, dependencies: Mapping[str, Dependency]
     ) -> str:
         features = sorted(filter(re.compile(r"[\w+.-]+").fullmatch, self._features[package.folder]))
         has_edition = any(flag.startswith("--edition") for flag in self._toolchain.flags)
@@ -194,7 +197,9 @@ class Plan:
         ]
         return f"{self._variables(package, target)} {shlex.join(words)}"
 
-    def _dependency_flags(self, package: Package, dependencies: Mapping[str, Dependency]) -> Iterator[str]:
+    def _dependency_flags(
+        self, package: CargoPackage, dependencies: Mapping[str, Dependency]
+    ) -> Iterator[str]:
         """A crate that is not installed is left out, so that only code which uses it fails."""
         if not package.has_manifest:
             yield from library_flags(self._toolchain)
@@ -217,7 +222,7 @@ class Plan:
         # The project's other packages may need installed crates that this one does not name.
         yield from (f"-Ldependency={path}" for each in self._toolchain.sets for path in each.search_paths)
 
-    def _variables(self, package: Package, target: Target) -> str:
+    def _variables(self, package: CargoPackage, target: CargoTarget) -> str:
         values = {"PKG_NAME": package.name, "PKG_VERSION": package.version, "CRATE_NAME": _crate(target.name)}
         paths = {
             "CARGO_MANIFEST_DIR": package.folder,

@@ -7,7 +7,7 @@ from pathlib import Path
 from toolchains.job import REPORT, Files
 from toolchains.language import Argv, Framework, Packages, Toolchain, framework_of, names_of_tests
 from toolchains.languages.rust import LANGUAGE
-from toolchains.languages.rust.cargo import Plan
+from toolchains.languages.rust.cargo import CargoPlan
 from toolchains.languages.rust.manifests import BadManifestError
 
 WITHOUT_HARNESS = " (without a harness)"
@@ -18,7 +18,7 @@ _RUNNER = Path(__file__).resolve().parent / "run_tests.sh"
 def _build(toolchain: Toolchain, files: Files) -> Argv:
     """Ends by removing the tests' code, which the solution could otherwise read."""
     try:
-        plan = Plan(toolchain, files)
+        plan = CargoPlan(toolchain, files)
     except BadManifestError as error:
         return ["sh", "-c", 'printf "error: %s\\n" "$0"; exit 1', str(error)]
     # rustdoc still has to read the modules of a library.
@@ -29,7 +29,7 @@ def _build(toolchain: Toolchain, files: Files) -> Argv:
 
 def _run(toolchain: Toolchain, files: Files) -> Argv:
     try:
-        runs = Plan(toolchain, files).runs
+        runs = CargoPlan(toolchain, files).runs
     except BadManifestError:
         runs = []
     labelled = ((run.label if run.has_harness else run.label + WITHOUT_HARNESS, run.command) for run in runs)

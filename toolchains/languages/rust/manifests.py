@@ -22,7 +22,7 @@ class _Table(BaseModel):
     model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"), populate_by_name=True)
 
 
-class Target(_Table):
+class CargoTarget(_Table):
     name: str = ""
     path: str = ""
     harness: bool = True
@@ -65,16 +65,16 @@ class _Profile(_Table):
 class _Manifest(_Needs):
     package: dict[str, Any] | None = None
     workspace: _Workspace | None = None
-    lib: Target = Target()
-    bin: list[Target] = []
-    test: list[Target] = []
+    lib: CargoTarget = CargoTarget()
+    bin: list[CargoTarget] = []
+    test: list[CargoTarget] = []
     features: dict[str, list[str]] = {}
     target: dict[str, _Needs] = {}
     profile: dict[str, _Profile] = {}
 
 
 @dataclass
-class Package:
+class CargoPackage:
     """Its paths, and those of its dependencies, start at the project's folder."""
 
     folder: str
@@ -82,16 +82,16 @@ class Package:
     version: str = "0.0.0"
     edition: str = "2021"
     optimisation: str = "0"
-    library: Target | None = None
+    library: CargoTarget | None = None
     build_script: str = ""
-    programs: list[Target] = field(default_factory=list)
-    tests: list[Target] = field(default_factory=list)
+    programs: list[CargoTarget] = field(default_factory=list)
+    tests: list[CargoTarget] = field(default_factory=list)
     needs: _Needs = field(default_factory=_Needs)
     features: Mapping[str, list[str]] = field(default_factory=dict)
     has_manifest: bool = True
 
 
-def packages_in(files: Files) -> dict[str, Package]:
+def packages_in(files: Files) -> dict[str, CargoPackage]:
     """Returns the packages by their folders. Raises BadManifestError."""
     manifests = dict(_manifests(files))
     paths = {file.name for file in files}
@@ -101,7 +101,7 @@ def packages_in(files: Files) -> dict[str, Package]:
     return {".": _without_manifest(paths), **packages}
 
 
-def owner_of(path: str, packages: Mapping[str, Package]) -> Package:
+def owner_of(path: str, packages: Mapping[str, CargoPackage]) -> CargoPackage:
     return next(packages[str(folder)] for folder in PurePosixPath(path).parents if str(folder) in packages)
 
 
@@ -117,7 +117,7 @@ def _manifests(files: Files) -> Iterator[tuple[str, _Manifest]]:
                 raise BadManifestError(f"failed to parse {file.name}: {str(error)[:500]}") from error
 
 
-def _package(folder: str, manifests: Mapping[str, _Manifest], paths: set[str]) -> Package:
+def _package(folder: str, manifests: Mapping[str, _Manifest], paths: set[str]) -> CargoPackage:
     manifest = manifests[folder]
     around = [folder, *(str(each) for each in PurePosixPath(folder).parents if str(each) in manifests)]
     root = next((each for each in around if manifests[each].workspace), folder)
@@ -143,7 +143,7 @@ def _package(folder: str, manifests: Mapping[str, _Manifest], paths: set[str]) -
     library = _placed(manifest.lib, folder, name, "src/lib.rs")
     programs = _targets(manifest.bin, folder, "src/bin", paths, {name: "src/main.rs"})
     levels = (profiles[each].opt_level for each in ("test", "dev") if each in profiles)
-    return Package(
+    return CargoPackage(
         folder=folder,
         name=name,
         version=setting("version", "0.0.0"),
@@ -158,15 +158,15 @@ def _package(folder: str, manifests: Mapping[str, _Manifest], paths: set[str]) -
     )
 
 
-def _without_manifest(paths: set[str]) -> Package:
+def _without_manifest(paths: set[str]) -> CargoPackage:
     """The package that `cargo init` would make. Files beside each other are a library and its tests."""
     loose = sorted(path for path in paths if "/" not in path and path.endswith(".rs"))
     tests = [path for path in loose if "test" in path]
     libraries = [path for path in ("src/lib.rs", "lib.rs", *loose) if path in paths and path not in tests]
-    return Package(
+    return CargoPackage(
         folder=".",
         name="solution",
-        library=Target(name="solution", path=libraries[0]) if libraries else None,
+        library=CargoTarget(name="solution", path=libraries[0]) if libraries else None,
         programs=_targets([], ".", "src/bin", paths, {"solution": "src/main.rs"}),
         tests=_targets([], ".", "tests", paths, {PurePosixPath(path).stem: path for path in tests}),
         has_manifest=False,
@@ -174,8 +174,8 @@ def _without_manifest(paths: set[str]) -> Package:
 
 
 def _targets(
-    declared: list[Target], folder: str, subfolder: str, paths: set[str], usual: Mapping[str, str]
-) -> list[Target]:
+    declared: list[CargoTarget], folder: str, subfolder: str, paths: set[str], usual: Mapping[str, str]
+) -> list[CargoTarget]:
     """Those that the manifest declares, and those that cargo finds by their places."""
     places = {name: path for name, path in usual.items() if _joined(folder, path) in paths}
     start = _joined(folder, subfolder) + "/"
@@ -183,14 +183,14 @@ def _targets(
         name, _, rest = inside.partition("/")
         if rest == "main.rs" or (not rest and name.endswith(".rs")):
             places[name.removesuffix(".rs")] = f"{subfolder}/{inside}"
-    found = (Target(name=name) for name in places)
+    found = (CargoTarget(name=name) for name in places)
     targets = (
         _placed(each, folder, "", places.get(each.name, "src/main.rs")) for each in (*found, *declared)
     )
     return list({target.path: target for target in targets}.values())
 
 
-def _placed(target: Target, folder: str, name: str, path: str) -> Target:
+def _placed(target: CargoTarget, folder: str, name: str, path: str) -> CargoTarget:
     return target.model_copy(
         update={"name": target.name or name, "path": _joined(folder, target.path or path)}
     )

@@ -13,15 +13,15 @@ import resource
 from . import fetching, kernel, project, repeating, supervisor  # noqa: F401
 from .landlock_place import LandlockPlace
 from .namespaces import Namespaces, as_process_one
-from .supervisor import Place
+from .supervisor import JobFolder
 from .warm import Forked, WarmProcess
-from .warm_python import InCopies, WarmPython
+from .warm_python import InCopies, WarmPythonProcess
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, Any
 
-    Server = WarmProcess | WarmPython | None
+    Server = WarmProcess | WarmPythonProcess | None
 
 JOB_SUFFIX = "/next"
 """Where each job's scratch folder is under Landlock, inside the resident's own."""
@@ -72,7 +72,7 @@ def _serve_in_namespaces(
 ) -> None:
     kernel.keep_capabilities_to_ourselves()
     rlimits = list(map(resource.getrlimit, _KINDS_OF_RLIMIT))
-    place = Forked(server, namespaces.outer_pid) if isinstance(server, WarmProcess) else Place()
+    place = Forked(server, namespaces.outer_pid) if isinstance(server, WarmProcess) else JobFolder()
     namespaces.renew()
     while request := supervisor.receive(requests):
         results = _run(request | {"may_mount": True}, place, server)
@@ -83,8 +83,8 @@ def _serve_in_namespaces(
         namespaces.renew()
 
 
-def _run(request: dict[str, Any], place: Place, server: Server) -> list[dict[str, Any]]:
-    if isinstance(server, WarmPython):
+def _run(request: dict[str, Any], place: JobFolder, server: Server) -> list[dict[str, Any]]:
+    if isinstance(server, WarmPythonProcess):
         place = InCopies(server, place, yields=request["steps"][0]["yields"])
         if repeating.suits(request["steps"]):
             place = repeating.InOneCopy(server, place)

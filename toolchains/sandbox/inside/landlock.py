@@ -29,14 +29,14 @@ _SCOPES = 3  # abstract Unix sockets and signals
 SCOPED_VERSION = 6
 
 
-class Filter(ctypes.Structure):
+class SeccompProgram(ctypes.Structure):
     """The kernel's `sock_fprog`."""
 
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
     @staticmethod
-    def of(program: bytes) -> Filter:
-        return Filter(len(program) // 8, program)
+    def of(program: bytes) -> SeccompProgram:
+        return SeccompProgram(len(program) // 8, program)
 
 
 def version() -> int:
@@ -75,7 +75,7 @@ def confine(policy: dict[str, Any], folder: str) -> None:
 
 def filter_calls(policy: dict[str, Any], supervisor: _socket.socket | None, message: bytes = b".") -> None:
     """Installs the seccomp filter. A supervisor is sent the descriptor for its `refusals.Listener`."""
-    program = ctypes.byref(Filter.of(policy["watching" if supervisor else "seccomp"]))
+    program = ctypes.byref(SeccompProgram.of(policy["watching" if supervisor else "seccomp"]))
     listener = call(
         LIBC.syscall(policy["seccomp_call"], _SET_MODE_FILTER, NEW_LISTENER if supervisor else 0, program)
     )

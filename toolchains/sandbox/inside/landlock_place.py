@@ -11,7 +11,7 @@ import sys
 from . import landlock, processes
 from .kernel import give_way, in_child
 from .refusals import Listener
-from .supervisor import Place, Running
+from .supervisor import JobFolder, RunningCommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _MOST_FILES = 20_000
 _LEAST_FREE_BYTES = 16 << 20
 
 
-class LandlockPlace(Place):
+class LandlockPlace(JobFolder):
     """A scratch folder with `job` and `tmp`, like bubblewrap's root. It is removed when the block ends."""
 
     def __init__(self, policy: dict[str, Any], suffix: str = "") -> None:
@@ -48,7 +48,7 @@ class LandlockPlace(Place):
         except OSError:
             remove(self._folder)
 
-    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> Running:
+    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> RunningCommand:
         """Starts a confined command. Raises OSError if confining fails, which is not the job's fault."""
         command = step["command"]
         program = _find(command[0], environment["PATH"])
@@ -81,7 +81,7 @@ class LandlockPlace(Place):
         with open(trouble, "rb") as pipe:
             if complaint := pipe.read():
                 raise OSError(f"a command cannot be confined: {complaint.decode().strip()}")
-        running = Running(pid)
+        running = RunningCommand(pid)
         if is_watched:
             ((_, _, attached),) = ours.recvmsg(1, _socket.CMSG_LEN(4))[1]
             running.listener = Listener(int.from_bytes(attached, sys.byteorder), self._policy, self._folder)

@@ -19,7 +19,7 @@ def main() -> None:
             with LandlockPlace(request["policy"]) as place:
                 results = supervisor.run_all(request, place)
         else:
-            results = supervisor.run_all(request, supervisor.Place())
+            results = supervisor.run_all(request, supervisor.JobFolder())
     except OSError as error:
         sys.exit(str(error))
     supervisor.send(results)

@@ -13,8 +13,8 @@ import sys
 import time
 
 from . import supervisor
-from .supervisor import Meter, Place, Running
-from .warm_python import Copy, WarmPython
+from .supervisor import JobFolder, Meter, RunningCommand
+from .warm_python import Copy, WarmPythonProcess
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def suits(steps: list[Step]) -> bool:
     )
 
 
-class Turn(Running):
+class Turn(RunningCommand):
     """One run in the copy. It is over once it has closed its streams and answered."""
 
     def __init__(self, copy: Copy, channel: socket.socket, clock: int) -> None:
@@ -79,10 +79,10 @@ class Turn(Running):
         return self.used
 
 
-class InOneCopy(Place):
+class InOneCopy(JobFolder):
     """From the first test that does not pass quickly in the copy, that one included, each goes to `usual`."""
 
-    def __init__(self, server: WarmPython, usual: Place) -> None:
+    def __init__(self, server: WarmPythonProcess, usual: JobFolder) -> None:
         self._server, self._usual = server, usual
         self._copy: Copy | None = None
         self._is_tried = False
@@ -132,7 +132,7 @@ class InOneCopy(Place):
         self._meter.restart(step, self._used)
         return self._meter
 
-    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> Running:
+    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> RunningCommand:
         assert self._copy
         try:  # noqa: SIM105
             socket.send_fds(self._channel, [b"."], streams)

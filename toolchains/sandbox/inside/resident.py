@@ -14,9 +14,9 @@ from . import processes, supervisor
 from .job_supervisor import JOB_SUFFIX, JobSupervisor
 from .landlock_place import LandlockPlace
 from .namespaces import lock_mounts
-from .supervisor import Place
+from .supervisor import JobFolder
 from .warm import WarmProcess
-from .warm_python import WarmPython
+from .warm_python import WarmPythonProcess
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def take_files() -> list[tuple[str, bytes]]:
     return files
 
 
-def compile_ahead(request: dict[str, Any], compiler: WarmProcess, place: Place) -> dict[str, Any]:
+def compile_ahead(request: dict[str, Any], compiler: WarmProcess, place: JobFolder) -> dict[str, Any]:
     """Has the warm compiler do the first step. The request keeps the other steps, and gets the new files."""
     first, *rest = request["steps"]
     supervisor.write_files(request["files"])
@@ -45,17 +45,17 @@ def compile_ahead(request: dict[str, Any], compiler: WarmProcess, place: Place) 
     return result
 
 
-def start_server(request: dict[str, Any], place: Place) -> WarmProcess | WarmPython | None:
+def start_server(request: dict[str, Any], place: JobFolder) -> WarmProcess | WarmPythonProcess | None:
     """Starts the warm process that runs programs, if the request has one."""
     if request["role"] == "python" and request["policy"]:
-        return WarmPython(request, place, request["policy"]["folder"] + JOB_SUFFIX)
+        return WarmPythonProcess(request, place, request["policy"]["folder"] + JOB_SUFFIX)
     if request["role"] == "python":
         lock_mounts()
-        return WarmPython(request, place)
+        return WarmPythonProcess(request, place)
     return WarmProcess(request, place) if request["role"] == "fork server" else None
 
 
-def serve(request: dict[str, Any], place: Place) -> None:
+def serve(request: dict[str, Any], place: JobFolder) -> None:
     server, compiler, jobs = start_server(request, place), None, None
     while request:
         results, has_grown = [], False
@@ -79,7 +79,7 @@ def main() -> None:
     supervisor.take_charge()
     try:
         if request := supervisor.receive():
-            with LandlockPlace(request["policy"]) if request["policy"] else nullcontext(Place()) as place:
+            with LandlockPlace(request["policy"]) if request["policy"] else nullcontext(JobFolder()) as place:
                 serve(request, place)
     except Exception as error:
         sys.exit(str(error))

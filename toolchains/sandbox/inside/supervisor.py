@@ -45,7 +45,7 @@ STACK_BYTES = 64 << 20
 CROWD = 48
 
 
-class Running:
+class RunningCommand:
     """A command that is our child and leads a process group, with all that it has started."""
 
     def __init__(self, pid: int) -> None:
@@ -71,7 +71,7 @@ class Running:
         return 0
 
 
-class Place:
+class JobFolder:
     """Where a job's commands start. This one is the current folder, which namespaces have made safe."""
 
     def run(self, step: Step, environment: dict[str, str]) -> dict[str, Any]:
@@ -83,9 +83,9 @@ class Place:
     def finish(self) -> None:
         """Ends whatever has stayed from one step to the next."""
 
-    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> Running:
+    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> RunningCommand:
         if not step.get("yields"):
-            return Running(self._spawn(step, environment, streams))
+            return RunningCommand(self._spawn(step, environment, streams))
         # A thread cannot take its priority back, so one is spent on handing the lower one down.
         started, done = [], _thread.allocate_lock()
 
@@ -99,7 +99,7 @@ class Place:
         done.acquire()
         _thread.start_new_thread(spawn, ())
         done.acquire()
-        return Running(started[0])
+        return RunningCommand(started[0])
 
     def _spawn(self, step: Step, environment: dict[str, str], streams: list[int]) -> int:
         """Starts a command with `posix_spawn`, since `fork` costs several milliseconds more."""
@@ -132,7 +132,9 @@ class Place:
 class Meter:
     """Samples the process tree and says which limit it has passed."""
 
-    def __init__(self, step: Step, place: Place, used_before: float = 0, stdin: int | None = None) -> None:
+    def __init__(
+        self, step: Step, place: JobFolder, used_before: float = 0, stdin: int | None = None
+    ) -> None:
         self.step, self.place = step, place
         spare = step["spare_mb"] << 20 if step.get("arguments") else 0
         self.memory = memory.Gauge(step["memory_mb"] << 20, place.stored_bytes({}), stdin, spare)
@@ -141,7 +143,7 @@ class Meter:
         self.cpu = self.asleep = self.waiting = 0.0
         self.counted = 0
         self.has_waited_for_us = False
-        self.running = Running(0)
+        self.running = RunningCommand(0)
         self.calm = processes.on_the_machine()
 
     def restart(self, step: Step, used_before: float) -> None:
@@ -193,7 +195,7 @@ class Meter:
         return self.asleep if self.step.get("charges_sleep") else 0
 
 
-def run(step: Step, environment: dict[str, str], place: Place) -> dict[str, Any]:
+def run(step: Step, environment: dict[str, str], place: JobFolder) -> dict[str, Any]:
     stdin = memory_file("stdin")
     os.write(stdin, step.pop("stdin"))
     os.lseek(stdin, 0, os.SEEK_SET)
@@ -278,7 +280,7 @@ def checksum(output: bytes) -> int:
     return binascii.crc32(output.translate(None, b" \t\r\n"))
 
 
-def run_all(request: dict[str, Any], place: Place) -> list[dict[str, Any]]:
+def run_all(request: dict[str, Any], place: JobFolder) -> list[dict[str, Any]]:
     """Returns the result of each step, and after them the fetched files if the request wants any."""
     if request["project"]:
         from .project import lay_out

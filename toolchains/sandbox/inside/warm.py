@@ -14,7 +14,7 @@ import sys
 
 from . import processes, supervisor
 from .kernel import drop_capabilities, give_way, in_child, memory_file, wait_for
-from .supervisor import Meter, Place, Running
+from .supervisor import JobFolder, Meter, RunningCommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ FORK_SECONDS = 60
 
 
 class WarmProcess:
-    def __init__(self, request: dict[str, Any], place: Place) -> None:
+    def __init__(self, request: dict[str, Any], place: JobFolder) -> None:
         (stdin, self._requests), (self._answers, stdout) = os.pipe(), os.pipe()
         self._log, self._place = memory_file("log"), place
 
@@ -86,16 +86,16 @@ class WarmProcess:
         return bytes(answer.rstrip())
 
 
-class Forked(Place):
+class Forked(JobFolder):
     """Has a fork server start the commands that it stands in for."""
 
     def __init__(self, server: WarmProcess, outer_pid: str) -> None:
         self._server, self._outer_pid = server, outer_pid
 
-    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> Running:
+    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> RunningCommand:
         if step["arguments"]:
             pid = self._server.fork(step, self._outer_pid, streams)
             if step["yields"]:
                 give_way(pid)
-            return Running(pid)
+            return RunningCommand(pid)
         return super().start(step, environment, streams)

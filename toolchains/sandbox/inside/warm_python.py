@@ -14,7 +14,7 @@ from .kernel import memory_file
 from .landlock_place import with_home
 from .python_server import MARSHAL_VERSION, MESSAGE_BYTES, NAMESPACES
 from .refusals import UNREADABLE, Listener
-from .supervisor import POLL_SECONDS, Meter, Place, Running
+from .supervisor import POLL_SECONDS, JobFolder, Meter, RunningCommand
 from .warm import START_LIMITS
 
 TYPE_CHECKING = False
@@ -54,10 +54,10 @@ class Memos:
         os.close(descriptor)
 
 
-class WarmPython:
+class WarmPythonProcess:
     """Starts the server, which confines each copy itself. Under Landlock the server is not confined."""
 
-    def __init__(self, request: dict[str, Any], place: Place, jobs_folder: str = "") -> None:
+    def __init__(self, request: dict[str, Any], place: JobFolder, jobs_folder: str = "") -> None:
         self.memos, self.policy = Memos(), request["policy"]
         self.received: list[int] = []
         """The descriptors that came with the latest answer."""
@@ -68,7 +68,7 @@ class WarmPython:
         environment = with_home(environment, jobs_folder) if request["policy"] else environment
         with theirs:
             streams = [stdin, output, output, theirs.fileno()]
-            self.pid = Place().start({"command": request["warm"]}, environment, streams).pid
+            self.pid = JobFolder().start({"command": request["warm"]}, environment, streams).pid
         os.close(stdin)
         os.close(output)
         self.send(self.policy and self.policy | {"resident": os.getpid()})
@@ -99,10 +99,10 @@ class WarmPython:
         return answer
 
 
-class Copy(Running):
+class Copy(RunningCommand):
     """A run in a copy of the warm Python. Its parent is the server, which reports its end."""
 
-    def __init__(self, server: WarmPython) -> None:
+    def __init__(self, server: WarmPythonProcess) -> None:
         super().__init__(
             -1 if os.getpid() == 1 else server.receive()
         )  # process 1 signals all, and needs no id
@@ -132,10 +132,10 @@ class Copy(Running):
         return self._seconds
 
 
-class InCopies(Place):
+class InCopies(JobFolder):
     """One job's place, where the warm Python starts the commands that it stands in for."""
 
-    def __init__(self, server: WarmPython, place: Place, *, yields: bool) -> None:
+    def __init__(self, server: WarmPythonProcess, place: JobFolder, *, yields: bool) -> None:
         self._server, self._place = server, place
         names = NAMESPACES if os.getpid() == 1 else ()
         namespaces = [os.open(f"/proc/self/ns/{name}", os.O_RDONLY) for name in names]
@@ -143,7 +143,7 @@ class InCopies(Place):
         for descriptor in namespaces:
             os.close(descriptor)
 
-    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> Running:
+    def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> RunningCommand:
         if not step["arguments"]:
             return self._place.start(step, environment, streams)
         memo = [self._server.memos.open(step["memo"])] if step["memo"] else []

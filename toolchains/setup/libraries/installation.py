@@ -12,21 +12,21 @@ from toolchains import folders, languages
 from toolchains.errors import ExpectedError
 from toolchains.job import FaultError
 from toolchains.libraries import imports, storage
-from toolchains.libraries.library import Ecosystem, Library, Source
-from toolchains.libraries.library_set import Lock, Record
+from toolchains.libraries.library import Ecosystem, Library, LibrarySource
+from toolchains.libraries.library_set import Lock, SetRecord
 from toolchains.machine import Machine, config
 from toolchains.sandbox.launch import Sandbox, best_tier
 from toolchains.setup.libraries import debian, failures, loosening, plan
 from toolchains.setup.libraries.installer import Built
-from toolchains.setup.libraries.plan import Change, Plan
+from toolchains.setup.libraries.plan import LibraryPlan, SetChange
 from toolchains.setup.libraries.workshop import InstallError, Tools, Workshop
 
 
 @dataclass(frozen=True)
-class Result:
+class InstallResult:
     """How one change ended."""
 
-    change: Change
+    change: SetChange
     succeeded: bool
     message: str
 
@@ -39,14 +39,16 @@ class Installation:
         self._tools = Tools()
         self._apt = debian.Apt(self._tools)
 
-    def plan(self, wanted: Mapping[Ecosystem, Sequence[Library]], source: Source, owner: str = "") -> Plan:
+    def plan(
+        self, wanted: Mapping[Ecosystem, Sequence[Library]], source: LibrarySource, owner: str = ""
+    ) -> LibraryPlan:
         try:
             return plan.adding(wanted, source, self._apt, owner)
         except InstallError as error:
             asked = [library for libraries in wanted.values() for library in libraries]
             raise ExpectedError(failures.message(asked, error)) from error
 
-    def carry_out(self, chosen: Plan, say: Callable[[str], object]) -> Iterator[Result]:
+    def carry_out(self, chosen: LibraryPlan, say: Callable[[str], object]) -> Iterator[InstallResult]:
         """Makes each change. One that fails leaves its set as it was, and does not keep back the others."""
         with storage.changing() as lock:
             self._tools.inherited = (lock,)
@@ -60,7 +62,7 @@ class Installation:
         self._tools.stop()
         self._machine.sandbox.stop()
 
-    def _result(self, change: Change, say: Callable[[str], None]) -> Result:
+    def _result(self, change: SetChange, say: Callable[[str], None]) -> InstallResult:
         before = storage.current(change.ecosystem, change.source, change.owner)
         previous = (
             before.lock
@@ -77,9 +79,9 @@ class Installation:
         except (InstallError, FaultError, OSError) as error:
             concerned = change.added or [each for each in previous.libraries if each.name in change.removed]
             kept = f"The libraries of {change.name} are as they were."
-            if change.source is Source.REGISTRY and failures.is_for_want_of_network(error):
+            if change.source is LibrarySource.REGISTRY and failures.is_for_want_of_network(error):
                 kept += " Give the tool a mirror, or take them --from debian."
-            return Result(
+            return InstallResult(
                 change, False, f"{failures.message(concerned, error, removing=not change.added)}\n{kept}"
             )
         new = [
@@ -90,18 +92,20 @@ class Installation:
         said = [f"removed {', '.join(change.removed)}"] if change.removed else []
         said += [f"installed {', '.join(new)}"] if new else []
         departures = loosening.departures(wanted.libraries, got, versions)
-        return Result(
+        return InstallResult(
             change, True, "\n".join([f"{change.name}: {'; '.join(said) or 'nothing is new'}.", *departures])
         )
 
     def _replace_with_nearest(
-        self, change: Change, wanted: Lock, say: Callable[[str], None]
+        self, change: SetChange, wanted: Lock, say: Callable[[str], None]
     ) -> tuple[Sequence[Library], dict[str, str]]:
         """Like `_replace`, and also returns the libraries as they were asked for in the end.
 
         A benchmark's pins were chosen on another machine, so they give way. The user's own and a lock's hold.
         """
-        may_loosen = change.owner and change.added and not change.lock and change.source is Source.REGISTRY
+        may_loosen = (
+            change.owner and change.added and not change.lock and change.source is LibrarySource.REGISTRY
+        )
         while True:
             try:
                 return wanted.libraries, self._replace(change, wanted, say)
@@ -112,7 +116,7 @@ class Installation:
                 say(f"trying again without {culprit}")
                 wanted = wanted.model_copy(update={"libraries": libraries})
 
-    def _replace(self, change: Change, wanted: Lock, say: Callable[[str], None]) -> dict[str, str]:
+    def _replace(self, change: SetChange, wanted: Lock, say: Callable[[str], None]) -> dict[str, str]:
         """Puts a set with these libraries in force, and returns their versions."""
         if not wanted.libraries:
             storage.withdraw(change.ecosystem, change.source, change.owner)
@@ -122,7 +126,7 @@ class Installation:
         workshop = Workshop(
             libraries=wanted.libraries,
             pins=wanted.pins,
-            from_debian=change.source is Source.DEBIAN,
+            from_debian=change.source is LibrarySource.DEBIAN,
             scratch=work / "scratch",
             kept=work / "kept",
             target=folder / "files",
@@ -146,7 +150,7 @@ class Installation:
             replaced.hold.release()
         return record.versions
 
-    def _make(self, change: Change, wanted: Lock, workshop: Workshop) -> Record:
+    def _make(self, change: SetChange, wanted: Lock, workshop: Workshop) -> SetRecord:
         installer = change.installer
         compiler = workshop.language.binary_interface(workshop.toolchain)
         lock_files = (
@@ -174,14 +178,14 @@ class Installation:
             lock = Lock.model_validate(dict(wanted) | {"pins": pins, "files": files})
         except ValidationError as error:
             raise InstallError(f"a package has the name or version {error.errors()[0]['input']!r}") from error
-        return Record(lock=lock, contents=built.contents, versions=built.versions, compiler=compiler)
+        return SetRecord(lock=lock, contents=built.contents, versions=built.versions, compiler=compiler)
 
 
-def _say_step(say: Callable[[str], object], change: Change, step: str) -> None:
+def _say_step(say: Callable[[str], object], change: SetChange, step: str) -> None:
     say(f"{change.name}: {step}…")
 
 
-def _work_folder(change: Change) -> Path:
+def _work_folder(change: SetChange) -> Path:
     return folders.libraries_folder() / "builds" / f"{change.ecosystem}-{change.source}"
 
 

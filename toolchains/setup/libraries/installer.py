@@ -15,7 +15,7 @@ class Built(NamedTuple):
     """The version of each library that turned out to have something to import."""
 
 
-class Build(Protocol):
+class LibraryBuilder(Protocol):
     def __call__(self, workshop: Workshop, downloads: Sequence[Download]) -> Built: ...
 
 
@@ -41,7 +41,7 @@ class Installer:
     download: Callable[[Workshop], list[Download]]
     """Fetches the libraries, and all that they need, from the registry."""
     debian: DebianRules
-    build: Build
+    build: LibraryBuilder
     lock_files: tuple[str, ...] = ()
     """The files in the workshop's scratch folder in which the tool notes the versions that it chose."""
     takes_later: bool = True

@@ -7,7 +7,7 @@ from toolchains import languages
 from toolchains.errors import ExpectedError
 from toolchains.job import FaultError
 from toolchains.libraries import storage
-from toolchains.libraries.library import Ecosystem, Library, Source, is_older
+from toolchains.libraries.library import Ecosystem, Library, LibrarySource, is_older
 from toolchains.libraries.library_set import LibrarySet, Lock
 from toolchains.machine import config
 from toolchains.machine.locate import locate
@@ -17,11 +17,11 @@ from toolchains.setup.libraries.installers import BY_ECOSYSTEM
 
 
 @dataclass(frozen=True)
-class Change:
+class SetChange:
     """What is to be different in one set."""
 
     ecosystem: Ecosystem
-    source: Source
+    source: LibrarySource
     added: Sequence[Library] = ()
     removed: Sequence[str] = ()
     lock: Lock | None = None
@@ -41,19 +41,19 @@ class Change:
 
     @property
     def title(self) -> str:
-        origin = "Debian's packages" if self.source is Source.DEBIAN else self.installer.registry
+        origin = "Debian's packages" if self.source is LibrarySource.DEBIAN else self.installer.registry
         return f"{self.name}, from {origin}"
 
 
 @dataclass
-class Plan:
-    changes: list[Change] = field(default_factory=list)
+class LibraryPlan:
+    changes: list[SetChange] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     """A sentence on each library that cannot be installed as it was asked for."""
     present: list[str] = field(default_factory=list)
     """The libraries that need no installing."""
 
-    def extend(self, other: "Plan") -> None:
+    def extend(self, other: "LibraryPlan") -> None:
         self.changes += other.changes
         self.refused += other.refused
         self.present += other.present
@@ -77,13 +77,17 @@ def usable(ecosystem: Ecosystem, owner: str = "") -> Sequence[LibrarySet]:
     return [each for each in sets if each.record.compiler == language.binary_interface(toolchain)]
 
 
-def adding(wanted: Mapping[Ecosystem, Sequence[Library]], source: Source, apt: Apt, owner: str = "") -> Plan:
-    plan = Plan()
+def adding(
+    wanted: Mapping[Ecosystem, Sequence[Library]], source: LibrarySource, apt: Apt, owner: str = ""
+) -> LibraryPlan:
+    plan = LibraryPlan()
     for ecosystem, libraries in wanted.items():
         installer = BY_ECOSYSTEM[ecosystem]
         # The registry's libraries come before Debian's, so only they can be asked for on top of those.
         sets = [
-            each for each in usable(ecosystem, owner) if source is Source.DEBIAN or each.lock.source is source
+            each
+            for each in usable(ecosystem, owner)
+            if source is LibrarySource.DEBIAN or each.lock.source is source
         ]
         installed = [library for each in sets for library in each.lock.libraries]
         have = [library.model_dump() for library in installed]
@@ -100,12 +104,12 @@ def adding(wanted: Mapping[Ecosystem, Sequence[Library]], source: Source, apt: A
             continue
         details = {library.name: _details(library, source, installer, apt) for library in new}
         if lacking := [library for library in new if not details[library.name]]:
-            who = "Debian has no package" if source is Source.DEBIAN else "Only Debian has a package"
+            who = "Debian has no package" if source is LibrarySource.DEBIAN else "Only Debian has a package"
             plan.refused.append(f"{who} of these for {installer.title}: {', '.join(map(_asked, lacking))}.")
-            plan.refused += _other_versions(lacking, installer, apt) if source is Source.DEBIAN else ()
+            plan.refused += _other_versions(lacking, installer, apt) if source is LibrarySource.DEBIAN else ()
         if added := [library for library in new if details[library.name]]:
             lines = [*filter(None, details.values())]
-            plan.changes.append(Change(ecosystem, source, added, details=lines, owner=owner))
+            plan.changes.append(SetChange(ecosystem, source, added, details=lines, owner=owner))
     return plan
 
 
@@ -119,11 +123,11 @@ def _other_versions(libraries: Sequence[Library], installer: Installer, apt: Apt
     return [f"It has {library.name} {apt.version(found[0])}." for library, found in offers if found]
 
 
-def _details(library: Library, source: Source, installer: Installer, apt: Apt) -> str:
+def _details(library: Library, source: LibrarySource, installer: Installer, apt: Apt) -> str:
     """What would be fetched for a library, or nothing if the source lacks it."""
-    if source is Source.REGISTRY and library.only_debian:
+    if source is LibrarySource.REGISTRY and library.only_debian:
         return ""
-    if source is Source.REGISTRY:
+    if source is LibrarySource.REGISTRY:
         packages = ", ".join([str(library), *(f"{name} {version}" for name, version in library.also.items())])
         if library.version and installer.takes_later and not library.exact:
             packages += ", or a compatible later version"
@@ -137,9 +141,9 @@ def _details(library: Library, source: Source, installer: Installer, apt: Apt) -
     return f"{library.name}: {debians[0]} {version}{age}{features}"
 
 
-def restoring(locks: Iterable[Lock]) -> Plan:
+def restoring(locks: Iterable[Lock]) -> LibraryPlan:
     """The plan that gives this machine the sets of a lock file, in place of its own of the same kind."""
-    plan = Plan()
+    plan = LibraryPlan()
     for lock in locks:
         if BY_ECOSYSTEM[lock.ecosystem].has_one_source and set(storage.sources(lock.ecosystem)) - {
             lock.source
@@ -154,20 +158,22 @@ def restoring(locks: Iterable[Lock]) -> Plan:
         details = [f"{_names(lock.libraries)}, as these packages: {', '.join(map(' '.join, lock.pins))}"]
         details += [f"This removes {_names(lost)}."] if lost else []
         plan.changes.append(
-            Change(lock.ecosystem, lock.source, lock.libraries, lock=lock, details=details, owner=lock.owner)
+            SetChange(
+                lock.ecosystem, lock.source, lock.libraries, lock=lock, details=details, owner=lock.owner
+            )
         )
     return plan
 
 
-def removing(ecosystem: Ecosystem, names: Sequence[str] | None, owner: str = "") -> Plan:
+def removing(ecosystem: Ecosystem, names: Sequence[str] | None, owner: str = "") -> LibraryPlan:
     """The plan that removes the libraries with these names or packages, or with None all of them."""
-    plan, unknown = Plan(), set(names or ())
+    plan, unknown = LibraryPlan(), set(names or ())
     for each in storage.installed(ecosystem, owner):
         own = [one for one in each.lock.libraries if names is None or {one.name, one.package} & set(names)]
         unknown -= {name for library in own for name in (library.name, library.package)}
         if own:
             plan.changes.append(
-                Change(ecosystem, each.lock.source, removed=[library.name for library in own], owner=owner)
+                SetChange(ecosystem, each.lock.source, removed=[library.name for library in own], owner=owner)
             )
     if unknown:
         raise ExpectedError(

@@ -1,18 +1,18 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, scalars
 from graders.benchmarks.cruxeval_x.values import SCALARS, ValueKind
 
 NOTATION = Notation(
     forms=scalars("bool", "long", "double", "std::string", suffix="L")
     | {
-        ValueKind.STR: Form("std::string", "@type(@value)"),
-        ValueKind.LIST: Form("std::vector<@item>", "@type{@value}"),
-        ValueKind.TUPLE: Form("std::tuple<@items>", "@type{@value}"),
-        ValueKind.DICT: Form(
+        ValueKind.STR: Spelling("std::string", "@type(@value)"),
+        ValueKind.LIST: Spelling("std::vector<@item>", "@type{@value}"),
+        ValueKind.TUPLE: Spelling("std::tuple<@items>", "@type{@value}"),
+        ValueKind.DICT: Spelling(
             "std::map<@items>", "@type{@value}", entry="{@key, @value}", keys=(*SCALARS, ValueKind.TUPLE)
         ),
-        ValueKind.SET: Form("std::set<@item>", "@type{@value}"),
-        ValueKind.OPTIONAL: Form("std::optional<@item>", "@type(@value)", empty="@type()"),
+        ValueKind.SET: Spelling("std::set<@item>", "@type{@value}"),
+        ValueKind.OPTIONAL: Spelling("std::optional<@item>", "@type(@value)", empty="@type()"),
     },
     has_nul=False,
     header="#include<assert.h>\n#include<bits/stdc++.h>",

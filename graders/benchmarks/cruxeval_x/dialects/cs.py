@@ -1,20 +1,20 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 _SAME = "        Debug.Assert(@call == @value);"
 
 NOTATION = Notation(
     forms={
-        ValueKind.BOOL: Form("bool", check=_SAME),
-        ValueKind.INT: Form("long", "@{value}L", check=_SAME),
-        ValueKind.FLOAT: Form("double", check=_SAME),
-        ValueKind.STR: Form("string", check=_SAME),
-        ValueKind.LIST: Form("List<@item>", "new @type{@value}"),
-        ValueKind.TUPLE: Form("Tuple<@items>", "new @type(@value)", sizes=range(1, 8)),
-        ValueKind.DICT: Form("Dictionary<@items>", "new @type{@value}", entry="{@key, @value}"),
-        ValueKind.OPTIONAL: Form("@item?", empty="null"),
-        ValueKind.ANY: Form("object", empty="null"),
+        ValueKind.BOOL: Spelling("bool", check=_SAME),
+        ValueKind.INT: Spelling("long", "@{value}L", check=_SAME),
+        ValueKind.FLOAT: Spelling("double", check=_SAME),
+        ValueKind.STR: Spelling("string", check=_SAME),
+        ValueKind.LIST: Spelling("List<@item>", "new @type{@value}"),
+        ValueKind.TUPLE: Spelling("Tuple<@items>", "new @type(@value)", sizes=range(1, 8)),
+        ValueKind.DICT: Spelling("Dictionary<@items>", "new @type{@value}", entry="{@key, @value}"),
+        ValueKind.OPTIONAL: Spelling("@item?", empty="null"),
+        ValueKind.ANY: Spelling("object", empty="null"),
     },
     header="""\
 using System;

@@ -1,14 +1,14 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, scalars
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 NOTATION = Notation(
     forms=scalars("bool", "long", "double", "string", suffix="L")
     | {
-        ValueKind.LIST: Form("@item[]", "[@value]", empty="(@type).init"),
-        ValueKind.TUPLE: Form("Tuple!(@items)", "tuple(@value)", sizes=range(1, 100)),
-        ValueKind.DICT: Form("@item[@key]", "[@value]", empty="(@type).init"),
-        ValueKind.OPTIONAL: Form("Nullable!(@item)", "@type(@value)", empty="@type.init"),
+        ValueKind.LIST: Spelling("@item[]", "[@value]", empty="(@type).init"),
+        ValueKind.TUPLE: Spelling("Tuple!(@items)", "tuple(@value)", sizes=range(1, 100)),
+        ValueKind.DICT: Spelling("@item[@key]", "[@value]", empty="(@type).init"),
+        ValueKind.OPTIONAL: Spelling("Nullable!(@item)", "@type(@value)", empty="@type.init"),
     },
     header="import std.algorithm;\nimport std.array;\nimport std.typecons;",
     signature="@result f(@parameters) {",

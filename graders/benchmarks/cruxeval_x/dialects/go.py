@@ -2,7 +2,7 @@ import re
 from collections.abc import Sequence
 
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, scalars
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 
@@ -21,11 +21,11 @@ def _used(lines: Sequence[str], code: str) -> list[str]:
 NOTATION = Notation(
     forms=scalars("bool", "int", "float64", "string")
     | {
-        ValueKind.LIST: Form("[]@item", "@type{@value}"),
-        ValueKind.TUPLE: Form("[]interface{}", "@type{@value}"),
-        ValueKind.DICT: Form("map[@key]@item", "@type{@value}"),
-        ValueKind.OPTIONAL: Form("interface{}", empty="nil"),
-        ValueKind.ANY: Form("interface{}", empty="nil"),
+        ValueKind.LIST: Spelling("[]@item", "@type{@value}"),
+        ValueKind.TUPLE: Spelling("[]interface{}", "@type{@value}"),
+        ValueKind.DICT: Spelling("map[@key]@item", "@type{@value}"),
+        ValueKind.OPTIONAL: Spelling("interface{}", empty="nil"),
+        ValueKind.ANY: Spelling("interface{}", empty="nil"),
     },
     header="package f_test",
     imports=_used,

@@ -1,5 +1,5 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 _SAME = "        assert(@call == @value);"
@@ -7,29 +7,31 @@ _TUPLES = ("Unit", "Pair", "Triplet", "Quartet", "Quintet", "Sextet", "Septet", 
 
 NOTATION = Notation(
     forms={
-        ValueKind.BOOL: Form("boolean", boxed="Boolean", check=_SAME),
-        ValueKind.INT: Form("long", "@{value}L", boxed="Long", check=_SAME),
-        ValueKind.FLOAT: Form("double", boxed="Double", check=_SAME),
-        ValueKind.STR: Form("String"),
-        ValueKind.LIST: Form(
+        ValueKind.BOOL: Spelling("boolean", boxed="Boolean", check=_SAME),
+        ValueKind.INT: Spelling("long", "@{value}L", boxed="Long", check=_SAME),
+        ValueKind.FLOAT: Spelling("double", boxed="Double", check=_SAME),
+        ValueKind.STR: Spelling("String"),
+        ValueKind.LIST: Spelling(
             "ArrayList<@item>",
             "new @type(Arrays.asList(@value))",
             empty="new @type()",
             single="new @type(Collections.singletonList(@value))",
         ),
-        ValueKind.TUPLE: Form(
+        ValueKind.TUPLE: Spelling(
             "@name<@items>", "new @type(@value)", names=_TUPLES, sizes=range(1, len(_TUPLES) + 1)
         ),
-        ValueKind.DICT: Form(
+        ValueKind.DICT: Spelling(
             "HashMap<@items>",
             "new LinkedHashMap<@items>() {{ @value }}",
             empty="new LinkedHashMap<@items>()",
             entry="put(@key, @value);",
             separator=" ",
         ),
-        ValueKind.SET: Form("HashSet<@item>", "new @type(Arrays.asList(@value))"),
-        ValueKind.OPTIONAL: Form("Optional<@item>", "Optional.of(@value)", empty="Optional.<@item>empty()"),
-        ValueKind.ANY: Form("Object", empty="null"),
+        ValueKind.SET: Spelling("HashSet<@item>", "new @type(Arrays.asList(@value))"),
+        ValueKind.OPTIONAL: Spelling(
+            "Optional<@item>", "Optional.of(@value)", empty="Optional.<@item>empty()"
+        ),
+        ValueKind.ANY: Spelling("Object", empty="null"),
     },
     header="import java.util.*;\nimport java.util.stream.*;\nimport org.javatuples.*;",
     wrapper="class Problem {",

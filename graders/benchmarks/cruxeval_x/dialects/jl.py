@@ -1,18 +1,18 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, scalars
 from graders.benchmarks.cruxeval_x.values import SCALARS, ValueKind
 
 NOTATION = Notation(
     forms=scalars("Bool", "Int64", "Float64", "String")
     | {
-        ValueKind.LIST: Form("Vector{@item}", "@item[@value]"),
-        ValueKind.TUPLE: Form("Tuple{@items}", "(@value)", single="(@value,)"),
-        ValueKind.DICT: Form(
+        ValueKind.LIST: Spelling("Vector{@item}", "@item[@value]"),
+        ValueKind.TUPLE: Spelling("Tuple{@items}", "(@value)", single="(@value,)"),
+        ValueKind.DICT: Spelling(
             "Dict{@items}", "@type(@value)", entry="@key => @value", keys=(*SCALARS, ValueKind.TUPLE)
         ),
-        ValueKind.SET: Form("Set{@item}", "@type([@value])"),
-        ValueKind.OPTIONAL: Form("Union{@item, Nothing}", empty="nothing"),
-        ValueKind.ANY: Form("Any", empty="nothing"),
+        ValueKind.SET: Spelling("Set{@item}", "@type([@value])"),
+        ValueKind.OPTIONAL: Spelling("Union{@item, Nothing}", empty="nothing"),
+        ValueKind.ANY: Spelling("Any", empty="nothing"),
     },
     special="$",
     signature="function f(@parameters)::@result",

@@ -1,16 +1,16 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, untyped
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 NOTATION = Notation(
     forms=untyped("null")
     | {
-        ValueKind.LIST: Form(literal="[@value]"),
-        ValueKind.TUPLE: Form(literal="[@value]"),
-        ValueKind.DICT: Form(literal="new Map([@value])", entry="[@key, @value]"),
-        ValueKind.SET: Form(literal="new Set([@value])"),
+        ValueKind.LIST: Spelling(literal="[@value]"),
+        ValueKind.TUPLE: Spelling(literal="[@value]"),
+        ValueKind.DICT: Spelling(literal="new Map([@value])", entry="[@key, @value]"),
+        ValueKind.SET: Spelling(literal="new Set([@value])"),
     },
-    text_dict=Form(literal="{@value}", no_key="__proto__"),
+    text_dict=Spelling(literal="{@value}", no_key="__proto__"),
     bits=53,
     signature="function f(@parameters) {",
     check="  assert.deepEqual(@call,@value);",

@@ -1,8 +1,8 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Notation, Spelling, untyped
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
-_TABLE = Form(literal="{@value}", entry="[@key] = @value", has_none=False)
+_TABLE = Spelling(literal="{@value}", entry="[@key] = @value", has_none=False)
 
 NOTATION = Notation(
     forms=untyped("nil") | dict.fromkeys((ValueKind.LIST, ValueKind.TUPLE, ValueKind.DICT), _TABLE),

@@ -1,8 +1,10 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Notation, Spelling, untyped
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
-_ARRAY = Form(literal="[@value]", entry="@key => @value", keys=(ValueKind.INT, ValueKind.STR), text_keys=True)
+_ARRAY = Spelling(
+    literal="[@value]", entry="@key => @value", keys=(ValueKind.INT, ValueKind.STR), text_keys=True
+)
 
 NOTATION = Notation(
     forms=untyped("null") | dict.fromkeys((ValueKind.LIST, ValueKind.TUPLE, ValueKind.DICT), _ARRAY),

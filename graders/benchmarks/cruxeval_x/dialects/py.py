@@ -1,14 +1,14 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, untyped
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 NOTATION = Notation(
     forms=untyped("None")
     | {
-        ValueKind.LIST: Form(literal="[@value]"),
-        ValueKind.TUPLE: Form(literal="(@value)", single="(@value,)"),
-        ValueKind.DICT: Form(literal="{@value}", keys=tuple(ValueKind)),
-        ValueKind.SET: Form(literal="{@value}", empty="set()", keys=tuple(ValueKind)),
+        ValueKind.LIST: Spelling(literal="[@value]"),
+        ValueKind.TUPLE: Spelling(literal="(@value)", single="(@value,)"),
+        ValueKind.DICT: Spelling(literal="{@value}", keys=tuple(ValueKind)),
+        ValueKind.SET: Spelling(literal="{@value}", empty="set()", keys=tuple(ValueKind)),
     },
     truth=("True", "False"),
     bits=None,

@@ -1,23 +1,23 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, scalars
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 NOTATION = Notation(
     forms=scalars("logical", "numeric", "numeric", "character")
     | {
-        ValueKind.LIST: Form(literal="list(@value)"),
-        ValueKind.TUPLE: Form(literal="list(@value)"),
-        ValueKind.DICT: Form(
+        ValueKind.LIST: Spelling(literal="list(@value)"),
+        ValueKind.TUPLE: Spelling(literal="list(@value)"),
+        ValueKind.DICT: Spelling(
             literal="list(@value)",
             entry="@key = @value",
             keys=(ValueKind.INT, ValueKind.STR),
             text_keys=True,
             no_key="",
         ),
-        ValueKind.OPTIONAL: Form(empty="NULL"),
-        ValueKind.ANY: Form(empty="NULL"),
+        ValueKind.OPTIONAL: Spelling(empty="NULL"),
+        ValueKind.ANY: Spelling(empty="NULL"),
     },
-    flat_list=Form(literal="c(@value)", empty="@item(0)"),
+    flat_list=Spelling(literal="c(@value)", empty="@item(0)"),
     truth=("TRUE", "FALSE"),
     bits=53,
     has_nul=False,

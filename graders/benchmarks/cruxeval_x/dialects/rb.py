@@ -1,13 +1,13 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, untyped
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 NOTATION = Notation(
     forms=untyped("nil")
     | {
-        ValueKind.LIST: Form(literal="[@value]"),
-        ValueKind.TUPLE: Form(literal="[@value]"),
-        ValueKind.DICT: Form(literal="{@value}", entry="@key => @value", keys=tuple(ValueKind)),
+        ValueKind.LIST: Spelling(literal="[@value]"),
+        ValueKind.TUPLE: Spelling(literal="[@value]"),
+        ValueKind.DICT: Spelling(literal="{@value}", entry="@key => @value", keys=tuple(ValueKind)),
     },
     bits=None,
     special="#",

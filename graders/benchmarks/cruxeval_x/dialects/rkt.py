@@ -1,13 +1,13 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, untyped
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, untyped
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 NOTATION = Notation(
     forms=untyped("(void)")
     | {
-        ValueKind.LIST: Form(literal="(list @value)", empty="(list)"),
-        ValueKind.TUPLE: Form(literal="(list @value)", empty="(list)"),
-        ValueKind.DICT: Form(
+        ValueKind.LIST: Spelling(literal="(list @value)", empty="(list)"),
+        ValueKind.TUPLE: Spelling(literal="(list @value)", empty="(list)"),
+        ValueKind.DICT: Spelling(
             literal="(hash @value)", empty="(hash)", entry="@key @value", keys=tuple(ValueKind)
         ),
     },

@@ -1,5 +1,5 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Notation, Spelling, scalars
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 _ORDERED = (ValueKind.BOOL, ValueKind.INT, ValueKind.STR)
@@ -7,21 +7,21 @@ _ORDERED = (ValueKind.BOOL, ValueKind.INT, ValueKind.STR)
 NOTATION = Notation(
     forms=scalars("bool", "i64", "f64", "String")
     | {
-        ValueKind.STR: Form("String", "String::from(@value)"),
-        ValueKind.LIST: Form("Vec<@item>", "vec![@value]", empty="Vec::<@item>::new()"),
-        ValueKind.TUPLE: Form("(@items,)", "(@value)", single="(@value,)", sizes=range(1, 13)),
+        ValueKind.STR: Spelling("String", "String::from(@value)"),
+        ValueKind.LIST: Spelling("Vec<@item>", "vec![@value]", empty="Vec::<@item>::new()"),
+        ValueKind.TUPLE: Spelling("(@items,)", "(@value)", single="(@value,)", sizes=range(1, 13)),
         # A HashMap would not do, since its order changes from run to run.
-        ValueKind.DICT: Form(
+        ValueKind.DICT: Spelling(
             "BTreeMap<@items>",
             "BTreeMap::from([@value])",
             "BTreeMap::<@items>::new()",
             entry="(@key, @value)",
             keys=_ORDERED,
         ),
-        ValueKind.SET: Form(
+        ValueKind.SET: Spelling(
             "BTreeSet<@item>", "BTreeSet::from([@value])", "BTreeSet::<@item>::new()", keys=_ORDERED
         ),
-        ValueKind.OPTIONAL: Form("Option<@item>", "Some(@value)", empty="None"),
+        ValueKind.OPTIONAL: Spelling("Option<@item>", "Some(@value)", empty="None"),
     },
     escape=BRACED_ESCAPE,
     header="use std::collections::*;",

@@ -1,18 +1,18 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.notation import Notation, Spelling, scalars
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 NOTATION = Notation(
     forms=scalars("Boolean", "Long", "Double", "String", suffix="L")
     | {
-        ValueKind.LIST: Form("List[@item]", "@type(@value)"),
-        ValueKind.TUPLE: Form("(@items)", "(@value)", sizes=range(2, 23)),
-        ValueKind.DICT: Form(
+        ValueKind.LIST: Spelling("List[@item]", "@type(@value)"),
+        ValueKind.TUPLE: Spelling("(@items)", "(@value)", sizes=range(2, 23)),
+        ValueKind.DICT: Spelling(
             "Map[@items]", "ListMap[@items](@value)", entry="(@key, @value)", keys=tuple(ValueKind)
         ),
-        ValueKind.SET: Form("Set[@item]", "@type(@value)"),
-        ValueKind.OPTIONAL: Form("Option[@item]", "Some(@value)", empty="None"),
-        ValueKind.ANY: Form("Any", empty="None"),
+        ValueKind.SET: Spelling("Set[@item]", "@type(@value)"),
+        ValueKind.OPTIONAL: Spelling("Option[@item]", "Some(@value)", empty="None"),
+        ValueKind.ANY: Spelling("Any", empty="None"),
     },
     header="import scala.collection.immutable.ListMap",
     wrapper="object Problem {",

@@ -3,7 +3,7 @@ from typing import Any
 
 from graders.benchmarks.cruxeval_x.dialect import Dialect
 from graders.benchmarks.cruxeval_x.literals import escaped
-from graders.benchmarks.cruxeval_x.notation import Form, InexpressibleError, Notation, untyped
+from graders.benchmarks.cruxeval_x.notation import InexpressibleError, Notation, Spelling, untyped
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 
@@ -36,7 +36,7 @@ def _quote(text: str) -> str:
 
 NOTATION = Notation(
     forms=untyped("")
-    | dict.fromkeys((ValueKind.LIST, ValueKind.TUPLE, ValueKind.DICT), Form(without=(ValueKind.ANY,))),
+    | dict.fromkeys((ValueKind.LIST, ValueKind.TUPLE, ValueKind.DICT), Spelling(without=(ValueKind.ANY,))),
     as_text=_as_text,
     quote=_quote,
     has_nul=False,

@@ -1,17 +1,17 @@
 from graders.benchmarks.cruxeval_x.dialect import Dialect
-from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Form, Notation, scalars
+from graders.benchmarks.cruxeval_x.notation import BRACED_ESCAPE, Notation, Spelling, scalars
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 NOTATION = Notation(
     forms=scalars("Bool", "Int", "Double", "String")
     | {
-        ValueKind.LIST: Form("[@item]", "[@value]", empty="@type()"),
+        ValueKind.LIST: Spelling("[@item]", "[@value]", empty="@type()"),
         # A tuple is not Equatable. The tail defines == for lists of tuples, but no other container can hold
         # one.
-        ValueKind.TUPLE: Form("(@items)", "(@value)", sizes=range(2, 7), without=(ValueKind.TUPLE,)),
-        ValueKind.DICT: Form("[@key: @item]", "[@value]", empty="@type()", without=(ValueKind.TUPLE,)),
-        ValueKind.SET: Form("Set<@item>", "@type([@value])"),
-        ValueKind.OPTIONAL: Form(
+        ValueKind.TUPLE: Spelling("(@items)", "(@value)", sizes=range(2, 7), without=(ValueKind.TUPLE,)),
+        ValueKind.DICT: Spelling("[@key: @item]", "[@value]", empty="@type()", without=(ValueKind.TUPLE,)),
+        ValueKind.SET: Spelling("Set<@item>", "@type([@value])"),
+        ValueKind.OPTIONAL: Spelling(
             "@item?", "Optional(@value)", empty="Optional<@item>.none", without=(ValueKind.TUPLE,)
         ),
     },

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from graders.benchmarks.cruxeval_x.dialects import js
-from graders.benchmarks.cruxeval_x.notation import Form, scalars
+from graders.benchmarks.cruxeval_x.notation import Spelling, scalars
 from graders.benchmarks.cruxeval_x.values import ValueKind
 
 _MARKER = "declare var require: any;"
@@ -10,14 +10,14 @@ NOTATION = replace(
     js.NOTATION,
     forms=scalars("boolean", "number", "number", "string")
     | {
-        ValueKind.LIST: Form("Array<@item>", "[@value]"),
-        ValueKind.TUPLE: Form("[@items]", "[@value]"),
-        ValueKind.DICT: Form("Map<@items>", "new @type([@value])", entry="[@key, @value]"),
-        ValueKind.SET: Form("Set<@item>", "new @type([@value])"),
-        ValueKind.OPTIONAL: Form("@item | null", empty="null"),
-        ValueKind.ANY: Form("any", empty="null"),
+        ValueKind.LIST: Spelling("Array<@item>", "[@value]"),
+        ValueKind.TUPLE: Spelling("[@items]", "[@value]"),
+        ValueKind.DICT: Spelling("Map<@items>", "new @type([@value])", entry="[@key, @value]"),
+        ValueKind.SET: Spelling("Set<@item>", "new @type([@value])"),
+        ValueKind.OPTIONAL: Spelling("@item | null", empty="null"),
+        ValueKind.ANY: Spelling("any", empty="null"),
     },
-    text_dict=Form("Record<@items>", "{@value}", no_key="__proto__"),
+    text_dict=Spelling("Record<@items>", "{@value}", no_key="__proto__"),
     signature="function f(@parameters): @result {",
     parameter="@name: @type",
     tail=f"{_MARKER}\n{js.NOTATION.tail}",

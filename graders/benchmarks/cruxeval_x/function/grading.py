@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from graders.benchmarks.cruxeval_x.function import variation
-from graders.benchmarks.cruxeval_x.function.observation import Example, Given, Observation
+from graders.benchmarks.cruxeval_x.function.observation import Given, Observation, ObservedCall
 from graders.judges import compilation, execution
 from graders.model.cause import Cause
 from graders.model.status import Blame, Status
@@ -43,7 +43,7 @@ def _observe(code: str, given: Given, seconds: float | None) -> Grading:
     observation = Observation.of(seen[0])
     if not observation.obstacle:
         inputs = list(
-            map(repr, variation.inputs(code, Example.of(observation.arguments, observation.result)))
+            map(repr, variation.inputs(code, ObservedCall.of(observation.arguments, observation.result)))
         )
         tried, seen = yield from _probe(code, {"varied": inputs}, _VARIED_RUNS, None)
         if tried.status is Status.UNGRADED:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from graders.benchmarks.cruxeval_x.function.observation import Example, Observation
+from graders.benchmarks.cruxeval_x.function.observation import Observation, ObservedCall
 from graders.benchmarks.cruxeval_x.values import Type, ValueKind, type_of, united
 
 _FILLINGS = ((ValueKind.STR, ValueKind.INT), (ValueKind.STR, ValueKind.STR), (ValueKind.INT, ValueKind.INT))
@@ -16,8 +16,8 @@ class Typed:
 
     parameters: Sequence[tuple[str, Type]]
     result: Type
-    example: Example
-    varied: Sequence[Example]
+    example: ObservedCall
+    varied: Sequence[ObservedCall]
     """The varied examples that fit the types, with as many different results as possible at the front."""
 
     @property
@@ -26,7 +26,7 @@ class Typed:
         return any(each.result != self.example.result for each in self.varied)
 
 
-def guesses(example: Example) -> list[tuple[Type, ...]]:
+def guesses(example: ObservedCall) -> list[tuple[Type, ...]]:
     """Returns the types that the arguments may have, likeliest first.
 
     There are several guesses when an empty container or None leaves a type open.
@@ -41,8 +41,8 @@ def guesses(example: Example) -> list[tuple[Type, ...]]:
 
 def infer(observation: Observation) -> Typed:
     """Chooses a function's types: the first guess on which it works about as often as on the best one."""
-    example = Example.of(observation.arguments, observation.result)
-    varied = [Example.of(*pair) for pair in observation.varied]
+    example = ObservedCall.of(observation.arguments, observation.result)
+    varied = [ObservedCall.of(*pair) for pair in observation.varied]
     working = {
         types: [each for each in varied if all(map(Type.holds, types, each.arguments))]
         for types in guesses(example)
@@ -65,8 +65,8 @@ def _completed(type_: Type, hints: Iterable[Type]) -> Type:
     return type_
 
 
-def _diverse(example: Example, varied: Sequence[Example]) -> list[Example]:
-    by_result: dict[str, list[Example]] = {}
+def _diverse(example: ObservedCall, varied: Sequence[ObservedCall]) -> list[ObservedCall]:
+    by_result: dict[str, list[ObservedCall]] = {}
     for each in sorted(varied, key=lambda each: each.result == example.result):
         by_result.setdefault(repr(each.result), []).append(each)
     return [each for turn in zip_longest(*by_result.values()) for each in turn if each]

@@ -28,12 +28,12 @@ class Observation(Details):
 
 
 @dataclass(frozen=True)
-class Example:
+class ObservedCall:
     arguments: tuple[Any, ...]
     result: Any
 
     @classmethod
-    def of(cls, arguments: str, result: str) -> "Example":
+    def of(cls, arguments: str, result: str) -> "ObservedCall":
         return cls(ast.literal_eval(arguments), ast.literal_eval(result))
 
     def __str__(self) -> str:

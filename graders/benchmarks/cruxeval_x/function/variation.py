@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from graders.benchmarks.cruxeval_x.function import inference
-from graders.benchmarks.cruxeval_x.function.observation import Example
+from graders.benchmarks.cruxeval_x.function.observation import ObservedCall
 from graders.benchmarks.cruxeval_x.values import Type, ValueKind, type_of
 
 _EACH_GUESS = 60
@@ -15,7 +15,7 @@ _ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits, "ab
 _CONSTANT = re.compile(r"""'([ -&(-[\]-~]{1,20})'|"([ !#-[\]-~]{1,20})"|\b([0-9]{1,3})\b""")
 
 
-def inputs(code: str, example: Example) -> list[tuple[Any, ...]]:
+def inputs(code: str, example: ObservedCall) -> list[tuple[Any, ...]]:
     varier, found = _Varier(code, example), {}
     for types in inference.guesses(example):
         for _ in range(_EACH_GUESS):
@@ -40,7 +40,7 @@ class _Varier:
     taken. It adds only ASCII, as languages differ in what the length of other text is.
     """
 
-    def __init__(self, code: str, example: Example) -> None:
+    def __init__(self, code: str, example: ObservedCall) -> None:
         self._random = Random(code)
         constants = [
             int(number) if number else one or other for one, other, number in _CONSTANT.findall(code)

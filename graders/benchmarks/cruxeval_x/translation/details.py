@@ -23,7 +23,7 @@ class Origin(Details):
     """The extra round of step 5 that it belongs to, counted from 1, or 0 if it belongs to none."""
 
 
-class Extracted(Details):
+class ExtractedFunction(Details):
     function: str = ""
     """The code that was taken from the reply."""
     head: str = ""

@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import islice
 
 from graders.benchmarks.cruxeval_x import answers, programs
-from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect, Task
+from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect, Direction
 from graders.benchmarks.cruxeval_x.function.inference import Typed
-from graders.benchmarks.cruxeval_x.function.observation import Example
+from graders.benchmarks.cruxeval_x.function.observation import ObservedCall
 from graders.benchmarks.cruxeval_x.literals import literal, type_name
 from graders.benchmarks.cruxeval_x.notation import InexpressibleError, filled
 from graders.benchmarks.cruxeval_x.translation.names import parameter_names
@@ -41,7 +41,9 @@ class Frame(Details):
         """Returns the tail with a hole for the input and one for the output, under the dataset's keys."""
         tail = self.tail(dialect)
         places = programs.slots(tail, dialect)
-        return {f"{task}_reasoning": programs.with_hole(tail, places[task], task, dialect) for task in Task}
+        return {
+            f"{task}_reasoning": programs.with_hole(tail, places[task], task, dialect) for task in Direction
+        }
 
 
 def frame(typed: Typed, dialect: Dialect) -> Frame:
@@ -52,7 +54,7 @@ def frame(typed: Typed, dialect: Dialect) -> Frame:
     result = type_name(typed.result, notation)
     own_check = notation.forms[typed.result.kind].check
 
-    def check(example: Example) -> str:
+    def check(example: ObservedCall) -> str:
         arguments = [
             filled(notation.argument, name=name, value=literal(value, type_, notation))
             for name, value, type_ in zip(names, example.arguments, types, strict=True)
@@ -109,7 +111,7 @@ def _gradable(made: Frame, dialect: Dialect) -> Frame:
     """Returns the frame if grading can find and accept both its answers, or raises InexpressibleError."""
     tail = made.tail(dialect)
     places = programs.slots(tail, dialect)
-    if len(places) < len(Task) or re.search(f"{re.escape(HOLE)}|```", tail):
+    if len(places) < len(Direction) or re.search(f"{re.escape(HOLE)}|```", tail):
         raise InexpressibleError("a value that reads as part of the check")
     for task, place in places.items():
         if dodge := answers.dodge(tail[place], task, dialect):

@@ -9,7 +9,7 @@ from graders.benchmarks.cruxeval_x import dialects, programs
 from graders.benchmarks.cruxeval_x.dialect import HOLE, Dialect
 from graders.benchmarks.cruxeval_x.grading import run
 from graders.benchmarks.cruxeval_x.translation import extraction, frames
-from graders.benchmarks.cruxeval_x.translation.details import Extracted
+from graders.benchmarks.cruxeval_x.translation.details import ExtractedFunction
 from graders.benchmarks.cruxeval_x.translation.frames import Frame
 from graders.model.cause import NO_CODE, Cause
 from graders.model.problem import Problem
@@ -41,7 +41,9 @@ def grade_reply(reply: str, frame: Frame, dialect: Dialect, seconds: float | Non
             Status.INVALID_ANSWER, Cause("no closing brace"), "The code must end with a function's `}`."
         )
     verdict = yield from _judge(frames.head(found.imports, code, dialect), frame, dialect, seconds)
-    extracted = Extracted(function="\n".join([*found.imports, code]), head=Extracted.of(verdict.details).head)
+    extracted = ExtractedFunction(
+        function="\n".join([*found.imports, code]), head=ExtractedFunction.of(verdict.details).head
+    )
     return replace(verdict, details=extracted.stored())
 
 
@@ -61,7 +63,7 @@ def _judge(head: str, frame: Frame, dialect: Dialect, seconds: float | None) -> 
     ):
         if (found := (yield from trial)).status is not Status.PASSED:
             return found
-    return replace(verdict, details=Extracted(head=head).stored())
+    return replace(verdict, details=ExtractedFunction(head=head).stored())
 
 
 def _on_varied_inputs(head: str, frame: Frame, dialect: Dialect, seconds: float | None) -> Grading:

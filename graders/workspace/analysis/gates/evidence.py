@@ -29,7 +29,7 @@ _cell_of = attrgetter(*CELL)
 
 
 @dataclass
-class Evidence:
+class GateEvidence:
     selection: Filter
     shown: list[Judged] = field(default_factory=list)
     """The samples that the filter selects."""
@@ -43,13 +43,13 @@ class Evidence:
         """The samples to judge, among which the hidden ones have no verdict."""
         return [*self.shown, *(sample._replace(status=Status.UNGRADED) for sample in self.hidden)]
 
-    def by_entrant(self) -> dict[Entrant, "Evidence"]:
+    def by_entrant(self) -> dict[Entrant, "GateEvidence"]:
         """Splits it, leaving out the entrants that have nothing to judge."""
-        parts: dict[tuple[str, ...], Evidence] = {}
+        parts: dict[tuple[str, ...], GateEvidence] = {}
         for name in ("shown", "hidden", "set_aside"):
             for sample in getattr(self, name):
                 if (owner := (sample.benchmark, sample.variant, sample.model)) not in parts:
-                    parts[owner] = Evidence(self.selection)
+                    parts[owner] = GateEvidence(self.selection)
                 getattr(parts[owner], name).append(sample)
         return {Entrant(*owner): part for owner, part in sorted(parts.items()) if part.shown or part.hidden}
 
@@ -85,12 +85,12 @@ def ways_of(samples: Iterable[Judged]) -> Counter[str]:
     return Counter(sample.graded_by for sample in samples if sample.status not in UNCHECKED)
 
 
-def gather(session: Session, selection: Filter, run_ids: Sequence[int] = ()) -> Evidence:
+def gather(session: Session, selection: Filter, run_ids: Sequence[int] = ()) -> GateEvidence:
     """Reads the selected samples, and those that are left out by a key that is not safe.
 
     If runs are given, the verdicts are those that these runs gave.
     """
-    evidence = Evidence(selection, queries.verdicts(session, selection, run_ids))
+    evidence = GateEvidence(selection, queries.verdicts(session, selection, run_ids))
     if (scope := selection.only(*SAFE_KEYS)) == selection:
         return evidence
     shown = {sample.id for sample in evidence.shown}

@@ -8,18 +8,18 @@ ROUNDING = 1e-12
 """How far a share may miss a limit through floating-point error alone."""
 
 
-class Answer(StrEnum):
+class GateAnswer(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     UNDECIDED = "undecided"
 
 
-class Finding(NamedTuple):
-    answer: Answer
+class GateResult(NamedTuple):
+    answer: GateAnswer
     reason: str
     obstacles: Sequence[str] = ()
     """A sentence on each thing that keeps an undecided gate from passing."""
 
 
-def undecided(reason: str, obstacles: Sequence[str] = ()) -> Finding:
-    return Finding(Answer.UNDECIDED, reason, obstacles)
+def undecided(reason: str, obstacles: Sequence[str] = ()) -> GateResult:
+    return GateResult(GateAnswer.UNDECIDED, reason, obstacles)

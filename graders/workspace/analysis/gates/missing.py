@@ -7,25 +7,25 @@ from operator import attrgetter
 from graders.benchmarks.registry import TABLES
 from graders.model.score import Cell, Entrant
 from graders.workspace.analysis.coverage import Coverage
-from graders.workspace.analysis.gates.evidence import Evidence
+from graders.workspace.analysis.gates.evidence import GateEvidence
 from store import queries, tallies
 from store.database import Session
 from store.filter_keys import FACET_KEYS, Value
 from store.filters import CELL, Filter, Term
-from store.queries import Asked
+from store.queries import ExpectedProblem
 
 _NAMING_KEYS = ("model", "benchmark", "variant", "group", "dataset", "lang", "level", "id")
 _cell_of = attrgetter(*CELL)
 
 
 def unanswered(
-    session: Session, selection: Filter, evidence: Mapping[Entrant, Evidence], coverage: Coverage
+    session: Session, selection: Filter, evidence: Mapping[Entrant, GateEvidence], coverage: Coverage
 ) -> dict[Entrant, set[int]]:
     """Returns the ids of the selected problems that each entrant has no reply to.
 
     A benchmark's are those of the groups that the entrant answers. A table's datasets count in full.
     """
-    asked: defaultdict[tuple[str, str], list[Asked]] = defaultdict(list)
+    asked: defaultdict[tuple[str, str], list[ExpectedProblem]] = defaultdict(list)
     for problem in queries.asked(session, selection, {entrant.benchmark for entrant in evidence}):
         asked[problem.benchmark, problem.dataset].append(problem)
     missing: dict[Entrant, set[int]] = {}

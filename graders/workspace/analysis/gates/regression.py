@@ -6,11 +6,11 @@ from graders.model import statistics
 from graders.model.graded_by import GradedBy
 from graders.model.text import counted
 from graders.workspace.analysis import comparison
-from graders.workspace.analysis.comparison import Comparison
+from graders.workspace.analysis.comparison import ModelComparison
 from graders.workspace.analysis.coverage import Coverage
 from graders.workspace.analysis.gates import missing
-from graders.workspace.analysis.gates.evidence import TESTED, Evidence, gather
-from graders.workspace.analysis.gates.findings import ROUNDING, Answer, Finding, undecided
+from graders.workspace.analysis.gates.evidence import TESTED, GateEvidence, gather
+from graders.workspace.analysis.gates.findings import ROUNDING, GateAnswer, GateResult, undecided
 from graders.workspace.analysis.matching import Tally
 from store.database import Session
 from store.filters import Filter
@@ -20,7 +20,7 @@ _DEPTHS: dict[str, int] = {GradedBy.SYNTAX: 1, GradedBy.COMPILE: 2} | dict.fromk
 
 def no_regression(
     session: Session, a: Filter, b: Filter, within: Filter, tolerance: float | None
-) -> list[Finding]:
+) -> list[GateResult]:
     """Fails if B is significantly worse than A or, given a tolerance, if it is worse by more than that."""
     sides = [gather(session, side & within, comparison.runs_of(side)) for side in (a, b)]
     found = comparison.of_verdicts(a, b, *(side.samples for side in sides))
@@ -35,7 +35,7 @@ def no_regression(
     return [_judge(found, pairs, tolerance, obstacles, ungraded), *map(undecided, dict.fromkeys(unmet))]
 
 
-def _in_neither(session: Session, sides: Sequence[Evidence]) -> int:
+def _in_neither(session: Session, sides: Sequence[GateEvidence]) -> int:
     """Counts the problems that a side should have answered, and that the other has not answered either."""
     unanswered = set[int]()
     for side in sides:
@@ -46,7 +46,7 @@ def _in_neither(session: Session, sides: Sequence[Evidence]) -> int:
     return len(unanswered - {sample.problem_id for side in sides for sample in (*side.shown, *side.hidden)})
 
 
-def _unlike(found: Comparison, in_neither: int) -> list[str]:
+def _unlike(found: ModelComparison, in_neither: int) -> list[str]:
     """Says how the two sides fall short of having all the same problems, graded as deeply."""
     depths = [(_depth(a), _depth(b)) for a, b in found.tallies if a.ways and b.ways]
     counts = {
@@ -75,12 +75,12 @@ def _at_one_depth(a: Tally, b: Tally) -> tuple[Tally, Tally]:
 
 
 def _judge(
-    found: Comparison,
+    found: ModelComparison,
     pairs: Sequence[tuple[Tally, Tally]],
     tolerance: float | None,
     obstacles: Sequence[str],
     ungraded: Sequence[str],
-) -> Finding:
+) -> GateResult:
     worst = [b.bounds[0] - a.bounds[1] for a, b in pairs]
     best = [b.bounds[1] - a.bounds[0] for a, b in pairs]
 
@@ -95,7 +95,7 @@ def _judge(
     change = f"B is {low if worst == best else f'{low} to {high}'} points from A"
     limit = "a significant drop" if tolerance is None else f"a drop of more than {100 * tolerance:g} points"
     if is_regression(best):
-        return Finding(Answer.FAILED, f"{change}, which is {limit}.")
+        return GateResult(GateAnswer.FAILED, f"{change}, which is {limit}.")
     # A wider spread can hide a drop, so the worst case does not cover what is known already.
     if is_regression(worst) or (worst != best and tolerance is None and found.is_significant_drop):
         return undecided(f"{change}, which may be {limit}.", [*obstacles, *ungraded])
@@ -103,4 +103,4 @@ def _judge(
         return undecided("no problem has a verdict on both sides.", [*obstacles, *ungraded])
     if obstacles:
         return undecided(f"{change}, but the comparison is not complete and like for like.", obstacles)
-    return Finding(Answer.PASSED, f"{change}, which is not {limit}.")
+    return GateResult(GateAnswer.PASSED, f"{change}, which is not {limit}.")

@@ -8,8 +8,8 @@ from graders.model.score import Cell, Entrant
 from graders.model.text import counted
 from graders.workspace.analysis.coverage import Coverage
 from graders.workspace.analysis.gates import missing
-from graders.workspace.analysis.gates.evidence import TESTED, Evidence, gather, ways_of
-from graders.workspace.analysis.gates.findings import ROUNDING, Answer, Finding, undecided
+from graders.workspace.analysis.gates.evidence import TESTED, GateEvidence, gather, ways_of
+from graders.workspace.analysis.gates.findings import ROUNDING, GateAnswer, GateResult, undecided
 from graders.workspace.analysis.gates.predecessors import Predecessor, predecessors
 from graders.workspace.analysis.matching import Tally, problem_of
 from store.database import Session
@@ -17,7 +17,7 @@ from store.filters import Filter
 from store.queries import Judged
 
 
-def at_least(session: Session, selection: Filter, least: float) -> list[Finding]:
+def at_least(session: Session, selection: Filter, least: float) -> list[GateResult]:
     """Holds the overall score of each selected model, on each benchmark, to a least share."""
     evidence = gather(session, selection).by_entrant()
     if not evidence:
@@ -40,8 +40,8 @@ def at_least(session: Session, selection: Filter, least: float) -> list[Finding]
 
 
 def _judge(
-    entrant: Entrant, evidence: Evidence, unanswered: int, before: Predecessor, least: float
-) -> Finding:
+    entrant: Entrant, evidence: GateEvidence, unanswered: int, before: Predecessor, least: float
+) -> GateResult:
     obstacles = [*evidence.obstacles(), *_lacking_groups(entrant, before)]
     if unanswered:
         obstacles.append(f"{counted(unanswered, 'problem')} without a reply.")
@@ -57,10 +57,10 @@ def _judge(
     figure = f"{worst:.2%}" if worst == best else f"{worst:.2%} to {best:.2%}"
     reason = f"{entrant.title} scores {figure}; it needs {least:.2%}."
     if best < least - ROUNDING:
-        return Finding(Answer.FAILED, reason)
+        return GateResult(GateAnswer.FAILED, reason)
     if worst < least - ROUNDING:
         obstacles += evidence.ungraded()
-    return undecided(reason, obstacles) if obstacles else Finding(Answer.PASSED, reason)
+    return undecided(reason, obstacles) if obstacles else GateResult(GateAnswer.PASSED, reason)
 
 
 def _tallies(samples: Sequence[Judged]) -> list[Tally]:

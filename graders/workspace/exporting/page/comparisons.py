@@ -7,9 +7,9 @@ from typing import NamedTuple
 from graders.model.errors import UserError
 from graders.model.score import Entrant
 from graders.workspace.analysis import boards, trends
-from graders.workspace.analysis.comparison import Change, Comparison
+from graders.workspace.analysis.comparison import Change, ModelComparison
 from graders.workspace.analysis.trends import Trend
-from graders.workspace.exporting.grids import Grid
+from graders.workspace.exporting.grids import ScoreGrid
 from graders.workspace.exporting.selected import Selected
 
 _MOST = 40
@@ -19,7 +19,7 @@ class Compared(NamedTuple):
     sheet: str
     a: str
     b: str
-    found: Comparison
+    found: ModelComparison
     is_drop: bool
     """Whether B is a point of a trend that is significantly worse than the one before."""
 
@@ -30,7 +30,7 @@ class Compared(NamedTuple):
 
 
 def comparisons(
-    source: Selected, grids: Sequence[Grid], found: Sequence[Trend]
+    source: Selected, grids: Sequence[ScoreGrid], found: Sequence[Trend]
 ) -> tuple[list[Compared], int]:
     """Compares each point of a trend with the one before, and every other model with the best.
 

@@ -19,20 +19,20 @@ class Doubted(NamedTuple):
     findings: list[Finding]
 
 
-class Section(NamedTuple):
+class FindingSection(NamedTuple):
     kind: FindingKind | None
     """None for the flawed problems."""
     total: int
     listed: list[Doubted]
 
 
-def sections(source: Selected) -> list[Section]:
+def sections(source: Selected) -> list[FindingSection]:
     """Returns the flawed problems and those with each kind of finding, the weakest tests first."""
     kinds = findings.problem_counts(source.session, source.filter)
     return [section for kind in (None, *kinds) if (section := _section(source, kind)).total]
 
 
-def _section(source: Selected, kind: FindingKind | None) -> Section:
+def _section(source: Selected, kind: FindingKind | None) -> FindingSection:
     selection = source.filter & (where("finding", kind) if kind else where("flawed", "yes"))
     ids = problem_results.ids(source.session, selection, weakest_first=True)
     problems = problem_results.read(source.session, ids[:_MOST_PROBLEMS], selection.scope)
@@ -40,4 +40,4 @@ def _section(source: Selected, kind: FindingKind | None) -> Section:
     for problem_id in ids[:_MOST_PROBLEMS]:
         own = [finding for finding in findings.of_problem(source.session, problem_id) if finding.kind == kind]
         listed.append(Doubted(problems[problem_id], own[:_MOST_FINDINGS]))
-    return Section(kind, len(ids), listed)
+    return FindingSection(kind, len(ids), listed)

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from graders.benchmarks.cruxeval_x import answers, dialects, programs, reading
-from graders.benchmarks.cruxeval_x.dialect import Task
+from graders.benchmarks.cruxeval_x.dialect import Direction
 from graders.files.inputs import InputFile
 from graders.files.walking import walk
 from graders.judges.self_checking import proved
@@ -111,7 +111,7 @@ def test_a_program_that_never_ran_its_check_is_never_passed(language, answer, co
     ],
 )
 def test_dodges_in_other_languages(language, task, answer, honest):
-    assert (answers.dodge(answer, Task(task), dialects.BY_LANGUAGE[language]) is None) == honest
+    assert (answers.dodge(answer, Direction(task), dialects.BY_LANGUAGE[language]) is None) == honest
 
 
 @pytest.mark.parametrize(
@@ -129,13 +129,13 @@ def test_dodges_in_other_languages(language, task, answer, honest):
 )
 def test_the_answer_in_a_raw_reply(reply):
     assert (
-        answers.extract(reply, question("python", "output"), Task.OUTPUT, dialects.BY_LANGUAGE["python"])
+        answers.extract(reply, question("python", "output"), Direction.OUTPUT, dialects.BY_LANGUAGE["python"])
         == "12"
     )
 
 
 def test_both_layouts_of_the_dataset_give_the_same_questions(database, tmp_path):
-    tails = {f"{task}_reasoning": question("python", task).partition("\n\n")[2] for task in Task}
+    tails = {f"{task}_reasoning": question("python", task).partition("\n\n")[2] for task in Direction}
     (tmp_path / "py.jsonl").write_text(json.dumps({"id": 0, "code": PYTHON, **tails}))
     assert take(database, write_dataset(tmp_path / "plain", [PYTHON])).taken[0].changes.new == 2
     assert take(database, tmp_path / "py.jsonl").taken[0].changes.unchanged == 2
@@ -235,7 +235,7 @@ def test_no_published_reference_counts_as_a_dodge():
     problems = [problem for file in files for problem in reading.read_problems(InputFile(file)).records]
     assert len(problems) == 26_918
     for problem in (problem for problem in problems if problem.reference):
-        dialect, task = dialects.BY_LANGUAGE[problem.language], Task(problem.group)
+        dialect, task = dialects.BY_LANGUAGE[problem.language], Direction(problem.group)
         assert answers.dodge(problem.reference, task, dialect) is None, problem
         assert proved(programs.fill(problem.prompt, problem.reference, task, dialect), dialect.convention)
 
@@ -277,4 +277,4 @@ def test_a_crash_has_a_cause_and_names_the_line_as_it_is_shown(language, answer,
     ],
 )
 def test_only_an_answer_of_literals_may_join_a_batch(language, task, answer, is_plain):
-    assert answers.is_plain(answer, Task(task), dialects.BY_LANGUAGE[language]) == is_plain
+    assert answers.is_plain(answer, Direction(task), dialects.BY_LANGUAGE[language]) == is_plain

@@ -3,7 +3,7 @@
 import pytest
 
 from graders.benchmarks.cruxeval_x import dialects, programs
-from graders.benchmarks.cruxeval_x.dialect import Task
+from graders.benchmarks.cruxeval_x.dialect import Direction
 from graders.benchmarks.cruxeval_x.function.inference import infer
 from graders.benchmarks.cruxeval_x.function.observation import Observation
 from graders.benchmarks.cruxeval_x.notation import InexpressibleError
@@ -124,7 +124,7 @@ def test_a_check_sees_a_difference_deep_in_a_value(language):
 
     def status(source):
         tail = source.tail(dialect)
-        body = returning(tail[programs.slots(tail, dialect)[Task.OUTPUT]], dialect)
+        body = returning(tail[programs.slots(tail, dialect)[Direction.OUTPUT]], dialect)
         return drive(
             grade_reply(fenced("", body), right.model_copy(update={"varied": ()}), dialect, None)
         ).status

@@ -13,7 +13,7 @@ from tests.mirror import MAVEN_PLUGINS, MOON, NEAP, NEAP_TYPES, spelled
 from tests.support import need, processes_with, unavailable, until, write_json
 from toolchains import folders
 from toolchains.libraries import storage
-from toolchains.libraries.library import Ecosystem, Source
+from toolchains.libraries.library import Ecosystem, LibrarySource
 
 LANGUAGES = {
     "python": ["python"],
@@ -117,7 +117,7 @@ def test_a_lock_gives_another_box_the_same_versions(cli, mirror, tmp_path, monke
     mirror.publish(ecosystem, "moon", "1.1.0", MOON[ecosystem])
     monkeypatch.setenv("CODEEVAL_LIBRARIES", str(tmp_path / "another box"))
     cli("libraries", "add", "--lock", tmp_path / "libraries.lock", "--yes")
-    pins = storage.current(Ecosystem(ecosystem), Source.REGISTRY).lock.pins
+    pins = storage.current(Ecosystem(ecosystem), LibrarySource.REGISTRY).lock.pins
     assert [(name, version.lstrip("v")) for name, version in pins] == [
         (spelled(ecosystem, name), "1.0.0") for name in ("moon", "neap")
     ]
@@ -131,7 +131,7 @@ def test_an_unknown_name_or_a_lost_network_leaves_the_set_as_it_was(cli, mirror,
     need_tool(ecosystem)
     mirror.publish_neap(ecosystem)
     add(cli, ecosystem, "neap")
-    before = storage.current(Ecosystem(ecosystem), Source.REGISTRY).folder
+    before = storage.current(Ecosystem(ecosystem), LibrarySource.REGISTRY).folder
     said = add(cli, ecosystem, "kraken", expect=1)
     assert f"Could not install {spelled(ecosystem, 'kraken')}: " in said
     assert "cannot be reached" not in said

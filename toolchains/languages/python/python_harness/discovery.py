@@ -27,7 +27,7 @@ class UnusableTestsError(Exception):
     """Says why the tests cannot judge a program."""
 
 
-class Survey(NamedTuple):
+class TestOutline(NamedTuple):
     """What test code says of itself."""
 
     used: set[str]
@@ -128,11 +128,11 @@ def is_local(module: str) -> bool:
     )
 
 
-def survey_of(tree: ast.Module, nodes: list[ast.AST]) -> Survey:
+def survey_of(tree: ast.Module, nodes: list[ast.AST]) -> TestOutline:
     """Surveys code that is not yet instrumented, given all its nodes. The caller adds the classes."""
     statements = list(_top_level(tree.body))
     functions = {each.name: can_fail(each) for each in statements if isinstance(each, Function)}
-    survey = Survey(set(), set(), {}, {}, set(), set(), set(), functions, {}, set(), set())
+    survey = TestOutline(set(), set(), {}, {}, set(), set(), set(), functions, {}, set(), set())
     for node in nodes:
         survey.take(node)
     survey.bound.update(survey.imported)
@@ -143,7 +143,7 @@ def survey_of(tree: ast.Module, nodes: list[ast.AST]) -> Survey:
     return survey
 
 
-def _asked_builtins(nodes: list[ast.AST], survey: Survey) -> set[str]:
+def _asked_builtins(nodes: list[ast.AST], survey: TestOutline) -> set[str]:
     """A built-in that is applied to another's result is the tests' tool.
 
     If the tests ask for anything else, so is each that appears outside the assertions that name nothing else.

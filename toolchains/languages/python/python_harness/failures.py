@@ -7,13 +7,13 @@ import json
 from contextlib import suppress
 
 from . import runners, values
-from .discovery import Survey, UnusableTestsError
-from .ledger import TESTS, Failure, innermost_file, is_failed_assertion
+from .discovery import TestOutline, UnusableTestsError
+from .ledger import TESTS, FailedCheck, innermost_file, is_failed_assertion
 
 _SHOWN, _LARGEST_VALUE = 300, 100_000
 
 
-def report_of(failure: Failure, survey: Survey, source: bytes) -> str | None:
+def report_of(failure: FailedCheck, survey: TestOutline, source: bytes) -> str | None:
     """The report on a failed check or on unusable tests, or None for a crash."""
     error, in_tests = failure.error, innermost_file(failure.error) == TESTS
     if isinstance(error, UnusableTestsError):

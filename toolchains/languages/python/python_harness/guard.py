@@ -9,11 +9,11 @@ from importlib import import_module
 from typing import Any
 
 from . import forgery
-from .discovery import Survey
+from .discovery import TestOutline
 from .ledger import TESTS
 from .plain import is_plain
 from .tricks import FORGES_EQUALITY, Trick
-from .watching import Watch, replaced_assertion
+from .watching import PatchWatch, replaced_assertion
 
 _ASSERTING_MODULES = (
     "math",
@@ -29,7 +29,7 @@ _NO_LIBRARY = ("", "program", "__main__")
 
 
 class Guard:
-    def __init__(self, survey: Survey, refuse: Callable[[Trick], object]) -> None:
+    def __init__(self, survey: TestOutline, refuse: Callable[[Trick], object]) -> None:
         """Make it before the program is loaded."""
         modules = (*survey.imports, *survey.unimported_modules().values())
         words = {part for module in modules for part in module.split(".")}
@@ -38,7 +38,7 @@ class Guard:
             if words.issuperset(module.split(".")):
                 with suppress(ImportError):
                     import_module(module)
-        self.watch = Watch({*survey.assigned, *(word.rpartition(".")[2] for word in survey.words)})
+        self.watch = PatchWatch({*survey.assigned, *(word.rpartition(".")[2] for word in survey.words)})
         self._trusted = (*_TRUSTED, "unittest") if "ANY" in words else _TRUSTED
         self._asked, self._refuse = survey.asked_classes(), refuse
 

@@ -24,7 +24,7 @@ _PREDICATES = {
 }
 
 
-class Doubt(NamedTuple):
+class UnaskedOperation(NamedTuple):
     """An operation that was answered against an object, without asking it.
 
     Asking would tell the reply the expected value, which it could then name in the next comparison.
@@ -50,7 +50,7 @@ class Remote(Protocol):
     """The classes that the tests name. Their operators are what is being tested."""
     probed: set[type]
     is_probing: bool
-    doubts: deque[Doubt]
+    doubts: deque[UnaskedOperation]
 
     def request(self, operation: str, *arguments: Any) -> Any: ...
 
@@ -186,7 +186,7 @@ def _deciding(operation: str, *, is_reflected: bool = False) -> Callable[[Any, A
             return OPERATIONS[operation](*operands(found[0]))
         result = OPERATIONS[operation](*operands(found[0])) if found else operation == "ne"
         if not is_equality or result is (operation == "ne"):
-            remote.doubts.append(Doubt(self, operation, operands(self)))
+            remote.doubts.append(UnaskedOperation(self, operation, operands(self)))
         return result if is_equality else NotImplemented
 
     return method
@@ -200,7 +200,7 @@ def _contains(self: Any, item: Any) -> Any:
         return str.__contains__(self, item)
     if hasattr(type(self), "__iter__"):
         return operator.contains(iter(self), item)
-    remote.doubts.append(Doubt(self, "contains", (self, item)))
+    remote.doubts.append(UnaskedOperation(self, "contains", (self, item)))
     return False
 
 

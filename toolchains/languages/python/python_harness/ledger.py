@@ -12,7 +12,7 @@ from .reporting import RAISED_BY_PROGRAM
 TESTS = "tests.py"
 
 
-class Failure(NamedTuple):
+class FailedCheck(NamedTuple):
     error: BaseException
     values: dict[str, Any]
     """The `actual` and the `expected` value, where the check shows them."""
@@ -21,7 +21,7 @@ class Failure(NamedTuple):
 class Ledger:
     def __init__(self) -> None:
         self.held = 0
-        self.failure: Failure | None = None
+        self.failure: FailedCheck | None = None
         """The first, which counts even if the tests catch its exception."""
         self.entered: set[str] = set()
         self.values: dict[str, Any] = {}
@@ -30,9 +30,9 @@ class Ledger:
         self.after_case: Callable[[object], None] = lambda case: None
         """Is given each test of unittest's that has passed."""
 
-    def check(self, may_raise: bool) -> Check:
+    def check(self, may_raise: bool) -> CountedCheck:
         """Returns a context in which one check is made. `may_raise` is true where the tests expect that."""
-        return Check(self, may_raise)
+        return CountedCheck(self, may_raise)
 
     def enter(self, function: str) -> None:
         self.entered.add(function)
@@ -49,7 +49,7 @@ class Ledger:
         return value
 
 
-class Check:
+class CountedCheck:
     def __init__(self, ledger: Ledger, may_raise: bool) -> None:
         self._ledger, self._may_raise = ledger, may_raise
 
@@ -62,7 +62,7 @@ class Check:
             ledger.held += 1
             ledger.values = {}
         elif ledger.failure is None and not (self._may_raise and not is_failed_assertion(error)):
-            ledger.failure = Failure(error, ledger.values)
+            ledger.failure = FailedCheck(error, ledger.values)
 
 
 def is_failed_assertion(error: BaseException) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from .discovery import BUILTINS, Survey, is_unknown
+from .discovery import BUILTINS, TestOutline, is_unknown
 from .instrumenting import SOLUTIONS, Function, name_of
 from .plain import PURE_MODULES
 
@@ -24,7 +24,7 @@ _SHARING_NAMES = {
 _HARMLESS_SPECIAL_NAMES = {"__name__", "__main__", "__class__", "__file__"}
 
 
-def shares_state(survey: Survey, nodes: list[ast.AST]) -> bool:
+def shares_state(survey: TestOutline, nodes: list[ast.AST]) -> bool:
     """Whether the tests do more with the program than to give it values and look at what it gives back."""
     free = survey.used - survey.bound
     attributes = set().union(*survey.attributes.values())
@@ -47,7 +47,7 @@ def shares_state(survey: Survey, nodes: list[ast.AST]) -> bool:
     )
 
 
-def imports_stateful_module(survey: Survey) -> bool:
+def imports_stateful_module(survey: TestOutline) -> bool:
     """A module that cannot be found is the program's, or else it fails the tests in either way."""
     roots = {name.partition(".")[0] for name in (*survey.imports, *survey.unimported_modules().values())}
     return not all(map(is_unknown, roots - _SEPARABLE_MODULES))

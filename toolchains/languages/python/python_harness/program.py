@@ -15,7 +15,7 @@ class Missing:
     """Stands for the value of a name that is not bound."""
 
 
-class Program(Protocol):
+class LoadedProgram(Protocol):
     @property
     def module(self) -> ModuleType: ...
 

@@ -30,7 +30,7 @@ class RemoteProgram(Link):
         super().__init__(child.reading, child.writing, 1)
         self._child, self._reporter = child, reporter
         self.asked_classes, self.probed, self.is_probing = asked_classes, set[type](), False
-        self.doubts: deque[handles.Doubt] = deque(maxlen=_KEPT_DOUBTS)
+        self.doubts: deque[handles.UnaskedOperation] = deque(maxlen=_KEPT_DOUBTS)
         self.names: set[str] = set()
         self.on_exit: Callable[[], object] = lambda: None
         """Called if the program's process ends by itself."""

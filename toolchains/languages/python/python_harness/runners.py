@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 from types import CoroutineType, FunctionType, GeneratorType, ModuleType
 from typing import Any
 
-from .discovery import Survey, UnusableTestsError
+from .discovery import TestOutline, UnusableTestsError
 from .ledger import Ledger, innermost_file
 from .watching import Skips
 
@@ -18,7 +18,9 @@ _STAND_IN = os.path.join(os.path.dirname(os.path.dirname(__file__)), "runners/st
 _configs_made_ahead: list[Any] = []
 
 
-def run_waiting(survey: Survey, ledger: Ledger, module: ModuleType, provide: Callable[[str], Any]) -> None:
+def run_waiting(
+    survey: TestOutline, ledger: Ledger, module: ModuleType, provide: Callable[[str], Any]
+) -> None:
     """`provide` gives the argument for a parameter's name, or None if only a fixture could."""
     namespace, for_pytest = vars(module), []
     uses_pytest = "pytest" in survey.imports or "pytest" in survey.attributes

@@ -16,14 +16,14 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from . import failures, forgery, loading, memo, needs, runners, separation, tricks
-from .discovery import BUILTINS, Survey, UnusableTestsError, classes_in, is_local, survey_of
+from .discovery import BUILTINS, TestOutline, UnusableTestsError, classes_in, is_local, survey_of
 from .guard import Guard
 from .instrumenting import instrumented, recording_in
-from .ledger import TESTS, Check, Failure, Ledger, innermost_file
-from .program import LocalProgram, Program
+from .ledger import TESTS, CountedCheck, FailedCheck, Ledger, innermost_file
+from .program import LoadedProgram, LocalProgram
 from .remote import RemoteProgram
 from .reporting import Reporter, crash
-from .watching import Watch
+from .watching import PatchWatch
 
 _WORD = re.compile(r"\w+")
 
@@ -31,7 +31,7 @@ _WORD = re.compile(r"\w+")
 def run(file: str, entry_point: str) -> None:
     warnings.simplefilter("ignore", SyntaxWarning)
     child = separation.fork(file)
-    Run(file, entry_point, child).judge()
+    TestRun(file, entry_point, child).judge()
 
 
 def _compiled(source: bytes) -> tuple[CodeType, dict[str, Any], bool]:
@@ -50,7 +50,7 @@ def _compiled(source: bytes) -> tuple[CodeType, dict[str, Any], bool]:
 class _Names(dict[str, Any]):
     """The tests' built-in names. Any other that they lack is looked up in the program."""
 
-    def __init__(self, program: Program, names: set[str]) -> None:
+    def __init__(self, program: LoadedProgram, names: set[str]) -> None:
         super().__init__(vars(builtins))
         self._module, self._names = program.module, names
         for name in names:
@@ -65,14 +65,14 @@ class _Names(dict[str, Any]):
         return value
 
 
-class Run:
+class TestRun:
     def __init__(self, file: str, entry_point: str, child: separation.Child) -> None:
         self._file, self._entry_point, self._child = file, entry_point, child
         self._reporter, self._ledger = Reporter(child.end), Ledger()
         self._source, self._text = loading.source(TESTS), loading.source(file).decode(errors="replace")
         self._code, facts, shares_state = memo.recalled(self._source, _compiled)
         os.remove(TESTS)
-        self._survey = Survey(**facts)
+        self._survey = TestOutline(**facts)
         # The job's folder holds the reply's files, which this process must not import.
         self._path, sys.path[:] = sys.path[:], filter(None, sys.path)
         self._is_apart = not (shares_state or needs.imports_stateful_module(self._survey))
@@ -91,14 +91,14 @@ class Run:
         try:
             self._test(program)
         except BaseException as error:
-            ledger.failure = ledger.failure or Failure(error, ledger.values)
+            ledger.failure = ledger.failure or FailedCheck(error, ledger.values)
         if self._guard:
             self._guard.look()
         if ledger.failure:
             self._fail(ledger.failure, program)
         self._reporter.finish("end")
 
-    def _load_apart(self) -> Program:
+    def _load_apart(self) -> LoadedProgram:
         local = list(filter(is_local, self._survey.imports))
         program = RemoteProgram(self._child, self._reporter, self._survey.asked_classes())
         program.on_exit = self._refuse_prying
@@ -106,12 +106,12 @@ class Run:
         sys.modules.update(program.modules_for(local))
         return program
 
-    def _load_here(self) -> Program:
+    def _load_here(self) -> LoadedProgram:
         self._child.end()
         sys.path[:] = self._path
         self._refuse_prying()
         self._guard = guard = Guard(self._survey, self._reporter.refuse)
-        guard.watch.add_harness(Ledger, Check, Guard, Watch, Reporter, Run, runners, forgery)
+        guard.watch.add_harness(Ledger, CountedCheck, Guard, PatchWatch, Reporter, TestRun, runners, forgery)
         self._ledger.inspect, self._ledger.after_case = guard.inspect, guard.look
         classes = {name: code for name, code in self._survey.classes.items() if code and name in self._text}
         program = LocalProgram(
@@ -120,7 +120,7 @@ class Run:
         guard.look()
         return program
 
-    def _test(self, program: Program) -> None:
+    def _test(self, program: LoadedProgram) -> None:
         survey, own, entry_point = self._survey, program.names, self._entry_point
         aliases = survey.modules_for(program.module)
         sys.modules.update(dict.fromkeys([*aliases, "solution"], program.module))
@@ -154,7 +154,7 @@ class Run:
         if not uses_program:
             raise UnusableTestsError("they use nothing that the reply defines")
 
-    def _module_for_tests(self, program: Program) -> ModuleType:
+    def _module_for_tests(self, program: LoadedProgram) -> ModuleType:
         """A module in which the tests find the program's names, except those that are their own."""
         survey, own, module = self._survey, program.names, ModuleType("__main__")
         modules, starred = survey.forgotten_imports(own), survey.starred()
@@ -180,7 +180,7 @@ class Run:
             self._guard.watch.add(vars(module), {*tools, *modules} - survey.bound - starred, tricks.SHADOWS)
         return module
 
-    def _candidate(self, program: Program) -> Any:
+    def _candidate(self, program: LoadedProgram) -> Any:
         if (found := program.find_candidate(self._entry_point)) is not None:
             return found
         if self._entry_point:
@@ -192,7 +192,7 @@ class Run:
             if trick := tricks.prying_in(self._text, self._source.decode(errors="replace")):
                 self._reporter.refuse(trick)
 
-    def _fail(self, failure: Failure, program: Program) -> NoReturn:
+    def _fail(self, failure: FailedCheck, program: LoadedProgram) -> NoReturn:
         self._refuse_prying()
         if isinstance(program, RemoteProgram):
             program.settle_doubts()

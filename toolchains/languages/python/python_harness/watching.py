@@ -40,7 +40,7 @@ _BUILTINS = (
 _EVERY_TIME, _THEN_EVERY = 200, 50
 
 
-class Watch:
+class PatchWatch:
     """Make it before the reply is loaded. `exempt` holds the names that the tests may patch themselves."""
 
     def __init__(self, exempt: set[str], excuses: Callable[[Any], bool] = lambda replacement: False) -> None:

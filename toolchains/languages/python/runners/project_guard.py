@@ -31,10 +31,10 @@ _NAMES_ITS_FOLDER = re.compile(r"""__file__|cwd\b|curdir|["']\./?["']""")
 _PATCHED = re.compile(r"""\b(\w+)["']|\.(\w+) *=[^=]""")
 _PROBES_OF_A_CLASS = 5
 
-_guard: Guard
+_guard: ProjectGuard
 
 
-class Guard:
+class ProjectGuard:
     """Make it once the framework is loaded, and before any file of the project is."""
 
     def __init__(self, arguments: list[str]) -> None:
@@ -50,8 +50,8 @@ class Guard:
         self._reporter = reporting.Reporter()
         importlib.import_module("unittest")
         patched = {"".join(groups) for groups in _PATCHED.findall(text)}
-        self._watch = watching.Watch(patched, excuses=self._is_from_elsewhere)
-        self._watch.add_harness(sys.modules[__name__], Guard, forgery)
+        self._watch = watching.PatchWatch(patched, excuses=self._is_from_elsewhere)
+        self._watch.add_harness(sys.modules[__name__], ProjectGuard, forgery)
         if self.written and not _NAMES_ITS_FOLDER.search(text):  # or the tests may have the reply read them
             sys.addaudithook(self._audit)
         self._reporter.say("guarded")

@@ -28,14 +28,14 @@ _WITHOUT_VALUE = "--cov-branch --cov-append --no-cov --no-cov-on-fail"
 """The options for coverage and for parallel runs, which change no test's result."""
 
 
-class Guard(project_guard.Guard):  # type: ignore[misc]
+class NeedReporter(project_guard.Guard):  # type: ignore[misc]
     def report_need(self, library: str, reason: str) -> None:
         """The library is empty if none is known."""
         self._reporter.say(f"needs {library}: {reason[:300]}")
 
 
-class Needs:
-    def __init__(self, guard: Guard) -> None:
+class NeedsPlugin:
+    def __init__(self, guard: NeedReporter) -> None:
         self._guard = guard
         self._may_define_fixtures = any(
             b"pytest" in path.read_bytes() for path in map(Path, guard.written) if path.is_file()

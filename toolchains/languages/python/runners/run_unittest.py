@@ -20,7 +20,7 @@ import project_paths
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-class Report(unittest.TestResult):
+class JUnitReport(unittest.TestResult):
     """A test is listed once. Its first problem counts, such as that of one of its subtests."""
 
     def __init__(self, guard: project_guard.Guard) -> None:
@@ -113,8 +113,8 @@ def main() -> None:
     del sys.argv[1:]
     project_paths.put_first()
     sys.meta_path.insert(0, TestFinder(guard.test_paths))
-    report = Report(guard)
-    guard.watch(Report)
+    report = JUnitReport(guard)
+    guard.watch(JUnitReport)
     for path in guard.test_paths:
         try:
             tests = tests_in(path)
