@@ -103,3 +103,10 @@ class CodeEvalApp(Shell):
 
     def _described(self, bindings: Iterable[Binding]) -> Sequence[tuple[str, str]]:
         return list({b.tooltip: (self.get_key_display(b), b.tooltip) for b in bindings if b.tooltip}.values())
+
+
+class DemoApp(CodeEvalApp):
+    def get_default_screen(self) -> Screen[None]:
+        from tui.screens.tour import TourScreen
+
+        return TourScreen()

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,7 +14,15 @@ from tui.cli.context import Context, sandbox_option
 from tui.cli.reports import print_scores
 from tui.cli.runs import follow
 
+if TYPE_CHECKING:
+    from store.database import Database
+    from store.filters import Filter
+    from store.run import Run
+
 DEMO_FOLDER = Path(__file__).resolve().parents[1] / "demo"
+_BENCHMARKS = ("multicodeif", "codeapex", "cruxeval-x")
+_AUDITED = ("shipping_cost", "initials", "clamp", "is_leap", "chunks")
+"""The problems that the demo audits. They are few, so that it ends soon and leaves some for the user."""
 
 
 def _terminal_trouble() -> str:
@@ -26,13 +35,14 @@ def _terminal_trouble() -> str:
     return ""
 
 
-def open_app(context: Context, notice: str = "") -> None:
+def open_app(context: Context, notice: str = "", *, with_tour: bool = False) -> None:
     if trouble := _terminal_trouble():
         raise click.UsageError(f"{trouble} --help lists the headless commands.")
     gc.disable()  # imports leave little to collect, and collecting slows the start
-    from tui.app import CodeEvalApp
+    from tui.app import CodeEvalApp, DemoApp
 
-    app = CodeEvalApp(context.database, notice, context.standby)
+    app_type = DemoApp if with_tour else CodeEvalApp
+    app = app_type(context.database, notice, context.standby)
     gc.freeze()
     gc.enable()
     # A key press must not wait long for a background thread that is counting samples.
@@ -47,27 +57,55 @@ def open_app(context: Context, notice: str = "") -> None:
 @sandbox_option
 @click.pass_obj
 def demo(context: Context, no_sandbox: bool) -> None:
-    """Grade the bundled samples of two made-up models.
+    """Try the tool on the bundled replies of some made-up models.
 
-    Opens the app, or without a terminal prints the scores. Unless you name a database, the demo has its own.
+    Grades them, audits a few of their tests, and opens the app with a tour. Without a terminal it prints the
+    scores. Unless you name a database, the demo has its own.
     """
-    from graders.benchmarks.reading import ImportOptions
     from graders.model.errors import UserError
-    from graders.workspace.importing.importer import import_paths
-    from graders.workspace.running import control
-    from store.filters import where
 
     context.default_name = "demo.db"
-    report = import_paths(context.database, [DEMO_FOLDER], ImportOptions())
-    selection = where("model", *sorted({taken.model for taken in report.taken if taken.model}))
-    settings = Settings(no_sandbox=no_sandbox)
+    selection = import_demo(context.database)
     if _terminal_trouble():
-        follow(context, control.grade(context.database, selection, settings))
+        grading, audit = queue_demo(context.database, selection, no_sandbox=no_sandbox)
+        follow(context, grading)
+        if audit:
+            follow(context, audit)
         print_scores(context, selection)
         return
+    notice = ""
     try:
-        control.grade(context.database, selection, settings)
+        queue_demo(context.database, selection, no_sandbox=no_sandbox)
     except UserError as error:
-        open_app(context, notice=str(error))
-    else:
-        open_app(context)
+        notice = str(error)
+    open_app(context, notice, with_tour=True)
+
+
+def import_demo(database: "Database") -> "Filter":
+    """Imports the demo's files, and returns the filter for their samples."""
+    from graders.benchmarks.reading import ImportOptions
+    from graders.workspace.importing.importer import import_paths
+    from store.filters import where
+
+    # A table is only read if it is named. These go first, so that they are graded before any compiler starts.
+    tables = import_paths(database, sorted(DEMO_FOLDER.glob("custom/*/*.json")), ImportOptions())
+    benchmarks = import_paths(database, [DEMO_FOLDER / name for name in _BENCHMARKS], ImportOptions())
+    return where(
+        "model", *sorted({taken.model for taken in (*tables.taken, *benchmarks.taken) if taken.model})
+    )
+
+
+def queue_demo(
+    database: "Database", selection: "Filter", *, no_sandbox: bool
+) -> tuple[list["Run"], list["Run"]]:
+    """Queues what is left of the demo's grading and of its audit, and returns the runs of each."""
+    from graders.workspace.running import control
+    from store import problems
+    from store.filters import where
+
+    grading = control.grade(database, selection, Settings(no_sandbox=no_sandbox))
+    audited = where("dataset", "functions") & where("id", *_AUDITED)
+    with database.read() as session:
+        unchecked, _ = problems.unchecked(session, audited)
+    audit = control.check(database, audited, Settings(no_sandbox=no_sandbox, deep=True)) if unchecked else []
+    return grading, audit

@@ -8,6 +8,7 @@ from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.widgets import Static
 
 from graders.workspace import scoring
 from store.filters import Filter
@@ -98,6 +99,8 @@ class Page(Screen[None]):
         self._revision: object = None
         self.loader = Loader(self, holds_keys=True, follows_scorer=self.FOLLOWS_SCORER)
         self._scorer = ""
+        self.caption = ""
+        """A text that stands above the footer, with which the demo's tour explains the page."""
 
     @property
     def selection(self) -> Filter:
@@ -124,6 +127,8 @@ class Page(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self.title_bar
         yield from self.body()
+        if self.caption:
+            yield Static(self.caption, classes="caption", markup=False)
         yield from (NoticeBar(), KeyBar(classes="line"))
 
     def on_mount(self) -> None:

@@ -52,7 +52,7 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
         ),
     )
 
-    def __init__(self, ids: Sequence[int], index: int, moved: Callable[[int], None]) -> None:
+    def __init__(self, ids: Sequence[int], index: int, moved: Callable[[int], None] | None = None) -> None:
         super().__init__()
         self._ids, self._index, self._moved = ids, index, moved
         self._view = 0
@@ -111,7 +111,8 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
 
     def _open(self, index: int) -> None:
         self._index, self._tests.row = index, 0
-        self._moved(self.sample_id)
+        if self._moved:
+            self._moved(self.sample_id)
         self.reload()
 
     def _show(self, case: Case, history: Sequence[Attempt], verdicts: Sequence[Scored], scorer: str) -> None:

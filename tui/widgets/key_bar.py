@@ -10,6 +10,13 @@ from tui.widgets.lines import Lines
 _GAP, _WIDE_GAP = "  ", "    "
 
 
+def entry(shown_key: str, binding: Binding) -> Text:
+    """Returns a key with its label. A click on it presses the key."""
+    text = Text.assemble((shown_key, f"bold {look.ACCENT}"), f" {binding.description}")
+    text.stylize(Style.from_meta({"@click": f"app.simulate_key({binding.key!r})"}))
+    return text
+
+
 class KeyBar(Lines):
     """Shows as many keys as fit, in the order of their bindings, and always the key for help."""
 
@@ -27,17 +34,13 @@ class KeyBar(Lines):
         gap = _WIDE_GAP if self.screen.has_class("-wide") else _GAP
         help_key = labelled.pop("Help", None)
         last = [self._entry(help_key)] if help_key else []
-        room, entries = self.size.width - sum(entry.cell_len for entry in last), []
+        room, entries = self.size.width - sum(text.cell_len for text in last), []
         for binding in sorted(labelled.values(), key=lambda each: not each.show):
-            entry = self._entry(binding)
-            if (room := room - entry.cell_len - len(gap)) < 0:
+            text = self._entry(binding)
+            if (room := room - text.cell_len - len(gap)) < 0:
                 break
-            entries.append(entry)
+            entries.append(text)
         self.show(Text(gap).join([*entries, *last]))
 
     def _entry(self, binding: Binding) -> Text:
-        text = Text.assemble(
-            (self.app.get_key_display(binding), f"bold {look.ACCENT}"), f" {binding.description}"
-        )
-        text.stylize(Style.from_meta({"@click": f"app.simulate_key({binding.key!r})"}))
-        return text
+        return entry(self.app.get_key_display(binding), binding)
