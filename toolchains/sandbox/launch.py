@@ -184,14 +184,15 @@ class Sandbox:
             if self._stopped:
                 raise StoppedError
             try:
-                process = subprocess.Popen(
-                    [*prefix, *self._python, "-I", "-S", "-B", "-c", entry, requests.FOLDER],
-                    env={},  # --clearenv would leave ours readable in /proc/1/environ
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
-                    start_new_session=True,  # so that it has no terminal to type into
-                )
+                with priority.of_a_supervisor():
+                    process = subprocess.Popen(
+                        [*prefix, *self._python, "-I", "-S", "-B", "-c", entry, requests.FOLDER],
+                        env={},  # --clearenv would leave ours readable in /proc/1/environ
+                        stdin=subprocess.PIPE,
+                        stdout=subprocess.PIPE,
+                        stderr=subprocess.PIPE,
+                        start_new_session=True,  # so that it has no terminal to type into
+                    )
             except OSError as error:
                 raise FaultError(FAILURE, f"The sandbox ({self.tier}) does not start: {error}") from error
             self._running[process] = policy

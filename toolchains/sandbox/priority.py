@@ -1,12 +1,57 @@
-"""Making `nice codeeval-tui grade` count for the processes that run in sessions of their own."""
+"""How much of the cores supervisors and their jobs get.
+
+Where no rlimit caps a job's processes, as under root, a fork bomb could starve the supervisor that has to end
+it. The supervisor must then outrank its jobs. It is raised if we may do that, and otherwise they are lowered.
+"""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+
+from toolchains.sandbox.inside.kernel import IDLE, counts_by_namespace
+
+_LEAD = 20
+"""By how many steps of niceness a supervisor is raised. That gives it the weight of some 87 processes."""
+
+
+@cache
+def job_niceness() -> int | None:
+    """The niceness that a supervisor gives its jobs, which may be IDLE. None if they keep its own."""
+    if os.getuid() != 0 and counts_by_namespace():
+        return None
+    niceness = max(0, os.nice(0))
+    try:
+        with _thread_at(niceness - _LEAD):
+            return niceness
+    except OSError:
+        return IDLE
+
+
+@contextmanager
+def of_a_supervisor() -> Iterator[None]:
+    """Gives this thread the priority of a supervisor, for the one that it starts to inherit."""
+    niceness = job_niceness()
+    if niceness is None or niceness == IDLE:
+        yield
+    else:
+        with _thread_at(niceness - _LEAD):
+            yield
+
+
+@contextmanager
+def _thread_at(niceness: int) -> Iterator[None]:
+    before = os.getpriority(os.PRIO_PROCESS, 0)
+    os.setpriority(os.PRIO_PROCESS, 0, niceness)  # on Linux, that of the calling thread alone
+    try:
+        yield
+    finally:
+        os.setpriority(os.PRIO_PROCESS, 0, before)
 
 
 def pass_on(session_leader: int) -> None:
-    """Sets a session's niceness to ours, if the user has raised that.
+    """Sets a session's niceness to ours, if the user has raised that with `nice`.
 
     Otherwise Linux shares the cores equally between sessions, however nice their processes are.
     """

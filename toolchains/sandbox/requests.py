@@ -1,7 +1,6 @@
 """What a sandbox is asked to do, and how that and its answer cross the pipe."""
 
 import marshal
-import os
 import re
 import secrets
 from collections.abc import Mapping, Sequence
@@ -11,15 +10,12 @@ from typing import IO, Any
 
 from toolchains.blob import EMPTY, Blob
 from toolchains.job import FETCHED_BYTES, Attachment, Ending, Files, Limits, Step, as_typed, is_inside
-from toolchains.sandbox import bubblewrap, refusals
-from toolchains.sandbox.inside.kernel import counts_by_namespace
+from toolchains.sandbox import bubblewrap, priority, refusals
 from toolchains.sandbox.inside.scratch import SCRATCH
 from toolchains.warm import Warm
 
 FOLDER = Path(__file__).resolve().parent
 WHOLE_FOLDER = (".",)
-_UNCAPPED = os.getuid() == 0 or not counts_by_namespace()
-"""True where no rlimit can cap a job's number of processes."""
 _ENVIRONMENT = {"PATH": "/usr/bin:/bin", "LC_ALL": "C.UTF-8", "LANG": "C.UTF-8", "TZ": "UTC", "NO_COLOR": "1"}
 _ACCOUNT = {"USER": "sandbox", "LOGNAME": "sandbox", "HOME": "/tmp", "TMPDIR": "/tmp"}
 _SECRET = secrets.token_hex(8)
@@ -84,7 +80,7 @@ def _message(request: SandboxRequest, policy: dict[str, Any] | None) -> bytes:
             "stdin": _input(command).encode(errors="replace"),
             "charges_sleep": command.charges_sleep,
             "watched": command.is_watched,
-            "yields": _UNCAPPED,
+            "niceness": priority.job_niceness(),
             "required": command.required,
             "checksum": command.checksum,
             "stop_on_flood": not command.compiler,
@@ -104,6 +100,7 @@ def _message(request: SandboxRequest, policy: dict[str, Any] | None) -> bytes:
             "policy": policy,
             "steps": steps,
             "warm": warm and warm.command,
+            "warm_niceness": priority.job_niceness(),
             "warm_mb": warm and warm.megabytes,
             "role": warm and warm.role.value,
             "kept": sorted(path for path in map(str, request.readable) if path.startswith(SCRATCH)),

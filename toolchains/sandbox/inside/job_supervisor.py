@@ -85,7 +85,7 @@ def _serve_in_namespaces(
 
 def _run(request: dict[str, Any], place: JobFolder, server: Server) -> list[dict[str, Any]]:
     if isinstance(server, WarmPythonProcess):
-        place = InCopies(server, place, yields=request["steps"][0]["yields"])
+        place = InCopies(server, place)
         if repeating.suits(request["steps"]):
             place = repeating.InOneCopy(server, place)
     return supervisor.run_all(request, place)

@@ -16,6 +16,8 @@ _CAPSET, _CAPABILITY_HEADER = LIBC.capset, (ctypes.c_uint32 * 2)(0x20080522, 0)
 _MFD_CLOEXEC, _MFD_ALLOW_SEALING, _OWN_FOLDERS = 1, 2, 0x200
 _F_ADD_SEALS, _F_SEAL_GROW = 1033, 4
 MOST_THREADS = 2048
+IDLE = 20
+"""In place of a niceness, of which 19 is the highest: the idle scheduling class."""
 
 
 def call(result: int) -> int:
@@ -46,11 +48,14 @@ def counts_by_namespace() -> bool:
     return tuple(int(part) for part in os.uname().release.partition("-")[0].split(".")[:2]) >= (5, 14)
 
 
-def give_way(pid: int) -> None:
-    """Moves a process to the idle scheduling class, so that a fork bomb cannot starve the supervisor."""
-    try:  # noqa: SIM105
-        os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
-    except OSError:  # it has ended already, or this kernel is emulated
+def give_way(niceness: int) -> None:
+    """Lowers this thread's priority for good, so that what it starts cannot starve the supervisor."""
+    try:
+        if niceness == IDLE:
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        else:
+            os.setpriority(os.PRIO_PROCESS, 0, niceness)
+    except OSError:  # this kernel is emulated, or the thread is lower already
         pass
 
 

@@ -62,8 +62,8 @@ class LandlockPlace(JobFolder):
             for number in (signal.SIGPIPE, signal.SIGXFSZ):
                 signal.signal(number, signal.SIG_DFL)
             landlock.limit()
-            if step.get("yields"):
-                give_way(0)
+            if step["niceness"] is not None:
+                give_way(step["niceness"])
             if self._policy["seccomp"]:
                 landlock.confine(self._policy, self._folder)
                 landlock.filter_calls(self._policy, childs if is_watched else None)

@@ -47,7 +47,7 @@ def serve(before_fork: Callable[[], None]) -> tuple[Any, int | None]:
         descriptors = struct.unpack(f"{len(attached[0][2]) // 4}i", attached[0][2]) if attached else ()
         kind, content = marshal.loads(message)
         if kind == "job":
-            _move(descriptors, *content)
+            _move(descriptors, content)
             continue
         before_fork()
         before = processes.reaped_seconds()
@@ -67,14 +67,12 @@ def serve(before_fork: Callable[[], None]) -> tuple[Any, int | None]:
         _send(control, (status, processes.reaped_seconds() - before))
 
 
-def _move(namespaces: tuple[int, ...], folder: str, yields: bool) -> None:
+def _move(namespaces: tuple[int, ...], folder: str) -> None:
     """Goes to a job's place, for its copies to inherit. The server stays outside its process namespace."""
     for namespace in namespaces:
         kernel.join(namespace)
         os.close(namespace)
     os.chdir(folder)
-    if yields:
-        kernel.give_way(0)
 
 
 def _fork() -> int:

@@ -84,14 +84,14 @@ class JobFolder:
         """Ends whatever has stayed from one step to the next."""
 
     def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> RunningCommand:
-        if not step.get("yields"):
+        if step["niceness"] is None:
             return RunningCommand(self._spawn(step, environment, streams))
         # A thread cannot take its priority back, so one is spent on handing the lower one down.
         started, done = [], _thread.allocate_lock()
 
         def spawn() -> None:
             try:
-                give_way(0)
+                give_way(step["niceness"])
                 started.append(self._spawn(step, environment, streams))
             finally:
                 done.release()

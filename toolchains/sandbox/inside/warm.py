@@ -13,7 +13,7 @@ import select
 import sys
 
 from . import processes, supervisor
-from .kernel import drop_capabilities, give_way, in_child, memory_file, wait_for
+from .kernel import IDLE, drop_capabilities, in_child, memory_file, wait_for
 from .supervisor import JobFolder, Meter, RunningCommand
 
 TYPE_CHECKING = False
@@ -34,11 +34,12 @@ class WarmProcess:
         self._log, self._place = memory_file("log"), place
 
         def start() -> None:
-            if (
-                request["role"] == "compiler"
-            ):  # a fork server runs no sample's code until it has dropped them itself
-                drop_capabilities()
-            place.start({"command": request["warm"]}, request["environment"], [stdin, stdout, self._log])
+            niceness = request["warm_niceness"]
+            if request["role"] == "compiler":
+                drop_capabilities()  # a fork server does that itself, before any sample's code runs
+                niceness = None if niceness == IDLE else niceness  # it runs no sample's code
+            step = {"command": request["warm"], "niceness": niceness}
+            place.start(step, request["environment"], [stdin, stdout, self._log])
 
         wait_for(in_child(start))
         os.close(stdin)
@@ -94,8 +95,5 @@ class Forked(JobFolder):
 
     def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> RunningCommand:
         if step["arguments"]:
-            pid = self._server.fork(step, self._outer_pid, streams)
-            if step["yields"]:
-                give_way(pid)
-            return RunningCommand(pid)
+            return RunningCommand(self._server.fork(step, self._outer_pid, streams))
         return super().start(step, environment, streams)

@@ -68,7 +68,8 @@ class WarmPythonProcess:
         environment = with_home(environment, jobs_folder) if request["policy"] else environment
         with theirs:
             streams = [stdin, output, output, theirs.fileno()]
-            self.pid = JobFolder().start({"command": request["warm"]}, environment, streams).pid
+            step = {"command": request["warm"], "niceness": request["warm_niceness"]}
+            self.pid = JobFolder().start(step, environment, streams).pid
         os.close(stdin)
         os.close(output)
         self.send(self.policy and self.policy | {"resident": os.getpid()})
@@ -135,11 +136,11 @@ class Copy(RunningCommand):
 class InCopies(JobFolder):
     """One job's place, where the warm Python starts the commands that it stands in for."""
 
-    def __init__(self, server: WarmPythonProcess, place: JobFolder, *, yields: bool) -> None:
+    def __init__(self, server: WarmPythonProcess, place: JobFolder) -> None:
         self._server, self._place = server, place
         names = NAMESPACES if os.getpid() == 1 else ()
         namespaces = [os.open(f"/proc/self/ns/{name}", os.O_RDONLY) for name in names]
-        server.send(("job", (os.getcwd(), yields)), namespaces)
+        server.send(("job", os.getcwd()), namespaces)
         for descriptor in namespaces:
             os.close(descriptor)
 
