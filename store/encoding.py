@@ -210,7 +210,8 @@ def outcome_of(text: str, key: str, fetch: Fetch) -> Outcome:
 
 
 def _step_json(step: Step, texts: TextWriter) -> dict[str, Any]:
-    stored: dict[str, Any] = _STEP.dump_python(step, exclude={"excuse", "fetched"})
+    left_out = {"excuse", "fetched"} if step.reports else {"excuse", "fetched", "reports"}
+    stored: dict[str, Any] = _STEP.dump_python(step, exclude=left_out)
     stored |= {"stdout": texts.text(step.stdout), "stderr": texts.text(step.stderr)}
     if step.fetched != ():
         stored["fetched"] = step.fetched and [

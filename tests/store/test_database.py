@@ -1,3 +1,4 @@
+import json
 import signal
 import sqlite3
 import subprocess
@@ -48,10 +49,17 @@ def query(path, sql):
         return connection.execute(sql).fetchall()
 
 
+def parsed(cell):
+    """A list of steps is compared as JSON, in which 0 and 0.0 are the same."""
+    return json.loads(cell) if isinstance(cell, str) and cell.startswith("[{") else cell
+
+
 def contents(path, like=None):
     """Returns each table's rows; given earlier contents, only their tables and columns."""
     names = like or [name for (name,) in query(path, "SELECT name FROM sqlite_master WHERE type = 'table'")]
-    found = {name: query(path, f"SELECT * FROM {name}") for name in names}
+    found = {
+        name: [tuple(map(parsed, row)) for row in query(path, f"SELECT * FROM {name}")] for name in names
+    }
     if like is None:
         return found
     # The tally's last column is the count, and new columns come before it.
