@@ -12,6 +12,7 @@ from sqlmodel import col
 from graders.model.status import UNDECIDED
 from store import column_filters, pass_rates
 from store.column_filters import is_column
+from store.filter_glossary import key_of
 from store.filter_keys import (
     FACET_KEYS,
     KEYS,
@@ -35,13 +36,6 @@ _TERM = re.compile(
     rf'(?P<negated>-(?=\S))?(?:(?P<key>{KEY}):(?!:))?(?P<values>(?>(?:{_QUOTED}|[^\s"])*))', re.S
 )
 _VALUE = re.compile(rf'{_QUOTED}|[^,"]+', re.S)
-_ALIASES = {
-    "language": "lang",
-    "constraint": "group",
-    "task": "group",
-    "round": "variant",
-    "difficulty": "level",
-}
 _MAX_TERMS = 200
 _SCOPE_KEYS = ("model", "variant", "group", "import")
 _SCOPE = re.compile(rf"(?P<ranges>[^@]*)@(?:all|(?P<filter>{_QUOTED}))", re.S)
@@ -194,10 +188,6 @@ def _problem_in_column(term: Term) -> Condition:
     answered = select(col(SampleRow.problem_id)).where(Filter((replace(term, negated=False),)).condition())
     by_samples = col(ProblemRow.id).in_(answered.where(col(SampleRow.paired)).correlate(None))
     return case((value.is_(None), by_samples), else_=column_filters.matches(value, term.values))
-
-
-def key_of(word: str) -> str:
-    return _ALIASES.get(word.lower(), word.lower())
 
 
 def where(key: str, *values: object) -> Filter:

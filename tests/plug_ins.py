@@ -9,7 +9,6 @@ import pytest
 
 from graders.benchmarks import complaints, registry, scoring
 from graders.workspace.generating import template_files
-from tui.cli.data import export
 
 
 def _forget():
@@ -19,7 +18,6 @@ def _forget():
     scoring._plug_ins.cache_clear()
     template_files.built_in.cache_clear()
     complaints.clear()
-    vars(export.params[0].type).pop("choices", None)
 
 
 @contextmanager

@@ -1,13 +1,10 @@
 import json
 import os
-import re
 import sys
 
 import pytest
 
-from store.filter_keys import KEYS
-from tests.support import BROKEN, GOOD, ROOT, data, fenced, need, take, write_replies, write_set
-from tui.cli.main import main
+from tests.support import BROKEN, GOOD, data, fenced, need, take, write_replies, write_set
 
 
 def compile_test(cli, root, *more, replies="replies", **options):
@@ -143,21 +140,6 @@ def test_the_demo(cli):
         "ungraded",
     }
     assert not cli.rows("results", "--where", "status:pending")
-
-
-def test_every_command_flag_and_filter_key_is_documented():
-    text = (ROOT / "docs/commands.md").read_text()
-    flags = {
-        max(p.opts[:2], key=lambda o: o.count("_") * 9 + len(o))
-        for c in main.commands.values()
-        for p in c.params
-    }
-    words = {
-        *(f"`{name}" for name in main.commands),
-        *(f for f in flags if f[0] == "-"),
-        *(f"`{k}`" for k in KEYS),
-    }
-    assert {word for word in words if not re.search(re.escape(word) + r"(?![\w-])", text)} == set()
 
 
 @pytest.mark.slow

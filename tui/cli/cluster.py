@@ -4,16 +4,21 @@ from pathlib import Path
 
 import click
 
-from graders.engine.settings import MAX_JOBS
-from tui.cli.context import json_option, sandbox_option, tls_option
+from tui.cli.help import Group
+from tui.cli.options import (
+    jobs_option,
+    json_option,
+    sandbox_option,
+    tls_option,
+)
 
 
-@click.group()
+@click.group(cls=Group, examples=["cluster status 10.0.0.1:8786"])
 def cluster() -> None:
-    """Grade on several machines. `grade --cluster ADDRESS` uses them."""
+    """Spread grading over several machines."""
 
 
-@cluster.command()
+@cluster.command(examples=["cluster init certificates"])
 @click.argument("folder", required=False, type=click.Path(path_type=Path), metavar="[DIR]")
 def init(folder: Path | None) -> None:
     """Make the certificates that every member needs."""
@@ -23,12 +28,19 @@ def init(folder: Path | None) -> None:
     output.say(certificates.create(certificates.folder_of(folder)))
 
 
-@cluster.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=8786, show_default=True)
-@click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
+@cluster.command(examples=["cluster serve --tls certificates"])
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8786,
+    show_default=True,
+    metavar="N",
+    help="The port to listen on.",
+)
+@click.option("--host", default="0.0.0.0", show_default=True, metavar="H", help="The address to listen on.")
 @tls_option
 def serve(port: int, host: str, tls: str) -> None:
-    """Run the scheduler."""
+    """Run the cluster's scheduler."""
     import asyncio
 
     from graders.cluster import services
@@ -37,13 +49,11 @@ def serve(port: int, host: str, tls: str) -> None:
     asyncio.run(services.serve(host, port, tls, output.say))
 
 
-@cluster.command()
+@cluster.command(examples=["cluster join 10.0.0.1:8786 --tls certificates"])
 @click.argument("address")
 @tls_option
-@click.option(
-    "-j", "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="By default one per allowed core."
-)
-@click.option("--languages", default="", metavar="L,L", help="Offer only these. By default all that work.")
+@jobs_option
+@click.option("--languages", default="", metavar="L,L", help="Offer only these languages.")
 @sandbox_option
 def join(address: str, tls: str, jobs: int | None, languages: str, no_sandbox: bool) -> None:
     """Add this machine to a cluster, until it is stopped."""
@@ -61,18 +71,20 @@ def join(address: str, tls: str, jobs: int | None, languages: str, no_sandbox: b
     )
 
 
-@cluster.command()
+@cluster.command(examples=["cluster status 10.0.0.1:8786"])
 @click.argument("address")
 @tls_option
 @json_option
 def status(address: str, tls: str, as_json: bool) -> None:
-    """List the boxes and their toolchains."""
+    """List the cluster's machines and their toolchains."""
     from graders.cluster import roster
     from tui.cli import output
 
     rows = [box.row for box in roster.look(address, tls)]
     for row in () if as_json else rows:
         offered = [*row["toolchains"], *row.pop("latest")]
-        row["libraries"] = ", ".join(f"{len(own)} for {name}" for name, own in row["libraries"].items())
+        row["libraries"] = ", ".join(
+            f"{len(names)} for {language}" for language, names in row["libraries"].items()
+        )
         row["toolchains"] = row.pop("refusal") or ", ".join(offered)
     output.records(rows, as_json=as_json, otherwise="No box has joined.")

@@ -7,49 +7,64 @@ from typing import TYPE_CHECKING
 import click
 
 from graders.model.status import VERDICTS, Blame, Status
-from tui.cli.context import NUMBER, Context, json_option, scorer_option, where_option
+from tui.cli import completion
+from tui.cli.context import Context
+from tui.cli.help import Command
+from tui.cli.options import (
+    NUMBER,
+    json_option,
+    scorer_option,
+    where_option,
+    yes_option,
+)
 
 if TYPE_CHECKING:
     from store.filters import Filter
 
 
-@click.command()
+@click.command(cls=Command, examples=["imports"])
 @json_option
 @click.pass_obj
 def imports(context: Context, as_json: bool) -> None:
-    """List what has been imported."""
+    """List the imports, each with its number."""
     from graders.workspace.importing import inventory
     from tui.cli import output
 
     with context.database.read() as session:
-        listed = inventory.listed(session)
-    owner = ("benchmark", "kind", "variant", "model")
+        batches = inventory.listed(session)
+    columns = ("benchmark", "kind", "variant", "model")
     rows = [
-        {"import": batch.first.id, **{name: getattr(batch.first, name) for name in owner}}
+        {"import": batch.first.id, **{name: getattr(batch.first, name) for name in columns}}
         | {"count": batch.count, "files": len(batch.files), "path": batch.path}
-        for batch in listed
+        for batch in batches
     ]
     output.records(rows, as_json=as_json, otherwise="Nothing has been imported.")
 
 
-@click.command()
-@click.argument("old")
+@click.command(cls=Command, examples=["rename checkpoint-500 wren"])
+@click.argument("old", shell_complete=completion.models)
 @click.argument("new")
 @click.pass_obj
 def rename(context: Context, old: str, new: str) -> None:
-    """Rename a model."""
+    """Rename a model.
+
+    Importing its files again keeps the new name.
+    """
     from graders.workspace.importing import inventory
     from tui.cli import output
 
     output.say(inventory.rename_model(context.database, old, new))
 
 
-@click.command()
+@click.command(cls=Command, examples=["delete 3 4"])
 @click.argument("numbers", nargs=-1, required=True, type=NUMBER, metavar="IMPORT...")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+@yes_option
 @click.pass_obj
 def delete(context: Context, numbers: Sequence[int], yes: bool) -> None:
-    """Delete imports, by their numbers in `imports`."""
+    """Delete imports, with their verdicts, tags and notes.
+
+    `imports` lists their numbers.
+    """
     from graders.model.text import printable
     from graders.workspace.importing import inventory
     from tui.cli import output
@@ -60,11 +75,17 @@ def delete(context: Context, numbers: Sequence[int], yes: bool) -> None:
         output.say(inventory.delete(context.database, batch))
 
 
-@click.command()
-@click.argument("tags", nargs=-1, metavar="[TAG]...")
+@click.command(cls=Command, examples=["tag slow --where status:timeout"])
+@click.argument("tags", nargs=-1, metavar="[TAG]...", shell_complete=completion.tags)
 @where_option
 @scorer_option
-@click.option("--remove", multiple=True, metavar="TAG", help="Take this tag off. May be repeated.")
+@click.option(
+    "--remove",
+    multiple=True,
+    metavar="TAG",
+    shell_complete=completion.tags,
+    help="Take this tag off. May be repeated.",
+)
 @click.option("--note", metavar="TEXT", help="Set the note. An empty one removes it.")
 @click.pass_obj
 def tag(
@@ -79,11 +100,13 @@ def tag(
     )
 
 
-@click.command()
-@click.argument("status", required=False, type=click.Choice([s.value for s in VERDICTS]), metavar="[STATUS]")
+@click.command(cls=Command, examples=["override passed --where sample:12 --reason 'The test is wrong'"])
+@click.argument(
+    "status", required=False, type=click.Choice([status.value for status in VERDICTS]), metavar="[STATUS]"
+)
 @where_option
 @scorer_option
-@click.option("--reason", default="", metavar="TEXT", help="Why. It is kept with each sample's attempts.")
+@click.option("--reason", default="", metavar="TEXT", help="Your reason, which is kept with each sample.")
 @click.option("--blame", type=click.Choice([blame.value for blame in Blame]), help="Whose problem it is.")
 @click.option("--undo", is_flag=True, help="Return to the grader's latest verdict.")
 @click.pass_obj
@@ -92,34 +115,38 @@ def override(
 ) -> None:
     """Set the status or the blame of samples by hand.
 
-    An override outlasts reruns, and is counted beside every score that it is part of.
+    An override outlasts reruns, and is counted beside the scores.
     """
     from graders.workspace import overriding
     from tui.cli import output
 
     if not selection:
-        every = "overridden:yes" if undo else "model:*"
-        raise click.UsageError(f"Say which samples, with --where. For all of them, write --where '{every}'.")
+        match_all = "overridden:yes" if undo else "model:*"
+        raise click.UsageError(
+            f"Say which samples, with --where. For all of them, write --where '{match_all}'."
+        )
     if undo:
         if status or blame or reason:
             raise click.UsageError("--undo takes no status, blame or reason.")
         output.say(overriding.undo(context.database, selection))
         return
     try:
-        wanted = overriding.Override(
+        change = overriding.Override(
             Status(status) if status else None, Blame(blame) if blame else None, reason
         )
     except overriding.OverrideError as error:
         raise click.UsageError(str(error)) from error
-    output.say(overriding.override(context.database, selection, wanted))
+    output.say(overriding.override(context.database, selection, change))
 
 
-@click.command()
+@click.command(cls=Command, examples=["reproduce --where sample:12 --out case"])
 @where_option
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="The folder.")
+@click.option(
+    "--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="The folder to write."
+)
 @click.pass_obj
 def reproduce(context: Context, selection: "Filter", out: Path) -> None:
-    """Save one sample's source, with a script that repeats its attempt."""
+    """Save a sample's source with a script that runs it again."""
     from graders.workspace.exporting import reproduction
     from store import cases, queries
     from tui.cli import output

@@ -2,15 +2,20 @@
 
 import click
 
-from tui.cli.context import Context, json_option
+from tui.cli import completion
+from tui.cli.context import Context
 from tui.cli.data import print_report
+from tui.cli.help import Group
+from tui.cli.options import (
+    json_option,
+)
 
 
-@click.group(invoke_without_command=True)
+@click.group(invoke_without_command=True, cls=Group, examples=["datasets"])
 @json_option
 @click.pass_context
 def datasets(ctx: click.Context, as_json: bool) -> None:
-    """List the public datasets, with source and licence; or get one."""
+    """List the public datasets, or download one."""
     from graders.workspace.datasets import catalogue
     from tui.cli import output
 
@@ -19,44 +24,46 @@ def datasets(ctx: click.Context, as_json: bool) -> None:
     if as_json:
         output.json_lines(
             {
-                **each.model_dump(include={"name", "benchmark", "about", "licence", "revision"}),
-                "source": f"https://{each.source}",
-                "releases": list(each.releases),
-                "downloaded": each.is_downloaded,
+                **dataset.model_dump(include={"name", "benchmark", "about", "licence", "revision"}),
+                "source": f"https://{dataset.source}",
+                "releases": list(dataset.releases),
+                "downloaded": dataset.is_downloaded,
                 "files": [
                     {
-                        "address": each.address(path),
-                        "path": str(each.folder / path),
+                        "address": dataset.address(path),
+                        "path": str(dataset.folder / path),
                         "sha256": checksum or None,
                     }
-                    for path, checksum in each.files.items()
+                    for path, checksum in dataset.files.items()
                 ],
             }
-            for each in catalogue.every()
+            for dataset in catalogue.every()
         )
         return
     rows = [
         (
-            each.name,
-            "yes" if each.is_downloaded else "",
-            each.licence,
-            each.pinned_by,
-            each.source,
-            each.about,
+            dataset.name,
+            "yes" if dataset.is_downloaded else "",
+            dataset.licence,
+            dataset.pinned_by,
+            dataset.source,
+            dataset.about,
         )
-        for each in catalogue.every()
+        for dataset in catalogue.every()
     ]
     output.table(("name", "here", "licence", "pinned by", "source", "content"), rows)
     output.say("`codeeval-tui datasets get NAME` downloads and imports one.")
 
 
-@datasets.command()
-@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@datasets.command(examples=["datasets get humaneval-plus livecodebench:release_v5"])
+@click.argument(
+    "names", nargs=-1, required=True, metavar="NAME...", shell_complete=completion.public_datasets
+)
 @click.pass_obj
 def get(context: Context, names: tuple[str, ...]) -> None:
-    """Download a dataset, unless its files are here, and import it.
+    """Download datasets and import them.
 
-    A release of LiveCodeBench is named as in livecodebench:release_v5.
+    Files that are already here are not downloaded again.
     """
     from graders.workspace.datasets import catalogue, getting
     from tui.cli import output

@@ -4,8 +4,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui.cli.context import Context, json_option, sandbox_option
+from tui.cli import completion
+from tui.cli.context import Context
 from tui.cli.data import print_report
+from tui.cli.help import Command
+from tui.cli.options import (
+    json_option,
+    sandbox_option,
+)
 from tui.cli.reports import print_scores
 from tui.cli.runs import FailedRequestsError, follow
 
@@ -14,21 +20,27 @@ if TYPE_CHECKING:
     from graders.workspace.evaluating.steps import Imported
 
 
-@click.command("eval")
-@click.argument("file")
-@click.option("--model", default="", metavar="NAME", help="The model, in place of a run file's.")
+@click.command("eval", cls=Command, examples=["eval mbpp --model wren --base-url http://127.0.0.1:8000/v1"])
+@click.argument("file", type=click.Path(readable=False))
+@click.option(
+    "--model",
+    default="",
+    metavar="NAME",
+    shell_complete=completion.models,
+    help="The model, in place of a run file's.",
+)
 @click.option("--base-url", default="", metavar="URL", help="The server, in place of a run file's.")
-@click.option("--show", is_flag=True, help="Only print the run file, such as to copy a built-in one.")
+@click.option("--show", is_flag=True, help="Only print the run file.")
 @json_option
 @sandbox_option
 @click.pass_obj
 def evaluate(
     context: Context, file: str, model: str, base_url: str, show: bool, as_json: bool, no_sandbox: bool
 ) -> None:
-    """Get the datasets, generate, grade, and print the scores.
+    """Evaluate a model: get datasets, generate, grade and score.
 
-    FILE is a run file, or model-card for the usual suite. With --model and --base-url it may also be a
-    benchmark file, a table or a dataset's name. The same command resumes where it stopped.
+    FILE is a run file, or model-card for the usual suite. With --model and --base-url, it may be a benchmark
+    file, a table or a dataset's name. The same command resumes.
     """
     from graders.workspace.evaluating import run_file, steps
     from graders.workspace.running import control
@@ -40,8 +52,8 @@ def evaluate(
         return
     entries = run_file.read(path, model=model, base_url=base_url, no_sandbox=no_sandbox)
     control.require_a_place(entries[0].grading)
-    selections, is_whole = [], True
-    for imported in [_bring(context, entry) for entry in entries]:
+    selections, all_answered = [], True
+    for imported in [_get_dataset(context, entry) for entry in entries]:
         started = steps.generate(context.database, imported)
         output.say(f"{imported.entry.title}:", *started.notes)
         try:
@@ -49,16 +61,20 @@ def evaluate(
                 follow(context, started.runs)
         except FailedRequestsError as error:
             output.say(f"Error: {error}")
-            is_whole = False
+            all_answered = False
         if grading := steps.grade_the_rest(context.database, imported, started):
             follow(context, grading, resumed_by="the same command")
         selections.append(imported.samples(started.model))
     print_scores(context, *selections, as_json=as_json)
-    if not is_whole:
+    if not all_answered:
         raise click.exceptions.Exit(1)
 
 
+<<<<<<< HEAD
 def _bring(context: Context, entry: "RunFileEntry") -> "Imported":
+=======
+def _get_dataset(context: Context, entry: "Entry") -> "Imported":
+>>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
     from graders.workspace.evaluating import steps
     from graders.workspace.generating import starting
     from tui.cli import output

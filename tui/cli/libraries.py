@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 import click
 
 from graders.engine.settings import Settings
-from tui.cli.context import NUMBER, Context, json_option, where_option
+from tui.cli.context import Context
+from tui.cli.help import Group
+from tui.cli.options import (
+    NUMBER,
+    json_option,
+    where_option,
+    yes_option,
+)
 
 if TYPE_CHECKING:
     from store.filters import Filter
@@ -17,12 +24,12 @@ if TYPE_CHECKING:
     from toolchains.setup.libraries.plan import LibraryPlan
 
 
-@click.group(invoke_without_command=True)
+@click.group(invoke_without_command=True, cls=Group, examples=["libraries --where lang:rust"])
 @where_option
 @json_option
 @click.pass_context
 def libraries(ctx: click.Context, selection: "Filter", as_json: bool) -> None:
-    """List the libraries that samples lack, by how many need each; or install them."""
+    """List the libraries that samples lack, or install them."""
     from graders.workspace import libraries
     from tui.cli import output
 
@@ -53,13 +60,11 @@ def libraries(ctx: click.Context, selection: "Filter", as_json: bool) -> None:
         output.say("No sample here lacks a library.")
 
 
-@libraries.command()
+@libraries.command(examples=["libraries add --missing --rerun"])
 @click.argument("words", nargs=-1, metavar="[LANGUAGE NAME...]")
-@click.option("--missing", is_flag=True, help="Install those of the catalogue that samples lack.")
-@click.option("--top", type=NUMBER, metavar="N", help="With --missing, only the N that most samples lack.")
-@click.option(
-    "--for", "benchmark", metavar="B", help="Install this benchmark's libraries, as a set of its own."
-)
+@click.option("--missing", is_flag=True, help="Install the catalogue's libraries that samples lack.")
+@click.option("--top", type=NUMBER, metavar="N", help="With --missing, take only the N most needed.")
+@click.option("--for", "benchmark", metavar="B", help="Install this benchmark's own set.")
 @click.option(
     "--lock", type=click.Path(path_type=Path), metavar="FILE", help="Install the sets of a lock file."
 )
@@ -68,11 +73,11 @@ def libraries(ctx: click.Context, selection: "Filter", as_json: bool) -> None:
     "source",
     type=click.Choice(["registry", "debian"], case_sensitive=False),
     default="registry",
-    help="The language's own registry, which is the default, or Debian's packages.",
+    help="Use the language's registry (the default) or Debian's packages.",
 )
 @where_option
-@click.option("--rerun", is_flag=True, help="Then rerun the samples that lacked them, and say what changed.")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask before installing.")
+@click.option("--rerun", is_flag=True, help="Then rerun the samples that lacked them.")
+@yes_option
 @click.option("--dry-run", is_flag=True, help="Show the plan and install nothing.")
 @click.pass_obj
 def add(
@@ -88,10 +93,9 @@ def add(
     yes: bool,
     dry_run: bool,
 ) -> None:
-    """Install libraries for grading. It shows the plan first, and asks.
+    """Install libraries for grading, after showing the plan.
 
-    NAME is an import name of the catalogue or any package, as in `numpy`, `rand@0.8.5`, `tokio[full]` or
-    `org.json:json:20240303`.
+    NAME is a package or an import name, as in numpy, rand@0.8.5, tokio[full] or org.json:json:20240303.
     """
     from graders.workspace import libraries
     from toolchains.libraries.library import Ecosystem, LibrarySource
@@ -113,12 +117,22 @@ def add(
     elif missing:
         planned = libraries.plan_for(installation, needs, LibrarySource(source), top)
     elif benchmark:
+<<<<<<< HEAD
         owner, wanted = _set_of(context, benchmark)
         planned = installation.plan({Ecosystem.PYTHON: wanted}, LibrarySource(source), owner)
     else:
         ecosystem = _ecosystem(words[0])
         named = {(each := requesting.library_of(ecosystem, word)).name: each for word in words[1:]}
         planned = installation.plan({ecosystem: list(named.values())}, LibrarySource(source))
+=======
+        owner, requested = _set_of(context, benchmark)
+        planned = installation.plan({Ecosystem.PYTHON: requested}, Source(source), owner)
+    else:
+        ecosystem = _ecosystem(words[0])
+        requested = [requesting.library_of(ecosystem, word) for word in words[1:]]
+        by_name = {library.name: library for library in requested}
+        planned = installation.plan({ecosystem: list(by_name.values())}, Source(source))
+>>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
     output.say(*planned.lines() or ["There is nothing to install."])
     if planned.refused and not missing:
         raise click.ClickException("Nothing was installed.")
@@ -138,7 +152,7 @@ def add(
         raise click.exceptions.Exit(1)
 
 
-@libraries.command("list")
+@libraries.command("list", examples=["libraries list"])
 @json_option
 def list_(as_json: bool) -> None:
     """List the installed libraries, with their versions."""
@@ -148,15 +162,17 @@ def list_(as_json: bool) -> None:
 
     installed = Installed()
     rows: list[dict[str, object]] = []
-    for each in storage.every_set():
-        lock = each.lock
-        is_usable = each.folder in (usable.folder for usable in installed.sets(lock.ecosystem, lock.owner))
+    for library_set in storage.every_set():
+        lock = library_set.lock
+        is_usable = library_set.folder in (
+            usable.folder for usable in installed.sets(lock.ecosystem, lock.owner)
+        )
         rows += (
             {
                 "language": lock.ecosystem,
                 "library": library.name,
                 "package": library.package,
-                "version": each.record.versions[library.name],
+                "version": library_set.record.versions[library.name],
                 "source": lock.source,
                 "usable": is_usable if as_json else "yes" if is_usable else "no",
                 "benchmark": lock.owner or (None if as_json else "all"),
@@ -164,22 +180,23 @@ def list_(as_json: bool) -> None:
             for library in lock.libraries
         )
         if not is_usable:
+            compiler = library_set.record.compiler
             flags = f"--for {lock.owner} --from {lock.source}" if lock.owner else f"--from {lock.source}"
             output.say(
-                f"The {lock.ecosystem} libraries were built for {each.record.compiler}, which is not in"
+                f"The {lock.ecosystem} libraries were built for {compiler}, which is not in"
                 f" use now. Adding any of them again, {flags}, rebuilds them all."
             )
     output.records(rows, as_json=as_json, otherwise="No library is installed.")
 
 
-@libraries.command()
+@libraries.command(examples=["libraries remove rust rand"])
 @click.argument("language", required=False)
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option("--all", "everything", is_flag=True, help="Remove all of the language's shared libraries.")
 @click.option("--for", "benchmark", metavar="B", help="Remove this benchmark's own set.")
 @click.option("-y", "--yes", is_flag=True, hidden=True, expose_value=False)
 def remove(language: str | None, names: Sequence[str], everything: bool, benchmark: str | None) -> None:
-    """Remove installed libraries. The others of their set are built again."""
+    """Remove libraries, and rebuild the rest of their set."""
     from toolchains.setup.libraries import plan
     from toolchains.setup.libraries.installation import Installation
     from tui.cli import output
@@ -195,15 +212,17 @@ def remove(language: str | None, names: Sequence[str], everything: bool, benchma
         raise click.exceptions.Exit(1)
 
 
-@libraries.command("lock")
-@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="By default it is printed.")
+@libraries.command("lock", examples=["libraries lock --out libraries.lock"])
+@click.option(
+    "--out", type=click.Path(path_type=Path), metavar="FILE", help="The file to write. By default it prints."
+)
 def lock_(out: Path | None) -> None:
-    """Write the exact versions of all sets, for `libraries add --lock` on another box."""
+    """Write the exact versions, for `libraries add --lock`."""
     from graders.files.atomic import write_files
     from toolchains.libraries import storage
     from toolchains.setup.libraries import requesting
 
-    text = requesting.lock_text([each.lock for each in storage.every_set()])
+    text = requesting.lock_text([library_set.lock for library_set in storage.every_set()])
     if out and str(out) != "-":
         write_files({out: [text.encode()]})
     else:
@@ -211,7 +230,7 @@ def lock_(out: Path | None) -> None:
 
 
 def _set_of(context: Context, benchmark: str) -> "tuple[str, list[Library]]":
-    """A benchmark's name and libraries. Only a benchmark file's need the database."""
+    """Returns a benchmark's name and libraries. The database is opened only for a benchmark file's."""
     from graders.workspace import libraries
 
     if benchmark.lower() in libraries.library_sets(None):

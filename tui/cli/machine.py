@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui.cli.context import json_option
+from tui.cli.help import Command
+from tui.cli.options import (
+    json_option,
+    yes_option,
+)
 
 if TYPE_CHECKING:
     from toolchains.setup.doctor import HealthCheck
@@ -17,13 +21,13 @@ if TYPE_CHECKING:
 names_argument = click.argument("words", nargs=-1, metavar="[NAME]...")
 
 
-@click.command()
+@click.command(cls=Command, examples=["doctor rust go"])
 @names_argument
 @json_option
 def doctor(words: Sequence[str], as_json: bool) -> None:
-    """Self-test the sandbox, each toolchain and each test framework.
+    """Test the sandbox, the toolchains and the test frameworks.
 
-    Fails if the sandbox or something that you named does not work.
+    It fails if the sandbox, or something that you named, does not work.
     """
     from toolchains import languages
     from toolchains.setup import doctor
@@ -41,41 +45,44 @@ def doctor(words: Sequence[str], as_json: bool) -> None:
         raise click.exceptions.Exit(1)
 
 
-@click.command()
+@click.command(cls=Command, examples=["setup rust junit"])
 @names_argument
-@click.option("-y", "--yes", is_flag=True, help="Do not ask before installing.")
+@yes_option
 @click.option("--dry-run", is_flag=True, help="Show the commands and run none.")
 @click.option(
-    "--guesslang-wheel", type=click.Path(path_type=Path), help="Take guesslang 2.2.1's wheel from this file."
+    "--guesslang-wheel",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Take guesslang 2.2.1's wheel from this file.",
 )
 def setup(words: Sequence[str], yes: bool, dry_run: bool, guesslang_wheel: Path | None) -> None:
-    """Install bubblewrap, guesslang's model, the toolchains and the test frameworks.
+    """Install the sandbox, toolchains and test frameworks.
 
-    NAME is sandbox, guesslang, a language, a test framework such as junit, frameworks for all of those, or
-    latest for the current compilers; by default all. Shows each command first, and on a terminal asks.
+    NAME is sandbox, guesslang, a language, a test framework, frameworks for all of those, or latest for the
+    current compilers. By default it installs whatever is missing or old.
     """
     from toolchains.setup import doctor, installation
     from tui.cli import output
 
     output.say("Looking at what is installed…")
     names = _names(words)
-    wanted = installation.wanting(names)
-    if not wanted and not guesslang_wheel:
+    missing = installation.wanting(names)
+    if not missing and not guesslang_wheel:
         output.say("Everything is installed and current.")
         return
-    succeeded = _install(wanted, guesslang_wheel, ask=not yes, dry_run=dry_run)
+    succeeded = _install(missing, guesslang_wheel, ask=not yes, dry_run=dry_run)
     if dry_run:
         return
-    tried = [finding.name for finding in wanted]
+    tried = [finding.name for finding in missing]
     # Toolchains that were found before the sandbox was installed have not been self-tested yet.
     untested = [name for name in names if name not in tried] if doctor.SANDBOX in tried else []
     if (
         untested
         and next(doctor.findings([doctor.SANDBOX])).works
-        and (more := installation.wanting(untested))
+        and (also_missing := installation.wanting(untested))
     ):
-        succeeded &= _install(more, None, ask=not yes, dry_run=False)
-        tried += [finding.name for finding in more]
+        succeeded &= _install(also_missing, None, ask=not yes, dry_run=False)
+        tried += [finding.name for finding in also_missing]
     findings = _examine(tried)
     _print(findings)
     # Unless the user named it, a toolchain that no package source offers gets advice and is not a failure.
@@ -88,17 +95,21 @@ def setup(words: Sequence[str], yes: bool, dry_run: bool, guesslang_wheel: Path 
         raise click.exceptions.Exit(1)
 
 
+<<<<<<< HEAD
 def _install(
     wanted: Sequence["HealthCheck"], guesslang_wheel: Path | None, *, ask: bool, dry_run: bool
 ) -> bool:
+=======
+def _install(missing: Sequence["Finding"], guesslang_wheel: Path | None, *, ask: bool, dry_run: bool) -> bool:
+>>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
     from toolchains.setup import installation
     from tui.cli import output
 
-    if refresh := installation.refresh_index(wanted):
+    if refresh := installation.refresh_index(missing):
         output.say(f"{'Would first run' if dry_run else 'Reading the package lists'}: {refresh.shown}")
         if not dry_run:
             _perform(refresh)
-    planned = installation.setup(wanted, guesslang_wheel)
+    planned = installation.setup(missing, guesslang_wheel)
     output.say(*(f"To get {name}, {advice}." for name, advice in planned.advice.items()))
     if planned.actions:
         output.say("Would run:" if dry_run else "Will run:")

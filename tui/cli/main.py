@@ -9,49 +9,67 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import add_completion_class
 
 from graders.benchmarks import complaints
 from toolchains import on_demand
+from tui.cli import completion
 from tui.cli.context import INTERRUPTED, Context
+from tui.cli.help import Group
 
-_COMMANDS = {
-    "demo": "launch:demo",
-    "import": "data:import_",
-    "watch": "watching:watch",
-    "export": "data:export",
-    "datasets": "datasets:datasets",
-    "compile-test": "data:compile_test",
-    "eval": "evaluating:evaluate",
-    "generate": "generating:generate",
-    "repair": "generating:repair",
-    "judge": "generating:judge",
-    "templates": "generating:templates",
-    "build": "building:build",
-    "grade": "runs:grade",
-    "rerun": "runs:rerun",
-    "regrade": "runs:regrade",
-    "check": "runs:check",
-    "status": "runs:status",
-    "cancel": "runs:cancel",
-    "results": "reports:results",
-    "scores": "reports:scores",
-    "causes": "reports:causes",
-    "problems": "problems:problems",
-    "compare": "reports:compare",
-    "published": "reports:published",
-    "imports": "curating:imports",
-    "rename": "curating:rename",
-    "delete": "curating:delete",
-    "tag": "curating:tag",
-    "override": "curating:override",
-    "reproduce": "curating:reproduce",
-    "cluster": "cluster:cluster",
-    "serve": "serving:serve",
-    "libraries": "libraries:libraries",
-    "doctor": "machine:doctor",
-    "setup": "machine:setup",
+SECTIONS = {
+    "Everyday commands": {
+        "demo": "launch:demo",
+        "import": "data:import_",
+        "grade": "runs:grade",
+        "scores": "reports:scores",
+        "causes": "reports:causes",
+        "results": "reports:results",
+        "compare": "reports:compare",
+        "export": "data:export",
+    },
+    "Asking a model": {
+        "eval": "evaluating:evaluate",
+        "generate": "generating:generate",
+        "repair": "generating:repair",
+        "judge": "generating:judge",
+        "templates": "generating:templates",
+    },
+    "Triage": {
+        "rerun": "runs:rerun",
+        "tag": "curating:tag",
+        "override": "curating:override",
+        "reproduce": "curating:reproduce",
+        "published": "reports:published",
+    },
+    "Following runs": {
+        "status": "runs:status",
+        "cancel": "runs:cancel",
+        "watch": "watching:watch",
+        "regrade": "runs:regrade",
+    },
+    "Datasets and benchmarks": {
+        "datasets": "datasets:datasets",
+        "problems": "problems:problems",
+        "check": "runs:check",
+        "build": "building:build",
+        "compile-test": "data:compile_test",
+    },
+    "Managing the database": {
+        "imports": "curating:imports",
+        "rename": "curating:rename",
+        "delete": "curating:delete",
+    },
+    "Setting up and serving": {
+        "doctor": "machine:doctor",
+        "setup": "machine:setup",
+        "libraries": "libraries:libraries",
+        "serve": "serving:serve",
+        "cluster": "cluster:cluster",
+    },
 }
-"""Where each command is in `tui.cli`."""
+"""The commands under the headings of `--help`, each with its place in `tui.cli`."""
+_PLACES = {name: place for section in SECTIONS.values() for name, place in section.items()}
 _GRADING = ("grade", "rerun", "regrade", "check")
 _SERVING = ("serve", "cluster")
 _READING = (
@@ -69,7 +87,17 @@ _READING = (
 )
 
 
-class Commands(click.Group):
+class Commands(Group):
+    """The top command. It lists the others in sections, and turns expected errors into messages."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(name.ljust(width), self.commands[name].short_help or "") for name in names]
+                )
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -95,9 +123,14 @@ def _warn_of_plug_ins() -> None:
         click.echo(f"Warning: {sentence}", err=True)
 
 
+add_completion_class(completion.Bash)
+
+
 @click.group(
     cls=Commands,
-    commands=on_demand.imported("tui.cli", _COMMANDS),
+    commands=on_demand.imported("tui.cli", _PLACES),
+    examples=["import replies.jsonl", "grade", "scores"],
+    epilog="`codeeval-tui COMMAND --help` explains a command, with an example.",
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -111,7 +144,7 @@ def _warn_of_plug_ins() -> None:
 @click.version_option(package_name="codeeval-tui")
 @click.pass_context
 def main(ctx: click.Context, db: Path | None) -> None:
-    """Grade the output of code models in a sandbox. Without a command, opens the app."""
+    """Grade the output of code models in a sandbox. Without a command, it opens the app."""
     if find_spec("_sqlite3") is None:
         raise click.ClickException(
             "This Python was built without SQLite. Use another, such as conda-forge's."

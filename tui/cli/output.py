@@ -1,4 +1,4 @@
-"""Printing. Data goes to stdout; progress and messages go to stderr. Nothing is read as markup."""
+"""Prints data to stdout, and progress and messages to stderr. No text is read as markup."""
 
 import json
 import sys

@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui.cli.context import Context, json_option, scorer_option, where_option
+from tui.cli.context import Context
+from tui.cli.help import Command
+from tui.cli.options import (
+    json_option,
+    scorer_option,
+    where_option,
+)
 
 if TYPE_CHECKING:
     from graders.model.problem_results import ProblemResults, Solver
@@ -14,13 +20,13 @@ if TYPE_CHECKING:
 _MOST_MODELS = 10
 
 
-@click.command()
+@click.command(cls=Command, examples=["problems --where pass_rate:0"])
 @where_option
 @scorer_option
 @json_option
 @click.pass_obj
 def problems(context: Context, selection: "Filter", as_json: bool) -> None:
-    """Print one row per problem: its pass rates, commonest cause, flaw and test strength."""
+    """List each problem's pass rate, flaw and test strength."""
     from graders.model.text import counted
     from graders.workspace.analysis import problem_list
     from tui.cli import output
@@ -31,16 +37,16 @@ def problems(context: Context, selection: "Filter", as_json: bool) -> None:
             return
         overview = problem_list.overview(session, selection)
         solvers = overview.solvers if 1 < len(overview.solvers) <= _MOST_MODELS else []
-        rows = [_texts(problem, solvers) for problem in problem_list.selected(session, selection)]
+        rows = [_cells(problem, solvers) for problem in problem_list.selected(session, selection)]
     if not rows:
         output.say("No problem matches.")
         return
-    figures = ("samples", "passed", "pass rate", *map(problem_list.label, solvers), "mutants caught")
-    output.table(("benchmark", "group", "language", "id", *figures, "cause", "flaw"), rows, right=figures)
+    numeric = ("samples", "passed", "pass rate", *map(problem_list.label, solvers), "mutants caught")
+    output.table(("benchmark", "group", "language", "id", *numeric, "cause", "flaw"), rows, right=numeric)
     output.say(f"{counted(len(rows), 'problem')}: {', '.join(overview.solving() + overview.auditing())}.")
 
 
-def _texts(problem: "ProblemResults", solvers: Sequence["Solver"]) -> list[str]:
+def _cells(problem: "ProblemResults", solvers: Sequence["Solver"]) -> list[str]:
     from graders.workspace.analysis.problem_list import caught, percent
 
     verdicts = problem.verdicts

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui.cli.context import Context, json_option, scorer_option, where_option
+from tui.cli import completion
+from tui.cli.context import Context
+from tui.cli.help import Command
+from tui.cli.options import (
+    json_option,
+    scorer_option,
+    where_option,
+)
 
 if TYPE_CHECKING:
     from graders.workspace.analysis.gates.findings import GateResult
@@ -20,25 +27,37 @@ def _share(ctx: click.Context, parameter: click.Parameter, share: float | None) 
     return share
 
 
+<<<<<<< HEAD
 def _end_with(findings: Sequence["GateResult"]) -> None:
     """Says what a gate has found, and exits unless it passes. A failure outweighs what is unknown."""
     from graders.workspace.analysis.gates.findings import GateAnswer
+=======
+def _apply_gate(findings: Sequence["Finding"]) -> None:
+    """Says what a gate has found, and exits unless it passes. A failure comes before an unknown."""
+    from graders.workspace.analysis.gates.findings import Answer
+>>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
     from tui.cli import output
 
     for finding in findings:
         output.say(f"Gate {finding.answer}: {finding.reason}", *(f"  {text}" for text in finding.obstacles))
+<<<<<<< HEAD
     answers = {each.answer for each in findings}
     if answers != {GateAnswer.PASSED}:
         raise click.exceptions.Exit(GATE_FAILED if GateAnswer.FAILED in answers else 1)
+=======
+    answers = {finding.answer for finding in findings}
+    if answers != {Answer.PASSED}:
+        raise click.exceptions.Exit(GATE_FAILED if Answer.FAILED in answers else 1)
+>>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
 
 
-@click.command()
+@click.command(cls=Command, examples=["results --where 'model:wren status:failed'"])
 @where_option
 @scorer_option
 @json_option
 @click.pass_obj
 def results(context: Context, selection: "Filter", as_json: bool) -> None:
-    """Print one row per sample."""
+    """List the samples with their verdicts."""
     from graders.workspace.exporting.rows import result_row
     from store import cases
     from tui.cli import output
@@ -57,7 +76,7 @@ def results(context: Context, selection: "Filter", as_json: bool) -> None:
             output.say("No sample matches.")
 
 
-@click.command()
+@click.command(cls=Command, examples=["scores -k 1 -k 10"])
 @where_option
 @scorer_option
 @json_option
@@ -72,14 +91,14 @@ def results(context: Context, selection: "Filter", as_json: bool) -> None:
 @click.option(
     "--by",
     metavar="COLUMN",
-    help="Give a score for each value of a table's own column, such as column.source.",
+    help="Give a score for each value of your table's column.",
 )
 @click.option(
     "--fail-under",
     type=float,
     metavar="SHARE",
     callback=_share,
-    help="Exit with 3 if a model's overall score is below this, such as 0.6, and with 1 if anything lacks.",
+    help="Exit with 3 if a model scores below this, such as 0.6.",
 )
 @click.pass_obj
 def scores(
@@ -99,10 +118,10 @@ def scores(
         print_scores(context, selection, as_json=as_json, ks=ks)
     if fail_under is not None:
         with context.database.read() as session:
-            _end_with(at_least(session, selection, fail_under))
+            _apply_gate(at_least(session, selection, fail_under))
 
 
-@click.command()
+@click.command(cls=Command, examples=["causes --by kind"])
 @where_option
 @scorer_option
 @json_option
@@ -110,12 +129,11 @@ def scores(
     "--by",
     type=click.Choice(["cause", "kind", "name", "test"]),
     default="cause",
-    help="Group by the diagnostic's wording (the default), its kind across languages, the name involved, "
-    "or the first test that failed.",
+    help="Group by the message (the default), its family, the name involved or the first failed test.",
 )
 @click.pass_obj
 def causes(context: Context, selection: "Filter", as_json: bool, by: str) -> None:
-    """Group what did not pass by cause, kind, name or test, largest first."""
+    """Group what did not pass by its cause, largest group first."""
     from graders.workspace.analysis import causes as analysis
     from graders.workspace.exporting.rows import cause_row
     from store import queries
@@ -123,14 +141,14 @@ def causes(context: Context, selection: "Filter", as_json: bool, by: str) -> Non
 
     grouping = analysis.Grouping(by)
     with context.database.read() as session:
-        found = analysis.causes(session, selection, grouping)
+        groups = analysis.causes(session, selection, grouping)
         examples = (
             queries.examples(session, selection & analysis.NOT_PASSED, grouping.column) if as_json else {}
         )
     if as_json:
-        output.json_lines(cause_row(cause, examples[cause.text], grouping) for cause in found)
-    elif found:
-        rows = [analysis.texts(group, grouping) for group in found]
+        output.json_lines(cause_row(cause, examples[cause.text], grouping) for cause in groups)
+    elif groups:
+        rows = [analysis.texts(group, grouping) for group in groups]
         output.table(analysis.headings(grouping), rows, right=["samples"])
     elif grouping in (analysis.Grouping.NAME, analysis.Grouping.TEST):
         output.say(f"No failure here involves a {grouping}.")
@@ -138,23 +156,23 @@ def causes(context: Context, selection: "Filter", as_json: bool, by: str) -> Non
         output.say("Nothing here has failed.")
 
 
-@click.command()
-@click.argument("a")
-@click.argument("b")
+@click.command(cls=Command, examples=["compare wren-v1 wren-v2"])
+@click.argument("a", shell_complete=completion.models_and_rounds)
+@click.argument("b", shell_complete=completion.models_and_rounds)
 @where_option
 @scorer_option
 @json_option
 @click.option(
     "--fail-on-regression",
     is_flag=True,
-    help="Exit with 3 if B is significantly worse than A, and with 1 unless the two are like for like.",
+    help="Exit with 3 if B is significantly worse than A.",
 )
 @click.option(
     "--tolerance",
     type=float,
     metavar="SHARE",
     callback=_share,
-    help="Count as a regression any drop of more than this, significant or not. 0 allows none.",
+    help="Count any larger drop as a regression, significant or not.",
 )
 @click.pass_obj
 def compare(
@@ -166,9 +184,9 @@ def compare(
     fail_on_regression: bool,
     tolerance: float | None,
 ) -> None:
-    """Say what B fixed and broke, against A.
+    """Show what one model or round fixed and broke against another.
 
-    Each is a model, a round such as R2, both as R2/MODEL, the number of a run, or a filter.
+    B is compared with A. Each is a model, a round (R2), both (R2/wren), a run's number or a filter.
     """
     from graders.workspace.analysis import comparison
     from graders.workspace.analysis.gates.regression import no_regression
@@ -178,46 +196,51 @@ def compare(
     if tolerance is not None and not fail_on_regression:
         raise click.UsageError("--tolerance goes with --fail-on-regression.")
     with context.database.read() as session:
-        found = comparison.compare(
+        outcome = comparison.compare(
             session, comparison.side(session, a), comparison.side(session, b), selection
         )
-    row = comparison_row(found)
+    row = comparison_row(outcome)
     if as_json:
         output.json_lines([row])
     else:
-        click.echo("\n".join(found.summary()))
+        click.echo("\n".join(outcome.summary()))
     if row["changes"] and not as_json:
         headings = ("change", "group", "language", "id", "a_status", "b_status", "cause")
         output.table(headings, [[change[name] for name in headings] for change in row["changes"]])
     if fail_on_regression:
         with context.database.read() as session:
-            _end_with(no_regression(session, found.a, found.b, selection, tolerance))
+            _apply_gate(no_regression(session, outcome.a, outcome.b, selection, tolerance))
 
 
-@click.command()
+@click.command(cls=Command, examples=["published --where model:wren"])
 @where_option
 @scorer_option
 @json_option
 @click.pass_obj
 def published(context: Context, selection: "Filter", as_json: bool) -> None:
-    """Show the published score, ours, the differences by cause, and how far a judge agrees."""
+    """Compare our verdicts with a benchmark's published ones.
+
+    For a scorer, it also shows how far its judge agrees.
+    """
     from graders.workspace.analysis import published as analysis
     from graders.workspace.exporting.rows import agreement_row
     from tui.cli import output
 
     with context.database.read() as session:
-        found = analysis.agreements(session, selection)
+        agreements = analysis.agreements(session, selection)
     if as_json:
-        output.json_lines(map(agreement_row, found))
+        output.json_lines(map(agreement_row, agreements))
         return
-    if cells := [each.texts() for each in found if each.has_published]:
+    if cells := [agreement.texts() for agreement in agreements if agreement.has_published]:
         output.table(analysis.HEADINGS, cells, right=analysis.HEADINGS[2:])
-        if rows := [(*each.texts()[:2], *row) for each in found for row in each.difference_texts()]:
+        if rows := [
+            (*agreement.texts()[:2], *row) for agreement in agreements for row in agreement.difference_texts()
+        ]:
             click.echo()
             output.table((*analysis.HEADINGS[:2], *analysis.DIFFERENCE_HEADINGS), rows, right=["samples"])
-    elif not found:
+    elif not agreements:
         output.say(analysis.NONE)
-    if judges := [(*check, *own.texts()) for check, own in analysis.of_judges(found).items()]:
+    if judges := [(*names, *check.texts()) for names, check in analysis.of_judges(agreements).items()]:
         if cells:
             click.echo()
         output.table(analysis.JUDGE_HEADINGS, judges, right=analysis.JUDGE_HEADINGS[2:])
@@ -235,12 +258,12 @@ def _print_scores_by(
 
     key = COLUMN_PREFIX + facet_name(column).removeprefix(COLUMN_PREFIX)
     with context.database.read() as session:
-        found = by_column(session, selection, key).items()
+        by_value = by_column(session, selection, key).items()
     if as_json:
         output.json_lines(
-            column_score_row(entrant, key, value, score, ks) for (entrant, value), score in found
+            column_score_row(entrant, key, value, score, ks) for (entrant, value), score in by_value
         )
-    elif found:
+    elif by_value:
         rows = [
             (
                 entrant.benchmark,
@@ -249,7 +272,7 @@ def _print_scores_by(
                 value or "(none)",
                 *wording.texts(score, ks=ks),
             )
-            for (entrant, value), score in found
+            for (entrant, value), score in by_value
         ]
         headings = ("benchmark", "variant", "model", key.removeprefix(COLUMN_PREFIX), *wording.HEADINGS)
         output.table(headings, rows, right=set(wording.HEADINGS) - {"note"})
@@ -266,26 +289,27 @@ def print_scores(
     from tui.cli import output
 
     with context.database.read() as session:
-        every = [analysis.scores(session, selection) for selection in selections]
+        tables = [analysis.scores(session, selection) for selection in selections]
     if as_json:
         output.json_lines(
-            score_row(cell, score, ks) for current in every for cell, score in current.cells.items()
+            score_row(cell, score, ks) for table in tables for cell, score in table.cells.items()
         )
         return
     rows = []
-    for current, entrant in ((found, own) for found in every for own in found.overall):
-        labelled = {cell.label: score for cell, score in current.of(entrant).items()}
-        labelled[wording.OVERALL] = current.overall[entrant]
-        settings = {label: own.settings.digest for label, own in labelled.items()}
+    entrants = [(table, entrant) for table in tables for entrant in table.overall]
+    for table, entrant in entrants:
+        labelled = {cell.label: score for cell, score in table.of(entrant).items()}
+        labelled[wording.OVERALL] = table.overall[entrant]
+        settings = {label: score.settings.digest for label, score in labelled.items()}
         rows += [
             (entrant.benchmark, entrant.variant, entrant.model, *line, settings.get(line[0], ""))
-            for line in wording.lines(current, entrant, ks)
+            for line in wording.lines(table, entrant, ks)
         ]
     if rows:
         headings = ("benchmark", "variant", "model", "group", *wording.HEADINGS, "settings")
         # A note can be long, and would push what follows it off the screen.
         order = sorted(range(len(headings)), key=lambda index: headings[index] == "note")
-        first, *others = ([row[index] for index in order] for row in (headings, *rows))
-        output.table(first, others, right=set(wording.HEADINGS) - {"note"})
+        headings_in_order, *rows_in_order = ([row[index] for index in order] for row in (headings, *rows))
+        output.table(headings_in_order, rows_in_order, right=set(wording.HEADINGS) - {"note"})
     else:
         output.say("No sample matches.")

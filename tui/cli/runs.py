@@ -7,11 +7,12 @@ import click
 
 from graders.engine.settings import Settings
 from graders.model.errors import UserError
-from tui.cli.context import (
-    INTERRUPTED,
+from tui.cli.context import INTERRUPTED, Context
+from tui.cli.help import Command
+from tui.cli.options import (
     NUMBER,
-    Context,
     all_tests_option,
+    detach_option,
     json_option,
     scorer_option,
     settings_options,
@@ -22,25 +23,22 @@ if TYPE_CHECKING:
     from store.filters import Filter
     from store.run import Run
 
-detach_option = click.option(
-    "--detach", is_flag=True, help="Return at once. The run goes on in the background."
-)
-
 
 class FailedRequestsError(UserError):
     """A run has reached its end, but some of its requests have given no reply."""
 
 
-@click.command()
+@click.command(cls=Command, examples=["grade --where model:wren"])
 @where_option
 @settings_options
 @all_tests_option
 @detach_option
 @click.pass_obj
 def grade(context: Context, /, selection: "Filter", detach: bool, **options: Any) -> None:
-    """Grade what is pending or ungraded, resuming an unfinished run.
+    """Grade the samples that are pending or ungraded.
 
-    With --all-tests, it also takes the graded samples whose tests were not all counted.
+    It resumes an unfinished run. With --all-tests, it also takes the samples whose tests were not all
+    counted.
     """
     from graders.workspace import scoring
     from graders.workspace.running import control
@@ -51,20 +49,18 @@ def grade(context: Context, /, selection: "Filter", detach: bool, **options: Any
         output.say(*scoring.summaries(context.database, selection))
 
 
-@click.command()
+@click.command(cls=Command, examples=["rerun --where status:timeout --timeout 30"])
 @where_option
 @scorer_option
 @settings_options
 @all_tests_option
 @detach_option
-@click.option(
-    "--language", default="", metavar="L", help="Try compile grading as this language. No score changes."
-)
+@click.option("--language", default="", metavar="L", help="Try compiling as this language. No score changes.")
 @click.pass_obj
 def rerun(context: Context, /, selection: "Filter", detach: bool, **options: Any) -> None:
-    """Grade again, past the cache.
+    """Grade failures again without the cache, and say what changed.
 
-    Takes what failed or is ungraded, unless the filter has status:, id: or sample:.
+    It takes what failed or is ungraded, unless the filter has status:, id: or sample:.
     """
     from graders.workspace.running import control
 
@@ -75,14 +71,17 @@ def rerun(context: Context, /, selection: "Filter", detach: bool, **options: Any
     )
 
 
-@click.command()
+@click.command(cls=Command, examples=["regrade"])
 @where_option
 @settings_options
 @all_tests_option
 @detach_option
 @click.pass_obj
 def regrade(context: Context, /, selection: "Filter", detach: bool, **options: Any) -> None:
-    """Grade again the verdicts that older rules gave. Overrides stay."""
+    """Grade again what an older release's rules graded.
+
+    Overrides stay.
+    """
     from graders.workspace import scoring
     from graders.workspace.running import control
     from tui.cli import output
@@ -96,20 +95,19 @@ def regrade(context: Context, /, selection: "Filter", detach: bool, **options: A
         output.say(f"Still by older rules: {left:,}. `codeeval-tui doctor` shows what this machine lacks.")
 
 
-@click.command()
+@click.command(cls=Command, examples=["check --deep"])
 @where_option
 @settings_options
 @click.option(
-    "--deep", is_flag=True, help="Also audit the tests: repeat the reference, and try mutants of it."
+    "--deep", is_flag=True, help="Also look for weak or flaky tests, suspect answers and duplicates."
 )
 @detach_option
 @json_option
 @click.pass_obj
 def check(context: Context, /, selection: "Filter", detach: bool, as_json: bool, **options: Any) -> None:
-    """Run each problem's reference answer and a wrong one, and list the flawed problems.
+    """Find the problems whose tests or reference are flawed.
 
-    Takes the problems that have not been checked; with --no-cache, all. With --deep, it also looks for
-    weak and flaky tests, suspect answers and duplicate problems.
+    It runs each unchecked problem's reference and a wrong answer. With --no-cache, it takes all problems.
     """
     from graders.model.text import counted
     from graders.workspace.auditing.summary import summary
@@ -127,19 +125,21 @@ def check(context: Context, /, selection: "Filter", detach: bool, as_json: bool,
             rows = [flaw_row(problem) for problem in problems.flawed(session, selection)]
             unchecked, total = problems.unchecked(session, selection)
             audited = summary(session, selection) if options["deep"] else []
-        none = f"No flaw was found in the {counted(total - unchecked, 'problem')} that could be checked."
-        output.records(rows, as_json=as_json, otherwise=none if unchecked < total else "Nothing was checked.")
+        no_flaw = f"No flaw was found in the {counted(total - unchecked, 'problem')} that could be checked."
+        output.records(
+            rows, as_json=as_json, otherwise=no_flaw if unchecked < total else "Nothing was checked."
+        )
         if unchecked:
             reason = "A check needs a reference solution, tests and a toolchain"
             output.say(f"Unchecked: {unchecked:,} of {counted(total, 'problem')}. {reason}.")
         output.say(*audited)
 
 
-@click.command()
+@click.command(cls=Command, examples=["status"])
 @json_option
 @click.pass_obj
 def status(context: Context, as_json: bool) -> None:
-    """List the runs, with progress and time left, and count the verdicts that older rules gave."""
+    """List the runs, with their progress and time left."""
     from graders.model.text import counted
     from graders.workspace import scoring
     from graders.workspace.running import process_locks, progress
@@ -149,7 +149,7 @@ def status(context: Context, as_json: bool) -> None:
     from tui.cli import output
 
     with context.database.read() as session:
-        listed = runs.listed(session)
+        all_runs = runs.listed(session)
     older = scoring.count_older(context.database, Filter())
     if as_json:
         output.json_lines(
@@ -159,25 +159,30 @@ def status(context: Context, as_json: bool) -> None:
                 "seconds_left": progress.seconds_left(run),
                 "older_rules": older,
             }
-            for run in listed
+            for run in all_runs
         )
-    elif listed:
-        output.table(progress.HEADINGS, map(progress.texts, listed), right=("run", "done"))
+    elif all_runs:
+        output.table(progress.HEADINGS, map(progress.texts, all_runs), right=("run", "done"))
     else:
         output.say("No runs yet.")
     if older:
         output.say(
             f"Older rules gave {counted(older, 'verdict')}. `codeeval-tui regrade` grades those again."
         )
-    if any(run.state == RunState.ACTIVE for run in listed) and not process_locks.is_running(context.database):
+    if any(run.state == RunState.ACTIVE for run in all_runs) and not process_locks.is_running(
+        context.database
+    ):
         output.say("No worker is running just now. `codeeval-tui grade` resumes.")
 
 
-@click.command()
+@click.command(cls=Command, examples=["cancel 7"])
 @click.argument("run_ids", nargs=-1, type=NUMBER, metavar="[RUN]...")
 @click.pass_obj
 def cancel(context: Context, run_ids: Sequence[int]) -> None:
-    """Stop a run, by default the newest unfinished one. Its verdicts so far are kept."""
+    """Stop a run, and keep its verdicts so far.
+
+    By default it stops the newest unfinished one.
+    """
     from graders.workspace.running import control
     from store import runs
     from store.run import UNFINISHED, RunState
@@ -188,7 +193,10 @@ def cancel(context: Context, run_ids: Sequence[int]) -> None:
     run_ids = run_ids or unfinished[:1]
     control.set_state(context.database, run_ids, RunState.CANCELLED)
     output.say(
-        *(f"Cancelled run {n}." if n in unfinished else f"Run {n} had already ended." for n in run_ids)
+        *(
+            f"Cancelled run {number}." if number in unfinished else f"Run {number} had already ended."
+            for number in run_ids
+        )
     )
     if not run_ids:
         output.say("No run is unfinished.")
@@ -205,10 +213,12 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False, 
     if not ids:
         output.say("Nothing to grade.")
         return
-    asks = started[0].asks
-    for run in started[:1] if asks else started:
-        is_known = run.kind != RunKind.BUILD
-        output.say(f"Run {run.id}: {progress.waiting([run])} to go." if is_known else f"Run {run.id} builds.")
+    asks_model = started[0].asks
+    for run in started[:1] if asks_model else started:
+        has_total = run.kind != RunKind.BUILD
+        output.say(
+            f"Run {run.id}: {progress.waiting([run])} to go." if has_total else f"Run {run.id} builds."
+        )
     if detach:
         process_locks.start(context.database, context.standby)
         output.say("`codeeval-tui status` shows the progress.")
@@ -226,8 +236,8 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False, 
     except KeyboardInterrupt:
         control.set_state(context.database, ids, RunState.PAUSED)
         command = "check" if started[0].kind == RunKind.CHECK else "grade"
-        how = "the same command" if asks else resumed_by or f"`codeeval-tui {command}`"
-        output.say(f"Paused. The work so far is kept; {how} resumes.")
+        resumer = "the same command" if asks_model else resumed_by or f"`codeeval-tui {command}`"
+        output.say(f"Paused. The work so far is kept; {resumer} resumes.")
         raise click.exceptions.Exit(INTERRUPTED) from None
     is_judge = started[0].kind == RunKind.JUDGE
     views = scoring.every(context.database) if is_judge else [context.database]
@@ -243,7 +253,7 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False, 
         )
     if is_judge and ended[0].note:
         raise FailedRequestsError("Some questions got no verdict, and the same command asks them again.")
-    if asks and not is_judge and ended[0].ungraded:
+    if asks_model and not is_judge and ended[0].ungraded:
         raise FailedRequestsError(
             f"Some requests failed, and the same command makes them again. {ended[0].note}"
         )

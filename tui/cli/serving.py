@@ -6,33 +6,76 @@ from contextlib import suppress
 
 import click
 
-from graders.engine.settings import MAX_JOBS, Settings
+from graders.engine.settings import Settings
 from graders.service.limits import LONGEST_SECONDS, ServiceLimits
-from tui.cli.context import NUMBER, Context, tls_option
-
-_USUAL = ServiceLimits()
-
-
-@click.command(context_settings={"show_default": True})
-@click.option("--host", default="127.0.0.1", help="The address to listen on. Any but loopback needs a token.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8080, help="0 takes a free one.")
-@click.option(
-    "--token", envvar="CODEEVAL_TOKEN", default="", help="What clients must send. By default CODEEVAL_TOKEN."
+from tui.cli.context import Context
+from tui.cli.help import Command
+from tui.cli.options import (
+    NUMBER,
+    cluster_option,
+    jobs_option,
+    tls_option,
 )
-@click.option("--record", is_flag=True, help="Store what is graded in the database.")
+
+_DEFAULT_LIMITS = ServiceLimits()
+
+
+@click.command(cls=Command, examples=["serve --port 8080 --record"])
 @click.option(
-    "-j", "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="By default one per allowed core."
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="H",
+    help="The address to listen on. Any but loopback needs a token.",
 )
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8080,
+    show_default=True,
+    metavar="N",
+    help="The port, or 0 for a free one.",
+)
+@click.option(
+    "--token",
+    envvar="CODEEVAL_TOKEN",
+    default="",
+    metavar="T",
+    help="What clients must send. By default CODEEVAL_TOKEN, which other users cannot see.",
+)
+@click.option("--record", is_flag=True, help="Store what /v1/grade grades in the database.")
+@jobs_option
 @click.option(
     "--timeout",
     type=click.FloatRange(0, LONGEST_SECONDS, min_open=True),
     metavar="S",
-    help="CPU seconds per program, where a batch names no limit. By default 10.",
+    help="CPU seconds per run, unless the batch says. By default 10.",
 )
-@click.option("--max-body", type=NUMBER, default=_USUAL.body_mb, metavar="MB", help="The size of a request.")
-@click.option("--max-batch", type=NUMBER, default=_USUAL.batch, metavar="N", help="Samples in a request.")
-@click.option("--max-queue", type=NUMBER, default=_USUAL.queue, metavar="N", help="Samples not yet answered.")
-@click.option("--cluster", default="", metavar="ADDRESS", help="Run the jobs on this scheduler's boxes.")
+@click.option(
+    "--max-body",
+    type=NUMBER,
+    show_default=True,
+    default=_DEFAULT_LIMITS.body_mb,
+    metavar="MB",
+    help="The largest request.",
+)
+@click.option(
+    "--max-batch",
+    type=NUMBER,
+    show_default=True,
+    default=_DEFAULT_LIMITS.batch,
+    metavar="N",
+    help="The most samples in a request.",
+)
+@click.option(
+    "--max-queue",
+    type=NUMBER,
+    show_default=True,
+    default=_DEFAULT_LIMITS.queue,
+    metavar="N",
+    help="The most samples waiting.",
+)
+@cluster_option
 @tls_option
 @click.pass_obj
 def serve(
@@ -49,7 +92,10 @@ def serve(
     cluster: str,
     tls: str,
 ) -> None:
-    """Grade replies and run programs over HTTP, until it is stopped."""
+    """Grade replies over HTTP, such as for a trainer's rewards.
+
+    It also speaks SandboxFusion's protocol. Without a token, it answers only you.
+    """
     from graders.service import server
     from tui.cli import output
 

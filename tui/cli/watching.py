@@ -6,22 +6,31 @@ from typing import Any
 import click
 
 from graders.engine.settings import Settings
-from tui.cli.context import Context, all_tests_option, settings_options
+from tui.cli.context import Context
 from tui.cli.data import PATH, import_options, take_import_options
+from tui.cli.help import Command
+from tui.cli.options import (
+    all_tests_option,
+    detach_option,
+    settings_options,
+)
 
 
-@click.command()
+@click.command(cls=Command, examples=["watch rollouts --detach"])
 @click.argument("folder", required=False, type=PATH, metavar="[DIR]")
 @import_options
 @settings_options
 @all_tests_option
-@click.option("--detach", is_flag=True, help="Return at once. The watch goes on in the background.")
+@detach_option
 @click.option("--stop", is_flag=True, help="End the watch of DIR, or all watches.")
 @click.pass_obj
 def watch(
     context: Context, /, folder: Path | None, join: bool, detach: bool, stop: bool, **values: Any
 ) -> None:
-    """Import and grade a folder's files as they arrive or grow. Without DIR, list the watches."""
+    """Import and grade a folder's files as they arrive or grow.
+
+    Without DIR, it lists the watches.
+    """
     from graders.workspace.watching import process
     from graders.workspace.watching.log import WatchLog
     from graders.workspace.watching.watcher import Watch
@@ -30,16 +39,21 @@ def watch(
     context.only_reads = stop or folder is None
     if stop:
         stopped = process.stop(context.database, folder)
-        output.say(*[f"Stopped watching {each}." for each in stopped] or ["No such watch is running."])
+        output.say(*[f"Stopped watching {path}." for path in stopped] or ["No such watch is running."])
     elif folder is None:
         rows = [
-            {"folder": str(each.folder), "log": str(each.log)} for each in process.listed(context.database)
+            {"folder": str(running.folder), "log": str(running.log)}
+            for running in process.listed(context.database)
         ]
         output.records(rows, as_json=False, otherwise="No folder is being watched.")
     else:
-        wanted = Watch(folder, take_import_options(values), Settings(**values), join)
+        new_watch = Watch(folder, take_import_options(values), Settings(**values), join)
         if detach:
-            running = process.start(context.database, wanted)
+            running = process.start(context.database, new_watch)
             output.say(f"Watching {running.folder}. Its log is {running.log}, and `watch --stop` ends it.")
         else:
+<<<<<<< HEAD
             process.run(context.database, wanted, WatchLog(with_times=False))
+=======
+            process.run(context.database, new_watch, Log(with_times=False))
+>>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)

@@ -3,32 +3,18 @@
 import re
 from dataclasses import dataclass
 
-from graders.model.finding import FindingKind
 from graders.model.imported_row import COLUMN_PREFIX
 from graders.model.kind import Kind
-from graders.model.status import Blame, Status
-from store import annotations, imported_rows, problems, tallies
+from store import annotations, imported_rows, problems, scorers, tallies
 from store.column_filters import is_column
 from store.database import Session
-from store.filter_keys import FACET_KEYS, KEYS, WAYS, Value
-from store.filters import KEY, Filter, key_of, where
+from store.filter_glossary import GLOSSARY, key_of
+from store.filter_keys import FACET_KEYS, KEYS, Value
+from store.filters import KEY, Filter, where
 
 _LAST_TERM = re.compile(
     rf'(?:^|\s)-?(?:(?P<key>{KEY}):(?:(?:"[^"]*"|[^\s,"]*),)*)?(?P<start>"[^"]*|[^\s,":]*)\Z'
 )
-_YES_NO = ("yes", "no")
-_FIXED = {
-    "status": ("failed", *Status),
-    "blame": tuple(Blame),
-    "graded_by": WAYS,
-    "rules": ("older", "current"),
-    "published": ("passed", "failed"),
-    "finding": tuple(FindingKind),
-    "pass_rate": ("0", "0.1..0.9", "1"),
-    **dict.fromkeys(
-        ("paired", "flawed", "flaky", "disagree", "overridden", "uncounted", "lookup", "cut_off"), _YES_NO
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -65,8 +51,10 @@ def complete(session: Session, text: str, *, names: bool = False) -> FilterCompl
 
 def _values(session: Session, key: str) -> list[str]:
     """Returns the values to offer for a filter key. Those that samples supply come commonest first."""
-    if key in _FIXED:
-        return list(_FIXED[key])
+    if key in ("passes", "fails"):
+        return [*GLOSSARY[key].values, *scorers.names(session)]
+    if key in GLOSSARY and GLOSSARY[key].values:
+        return list(GLOSSARY[key].values)
     if key in FACET_KEYS:
         return _commonest(session, Filter(), FACET_KEYS[key][0])
     if is_column(key):

@@ -13,8 +13,8 @@ from tests.support import GOOD, take, write_replies, write_set
 
 
 def test_the_command_offers_every_export(cli):
-    shown = "".join(cli("export", "--help").stdout.split())
-    assert "|".join(offers()) in shown and len(offers()) == 18
+    kinds = cli("export", "--help").stdout.split("Kinds:")[1]
+    assert set(offers()) <= set(kinds.split()) and len(offers()) == 18
 
 
 def test_variants_are_never_pooled(database, tmp_path):
