@@ -282,12 +282,8 @@ def compile_test(
         raise click.exceptions.Exit(1)
 
 
-<<<<<<< HEAD
 def print_report(report: "ImportReport") -> None:
-=======
-def print_report(report: "Report") -> None:
     """Says what an import has taken, and what it has not."""
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
     from tui.cli import output
 
     output.say(*report.summary(), *report.remarks(), *report.leftovers())

@@ -70,11 +70,7 @@ def evaluate(
         raise click.exceptions.Exit(1)
 
 
-<<<<<<< HEAD
-def _bring(context: Context, entry: "RunFileEntry") -> "Imported":
-=======
-def _get_dataset(context: Context, entry: "Entry") -> "Imported":
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
+def _get_dataset(context: Context, entry: "RunFileEntry") -> "Imported":
     from graders.workspace.evaluating import steps
     from graders.workspace.generating import starting
     from tui.cli import output

@@ -39,12 +39,8 @@ def _terminal_trouble() -> str:
     return ""
 
 
-<<<<<<< HEAD
 def open_app(context: Context, notice: str = "", *, with_tour: bool = False) -> None:
-=======
-def open_app(context: Context, notice: str = "") -> None:
     """Runs the app until the user quits. It shows `notice` on its first screen."""
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
     if trouble := _terminal_trouble():
         raise click.UsageError(f"{trouble} --help lists the headless commands.")
     gc.disable()  # imports leave little to collect, and collecting slows the start
@@ -66,27 +62,15 @@ def open_app(context: Context, notice: str = "") -> None:
 @sandbox_option
 @click.pass_obj
 def demo(context: Context, no_sandbox: bool) -> None:
-<<<<<<< HEAD
-    """Try the tool on the bundled replies of some made-up models.
+    """Try the tool on the bundled replies of made-up models.
 
-    Grades them, audits a few of their tests, and opens the app with a tour. Without a terminal it prints the
+    It grades them, audits a few tests, and opens the app with a tour. Without a terminal, it prints the
     scores. Unless you name a database, the demo has its own.
-=======
-    """Try the app on the bundled samples of two made-up models.
-
-    Without a terminal, it prints the scores. Unless you name a database, the demo has its own.
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
     """
     from graders.model.errors import UserError
 
     context.default_name = "demo.db"
-<<<<<<< HEAD
     selection = import_demo(context.database)
-=======
-    report = import_paths(context.database, [DEMO_FOLDER], ImportOptions())
-    selection = where("model", *sorted({file.model for file in report.taken if file.model}))
-    settings = Settings(no_sandbox=no_sandbox)
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
     if _terminal_trouble():
         grading, audit = queue_demo(context.database, selection, no_sandbox=no_sandbox)
         follow(context, grading)

@@ -117,22 +117,13 @@ def add(
     elif missing:
         planned = libraries.plan_for(installation, needs, LibrarySource(source), top)
     elif benchmark:
-<<<<<<< HEAD
-        owner, wanted = _set_of(context, benchmark)
-        planned = installation.plan({Ecosystem.PYTHON: wanted}, LibrarySource(source), owner)
-    else:
-        ecosystem = _ecosystem(words[0])
-        named = {(each := requesting.library_of(ecosystem, word)).name: each for word in words[1:]}
-        planned = installation.plan({ecosystem: list(named.values())}, LibrarySource(source))
-=======
         owner, requested = _set_of(context, benchmark)
-        planned = installation.plan({Ecosystem.PYTHON: requested}, Source(source), owner)
+        planned = installation.plan({Ecosystem.PYTHON: requested}, LibrarySource(source), owner)
     else:
         ecosystem = _ecosystem(words[0])
         requested = [requesting.library_of(ecosystem, word) for word in words[1:]]
         by_name = {library.name: library for library in requested}
-        planned = installation.plan({ecosystem: list(by_name.values())}, Source(source))
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
+        planned = installation.plan({ecosystem: list(by_name.values())}, LibrarySource(source))
     output.say(*planned.lines() or ["There is nothing to install."])
     if planned.refused and not missing:
         raise click.ClickException("Nothing was installed.")

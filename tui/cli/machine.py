@@ -95,13 +95,9 @@ def setup(words: Sequence[str], yes: bool, dry_run: bool, guesslang_wheel: Path 
         raise click.exceptions.Exit(1)
 
 
-<<<<<<< HEAD
 def _install(
-    wanted: Sequence["HealthCheck"], guesslang_wheel: Path | None, *, ask: bool, dry_run: bool
+    missing: Sequence["HealthCheck"], guesslang_wheel: Path | None, *, ask: bool, dry_run: bool
 ) -> bool:
-=======
-def _install(missing: Sequence["Finding"], guesslang_wheel: Path | None, *, ask: bool, dry_run: bool) -> bool:
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
     from toolchains.setup import installation
     from tui.cli import output
 

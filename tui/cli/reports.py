@@ -27,28 +27,16 @@ def _share(ctx: click.Context, parameter: click.Parameter, share: float | None) 
     return share
 
 
-<<<<<<< HEAD
-def _end_with(findings: Sequence["GateResult"]) -> None:
-    """Says what a gate has found, and exits unless it passes. A failure outweighs what is unknown."""
-    from graders.workspace.analysis.gates.findings import GateAnswer
-=======
-def _apply_gate(findings: Sequence["Finding"]) -> None:
+def _apply_gate(findings: Sequence["GateResult"]) -> None:
     """Says what a gate has found, and exits unless it passes. A failure comes before an unknown."""
-    from graders.workspace.analysis.gates.findings import Answer
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
+    from graders.workspace.analysis.gates.findings import GateAnswer
     from tui.cli import output
 
     for finding in findings:
         output.say(f"Gate {finding.answer}: {finding.reason}", *(f"  {text}" for text in finding.obstacles))
-<<<<<<< HEAD
-    answers = {each.answer for each in findings}
+    answers = {finding.answer for finding in findings}
     if answers != {GateAnswer.PASSED}:
         raise click.exceptions.Exit(GATE_FAILED if GateAnswer.FAILED in answers else 1)
-=======
-    answers = {finding.answer for finding in findings}
-    if answers != {Answer.PASSED}:
-        raise click.exceptions.Exit(GATE_FAILED if Answer.FAILED in answers else 1)
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
 
 
 @click.command(cls=Command, examples=["results --where 'model:wren status:failed'"])

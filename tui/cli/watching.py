@@ -52,8 +52,4 @@ def watch(
             running = process.start(context.database, new_watch)
             output.say(f"Watching {running.folder}. Its log is {running.log}, and `watch --stop` ends it.")
         else:
-<<<<<<< HEAD
-            process.run(context.database, wanted, WatchLog(with_times=False))
-=======
-            process.run(context.database, new_watch, Log(with_times=False))
->>>>>>> bbb35c8 (Group the commands' help, add examples and complete names in shells)
+            process.run(context.database, new_watch, WatchLog(with_times=False))
