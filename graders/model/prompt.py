@@ -12,3 +12,5 @@ class Prompt:
     variables: Mapping[str, object] = field(default_factory=dict)
     wording: str = ""
     """A digest of the dataset's own template, if one has already worded the question."""
+    system: str = ""
+    """The problem's own system message. One that the template sets takes its place."""

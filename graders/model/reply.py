@@ -26,6 +26,8 @@ class Provenance(BaseModel):
     template_sha256: str = ""
     wording: str = ""
     """A digest of the benchmark file's prompt, if that has worded the question."""
+    question_digest: str = ""
+    """A digest of what the problem asked at the time, if it is one that its user may edit."""
     sampling: dict[str, Any] = {}
     system: str = ""
     prompt: str = ""
