@@ -57,6 +57,8 @@ def _tagged(value: Any) -> Any:
     for base in (list, tuple, set, frozenset):
         if issubclass(kind, base):
             items = _each(list(base.__iter__(value)))
+            if base in (set, frozenset) and set(map(type, items)) != {int}:
+                items.sort(key=repr)  # their order depends on the hash seed, and a test's digest must not
             return items if base is list else {f"${base.__name__}": items}
     if issubclass(kind, dict):
         if all(type(key) is str and key[:1] != "$" for key in dict.keys(value)):
