@@ -40,7 +40,8 @@ def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
     """A prompt file has prompts and answers. A file of replies has pairs in the field `response`."""
     # A details export has a prompt file's keys too, and so may a file of replies.
     is_other = file.is_spreadsheet or file.count("is_matched", *samples.COLUMNS)
-    if file.has("prompt", "answer") and not is_other:
+    is_table = samples.has_tests(file) and not (options.benchmark or file.has("constraint"))
+    if file.has("prompt", "answer") and not (is_other or is_table):
         marks = list(filter(file.has, ("prompt", "answer", "id", "category", "constraint", "level")))
         return Claim(Fit.SURE if "constraint" in marks else Fit.POSSIBLE, marks, holds_problems=True)
     if not file.has("response") or (file.has("tests") and not options.benchmark):
