@@ -6,7 +6,10 @@ from store.marks import COLUMNS, Marks
 
 
 def merge(session: Session) -> int:
-    """Takes over what they have added and removed. Returns the number of samples that changed."""
+    """Applies the tags and notes that they have added or removed.
+
+    Returns the number of samples that changed.
+    """
     columns = ", ".join(f"{side}.{name}" for side in ("ours", "theirs") for name in COLUMNS)
     rows = session.driver.execute(
         f"""SELECT map.ours, {columns}

@@ -1,4 +1,4 @@
-"""Merging the problems that tables' rows have brought."""
+"""Merging the problems that came in a table of replies, and not in a dataset of their own."""
 
 import json
 from collections import defaultdict
@@ -12,9 +12,10 @@ from store.merging.samples import MergeTarget
 
 
 def add(session: Session, needed: Collection[int], destinations: Mapping[int, MergeTarget]) -> None:
-    """Copies those of the needed problems that are like none of ours, each in the dataset that it has.
+    """Copies each needed problem that matches none of ours, and puts it in its table's dataset.
 
-    The others are found when the samples are paired. `destinations` is by their ids of their files.
+    Problems that do match are found later, when the samples are paired. `destinations` is keyed by their id
+    of each file.
     """
     last = last_id(session, "problem")
     rows = session.driver.execute(

@@ -18,8 +18,8 @@ from store.texts import REFERENCE
 @contextmanager
 def merging(database: Database, other: Database, *, keep: bool) -> Iterator[Session]:
     """Yields the transaction of a merge. Unless `keep` is true, it is rolled back at the end."""
-    # Connections of its own take the attachment and the temporary tables with them when they close.
-    with closing(Database(database.path)) as own, own.write() as session:
+    # A separate connection is used, so that closing it drops the attached database and the temporary tables.
+    with closing(Database(database.path)) as separate, separate.write() as session:
         session.driver.execute("ATTACH ? AS other", [str(other.path)])
         last_source = last_id(session, "source")
         yield session
@@ -31,10 +31,10 @@ def merging(database: Database, other: Database, *, keep: bool) -> Iterator[Sess
 
 
 class SourceRecords:
-    """Our records of their files.
+    """Records in our database the files that the other database has imported.
 
-    They lie under `origin`, as an archive's files do under its path. Importing a file of this machine that
-    has the same path thus never removes what was merged.
+    Their paths are put under `origin`, as an archive's files are under the archive's path. So importing a
+    local file with the same path never removes what was merged.
     """
 
     def __init__(self, session: Session, origin: str) -> None:
@@ -68,42 +68,49 @@ class SourceRecords:
         return sources.matching(self._session, id=row.id)[0]
 
     def copy_of(self, theirs: ImportedFile) -> ImportedFile:
-        """Returns the record that holds what we take from a file of problems or supplements."""
+        """Returns our record of one of their files of problems or supplements, and adds it if needed."""
         if theirs.id not in self._copies:
-            same = (own for own in self._earlier(theirs) if own.digest == theirs.digest)
+            same = (copy for copy in self._earlier(theirs) if copy.digest == theirs.digest)
             self._copies[theirs.id] = next(same, None) or self.add(theirs)
         return self._copies[theirs.id]
 
     def outdated_copy(self, theirs: ImportedFile) -> ImportedFile | None:
-        """Returns what a merge has brought of a file that has changed since, and marks it as current."""
-        earlier = [own for own in self._earlier(theirs) if own.first_path == theirs.first_path]
-        if not earlier or any(own.digest == theirs.digest for own in earlier):
+        """Returns our record of an earlier version of their file, if a merge brought one.
+
+        Marks it as current.
+        """
+        earlier = [copy for copy in self._earlier(theirs) if copy.first_path == theirs.first_path]
+        if not earlier or any(copy.digest == theirs.digest for copy in earlier):
             return None
-        own = max(earlier, key=lambda source: source.imported_at)
-        if own.imported_at >= theirs.imported_at:
+        latest = max(earlier, key=lambda source: source.imported_at)
+        if latest.imported_at >= theirs.imported_at:
             return None
-        self.bring_up_to_date(own, theirs)
-        return own
+        self.bring_up_to_date(latest, theirs)
+        return latest
 
     def bring_up_to_date(self, ours: ImportedFile, theirs: ImportedFile) -> None:
-        """Records that our samples or problems of a file are now those of their state of it."""
-        # The digest of a file of this machine goes on saying what that file held.
+        """Records that we now hold the same version of a file as they do."""
+        # A file that we imported ourselves keeps its digest, which must still describe the local file.
         digest = theirs.digest if ours.original_path else ours.digest
         row = {"id": ours.id, "digest": digest, "imported_at": _just_before(theirs)}
         bulk.update(self._session, SourceRow, [row])
 
     def _earlier(self, theirs: ImportedFile) -> list[ImportedFile]:
-        found = sources.matching(self._session, uid=theirs.uid, benchmark=theirs.benchmark, kind=theirs.kind)
-        return [own for own in found if own.original_path]
+        records = sources.matching(
+            self._session, uid=theirs.uid, benchmark=theirs.benchmark, kind=theirs.kind
+        )
+        return [record for record in records if record.original_path]
 
 
 def _just_before(theirs: ImportedFile) -> float:
-    """Dates a copy, so that it never prevails over the database that it came from."""
+    """Returns a time just before their import, so that merging our copy back never replaces their
+    original.
+    """
     return math.nextafter(theirs.imported_at, 0)
 
 
 def alike(columns: Sequence[str], ours: str = "ours", theirs: str = "theirs") -> str:
-    """Returns the condition that two rows agree in these columns."""
+    """Returns the SQL condition that two rows have the same values in these columns."""
     return " AND ".join(f'{ours}."{name}" IS {theirs}."{name}"' for name in columns)
 
 
@@ -112,9 +119,10 @@ def last_id(session: Session, table: str) -> int:
 
 
 def copy_rows(session: Session, table: str, choice: str, **replaced: str) -> int:
-    """Adds their rows of a table to ours, and returns how many they are.
+    """Copies some of their rows of a table into ours, and returns how many were copied.
 
-    `choice` is what follows `FROM table theirs`. `replaced` has the SQL for the columns that are not copied.
+    `choice` is the SQL that follows `FROM table theirs`. `replaced` gives an SQL expression for each column
+    whose value is not copied as it is.
     """
     names = SQLModel.metadata.tables[table].columns.keys()
     columns = ", ".join(f'"{name}"' for name in names)

@@ -1,4 +1,4 @@
-"""Merging the problems that datasets have brought. Two with the same ids and other tests stay two."""
+"""Merging imported datasets. Two datasets with the same ids but different tests are kept apart."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -37,26 +37,27 @@ class _Problem(NamedTuple):
 
 @dataclass
 class MergedDataset:
-    """One of their datasets, and what has become of it."""
+    """One of their datasets, with a count of what the merge did with its problems."""
 
     benchmark: str
     name: str
-    """Its name here."""
+    """The name that the dataset has in our database."""
     count: int
     added: int = 0
     differing: int = 0
-    """The number of its problems of which we have another version."""
+    """The number of its problems that we have in a different version."""
     is_apart: bool = False
-    """Whether it has got a new name, because one of ours has other problems under its ids."""
+    """Whether it was renamed, because one of our datasets has different problems under the same ids."""
     changed: set[int] = field(default_factory=set)
-    """The ids of our files that have gained or lost problems by it."""
+    """The ids of our files that gained or lost problems in this merge."""
 
 
 class Datasets:
     """Adds the problems that we lack, and fills `problem_map`.
 
-    `tables` is the benchmark of tables, whose datasets are known by their problems alone. `has_rivals` tells
-    whether a benchmark's verdicts depend on its problems.
+    `tables` names the benchmark that holds users' own tables, whose datasets are recognised by their problems
+    and not by name. `has_rivals` tells whether a benchmark's verdicts depend on its problems, so that two
+    versions of its dataset must be kept apart.
     """
 
     def __init__(
@@ -87,42 +88,55 @@ class Datasets:
             parts[problem.source.benchmark, problem.dataset].append(problem)
         merged = [self._merge(benchmark, part, ours) for (benchmark, _), part in parts.items()]
         for dataset in merged:
-            dataset.changed |= {each.id for each in outdated.values() if each.benchmark == dataset.benchmark}
+            dataset.changed |= {
+                source.id for source in outdated.values() if source.benchmark == dataset.benchmark
+            }
         return merged
 
     def _outdated(self, theirs: Sequence[_Problem], ours: Sequence[_Problem]) -> dict[int, ImportedFile]:
-        """Finds the problems that an earlier merge has brought, and that their file has changed or lost."""
+        """Finds the problems from an earlier merge that their file has since changed or dropped."""
         newer = {
-            own.id: source
+            copy.id: source
             for source in {problem.source.id: problem.source for problem in theirs}.values()
-            if (own := self._files.outdated_copy(source))
+            if (copy := self._files.outdated_copy(source))
         }
-        current = {(each.source.id, each.language, each.key, each.content) for each in theirs}
+        current = {(problem.source.id, problem.language, problem.key, problem.content) for problem in theirs}
         return {
-            each.id: each.source
-            for each in ours
-            if each.source.id in newer
-            and (newer[each.source.id].id, each.language, each.key, each.content) not in current
+            problem.id: problem.source
+            for problem in ours
+            if problem.source.id in newer
+            and (newer[problem.source.id].id, problem.language, problem.key, problem.content) not in current
         }
 
     def _merge(self, benchmark: str, part: Sequence[_Problem], ours: Sequence[_Problem]) -> MergedDataset:
-        pairs = [(problem, own) for problem in part for own in self._held[self._place(problem)]]
-        differing = Counter(own.dataset for problem, own in pairs if problem.differs_from(own))
-        shared = Counter(own.dataset for problem, own in pairs if own.dataset not in differing)
+        pairs = [(problem, match) for problem in part for match in self._held[self._place(problem)]]
+        differing = Counter(match.dataset for problem, match in pairs if problem.differs_from(match))
+        shared = Counter(match.dataset for problem, match in pairs if match.dataset not in differing)
         if benchmark == self._tables:
-            dataset = self._table(part, ours, [own for _, own in pairs if own.dataset in shared], differing)
-            same = {own.dataset for _, own in pairs if own.dataset in shared and own.group == dataset.name}
+            dataset = self._table(
+                part, ours, [match for _, match in pairs if match.dataset in shared], differing
+            )
+            same = {
+                match.dataset for _, match in pairs if match.dataset in shared and match.group == dataset.name
+            }
         else:
             dataset = self._built_in(benchmark, part, shared, differing)
             same = {dataset.name}
-        known = {problem.id: own for problem, own in reversed(pairs) if own.dataset in same}
+        known = {problem.id: match for problem, match in reversed(pairs) if match.dataset in same}
         last, rows = last_id(self._session, "problem"), []
         for problem in part:
-            own = known.get(problem.id) or self._new(problem, dataset)
-            is_new, differs = problem.id not in known, problem.differs_from(own)
+            match = known.get(problem.id) or self._new(problem, dataset)
+            is_new, differs = problem.id not in known, problem.differs_from(match)
             dataset.differing += differs
             rows.append(
-                (problem.id, own.id, differs, own.dataset, own.group, own.source.id if is_new else None)
+                (
+                    problem.id,
+                    match.id,
+                    differs,
+                    match.dataset,
+                    match.group,
+                    match.source.id if is_new else None,
+                )
             )
         self._session.driver.executemany("INSERT INTO problem_map VALUES (?, ?, ?, ?, ?, ?)", rows)
         if len(known) < len(part):
@@ -151,30 +165,39 @@ class Datasets:
         shared: Sequence[_Problem],
         differing: Collection[str],
     ) -> MergedDataset:
-        """Names a table's dataset, of whose problems we have those in `shared`.
+        """Chooses our name for the dataset of one of their tables. `shared` lists its problems that we also
+        have.
 
-        It is one of ours if it is the same file or a copy, or has that one's name and some of its problems.
+        It joins one of our datasets if it is the same file or a copy of it, or if it has the same name and
+        some of the same problems.
         """
         first = part[0]
-        twins = (own for own in ours if own.source.uid == first.source.uid and own.dataset not in differing)
+        twins = (
+            problem
+            for problem in ours
+            if problem.source.uid == first.source.uid and problem.dataset not in differing
+        )
         if twin := next(twins, None):
             return MergedDataset(self._tables, twin.group, len(part))
-        sizes, counts = Counter(own.dataset for own in ours), Counter(own.dataset for own in shared)
-        for own in shared:
-            if own.group == first.group or counts[own.dataset] == sizes[own.dataset] == len(part):
-                return MergedDataset(self._tables, own.group, len(part))
+        sizes, counts = (
+            Counter(problem.dataset for problem in ours),
+            Counter(problem.dataset for problem in shared),
+        )
+        for problem in shared:
+            if problem.group == first.group or counts[problem.dataset] == sizes[problem.dataset] == len(part):
+                return MergedDataset(self._tables, problem.group, len(part))
         name = _free(first.group, self._names[self._tables])
         return MergedDataset(self._tables, name, len(part), is_apart=name != first.group)
 
     def _new(self, problem: _Problem, dataset: MergedDataset) -> _Problem:
         source = self._files.copy_of(problem.source)
-        own = problem._replace(id=next(self._ids), source=source, dataset=dataset.name)
+        copy = problem._replace(id=next(self._ids), source=source, dataset=dataset.name)
         if dataset.benchmark == self._tables:
-            own = own._replace(group=dataset.name, dataset=self._table_name(source, dataset.name))
+            copy = copy._replace(group=dataset.name, dataset=self._table_name(source, dataset.name))
         dataset.added += 1
         dataset.changed.add(source.id)
-        self._hold(own)
-        return own
+        self._hold(copy)
+        return copy
 
     def _table_name(self, source: ImportedFile, group: str) -> str:
         if (source.id, group) not in self._table_names:
@@ -187,7 +210,7 @@ class Datasets:
         self._names[problem.source.benchmark].add(problem.group if is_table else problem.dataset)
 
     def _place(self, problem: _Problem) -> tuple[str, ...]:
-        """Returns what two versions of a problem have in common."""
+        """Returns the key that all versions of a problem share."""
         benchmark = problem.source.benchmark
         if benchmark == self._tables:
             return benchmark, problem.language, problem.key
@@ -199,20 +222,24 @@ def _declared(session: Session) -> list[_Problem]:
     with_replies = {source.path for source in sources.matching(session, kind=SourceKind.REPLIES)}
     sql = """SELECT id, dataset, "group", language, "key", suite, digest, reference, details
         FROM main.problem WHERE source_id = ? ORDER BY id"""
-    found = []
+    declared = []
     for source in sources.matching(session, kind=SourceKind.PROBLEMS):
         for number, dataset, group, language, key, suite, *rest in session.driver.execute(sql, [source.id]):
             content, is_brought = hash(tuple(rest)), source.path in with_replies
-            found.append(_Problem(number, source, dataset, group, language, key, suite, content, is_brought))
-    return found
+            declared.append(
+                _Problem(number, source, dataset, group, language, key, suite, content, is_brought)
+            )
+    return declared
 
 
 def _free(name: str, taken: Collection[str]) -> str:
-    return next(each for n in count(1) if (each := f"{name}-{n}" if n > 1 else name) not in taken)
+    return next(candidate for n in count(1) if (candidate := f"{name}-{n}" if n > 1 else name) not in taken)
 
 
 def copy_new(session: Session, last: int) -> None:
-    """Copies the problems to which `problem_map` gives ids after `last`."""
+    """Copies the problems that are new to us, which are those whose ids in `problem_map` come after
+    `last`.
+    """
     new = f"""JOIN problem_map map ON map.theirs = theirs.id
         WHERE new_source AND map.ours > {last} ORDER BY map.ours"""
     names = {"id": "map.ours", "source_id": "new_source", "dataset": "map.dataset", "group": 'map."group"'}
@@ -220,7 +247,7 @@ def copy_new(session: Session, last: int) -> None:
 
 
 def groups(session: Session) -> dict[int, tuple[str, str, str]]:
-    """Returns for each of their problems the group that it has there, and its group and dataset here."""
+    """Maps the id of each of their problems to its group there, its group here and its dataset here."""
     rows = session.driver.execute(
         """SELECT map.theirs, problem."group", map."group", map.dataset
         FROM problem_map map JOIN other.problem ON problem.id = map.theirs"""
@@ -235,9 +262,9 @@ def names_of(session: Session, files: Iterable[ImportedFile]) -> list[str]:
 
 
 def take_checks(session: Session) -> None:
-    """Gives our problems the references and the results of dataset checks that only they have.
+    """Copies the references and the results of dataset checks that they have and we lack.
 
-    The problems that tables' rows have brought are found through their samples, which must be paired by now.
+    A problem that came in a table of replies is found through its samples, so those must already be paired.
     """
     execute = session.driver.execute
     execute(
@@ -263,16 +290,22 @@ def take_checks(session: Session) -> None:
 
 
 def drop_unused_old_versions(session: Session, added: Iterable[ImportedFile]) -> set[int]:
-    """Takes out again the files that we have in a newer state, if no sample needs them. Returns their ids."""
+    """Removes the merged files of which we have a newer version, unless a sample needs them.
+
+    Returns their ids.
+    """
     dropped = set[int]()
     for source in added:
         namesakes = sources.matching(session, uid=source.uid, kind=source.kind, benchmark=source.benchmark)
-        own = "SELECT id FROM main.problem WHERE source_id = ?"
-        used = f"SELECT 1 FROM main.sample WHERE problem_id IN ({own})"
+        its_problems = "SELECT id FROM main.problem WHERE source_id = ?"
+        used = f"SELECT 1 FROM main.sample WHERE problem_id IN ({its_problems})"
         is_old = any(
-            each.imported_at > source.imported_at and each.digest != source.digest for each in namesakes
+            namesake.imported_at > source.imported_at and namesake.digest != source.digest
+            for namesake in namesakes
         )
         if is_old and not session.driver.execute(used, [source.id]).fetchone():
-            problems.remove(session, [number for (number,) in session.driver.execute(own, [source.id])])
+            problems.remove(
+                session, [number for (number,) in session.driver.execute(its_problems, [source.id])]
+            )
             dropped.add(source.id)
     return dropped

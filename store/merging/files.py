@@ -1,4 +1,4 @@
-"""One database's files of replies, with as much of their samples as tells them apart."""
+"""A database's files of replies, with the fields of their samples that a merge needs to match them."""
 
 import re
 import sys
@@ -17,7 +17,7 @@ _SUFFIXES = re.compile(r"(?i)\.\w+(?:\.(?:gz|bz2|xz|zstd?))?$")
 
 
 class FileSample(NamedTuple):
-    """A sample, live or superseded."""
+    """A sample of a file. It is live, or else superseded by a later import."""
 
     id: int
     group: str
@@ -32,9 +32,12 @@ class FileSample(NamedTuple):
     problem_id: int | None
     dataset: str
     birth: str | None
-    """When and where it was first graded. It is read only for replies that no file holds."""
+    """The time and host of its first attempt.
+
+    These identify a generated or recorded reply, which has no file.
+    """
     tests: str | None
-    """The digest of its problem's tests, if a dataset has brought those."""
+    """The digest of its problem's tests, if the problem came from an imported dataset."""
     tests_uid: str | None
     """The uid of that dataset's file."""
 
@@ -49,23 +52,26 @@ class FileSample(NamedTuple):
 
 @dataclass(eq=False)
 class File:
-    """A source of replies. Its samples are read when they are first needed."""
+    """One imported file of replies. Its samples are read when they are first needed."""
 
     session: Session
     source: ImportedFile
     stem: str
     """Its name without suffixes and timestamp."""
     timestamp: str
-    """Set only for a benchmark whose newer files replace the older."""
+    """The timestamp in its name.
+
+    It is set only for benchmarks in which a newer file replaces an older one.
+    """
 
     @property
     def names(self) -> set[str]:
-        """All the names that its model has gone by."""
+        """Every name that its model has had, before and after renames."""
         return {self.source.model, self.source.first_name, self.source.plain_name} - {""}
 
     @property
     def is_on_disk(self) -> bool:
-        """False for recorded and generated replies, and those of a build."""
+        """Whether the replies came from a real file. Recorded, generated and built replies did not."""
         return bool(self.source.digest)
 
     @property
@@ -82,7 +88,7 @@ class File:
         birth = (
             "(SELECT created_at || host FROM main.attempt WHERE sample_id = sample.id ORDER BY id LIMIT 1)"
         )
-        found = self.session.driver.execute(
+        rows = self.session.driver.execute(
             f"""SELECT sample.id, sample."group", fixed_language, sample."key", has_id, position, n,
                 sample.digest, superseded, published, problem_id, sample.dataset,
                 {"NULL" if self.is_on_disk else birth},
@@ -94,7 +100,7 @@ class File:
             [self.source.id],
         )
         # Most texts repeat, and a copy for each row would double the memory.
-        return [FileSample._make(sys.intern(v) if type(v) is str else v for v in row) for row in found]
+        return [FileSample._make(sys.intern(v) if type(v) is str else v for v in row) for row in rows]
 
     @cached_property
     def live(self) -> list[FileSample]:
@@ -102,7 +108,7 @@ class File:
 
     @cached_property
     def has_verdicts(self) -> bool:
-        """Whether a harness's own verdicts have come for its replies."""
+        """Whether any of its replies has a published verdict from another harness."""
         return any(row.published is not None for row in self.rows)
 
     def texts(self) -> dict[int, str]:
@@ -114,11 +120,11 @@ class File:
         """Whether the other file has, or has had, every reply that this one has now."""
         # An upgrade may have taken ids such as 1, 2, 3 for the rows' numbers.
         by_id = all(row.has_id for file in (self, other) for row in file.rows)
-        own, others = (
+        replies, other_replies = (
             Counter((row.digest, row.key if by_id else "") for row in rows)
             for rows in (self.live, other.rows)
         )
-        return own <= others
+        return replies <= other_replies
 
 
 def of_replies(session: Session, timestamps: Mapping[str, str]) -> list[File]:
@@ -127,6 +133,6 @@ def of_replies(session: Session, timestamps: Mapping[str, str]) -> list[File]:
     for source in sources.matching(session, kind=SourceKind.REPLIES):
         stem = _SUFFIXES.sub("", PurePosixPath(source.first_path).name)
         pattern = timestamps.get(source.benchmark)
-        stamp = found[0] if pattern and (found := re.search(pattern, stem)) else ""
+        stamp = match[0] if pattern and (match := re.search(pattern, stem)) else ""
         files.append(File(session, source, stem.removesuffix(stamp), stamp))
     return files

@@ -1,4 +1,4 @@
-"""Merging what audits have found about the problems that both databases have alike."""
+"""Merging the audit findings of the problems that are the same in both databases."""
 
 from graders.model.finding import FLAKY_FLAW, FindingKind
 from store.database import Session
@@ -9,7 +9,10 @@ _OF_MUTANTS = f"('{FindingKind.SURVIVING_MUTANT}', '{FindingKind.TRIVIAL_PROGRAM
 
 
 def merge(session: Session) -> None:
-    """Adds their findings to ours. Our own count of mutants stays, and so do the survivors that it left."""
+    """Adds their findings to ours.
+
+    Where we have counted mutants ourselves, we keep our count and our survivors.
+    """
     execute = session.driver.execute
     execute(
         f"""INSERT INTO main.finding (problem_id, kind, summary, evidence, other_id)

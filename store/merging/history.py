@@ -1,4 +1,4 @@
-"""Merging the attempts of the samples that both databases have, and settling each one's verdict."""
+"""Merging the attempts of the samples that both databases have, and choosing each sample's verdict."""
 
 from typing import NamedTuple
 
@@ -16,15 +16,18 @@ class Merged(NamedTuple):
     attempts: int
     """The number of the grader's attempts that were added."""
     overrides: int
-    """The number of overrides, and undoings of them, that were added."""
+    """The number of attempts added that set or undo an override."""
     disagreements: int
-    """The number of samples on which a verdict that was added differs from ours."""
+    """The number of samples on which their verdict differs from ours."""
     inapplicable: int
     """The number of pending samples whose verdict was not taken, because our problem or tests differ."""
 
 
 def merge(session: Session, tables: str) -> Merged:
-    """Adds the attempts that we lack. They belong to no run here. `tables` is the benchmark of tables."""
+    """Adds the attempts that we lack, without their runs.
+
+    `tables` names the benchmark of users' own tables.
+    """
     last, execute = last_id(session, "attempt"), session.driver.execute
     _add_scorers(session)
     lacking = f"""JOIN sample_map map ON map.theirs = theirs.sample_id
@@ -52,7 +55,9 @@ def merge(session: Session, tables: str) -> Merged:
 
 
 def _add_scorers(session: Session) -> None:
-    """Gives our samples a pending verdict by each scorer that theirs have, with the published one."""
+    """Gives each of our samples a pending verdict for every scorer that their sample has, and copies the
+    published one.
+    """
     session.driver.execute(
         """INSERT INTO main.verdict (sample_id, scorer, graded_by, published)
         SELECT map.ours, scorer, graded_by, published
@@ -62,7 +67,10 @@ def _add_scorers(session: Session) -> None:
 
 
 def _list_verdicts(session: Session, tables: str) -> None:
-    """Fills `rivals` with our ids of both sides' verdicts. Theirs applies if it is on the same problem."""
+    """Fills the table `rivals` with our verdict and theirs for each sample.
+
+    Theirs applies only if both answer the same problem.
+    """
     session.driver.execute(
         f"""CREATE TEMP TABLE rivals AS SELECT
             CASE theirs.scorer WHEN '' THEN our_sample.attempt_id ELSE (
@@ -108,13 +116,18 @@ def _take_verdicts(session: Session) -> None:
 
 
 def _rank(row: str) -> str:
-    """Orders verdicts as grading does: trouble with a machine last, then by the rules, then by the time."""
+    """Returns the SQL that ranks verdicts as grading does: any verdict beats a machine's fault, then newer
+    rules win, and then the later time.
+    """
     decided = f"{row}.status != '{Status.UNGRADED}'"
     return f"({decided} OR {row}.due_to_reply, {row}.rules, {row}.version, {decided}, {row}.created_at)"
 
 
 def _take_overrides(session: Session, last: int) -> int:
-    """Lets the latest override or undoing decide, where one has been added. Returns how many were."""
+    """Applies the latest override, or undoing of one, to each sample that gained any.
+
+    Returns how many were gained.
+    """
     by_hand = f"""main.attempt WHERE "action" != '{Action.GRADE}'"""
     latest = session.driver.execute(
         f"""SELECT (

@@ -5,7 +5,9 @@ from store.merging.copying import copy_rows
 
 
 def merge(session: Session) -> None:
-    """Takes the rows that we lack, and those of a file that they have imported again since we did."""
+    """Copies the rows that we lack, and replaces those of a file that they have imported more recently than
+    we have.
+    """
     for owner in ("sample", "problem"):
         session.driver.execute(
             f"""DELETE FROM main.{owner}_cells WHERE {owner}_id IN (
@@ -18,7 +20,7 @@ def merge(session: Session) -> None:
                 WHERE their_file.uid = our_file.uid AND their_file.imported_at > our_file.imported_at
             )"""
         )
-        # A row leaves its prompt out, so it fits only a problem that has the same.
+        # A stored row omits the prompt, so it can only be attached to a problem with the same prompt.
         prompt = "(SELECT prompt FROM {}.problem WHERE id = map.{})"
         fits = f"{prompt.format('main', 'ours')} = {prompt.format('other', 'theirs')}"
         lacking = f"""JOIN {owner}_map map ON map.theirs = theirs.{owner}_id

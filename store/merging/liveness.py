@@ -1,4 +1,4 @@
-"""Deciding which samples are live after a merge, where the two databases have seen other states of a file."""
+"""Deciding which samples are live after a merge, when the two databases hold different versions of a file."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,17 +10,19 @@ from store.merging.matching import Match, is_other_version
 
 @dataclass
 class Decision:
-    """What becomes of one of their files."""
+    """The decision on which samples of one of their files are live after the merge."""
 
     match: Match
     prevails: bool
-    """Whether theirs is the newer state of it."""
+    """Whether they have the newer version of the file."""
     live: set[int] = field(default_factory=set)
-    """Their ids of those of its samples that are live here afterwards."""
+    """Their ids of the file's samples that are live in our database after the merge."""
     handed_over: set[int] = field(default_factory=set)
-    """Their ids of the samples that we had from an export or an older version, and that pass to it."""
+    """Their ids of the samples that we had from an export or an older version, and that now move to this
+    file.
+    """
     dropped: set[int] = field(default_factory=set)
-    """Our ids of the further samples that it supersedes."""
+    """Our ids of the samples that their newer version no longer has, and that are therefore superseded."""
 
 
 def decide(matches: Sequence[Match], ours: Sequence[File]) -> list[Decision]:
@@ -45,14 +47,14 @@ def _decide(match: Match, known_to_them: set[int]) -> Decision:
         if row.id not in match.known:
             is_live = not row.superseded and (prevails or not file.is_on_disk)
         else:
-            holder, own = match.known[row.id]
+            holder, our_row = match.known[row.id]
             if holder is not twin and _loses_samples_to(holder, file):
                 decision.handed_over.add(row.id)
             is_same_file = holder is twin or (
                 twin and (holder.stem, holder.timestamp) == (file.stem, file.timestamp)
             )
             follows = row.id in decision.handed_over or (prevails and is_same_file)
-            is_live = not (row if follows else own).superseded
+            is_live = not (row if follows else our_row).superseded
         if is_live:
             decision.live.add(row.id)
     return decision
@@ -64,12 +66,14 @@ def _loses_samples_to(ours: File, theirs: File) -> bool:
 
 
 def _replace_older_versions(decisions: Sequence[Decision], ours: Sequence[File]) -> None:
-    """Lets a file that only one side has replace the other side's replies from older timestamps of it."""
+    """Supersedes the replies of a file when the other side has a file of the same name with a later
+    timestamp.
+    """
     twins = {decision.match.twin for decision in decisions}
     versions: defaultdict[tuple[str, str, str], list[File]] = defaultdict(list)
-    for own in ours:
-        for name in own.names if own.timestamp else ():
-            versions[own.source.variant, own.stem, name].append(own)
+    for our_file in ours:
+        for name in our_file.names if our_file.timestamp else ():
+            versions[our_file.source.variant, our_file.stem, name].append(our_file)
     live_there = {
         decision.match.known[row.id][1].id
         for decision in decisions
@@ -78,11 +82,15 @@ def _replace_older_versions(decisions: Sequence[Decision], ours: Sequence[File])
     }
     for decision in decisions:
         file = decision.match.file
-        for own in {own for name in file.names for own in versions[file.source.variant, file.stem, name]}:
-            if file.timestamp and own.timestamp > file.timestamp and own not in twins:
-                keys = {row.key for row in own.live}
-                holders = {number for number, (holder, _) in decision.match.known.items() if holder is own}
+        for our_file in {
+            our_file for name in file.names for our_file in versions[file.source.variant, file.stem, name]
+        }:
+            if file.timestamp and our_file.timestamp > file.timestamp and our_file not in twins:
+                keys = {row.key for row in our_file.live}
+                holders = {
+                    number for number, (holder, _) in decision.match.known.items() if holder is our_file
+                }
                 decision.live -= {row.id for row in file.rows if row.key in keys} - holders
-            elif own.timestamp < file.timestamp and not decision.match.twin:
+            elif our_file.timestamp < file.timestamp and not decision.match.twin:
                 keys = {row.key for row in file.live}
-                decision.dropped |= {row.id for row in own.live if row.key in keys} - live_there
+                decision.dropped |= {row.id for row in our_file.live if row.key in keys} - live_there

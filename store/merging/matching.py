@@ -19,17 +19,17 @@ _OF_A_FILE: Sequence[_Key] = (
     lambda row: row.content,
     lambda row: (row.digest, row.key),
 )
-"""The ways to know a sample, from the strictest on."""
+"""The keys by which their samples are matched with ours, from the strictest to the loosest."""
 
 
 @dataclass
 class Match:
-    """One of their files, with what we have of it."""
+    """One of their files, with the file and the samples of ours that match it."""
 
     file: File
     twin: File | None = None
     known: dict[int, tuple[File, FileSample]] = field(default_factory=dict)
-    """Our file and sample for each of its samples that we have, by their id."""
+    """Maps their id of each sample that we also have to our file and our sample."""
 
     @property
     def lacking(self) -> list[FileSample]:
@@ -37,27 +37,31 @@ class Match:
 
 
 def match(theirs: Sequence[File], ours: Sequence[File]) -> list[Match]:
-    """Matches files one to one, and samples too."""
+    """Pairs each of their files with at most one of ours, and each of their samples with at most one of
+    ours.
+    """
     matches, taken, used = {file: Match(file) for file in theirs}, set[File](), set[int]()
     index = _Index(ours)
-    pairs = [(file, own) for file in theirs for own in index.namesakes(file) if _is_twin(file, own)]
-    for file, own in sorted(pairs, key=lambda pair: _likeness(*pair), reverse=True):
-        if not matches[file].twin and own not in taken:
-            matches[file].twin = own
-            taken.add(own)
-            _match_rows(matches[file], own, used)
-    # The files themselves go first, so that an export takes none of their samples.
-    for each in sorted(matches.values(), key=lambda each: each.file.is_export):
-        for own in index.holders(each.file, each.lacking):
-            if _repeats(each.file, own):
-                _match_rows(each, own, used)
-            elif _may_judge(each.file, own):
-                _match_judged(each, own, used)
+    pairs = [
+        (file, our_file) for file in theirs for our_file in index.namesakes(file) if _is_twin(file, our_file)
+    ]
+    for file, our_file in sorted(pairs, key=lambda pair: _likeness(*pair), reverse=True):
+        if not matches[file].twin and our_file not in taken:
+            matches[file].twin = our_file
+            taken.add(our_file)
+            _match_rows(matches[file], our_file, used)
+    # Original files are matched before exports, so that an export does not take their samples.
+    for file_match in sorted(matches.values(), key=lambda file_match: file_match.file.is_export):
+        for our_file in index.holders(file_match.file, file_match.lacking):
+            if _repeats(file_match.file, our_file):
+                _match_rows(file_match, our_file, used)
+            elif _may_judge(file_match.file, our_file):
+                _match_judged(file_match, our_file, used)
     return list(matches.values())
 
 
 class _Index:
-    """Finds the few of our files that one of theirs may have to do with."""
+    """An index of our files, which finds the few that could match one of theirs."""
 
     def __init__(self, files: Iterable[File]) -> None:
         self._by_stem: defaultdict[Hashable, list[File]] = defaultdict(list)
@@ -70,20 +74,22 @@ class _Index:
                 self._by_label[label].append(file)
 
     def namesakes(self, file: File) -> list[File]:
-        return _in_order(own for key in _stems(file) for own in self._by_stem.get(key, ()))
+        return _in_order(namesake for key in _stems(file) for namesake in self._by_stem.get(key, ()))
 
     def holders(self, file: File, rows: Sequence[FileSample]) -> list[File]:
-        """Lists the files of its model, or of its origins, that have any of these replies or their ids."""
-        found, wanted = set[File](), {key for row in rows for key in (row.digest, row.place)}
+        """Lists our files that share a model or an origin with their file, and have any of these replies or
+        ids.
+        """
+        holders, wanted = set[File](), {key for row in rows for key in (row.digest, row.place)}
         for label in _labels(file) if rows else ():
             if label not in self._by_row:
                 self._by_row[label] = defaultdict(set)
-                for own in self._by_label.get(label, ()):
-                    for row in own.rows:
-                        self._by_row[label][row.digest].add(own)
-                        self._by_row[label][row.place].add(own)
-            found.update(own for key in wanted for own in self._by_row[label].get(key, ()))
-        return _in_order(found)
+                for our_file in self._by_label.get(label, ()):
+                    for row in our_file.rows:
+                        self._by_row[label][row.digest].add(our_file)
+                        self._by_row[label][row.place].add(our_file)
+            holders.update(our_file for key in wanted for our_file in self._by_row[label].get(key, ()))
+        return _in_order(holders)
 
 
 def _in_order(files: Iterable[File]) -> list[File]:
@@ -112,7 +118,9 @@ def _is_twin(theirs: File, ours: File) -> bool:
 
 
 def _repeats(theirs: File, ours: File) -> bool:
-    """Whether the replies that two files have in common are the same samples, though they are no twins."""
+    """Whether the replies that two different files share are the same samples, as when one is an export of
+    the other.
+    """
     if not _is_comparable(theirs, ours):
         return False
     if theirs.is_export or ours.is_export:
@@ -129,19 +137,20 @@ def _may_judge(theirs: File, ours: File) -> bool:
     return (theirs.has_verdicts or ours.has_verdicts) and not is_exported and _is_comparable(theirs, ours)
 
 
-def is_other_version(one: File, other: File) -> bool:
+def is_other_version(first: File, second: File) -> bool:
     """Whether two files of a model differ only in their timestamps."""
     return (
-        one.stem == other.stem
-        and bool(one.timestamp and other.timestamp)
-        and one.timestamp != other.timestamp
+        first.stem == second.stem
+        and bool(first.timestamp and second.timestamp)
+        and first.timestamp != second.timestamp
     )
 
 
 def _overlap(theirs: File, ours: File) -> bool:
-    """Whether two files share samples. Replies that no file holds are known by their first grading.
+    """Whether two files share samples. Generated and recorded replies are compared by their first attempt.
 
-    Files of one name in different folders do only if they are copies, since a model may repeat itself.
+    Two files with one name in different folders share samples only if they are exact copies, since a model
+    may give the same reply twice.
     """
     if not theirs.is_on_disk:
         there, here = ({(row.digest, row.birth) for row in file.rows if row.birth} for file in (theirs, ours))
@@ -151,12 +160,15 @@ def _overlap(theirs: File, ours: File) -> bool:
     return (len(folders) == 1 or theirs.source.digest == ours.source.digest) and _is_nested(theirs, ours)
 
 
-def _is_nested(one: File, other: File) -> bool:
-    return bool((one.live and one.is_within(other)) or (other.live and other.is_within(one)))
+def _is_nested(first: File, second: File) -> bool:
+    return bool((first.live and first.is_within(second)) or (second.live and second.is_within(first)))
 
 
 def _is_comparable(theirs: File, ours: File) -> bool:
-    """Whether two files have one benchmark and variant. A rival dataset's variant may differ in its name."""
+    """Whether two files have the same benchmark and variant.
+
+    The variant's name may differ if it names another version of the dataset.
+    """
     if theirs.source.benchmark != ours.source.benchmark:
         return False
     is_alike = theirs.source.variant == ours.source.variant or any(
@@ -166,28 +178,32 @@ def _is_comparable(theirs: File, ours: File) -> bool:
 
 
 def _conflict(theirs: File, ours: File) -> bool:
-    """Whether two files are in other languages, or answer two datasets with the same ids and other tests."""
+    """Whether two files are in different languages, or answer datasets that have the same ids but different
+    tests.
+    """
     their_languages, our_languages = ({row.language for row in file.rows} - {""} for file in (theirs, ours))
     if their_languages and our_languages and their_languages.isdisjoint(our_languages):
         return True
     tested = {(row.content, row.language): row for row in ours.live if row.tests}
     return any(
-        own.tests != row.tests and own.tests_uid != row.tests_uid
+        our_row.tests != row.tests and our_row.tests_uid != row.tests_uid
         for row in theirs.live
-        if row.tests and (own := tested.get((row.content, row.language)))
+        if row.tests and (our_row := tested.get((row.content, row.language)))
     )
 
 
 def _likeness(theirs: File, ours: File) -> tuple[bool, ...]:
-    """Ranks the possible twins, since a database may hold two files that are alike."""
-    one, other = theirs.source, ours.source
+    """Returns a key that ranks the candidates for a file's twin, since a database may hold two similar
+    files.
+    """
+    their_source, our_source = theirs.source, ours.source
     return (
-        one.benchmark == other.benchmark,
-        one.first_path == other.first_path,
-        one.uid == other.uid,
-        one.variant == other.variant,
-        one.model == other.model,
-        one.first_name == other.first_name,
+        their_source.benchmark == our_source.benchmark,
+        their_source.first_path == our_source.first_path,
+        their_source.uid == our_source.uid,
+        their_source.variant == our_source.variant,
+        their_source.model == our_source.model,
+        their_source.first_name == our_source.first_name,
         len(theirs.live) == len(ours.live),
     )
 
@@ -212,21 +228,21 @@ def _match_judged(match: Match, ours: File, used: set[int]) -> None:
     """
     their_texts, our_texts = match.file.texts(), ours.texts()
     waiting: defaultdict[Hashable, list[FileSample]] = defaultdict(list)
-    for own in ours.live:
-        if own.id not in used:
-            waiting[own.place].append(own)
-    found = {}
+    for our_row in ours.live:
+        if our_row.id not in used:
+            waiting[our_row.place].append(our_row)
+    matched = {}
     for row in match.lacking:
         text, candidates = their_texts[row.id], waiting[row.place]
-        equal = [own for own in candidates if our_texts[own.id] == text]
-        fitting = equal or [own for own in candidates if _is_ending(text, our_texts[own.id])]
+        equal = [our_row for our_row in candidates if our_texts[our_row.id] == text]
+        fitting = equal or [our_row for our_row in candidates if _is_ending(text, our_texts[our_row.id])]
         if fitting and not row.superseded:
             candidates.remove(fitting[0])
-            found[row.id] = ours, fitting[0]
-    if len(found) == min(len(match.file.live), len(ours.live)) and any(map(their_texts.get, found)):
-        match.known |= found
-        used.update(own.id for _, own in found.values())
+            matched[row.id] = ours, fitting[0]
+    if len(matched) == min(len(match.file.live), len(ours.live)) and any(map(their_texts.get, matched)):
+        match.known |= matched
+        used.update(our_row.id for _, our_row in matched.values())
 
 
-def _is_ending(one: str, other: str) -> bool:
-    return one.endswith(other) or other.endswith(one)
+def _is_ending(first: str, second: str) -> bool:
+    return first.endswith(second) or second.endswith(first)

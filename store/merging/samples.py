@@ -1,4 +1,4 @@
-"""Storing what has been decided about each of their samples."""
+"""Writing the merge's decisions to the database: adding, superseding and moving samples."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -32,11 +32,11 @@ _NO_VERDICT = {
 
 
 class MergeTarget(NamedTuple):
-    """Where the samples of one of their files go."""
+    """The file of ours that receives the samples of one of their files."""
 
     source: ImportedFile
     groups: Mapping[str, str]
-    """Our name for each of its groups that has another here."""
+    """Our name for each of the file's groups that is named differently here."""
 
 
 @dataclass
@@ -50,7 +50,9 @@ class StoredChanges:
 
 
 class _Numbers:
-    """Gives each sample that becomes live an `n` that no other sample of its model and id has."""
+    """Gives each sample that becomes live a number `n` that no other sample of the same model and problem
+    has.
+    """
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -71,9 +73,10 @@ class _Numbers:
 def store(
     session: Session, decisions: list[Decision], destinations: Mapping[int, MergeTarget]
 ) -> StoredChanges:
-    """Adds the samples that we lack, as pending, and fills `sample_map` with all that both sides now have.
+    """Adds the samples that we lack, as pending, and fills `sample_map` with every sample that both sides now
+    have.
 
-    `destinations` has an entry for each of their files that adds or takes over a sample, by its id.
+    `destinations` is keyed by their id of each file that adds a sample or takes one over.
     """
     outcome, moving = _take_out(session, decisions)
     numbers, ids = _Numbers(session), count(last_id(session, "sample") + 1)
@@ -95,23 +98,26 @@ def store(
 
 
 def _take_out(session: Session, decisions: list[Decision]) -> tuple[StoredChanges, set[int]]:
-    """Supersedes what is no longer live. Returns also our ids of the samples that must be put in a place."""
+    """Supersedes the samples that are no longer live.
+
+    Also returns our ids of the samples that need a new position.
+    """
     outcome, moving = StoredChanges(), set[int]()
     for decision in decisions:
         outcome.superseded |= decision.dropped
         for row in decision.match.file.rows:
             if row.id not in decision.match.known:
                 continue
-            holder, own = decision.match.known[row.id]
+            holder, our_row = decision.match.known[row.id]
             is_live = row.id in decision.live
-            if is_live == bool(own.superseded):
-                (outcome.revived if is_live else outcome.superseded).add(own.id)
+            if is_live == bool(our_row.superseded):
+                (outcome.revived if is_live else outcome.superseded).add(our_row.id)
                 outcome.changed_sources.add(holder.source.id)
-            has_moved = decision.prevails and holder is decision.match.twin and _place(row) != _place(own)
-            if is_live and (own.superseded or (has_moved and holder.is_on_disk)):
-                moving.add(own.id)
+            has_moved = decision.prevails and holder is decision.match.twin and _place(row) != _place(our_row)
+            if is_live and (our_row.superseded or (has_moved and holder.is_on_disk)):
+                moving.add(our_row.id)
     replies.supersede(session, outcome.superseded)
-    # This only frees their numbers, so they stay in the queue.
+    # These are superseded only for a moment, to free their numbers, so they stay in the queue.
     bulk.update(session, SampleRow, [{"id": number, "superseded": True} for number in moving])
     return outcome, moving - outcome.superseded
 
@@ -123,20 +129,22 @@ def _place(row: FileSample) -> tuple[str, int]:
 def _put_back(
     session: Session, decision: Decision, destination: MergeTarget | None, moving: set[int], numbers: _Numbers
 ) -> None:
-    """Maps the samples that we have, and gives those that move or come back their places."""
+    """Adds the samples that we already have to `sample_map`, and renumbers those that have moved or are live
+    again.
+    """
     pairs, places, owners = [], [], []
     for row in decision.match.file.rows:
         if row.id not in decision.match.known:
             continue
-        holder, own = decision.match.known[row.id]
-        pairs.append((row.id, own.id))
-        if own.id in moving:
-            n = numbers.take(holder.source, own.group, own.language, row.key, row.n)
+        holder, our_row = decision.match.known[row.id]
+        pairs.append((row.id, our_row.id))
+        if our_row.id in moving:
+            n = numbers.take(holder.source, our_row.group, our_row.language, row.key, row.n)
             places.append(
-                {"id": own.id, "key": row.key, "position": row.position, "n": n, "superseded": False}
+                {"id": our_row.id, "key": row.key, "position": row.position, "n": n, "superseded": False}
             )
         if destination and row.id in decision.handed_over and destination.source.owner == holder.source.owner:
-            owners.append(own.id)
+            owners.append(our_row.id)
     session.driver.executemany("INSERT INTO sample_map (theirs, ours, is_new) VALUES (?, ?, 0)", pairs)
     bulk.update(session, SampleRow, places)
     if destination:
@@ -194,7 +202,7 @@ def unpaired_benchmarks(session: Session) -> set[str]:
 
 
 def counted(session: Session, outcome: StoredChanges) -> dict[Entrant, Changes]:
-    """Counts by entrant what has become of the live samples."""
+    """Counts, for each model, the live samples that were added, changed, kept and lost."""
     session.driver.execute("CREATE TEMP TABLE turned (id INTEGER PRIMARY KEY)")
     session.driver.executemany(
         "INSERT INTO turned VALUES (?)", ([number] for number in outcome.superseded | outcome.revived)
@@ -215,6 +223,6 @@ def counted(session: Session, outcome: StoredChanges) -> dict[Entrant, Changes]:
 
 
 def abandoned_problems(session: Session, outcome: StoredChanges) -> set[int]:
-    """Finds the problems that only tables' rows have brought, and whose last sample has been superseded."""
+    """Finds the problems that came only in tables of replies, and whose last sample has been superseded."""
     rows = select(SampleRow.problem_id).where(among(col(SampleRow.id), outcome.superseded)).distinct()
     return table_problems.unanswered(session, filter(None, session.exec(rows).all()))

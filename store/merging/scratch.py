@@ -23,8 +23,8 @@ def scratch_folder() -> Iterator[Path]:
     once, as in a power cut, the next call removes it.
     """
     parent = Path(tempfile.gettempdir()).resolve()
-    for other in parent.glob(f"{_PREFIX}*"):
-        _remove_if_abandoned(other)
+    for earlier in parent.glob(f"{_PREFIX}*"):
+        _remove_if_abandoned(earlier)
     folder = parent / f"{_PREFIX}{uuid.uuid4().hex}"
     command = ["/bin/sh", "-c", _REMOVE_WHEN_INPUT_ENDS, "sh", str(folder)]
     quiet = subprocess.DEVNULL

@@ -48,7 +48,7 @@ def snapshot(path: Path) -> Iterator[Database]:
 
 
 def _copy(original: Path, copy: Path) -> None:
-    """Copies the file with its journal, again if a writer has come between."""
+    """Copies the file with its journal, and starts again if a writer changed it during the copy."""
     for _ in range(_TRIES):
         before = _state(original)
         shutil.copyfile(original, copy)
@@ -63,7 +63,10 @@ def _copy(original: Path, copy: Path) -> None:
 
 
 def _state(path: Path) -> tuple[int, int, bytes]:
-    """What must not change during a copy. The log may grow, but gets a new header when it starts over."""
+    """Returns the state that must not change during a copy.
+
+    The write-ahead log may grow, but its header changes when it starts over.
+    """
     try:
         with Path(f"{path}-wal").open("rb") as log:
             header = log.read(_WAL_HEADER_BYTES)

@@ -9,15 +9,16 @@ _PLACE = 'benchmark, "group", "key"'
 
 
 def merge(session: Session, other: Session, files: SourceRecords) -> tuple[int, int]:
-    """Adds their supplements to the problems that have none here, whose samples become pending.
+    """Copies their supplements to the problems that have none here, and makes those problems' samples
+    pending.
 
-    Fills `other_supplements` with the problems whose supplements are not the same on both sides.
-    Returns the number of those added, and of the problems for which theirs were not taken.
+    It fills `other_supplements` with the problems whose supplements differ between the two sides. It returns
+    the number of supplements added, and the number of problems for which theirs were not taken.
     """
     execute, files_of_theirs = session.driver.execute, sources.matching(other, kind=SourceKind.SUPPLEMENTS)
     for source in files_of_theirs:
-        if own := files.outdated_copy(source):
-            supplements.save(session, own, [])
+        if copy := files.outdated_copy(source):
+            supplements.save(session, copy, [])
     last, added = last_id(session, "supplement"), 0
     ours = f"SELECT 1 FROM main.supplement ours WHERE {alike(('benchmark', 'group', 'key'))} AND id <= {last}"
     for source in files_of_theirs:
