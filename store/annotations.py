@@ -41,6 +41,6 @@ def save(session: Session, by_sample: Mapping[int, Marks]) -> None:
 
 
 def tags(session: Session) -> list[str]:
-    each = func.json_each(col(AnnotationRow.tags)).table_valued("value")
-    rows = select_columns(each.c.value).select_from(AnnotationRow).join(each, true()).distinct()
+    tag = func.json_each(col(AnnotationRow.tags)).table_valued("value")
+    rows = select_columns(tag.c.value).select_from(AnnotationRow).join(tag, true()).distinct()
     return sorted(session.connection().execute(rows).scalars())

@@ -1,4 +1,4 @@
-"""The settings with which a model's stored replies were asked for."""
+"""Reading and updating the generation settings that are stored with a model's replies."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,9 @@ from store.tables import ReplyRow, SampleRow
 
 
 class SettingsUse(NamedTuple):
-    """Some settings in a group, and the most tokens that a reply to them has taken."""
+    """One set of generation settings that a group's replies used, with the token count of the longest
+    reply.
+    """
 
     group: str
     settings: str
@@ -43,7 +45,7 @@ def every(session: Session, entrant: Entrant) -> list[SettingsUse]:
 
 
 def any_one(session: Session, entrant: Entrant) -> str:
-    """Returns the settings of one of an entrant's replies, or nothing if none has any."""
+    """Returns the settings of any one of a model's replies, or an empty string if none has settings."""
     return session.exec(select(SampleRow.asked_with).where(_of(entrant)).limit(1)).first() or ""
 
 
@@ -54,13 +56,13 @@ def cut_off(session: Session, entrant: Entrant) -> list[CutOff]:
 
 
 def restate(session: Session, entrant: Entrant, old: str, new: str) -> None:
-    """Counts the whole replies to some settings as replies to others. Their provenance stays as it is."""
+    """Relabels the replies that were not cut off with new settings. Their provenance stays as it is."""
     rows = update(SampleRow).where(_of(entrant)).filter_by(asked_with=old, cut_off=False)
     session.connection().execute(rows.values(asked_with=new))
 
 
 def _of(entrant: Entrant) -> Condition:
-    own = Filter().condition() & (col(SampleRow.asked_with) != "")
+    condition = Filter().condition() & (col(SampleRow.asked_with) != "")
     for name, value in vars(entrant).items():
-        own &= getattr(SampleRow, name) == value
-    return own
+        condition &= getattr(SampleRow, name) == value
+    return condition

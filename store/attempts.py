@@ -31,18 +31,18 @@ NO_TEST_RESULTS = {
 }
 """The columns of a sample that say how its tests went, with their values before it is graded."""
 _MEASURED = ("language", "language_source", *NO_TEST_RESULTS, "rules")
-"""The columns of a sample that follow the grader's verdict, even under an override."""
+"""The columns of a sample that always show the grader's result, even when its verdict is overridden."""
 _SCORED = (*(name for name in _MEASURED if name in VerdictRow.model_fields), "version")
-"""Likewise for a scorer's verdict."""
+"""The columns of a scorer's verdict that always show the scorer's result, even when it is overridden."""
 _AS_JSON = ("answer", "details", "missing", "libraries")
-_PLAIN = tuple(each.name for each in fields(Attempt) if each.name not in (*_AS_JSON, "read_evidence"))
+_PLAIN = tuple(field.name for field in fields(Attempt) if field.name not in (*_AS_JSON, "read_evidence"))
 _plain_values = attrgetter(*_PLAIN)
 COLUMNS = (*_PLAIN, *_AS_JSON, *encoding.EVIDENCE_COLUMNS)
 """The columns that `attempt_of` takes, in the order in which it expects them."""
 
 
-class _Standing(NamedTuple):
-    """The grader's verdict on a sample, as far as it decides what the next attempt does."""
+class _CurrentVerdict(NamedTuple):
+    """The fields of a sample's current verdict that decide whether a new attempt replaces it."""
 
     status: Status
     rules: int
@@ -55,17 +55,19 @@ def record(session: Session, attempts: Sequence[Attempt]) -> None:
 
     An overridden verdict keeps its override, and will return to this one if that is undone.
     """
-    scorers.add_pending(session, [(each.sample_id, each.scorer) for each in attempts if each.scorer])
-    standings = _standings(session, [attempt.sample_id for attempt in attempts])
+    scorers.add_pending(
+        session, [(attempt.sample_id, attempt.scorer) for attempt in attempts if attempt.scorer]
+    )
+    current = _current_verdicts(session, [attempt.sample_id for attempt in attempts])
     history, taken = [], {}
     for index, attempt in enumerate(attempts):
-        before = standings[key := (attempt.sample_id, attempt.scorer)]
+        before = current[key := (attempt.sample_id, attempt.scorer)]
         history.append((before.status, attempt))
         if _replaces(attempt, before):
             taken[key] = index
-            standings[key] = _Standing(attempt.status, attempt.rules, attempt.version, before.overridden)
+            current[key] = _CurrentVerdict(attempt.status, attempt.rules, attempt.version, before.overridden)
     ids = append(session, history)
-    _copy(session, [(ids[index], key[1], standings[key].overridden) for key, index in taken.items()])
+    _copy(session, [(ids[index], key[1], current[key].overridden) for key, index in taken.items()])
 
 
 def adopt(session: Session, attempt_ids: Sequence[int]) -> None:
@@ -78,7 +80,10 @@ def adopt(session: Session, attempt_ids: Sequence[int]) -> None:
 
 
 def _copy(session: Session, taken: Iterable[tuple[int, str, bool]]) -> None:
-    """Makes attempts verdicts. Each is given by its id, its scorer, and whether an override hides it."""
+    """Copies attempts into their samples' verdicts.
+
+    Each item is an attempt's id, its scorer, and whether the verdict is overridden.
+    """
     alike: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
     for number, scorer, overridden in taken:
         alike[scorer, bool(overridden)].append(number)
@@ -108,8 +113,8 @@ def append(session: Session, history: Sequence[tuple[str, Attempt]]) -> range:
     return range(first, first + len(rows))
 
 
-def _standings(session: Session, sample_ids: Sequence[int]) -> dict[tuple[int, str], _Standing]:
-    """Returns the standing of each verdict that these samples have, by sample id and scorer."""
+def _current_verdicts(session: Session, sample_ids: Sequence[int]) -> dict[tuple[int, str], _CurrentVerdict]:
+    """Returns the current verdicts of these samples, by sample id and scorer."""
     status = f"coalesce((SELECT status FROM attempt WHERE id = own.attempt_id), '{Status.PENDING}')"
     chosen = "(SELECT value FROM json_each(:ids))"
     sql = f"""SELECT id, '', {status}, rules, 0, overridden FROM main.sample own WHERE id IN {chosen}
@@ -117,10 +122,10 @@ def _standings(session: Session, sample_ids: Sequence[int]) -> dict[tuple[int, s
         FROM verdict own WHERE sample_id IN {chosen}"""
     session.flush()
     rows = session.driver.execute(sql, {"ids": json.dumps(sample_ids)})
-    return {(number, scorer): _Standing(Status(word), *rest) for number, scorer, word, *rest in rows}
+    return {(number, scorer): _CurrentVerdict(Status(word), *rest) for number, scorer, word, *rest in rows}
 
 
-def _replaces(attempt: Attempt, before: _Standing) -> bool:
+def _replaces(attempt: Attempt, before: _CurrentVerdict) -> bool:
     """Whether an attempt becomes the grader's verdict. A trial never does.
 
     An ungraded attempt replaces a real verdict only if newer rules find that the reply cannot be graded.
@@ -133,13 +138,13 @@ def _replaces(attempt: Attempt, before: _Standing) -> bool:
 
 
 def of_sample(session: Session, sample_id: int) -> list[Attempt]:
-    """A sample's attempts by the session's scorer, newest first."""
+    """Returns a sample's attempts by the session's scorer, newest first."""
     rows = select_columns(*undecoded(AttemptRow, COLUMNS)).where(
         col(AttemptRow.sample_id) == sample_id, is_in_view()
     )
     newest_first = (col(AttemptRow.created_at).desc(), col(AttemptRow.id).desc())  # a merge adds older ones
-    found = session.connection().execute(rows.order_by(*newest_first))
-    return [attempt_of(row, session.database.text) for row in found]
+    result = session.connection().execute(rows.order_by(*newest_first))
+    return [attempt_of(row, session.database.text) for row in result]
 
 
 def attempt_of(row: Sequence[Any], fetch: Fetch) -> Attempt:
@@ -148,7 +153,7 @@ def attempt_of(row: Sequence[Any], fetch: Fetch) -> Attempt:
         **dict(zip(_PLAIN, row, strict=False)),
         answer=Answer(**json.loads(answer)) if answer else None,
         details={} if details == "{}" else json.loads(details),
-        missing=[MissingLibrary(*each) for each in json.loads(missing)] if missing else (),
+        missing=[MissingLibrary(*library) for library in json.loads(missing)] if missing else (),
         libraries=json.loads(libraries) if libraries else {},
         read_evidence=partial(encoding.evidence_of, evidence, fetch),
     )

@@ -34,9 +34,9 @@ def insert(session: Session, table: type[SQLModel], rows: Rows, **shared: object
     values, step = _values(table, names, rows), (MOST_PARAMETERS - len(shared)) // len(names)
     session.flush()
     for start in range(0, len(values), step):
-        some = values[start : start + step]
-        sql = f"{head} FROM (VALUES {', '.join([marks] * len(some))})"
-        session.connection().exec_driver_sql(sql, (*shared.values(), *chain.from_iterable(some)))
+        batch = values[start : start + step]
+        sql = f"{head} FROM (VALUES {', '.join([marks] * len(batch))})"
+        session.connection().exec_driver_sql(sql, (*shared.values(), *chain.from_iterable(batch)))
 
 
 def update(session: Session, table: type[SQLModel], rows: Rows) -> None:
@@ -51,7 +51,10 @@ def update(session: Session, table: type[SQLModel], rows: Rows) -> None:
 
 
 def _values(table: type[SQLModel], names: Sequence[str], rows: Rows) -> list[tuple[Any, ...]]:
-    """The values of each row, in the order of `names`. It encodes JSON in place, which changes the rows."""
+    """Returns the values of each row in the order of `names`.
+
+    It encodes JSON in place, which changes the rows.
+    """
     for column in SQLModel.metadata.tables[str(table.__tablename__)].columns:
         for row in rows if isinstance(column.type, JSON) and column.name in names else ():
             if not isinstance(value := row[column.name], str | None):
@@ -60,7 +63,7 @@ def _values(table: type[SQLModel], names: Sequence[str], rows: Rows) -> list[tup
 
 
 def undecoded(table: type[SQLModel], names: Iterable[str]) -> list[ColumnElement[Any]]:
-    """Columns to select, with JSON left as text, so that it is parsed only if it is needed."""
+    """Returns columns to select, with JSON left as text, so that it is parsed only if it is needed."""
     columns = SQLModel.metadata.tables[str(table.__tablename__)].columns
     return [
         type_coerce(columns[n], String) if isinstance(columns[n].type, JSON) else columns[n] for n in names

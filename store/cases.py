@@ -46,8 +46,8 @@ def by_id(session: Session, ids: Iterable[int]) -> dict[int, Case]:
 
 
 def get(session: Session, sample_id: int) -> Case:
-    if found := by_id(session, [sample_id]):
-        return found[sample_id]
+    if cases := by_id(session, [sample_id]):
+        return cases[sample_id]
     raise StoreError(f"Sample {sample_id} has been deleted.")
 
 
@@ -72,8 +72,8 @@ def _read(session: Session, condition: Condition) -> Iterator[Case]:
     session.flush()
     problem_of = lru_cache(_KEPT_PROBLEMS)(partial(problems.problem_of, database=database))
     for row in session.connection().execute(rows):
-        own, reply, problem, attempt, (tags, note), (reason,) = _split(tuple(row))
-        sample = Sample._make(own)
+        sample_values, reply, problem, attempt, (tags, note), (reason,) = _split(tuple(row))
+        sample = Sample._make(sample_values)
         yield Case(
             sample,
             replies.reply_of(sample, reply, database),

@@ -36,7 +36,7 @@ class Checkpointer:
             previous = state
 
     def _log_state(self) -> tuple[int, int] | None:
-        """The time and size of the log, or None if it is absent or empty."""
+        """Returns the time and size of the log, or None if it is absent or empty."""
         try:
             status = Path(f"{self._database}-wal").stat()
         except OSError:

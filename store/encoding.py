@@ -90,7 +90,7 @@ def _project_of(stored: Mapping[str, Any], fetch: Fetch) -> Project:
 
 def problem_columns(problem: Problem, texts: TextWriter) -> dict[str, Any]:
     """Returns the columns of a problem's row whose values come from the imported file."""
-    columns = {each.name: getattr(problem, each.name) for each in fields(problem) if each.compare}
+    columns = {field.name: getattr(problem, field.name) for field in fields(problem) if field.compare}
     return columns | {"suite": suite_digest(problem.suite, texts), "details": dict(problem.details)}
 
 
@@ -100,7 +100,7 @@ def problem_digest(prompt: str, suite: str | None) -> str:
 
 
 def source_uid(path: str, model: str, variant: str, digest: str) -> str:
-    """Names a file by what it is when first imported, so that two databases which import it agree."""
+    """Returns an id for a file that is the same in every database that imports it."""
     identity = json.dumps([path.rpartition("/")[2], model, variant, digest])
     return hashlib.sha256(identity.encode()).hexdigest()[:16]
 
@@ -132,8 +132,8 @@ def evidence_columns(evidence: Evidence, texts: TextWriter) -> dict[str, str | N
     """Returns the values of EVIDENCE_COLUMNS, with their JSON as text."""
     code, test_code = evidence.code, None
     if evidence.test_code and evidence.test_code.size >= LARGE:
-        before, found, after = code.rpartition(evidence.test_code.read())
-        if found:
+        before, test_text, after = code.rpartition(evidence.test_code.read())
+        if test_text:
             code, test_code = before + after, {"offset": len(before), "text": texts.text(evidence.test_code)}
     steps = [
         _step_json(step, texts) | {"stdin": texts.text(stdin)}
@@ -149,12 +149,12 @@ def evidence_columns(evidence: Evidence, texts: TextWriter) -> dict[str, str | N
         ]
         for result in evidence.tests
     ]
-    others = {name: texts.text(text) for name, text in list(evidence.files.items())[1:]}
+    other_files = {name: texts.text(text) for name, text in list(evidence.files.items())[1:]}
     return {
         "code": code,
         "test_code": json.dumps(test_code) if test_code else None,
         "file_name": evidence.file_name,
-        "other_files": json.dumps(others) if others else "{}",
+        "other_files": json.dumps(other_files) if other_files else "{}",
         "steps": texts.document(steps),
         "tests": texts.document(tests) if tests else None,
     }
@@ -166,12 +166,14 @@ EVIDENCE_COLUMNS = ("code", "file_name", "test_code", "other_files", "steps", "t
 def evidence_of(columns: Sequence[Any], fetch: Fetch) -> Evidence:
     """Rebuilds an attempt's evidence from the values of EVIDENCE_COLUMNS, whose JSON is still text."""
     code, file_name, *documents, tests = columns
-    test_code, others, steps = (document_of(json.loads(each or "null"), fetch) for each in documents)
+    test_code, other_files, steps = (
+        document_of(json.loads(document or "null"), fetch) for document in documents
+    )
     if test_code:
         code = code[: test_code["offset"]] + text_of(test_code["text"], fetch) + code[test_code["offset"] :]
     files = {file_name: code} if file_name or code else {}
     return Evidence(
-        files | {name: text_of(text, fetch) for name, text in others.items()},
+        files | {name: text_of(text, fetch) for name, text in other_files.items()},
         [_step_of(step, fetch) for step in steps],
         [blob_of(step.get("stdin", ""), fetch) for step in steps],
         results_of(tests, fetch),

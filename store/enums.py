@@ -23,6 +23,6 @@ class _EnumText(TypeDecorator[str]):
 
 
 def enum_column(enum: type[StrEnum], default: str = "") -> Any:
-    """A field whose values are read back as members of the enum."""
+    """Returns a field whose values are read back as members of the enum."""
     column_type: Any = _EnumText(enum)
     return Field(default=default, sa_type=column_type, nullable=False)

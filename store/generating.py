@@ -41,7 +41,9 @@ def create(session: Session, kind: RunKind, selection: Filter) -> Run:
 
 
 def add_requests(session: Session, run_id: int, requests: Sequence[dict[str, Any]]) -> None:
-    items = [{"run_id": run_id, "kind": ItemKind.GENERATE, "payload": json.dumps(each)} for each in requests]
+    items = [
+        {"run_id": run_id, "kind": ItemKind.GENERATE, "payload": json.dumps(request)} for request in requests
+    ]
     bulk.insert(session, ItemRow, items)
     runs.increase(session, run_id, total=len(items))
 
@@ -106,7 +108,10 @@ def remember(session: Session, batch: Sequence[BatchRequest]) -> None:
     """Stores how the prompts of a batch file were made, for when its results are imported."""
     ids = among(col(BatchRequestRow.custom_id), (request.custom_id for request in batch))
     session.connection().execute(delete(BatchRequestRow).where(ids))
-    rows = [{"custom_id": name, "model": model, "generation": made.stored()} for name, model, made in batch]
+    rows = [
+        {"custom_id": name, "model": model, "generation": provenance.stored()}
+        for name, model, provenance in batch
+    ]
     bulk.insert(session, BatchRequestRow, rows)
 
 

@@ -1,4 +1,4 @@
-"""Finding the verdicts that are a judge's to give, and those that judges have given."""
+"""Finding the verdicts that a judge model must give, and those that it has given."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from store.tables import IS_BY_JUDGE, AttemptRow, SampleRow, VerdictRow, Verdict
 
 
 class Item(NamedTuple):
-    """A verdict to ask for, as a run's queue holds it."""
+    """One verdict that a judge is to be asked for, as it is stored in a run's queue."""
 
     sample_id: int
     digest: str
@@ -26,7 +26,9 @@ class Item(NamedTuple):
 
 
 class JudgedCount(NamedTuple):
-    """The number of a cell's samples that have the same verdicts by a judge and by others."""
+    """A count of the samples in one cell of the scores that share a judge's verdict, a published verdict and
+    an override.
+    """
 
     cell: tuple[str, ...]
     graded_with: str
@@ -105,5 +107,5 @@ def counts(session: Session, selection: Filter) -> list[JudgedCount]:
         .where(col(AttemptRow.status) != Status.UNGRADED)
         .where(col(SampleRow.published).is_not(None) | col(SampleRow.overridden))
     )
-    found: Iterable[Any] = session.connection().execute(rows.group_by(*facets))
-    return [JudgedCount(tuple(row[: len(CELL)]), *row[len(CELL) :]) for row in found]
+    result: Iterable[Any] = session.connection().execute(rows.group_by(*facets))
+    return [JudgedCount(tuple(row[: len(CELL)]), *row[len(CELL) :]) for row in result]

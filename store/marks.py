@@ -18,7 +18,7 @@ class Marks:
     tags: Sequence[str] = ()
     note: str = ""
     tokens: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """The tokens of each mark. One that is not listed is its own token."""
+    """The tokens of each mark. A mark that is not listed has its own text as its only token."""
     removed: Sequence[str] = ()
     """The retired tokens."""
 
@@ -36,7 +36,7 @@ class Marks:
     def changed_to(self, tags: Iterable[str], note: str) -> "Marks":
         before, after = self._with_tokens(), Marks(sorted(tags), note)
         tokens = {mark: before.get(mark) or [uuid.uuid4().hex[:16]] for mark in after._with_tokens()}
-        retired = {token for mark, own in before.items() if mark not in tokens for token in own}
+        retired = {token for mark, its_tokens in before.items() if mark not in tokens for token in its_tokens}
         return Marks(after.tags, note, tokens, sorted({*self.removed, *retired}))
 
     def merged_with(self, other: "Marks") -> "Marks":
@@ -60,7 +60,10 @@ def _lines(note: str) -> list[str]:
 
 
 def _note_of(lines: set[str], ours: str, theirs: str) -> str:
-    """Orders lines as the note does that has just those, or else puts ours before theirs."""
+    """Joins the merged lines into a note.
+
+    If one side's note has exactly these lines, its order is kept. Otherwise ours come first.
+    """
     for note in (ours, theirs):
         if lines == set(_lines(note)):
             return note

@@ -48,7 +48,7 @@ def best_first(session: Session, selection: Filter) -> Iterator[CaseWithRows]:
     cell = (SampleRow.benchmark, SampleRow.group, SampleRow.fixed_language, SampleRow.key)
     problem = [
         SampleRow.problem_id,
-        *(sql_case((col(SampleRow.problem_id).is_(None), each)) for each in cell),
+        *(sql_case((col(SampleRow.problem_id).is_(None), column)) for column in cell),
     ]
     rank = [
         ~is_pass,
@@ -79,7 +79,7 @@ def _read(session: Session, selection: Filter, order: Sequence[Any]) -> Iterator
 
 
 def _with_rows(session: Session, ids: Sequence[int]) -> Iterator[CaseWithRows]:
-    found, own = cases.by_id(session, ids), imported_rows.read(session, "sample", ids)
-    shared = imported_rows.read(session, "problem", {case.sample.problem_id or 0 for case in found.values()})
-    for case in map(found.__getitem__, ids):
-        yield CaseWithRows(case, own.get(case.sample.id), shared.get(case.sample.problem_id or 0))
+    by_id, sample_rows = cases.by_id(session, ids), imported_rows.read(session, "sample", ids)
+    shared = imported_rows.read(session, "problem", {case.sample.problem_id or 0 for case in by_id.values()})
+    for case in map(by_id.__getitem__, ids):
+        yield CaseWithRows(case, sample_rows.get(case.sample.id), shared.get(case.sample.problem_id or 0))

@@ -17,9 +17,14 @@ from store.tables import AttemptRow, SampleRow
 
 
 def put(session: Session, history: Sequence[tuple[str, Attempt]]) -> None:
-    """Stores overrides or their undoing, each with the status that it follows, as the session's verdicts."""
+    """Stores attempts that set or undo an override, and applies them.
+
+    Each comes with the status that it replaces.
+    """
     scorer = session.database.scorer
-    restore(session, attempts.append(session, [(s, replace(each, scorer=scorer)) for s, each in history]))
+    restore(
+        session, attempts.append(session, [(s, replace(attempt, scorer=scorer)) for s, attempt in history])
+    )
 
 
 def restore(session: Session, attempt_ids: Iterable[int]) -> None:
@@ -35,16 +40,16 @@ def restore(session: Session, attempt_ids: Iterable[int]) -> None:
             ELSE verdict.attempt_id END
         WHERE chosen.id IN (SELECT value FROM json_each(:ids))"""
     wanted = {"ids": json.dumps(list(attempt_ids)), "override": Action.OVERRIDE.value}
-    main, others = [], []
+    main, by_scorers = [], []
     for sample_id, scorer, overridden, *values in session.driver.execute(sql, wanted).fetchall():
         row = (*(values if values[0] else none), overridden, sample_id)
         if scorer:
-            others.append((*row, scorer))
+            by_scorers.append((*row, scorer))
         else:
             main.append(row)
     changes = ", ".join(f'"{name}" = ?' for name in (*OVERRIDABLE, "overridden"))
     session.driver.executemany(f"UPDATE main.sample SET {changes} WHERE id = ?", main)
-    session.driver.executemany(f"UPDATE verdict SET {changes} WHERE sample_id = ? AND scorer = ?", others)
+    session.driver.executemany(f"UPDATE verdict SET {changes} WHERE sample_id = ? AND scorer = ?", by_scorers)
 
 
 def undo(session: Session, selection: Filter) -> list[Attempt]:

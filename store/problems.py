@@ -80,7 +80,10 @@ def _save_rows(session: Session, source: ImportedFile, records: Sequence[Problem
         columns = undecoded(ProblemRow, ("id", "dataset", "group", "language", "key"))
         stored = session.connection().execute(select_columns(*columns).filter_by(source_id=source.id))
         ids = {tuple(place): number for number, *place in stored}
-        rows = ((ids[each.dataset, each.group, each.language, each.key], each.row) for each in records)
+        rows = (
+            (ids[problem.dataset, problem.group, problem.language, problem.key], problem.row)
+            for problem in records
+        )
         imported_rows.save(session, "problem", rows)
 
 
@@ -110,8 +113,8 @@ def get(session: Session, problem_id: int | None) -> Problem | None:
 
 def first(session: Session, benchmark: str, dataset: str) -> Problem | None:
     """Returns any one problem of a dataset."""
-    own = select(ProblemRow.id).filter_by(benchmark=benchmark, dataset=dataset).limit(1)
-    return get(session, session.exec(own).first())
+    first_id = select(ProblemRow.id).filter_by(benchmark=benchmark, dataset=dataset).limit(1)
+    return get(session, session.exec(first_id).first())
 
 
 def of_group(
@@ -126,13 +129,13 @@ def of_benchmark(session: Session, benchmark: str) -> list[Problem]:
 
 
 def flawed(session: Session, selection: Filter) -> list[Problem]:
-    """The selected problems that the dataset check has marked, by language."""
-    found = _read(session, col(ProblemRow.flaw) != "", selection.problem_condition())
-    return sorted(found, key=lambda problem: (problem.language, problem.id))
+    """Returns the selected problems that the dataset check has marked, by language."""
+    marked = _read(session, col(ProblemRow.flaw) != "", selection.problem_condition())
+    return sorted(marked, key=lambda problem: (problem.language, problem.id))
 
 
 def outlines(session: Session, selection: Filter, *, only_declared: bool = False) -> list[ProblemOutline]:
-    """The selected problems without their texts, by language.
+    """Returns the selected problems without their texts, by language.
 
     `only_declared` leaves out those that are known only from a table of replies.
     """
@@ -148,7 +151,7 @@ def outlines(session: Session, selection: Filter, *, only_declared: bool = False
 
 
 def declared(session: Session, benchmark: str) -> list[Problem]:
-    """The problems that have come in files of problems, and not in the rows of a table of replies."""
+    """Returns the problems that have come in files of problems, and not in the rows of a table of replies."""
     files = select(SourceRow.id).filter_by(benchmark=benchmark, kind=SourceKind.PROBLEMS)
     return _read(session, col(ProblemRow.source_id).in_(files))
 
@@ -161,10 +164,10 @@ def has_any(session: Session, benchmark: str, keys: Collection[str]) -> bool:
 def prompts_by_key(session: Session, benchmark: str, keys: Collection[str]) -> dict[str, list[str]]:
     """Returns the prompts of the problems that have each of these ids, in any group."""
     rows = select(ProblemRow.key, ProblemRow.prompt).filter_by(benchmark=benchmark)
-    found: dict[str, list[str]] = {}
+    by_key: dict[str, list[str]] = {}
     for key, prompt in session.exec(rows.where(among(col(ProblemRow.key), keys))):
-        found.setdefault(key, []).append(prompt)
-    return found
+        by_key.setdefault(key, []).append(prompt)
+    return by_key
 
 
 def is_declared(session: Session, problem_id: int) -> bool:
@@ -173,7 +176,7 @@ def is_declared(session: Session, problem_id: int) -> bool:
 
 
 class Held(NamedTuple):
-    """A stored problem, as far as it tells one dataset from another with the same ids."""
+    """The fields of a stored problem that tell apart two datasets with the same ids."""
 
     id: int
     dataset: str
@@ -181,7 +184,7 @@ class Held(NamedTuple):
     suite: str | None
     digest: str
     path: str
-    """That of the file which has brought it."""
+    """The digest of the file that the problem came from."""
     came_with_replies: bool
 
 
@@ -192,12 +195,15 @@ def _came_with_replies() -> Condition:
 
 
 def datasets(session: Session, benchmark: str, group: str, language: str) -> Sequence[tuple[str, str]]:
-    """Lists a group's datasets, each with a file's path. The latest that has a file of its own comes last."""
+    """Lists a group's datasets, each with the path of its file.
+
+    The last is the newest that came in a file without replies.
+    """
     rows = select(ProblemRow.dataset, SourceRow.path).join(SourceRow).where(_in(benchmark, group, language))
     rows = rows.group_by(col(ProblemRow.dataset), col(SourceRow.id))
-    found = session.exec(rows.order_by(~_came_with_replies(), col(SourceRow.id))).all()
-    paths = dict(found)
-    return [(name, paths[name]) for name in reversed(dict.fromkeys(name for name, _ in reversed(found)))]
+    ordered = session.exec(rows.order_by(~_came_with_replies(), col(SourceRow.id))).all()
+    paths = dict(ordered)
+    return [(name, paths[name]) for name in reversed(dict.fromkeys(name for name, _ in reversed(ordered)))]
 
 
 def held(session: Session, benchmark: str, group: str, language: str, keys: Collection[str]) -> list[Held]:
@@ -213,18 +219,22 @@ def _in(benchmark: str, group: str, language: str) -> Condition:
 
 
 def used_by_other_files(session: Session, benchmark: str, path: str) -> set[int]:
-    """Finds the problems that the file at a path has brought, and that other files' replies answer."""
+    """Finds the problems that came from the file at a path, and that replies in other files answer."""
     files = select(SourceRow.id).filter_by(benchmark=benchmark, path=path)
-    others = select(SampleRow.id).where(
+    other_samples = select(SampleRow.id).where(
         SampleRow.problem_id == ProblemRow.id, Filter().condition(), col(SampleRow.source_id).not_in(files)
     )
     return set(
-        session.exec(select(ProblemRow.id).where(col(ProblemRow.source_id).in_(files), others.exists()))
+        session.exec(
+            select(ProblemRow.id).where(col(ProblemRow.source_id).in_(files), other_samples.exists())
+        )
     )
 
 
 def unchecked(session: Session, selection: Filter) -> tuple[int, int]:
-    """Counts the selected problems that the dataset check has decided nothing about, and all of them."""
+    """Returns the number of selected problems on which the dataset check has not decided, and the number
+    selected.
+    """
     rows = select(func.total(~col(ProblemRow.checked)), func.count()).where(selection.problem_condition())
     number, total = session.exec(rows.select_from(ProblemRow)).one()
     return int(number), total
@@ -239,14 +249,14 @@ def prompts(session: Session, benchmark: str) -> dict[int, str]:
 
 
 def groups_of(session: Session, source: ImportedFile) -> set[tuple[str, str]]:
-    """The (group, language) pairs of a file's problems."""
+    """Returns the (group, language) pairs of a file's problems."""
     return set(
         session.exec(select(ProblemRow.group, ProblemRow.language).filter_by(source_id=source.id).distinct())
     )
 
 
 def groups(session: Session, benchmark: str) -> list[tuple[str, str]]:
-    """Every (dataset, group) that has problems."""
+    """Returns every pair of a dataset and a group that has problems."""
     rows = select(ProblemRow.dataset, ProblemRow.group).where(ProblemRow.benchmark == benchmark).distinct()
     return [(dataset, group) for dataset, group in session.exec(rows)]
 

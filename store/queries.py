@@ -60,7 +60,7 @@ class Judged(NamedTuple):
     asked_with: str
     graded_with: str
     tests: str | None
-    """The digest of its tests, if it is a table's or has no problem."""
+    """The digest of its tests. It is set only for a sample from a user's table, or one without a problem."""
 
 
 class ExpectedProblem(NamedTuple):
@@ -72,7 +72,7 @@ class ExpectedProblem(NamedTuple):
     group: str
     language: str
     in_groups: bool
-    """Whether the filter's terms on groups select its own group."""
+    """Whether the problem's group matches the filter's `group:` terms."""
 
 
 def sample_ids(session: Session, selection: Filter, sort: str = "file") -> Sequence[int]:
@@ -84,7 +84,8 @@ def sample_ids(session: Session, selection: Filter, sort: str = "file") -> Seque
 def first_ids(session: Session, selection: Filter, least: int) -> Sequence[int]:
     """Returns at least the first `least` ids of `sample_ids`, or all of them if there are fewer.
 
-    It is quick because the tallies tell it which few cells to read. The filter must therefore be coarse.
+    It is quick because the tallies show which few groups to read. So the filter may use only columns that the
+    tallies have.
     """
     ids: list[int] = []
     columns = [getattr(TallyRow, name) for name in CELL]
@@ -132,8 +133,8 @@ def example(session: Session, selection: Filter) -> Sample | None:
 def examples(session: Session, selection: Filter, facet: str) -> dict[str, Sample]:
     """Returns the first sample for each value of a column, such as `cause`."""
     firsts = select(func.min(SampleRow.id)).where(selection.condition()).group_by(getattr(SampleRow, facet))
-    found = samples(session, session.exec(firsts).all())
-    return {getattr(sample, facet): sample for sample in found.values()}
+    by_id = samples(session, session.exec(firsts).all())
+    return {getattr(sample, facet): sample for sample in by_id.values()}
 
 
 def _samples(session: Session, condition: Condition, limit: int | None = None) -> list[Sample]:
@@ -142,17 +143,17 @@ def _samples(session: Session, condition: Condition, limit: int | None = None) -
 
 
 def next_failure(session: Session, ids: Sequence[int], start: int, step: int) -> int | None:
-    """The index of the nearest failed sample from `start` on, in the direction of `step`."""
+    """Returns the index of the nearest failed sample from `start` on, in the direction of `step`."""
     indexes = range(start, len(ids) if step > 0 else -1, step)
     for offset in range(0, len(indexes), 500):
-        some = {ids[index]: index for index in indexes[offset : offset + 500]}
+        batch = {ids[index]: index for index in indexes[offset : offset + 500]}
         failed = set(
             session.exec(
-                select(SampleRow.id).where(among(col(SampleRow.id), some), col(SampleRow.status).in_(FAILED))
+                select(SampleRow.id).where(among(col(SampleRow.id), batch), col(SampleRow.status).in_(FAILED))
             )
         )
         if failed:
-            return next(index for sample_id, index in some.items() if sample_id in failed)
+            return next(index for sample_id, index in batch.items() if sample_id in failed)
     return None
 
 

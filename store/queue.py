@@ -51,25 +51,25 @@ def create(
 
 
 class Due(NamedTuple):
-    """Which of a sample's verdicts its item in a run is to give."""
+    """Which of a sample's verdicts a run is to give: the main one, and which scorers'."""
 
     main: bool
     scorers: Mapping[str, bool]
-    """For each scorer that has taken the sample on, whether its verdict is."""
+    """For each of the sample's scorers, whether the run is to give that scorer's verdict."""
 
 
 def due(session: Session, run: Run, sample_ids: Sequence[int], versions: Mapping[str, int]) -> dict[int, Due]:
-    """Says what a run's items are to give. A run that takes only some verdicts leaves the others alone."""
+    """Returns which verdicts a run is to give for each sample. Its other verdicts are left as they are."""
     if only := run.settings.get("scorer"):
-        own = scorers.by_sample(session, sample_ids, col(VerdictRow.scorer) == only)
-        return {number: Due(False, own.get(number, {})) for number in sample_ids}
-    own = scorers.by_sample(session, sample_ids, _is_scorer_due(run.kind, versions))
-    for_scorers = [number for number, each in own.items() if any(each.values())]
-    others = select(SampleRow.id).where(
+        by_scorer = scorers.by_sample(session, sample_ids, col(VerdictRow.scorer) == only)
+        return {number: Due(False, by_scorer.get(number, {})) for number in sample_ids}
+    by_scorer = scorers.by_sample(session, sample_ids, _is_scorer_due(run.kind, versions))
+    for_scorers = [number for number, is_due in by_scorer.items() if any(is_due.values())]
+    main_not_due = select(SampleRow.id).where(
         among(col(SampleRow.id), for_scorers), ~_is_main_due(run.kind, run.settings)
     )
-    settled = set(session.exec(others)) if for_scorers else set()
-    return {number: Due(number not in settled, own.get(number, {})) for number in sample_ids}
+    settled = set(session.exec(main_not_due)) if for_scorers else set()
+    return {number: Due(number not in settled, by_scorer.get(number, {})) for number in sample_ids}
 
 
 def count_due(
@@ -147,13 +147,13 @@ def _queue(
 
 
 def queued(session: Session, run_id: int, selection: Filter) -> int:
-    """How many of a run's remaining items are in the selection."""
+    """Returns how many of a run's remaining items are in the selection."""
     items = select(func.count()).select_from(ItemRow).join(SampleRow)
     return session.exec(items.where(ItemRow.run_id == run_id, selection.condition())).one()
 
 
 def left_by_language(session: Session, run_id: int) -> dict[str, int]:
-    """How many of a run's items remain in each language."""
+    """Returns how many of a run's items remain in each language."""
     language = func.coalesce(SampleRow.language, ProblemRow.language, "")
     items = select(language, func.count()).select_from(ItemRow).where(ItemRow.run_id == run_id)
     for table, column in ((SampleRow, ItemRow.sample_id), (ProblemRow, ItemRow.problem_id)):
@@ -256,10 +256,10 @@ def give_back(session: Session, leases: Iterable[Lease]) -> None:
 
 
 class ItemResult(NamedTuple):
-    """What has come of one sample's item."""
+    """The result of grading one queued sample."""
 
     status: Status
-    """How the run counts it."""
+    """The status under which the run counts it."""
     attempts: Sequence[Attempt]
     for_judge: Sequence[str] = ()
     """The scorers that leave their verdict to a judge."""
@@ -267,8 +267,8 @@ class ItemResult(NamedTuple):
 
 def complete(session: Session, graded: Sequence[tuple[Lease, ItemResult]]) -> None:
     """Stores the attempts whose leases are still valid, and removes their items from the queue."""
-    held = _conclude(session, [(lease, result.status) for lease, result in graded])
-    kept = [(lease.sample_id or 0, result) for lease, result in graded if lease in held]
+    leased = _conclude(session, [(lease, result.status) for lease, result in graded])
+    kept = [(lease.sample_id or 0, result) for lease, result in graded if lease in leased]
     attempts.record(session, [attempt for _, result in kept for attempt in result.attempts])
     scorers.leave_to_judge(session, [(number, name) for number, result in kept for name in result.for_judge])
 
@@ -279,15 +279,15 @@ def complete_checks(session: Session, checked: Sequence[tuple[Lease, str | Unche
     Each result is a flaw. It is empty for a sound problem, and None if this machine could not tell. The
     first reasons why it could not go into the run's note.
     """
-    held = _conclude(session, [(lease, _status_of_check(flaw)) for lease, flaw in checked])
+    leased = _conclude(session, [(lease, _status_of_check(flaw)) for lease, flaw in checked])
     for lease, flaw in checked:
-        if lease in held and isinstance(flaw, str):
+        if lease in leased and isinstance(flaw, str):
             row = session.get_one(ProblemRow, lease.problem_id)
             row.sqlmodel_update({"checked": True, "flaw": flaw or (FLAKY_FLAW if row.flaky else "")})
-        elif lease in held and isinstance(flaw, Unchecked):
+        elif lease in leased and isinstance(flaw, Unchecked):
             earlier = runs.get(session, lease.run_id).note.splitlines()
             runs.change(session, lease.run_id, note="\n".join([*earlier, flaw.reason][:_MOST_REASONS]))
-    return held
+    return leased
 
 
 def _status_of_check(flaw: str | Unchecked | None) -> Status:
@@ -297,20 +297,22 @@ def _status_of_check(flaw: str | Unchecked | None) -> Status:
 
 
 def _conclude(session: Session, ended: Sequence[tuple[Lease, str]]) -> set[Lease]:
-    """Takes the items that are still held out of the queue, and counts them in their runs."""
+    """Removes the items whose leases are still valid from the queue, and counts them in their runs."""
     items = select(ItemRow.id, ItemRow.lease).where(
         among(col(ItemRow.id), (lease.item_id for lease, _ in ended))
     )
     tokens = {row[0]: row[1] for row in session.connection().execute(items).all()}
-    held = {lease: status for lease, status in ended if tokens.get(lease.item_id) == lease.token}
+    leased = {lease: status for lease, status in ended if tokens.get(lease.item_id) == lease.token}
     session.connection().execute(
-        delete(ItemRow).where(among(col(ItemRow.id), (lease.item_id for lease in held)))
+        delete(ItemRow).where(among(col(ItemRow.id), (lease.item_id for lease in leased)))
     )
-    for (run_id, status), count in Counter((lease.run_id, status) for lease, status in held.items()).items():
+    for (run_id, status), count in Counter(
+        (lease.run_id, status) for lease, status in leased.items()
+    ).items():
         passed, ungraded = count * (status == Status.PASSED), count * (status in UNDECIDED)
         runs.increase(session, run_id, done=count, passed=passed, ungraded=ungraded)
         runs.finish_if_done(session, run_id)
-    return set(held)
+    return set(leased)
 
 
 def _is_counted_by(run_ids: Sequence[int]) -> Condition:

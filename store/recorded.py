@@ -1,4 +1,7 @@
-"""Storing replies as further samples of their problems, as quickly however many those have."""
+"""Appending replies that the service has graded.
+
+The time does not grow with the samples that a problem already has.
+"""
 
 from collections.abc import Sequence
 

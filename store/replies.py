@@ -41,7 +41,7 @@ COLUMNS = ("prompt", "text", "details", "suite", "provenance")
 
 @dataclass(frozen=True)
 class Pairing:
-    """The problem that a reply answers, if it is known, and the facts about the reply that follow."""
+    """The problem that a reply answers, if that is known, and the columns of the sample that depend on it."""
 
     problem_id: int | None
     language: str
@@ -60,7 +60,10 @@ class Pairing:
 
 
 class FilePairer(Protocol):
-    """Pairs one file's replies. The second step may be slow, and is left out where nothing has changed."""
+    """Finds the problems of one file's replies.
+
+    `pairing` may be slow, so it is skipped for replies that have not changed.
+    """
 
     def problem(self, reply: Reply) -> Problem | None: ...
 
@@ -75,7 +78,9 @@ class SampleNumber(NamedTuple):
 
 
 class Stored(NamedTuple):
-    """What is needed of a sample to tell whether a file's row is that sample, and what has changed."""
+    """The fields of a stored sample that show whether a row of a re-imported file is the same sample, and
+    what has changed.
+    """
 
     id: int
     source_id: int
@@ -138,11 +143,11 @@ def stored(session: Session, source_id: int) -> list[Stored]:
     rows = select_columns(*undecoded(SampleRow, Stored._fields)).filter_by(source_id=source_id)
     session.flush()
     once: dict[str, str] = {}  # most texts repeat, and a copy for each row would double the memory
-    found = [
+    samples = [
         Stored._make(once.setdefault(value, value) if type(value) is str else value for value in row)
         for row in session.connection().execute(rows)
     ]
-    return sorted(found, key=lambda row: (1, -row.id) if row.superseded else (0, row.position, row.n))
+    return sorted(samples, key=lambda row: (1, -row.id) if row.superseded else (0, row.position, row.n))
 
 
 def save(
@@ -152,15 +157,16 @@ def save(
     pairer: FilePairer,
     repeats: Mapping[int, int] | None = None,
 ) -> Changes:
-    """Makes a file's samples those of its replies. No other file's sample is removed or replaced.
+    """Updates a file's samples to match the replies that it now has. No other file's sample is removed or
+    replaced.
 
-    A reply that the file has had before is the same sample again, wherever it now stands. A sample whose
-    reply has left the file is superseded. `repeats` has the replies that only repeat another file's sample,
-    each by its place among the records and with that sample's id. The records are gone through twice.
+    A reply that the file had before stays the same sample, even if it has moved. A sample whose reply has
+    left the file is superseded. `repeats` maps the position of each reply that only repeats another file's
+    sample to that sample's id. `records` is iterated twice.
     """
-    own, repeats = stored(session, source.id), repeats or {}
-    matches = _matches(records, own)
-    gone = {row.id: row for row in own if not row.superseded}
+    existing, repeats = stored(session, source.id), repeats or {}
+    matches = _matches(records, existing)
+    gone = {row.id: row for row in existing if not row.superseded}
     for row in matches.values():
         gone.pop(row.id, None)
     supersede(session, gone)
@@ -170,11 +176,11 @@ def save(
     for batch in _batches(records):
         total += len(batch)
         kept = [(matches[place], record) for place, record in batch if place in matches]
-        others = [(place, record) for place, record in batch if place not in matches]
-        fresh = [record for place, record in others if place not in repeats]
+        unmatched = [(place, record) for place, record in batch if place not in matches]
+        fresh = [record for place, record in unmatched if place not in repeats]
         cells |= _update(session, source, kept, pairer)
         imported_rows.save(session, "sample", [(row.id, record.row) for row, record in kept])
-        _publish(session, [(repeats[place], record) for place, record in others if place in repeats])
+        _publish(session, [(repeats[place], record) for place, record in unmatched if place in repeats])
         add(session, source, fresh, [pairer.pairing(record, pairer.problem(record)) for record in fresh])
         arrived = [*fresh, *(record for row, record in kept if row.superseded)]
         replacing = sum(record.identity in vacant for record in arrived)
@@ -184,20 +190,23 @@ def save(
     return Changes(new, changed, total - new - changed, len(gone) - changed)
 
 
-def _matches(records: Iterable[Reply], own: Sequence[Stored]) -> dict[int, Stored]:
-    """Finds the sample that each record is, by the record's place. One in the same cell is preferred."""
+def _matches(records: Iterable[Reply], existing: Sequence[Stored]) -> dict[int, Stored]:
+    """Maps the position of each record to the stored sample that it is.
+
+    A sample of the same group and language is preferred.
+    """
     waiting: defaultdict[tuple[str, str], list[Stored]] = defaultdict(list)
-    for row in reversed(own):
+    for row in reversed(existing):
         waiting[row.digest, row.key if row.has_id else ""].append(row)
-    found: dict[int, Stored] = {}
+    matched: dict[int, Stored] = {}
     strays = []
-    for place, record in enumerate(records) if own else ():
+    for place, record in enumerate(records) if existing else ():
         content = digest(record)
         rows = waiting.get((content, record.key if record.has_id else ""), [])
         cell = record.group, record.fixed_language
         in_cell = (n for n in reversed(range(len(rows))) if (rows[n].group, rows[n].fixed_language) == cell)
         if (index := next(in_cell, None)) is not None:
-            found[place] = rows.pop(index)
+            matched[place] = rows.pop(index)
         else:
             strays.append((place, content, record.key, record.has_id))
     for place, content, key, has_id in strays:
@@ -205,8 +214,8 @@ def _matches(records: Iterable[Reply], own: Sequence[Stored]) -> dict[int, Store
         if (rows := waiting.get((content, key if has_id else "")) or waiting.get((content, key), [])) or (
             (rows := waiting.get((content, ""), [])) and rows[-1].key == key
         ):
-            found[place] = rows.pop()
-    return found
+            matched[place] = rows.pop()
+    return matched
 
 
 def _batches(records: Iterable[Reply]) -> Iterator[list[tuple[int, Reply]]]:
@@ -240,9 +249,10 @@ def _update(
     pairer: FilePairer,
     changed_problems: Collection[int] = (),
 ) -> set[tuple[str, str]]:
-    """Makes samples live, and gives them the places and the problems of their replies.
+    """Makes samples live, and updates their positions and problems from their replies.
 
-    A verdict is taken back only if it no longer applies. Returns the (group, language) pairs that changed.
+    A verdict is cleared only if it no longer applies. Returns the pairs of a group and a language that
+    changed.
     """
     moved, shifted, pairings, stale, cells = [], [], [], [], set[tuple[str, str]]()
     for row, record in kept:
@@ -286,11 +296,11 @@ def _free_numbers(session: Session, source: ImportedFile, records: Sequence[Repl
     keys: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for record in records:
         keys[record.group, record.fixed_language].add(record.key)
-    for (group, language), own in keys.items():
+    for (group, language), group_keys in keys.items():
         rows = select(SampleRow.key, SampleRow.n).filter_by(
             **source.owner, group=group, fixed_language=language
         )
-        for key, n in session.connection().execute(rows.where(_LIVE, among(col(SampleRow.key), own))):
+        for key, n in session.connection().execute(rows.where(_LIVE, among(col(SampleRow.key), group_keys))):
             taken[group, language, key].add(n)
     numbers, lowest = [], defaultdict[tuple[str, str, str], int](int)
     for record in records:
@@ -326,7 +336,7 @@ def insert(
     pairings: Sequence[Pairing],
     turns: Sequence[SampleNumber],
 ) -> list[int]:
-    """Like `add`, for a caller that knows each reply's turn."""
+    """Stores replies as new samples, like `add`, for a caller that already knows each one's number."""
     flags = dict.fromkeys(("superseded", "overridden"), False)
     shared = {**source.owner, **_NO_VERDICT, **_NO_ATTEMPT, **flags, "source_id": source.id}
     first = (session.exec(select(func.max(SampleRow.id))).one() or 0) + 1
@@ -390,12 +400,12 @@ def datasets(session: Session, source: ImportedFile) -> dict[tuple[str, str], st
     """Returns the dataset that most of a file's samples answer, for each group and language."""
     place = undecoded(SampleRow, ("group", "fixed_language", "dataset"))
     rows = select_columns(*place).filter_by(source_id=source.id, paired=True).where(_LIVE)
-    found = session.connection().execute(rows.group_by(*place).order_by(func.count()))
-    return {(group, language): dataset for group, language, dataset in found}
+    result = session.connection().execute(rows.group_by(*place).order_by(func.count()))
+    return {(group, language): dataset for group, language, dataset in result}
 
 
 def datasets_answered(session: Session, source: ImportedFile) -> list[str]:
-    """Lists the datasets whose tests a table's replies are graded by, for want of their own."""
+    """Lists the datasets whose tests grade a table's replies, which have no tests of their own."""
     untested = exists().where(col(ReplyRow.sample_id) == SampleRow.id, col(ReplyRow.suite).is_(None))
     is_joined = _LIVE & (col(SampleRow.graded_by) == GradedBy.TESTS) & untested
     return [name for (name,) in _distinct(session, source, "dataset", condition=is_joined)]
@@ -406,7 +416,7 @@ def problem_ids(session: Session, source: ImportedFile) -> set[int]:
 
 
 def own_group(session: Session, source: ImportedFile) -> str:
-    """Returns the group that a table's samples have had, other than by answering a dataset."""
+    """Returns the group that a table's samples had before they were paired with a dataset."""
     declared = select(ProblemRow.id).join(SourceRow).where(SourceRow.kind == SourceKind.PROBLEMS)
     is_joined = exists(
         declared.where(ProblemRow.id == SampleRow.problem_id, ProblemRow.group == SampleRow.group)
@@ -425,12 +435,12 @@ def has_published(session: Session, source: ImportedFile) -> bool:
 
 
 def hand_over(session: Session, sample_ids: Iterable[int], source: ImportedFile) -> None:
-    """Makes samples another file's."""
+    """Moves samples to another imported file."""
     bulk.update(session, SampleRow, [{"id": number, "source_id": source.id} for number in sample_ids])
 
 
 def outdate(session: Session, problem_ids: Collection[int], is_affected: Callable[[Reply], bool]) -> None:
-    """Takes back the verdicts on problems that have changed, also those of superseded samples."""
+    """Clears the verdicts on problems that have changed, including those of superseded samples."""
     answering = _read(session, among(col(SampleRow.problem_id), problem_ids)) if problem_ids else ()
     make_pending(session, [number for number, reply in answering if is_affected(reply)])
 
@@ -461,7 +471,7 @@ def unpaired(session: Session, source: ImportedFile) -> int:
 
 
 def unknown_ids(session: Session, source: ImportedFile) -> Sequence[tuple[str, int]]:
-    """The id and position of each unpaired sample whose group does have problems."""
+    """Returns the id and position of each unpaired sample whose group does have problems."""
     has_problems = exists().where(
         col(ProblemRow.benchmark) == SampleRow.benchmark,
         col(ProblemRow.group) == SampleRow.group,

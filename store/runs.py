@@ -29,13 +29,13 @@ def get(session: Session, run_id: int) -> Run:
 
 
 def listed(session: Session, states: Iterable[RunState] = RunState) -> list[Run]:
-    """The runs in these states, newest first."""
+    """Returns the runs in these states, newest first."""
     rows = select(RunRow).where(col(RunRow.state).in_(list(states))).order_by(col(RunRow.id).desc())
     return [_run(row) for row in session.exec(rows)]
 
 
 def fed_by(session: Session, run_id: int) -> Run:
-    """The run that grades the replies of this one."""
+    """Returns the run that grades the replies of this one."""
     return _run(session.exec(select(RunRow).filter_by(feeder_id=run_id)).one())
 
 

@@ -26,7 +26,7 @@ def statements(scorer: str, version: int) -> Iterator[str]:
         name: "verdict" if name in VerdictRow.model_fields else "own" for name in SampleRow.model_fields
     }
     # CROSS JOIN makes SQLite start from the samples, whose indexes the queries are written for.
-    yield f"""CREATE TEMP VIEW sample AS SELECT {", ".join(column(*each) for each in owners.items())}
+    yield f"""CREATE TEMP VIEW sample AS SELECT {", ".join(column(*pair) for pair in owners.items())}
         FROM main.sample own CROSS JOIN main.verdict ON verdict.sample_id = own.id AND {is_own}"""
     for tally in (TallyRow, ProblemTallyRow, RepeatTallyRow):
         columns = ", ".join(column(name, "verdict") for name in tally.model_fields)
@@ -35,7 +35,10 @@ def statements(scorer: str, version: int) -> Iterator[str]:
 
 
 def _rules(version: int) -> str:
-    """A verdict by an older version of its scorer counts as one by older rules. A judge's never does."""
+    """Returns the SQL for the version of a verdict's rules.
+
+    A verdict by an older version of its scorer counts as older, unless a judge gave it.
+    """
     return f"""CASE
         WHEN verdict.rules = {NO_RULES} THEN {NO_RULES}
         WHEN verdict.graded_by = '{GradedBy.JUDGE}' THEN {RULES}

@@ -42,12 +42,12 @@ def names(session: Session) -> list[str]:
 
 
 def datasets(session: Session, scorer: str = "") -> dict[ScorerScope, int]:
-    """Counts the live samples of each dataset: all of them, or those that a scorer has taken on."""
+    """Counts the live samples of each dataset: all of them, or only those that a scorer applies to."""
     table = VerdictTallyRow if scorer else TallyRow
     keys = [getattr(table, name) for name in ("benchmark", "dataset", "paired")]
     rows = select(*keys, func.sum(table.samples)).group_by(*keys)
-    found = session.connection().execute(rows.filter_by(scorer=scorer) if scorer else rows)
-    return {ScorerScope(*row[:3]): row[3] for row in found}
+    result = session.connection().execute(rows.filter_by(scorer=scorer) if scorer else rows)
+    return {ScorerScope(*row[:3]): row[3] for row in result}
 
 
 def enrol(session: Session, scorer: str, selection: Filter, graded_by: GradedBy = GradedBy.RULE) -> int:
@@ -69,7 +69,10 @@ def add_pending(session: Session, verdicts: Iterable[tuple[int, str]]) -> None:
 
 
 def leave_to_judge(session: Session, verdicts: Iterable[tuple[int, str]]) -> None:
-    """Marks verdicts as the judge's to give. One that a rule has given is taken back, but not an override."""
+    """Marks verdicts as ones that a judge must give.
+
+    A rule's earlier verdict is cleared, but an override stays.
+    """
     judge, verdicts = GradedBy.JUDGE, list(verdicts)
     add_pending(session, verdicts)
     chosen = f"sample_id = ? AND scorer = ? AND graded_by != '{judge}'"
@@ -97,8 +100,10 @@ def set_published(session: Session, scorer: str, published: Mapping[int, bool]) 
 def of_sample(session: Session, sample_id: int) -> list[Scored]:
     """Lists all of a sample's verdicts, the main one first."""
     main = select(literal(""), *(MAIN_SAMPLE.c[name] for name in Scored._fields[1:]))
-    others = select(*(getattr(VerdictRow, name) for name in Scored._fields)).filter_by(sample_id=sample_id)
-    queries = (main.where(MAIN_SAMPLE.c.id == sample_id), others.order_by(col(VerdictRow.scorer)))
+    by_scorers = select(*(getattr(VerdictRow, name) for name in Scored._fields)).filter_by(
+        sample_id=sample_id
+    )
+    queries = (main.where(MAIN_SAMPLE.c.id == sample_id), by_scorers.order_by(col(VerdictRow.scorer)))
     return [Scored._make(row) for query in queries for row in session.connection().execute(query)]
 
 
@@ -120,7 +125,10 @@ def is_older(versions: Mapping[str, int]) -> Condition:
 
 
 def has(condition: Condition) -> Condition:
-    """Builds the condition that a sample has such a verdict. Those that are the judge's are left out."""
+    """Builds the condition that a sample has a scorer's verdict which meets `condition`.
+
+    Verdicts by a judge do not count.
+    """
     return exists().where(col(VerdictRow.sample_id) == SampleRow.id, _is_by_rule(), condition)
 
 
@@ -129,12 +137,12 @@ def by_sample(
 ) -> dict[int, dict[str, bool]]:
     """Returns each sample's scorers, and whether each one's verdict is by rule and meets the condition."""
     rows = select(col(VerdictRow.sample_id), col(VerdictRow.scorer), _is_by_rule() & condition)
-    found: defaultdict[int, dict[str, bool]] = defaultdict(dict)
+    scorers_of: defaultdict[int, dict[str, bool]] = defaultdict(dict)
     for number, scorer, meets in session.connection().execute(
         rows.where(among(col(VerdictRow.sample_id), sample_ids))
     ):
-        found[number][scorer] = bool(meets)
-    return dict(found)
+        scorers_of[number][scorer] = bool(meets)
+    return dict(scorers_of)
 
 
 def _is_by_rule() -> Condition:

@@ -15,13 +15,14 @@ SLOW = (Status.TIMEOUT, Status.MEMORY_LIMIT)
 
 
 def rank(*, by_problem: bool) -> ColumnElement[Any]:
-    """Orders samples by what is known before a run, the likeliest to be slow first.
+    """Returns an expression that sorts the samples likeliest to be slow first, from what is known before a
+    run.
 
-    First come those that have passed a limit before, then the others of their problems, and then those that
-    the benchmark's own harness has failed. Going `by_problem` reads the status of every sample.
+    First come those that exceeded a limit before, then other samples of the same problems, and then those
+    that the benchmark's own harness failed. With `by_problem` the query must read the status of every sample.
     """
-    other = aliased(SampleRow)
-    slow_problems = select(other.problem_id).where(col(other.status).in_(SLOW))
+    sibling = aliased(SampleRow)
+    slow_problems = select(sibling.problem_id).where(col(sibling.status).in_(SLOW))
     return case(
         (col(SampleRow.status).in_(SLOW), 0),
         (col(SampleRow.problem_id).in_(slow_problems) if by_problem else false(), 1),

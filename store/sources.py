@@ -131,21 +131,21 @@ def matching(session: Session, **columns: object) -> list[ImportedFile]:
     # This is plain SQL because it runs several times for each file of an import.
     condition = " AND ".join(["true", *(f"{name} = :{name}" for name in columns)])
     query = f"SELECT {', '.join(ImportedFile._fields)} FROM source WHERE {condition} ORDER BY id"
-    found = map(ImportedFile._make, session.driver.execute(query, columns))
-    return [source._replace(origins=json.loads(str(source.origins))) for source in found]
+    files = map(ImportedFile._make, session.driver.execute(query, columns))
+    return [source._replace(origins=json.loads(str(source.origins))) for source in files]
 
 
 def has_path(session: Session, path: str) -> bool:
     return session.driver.execute("SELECT 1 FROM source WHERE path = ?", [path]).fetchone() is not None
 
 
-def first_named(session: Session, path: str, found: str, plain: str) -> str:
+def first_named(session: Session, path: str, detected: str, plain: str) -> str:
     """Returns the present name of a file's model, if it was imported under one of these names."""
     row = session.driver.execute(
         f"""SELECT model FROM source WHERE path = :path AND kind = '{SourceKind.REPLIES}'
         AND (coalesce(nullif(renamed_from, ''), model) IN (:found, :plain) OR plain_name = :plain)
         ORDER BY id""",
-        {"path": path, "found": found, "plain": plain},
+        {"path": path, "found": detected, "plain": plain},
     ).fetchone()
     return row[0] if row else ""
 
@@ -164,8 +164,8 @@ def with_samples_in(session: Session, benchmark: str, cells: Collection[tuple[st
     """Finds the files that have a live sample in one of these pairs of a group and a language."""
     rows = select(SampleRow.source_id, SampleRow.group, SampleRow.fixed_language).distinct()
     selection = where("benchmark", benchmark) & where("group", *{group for group, _ in cells})
-    found = session.exec(rows.where(selection.condition())) if cells else ()
-    return {number for number, group, language in found if (group, language) in cells}
+    ids = session.exec(rows.where(selection.condition())) if cells else ()
+    return {number for number, group, language in ids if (group, language) in cells}
 
 
 def move(session: Session, old: str, new: str) -> None:
@@ -180,12 +180,12 @@ def reassign(session: Session, source: ImportedFile, **owner: str) -> None:
 
 
 def twin_variants(session: Session, source: ImportedFile) -> Sequence[str]:
-    """The model's other variants that have another file with the very same content."""
+    """Lists the model's other variants that have a file with exactly the same content."""
     twins = select(SourceRow.variant).filter_by(
         benchmark=source.benchmark, model=source.model, digest=source.digest
     )
-    others = twins.where(SourceRow.variant != source.variant, SourceRow.path != source.path)
-    return session.exec(others.distinct()).all()
+    other_variants = twins.where(SourceRow.variant != source.variant, SourceRow.path != source.path)
+    return session.exec(other_variants.distinct()).all()
 
 
 def every(session: Session) -> list[ImportedFile]:

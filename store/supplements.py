@@ -1,4 +1,6 @@
-"""Storing and reading what users add to problems."""
+"""Storing and reading supplements, which are the tests or answers that users add to a benchmark's
+problems.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -18,11 +20,13 @@ from store.tables import SampleRow, SupplementRow
 def save(session: Session, source: ImportedFile, records: Sequence[Supplement]) -> Changes:
     """Replaces a file's supplements. The samples of a problem whose supplements changed become pending."""
     before = by_problem(session, source.benchmark)
-    own = session.exec(select(SupplementRow).filter_by(source_id=source.id))
-    known = {row.key: (row.text, row.language, row.suite) for row in own}
+    existing = session.exec(select(SupplementRow).filter_by(source_id=source.id))
+    known = {row.key: (row.text, row.language, row.suite) for row in existing}
     session.connection().execute(delete(SupplementRow).filter_by(source_id=source.id))
     with session.writing_texts() as texts:
-        contents = [(each.text, each.language, encoding.suite_digest(each.suite, texts)) for each in records]
+        contents = [
+            (record.text, record.language, encoding.suite_digest(record.suite, texts)) for record in records
+        ]
     owner = {"source_id": source.id, "benchmark": source.benchmark}
     rows = [
         owner | {"group": group, "key": record.key, "text": text, "language": language, "suite": suite}
@@ -46,20 +50,20 @@ def save(session: Session, source: ImportedFile, records: Sequence[Supplement]) 
 def by_problem(
     session: Session, benchmark: str, keys: Collection[str] | None = None
 ) -> dict[tuple[str, str], list[Supplement]]:
-    """A benchmark's supplements by group and id, the latest import last."""
+    """Returns a benchmark's supplements by group and id, the latest import last."""
     names = ("group", "key", "text", "language", "suite")
     rows = select_columns(*undecoded(SupplementRow, names)).where(col(SupplementRow.benchmark) == benchmark)
     if keys is not None:
         rows = rows.where(among(col(SupplementRow.key), keys))
-    found: dict[tuple[str, str], list[Supplement]] = {}
+    grouped: dict[tuple[str, str], list[Supplement]] = {}
     for group, key, text, language, digest in (
         session.connection().execute(rows.order_by(col(SupplementRow.id))).all()
     ):
         suite = session.database.suite(digest) if digest else None
         supplement = Supplement(groups=(group,), key=key, text=text, language=language, suite=suite)
-        found.setdefault((group, key), []).append(supplement)
-    return found
+        grouped.setdefault((group, key), []).append(supplement)
+    return grouped
 
 
 def of_benchmark(session: Session, benchmark: str) -> list[Supplement]:
-    return [supplement for own in by_problem(session, benchmark).values() for supplement in own]
+    return [supplement for of_problem in by_problem(session, benchmark).values() for supplement in of_problem]

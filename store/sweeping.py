@@ -20,13 +20,17 @@ def sweep(session: Session) -> None:
     session.flush()
     connection = session.driver
     connection.execute("DELETE FROM cached_outcome WHERE key NOT IN (SELECT cache_key FROM attempt)")
-    found = {each for table in (*_WITH_SUITES, *_WITH_REFERENCES) for each in references(connection, table)}
-    unread = [digest for kind, digest in found if kind == "json"]
+    referenced = {
+        reference
+        for table in (*_WITH_SUITES, *_WITH_REFERENCES)
+        for reference in references(connection, table)
+    }
+    unread = [digest for kind, digest in referenced if kind == "json"]
     while unread:
-        new = set(REFERENCE.findall(session.database.text(unread.pop()))) - found
-        found |= new
+        new = set(REFERENCE.findall(session.database.text(unread.pop()))) - referenced
+        referenced |= new
         unread += (digest for kind, digest in new if kind == "json")
-    needed = {digest for _, digest in found}
+    needed = {digest for _, digest in referenced}
     unneeded = [row for row in connection.execute("SELECT digest FROM text") if row[0] not in needed]
     connection.executemany("DELETE FROM text WHERE digest = ?", unneeded)
 

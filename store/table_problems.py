@@ -1,6 +1,8 @@
-"""The problems of tables, which all models and groups share. Each is found by its id or by its content.
+"""The problems of users' own tables, which all models and groups share. Each is found by its id or by its
+content.
 
-A *declared* problem comes from a table without replies. Any other was brought by a row of replies.
+A *declared* problem comes from a table without replies. Any other problem came in a row that also had a
+reply.
 """
 
 from collections.abc import Collection, Iterable
@@ -64,7 +66,7 @@ def add(
     suite: str | None,
     digest: str,
 ) -> Known:
-    """Stores a problem that a row of replies has brought. Its tests are stored with the reply."""
+    """Stores a problem that came in a row with a reply. Its tests are stored with the reply."""
     added = session.driver.execute(
         """INSERT INTO problem (source_id, benchmark, dataset, "group", language, "key", prompt, reference,
             suite, digest, level, details, checked, flaw)
@@ -83,9 +85,9 @@ def set_reference(session: Session, problem_id: int, reference: str) -> None:
 
 
 def dataset_name(session: Session, source: ImportedFile, group: str) -> str:
-    """Returns the name for the problems that a file brings to a group, which no other file's have."""
-    own = 'SELECT dataset FROM problem INDEXED BY ix_problem_source_id WHERE source_id = ? AND "group" = ?'
-    if row := session.driver.execute(own, [source.id, group]).fetchone():
+    """Returns a unique dataset name for the problems that a file adds to a group."""
+    query = 'SELECT dataset FROM problem INDEXED BY ix_problem_source_id WHERE source_id = ? AND "group" = ?'
+    if row := session.driver.execute(query, [source.id, group]).fetchone():
         return str(row[0])
     taken = 'SELECT 1 FROM problem WHERE benchmark = ? AND "group" = ?'
     is_taken = session.driver.execute(taken, [source.benchmark, group]).fetchone()
@@ -93,9 +95,9 @@ def dataset_name(session: Session, source: ImportedFile, group: str) -> str:
 
 
 def take_over_parts(session: Session, source: ImportedFile) -> None:
-    """Gives a table the undeclared datasets that are only a part of its own problems.
+    """Merges into a table's dataset each undeclared dataset that holds only some of its problems.
 
-    A table that was cut short thus belongs to the whole one, whichever of the two is imported first.
+    So a truncated copy of a table joins the whole one, whichever of the two is imported first.
     """
     execute = session.driver.execute
     shares = execute(
@@ -105,7 +107,7 @@ def take_over_parts(session: Session, source: ImportedFile) -> None:
         [source.id],
     ).fetchall()
     for group, owner, dataset, shared in shares:
-        if owner == source.id or sum(each[0] == group for each in shares) == 1:
+        if owner == source.id or sum(share[0] == group for share in shares) == 1:
             continue
         part = f"""FROM problem INDEXED BY ix_problem_source_id WHERE source_id = ? AND dataset = ?
             AND (SELECT kind FROM source WHERE id = source_id) = '{SourceKind.REPLIES}'"""
@@ -130,7 +132,9 @@ def unanswered(session: Session, problem_ids: Iterable[int]) -> set[int]:
 
 
 def sources_concerned(session: Session, dataset: ImportedFile) -> list[int]:
-    """Finds the tables of replies that have an id or a prompt of a dataset, or wait for one."""
+    """Finds the tables of replies that share an id or a prompt with a dataset, or that still have unpaired
+    replies.
+    """
     rows = session.driver.execute(
         """SELECT DISTINCT sample.source_id FROM sample LEFT JOIN problem ON problem.id = problem_id
         WHERE sample.benchmark = :benchmark AND superseded = 0 AND (
@@ -149,10 +153,11 @@ def sources_concerned(session: Session, dataset: ImportedFile) -> list[int]:
 
 
 def sources_astray(session: Session, dataset: ImportedFile) -> list[int]:
-    """Finds the files of replies that another benchmark has taken for want of a dataset with their ids.
+    """Finds the files of replies that were given to another benchmark only because this dataset was not yet
+    imported.
 
-    None of such a file's replies is paired, and all its ids are this dataset's. An id that is only a number
-    could be any benchmark's, so it counts only where the reader has found no group for it.
+    In such a file no reply is paired, and every id is one of this dataset's. An id that is only a number
+    could belong to any benchmark, so it counts only if the reader found no group for it.
     """
     rows = session.driver.execute(
         """SELECT source_id FROM sample WHERE superseded = 0 AND source_id IN (
@@ -184,7 +189,7 @@ def groups_answering(
 ) -> dict[str, int]:
     """Counts by group how many of these problems a benchmark's model and variant has samples of."""
     owned = "benchmark = ? AND model = ? AND variant = ?"
-    datasets, ids, counts = {each.dataset for each in found}, {each.id for each in found}, {}
+    datasets, ids, counts = {problem.dataset for problem in found}, {problem.id for problem in found}, {}
     places = session.driver.execute(f'SELECT DISTINCT "group", dataset FROM tally WHERE {owned}', owner)
     for group in sorted({group for group, dataset in places if dataset in datasets}):
         answered = session.driver.execute(
@@ -212,7 +217,7 @@ def size(session: Session, source_id: int) -> int:
 
 
 def hand_over(session: Session, problem_ids: Iterable[int], source: ImportedFile) -> None:
-    """Makes problems another file's."""
+    """Moves problems to another imported file."""
     session.driver.executemany(
         "UPDATE problem SET source_id = ? WHERE id = ?", [(source.id, n) for n in problem_ids]
     )

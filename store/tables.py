@@ -37,7 +37,10 @@ class SourceRow(Numbered, table=True):
     digest: str = Field(index=True)
     imported_at: float
     uid: str = ""
-    """Names the file in any database. It stays the same when the file is rewritten, moved or merged."""
+    """An id for the file that is the same in any database.
+
+    It does not change when the file is rewritten, moved or merged.
+    """
     origins: list[str] = Field(default_factory=list, sa_type=JSON, nullable=False)
     """For an export of this program, the uids of the files that its rows came from."""
     plain_name: str = ""
@@ -74,7 +77,10 @@ class ProblemRow(Numbered, table=True):
     digest: str = Field(default="", index=True)
     """A hash of its prompt and tests."""
     flaky: bool | None = None
-    """Whether the same program has had different verdicts. This and the rest are None until it is audited."""
+    """Whether the same program has had different verdicts.
+
+    This and the next columns are None until the problem is audited.
+    """
     mutants: int | None = None
     mutants_caught: int | None = None
     caught_by_part: dict[str, int] | None = Field(default=None, sa_type=JSON)
@@ -147,7 +153,9 @@ class TallyRow(Facets, table=True):
 
 
 class ScorePlace(SQLModel):
-    """The score that a problem counts towards: a cell's or, with no group or language, the overall one."""
+    """Identifies the score that a problem counts towards: that of one group and language or, with both empty,
+    the overall one.
+    """
 
     benchmark: str
     model: str
@@ -223,7 +231,10 @@ class SampleRow(Facets, Numbered, table=True):
     lookup: bool = False
     cut_off: bool = False
     asked_with: str = ""
-    """The settings of its request. A whole reply takes on a higher token limit, unlike its provenance."""
+    """The generation settings of its request.
+
+    If the token limit is raised later, a reply that was not cut off takes the new limit here.
+    """
     graded_with: str = ""
 
 
@@ -265,7 +276,9 @@ class VerdictRow(SQLModel, table=True):
 
 
 class VerdictTallyRow(Facets, table=True):
-    """Like `TallyRow`, for each scorer's verdicts. The next two mirror the other tallies."""
+    """The number of live samples with the same facets, like `TallyRow`, but counted by each scorer's
+    verdicts.
+    """
 
     __tablename__ = "verdict_tally"
     __table_args__ = (
@@ -328,7 +341,7 @@ class SampleCellsRow(Numbered, table=True):
 
 
 class ProblemCellsRow(Numbered, table=True):
-    """Likewise for a problem of a table without replies."""
+    """The row of a table without replies that a problem came from."""
 
     __tablename__ = "problem_cells"
 
@@ -399,7 +412,7 @@ class AttemptRow(Numbered, table=True):
     trial: bool = False
     """Whether edited code or a forced language was tried. A trial never becomes a sample's verdict."""
     status_before: Status = enum_column(Status, Status.PENDING)
-    """The status that this attempt followed. For the grader's attempts, overrides are left out of account."""
+    """The sample's status before this attempt. For the grader's attempts it ignores any override."""
     status: Status = enum_column(Status)
     blame: Blame | Empty = enum_column(Blame)
     cause: str = ""

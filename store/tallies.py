@@ -50,7 +50,10 @@ _PROBLEM = func.coalesce(
     SampleRow.problem_id,
     func.quote(SampleRow.group).concat(func.quote(SampleRow.fixed_language)).concat(SampleRow.key),
 )
-"""What an entrant's samples of one problem share. An unpaired sample's id holds only within its cell."""
+"""The columns that one model's samples of a problem share.
+
+An unpaired sample's id is unique only within its group and language.
+"""
 _IS_PASS = cast(col(SampleRow.status) == Status.PASSED, Integer)
 _HAS_SUCCEEDED = col(SampleRow.status).in_(SUCCEEDED) & (col(SampleRow.kind) != Kind.BAD_EDIT)
 _IS_LENIENT_PASS = _HAS_SUCCEEDED | col(SampleRow.cause_id).in_([cause.id for cause in LENIENT])
@@ -59,7 +62,8 @@ _IS_LENIENT_PASS = _HAS_SUCCEEDED | col(SampleRow.cause_id).in_([cause.id for ca
 def count_by(session: Session, selection: Filter, *facets: str) -> Counts:
     """Counts the selected samples, grouped by the given facets.
 
-    A coarse filter is answered from the tallies, which is quick however many samples there are.
+    A filter that uses only facets is answered from the tallies, which is quick however many samples there
+    are.
     """
     if selection.is_coarse and all(name in TallyRow.model_fields for name in facets):
         columns = [getattr(TallyRow, name) for name in facets]
@@ -75,12 +79,14 @@ def count(session: Session, selection: Filter) -> int:
 
 
 def values(session: Session, selection: Filter, facet: str) -> list[str]:
-    """The values that the selected samples have in one column."""
+    """Returns the values that the selected samples have in one column."""
     return [row[0] for row in count_by(session, selection, facet)]
 
 
 def distinct(session: Session, selection: Filter, *columns: str) -> list[tuple[Any, ...]]:
-    """The combinations of values that the selected samples have in these columns, which may be any."""
+    """Returns the combinations of values that the selected samples have in these columns, which may be
+    any.
+    """
     is_tallied = selection.is_coarse and all(name in TallyRow.model_fields for name in columns)
     table = TallyRow if is_tallied else SampleRow
     condition = selection.facet_condition(TallyRow) if is_tallied else selection.condition()
@@ -91,7 +97,9 @@ def distinct(session: Session, selection: Filter, *columns: str) -> list[tuple[A
 def for_scores(
     session: Session, selection: Filter, common: Common, *, overall: bool = False
 ) -> list[ScoreCount]:
-    """Counts the selected samples by all that the cells' scores, or the overall ones, depend on."""
+    """Counts the selected samples, grouped by every column that a score depends on: each cell's score, or the
+    overall one.
+    """
     rows = _count_with_tries(session, selection, _for_score(session, common), overall=overall)
     return [ScoreCount(Cell(*row[: len(CELL)]), *row[len(CELL) :]) for row in rows]
 
@@ -162,9 +170,10 @@ def repeats(session: Session, selection: Filter, *facets: str) -> Counts:
 
 
 def shared_by_cells(session: Session, selection: Filter) -> dict[tuple[Entrant, str], int]:
-    """For each entrant and dataset, how often a problem of one cell is met again in another.
+    """Counts, for each model and dataset, the extra times that a problem occurs in more than one group.
 
-    Only tables' groups can share problems. Of the filter, only the terms that name entrants count.
+    Only the groups of users' tables can share problems. The filter's terms on other columns than the model's
+    are ignored.
     """
     keys = [getattr(RepeatTallyRow, name) for name in (*ENTRANT, "dataset")]
     further_samples = col(RepeatTallyRow.problems) * (col(RepeatTallyRow.samples) - 1)
@@ -215,7 +224,7 @@ def problem_digests(session: Session, selection: Filter) -> dict[tuple[str, Part
 
 
 def declared_datasets(session: Session, benchmark: str) -> set[str]:
-    """The datasets of a benchmark that came in files of problems, and not along with replies."""
+    """Returns the datasets of a benchmark that came in files of problems, and not along with replies."""
     files = select(col(SourceRow.id)).filter_by(benchmark=benchmark, kind=SourceKind.PROBLEMS)
     names = select(col(ProblemRow.dataset)).where(col(ProblemRow.source_id).in_(files)).distinct()
     return set(session.connection().execute(names).scalars())
@@ -277,17 +286,20 @@ def _named_tuple(names: tuple[str, ...]) -> Any:
 
 
 def _platform(session: Session) -> ColumnElement[str]:
-    """The platform of a sample's problem. Looking it up takes time, which is saved if none has one."""
+    """Returns the SQL for the platform of a sample's problem.
+
+    The slow lookup is skipped if no problem has a platform.
+    """
     problem = aliased(ProblemRow)
     if not session.connection().execute(select(exists().where(col(problem.platform) != ""))).scalar_one():
         return literal("").label("platform")
-    own = select(col(problem.platform)).where(col(problem.id) == SampleRow.problem_id)
-    return func.coalesce(own.scalar_subquery(), "").label("platform")
+    platform = select(col(problem.platform)).where(col(problem.id) == SampleRow.problem_id)
+    return func.coalesce(platform.scalar_subquery(), "").label("platform")
 
 
 def _is_common(common: Common) -> Condition:
-    each = (
+    conditions = (
         and_(col(SampleRow.benchmark) == name, among(col(SampleRow.key), keys))
         for name, keys in common.items()
     )
-    return or_(false(), *each)
+    return or_(false(), *conditions)

@@ -22,15 +22,18 @@ else:
     from backports import zstd
 
 LARGE = 2048
-"""In characters. Below this, a row of its own would cost more than it saves."""
+"""The length, in characters, from which a text gets a row of its own.
+
+Below it, that would cost more than it saves.
+"""
 _ZSTANDARD = b"\x28\xb5\x2f\xfd"
-"""How each of its frames begins. No zlib stream does."""
+"""The bytes with which every Zstandard frame begins. No zlib stream begins with them."""
 _QUICK_AND_CHECKED: dict[int, int] = {
     zstd.CompressionParameter.compression_level: 1,
     zstd.CompressionParameter.checksum_flag: 1,
 }
 DAMAGE = (zlib.error, zstd.ZstdError)
-"""What `decompressed` raises for data that is not whole."""
+"""The errors that `decompressed` raises for damaged data."""
 REFERENCE = re.compile(r'"\$(text|json)": "([0-9a-f]{64})"')
 
 Fetch = Callable[[str], str]
@@ -93,7 +96,7 @@ def compressed(text: str) -> bytes:
 
 
 def decompressed(data: bytes) -> str:
-    """Earlier releases compressed with zlib."""
+    """Unpacks a stored text. It is Zstandard, or zlib if an earlier release stored it."""
     unpacked = zstd.decompress(data) if data.startswith(_ZSTANDARD) else zlib.decompress(data)
     return unpacked.decode(errors="surrogatepass")
 

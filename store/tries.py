@@ -1,4 +1,4 @@
-"""Reading the samples of a benchmark that counts tries."""
+"""Reading the samples of a benchmark in which a model gets several tries at a problem, such as Aider's."""
 
 from typing import NamedTuple
 

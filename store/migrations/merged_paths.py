@@ -8,6 +8,6 @@ _UNDER_A_DATABASE = re.compile(r"(?i).*\.(?:db|sqlite3?|bak)(/.+)|.+(/\((?:recor
 
 def convert(connection: sqlite3.Connection) -> None:
     for number, path in connection.execute("SELECT id, path FROM source").fetchall():
-        if found := _UNDER_A_DATABASE.fullmatch(path):
-            original = re.sub(r"^/(?=\(\w+\)$)", "", found[1] or found[2])
+        if match := _UNDER_A_DATABASE.fullmatch(path):
+            original = re.sub(r"^/(?=\(\w+\)$)", "", match[1] or match[2])
             connection.execute("UPDATE source SET original_path = ? WHERE id = ?", [original, number])

@@ -10,10 +10,13 @@ from graders.model.reply import Provenance
 
 def convert(connection: sqlite3.Connection) -> None:
     rows = connection.execute("SELECT sample_id, provenance FROM reply WHERE provenance != 'null'")
-    made = ((number, Provenance.model_validate_json(text)) for number, text in rows)
+    provenances = ((number, Provenance.model_validate_json(text)) for number, text in rows)
     connection.executemany(
         "UPDATE sample SET cut_off = ?, asked_with = ? WHERE id = ?",
-        [(Finish.of(own.finish_reason) is Finish.CUT_OFF, own.asked_with, number) for number, own in made],
+        [
+            (Finish.of(provenance.finish_reason) is Finish.CUT_OFF, provenance.asked_with, number)
+            for number, provenance in provenances
+        ],
     )
     for run_id, settings in connection.execute("SELECT id, settings FROM run").fetchall():
         if limit := fingerprint.encoded({"timeout": json.loads(settings).get("timeout")}):

@@ -12,7 +12,7 @@ def convert(connection: sqlite3.Connection) -> None:
     _identify_sources(connection)
     connection.create_function("problem_digest", 2, encoding.problem_digest)
     connection.execute("UPDATE problem SET digest = problem_digest(prompt, suite)")
-    # The largest table goes first, so that one which was cut short finds itself a part of it.
+    # The largest table goes first, so that a truncated copy of it is recognised as a part of it.
     tables = connection.execute(
         """SELECT source_id, "group" FROM sample WHERE benchmark = 'custom' AND superseded = 0
         GROUP BY 1, 2 ORDER BY count(DISTINCT "key") DESC, 1"""
@@ -43,7 +43,9 @@ def _plain_name(path: PurePosixPath, model: str) -> str:
 
 
 def _add_problems(connection: sqlite3.Connection, source_id: int, group: str, dataset: str) -> bool:
-    """Pairs one table's samples, and returns whether it has brought a problem that no other has."""
+    """Pairs one table's samples with problems, and returns whether it added a problem that no other table
+    has.
+    """
     rows = """FROM sample JOIN reply ON reply.sample_id = sample.id
         WHERE source_id = ? AND "group" = ? AND superseded = 0"""
     # Nothing recorded whether the ids were the rows' numbers. Where each row has a prompt, that says enough.

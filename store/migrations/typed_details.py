@@ -24,7 +24,10 @@ def convert(connection: sqlite3.Connection) -> None:
 
 
 def _rows(connection: sqlite3.Connection, texts: TextWriter, query: str) -> Iterator[Any]:
-    """The rows of a query that takes the last id and a limit. They come in batches, to be changed."""
+    """Yields the rows of a query in batches, so that they can be changed meanwhile.
+
+    The query takes the last id and a limit.
+    """
     last = 0
     while rows := connection.execute(query, [last, _BATCH]).fetchall():
         yield from rows
@@ -33,7 +36,7 @@ def _rows(connection: sqlite3.Connection, texts: TextWriter, query: str) -> Iter
 
 
 def _suite(tests: Any, texts: TextWriter) -> str | None:
-    """Tests were either code, or a list of {input, output}."""
+    """Stores tests of the old format as a suite. They were either code, or a list of {input, output}."""
     if isinstance(tests, list):
         stdin_tests = tuple(StdinTest.of(test["input"], test["output"]) for test in tests)
         return encoding.suite_digest(Suite(stdin_tests=stdin_tests), texts)
@@ -95,9 +98,11 @@ def _convert_replies(connection: sqlite3.Connection) -> None:
 
 
 def _stage_of_build(variant: str) -> dict[str, object]:
-    """A translation's stage was known only by its variant, such as round2_R1."""
-    if found := re.match(r"round([0-9]+)", variant):
-        return {"way": "rounds", "round": int(found[1])}
+    """Returns a translation's stage of the build, which the old format gave only in its variant, such as
+    round2_R1.
+    """
+    if match := re.match(r"round([0-9]+)", variant):
+        return {"way": "rounds", "round": int(match[1])}
     return {"way": "strong" if variant.startswith("strong") else "repaired" if variant else "translated"}
 
 
