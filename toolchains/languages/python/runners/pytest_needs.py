@@ -28,7 +28,7 @@ _WITHOUT_VALUE = "--cov-branch --cov-append --no-cov --no-cov-on-fail"
 """The options for coverage and for parallel runs, which change no test's result."""
 
 
-class NeedReporter(project_guard.Guard):  # type: ignore[misc]
+class NeedReporter(project_guard.ProjectGuard):  # type: ignore[misc]
     def report_need(self, library: str, reason: str) -> None:
         """The library is empty if none is known."""
         self._reporter.say(f"needs {library}: {reason[:300]}")

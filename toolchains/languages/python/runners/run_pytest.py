@@ -83,7 +83,7 @@ def _shortened(trace: str) -> str:
 
 
 class Guarding:
-    def __init__(self, guard: project_guard.Guard) -> None:
+    def __init__(self, guard: project_guard.ProjectGuard) -> None:
         self._guard, self._rewrite_asserts = guard, rewrite.rewrite_asserts
         rewrite.rewrite_asserts = self._rewrite  # type: ignore[assignment]
 

@@ -23,7 +23,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 class JUnitReport(unittest.TestResult):
     """A test is listed once. Its first problem counts, such as that of one of its subtests."""
 
-    def __init__(self, guard: project_guard.Guard) -> None:
+    def __init__(self, guard: project_guard.ProjectGuard) -> None:
         super().__init__()
         self._guard, self._skips = guard, project_guard.watching.Skips()
         self.root = ElementTree.Element("testsuite")
@@ -109,7 +109,7 @@ def tests_in(path: str) -> unittest.TestSuite:
 
 
 def main() -> None:
-    destination, guard = os.path.abspath(sys.argv[1]), project_guard.Guard(sys.argv[2:])
+    destination, guard = os.path.abspath(sys.argv[1]), project_guard.ProjectGuard(sys.argv[2:])
     del sys.argv[1:]
     project_paths.put_first()
     sys.meta_path.insert(0, TestFinder(guard.test_paths))
