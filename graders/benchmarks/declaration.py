@@ -47,7 +47,7 @@ class Columns(_Table):
 
 
 class BenchmarkSpec(_Table):
-    """The keys of a benchmark file. docs/benchmark-files.md explains each."""
+    """The keys of a benchmark file. docs/tables.md explains each."""
 
     name: str = ""
     data: _Texts = []

@@ -10,7 +10,7 @@ class Mutation:
     """How a right program in one language is made wrong."""
 
     query: Path
-    """It marks what may be changed. docs/architecture.md lists its captures."""
+    """It marks what may be changed. `graders.languages` lists its captures."""
     true: str = "true"
     false: str = "false"
     empty_statement: str = ";"

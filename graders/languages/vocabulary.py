@@ -55,7 +55,7 @@ class TypeKind(_Table):
 
 
 class Vocabulary(_Table):
-    """A language's `rules.toml`. docs/rules.md lists the captures of its queries."""
+    """A language's `rules.toml`. `graders.languages` lists the captures of its queries."""
 
     queries: tuple[str, ...]
     """The languages whose `rules.scm` it uses."""

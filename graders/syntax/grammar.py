@@ -32,7 +32,7 @@ class TreeSitter:
     module: str
     function: str = "language"
     queries: tuple[Path, ...]
-    """docs/architecture.md lists their captures."""
+    """`graders.languages` lists their captures."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

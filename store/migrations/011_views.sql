@@ -1,4 +1,4 @@
--- These views are a public interface: docs/notebooks.md describes them, and columns are only added, at the end.
+-- These views are a public interface: docs/queries.md describes them, and columns are only added, at the end.
 -- A step that rebuilds a table drops the views on it first, and makes them again.
 
 CREATE VIEW results AS SELECT

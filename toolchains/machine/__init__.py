@@ -1,4 +1,33 @@
-"""This machine as a place to run jobs: one call from a job to its outcome."""
+"""This machine as a place to run jobs: one call from a job to its outcome.
+
+`Machine.run` tries a fast path first. It runs the job again the plain way after a crash, a hang, a failure
+without a diagnostic, or a breach of a limit that the fast path may have caused. The fast paths are these:
+
+- A resident sandbox stays for each language and thread, and gives each job new scratch folders. Under
+  bubblewrap it also gives new mount and IPC namespaces, and a network that has never carried a packet.
+- The warm Python has loaded the harness, a benchmark's prelude and the job's slow libraries, and forks for
+  each run. One copy runs all stdin tests of a stateless program, while they pass quickly.
+- A warm compiler runs no sample's code and forgets each program. C#, Java, JavaScript, Kotlin, Python, Scala
+  and TypeScript have one.
+- A fork server is an interpreter that stops just before it reads the program, and forks into the job's
+  namespaces. It needs `cc` and bubblewrap, and serves R, Racket, and some programs in Julia, Perl and Ruby.
+- A batch builds up to 64 of CRUXEval-X's programs in C++, D, Go, Rust or Swift with one compiler call. A
+  program that could reach another, say through a macro or a global variable, stays out. Each batch also holds
+  a true and a false check, and if either ends wrongly, that language gets no more batches.
+- The jobs that run one program's stdin tests share its executable.
+- C++ programs that begin by including the usual headers get them precompiled. These and Go's standard library
+  are prepared when a job first needs them.
+- JUnit starts from a class archive, and Jest from its recorded modules.
+- A large project is mounted as an overlay, where bubblewrap and Linux 6.6 allow it.
+- Go's compiler is called directly for a check, and C++, D, Rust and Swift use quicker linkers.
+- Python, PHP and Perl skip the syntax check if the run shows that the program began.
+
+Warm processes declare their memory, and together they get half of the machine's. An idle resident is ended.
+
+A self-test tells a broken compiler from a wrong program. It is repeated when the compiler's file changes, and
+when a failure points at no line of the program. A pass is remembered until the toolchain, its libraries, the
+config, the sandbox or our code changes, or the machine restarts.
+"""
 
 import logging
 import socket

@@ -1,4 +1,4 @@
-"""Rules on the syntax tree, which know no benchmark and name no language. docs/rules.md lists them."""
+"""Rules on the syntax tree, which know no benchmark and name no language. docs/scorers.md lists them."""
 
 from graders.scorers.rules.scorer import RuleScorer
 from graders.scorers.rules.tables import AnyRule
