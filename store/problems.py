@@ -175,7 +175,7 @@ def is_declared(session: Session, problem_id: int) -> bool:
     return session.exec(kind).first() == SourceKind.PROBLEMS
 
 
-class Held(NamedTuple):
+class StoredVersion(NamedTuple):
     """The fields of a stored problem that tell apart two datasets with the same ids."""
 
     id: int
@@ -206,11 +206,13 @@ def datasets(session: Session, benchmark: str, group: str, language: str) -> Seq
     return [(name, paths[name]) for name in reversed(dict.fromkeys(name for name, _ in reversed(ordered)))]
 
 
-def held(session: Session, benchmark: str, group: str, language: str, keys: Collection[str]) -> list[Held]:
-    columns = (*undecoded(ProblemRow, Held._fields[:-2]), col(SourceRow.path), _came_with_replies())
+def held(
+    session: Session, benchmark: str, group: str, language: str, keys: Collection[str]
+) -> list[StoredVersion]:
+    columns = (*undecoded(ProblemRow, StoredVersion._fields[:-2]), col(SourceRow.path), _came_with_replies())
     rows = select_columns(*columns).select_from(ProblemRow).join(SourceRow)
     rows = rows.where(_in(benchmark, group, language), among(col(ProblemRow.key), keys))
-    return list(map(Held._make, session.connection().execute(rows)))
+    return list(map(StoredVersion._make, session.connection().execute(rows)))
 
 
 def _in(benchmark: str, group: str, language: str) -> Condition:

@@ -35,21 +35,21 @@ _FATES: dict[str, str] = {
 
 
 @dataclass(frozen=True)
-class MissingLibrary:
+class NeededLibrary:
     """A library that samples lacked when they were last graded."""
 
     language: str
     library: str
     samples: int
     version: str
-    """The version that is installed now, or nothing."""
+    """The version that is installed now. It is empty if none is."""
     recorded: tuple[str, ...]
-    """The names that the verdicts have for it. Older rules recorded the import, such as `json/json.h`."""
+    """The names under which verdicts list it. Older rules recorded the import, such as `json/json.h`."""
     owner: str = ""
-    """The benchmark whose own set has the library, if it is not for the shared one."""
+    """The benchmark whose own library set has it. It is empty if the library belongs in the shared set."""
     owners_set: Mapping[str, str] = field(default_factory=dict)
     scope: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """The filter's keys and values that tell its samples from others that lack the same library."""
+    """Filter keys and values that tell its samples from other samples that lack the same library."""
 
     @property
     def ecosystem(self) -> Ecosystem | None:
@@ -84,7 +84,10 @@ def _ecosystem_of(language_name: str) -> Ecosystem | None:
 
 
 class Installed:
-    """What this machine's library sets hold. It looks at each ecosystem once, when first asked."""
+    """The libraries that are installed on this machine.
+
+    Each ecosystem is read once, when it is first needed.
+    """
 
     def __init__(self) -> None:
         self._sets: dict[tuple[Ecosystem, str], Sequence[LibrarySet]] = {}
@@ -95,22 +98,24 @@ class Installed:
         return self._sets[ecosystem, owner]
 
     def version(self, language_name: str, library: str, owner: str = "") -> str:
-        """The version of a library that the jobs of this owner get, or nothing."""
+        """Returns the version of a library that this benchmark's jobs get, or an empty string if it is not
+        installed.
+        """
         ecosystem = _ecosystem_of(language_name)
         if ecosystem is None:
             return ""
         sets = [*(self.sets(ecosystem, owner) if owner else ()), *self.sets(ecosystem)]
         if library in catalogue.of(ecosystem):  # another library may have brought only a part of it
-            found = (each.record.versions.get(library) for each in sets)
+            versions = (library_set.record.versions.get(library) for library_set in sets)
         else:
-            found = (each.versions_by_root.get(library) for each in sets)
-        return next(filter(None, found), "")
+            versions = (library_set.versions_by_root.get(library) for library_set in sets)
+        return next(filter(None, versions), "")
 
 
-def needs(session: Session, selection: Filter, installed: Installed) -> list[MissingLibrary]:
-    """The libraries that the selected samples lack, the most needed first.
+def needs(session: Session, selection: Filter, installed: Installed) -> list[NeededLibrary]:
+    """Lists the libraries that the selected samples lack, the most needed first.
 
-    One that a benchmark's own set has is listed for that benchmark apart.
+    A library that belongs in a benchmark's own set is listed separately for that benchmark.
     """
     places = [row[:2] for row in tallies.count_by(session, selection & LACKING, "benchmark", "dataset")]
     sets = library_sets(session) if places else {}
@@ -128,20 +133,20 @@ def needs(session: Session, selection: Filter, installed: Installed) -> list[Mis
             counts[key][name] += samples
             needers[key].add((benchmark, dataset))
     repeats = Counter(key[:2] for key in counts)
-    found = (
-        MissingLibrary(
+    needed = (
+        NeededLibrary(
             language=key[0],
             library=key[1],
-            samples=own.total(),
+            samples=by_place.total(),
             version=installed.version(*key),
-            recorded=tuple(own),
+            recorded=tuple(by_place),
             owner=key[2],
             owners_set=sets.get(key[2], {}),
             scope=_scope_of(needers[key]) if repeats[key[:2]] > 1 else (),
         )
-        for key, own in counts.items()
+        for key, by_place in counts.items()
     )
-    return sorted(found, key=lambda need: (-need.samples, need.language, need.library, need.owner))
+    return sorted(needed, key=lambda need: (-need.samples, need.language, need.library, need.owner))
 
 
 def _scope_of(places: set[tuple[str, str]]) -> tuple[tuple[str, tuple[str, ...]], ...]:
@@ -150,27 +155,30 @@ def _scope_of(places: set[tuple[str, str]]) -> tuple[tuple[str, tuple[str, ...]]
 
 
 def library_sets(session: Session | None) -> dict[str, Mapping[str, str]]:
-    """The library set of each benchmark that has one. The session adds those of its benchmark files."""
+    """Returns the library set of each benchmark that has one.
+
+    With a session, imported benchmark files count too.
+    """
     declared = problems.declared(session, registry.TABLES.name) if session else []
     found = [
         *map(registry.TABLES.own_libraries, declared),
-        *(each.own_libraries(None) for each in registry.every()),
+        *(benchmark.own_libraries(None) for benchmark in registry.every()),
     ]
-    return {own.owner: own.versions for own in found if own.versions}
+    return {library_set.owner: library_set.versions for library_set in found if library_set.versions}
 
 
-def from_catalogue(chosen: Iterable[MissingLibrary]) -> dict[Ecosystem, list[Library]]:
-    """The catalogue's entries for those needs that it knows, and that are not installed."""
+def from_catalogue(chosen: Iterable[NeededLibrary]) -> dict[Ecosystem, list[Library]]:
+    """Returns the catalogue's entries for the needed libraries that it has, and that are not installed."""
     wanted: dict[Ecosystem, list[Library]] = {}
     for need in chosen:
         if need.ecosystem and need.known and not need.version:
-            own = wanted.setdefault(need.ecosystem, [])
-            own += [] if need.known in own else [need.known]
+            entries = wanted.setdefault(need.ecosystem, [])
+            entries += [] if need.known in entries else [need.known]
     return wanted
 
 
 def set_of(owner: str, session: Session | None) -> list[Library]:
-    """The Python libraries that a benchmark names."""
+    """Returns the Python libraries that a benchmark names."""
     if owner not in (sets := library_sets(session)):
         raise UserError(f"No benchmark '{owner}' has a library set. These have one: {', '.join(sets)}.")
     return _to_install(sets[owner])
@@ -182,16 +190,18 @@ def _to_install(wanted: Mapping[str, str]) -> list[Library]:
     return list({library.name: library for library in named}.values())
 
 
-def refreshed(chosen: Iterable[MissingLibrary]) -> list[MissingLibrary]:
-    """The same needs, with the versions that are installed now."""
+def refreshed(chosen: Iterable[NeededLibrary]) -> list[NeededLibrary]:
+    """Returns the same needed libraries, with the versions that are installed now."""
     installed = Installed()
     return [
         replace(need, version=installed.version(need.language, need.library, need.owner)) for need in chosen
     ]
 
 
-def usual_source(chosen: Iterable[MissingLibrary]) -> LibrarySource:
-    """Debian if all the sets of these needs' ecosystems are from there, and otherwise the registry."""
+def usual_source(chosen: Iterable[NeededLibrary]) -> LibrarySource:
+    """Chooses where to install from: Debian if all installed sets of these ecosystems came from there, and
+    otherwise the registry.
+    """
     ecosystems = {need.ecosystem for need in chosen if need.ecosystem}
     sources = {source for ecosystem in ecosystems for source in storage.sources(ecosystem)}
     return LibrarySource.DEBIAN if sources == {LibrarySource.DEBIAN} else LibrarySource.REGISTRY
@@ -199,14 +209,15 @@ def usual_source(chosen: Iterable[MissingLibrary]) -> LibrarySource:
 
 def plan_for(
     installation: Installation,
-    chosen: Sequence[MissingLibrary],
+    chosen: Sequence[NeededLibrary],
     source: LibrarySource,
     top: int | None = None,
 ) -> LibraryPlan:
-    """The plan for those needs that the catalogue knows. `top` limits it to so many of them.
+    """Plans the installation of the needed libraries that the catalogue has. `top` limits it to the first so
+    many.
 
-    A benchmark gets all that the catalogue has of its set, since the versions in it belong together.
-    Debian has no choice of versions, so its packages go into the shared set.
+    A benchmark's set is installed whole, since its versions belong together. Debian offers no choice of
+    versions, so its packages go into the shared set.
     """
     wanted = [need for need in chosen if need.known and not need.version][:top]
     owners = {
@@ -229,9 +240,12 @@ def plan_for(
 
 
 def affected(
-    selection: Filter, results: Iterable[InstallResult], chosen: Iterable[MissingLibrary] = ()
+    selection: Filter, results: Iterable[InstallResult], chosen: Iterable[NeededLibrary] = ()
 ) -> Filter | None:
-    """The samples that lacked a library which has now been installed, or None if there is no such library."""
+    """Selects the samples that lacked a library which has now been installed.
+
+    Returns None if none was installed.
+    """
     added = {library.name for result in results if result.succeeded for library in result.change.added}
     added.update(name for need in refreshed(chosen) if need.version for name in need.recorded)
     return selection & where("library", *sorted(added)) if added else None
@@ -259,9 +273,9 @@ class Rerun:
         fates = Counter(passed=0)
         for row in rows:
             fates[_fate(row.status, row.blame, row.kind)] += row.samples
-        told = ", ".join(f"{fate}: {count:,}" for fate, count in fates.items())
+        summary = ", ".join(f"{fate}: {count:,}" for fate, count in fates.items())
         moved = (_moved(entrant, self._before.get(entrant), score) for entrant, score in after.items())
-        return [f"Reran {counted(fates.total(), 'sample')}. {told.capitalize()}.", *filter(None, moved)]
+        return [f"Reran {counted(fates.total(), 'sample')}. {summary.capitalize()}.", *filter(None, moved)]
 
 
 def _fate(status: str, blame: str, kind: str) -> str:

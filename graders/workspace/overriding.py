@@ -25,7 +25,7 @@ class OverrideError(UserError):
 
 @dataclass(frozen=True)
 class Override:
-    """What the user wants samples' verdicts to be. Without a status, each keeps the one that it has."""
+    """The verdict that the user wants some samples to have. Without a status, each sample keeps its own."""
 
     status: Status | None
     blame: Blame | None
@@ -56,12 +56,12 @@ def override(database: Database, selection: Filter, wanted: Override) -> str:
         chosen = [sample for sample in samples if status or sample.blame]
         if not chosen:
             raise UserError("Only a sample that failed or is ungraded has a blame. Give a status as well.")
-        made = [_attempt(sample, status or sample.status, blame, reason) for sample in chosen]
-        overrides.put(session, [(s.status, attempt) for s, attempt in zip(chosen, made, strict=True)])
+        attempts = [_attempt(sample, status or sample.status, blame, reason) for sample in chosen]
+        overrides.put(session, [(s.status, attempt) for s, attempt in zip(chosen, attempts, strict=True)])
     change = " and ".join(filter(None, (status and f"status {status}", blame and f"blame {blame}")))
-    said = f"Gave {counted(len(chosen), 'sample')} the {change}. Before: {_by_status(chosen)}."
+    message = f"Gave {counted(len(chosen), 'sample')} the {change}. Before: {_by_status(chosen)}."
     left_out = len(samples) - len(chosen)
-    return f"{said} Left out {left_out:,} that passed or had no verdict." if left_out else said
+    return f"{message} Left out {left_out:,} that passed or had no verdict." if left_out else message
 
 
 def undo(database: Database, selection: Filter) -> str:
@@ -74,11 +74,11 @@ def undo(database: Database, selection: Filter) -> str:
 
 
 def _require_no_build(samples: Iterable[Sample]) -> None:
-    """Refuses a build's samples, since a problem is made from what their grading has observed."""
+    """Refuses a build's samples, since the build makes its problems from what their grading observed."""
     of_builds = {benchmark.name for benchmark in registry.every()} - registry.importable().keys()
-    if found := sorted(of_builds & {sample.benchmark for sample in samples}):
+    if built := sorted(of_builds & {sample.benchmark for sample in samples}):
         raise UserError(
-            f"A build's samples cannot be overridden. Add -benchmark:{','.join(found)} to the filter."
+            f"A build's samples cannot be overridden. Add -benchmark:{','.join(built)} to the filter."
         )
 
 

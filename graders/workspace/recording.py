@@ -35,23 +35,32 @@ def _record(session: Session, model: str, graded: Sequence[Graded]) -> None:
         session, path=sources.RECORDED, benchmark=TABLES.name, kind=SourceKind.REPLIES, model=model
     )
     pairer, records, pairings = TablePairer(session, source), [], []
-    for reply, made in graded:
+    for reply, attempt in graded:
         problem = pairer.problem(_with_key(reply))
         assert problem
         records.append(replace(reply, key=reply.key or problem.key, has_id=bool(reply.key)))
         pairings.append(
             Pairing(
-                problem.id, made.language, made.language_source, problem.dataset, "", made.graded_by, False
+                problem.id,
+                attempt.language,
+                attempt.language_source,
+                problem.dataset,
+                "",
+                attempt.graded_by,
+                False,
             )
         )
     ids = recorded.add(session, source, records, pairings)
     attempts.record(
-        session, [replace(made, sample_id=number) for number, (_, made) in zip(ids, graded, strict=True)]
+        session,
+        [replace(attempt, sample_id=number) for number, (_, attempt) in zip(ids, graded, strict=True)],
     )
 
 
 def _with_key(reply: Reply) -> Reply:
-    """A reply without an id, a prompt or tests shares its problem only with the very same reply."""
+    """Gives a key to a reply that has no id, prompt or tests, so that it shares a problem only with identical
+    replies.
+    """
     if reply.key:
         return reply
     return replace(reply, key=fingerprint.digest(reply.text)[:_KEY_LENGTH], has_id=False)

@@ -1,4 +1,4 @@
-"""The names by which code imports libraries, found in linear time and without running it."""
+"""Finding the names by which code imports libraries, in linear time and without running it."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -10,7 +10,9 @@ from toolchains.libraries.library import Ecosystem
 from toolchains.outline import mask
 
 JEST_TYPES = "@types/jest"
-"""Stands for the import that a test file does not write, since its runner declares `describe` and `it`."""
+"""A made-up import name for a test runner's globals, such as `describe` and `it`, which test files use
+without importing them.
+"""
 
 _JVM_UMBRELLAS = (
     "com.github",
@@ -26,11 +28,11 @@ _JVM_TOP_LEVELS = ("androidx", "com", "de", "dev", "io", "jakarta", "javax", "ko
 
 
 def of_files(ecosystem: Ecosystem, files: Files) -> list[str]:
-    """What these files import from outside themselves. The standard library's names are among them."""
+    """Lists what these files import from outside themselves, including the standard library."""
     paths = [PurePosixPath(file.name) for file in files]
-    own = {path.stem if ecosystem is Ecosystem.PYTHON else path.name for path in paths}
+    local_names = {path.stem if ecosystem is Ecosystem.PYTHON else path.name for path in paths}
     names = (name for file in files for name in of_code(ecosystem, file.text))
-    return [name for name in dict.fromkeys(names) if name.rpartition("/")[2] not in own]
+    return [name for name in dict.fromkeys(names) if name.rpartition("/")[2] not in local_names]
 
 
 def of_code(ecosystem: Ecosystem, code: str) -> list[str]:
@@ -51,7 +53,7 @@ def prefixes(ecosystem: Ecosystem, name: str) -> Iterator[str]:
 
 
 def root(ecosystem: Ecosystem, name: str) -> str:
-    """The part of an import name that probably stands for its whole library."""
+    """Returns the part of an import name that probably stands for its whole library."""
     shortest_first = list(prefixes(ecosystem, name))[::-1] or [name]
     first, depth = shortest_first[0], 1
     if ecosystem is Ecosystem.JAVA and first in _JVM_TOP_LEVELS:
@@ -72,12 +74,12 @@ def _python(code: str) -> Iterator[str]:
 
 def _rust(code: str) -> Iterator[str]:
     masked = mask(code)
-    own = {*re.findall(r"\bmod (\w++)", masked)}
+    local_modules = {*re.findall(r"\bmod (\w++)", masked)}
     for used in re.findall(r"\buse (?:std|core)::([^;]{0,2000}+)", masked):
-        own.update(re.findall(r"\b(\w++)(?!::(?!\{self))", used))
+        local_modules.update(re.findall(r"\b(\w++)(?!::(?!\{self))", used))
     paths = re.findall(r"(?<![\w>]::)\b([a-z]\w*+)::(?!<)", masked)
     whole = re.findall(r"\b(?:extern crate|use) ([a-z]\w*+)(?:;| as )", masked)
-    return (name for name in (*whole, *paths) if name not in own)
+    return (name for name in (*whole, *paths) if name not in local_modules)
 
 
 def _java(code: str) -> Iterator[str]:

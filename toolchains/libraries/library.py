@@ -28,7 +28,7 @@ class Ecosystem(StrEnum):
 
 class LibrarySource(StrEnum):
     REGISTRY = "registry"
-    """The ecosystem's own, such as PyPI, or the mirror that the user has set for its tool."""
+    """The ecosystem's own registry, such as PyPI, or the mirror that the user has set for its tool."""
     DEBIAN = "debian"
 
 
@@ -38,12 +38,12 @@ class Library(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: Name
-    """What it is listed as. In the catalogue, that is how code imports it."""
+    """The name under which it is listed. In the catalogue, that is how code imports it."""
     package: Name
     version: VersionText = ""
-    """The oldest version to take, within the releases that are compatible with it."""
+    """The oldest version that will do. Any later release that is compatible with it may be installed."""
     exact: bool = False
-    """Whether only that very version will do."""
+    """Whether only exactly that version will do."""
     features: tuple[Name, ...] = ()
     default_features: bool = True
     also: dict[Name, VersionText] = {}
@@ -67,12 +67,12 @@ class Library(BaseModel):
 
 
 def numbers(version: str) -> tuple[int, ...]:
-    """The numbers with which a version begins, so that versions can be compared."""
-    found = re.match(r"v?(\d+(?:\.\d+)*)", version)
-    return tuple(map(int, found[1].split("."))) if found else ()
+    """Returns the numbers with which a version begins, so that versions can be compared."""
+    match = re.match(r"v?(\d+(?:\.\d+)*)", version)
+    return tuple(map(int, match[1].split("."))) if match else ()
 
 
-def is_older(version: str, other: str) -> bool:
+def is_older(version: str, wanted_version: str) -> bool:
     """Whether a version is older than another. 1.2 is as old as 1.2.0."""
-    own, wanted = numbers(version), numbers(other)
-    return own + (0,) * (len(wanted) - len(own)) < wanted
+    actual, wanted = numbers(version), numbers(wanted_version)
+    return actual + (0,) * (len(wanted) - len(actual)) < wanted

@@ -16,12 +16,12 @@ RECORD = "set.json"
 
 
 class Lock(BaseModel):
-    """All that another box needs to build the same set."""
+    """Everything that another machine needs to build the same library set."""
 
     ecosystem: Ecosystem
     source: LibrarySource
     owner: str = ""
-    """The benchmark whose jobs alone get it. Without one, it is shared by all."""
+    """The benchmark whose jobs use this set. Without one, the set is shared by all jobs."""
     libraries: list[Library]
     pins: list[tuple[Name, PinnedVersion]] = []
     """Every package that was downloaded, with its exact version."""
@@ -41,11 +41,11 @@ class Package(BaseModel):
 
 
 class Contents(BaseModel):
-    """What building a set has made."""
+    """The packages and folders that building a library set has made."""
 
     packages: list[Package]
     search_paths: list[str]
-    """What goes on the language's path for imports."""
+    """The folders to add to the language's import path."""
     binary_paths: list[str] = []
     """The folders with shared objects."""
 
@@ -60,7 +60,7 @@ class SetRecord(BaseModel):
 
 
 class LibrarySet:
-    """A set's folder, which is not removed while this object lives."""
+    """An installed library set. Its folder is not removed while this object exists."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.files = folder, folder / "files"
@@ -78,7 +78,7 @@ class LibrarySet:
 
     @cached_property
     def providers(self) -> dict[str, Package]:
-        """The package behind each import name. Of several, the first counts."""
+        """The package that provides each import name. If several do, it is the first."""
         packages = reversed(self.record.contents.packages)
         return {name: package for package in packages for name in package.imports}
 
@@ -86,12 +86,13 @@ class LibrarySet:
     def versions_by_root(self) -> dict[str, str]:
         """The packages' versions, by the names under which libraries outside the catalogue are listed."""
         return {
-            imports.root(self.lock.ecosystem, name): each.version for name, each in self.providers.items()
+            imports.root(self.lock.ecosystem, name): package.version
+            for name, package in self.providers.items()
         }
 
 
 class Use(NamedTuple):
-    """An import of a program's that a set satisfies."""
+    """One of a program's imports, with the installed package that provides it."""
 
     imported: str
     package: Package
@@ -108,11 +109,15 @@ class Use(NamedTuple):
 
 
 def uses(sets: Sequence[LibrarySet], names: Iterable[str]) -> tuple[Use, ...]:
-    """The import names that these sets satisfy, each by the first set that has it."""
-    found = (next(_providing(sets, name), None) for name in names)
-    return tuple({use.imported: use for use in found if use}.values())
+    """Finds the package for each import name that these sets provide, in the first set that has it."""
+    provided = (next(_providing(sets, name), None) for name in names)
+    return tuple({use.imported: use for use in provided if use}.values())
 
 
 def _providing(sets: Sequence[LibrarySet], name: str) -> Iterator[Use]:
     for prefix in imports.prefixes(sets[0].lock.ecosystem, name):
-        yield from (Use(prefix, each.providers[prefix], each) for each in sets if prefix in each.providers)
+        yield from (
+            Use(prefix, library_set.providers[prefix], library_set)
+            for library_set in sets
+            if prefix in library_set.providers
+        )

@@ -26,12 +26,12 @@ FOLDER_NAME = r"[a-z]+-[a-z]+(?:-[0-9a-f]{8}){1,2}"
 
 
 def installed(ecosystem: Ecosystem, owner: str = "") -> list[LibrarySet]:
-    """An ecosystem's shared sets, or those of one owner. The registry's comes first."""
-    return [found for source in LibrarySource if (found := current(ecosystem, source, owner))]
+    """Lists an ecosystem's shared sets, or those of one benchmark. The set from the registry comes first."""
+    return [library_set for source in LibrarySource if (library_set := current(ecosystem, source, owner))]
 
 
 def owners(ecosystem: Ecosystem) -> list[str]:
-    """Those who have a set of their own."""
+    """Lists the benchmarks that have a library set of their own."""
     links = folders.libraries_folder().glob(f"{ecosystem}-*@*")
     return sorted({unquote(link.name.partition("@")[2]) for link in links})
 
@@ -43,7 +43,7 @@ def every_set() -> Iterator[LibrarySet]:
 
 
 def sources(ecosystem: Ecosystem) -> list[LibrarySource]:
-    """The sources from which an ecosystem has a shared set."""
+    """Returns the sources from which an ecosystem has a shared set."""
     return [source for source in LibrarySource if _link(ecosystem, source).exists()]
 
 
@@ -52,7 +52,7 @@ def current(ecosystem: Ecosystem, source: LibrarySource, owner: str = "") -> Lib
     while link.exists():
         folder = link.resolve()
         try:
-            found = LibrarySet(folder)
+            library_set = LibrarySet(folder)
         except (OSError, ValidationError) as error:
             if link.resolve() == folder:
                 why = reason(error) if isinstance(error, OSError) else f"its {RECORD} is damaged"
@@ -60,7 +60,7 @@ def current(ecosystem: Ecosystem, source: LibrarySource, owner: str = "") -> Lib
                 raise FaultError("library set broken", message) from error
         else:
             if link.resolve() == folder:  # or it was replaced before we held it, and may be going
-                return found
+                return library_set
     return None
 
 
@@ -86,7 +86,7 @@ def new_folder(ecosystem: Ecosystem, source: LibrarySource, owner: str = "") -> 
 
 
 def publish(folder: Path, record: SetRecord) -> None:
-    """Puts a finished folder in force."""
+    """Makes a finished folder the set that jobs use."""
     (folder / RECORD).write_text(record.model_dump_json(exclude_defaults=True), encoding="utf-8")
     link = _link(record.lock.ecosystem, record.lock.source, record.lock.owner)
     (folder / "link").symlink_to(folder.relative_to(link.parent))

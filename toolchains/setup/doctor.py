@@ -18,9 +18,9 @@ from toolchains.sandbox.launch import Sandbox, Tier, TierChoice, choose_tier
 SANDBOX = "sandbox"
 GUESSLANG = "guesslang"
 LATEST = "latest"
-"""The word for all the second compilers."""
+"""The name that stands for all the current compilers, which are installed beside the usual ones."""
 FRAMEWORKS = "frameworks"
-"""The word for all the test frameworks."""
+"""The name that stands for all the test frameworks."""
 _GROUPS = {LATEST: languages.LATEST, FRAMEWORKS: languages.FRAMEWORKS}
 NAMES = (SANDBOX, GUESSLANG, *languages.BY_NAME, *languages.LATEST, *languages.FRAMEWORKS)
 
@@ -53,7 +53,10 @@ class HealthCheck:
 
 
 def known_names(words: Sequence[str]) -> list[str]:
-    """Resolves aliases. No words means everything."""
+    """Turns the user's words and aliases into the names of things to check.
+
+    With no words, it returns all of them.
+    """
     names: list[str] = []
     for word in words:
         if word.lower() in _GROUPS:
@@ -72,7 +75,10 @@ def known_names(words: Sequence[str]) -> list[str]:
 
 
 def findings(names: Sequence[str] = NAMES, *, self_test: bool = True) -> Iterator[HealthCheck]:
-    """Yields a finding for each name, in order. Without `self_test`, a language is only looked for."""
+    """Yields the result of checking each name, in order.
+
+    Without `self_test`, a toolchain is only looked for and not run.
+    """
     choice = choose_tier()
     machine = Machine(Sandbox(choice.tier or Tier.BUBBLEWRAP), config.load())
     special: dict[str, Callable[[], HealthCheck]] = {SANDBOX: lambda: _sandbox(choice), GUESSLANG: _guesslang}

@@ -25,7 +25,7 @@ class SetupAction:
     shown: str
     perform: Callable[[], None]
     optional: bool = False
-    """It installs a second compiler, which grading can do without."""
+    """Whether it installs a second, current compiler, which grading can do without."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,10 @@ class Setup:
 
 
 def wanting(names: Sequence[str]) -> list[doctor.HealthCheck]:
-    """The findings that call for an install. With no sandbox to test in, a found toolchain is trusted."""
+    """Returns the checks that failed and need an install.
+
+    Without a sandbox to test in, a toolchain that is present is trusted.
+    """
     testable = next(doctor.findings([doctor.SANDBOX])).works
     return [
         finding
@@ -45,7 +48,7 @@ def wanting(names: Sequence[str]) -> list[doctor.HealthCheck]:
 
 
 def _with_their_languages(names: Sequence[str]) -> list[str]:
-    """The names, and before them the language of each that is a test framework."""
+    """Returns the names, preceded by the language of each one that is a test framework."""
     needed = (languages.FRAMEWORKS[name].variant_of for name in names if name in languages.FRAMEWORKS)
     return list(dict.fromkeys([*(name for name in needed if name not in names), *names]))
 
@@ -60,7 +63,7 @@ def can_install(name: str) -> bool:
 
 
 def refresh_index(wanted: Sequence[doctor.HealthCheck]) -> SetupAction | None:
-    """The action that refreshes apt's lists, if they are needed to tell which source is current."""
+    """Returns the action that refreshes apt's lists, if they are needed to tell which source is current."""
     apt = plan.apt_prefix()
     if apt is None or not _debian_packages(_needs(wanted)):
         return None
@@ -74,7 +77,7 @@ def setup(wanted: Sequence[doctor.HealthCheck], guesslang_wheel: Path | None = N
     actions = [_command(command) for command in chosen.commands]
     latest = plan.plan(_latest_needs(wanted), None, {})
     actions += [replace(_command(command), optional=True) for command in latest.commands]
-    frameworks = (languages.FRAMEWORKS[each.name] for each in wanted if each.name in languages.FRAMEWORKS)
+    frameworks = (languages.FRAMEWORKS[check.name] for check in wanted if check.name in languages.FRAMEWORKS)
     actions += filter(None, map(_adding_libraries, frameworks))
     if jars := _jars(needs):
         shown = f"unpack the jars of Debian's {' and '.join(jars)} into {folders.jars_folder()}"
@@ -88,7 +91,7 @@ def setup(wanted: Sequence[doctor.HealthCheck], guesslang_wheel: Path | None = N
 
 
 def _adding_libraries(language: Language) -> SetupAction | None:
-    """The action for a test framework that is a library of its language."""
+    """Returns the action that installs a test framework which comes as a library of its language."""
     if not (language.framework and language.framework.libraries and language.ecosystem):
         return None
     ecosystem, names = language.ecosystem, language.framework.libraries
@@ -122,9 +125,11 @@ def _needs(wanted: Sequence[doctor.HealthCheck]) -> list[plan.Requirement]:
 
 
 def _latest_needs(wanted: Sequence[doctor.HealthCheck]) -> list[plan.Requirement]:
-    """One need for each folder, since C and C++ share theirs."""
+    """Returns what the current compilers need, once for each folder, since C and C++ share one."""
     compilers = [languages.LATEST[finding.name] for finding in wanted if finding.is_optional]
-    return list(dict.fromkeys(plan.Requirement(each.own_folder, each.packages) for each in compilers))
+    return list(
+        dict.fromkeys(plan.Requirement(compiler.own_folder, compiler.packages) for compiler in compilers)
+    )
 
 
 def _jars(needs: Sequence[plan.Requirement]) -> list[str]:
@@ -154,7 +159,7 @@ def _run(command: list[str], folder: str | None = None) -> None:
 
 
 def _pip() -> list[str]:
-    """The command that starts pip. An environment that uv made has no pip of its own."""
+    """Returns the command that starts pip. An environment that uv made has no pip of its own."""
     if not find_spec("pip"):
         for command in (["pip3"], ["uv", "tool", "run", "pip"]):
             if shutil.which(command[0]):

@@ -23,29 +23,34 @@ class Requirement:
     packages: Packages
     version: Version = ()
     libraries_only: bool = False
-    """The compiler is there, and current."""
+    """Whether the compiler is already installed and current, so that only its libraries are needed."""
 
 
 @dataclass(frozen=True)
 class SetupPlan:
     commands: list[list[str]]
     advice: dict[str, str]
-    """What to do about each need that no command can meet."""
+    """Advice for the user on each requirement that no command can meet."""
 
 
 def sandbox_needs(*, any_tier_works: bool) -> list[Requirement]:
-    """What to install where the first tier is not in force. No package helps if namespaces are denied."""
-    found = bubblewrap.find()
-    if not bubblewrap.defect(found):
+    """Returns what to install when bubblewrap is not in use.
+
+    No package helps if user namespaces are denied.
+    """
+    bwrap = bubblewrap.find()
+    if not bubblewrap.defect(bwrap):
         return [] if any_tier_works else [Requirement("libseccomp", Packages(debian=BUBBLEWRAP.libraries))]
     # Any other bwrap would still be found before Debian's, whereas the one that we install comes first.
-    is_shadowed = found is not None and found.resolve() != _DEBIANS_BUBBLEWRAP
+    is_shadowed = bwrap is not None and bwrap.resolve() != _DEBIANS_BUBBLEWRAP
     packages = replace(BUBBLEWRAP, debian=()) if is_shadowed else BUBBLEWRAP
     return [Requirement("bubblewrap", packages, bubblewrap.OLDEST_VERSION)]
 
 
 def apt_prefix() -> list[str] | None:
-    """What to put before `apt-get`, or None where this user may not install system packages."""
+    """Returns the words to put before `apt-get`, such as `sudo`, or None if this user may not install system
+    packages.
+    """
     if not shutil.which("apt-get"):
         return None
     if os.geteuid() == 0:
@@ -60,7 +65,7 @@ def can_unpack(packages: Packages) -> bool:
 
 
 def debian_versions(packages: Sequence[str]) -> dict[str, Version]:
-    """The version of each package that apt would install."""
+    """Returns the version of each package that apt would install."""
     policy = subprocess.run(
         ["apt-cache", "policy", *packages], capture_output=True, text=True, env={**os.environ, "LC_ALL": "C"}
     ).stdout
@@ -69,7 +74,9 @@ def debian_versions(packages: Sequence[str]) -> dict[str, Version]:
 
 
 def plan(needs: Sequence[Requirement], apt: list[str] | None, offered: Mapping[str, Version]) -> SetupPlan:
-    """Debian's packages where they may be installed and are current, and conda-forge's otherwise."""
+    """Plans to install Debian's packages where that is allowed and they are current, and conda-forge's
+    otherwise.
+    """
     from_debian: list[str] = []
     commands: list[list[str]] = []
     advice: dict[str, str] = {}
@@ -99,7 +106,7 @@ def plan(needs: Sequence[Requirement], apt: list[str] | None, offered: Mapping[s
 
 
 def _conda(need: Requirement) -> list[str]:
-    """The command that installs a need in an environment of its own, so that no versions conflict."""
+    """Returns the command that installs a need in an environment of its own, so that no versions conflict."""
     prefix = str(folders.toolchains_folder() / need.name)
     if client := next(filter(shutil.which, ("micromamba", "mamba", "conda")), None):
         options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]

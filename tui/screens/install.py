@@ -14,7 +14,7 @@ from textual.widgets import Static
 
 from graders.engine.settings import Settings
 from graders.workspace import libraries
-from graders.workspace.libraries import MissingLibrary, Rerun
+from graders.workspace.libraries import NeededLibrary, Rerun
 from graders.workspace.running import progress
 from store.filters import Filter
 from store.run import RunState
@@ -45,7 +45,7 @@ class InstallDialog(Dialog):
         Binding("k,up", "scroll(-1)"),
     ]
 
-    def __init__(self, selection: Filter, needs: Sequence[MissingLibrary]) -> None:
+    def __init__(self, selection: Filter, needs: Sequence[NeededLibrary]) -> None:
         super().__init__("Install libraries", _Stage.PLANNING.value)
         self._selection, self._needs = selection, needs
         self._source = libraries.usual_source(needs)

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from graders.model.text import counted
 from graders.workspace import libraries
-from graders.workspace.libraries import Installed, MissingLibrary
+from graders.workspace.libraries import Installed, NeededLibrary
 from store import tallies
 from store.database import Session
 from store.filters import Filter, where
@@ -43,7 +43,7 @@ class LibrariesScreen(triage.FilteredPage):
     def __init__(self, current: Filter) -> None:
         super().__init__(current)
         self._installed = Installed()
-        self._needs: list[MissingLibrary] = []
+        self._needs: list[NeededLibrary] = []
         self._samples = 0
         self._marked: set[tuple[str, str, str]] = set()
         self._grid, self._details = Grid(), Lines(classes="details wrapped")
@@ -54,7 +54,7 @@ class LibrariesScreen(triage.FilteredPage):
     def reload(self) -> None:
         current, installed = self.selection, self._installed
 
-        def read(session: Session) -> tuple[list[MissingLibrary], int]:
+        def read(session: Session) -> tuple[list[NeededLibrary], int]:
             return libraries.needs(session, current, installed), tallies.count(
                 session, current & libraries.LACKING
             )
@@ -94,15 +94,15 @@ class LibrariesScreen(triage.FilteredPage):
         self._marked.clear()
         self.reload()
 
-    def _chosen(self) -> list[MissingLibrary]:
+    def _chosen(self) -> list[NeededLibrary]:
         marked = [need for need in self._needs if _key(need) in self._marked]
         return marked or self._needs[self._grid.row : self._grid.row + 1]
 
-    def _behind(self, need: MissingLibrary) -> Filter:
+    def _behind(self, need: NeededLibrary) -> Filter:
         is_shared = sum(each.library == need.library for each in self._needs) > 1
         return need.selection & where("lang", need.language) if is_shared else need.selection
 
-    def _take(self, found: tuple[list[MissingLibrary], int]) -> None:
+    def _take(self, found: tuple[list[NeededLibrary], int]) -> None:
         self._needs, self._samples = found
         self.redraw()
 
@@ -133,11 +133,11 @@ class LibrariesScreen(triage.FilteredPage):
             self._details.show("No sample here lacks a library. / changes the filter, and Esc goes back.")
 
 
-def _key(need: MissingLibrary) -> tuple[str, str, str]:
+def _key(need: NeededLibrary) -> tuple[str, str, str]:
     return need.language, need.library, need.owner
 
 
-def _explained(need: MissingLibrary) -> str:
+def _explained(need: NeededLibrary) -> str:
     if need.version:
         return "It is installed, and r reruns its samples. One that still fails imports a part that it lacks."
     if need.known and need.owner:

@@ -10,7 +10,7 @@ from graders.llm.server import ModelServer
 from graders.llm.settings import KEY_VARIABLE, STRONG_KEY_VARIABLE
 from graders.model.errors import UserError
 from graders.workspace.building import framing, ledger, originals, stages, writing
-from graders.workspace.building.ledger import Standing
+from graders.workspace.building.ledger import ProblemState
 from graders.workspace.building.prompting import TranslationPrompter
 from graders.workspace.building.settings import Build, BuildStep
 from graders.workspace.building.stages import Stage
@@ -58,10 +58,10 @@ class Builder:
             functions = originals.load(session, build.group)
             languages = framing.framed_languages(session, build.group)
         if BuildStep.RUN in steps:
-            writing.write_step(build, BuildStep.RUN, (each.run_row() for each in functions))
+            writing.write_step(build, BuildStep.RUN, (function.run_row() for function in functions))
         if BuildStep.TYPE in steps:
             writing.write_step(
-                build, BuildStep.TYPE, (each.type_row() for each in functions if each.observation)
+                build, BuildStep.TYPE, (function.type_row() for function in functions if function.observation)
             )
         if max(steps) < BuildStep.FRAME:
             return
@@ -72,7 +72,7 @@ class Builder:
             else:
                 framing.require_saved(session, build.group, framings)
         if BuildStep.FRAME in steps:
-            writing.write_step(build, BuildStep.FRAME, (each.row() for each in framings))
+            writing.write_step(build, BuildStep.FRAME, (framing.row() for framing in framings))
         self._grade(f"step {max(BuildStep.FRAME, min(steps))}", self._translations)
         self._translate()
         if BuildStep.WRITE in steps:
@@ -90,19 +90,19 @@ class Builder:
         with asyncio.Runner() as runner:
             for stage in stages.stages(self._build, self._ledger):
                 if prompter := self._queue(stage):
-                    own = server(stage.settings.base_url)
-                    runner.run(GenerationLoop(self._database, self._run_id, own, prompter).ask_all())
+                    stage_server = server(stage.settings.base_url)
+                    runner.run(GenerationLoop(self._database, self._run_id, stage_server, prompter).ask_all())
                     self._await_verdicts()
 
     def _queue(self, stage: Stage) -> TranslationPrompter | None:
-        standings = self._ledger()
-        if not (missing := stages.wanted_replies(stage, self._build, standings)):
+        states = self._ledger()
+        if not (missing := stages.wanted_replies(stage, self._build, states)):
             return None
         with self._running(stage.title) as (session, run):
             generating.add_requests(session, run.id, [vars(wanted) for wanted in missing])
-        return TranslationPrompter(stage, standings if stage.with_examples else ())
+        return TranslationPrompter(stage, states if stage.with_examples else ())
 
-    def _ledger(self) -> Sequence[Standing]:
+    def _ledger(self) -> Sequence[ProblemState]:
         with self._database.read() as session:
             return ledger.read(session, self._build.group)
 

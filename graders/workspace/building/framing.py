@@ -1,4 +1,7 @@
-"""Step 3: each function's frame in each language, stored as a problem that translations answer."""
+"""Step 3 of a build: making each function's frame in each language, and storing it as a problem.
+
+A frame is the code around a translation: its signature, and the checks that it must pass.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -28,7 +31,7 @@ PYTHON = "python"
 
 @dataclass(frozen=True)
 class Framing:
-    """One function's frame in one language, or the obstacle that keeps it from having one."""
+    """One function's frame in one language, or the reason why it cannot have one."""
 
     original: Original
     dialect: Dialect
@@ -53,7 +56,9 @@ def framed_languages(session: Session, group: str) -> set[str]:
 
 def frame_all(functions: Iterable[Original], languages: set[str]) -> list[Framing]:
     chosen = [dialect for dialect in dialects.ALL if dialect.language in languages]
-    return [_framing(each, dialect) for each in functions if each.observation for dialect in chosen]
+    return [
+        _framing(function, dialect) for function in functions if function.observation for dialect in chosen
+    ]
 
 
 def _framing(original: Original, dialect: Dialect) -> Framing:
@@ -71,14 +76,14 @@ def _framing(original: Original, dialect: Dialect) -> Framing:
 
 
 def _records(framings: Iterable[Framing], group: str) -> Iterator[Problem]:
-    for each in framings:
-        if each.frame:
+    for framing in framings:
+        if framing.frame:
             yield Problem(
                 group=group,
-                language=each.dialect.language,
-                key=each.original.key,
-                prompt=each.original.case.reply.text,
-                details=each.frame.stored(),
+                language=framing.dialect.language,
+                key=framing.original.key,
+                prompt=framing.original.case.reply.text,
+                details=framing.frame.stored(),
             )
 
 
@@ -102,11 +107,13 @@ def save(session: Session, build: Build, framings: Sequence[Framing]) -> None:
             != (case.problem.prompt, Frame.of(case.problem.details).signature)
         ]
         replies.supersede(session, outdated)
-    own = [
-        Reply(group=each.group, fixed_language=PYTHON, key=each.key, position=number, text=each.prompt)
-        for number, each in enumerate(record for record in records if record.language == PYTHON)
+    python_replies = [
+        Reply(
+            group=problem.group, fixed_language=PYTHON, key=problem.key, position=number, text=problem.prompt
+        )
+        for number, problem in enumerate(record for record in records if record.language == PYTHON)
     ]
-    originals.save(session, build, Translation.name, own)
+    originals.save(session, build, Translation.name, python_replies)
 
 
 def require_saved(session: Session, group: str, framings: Sequence[Framing]) -> None:

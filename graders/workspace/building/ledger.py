@@ -1,4 +1,4 @@
-"""The state of each of a build's problems, and the yield per language that follows from it."""
+"""The state of each of a build's problems, and how many of them each language has translated."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -24,8 +24,8 @@ class StagedTranslation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Standing:
-    """Where one problem of a build stands."""
+class ProblemState:
+    """One problem of a build, with the translations that have been tried for it."""
 
     problem: ProblemOutline
     tries: Sequence[StagedTranslation]
@@ -33,38 +33,43 @@ class Standing:
 
     @property
     def accepted(self) -> StagedTranslation | None:
-        return next((each for each in self.tries if each.sample.status == Status.PASSED), None)
+        return next(
+            (translation for translation in self.tries if translation.sample.status == Status.PASSED), None
+        )
 
     @property
     def is_undecided(self) -> bool:
-        """Whether a verdict is still to come. A filtered reply will never get one."""
+        """Whether a verdict is still to come.
+
+        A reply that the server's content filter withheld will never get one.
+        """
         return not self.accepted and any(
             sample.status in UNDECIDED and sample.cause_id != CONTENT_FILTER.id for sample, _ in self.tries
         )
 
 
-def read(session: Session, group: str) -> list[Standing]:
+def read(session: Session, group: str) -> list[ProblemState]:
     selection, tries = framing.selection(group), defaultdict(list)
     details = cases.details_of_replies(session, selection)
     for sample in queries.oldest_first(session, selection):
         tries[sample.problem_id].append(StagedTranslation(sample, Origin.of(details[sample.id])))
-    return [Standing(problem, tries[problem.id]) for problem in problems.outlines(session, selection)]
+    return [ProblemState(problem, tries[problem.id]) for problem in problems.outlines(session, selection)]
 
 
 HEADINGS = ("language", "checks", *Way, "accepted", "undecided")
 
 
-def yields(standings: Sequence[Standing]) -> list[dict[str, str | int]]:
-    """Returns the yield table: a row for each language, with HEADINGS as its keys.
+def yields(states: Sequence[ProblemState]) -> list[dict[str, str | int]]:
+    """Returns the table of accepted translations: a row for each language, with HEADINGS as its keys.
 
-    Python's functions are the originals, so they count under none of the ways of translating.
+    Python's functions are the originals, so they are not counted as translations of any kind.
     """
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for standing in standings:
-        own = counts[language := standing.problem.language]
-        own.update(checks=1, accepted=bool(standing.accepted), undecided=standing.is_undecided)
-        if standing.accepted and language != framing.PYTHON:
-            own[standing.accepted.origin.way] += 1
+    for state in states:
+        row = counts[language := state.problem.language]
+        row.update(checks=1, accepted=bool(state.accepted), undecided=state.is_undecided)
+        if state.accepted and language != framing.PYTHON:
+            row[state.accepted.origin.way] += 1
     return [
         {"language": language, **{str(name): int(counts[language][name]) for name in HEADINGS[1:]}}
         for language in dialects.BY_LANGUAGE
@@ -72,6 +77,6 @@ def yields(standings: Sequence[Standing]) -> list[dict[str, str | int]]:
     ]
 
 
-def common_keys(standings: Sequence[Standing], languages: int) -> set[str]:
-    counts = Counter(standing.problem.key for standing in standings if standing.accepted)
+def common_keys(states: Sequence[ProblemState], languages: int) -> set[str]:
+    counts = Counter(state.problem.key for state in states if state.accepted)
     return {key for key, count in counts.items() if count == languages}

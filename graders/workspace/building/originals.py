@@ -85,10 +85,10 @@ def load(session: Session, group: str) -> list[Original]:
 
     Raises UserError if any has no verdict yet, since a later step would take it for a dropped one.
     """
-    found = list(cases.selected(session, selection(group)))
-    if not found:
+    stored = list(cases.selected(session, selection(group)))
+    if not stored:
         raise UserError("Its functions have been deleted. Give the command again.")
-    if undecided := [case for case in found if case.sample.status in UNDECIDED]:
+    if undecided := [case for case in stored if case.sample.status in UNDECIDED]:
         why = undecided[0].message or "Run step 1 first."
         raise UserError(f"{counted(len(undecided), 'function')} had no verdict. {why}")
-    return [Original(case) for case in found]
+    return [Original(case) for case in stored]

@@ -1,4 +1,4 @@
-"""Wording the requests that ask a model for a translation."""
+"""Writing the requests that ask a model for a translation."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from graders.benchmarks.cruxeval_x.translation.frames import Frame
 from graders.languages import names
 from graders.llm.requests import Request
 from graders.llm.templates import Rendered
-from graders.workspace.building.ledger import Standing
+from graders.workspace.building.ledger import ProblemState
 from graders.workspace.building.stages import Stage
 from graders.workspace.generating import template_files
 from graders.workspace.generating.prompting import GoneError, repair
@@ -23,14 +23,14 @@ _EXAMPLES = 2
 
 
 class TranslationPrompter:
-    """Words the requests of one stage, with accepted translations as examples."""
+    """Writes the requests of one stage of a build, with accepted translations as examples."""
 
-    def __init__(self, stage: Stage, examples: Sequence[Standing]) -> None:
+    def __init__(self, stage: Stage, examples: Sequence[ProblemState]) -> None:
         self._stage, self._settings = stage, stage.settings
         self._accepted: defaultdict[str, list[int]] = defaultdict(list)
-        for standing in examples:
-            if standing.accepted:
-                self._accepted[standing.problem.language].append(standing.accepted.sample.id)
+        for state in examples:
+            if state.accepted:
+                self._accepted[state.problem.language].append(state.accepted.sample.id)
 
     def request(self, session: Session, wanted: WantedReply) -> Request:
         problem = problems.get(session, wanted.problem_id)

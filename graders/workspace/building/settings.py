@@ -53,10 +53,10 @@ class Build:
         return replace(self.cool, model=self.strong_model, name="", base_url=url)
 
     def stored(self) -> dict[str, Any]:
-        own = asdict(self)
-        return {**own.pop("asking"), **own}
+        values = asdict(self)
+        return {**values.pop("asking"), **values}
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> "Build":
-        own = {field.name: stored[field.name] for field in fields(cls) if field.name in stored}
-        return cls(asking=Generation.of(stored), **own)
+        values = {field.name: stored[field.name] for field in fields(cls) if field.name in stored}
+        return cls(asking=Generation.of(stored), **values)

@@ -14,11 +14,11 @@ from graders.llm.settings import Generation
 from graders.model.errors import UserError
 from graders.model.status import FAILED, Status
 from graders.workspace.building.framing import PYTHON
-from graders.workspace.building.ledger import Standing
+from graders.workspace.building.ledger import ProblemState
 from graders.workspace.building.settings import Build, BuildStep
 from graders.workspace.generating.wanted_replies import WantedReply
 
-Ledger = Callable[[], Sequence[Standing]]
+Ledger = Callable[[], Sequence[ProblemState]]
 
 _MOST_MISSING = 2
 _NEAREST_FIRST = (Status.WRONG_ANSWER, Status.RUNTIME_ERROR, Status.COMPILE_ERROR)
@@ -33,13 +33,13 @@ class Stage:
     way: Way = Way.TRANSLATED
     round: int = 0
     turn: int = 0
-    """How many times the failures have been sent back."""
+    """How many times the failed translations have been sent back for repair."""
     n: int = 0
     with_examples: bool = False
-    takes: Callable[[Standing], bool] = lambda standing: True
+    takes: Callable[[ProblemState], bool] = lambda state: True
 
     def variant_at(self, turn: int) -> str:
-        """The variant of its samples after that many repairs, such as round2_R1."""
+        """Returns the variant that its samples have after that many repairs, such as round2_R1."""
         series = {Way.ROUNDS: f"round{self.round}", Way.STRONG: "strong"}.get(self.way, "")
         return f"{series}_R{turn}".lstrip("_") if turn else series
 
@@ -55,13 +55,13 @@ def stages(build: Build, ledger: Ledger) -> Iterator[Stage]:
         yield from _repairs(replace(first, title="step 5", way=Way.REPAIRED), build.repairs)
         yield from _rounds(build, ledger)
     if BuildStep.ESCALATE in build.steps and build.strong_model:
-        missing = Counter(each.problem.key for each in ledger() if _is_missing(each, build))
+        missing = Counter(state.problem.key for state in ledger() if _is_missing(state, build))
         strong = Stage(
             "step 6",
             build.strong,
             Way.STRONG,
             with_examples=True,
-            takes=lambda standing: missing[standing.problem.key] <= _MOST_MISSING,
+            takes=lambda state: missing[state.problem.key] <= _MOST_MISSING,
         )
         yield from (strong, *_repairs(strong, build.strong_turns))
 
@@ -72,7 +72,10 @@ def _repairs(stage: Stage, turns: int) -> Iterator[Stage]:
 
 
 def _rounds(build: Build, ledger: Ledger) -> Iterator[Stage]:
-    """Yields the stages of the extra rounds. A language drops out after a round that gains it nothing."""
+    """Yields the stages of the extra rounds.
+
+    A language drops out after a round in which no new translation passes.
+    """
     gaining = set(build.languages)
     for number in range(1, build.rounds + 1):
         stage = Stage(
@@ -81,62 +84,60 @@ def _rounds(build: Build, ledger: Ledger) -> Iterator[Stage]:
             Way.ROUNDS,
             number,
             with_examples=True,
-            takes=lambda standing: standing.problem.language in gaining,
+            takes=lambda state: state.problem.language in gaining,
         )
         yield from (stage, *_repairs(stage, min(1, build.repairs)))
         gaining.intersection_update(
-            each.problem.language
-            for each in ledger()
-            if each.accepted and each.accepted.origin.round == number
+            state.problem.language
+            for state in ledger()
+            if state.accepted and state.accepted.origin.round == number
         )
         if not gaining:
             break
 
 
-def wanted_replies(stage: Stage, build: Build, standings: Sequence[Standing]) -> list[WantedReply]:
+def wanted_replies(stage: Stage, build: Build, states: Sequence[ProblemState]) -> list[WantedReply]:
     """Returns the replies that a stage still has to ask for, within the budget.
 
-    A short budget goes to the earliest problems, so that these get all their languages. The replies stay
-    ordered by language, which keeps the warm compilers busy.
+    If the budget is too small, it is spent on the earliest problems, so that these get all their languages.
+    The replies stay ordered by language, which keeps the warm compilers busy.
     """
     every = [
         wanted
-        for each in standings
-        if _is_missing(each, build) and not each.is_undecided and stage.takes(each)
-        if (wanted := _wanted(stage, each))
+        for state in states
+        if _is_missing(state, build) and not state.is_undecided and stage.takes(state)
+        if (wanted := _wanted(stage, state))
     ]
     if build.budget is None or stage.way is Way.STRONG:
         return every
-    affordable = set(
-        sorted(every, key=lambda wanted: wanted.problem_id or 0)[: budget_left(build, standings)]
-    )
+    affordable = set(sorted(every, key=lambda wanted: wanted.problem_id or 0)[: budget_left(build, states)])
     return [wanted for wanted in every if wanted in affordable]
 
 
-def budget_left(build: Build, standings: Sequence[Standing]) -> int | None:
-    return None if build.budget is None else max(0, build.budget - _replies(standings))
+def budget_left(build: Build, states: Sequence[ProblemState]) -> int | None:
+    return None if build.budget is None else max(0, build.budget - _replies(states))
 
 
-def _replies(standings: Sequence[Standing]) -> int:
+def _replies(states: Sequence[ProblemState]) -> int:
     """Counts the replies received in steps 4 and 5, which are those that the budget covers."""
-    tries = (one for each in standings for one in each.tries)
+    tries = (translation for state in states for translation in state.tries)
     return sum(sample.language != PYTHON and origin.way is not Way.STRONG for sample, origin in tries)
 
 
-def _is_missing(standing: Standing, build: Build) -> bool:
-    language = standing.problem.language
-    return not standing.accepted and language != PYTHON and language in build.languages
+def _is_missing(state: ProblemState, build: Build) -> bool:
+    language = state.problem.language
+    return not state.accepted and language != PYTHON and language in build.languages
 
 
-def _wanted(stage: Stage, standing: Standing) -> WantedReply | None:
-    problem, model = standing.problem, stage.settings.stored_name
-    own = [sample for sample, _ in standing.tries if sample.model == model]
+def _wanted(stage: Stage, state: ProblemState) -> WantedReply | None:
+    problem, model = state.problem, stage.settings.stored_name
+    by_model = [sample for sample, _ in state.tries if sample.model == model]
     variant, repaired = stage.variant_at(stage.turn), stage.variant_at(stage.turn - 1) if stage.turn else None
     failed = sorted(
-        (sample for sample in own if sample.variant == repaired and sample.status in FAILED),
+        (sample for sample in by_model if sample.variant == repaired and sample.status in FAILED),
         key=lambda sample: (*_NEAREST_FIRST, sample.status).index(sample.status),
     )
-    if any((s.variant, s.n) == (variant, stage.n) for s in own) or not (failed or repaired is None):
+    if any((s.variant, s.n) == (variant, stage.n) for s in by_model) or not (failed or repaired is None):
         return None
     place = (problem.group, problem.language, problem.key, stage.n, problem.position, problem.id)
     return WantedReply(Translation.name, model, variant, *place, failed[0].id if failed else None)

@@ -43,7 +43,7 @@ def start(database: Database, file: Path, build: Build, grading: Settings) -> li
         if run is None or run.state not in UNFINISHED:
             run = generating.create(session, RunKind.BUILD, where("group", build.group))
         both = settled(database, session, run, build.stored(), grading)
-    control.set_state(database, [each.id for each in both], RunState.ACTIVE)
+    control.set_state(database, [run.id for run in both], RunState.ACTIVE)
     return both
 
 
@@ -51,9 +51,9 @@ def parse_steps(text: str) -> list[int]:
     """Parses a list of steps, such as `1-3,7`. An empty text means all of them."""
     steps: set[int] = set()
     for part in text.replace(" ", "").split(",") if text.strip() else ["1-7"]:
-        if not (found := re.fullmatch(r"([1-7])(?:-([1-7]))?", part)) or found[1] > (found[2] or found[1]):
+        if not (match := re.fullmatch(r"([1-7])(?:-([1-7]))?", part)) or match[1] > (match[2] or match[1]):
             raise UserError("The steps are 1 to 7, given like 3 or 1-3,7.")
-        steps.update(range(int(found[1]), int(found[2] or found[1]) + 1))
+        steps.update(range(int(match[1]), int(match[2] or match[1]) + 1))
     return sorted(steps)
 
 
@@ -66,7 +66,7 @@ def choose_languages(text: str, steps: list[int]) -> tuple[list[str], list[str]]
             raise UserError(f"CRUXEval-X has no language '{word}'. Its languages are {known}.")
     chosen = [name for name in dialects.BY_LANGUAGE if not words or name in map(names.canonical, words)]
     looked_for = chosen if max(steps) > BuildStep.FRAME else []
-    missing = [each.name for each in doctor.findings(looked_for, self_test=False) if not each.works]
+    missing = [check.name for check in doctor.findings(looked_for, self_test=False) if not check.works]
     if missing and words:
         raise UserError(f"No toolchain was found. Run `codeeval-tui setup {' '.join(missing)}`.")
     return [name for name in chosen if name not in missing], missing
@@ -90,11 +90,11 @@ def _place(session: Session, build: Build) -> tuple[Run | None, Build]:
     earlier = [run for run in runs.listed(session) if run.kind == RunKind.BUILD]
     if run := next((run for run in earlier if run.settings["out"] == build.out), None):
         return run, replace(build, group=run.settings["group"])
-    if found := [name for name in writing.PLACES if Path(build.out, name).exists()]:
+    if existing := [name for name in writing.PLACES if Path(build.out, name).exists()]:
         raise UserError(
-            f"{build.out} holds {found[0]}, which no build in this database wrote. "
+            f"{build.out} holds {existing[0]}, which no build in this database wrote. "
             "Name another folder, or that build's database."
         )
     name, taken = one_line(Path(build.out).name, 80) or "build", {run.settings["group"] for run in earlier}
     candidates = (name + (f"-{number}" if number > 1 else "") for number in count(1))
-    return None, replace(build, group=next(each for each in candidates if each not in taken))
+    return None, replace(build, group=next(name for name in candidates if name not in taken))

@@ -12,7 +12,7 @@ from graders.files.formats import json_document, json_lines
 from graders.files.markdown import escaped, table
 from graders.workspace.building import ledger
 from graders.workspace.building.framing import Framing
-from graders.workspace.building.ledger import Standing
+from graders.workspace.building.ledger import ProblemState
 from graders.workspace.building.originals import Original
 from graders.workspace.building.settings import Build, BuildStep
 from store import cases
@@ -35,17 +35,17 @@ def write_dataset(
 
     A language without any accepted problem gets no files, since they could not be imported.
     """
-    out, standings = Path(build.out), ledger.read(session, build.group)
-    report = _report(build, functions, framings, standings)
+    out, states = Path(build.out), ledger.read(session, build.group)
+    report = _report(build, functions, framings, states)
     files: dict[Path, Content] = {
         out / "report.json": json_document(report),
         out / "report.md": (f"{line}\n".encode() for line in _markdown(report)),
     }
     empty: list[Path] = []
     for dialect in dialects.ALL:
-        own = [each for each in framings if each.dialect is dialect]
+        in_language = [framing for framing in framings if framing.dialect is dialect]
         entries = list(
-            _entries(session, own, (s for s in standings if s.problem.language == dialect.language))
+            _entries(session, in_language, (s for s in states if s.problem.language == dialect.language))
         )
         lines, whole = (
             out / PREPROCESSED / f"{dialect.short_name}.jsonl",
@@ -63,54 +63,58 @@ def write_dataset(
 
 
 def _entries(
-    session: Session, framings: Sequence[Framing], standings: Iterable[Standing]
+    session: Session, framings: Sequence[Framing], states: Iterable[ProblemState]
 ) -> Iterator[dict[str, Any]]:
-    found = cases.by_id(session, [each.accepted.sample.id for each in standings if each.accepted])
+    accepted_cases = cases.by_id(session, [state.accepted.sample.id for state in states if state.accepted])
     heads = {
         case.sample.key: ExtractedFunction.of(case.attempt.details).head
-        for case in found.values()
+        for case in accepted_cases.values()
         if case.attempt
     }
-    for each in framings:
-        if each.frame and each.original.key in heads:
-            code = heads[each.original.key] + each.frame.tail(each.dialect)
-            yield {"id": each.original.id, "code": code, **each.frame.questions(each.dialect)}
+    for framing in framings:
+        if framing.frame and framing.original.key in heads:
+            code = heads[framing.original.key] + framing.frame.tail(framing.dialect)
+            yield {"id": framing.original.id, "code": code, **framing.frame.questions(framing.dialect)}
 
 
 def _report(
-    build: Build, functions: Sequence[Original], framings: Sequence[Framing], standings: Sequence[Standing]
+    build: Build, functions: Sequence[Original], framings: Sequence[Framing], states: Sequence[ProblemState]
 ) -> dict[str, Any]:
-    ids = {each.key: each.id for each in functions}
-    common = ledger.common_keys(standings, len({each.dialect.language for each in framings}))
+    ids = {function.key: function.id for function in functions}
+    common = ledger.common_keys(states, len({framing.dialect.language for framing in framings}))
     dropped: list[tuple[object, ...]] = [
         *((f.id, BuildStep.RUN, "", f.case.sample.cause) for f in functions if not f.observation),
         *((f.original.id, BuildStep.FRAME, f.dialect.language, f.obstacle) for f in framings if not f.frame),
-        *((ids[s.problem.key], *_last_failure(s)) for s in standings if not s.accepted),
+        *((ids[s.problem.key], *_last_failure(s)) for s in states if not s.accepted),
     ]
     return {
         "name": build.group,
         "functions": len(functions),
-        "fit": sum(bool(each.observation) for each in functions),
-        "languages": ledger.yields(standings),
-        "common": [each.id for each in functions if each.key in common],
-        "constant": [each.id for each in functions if each.typed and not each.typed.tells_a_constant],
+        "fit": sum(bool(function.observation) for function in functions),
+        "languages": ledger.yields(states),
+        "common": [function.id for function in functions if function.key in common],
+        "constant": [
+            function.id for function in functions if function.typed and not function.typed.tells_a_constant
+        ],
         "dropped": [dict(zip(("id", "step", "language", "reason"), row, strict=True)) for row in dropped],
     }
 
 
-def _last_failure(standing: Standing) -> tuple[BuildStep, str, str]:
-    if not standing.tries:
-        return BuildStep.TRANSLATE, standing.problem.language, "no reply"
-    last, origin = standing.tries[-1]
+def _last_failure(state: ProblemState) -> tuple[BuildStep, str, str]:
+    if not state.tries:
+        return BuildStep.TRANSLATE, state.problem.language, "no reply"
+    last, origin = state.tries[-1]
     steps = {Way.TRANSLATED: BuildStep.TRANSLATE, Way.STRONG: BuildStep.ESCALATE}
     return steps.get(origin.way, BuildStep.REPAIR), last.language, last.cause or last.status
 
 
 def _markdown(report: dict[str, Any]) -> list[str]:
     def listed(key: str) -> str:
-        return ", ".join(escaped(str(each)) for each in report[key]) or "None."
+        return ", ".join(escaped(str(item)) for item in report[key]) or "None."
 
-    reasons = Counter((each["step"], each["language"], each["reason"]) for each in report["dropped"])
+    reasons = Counter(
+        (dropped["step"], dropped["language"], dropped["reason"]) for dropped in report["dropped"]
+    )
     ordered = sorted(reasons.items(), key=lambda pair: (*pair[0][:2], -pair[1]))
     sections = {
         f"# {escaped(report['name'])}": [f"{report['fit']:,} of {report['functions']:,} functions are fit."],

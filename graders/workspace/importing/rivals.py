@@ -23,7 +23,7 @@ from graders.workspace.pairing import Place
 from store import encoding, problems, replies, sources, tallies
 from store.database import Session
 from store.filters import where
-from store.problems import Held
+from store.problems import StoredVersion
 from store.sources import SourceKind
 from store.texts import TextWriter
 
@@ -82,7 +82,7 @@ def sort(
     return found
 
 
-def _is_later(held: Held, path: str, others: Collection[str]) -> bool:
+def _is_later(held: StoredVersion, path: str, others: Collection[str]) -> bool:
     return held.path in others and not held.came_with_replies and natural(held.path) > natural(path)
 
 
@@ -92,7 +92,7 @@ def _id(problem: Problem) -> tuple[str, str, str]:
 
 def _held(
     session: Session, benchmark: Benchmark, base: str, records: Iterable[Problem]
-) -> list[tuple[Problem, Held]]:
+) -> list[tuple[Problem, StoredVersion]]:
     """Pairs each problem with the stored ones of its id, in its dataset and in the rivals of that."""
     by_place: defaultdict[Place, dict[str, Problem]] = defaultdict(dict)
     for record in records:
@@ -105,7 +105,7 @@ def _held(
     ]
 
 
-def _differ(record: Problem, held: Held, with_replies: bool) -> bool:
+def _differ(record: Problem, held: StoredVersion, with_replies: bool) -> bool:
     """A file of replies may have put a template around its prompts, so there only the tests count."""
     suite = encoding.suite_digest(record.suite, TextWriter())
     if suite and (with_replies or held.came_with_replies):
@@ -113,7 +113,7 @@ def _differ(record: Problem, held: Held, with_replies: bool) -> bool:
     return encoding.problem_digest(record.prompt, suite) != held.digest
 
 
-def _new_name(base: str, file: InputFile, held: Iterable[Held]) -> str:
+def _new_name(base: str, file: InputFile, held: Iterable[StoredVersion]) -> str:
     label = file.task if isinstance(file, HarnessLog) else file.location.stem
     taken = {_label(name, path) for name, path in {(each.dataset, each.path) for each in held}}
     label = grouping.apart(file.location, label, taken)

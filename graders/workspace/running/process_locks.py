@@ -84,8 +84,8 @@ def run_generation(work: Callable[[Database, int], None]) -> None:
 
 def last_words(log: Path) -> str:
     """Returns the last line of a dead process's log, for use in a message."""
-    said = log.read_text(errors="replace").strip().rpartition("\n")[2] if log.exists() else ""
-    return f"{said or 'it was killed'} (see {log})"
+    last_line = log.read_text(errors="replace").strip().rpartition("\n")[2] if log.exists() else ""
+    return f"{last_line or 'it was killed'} (see {log})"
 
 
 @contextmanager

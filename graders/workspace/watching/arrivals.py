@@ -1,6 +1,6 @@
 """Telling which files of a folder are ready to be read.
 
-It looks at sizes and times again and again, since no notice comes of what another machine writes over NFS.
+It polls their sizes and times, because the kernel sends no event for what another machine writes over NFS.
 """
 
 import json
@@ -22,7 +22,7 @@ from toolchains.errors import reason
 SETTLED = 2.0
 """The seconds for which a file must stay the same before it is read."""
 ABANDONED = 30.0
-"""The seconds after which a file that seems half-written is taken as it is."""
+"""The seconds after which a file that still looks half-written is read anyway."""
 _TEMPORARY = re.compile(r"(?<![a-z])(?:tmp|partial|incomplete)(?![a-z])", re.IGNORECASE)
 _TAIL = 32 << 20
 
@@ -40,12 +40,15 @@ class _State:
 
 @dataclass
 class Arrived:
-    """What one look at the folder has found."""
+    """The result of one poll of the folder."""
 
     ready: dict[Path, list[Location]] = field(default_factory=dict)
-    """The files that have something new to be read, each with what is in it."""
+    """The files that have something new, each with the locations in it that are to be read."""
     skipped: dict[Path, str] = field(default_factory=dict)
-    """What is not read, each with the reason. Something that comes and goes at once is not listed."""
+    """The files that are skipped, each with the reason.
+
+    A file that exists only for a moment is not listed.
+    """
 
 
 class Arrivals:
@@ -61,9 +64,9 @@ class Arrivals:
 
     def look(self, now: float) -> Arrived:
         arrived, skipped, copies = Arrived(), {}, Copies()
-        for found in listing([self._folder]):
-            path = found.path
-            if why := self._why_skipped(found):
+        for listed in listing([self._folder]):
+            path = listed.path
+            if why := self._why_skipped(listed):
                 skipped[path] = why
                 continue
             try:
@@ -79,14 +82,14 @@ class Arrivals:
         }
         return arrived
 
-    def _why_skipped(self, found: Listed) -> str:
-        if found.skipped:
-            return f"it cannot be read: {found.skipped}" if found.is_error else found.skipped
-        if found.path == self._folder:
+    def _why_skipped(self, listed: Listed) -> str:
+        if listed.skipped:
+            return f"it cannot be read: {listed.skipped}" if listed.is_error else listed.skipped
+        if listed.path == self._folder:
             return "the folder is gone"
-        if not is_readable_name(found.path.name):
+        if not is_readable_name(listed.path.name):
             return "the name does not end like that of a known format"
-        if word := _TEMPORARY.search(str(found.path).removeprefix(str(self._folder))):
+        if word := _TEMPORARY.search(str(listed.path).removeprefix(str(self._folder))):
             return f"`{word[0]}` in the path marks it as unfinished. Rename it, or name it to `import`"
         return ""
 
@@ -94,11 +97,11 @@ class Arrivals:
         return now - self._states[path].since >= ABANDONED
 
     def read_again(self, path: Path, when: float) -> None:
-        """Has a file offered once more at that time, or earlier if it changes."""
+        """Marks a file to be read again at that time, or earlier if it changes."""
         self._states[path].waiting_since = when
 
     def _new_in(self, path: Path, now: float, copies: Copies) -> list[Location]:
-        """Returns what is in a file if it is time to read it, and else nothing."""
+        """Returns the locations in a file if it is time to read it, and otherwise an empty list."""
         with path.open("rb") as file:  # opening it makes NFS ask the server, and not its cache
             status = os.fstat(file.fileno())
             size, version = status.st_size, (status.st_size, status.st_mtime_ns, status.st_ino)
@@ -120,19 +123,21 @@ class Arrivals:
         state.waiting_since, state.read_size = None if whole == size else state.since + ABANDONED, whole
         locations = locations_in(path, copies) if whole else []
         return (
-            [replace(each, open=partial(_start, path, whole)) for each in locations]
+            [replace(location, open=partial(_start, path, whole)) for location in locations]
             if has_lines
             else locations
         )
 
 
 def _lacks_its_end(path: Path, file: IO[bytes], size: int) -> bool:
-    """A CSV file that stops in its last cell looks whole, but for its line break."""
+    """Whether a CSV file lacks its last line break, which is the only sign that it stops within its last
+    cell.
+    """
     return path.suffix.lower() in Format.CSV.value and os.pread(file.fileno(), 1, size - 1) not in b"\r\n\0"
 
 
 def _whole_lines(file: IO[bytes], size: int) -> int:
-    """The size of JSON Lines without a last line that is still being written."""
+    """Returns the size of a JSON Lines file without its last line, if that is still being written."""
     if os.pread(file.fileno(), 1, size - 1) == b"\n":
         return size
     last = os.pread(file.fileno(), min(size, _TAIL), max(0, size - _TAIL)).rpartition(b"\n")[2]

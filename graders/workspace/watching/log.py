@@ -1,4 +1,4 @@
-"""A watch's messages, which outlive a full disk."""
+"""Writing a watch's messages, without losing them while the disk is full."""
 
 import errno
 import os
@@ -11,7 +11,7 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class WatchLog:
-    """Writes lines to stderr, and keeps those for which there is no room until there is."""
+    """Writes lines to stderr. A line that cannot be written for lack of space is kept, and written later."""
 
     def __init__(self, *, with_times: bool) -> None:
         self._with_times = with_times

@@ -29,7 +29,7 @@ _POLL_SECONDS, _WAIT_SECONDS = 1.0, 30
 class RunningWatch(NamedTuple):
     folder: Path
     log: Path
-    """What it has said, if it is detached."""
+    """The file that its messages go to, if it runs detached."""
 
 
 def _file(database: Database, folder: Path, suffix: str) -> Path:
@@ -48,9 +48,9 @@ def _checked(database: Database, watch: Watch) -> Watch:
 
 def listed(database: Database) -> list[RunningWatch]:
     files = sorted(database.beside("-watches").glob("*.lock"))
-    held = ((lock, lock.read_bytes()) for lock in files if locks.is_locked(lock))
+    locked = ((lock, lock.read_bytes()) for lock in files if locks.is_locked(lock))
     return [
-        RunningWatch(Path(os.fsdecode(folder)), lock.with_suffix(".log")) for lock, folder in held if folder
+        RunningWatch(Path(os.fsdecode(folder)), lock.with_suffix(".log")) for lock, folder in locked if folder
     ]
 
 
@@ -93,11 +93,13 @@ def start(database: Database, watch: Watch) -> RunningWatch:
 
 def stop(database: Database, folder: Path | None = None) -> list[Path]:
     """Ends the watch of a folder, or all, and returns their folders. What is queued is still graded."""
-    folders = [each.folder for each in listed(database) if folder is None or each.folder == absolute(folder)]
-    for each in folders:
-        database.side_file(_file(database, each, ".stop"))
+    folders = [
+        watch.folder for watch in listed(database) if folder is None or watch.folder == absolute(folder)
+    ]
+    for watched in folders:
+        database.side_file(_file(database, watched, ".stop"))
     deadline = time.monotonic() + _WAIT_SECONDS
-    while any(each.folder in folders for each in listed(database)) and time.monotonic() < deadline:
+    while any(watch.folder in folders for watch in listed(database)) and time.monotonic() < deadline:
         time.sleep(0.05)
     return folders
 

@@ -33,7 +33,7 @@ _LEAST_SCRATCH = 1 << 20
 
 @dataclass(frozen=True)
 class Watch:
-    """What the user has asked for."""
+    """The folder that the user wants watched, with the options for importing and grading its files."""
 
     folder: Path
     options: ImportOptions = field(default_factory=ImportOptions)
@@ -57,9 +57,9 @@ class Watcher:
         self._was_full = False
 
     def poll(self, now: float) -> None:
-        """Takes what is ready at this time, on any steady clock, and keeps the grading going.
+        """Imports the files that are ready, and keeps the grading going. `now` is a time on any steady clock.
 
-        Trouble such as a full disk only pauses it, and whatever was not done is tried again.
+        Trouble such as a full disk only pauses the watch, and whatever was not done is tried again.
         """
         if now < self._paused_until:
             return
@@ -84,8 +84,10 @@ class Watcher:
 
     def _take_arrivals(self, now: float) -> None:
         arrived = self._arrivals.look(now)
-        own = str(self._database.path)
-        self._say_left({path: why for path, why in arrived.skipped.items() if not str(path).startswith(own)})
+        database_path = str(self._database.path)
+        self._say_left(
+            {path: why for path, why in arrived.skipped.items() if not str(path).startswith(database_path)}
+        )
         if not arrived.ready:
             return
         options = replace(self._watch.options, watched=self._watch.folder)
@@ -113,17 +115,20 @@ class Watcher:
             self._say(line)
         self._say_once(*report.remarks(), *(f"Warning: {line}" for line in report.warnings()))
         self._say_left({Path(path): why for path, why in report.left.items()})
-        replies = {each.source_id for each in report.taken if each.kind is SourceKind.REPLIES}
+        replies = {file.source_id for file in report.taken if file.kind is SourceKind.REPLIES}
         self._sources |= replies
         self._unannounced |= replies
         if report.taken:
             self._to_queue.add(Status.PENDING)
-        if any(each.kind is not SourceKind.REPLIES for each in report.taken):
+        if any(file.kind is not SourceKind.REPLIES for file in report.taken):
             for path in self._refused:  # it may have lacked only its dataset
                 self._arrivals.read_again(path, now + ABANDONED)
 
     def _note_errors(self, path: Path, errors: Mapping[str, str], now: float) -> None:
-        """A file that cannot be read may be half-written, so it is an error only once it has stayed so."""
+        """Records a file's errors.
+
+        It may be half-written, so they are reported only once it has stopped changing.
+        """
         if not errors:
             self._refused.discard(path)
             return
@@ -179,7 +184,7 @@ class Watcher:
         self._unannounced = {row.source_id for row in counts if (row.benchmark, row.model) in waiting}
 
     def _say_left(self, reasons: Mapping[Path, str]) -> None:
-        """Names each file that is not taken, once. Those of one folder and one reason share a line."""
+        """Reports each skipped file once. Files with the same folder and reason share a line."""
         names: defaultdict[tuple[Path, str], list[str]] = defaultdict(list)
         for path, why in reasons.items():
             if (path, why) not in self._left:

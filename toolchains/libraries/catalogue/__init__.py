@@ -27,18 +27,20 @@ def _by_import(ecosystem: Ecosystem) -> Mapping[str, Library]:
 
 
 def providing(ecosystem: Ecosystem, imported: str) -> Library | None:
-    """The library that an import name belongs to. Of several, the one with the longest name wins."""
+    """Returns the library that an import name belongs to. Of several, the one with the longest name wins."""
     return next(filter(None, map(_by_import(ecosystem).get, imports.prefixes(ecosystem, imported))), None)
 
 
 def named(ecosystem: Ecosystem, word: str) -> Library | None:
-    """The library that has this name, or whose package has."""
+    """Returns the library that has this name, or whose package has this name."""
     by_package = {library.package.lower(): library for library in of(ecosystem).values()}
     return of(ecosystem).get(word) or by_package.get(word.lower())
 
 
 def name_for(ecosystem: Ecosystem | None, imported: str) -> str:
-    """The name under which the library of an import is listed, whether the catalogue has it or not."""
+    """Returns the name under which the library of an import is listed, whether the catalogue has it or
+    not.
+    """
     if ecosystem is None:
         return imported
     library = providing(ecosystem, imported)

@@ -1,4 +1,4 @@
-"""The libraries of C and C++, which come built."""
+"""Installing the libraries of C and C++, which are downloaded already built."""
 
 import json
 import os
@@ -28,16 +28,16 @@ def download(workshop: Workshop) -> list[Download]:
     creating = [sys.executable, "-P", "-m", "toolchains.setup.conda_forge", "--no-scripts"]
     workshop.download([*creating, "--channel", _channel(workshop), prefix, *specs])
     records = [json.loads(file.read_bytes()) for file in sorted(prefix.glob("conda-meta/*.json"))]
-    found = [
+    downloads = [
         Download(
-            each["name"],
-            each["version"],
-            [prefix / f for f in each["files"]],
-            workshop.asking_for(each["name"]),
+            record["name"],
+            record["version"],
+            [prefix / f for f in record["files"]],
+            workshop.asking_for(record["name"]),
         )
-        for each in records
+        for record in records
     ]
-    return sorted(found, key=lambda each: not each.libraries)
+    return sorted(downloads, key=lambda each: not each.libraries)
 
 
 def _wanted(version: str, library: Library) -> str:
@@ -47,7 +47,7 @@ def _wanted(version: str, library: Library) -> str:
 
 
 def _channel(workshop: Workshop) -> str:
-    """conda-forge's address, according to the user's conda client.
+    """Returns conda-forge's address, according to the user's conda client.
 
     The client itself does not install, because it would run the packages' scripts.
     """
@@ -59,7 +59,7 @@ def _channel(workshop: Workshop) -> str:
         channels: list[str] = json.loads(workshop.download([str(client), "info", "--json"], settings))[
             "channels"
         ]
-        if addresses := [each for each in channels if each.endswith("conda-forge/noarch")]:
+        if addresses := [url for url in channels if url.endswith("conda-forge/noarch")]:
             return addresses[0].removesuffix("/noarch")
     return "conda-forge"
 
@@ -67,18 +67,24 @@ def _channel(workshop: Workshop) -> str:
 def build(workshop: Workshop, downloads: Sequence[Download]) -> Built:
     root = debian.root_of(workshop, INSTALLER.debian)
     prefix = root / "usr" if workshop.from_debian else workshop.target / _PREFIX
-    files = [file for each in downloads for file in each.files]
+    files = [file for download in downloads for file in download.files]
     declared = (folder for file in files if file.suffix == ".pc" for folder in _declared_folders(file))
     moved = (root / folder.relative_to("/") if workshop.from_debian else folder for folder in declared)
     candidates = [prefix / "include", *prefix.glob("include/*-linux-gnu*"), *moved]
-    folders = [each for each in dict.fromkeys(candidates) if each.is_dir() and each.is_relative_to(prefix)]
+    folders = [
+        folder for folder in dict.fromkeys(candidates) if folder.is_dir() and folder.is_relative_to(prefix)
+    ]
     binary_paths = sorted({file.parent for file in files if _is_linkable(file, prefix)})
 
     version = debian.upstream if workshop.from_debian else str
     packages = []
     for download in downloads:
-        together = [each for each in downloads if set(each.libraries) & set(download.libraries)] or [download]
-        link = [workshop.relative(f) for each in together for f in each.files if _is_linkable(f, prefix)]
+        together = [related for related in downloads if set(related.libraries) & set(download.libraries)] or [
+            download
+        ]
+        link = [
+            workshop.relative(f) for related in together for f in related.files if _is_linkable(f, prefix)
+        ]
         headers = _top_names(download.files, folders)
         packages.append(
             Package(name=download.name, version=version(download.version), imports=headers, link=link)
@@ -89,8 +95,10 @@ def build(workshop: Workshop, downloads: Sequence[Download]) -> Built:
         binary_paths=list(map(workshop.relative, binary_paths)),
     )
     # A package may have nothing but its dependencies, as Debian's libboost-dev does.
-    asked = [each for each in reversed(downloads) if folders]
-    return Built(contents, {name: version(each.version) for each in asked for name in each.libraries})
+    asked = [download for download in reversed(downloads) if folders]
+    return Built(
+        contents, {name: version(download.version) for download in asked for name in download.libraries}
+    )
 
 
 def _declared_folders(description: Path) -> Iterator[Path]:
@@ -104,7 +112,7 @@ def _declared_folders(description: Path) -> Iterator[Path]:
 
 
 def _top_names(files: Sequence[Path], folders: Sequence[Path]) -> list[str]:
-    """The first parts of the names by which these files can be included."""
+    """Returns the first parts of the names by which these files can be included."""
     starts = [f"{folder}/" for folder in folders]
     inside = (
         path.removeprefix(start) for path in map(str, files) for start in starts if path.startswith(start)
@@ -113,7 +121,9 @@ def _top_names(files: Sequence[Path], folders: Sequence[Path]) -> list[str]:
 
 
 def _is_linkable(file: Path, prefix: Path) -> bool:
-    """Whether it is a library in the usual folder: a shared one, or a static one that has no such twin."""
+    """Whether a file is a library to link with: a shared one in the usual folder, or a static one there that
+    has no shared version.
+    """
     if file.suffix not in (".so", ".a") or not file.name.startswith("lib") or not file.exists():
         return False
     is_in_usual_folder = file.parent == prefix / "lib" or "-linux-gnu" in file.parent.name

@@ -14,7 +14,10 @@ from toolchains.setup.libraries.installer import DebianRules
 from toolchains.setup.libraries.workshop import Download, InstallError, Tools, Workshop
 
 _TOOLCHAIN = re.compile(r"lib(?:c6?|c-dev|crypt|gcc|stdc\+\+|[altm]san|ubsan|clang|llvm|python3)\b|libllvm")
-"""Parts of a compiler or an interpreter, which must be those of the one in use."""
+"""The packages that are part of a compiler or an interpreter.
+
+They are never downloaded, since they must match the one in use.
+"""
 
 
 class _Offer(NamedTuple):
@@ -30,7 +33,7 @@ class Apt:
         self._offers: dict[str, _Offer] = {}
 
     def packages_of(self, library: Library, rules: DebianRules) -> list[str]:
-        """Debian's packages of a library, or none if it lacks any of them."""
+        """Returns Debian's packages for a library, or none if Debian lacks any of them."""
         offers = self._offered()
         typed = [library.package] if re.fullmatch(rules.pattern, library.package) else []
         usual = [name for name in (*typed, *rules.names(library.package)) if name in offers][:1]
@@ -45,10 +48,10 @@ class Apt:
         return upstream(self._offered()[package].version)
 
     def resolve(self, packages: Sequence[str], rules: DebianRules) -> dict[str, str]:
-        """These packages and what they need, each with its version, as far as a set has to hold them."""
+        """Returns these packages and the dependencies that the set must hold too, each with its version."""
         on_empty_system = ("--simulate", "-o", f"Dir::State::status={os.devnull}")
-        said = self._run("apt-get", "install", *on_empty_system, "--no-install-recommends", *packages)
-        needed = dict(re.findall(r"(?m)^Inst ([^\s:]+)\S* \((\S+)", said))
+        output = self._run("apt-get", "install", *on_empty_system, "--no-install-recommends", *packages)
+        needed = dict(re.findall(r"(?m)^Inst ([^\s:]+)\S* \((\S+)", output))
         present = self._present() if rules.is_native else set()
 
         def is_wanted(name: str) -> bool:
@@ -62,17 +65,17 @@ class Apt:
         self._run("apt-get", "download", *map("=".join, versions.items()), folder=folder)
 
     def _present(self) -> set[str]:
-        said = self._tools.run(["dpkg-query", "-Wf", "${db:Status-Status} ${Package}\n"], self._folder)
-        return set(re.findall(r"(?m)^installed (\S+)", said))
+        output = self._tools.run(["dpkg-query", "-Wf", "${db:Status-Status} ${Package}\n"], self._folder)
+        return set(re.findall(r"(?m)^installed (\S+)", output))
 
     def _offered(self) -> dict[str, _Offer]:
-        """The packages in the lists, which the first call updates."""
+        """Returns the packages in apt's lists. The first call updates the lists."""
         if not self._offers:
             if not shutil.which("apt-get"):
                 raise InstallError("--from debian needs apt, and this machine has none")
             complaints = self._update()
-            said = self._run("apt-cache", "dumpavail")
-            for paragraph in said.strip().split("\n\n") if said.strip() else ():
+            output = self._run("apt-cache", "dumpavail")
+            for paragraph in output.strip().split("\n\n") if output.strip() else ():
                 fields = dict(re.findall(r"(?m)^(Package|Version|Provides): (.*)", paragraph))
                 self._offers[fields["Package"]] = _Offer(
                     fields["Version"], fields.get("Provides", "").split()
@@ -84,7 +87,10 @@ class Apt:
         return self._offers
 
     def _update(self) -> str:
-        """Returns apt's complaints. They are no failure, since few machines reach all of their sources."""
+        """Updates the package lists, and returns apt's warnings.
+
+        They are not a failure, since few machines reach all of their sources.
+        """
         (self._folder / "lists/partial").mkdir(parents=True, exist_ok=True)
         with exclusively(self._folder):
             return self._tools.attempt(["apt-get", *self._options(), "update", "-qq"], self._folder).stderr
@@ -105,13 +111,13 @@ class Apt:
 
 
 def upstream(version: str) -> str:
-    """The library's own version, without Debian's additions: 2.14.0 for 1:2.14.0+ds-3."""
-    own = version.rpartition("really")[2].lstrip(".").rpartition(":")[2]
-    return re.split(r"[-+~]|\.(?:ds|dfsg)", own)[0]
+    """Returns the library's own version, without Debian's additions: 2.14.0 for 1:2.14.0+ds-3."""
+    without_epoch = version.rpartition("really")[2].lstrip(".").rpartition(":")[2]
+    return re.split(r"[-+~]|\.(?:ds|dfsg)", without_epoch)[0]
 
 
 def root_of(workshop: Workshop, rules: DebianRules) -> Path:
-    """The folder that stands for `/` in the unpacked packages."""
+    """Returns the folder that stands for `/` in the unpacked packages."""
     return (workshop.target if rules.is_used_in_place else workshop.scratch) / "root"
 
 

@@ -33,7 +33,9 @@ def message(libraries: Sequence[Library], error: Exception, *, removing: bool = 
 
 
 def named_by(error: InstallError, libraries: Sequence[Library]) -> list[Library]:
-    """The libraries that an error names, or else those that the failing command's output does."""
+    """Returns the libraries that an error's message names or, failing that, those that the command's output
+    names.
+    """
     output = "\n".join(_telling_lines(_COLOUR.sub("", error.output)))
     return _named_in(str(error), libraries) or _named_in(output, libraries)
 
@@ -43,7 +45,10 @@ def is_for_want_of_network(error: Exception) -> bool:
 
 
 def _telling_lines(output: str) -> list[str]:
-    """The lines from the first error on or, if none is marked as one, the last."""
+    """Returns the output's lines from the first error on.
+
+    If no line is marked as an error, it returns the last ones.
+    """
     lines = [line[:_SHOWN_CHARACTERS] for line in output.splitlines() if line.strip()]
     lines = lines[: next((n for n, line in enumerate(lines) if n and _ADVICE_ON_THE_TOOL.match(line)), None)]
     first = next((n for n, line in enumerate(lines) if _FIRST_ERROR.match(line)), None)
@@ -56,4 +61,6 @@ def _named_in(text: str, libraries: Sequence[Library]) -> list[Library]:
         for shape in (r"[\w./@-]*\w", r"\w+", r"[\w.-]+:[\w.-]+")
         for word in re.findall(shape, text)
     }
-    return [each for each in libraries if words & set(map(str.lower, (each.name, *each.packages)))]
+    return [
+        library for library in libraries if words & set(map(str.lower, (library.name, *library.packages)))
+    ]

@@ -33,7 +33,9 @@ def download(workshop: Workshop) -> list[Download]:
     if not (workshop.scratch / "go.mod").exists():
         workshop.download([go, "mod", "init", "libraries"], settings)
     if not workshop.pins:
-        asked = {module: version for each in workshop.libraries for module, version in each.packages.items()}
+        asked = {
+            module: version for library in workshop.libraries for module, version in library.packages.items()
+        }
         specs = [f"{module}@{'v' + v.lstrip('v') if v else 'upgrade'}" for module, v in asked.items()]
         workshop.download([go, "get", *specs], settings)
     line = "{{with .Module}}{{.Path}}\t{{.Version}}\t{{.Dir}}{{end}}"
@@ -46,8 +48,12 @@ def download(workshop: Workshop) -> list[Download]:
 
 
 def _asking_for(workshop: Workshop, module: str) -> list[str]:
-    """The libraries that name a module, or a package in it."""
-    return [each.name for each in workshop.libraries if any(_is_in(name, module) for name in each.packages)]
+    """Returns the libraries that name a module, or a package in it."""
+    return [
+        library.name
+        for library in workshop.libraries
+        if any(_is_in(name, module) for name in library.packages)
+    ]
 
 
 def _is_in(path: str, module: str) -> bool:
@@ -55,25 +61,25 @@ def _is_in(path: str, module: str) -> bool:
 
 
 def _settings(workshop: Workshop) -> dict[str, str]:
-    own = {
+    variables = {
         "GOMODCACHE": str(workshop.scratch / "modules"),
         "GOFLAGS": "-mod=mod -modcacherw",
         "GOWORK": "off",
     }
-    return {**workshop.language.environment, **own}
+    return {**workshop.language.environment, **variables}
 
 
 def _module_packages(workshop: Workshop) -> list[str]:
-    """The packages of the libraries' modules that a program may want."""
-    patterns = [f"{name}/..." for each in workshop.libraries for name in each.packages]
-    found = workshop.download(
+    """Returns the packages of the libraries' modules that a program may want."""
+    patterns = [f"{name}/..." for library in workshop.libraries for name in library.packages]
+    listing = workshop.download(
         [workshop.toolchain.compiler, "list", "-e", "-find", *patterns], _settings(workshop)
     )
-    return [path for path in found.split() if not _NOT_FOR_IMPORT.search(path)]
+    return [path for path in listing.split() if not _NOT_FOR_IMPORT.search(path)]
 
 
 def _debian_packages(downloads: Sequence[Download], sources: Path) -> list[str]:
-    files = (file for each in downloads if each.libraries for file in each.files)
+    files = (file for download in downloads if download.libraries for file in download.files)
     code = (file for file in files if file.suffix == ".go" and file.is_relative_to(sources))
     paths = sorted({str(file.parent.relative_to(sources)) for file in code})
     return [path for path in paths if not _NOT_FOR_IMPORT.search(path)]
@@ -81,8 +87,8 @@ def _debian_packages(downloads: Sequence[Download], sources: Path) -> list[str]:
 
 def build(workshop: Workshop, downloads: Sequence[Download]) -> Built:
     compiled = _compile(workshop, downloads)
-    owners = {file.parent: each for each in reversed(downloads) for file in each.files}
-    paths: dict[str, list[str]] = {each.name: [] for each in downloads}
+    owners = {file.parent: download for download in reversed(downloads) for file in download.files}
+    paths: dict[str, list[str]] = {download.name: [] for download in downloads}
     lines = []
     for number, package in enumerate(compiled):
         archive = shutil.copyfile(package.archive, workshop.target / f"{number}.a", follow_symlinks=False)
@@ -96,8 +102,10 @@ def build(workshop: Workshop, downloads: Sequence[Download]) -> Built:
     (workshop.target / _IMPORT_FILE).write_text("".join(lines), encoding="utf-8")
     version = debian.upstream if workshop.from_debian else str
     packages = [
-        Package(name=each.name, version=version(each.version).lstrip("v"), imports=paths[each.name])
-        for each in downloads
+        Package(
+            name=download.name, version=version(download.version).lstrip("v"), imports=paths[download.name]
+        )
+        for download in downloads
     ]
     contents = Contents(packages=packages, search_paths=[_IMPORT_FILE])
     return Built(contents, versions_of(downloads, contents))
@@ -118,19 +126,21 @@ def _compile(workshop: Workshop, downloads: Sequence[Download]) -> list[_Compile
     settings |= {"GOCACHE": str(workshop.kept), "GOTMPDIR": str(workshop.scratch)}
     go = workshop.toolchain.compiler
     listing: Argv = [go, "list", "-e", "-deps", "-export", BUILD_FLAG, "-f", _LINE]
-    said = workshop.build(["sh", "-c", _SEED, standard, *listing, *wanted], settings)
-    rows = (line.split("\t") for line in said.splitlines() if line)
+    output = workshop.build(["sh", "-c", _SEED, standard, *listing, *wanted], settings)
+    rows = (line.split("\t") for line in output.splitlines() if line)
     compiled = [_Compiled(path, Path(archive), Path(source)) for path, archive, source in rows if archive]
     # A module may have packages that need cgo or another system, but it must have one that compiles.
     for library in workshop.libraries:
-        own = {path for path in wanted if _is_in(path, library.package)}
-        if own and own.isdisjoint(package.path for package in compiled):
-            workshop.build([go, "build", BUILD_FLAG, *sorted(own)], settings)  # which says why
+        its_packages = {path for path in wanted if _is_in(path, library.package)}
+        if its_packages and its_packages.isdisjoint(package.path for package in compiled):
+            workshop.build([go, "build", BUILD_FLAG, *sorted(its_packages)], settings)  # which says why
     return compiled
 
 
 def _versioned(package: _Compiled) -> str:
-    """The path by which modules import a package whose folder, in Debian, lacks the `/v2` of its module."""
+    """Returns the path by which modules import a package whose folder, in Debian, lacks the `/v2` of its
+    module.
+    """
     for folder in (package.source, *package.source.parents[: package.path.count("/")]):
         if (manifest := folder / "go.mod").is_file():
             module = re.search(r'(?m)^module "?(\S+/v\d+)\b', manifest.read_text(errors="replace"))

@@ -24,7 +24,7 @@ from toolchains.setup.libraries.workshop import InstallError, Tools, Workshop
 
 @dataclass(frozen=True)
 class InstallResult:
-    """How one change ended."""
+    """The result of one change to a library set."""
 
     change: SetChange
     succeeded: bool
@@ -49,7 +49,7 @@ class Installation:
             raise ExpectedError(failures.message(asked, error)) from error
 
     def carry_out(self, chosen: LibraryPlan, say: Callable[[str], object]) -> Iterator[InstallResult]:
-        """Makes each change. One that fails leaves its set as it was, and does not keep back the others."""
+        """Makes each change. One that fails leaves its set as it was, and does not stop the others."""
         with storage.changing() as lock:
             self._tools.inherited = (lock,)
             try:
@@ -77,7 +77,9 @@ class Installation:
         try:
             got, versions = self._replace_with_nearest(change, wanted, say)
         except (InstallError, FaultError, OSError) as error:
-            concerned = change.added or [each for each in previous.libraries if each.name in change.removed]
+            concerned = change.added or [
+                library for library in previous.libraries if library.name in change.removed
+            ]
             kept = f"The libraries of {change.name} are as they were."
             if change.source is LibrarySource.REGISTRY and failures.is_for_want_of_network(error):
                 kept += " Give the tool a mirror, or take them --from debian."
@@ -89,19 +91,21 @@ class Installation:
             for name, version in sorted(versions.items())
             if name in gone or had.get(name) != version
         ]
-        said = [f"removed {', '.join(change.removed)}"] if change.removed else []
-        said += [f"installed {', '.join(new)}"] if new else []
+        done = [f"removed {', '.join(change.removed)}"] if change.removed else []
+        done += [f"installed {', '.join(new)}"] if new else []
         departures = loosening.departures(wanted.libraries, got, versions)
         return InstallResult(
-            change, True, "\n".join([f"{change.name}: {'; '.join(said) or 'nothing is new'}.", *departures])
+            change, True, "\n".join([f"{change.name}: {'; '.join(done) or 'nothing is new'}.", *departures])
         )
 
     def _replace_with_nearest(
         self, change: SetChange, wanted: Lock, say: Callable[[str], None]
     ) -> tuple[Sequence[Library], dict[str, str]]:
-        """Like `_replace`, and also returns the libraries as they were asked for in the end.
+        """Replaces a set like `_replace`, but loosens versions that cannot be installed. Also returns the
+        libraries as they were finally asked for.
 
-        A benchmark's pins were chosen on another machine, so they give way. The user's own and a lock's hold.
+        Only a benchmark's versions are loosened, since they were chosen on another machine. Those of the user
+        or of a lock file are kept.
         """
         may_loosen = (
             change.owner and change.added and not change.lock and change.source is LibrarySource.REGISTRY
@@ -117,7 +121,7 @@ class Installation:
                 wanted = wanted.model_copy(update={"libraries": libraries})
 
     def _replace(self, change: SetChange, wanted: Lock, say: Callable[[str], None]) -> dict[str, str]:
-        """Puts a set with these libraries in force, and returns their versions."""
+        """Builds a set with these libraries, makes jobs use it, and returns their versions."""
         if not wanted.libraries:
             storage.withdraw(change.ecosystem, change.source, change.owner)
             shutil.rmtree(_work_folder(change), ignore_errors=True)
@@ -136,8 +140,8 @@ class Installation:
             say=say,
         )
         shutil.rmtree(workshop.scratch, ignore_errors=True)
-        for each in (workshop.scratch, workshop.kept):
-            each.mkdir(parents=True, exist_ok=True)
+        for temporary in (workshop.scratch, workshop.kept):
+            temporary.mkdir(parents=True, exist_ok=True)
         try:
             record = self._make(change, wanted, workshop)
         except InstallError:
@@ -164,14 +168,18 @@ class Installation:
         else:
             workshop.say("downloading")
             downloads = installer.download(workshop)
-        pins = sorted((each.name, each.version) for each in downloads)
-        if wanted.pins and (others := sorted(set(pins) ^ set(wanted.pins))):
-            raise InstallError(f"what was downloaded differs from the lock, first in {' '.join(others[0])}")
+        pins = sorted((download.name, download.version) for download in downloads)
+        if wanted.pins and (differing := sorted(set(pins) ^ set(wanted.pins))):
+            raise InstallError(
+                f"what was downloaded differs from the lock, first in {' '.join(differing[0])}"
+            )
         files = {file.name: file.read_text(encoding="utf-8") for file in lock_files if file.exists()}
         workshop.say("building")
         built = installer.build(workshop, downloads)
         if empty := [
-            each.name for each in wanted.libraries if not _is_importable(each, change.ecosystem, built)
+            library.name
+            for library in wanted.libraries
+            if not _is_importable(library, change.ecosystem, built)
         ]:
             raise InstallError(f"after the build, there is nothing to import from {', '.join(empty)}")
         try:
@@ -190,10 +198,13 @@ def _work_folder(change: SetChange) -> Path:
 
 
 def _is_importable(library: Library, ecosystem: Ecosystem, built: Built) -> bool:
-    """Whether the build made anything of a library and, for one of the catalogue, what it is known by."""
-    made = {name for package in built.contents.packages for name in package.imports}
-    known = {prefix for name in made for prefix in imports.prefixes(ecosystem, name)}
+    """Whether the build made anything importable of a library and, for a library of the catalogue, the import
+    that it is known by.
+    """
+    importable = {name for package in built.contents.packages for name in package.imports}
+    known = {prefix for name in importable for prefix in imports.prefixes(ecosystem, name)}
     is_known = any(
-        name in known or not made.isdisjoint(imports.prefixes(ecosystem, name)) for name in library.imports
+        name in known or not importable.isdisjoint(imports.prefixes(ecosystem, name))
+        for name in library.imports
     )
     return library.name in built.versions and (is_known or not library.imports)

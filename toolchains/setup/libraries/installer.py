@@ -1,4 +1,4 @@
-"""What each ecosystem's file declares."""
+"""The interface that each ecosystem's installer implements."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class LibraryBuilder(Protocol):
 @dataclass(frozen=True, kw_only=True)
 class DebianRules:
     names: Callable[[str], Sequence[str]]
-    """The names that Debian's convention may give a package of the registry's."""
+    """Given a package's name in the registry, the names that Debian may have given it."""
     pattern: str
     """Matches the packages that belong to the ecosystem."""
     features: Callable[[str, Library], Sequence[str]] = lambda package, library: ()
@@ -37,7 +37,7 @@ class DebianRules:
 class Installer:
     title: str
     registry: str
-    """Where its libraries come from, and by which tool, in words."""
+    """A description for the user of where its libraries come from, and by which tool."""
     download: Callable[[Workshop], list[Download]]
     """Fetches the libraries, and all that they need, from the registry."""
     debian: DebianRules
@@ -51,7 +51,9 @@ class Installer:
 
 
 def versions_of(downloads: Sequence[Download], contents: Contents) -> dict[str, str]:
-    """Each library's version, where the packages have the names of the downloads."""
+    """Returns each library's version, for an ecosystem in which a package has the same name as its
+    download.
+    """
     importable = {package.name: package.version for package in contents.packages if package.imports}
-    own = [download for download in reversed(downloads) if download.name in importable]
-    return {library: importable[download.name] for download in own for library in download.libraries}
+    providing = [download for download in reversed(downloads) if download.name in importable]
+    return {library: importable[download.name] for download in providing for library in download.libraries}

@@ -31,7 +31,9 @@ _DEBIAN = DebianRules(
 
 
 def download(workshop: Workshop) -> list[Download]:
-    wanted = dict(workshop.pins) or {n: v for each in workshop.libraries for n, v in each.packages.items()}
+    wanted = dict(workshop.pins) or {
+        n: v for library in workshop.libraries for n, v in library.packages.items()
+    }
     if flawed := [name for name in wanted if name.count(":") != 1]:
         raise InstallError(
             f"the catalogue has no {flawed[0]}, and Maven's names have the form GROUP:ARTIFACT"
@@ -43,24 +45,26 @@ def download(workshop: Workshop) -> list[Download]:
     workshop.download(
         [workshop.tool("mvn"), "--batch-mode", "--quiet", "--strict-checksums", *options, _COPY]
     )
-    found = []
+    downloads = []
     for folder in sorted({jar.parent for jar in jars.rglob("*.jar")}):
         *group, artifact, version = folder.relative_to(jars).parts
         name = f"{'.'.join(group)}:{artifact}"
-        found.append(Download(name, version, sorted(folder.glob("*.jar")), workshop.asking_for(name)))
-    return sorted(found, key=lambda each: not each.libraries)
+        downloads.append(Download(name, version, sorted(folder.glob("*.jar")), workshop.asking_for(name)))
+    return sorted(downloads, key=lambda each: not each.libraries)
 
 
 def build(workshop: Workshop, downloads: Sequence[Download]) -> Built:
     version = debian.upstream if workshop.from_debian else str
     packages = []
-    for each in downloads:
-        jars = [file for file in each.files if file.suffix == ".jar" and not file.is_symlink()]
+    for download in downloads:
+        jars = [file for file in download.files if file.suffix == ".jar" and not file.is_symlink()]
         names = {name for jar in jars if jar.exists() for name in _unpack(jar, workshop.target / _CLASSES)}
-        packages.append(Package(name=each.name, version=version(each.version), imports=sorted(names)))
+        packages.append(Package(name=download.name, version=version(download.version), imports=sorted(names)))
     contents = Contents(packages=packages, search_paths=[_CLASSES])
     # A starter or an aggregate has no class of its own.
-    aggregates = {name: version(each.version) for each in reversed(downloads) for name in each.libraries}
+    aggregates = {
+        name: version(download.version) for download in reversed(downloads) for name in download.libraries
+    }
     return Built(contents, aggregates | versions_of(downloads, contents))
 
 

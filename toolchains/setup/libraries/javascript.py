@@ -54,15 +54,15 @@ def build(workshop: Workshop, downloads: Sequence[Download]) -> Built:
         modules = debian.root_of(workshop, INSTALLER.debian) / "usr/share" / _MODULES
         modules.parent.mkdir(parents=True, exist_ok=True)
         modules.symlink_to("nodejs")
-    found = dict(_installed(modules))
+    installed = dict(_installed(modules))
     # A package comes before the declarations of its types, which are enough for a check.
-    ordered = sorted(found, key=lambda name: name.startswith("@types/"))
-    packages = [Package(name=name, version=found[name], imports=[_import_name(name)]) for name in ordered]
+    ordered = sorted(installed, key=lambda name: name.startswith("@types/"))
+    packages = [Package(name=name, version=installed[name], imports=[_import_name(name)]) for name in ordered]
     versions = {
-        library.name: found[name]
+        library.name: installed[name]
         for library in workshop.libraries
         for name in reversed(_names_of(library, downloads))
-        if name in found
+        if name in installed
     }
     return Built(Contents(packages=packages, search_paths=[workshop.relative(modules)]), versions)
 
@@ -73,8 +73,10 @@ def _import_name(package: str) -> str:
 
 
 def _names_of(library: Library, downloads: Sequence[Download]) -> list[str]:
-    """The npm packages that may be the library, which the user may have called by Debian's name."""
-    debians = [each.name.removeprefix("node-") for each in downloads if library.name in each.libraries]
+    """Lists the npm packages that may be this library. The user may have named it by its Debian package."""
+    debians = [
+        download.name.removeprefix("node-") for download in downloads if library.name in download.libraries
+    ]
     return [*library.packages, *debians]
 
 

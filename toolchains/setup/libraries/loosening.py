@@ -1,4 +1,4 @@
-"""Asking for less of one library, so that it does not keep the rest of a benchmark's set from installing."""
+"""Relaxing one library's version, so that it does not keep the rest of a benchmark's set from installing."""
 
 from collections.abc import Sequence
 
@@ -8,10 +8,10 @@ from toolchains.setup.libraries.workshop import InstallError
 
 
 def loosened(libraries: Sequence[Library], error: InstallError) -> list[Library] | None:
-    """The libraries to try after an error, or None if asking for less cannot help.
+    """Returns the libraries to try after an error, or None if relaxing a version cannot help.
 
-    The one that the error names goes from its exact version to a compatible later one, then to any version,
-    and is then left out.
+    The library that the error names goes from its exact version to a compatible later one, then to any
+    version, and is then left out.
     """
     named = [] if failures.is_for_want_of_network(error) else failures.named_by(error, libraries)
     if not named:
@@ -24,7 +24,9 @@ def loosened(libraries: Sequence[Library], error: InstallError) -> list[Library]
 
 
 def departures(asked: Sequence[Library], got: Sequence[Library], versions: dict[str, str]) -> list[str]:
-    """A sentence on each library that is not as it was asked for."""
+    """Returns a sentence on each library that was installed in another version than the one asked for, or
+    left out.
+    """
     return [
         f"{library.name} {library.version} cannot be installed here, so it is {versions[library.name]}."
         if library.name in versions

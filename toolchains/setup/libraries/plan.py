@@ -18,18 +18,18 @@ from toolchains.setup.libraries.installers import BY_ECOSYSTEM
 
 @dataclass(frozen=True)
 class SetChange:
-    """What is to be different in one set."""
+    """The libraries to add to one library set, and those to remove from it."""
 
     ecosystem: Ecosystem
     source: LibrarySource
     added: Sequence[Library] = ()
     removed: Sequence[str] = ()
     lock: Lock | None = None
-    """If there is one, the set is replaced by exactly this."""
+    """A lock file's entry. If there is one, the set is replaced by exactly what it lists."""
     details: Sequence[str] = ()
     """What would be fetched for each added library, in words."""
     owner: str = ""
-    """The benchmark whose own set it is, if it is not the shared one."""
+    """The benchmark whose own set is changed. It is empty for the shared set."""
 
     @property
     def name(self) -> str:
@@ -59,22 +59,28 @@ class LibraryPlan:
         self.present += other.present
 
     def lines(self) -> list[str]:
-        lines = [line for c in self.changes for line in (f"{c.title}:", *(f"  {each}" for each in c.details))]
+        lines = [
+            line for c in self.changes for line in (f"{c.title}:", *(f"  {detail}" for detail in c.details))
+        ]
         present = [f"Already installed: {', '.join(self.present)}."] if self.present else []
         return [*lines, *present, *self.refused]
 
 
 def usable(ecosystem: Ecosystem, owner: str = "") -> Sequence[LibrarySet]:
-    """The ecosystem's shared sets, or one owner's, that suit this machine's compiler."""
+    """Lists the ecosystem's shared sets, or one benchmark's, that work with this machine's compiler."""
     sets = storage.installed(ecosystem, owner)
-    if not any(each.record.compiler for each in sets):
+    if not any(library_set.record.compiler for library_set in sets):
         return sets
     language = languages.BY_NAME[ecosystem]
     try:
         toolchain = locate(language, config.load().get(ecosystem, config.Overrides()))
     except FaultError:
         return []
-    return [each for each in sets if each.record.compiler == language.binary_interface(toolchain)]
+    return [
+        library_set
+        for library_set in sets
+        if library_set.record.compiler == language.binary_interface(toolchain)
+    ]
 
 
 def adding(
@@ -83,22 +89,25 @@ def adding(
     plan = LibraryPlan()
     for ecosystem, libraries in wanted.items():
         installer = BY_ECOSYSTEM[ecosystem]
-        # The registry's libraries come before Debian's, so only they can be asked for on top of those.
+        # The registry's sets are searched before Debian's, so a library from the registry can be added on top
+        # of Debian's but not the other way round.
         sets = [
-            each
-            for each in usable(ecosystem, owner)
-            if source is LibrarySource.DEBIAN or each.lock.source is source
+            library_set
+            for library_set in usable(ecosystem, owner)
+            if source is LibrarySource.DEBIAN or library_set.lock.source is source
         ]
-        installed = [library for each in sets for library in each.lock.libraries]
+        installed = [library for library_set in sets for library in library_set.lock.libraries]
         have = [library.model_dump() for library in installed]
         libraries = [_keeping_features(library, installed) for library in libraries]
-        others = [each for each in storage.sources(ecosystem) if each is not source]
+        other_sources = [
+            other_source for other_source in storage.sources(ecosystem) if other_source is not source
+        ]
         new = [library for library in libraries if library.model_dump() not in have]
         plan.present += (library.name for library in libraries if library not in new)
-        if new and others and installer.has_one_source:
+        if new and other_sources and installer.has_one_source:
             plan.refused.append(
                 f"Not {_names(new)}: {installer.title}'s libraries must all have one source, and those that "
-                f"are installed are --from {others[0]}. `codeeval-tui libraries remove "
+                f"are installed are --from {other_sources[0]}. `codeeval-tui libraries remove "
                 f"{ecosystem} --all` makes way for another."
             )
             continue
@@ -114,17 +123,19 @@ def adding(
 
 
 def _keeping_features(library: Library, installed: Sequence[Library]) -> Library:
-    earlier = (feature for each in installed if each.name == library.name for feature in each.features)
+    earlier = (
+        feature for present in installed if present.name == library.name for feature in present.features
+    )
     return library.model_copy(update={"features": tuple(dict.fromkeys([*earlier, *library.features]))})
 
 
 def _other_versions(libraries: Sequence[Library], installer: Installer, apt: Apt) -> list[str]:
     offers = ((library, apt.packages_of(library, installer.debian)) for library in libraries)
-    return [f"It has {library.name} {apt.version(found[0])}." for library, found in offers if found]
+    return [f"It has {library.name} {apt.version(packages[0])}." for library, packages in offers if packages]
 
 
 def _details(library: Library, source: LibrarySource, installer: Installer, apt: Apt) -> str:
-    """What would be fetched for a library, or nothing if the source lacks it."""
+    """Describes what would be fetched for a library. Returns an empty string if the source lacks it."""
     if source is LibrarySource.REGISTRY and library.only_debian:
         return ""
     if source is LibrarySource.REGISTRY:
@@ -142,7 +153,9 @@ def _details(library: Library, source: LibrarySource, installer: Installer, apt:
 
 
 def restoring(locks: Iterable[Lock]) -> LibraryPlan:
-    """The plan that gives this machine the sets of a lock file, in place of its own of the same kind."""
+    """Returns the plan that gives this machine the sets of a lock file, in place of its own of the same
+    kind.
+    """
     plan = LibraryPlan()
     for lock in locks:
         if BY_ECOSYSTEM[lock.ecosystem].has_one_source and set(storage.sources(lock.ecosystem)) - {
@@ -152,7 +165,9 @@ def restoring(locks: Iterable[Lock]) -> LibraryPlan:
             raise ExpectedError(f"The lock has {lock.ecosystem} libraries from another source. {advice}")
         names = {library.name for library in lock.libraries}
         replaced = storage.current(lock.ecosystem, lock.source, lock.owner)
-        lost = [each for each in replaced.lock.libraries if each.name not in names] if replaced else []
+        lost = (
+            [library for library in replaced.lock.libraries if library.name not in names] if replaced else []
+        )
         if not lock.pins:
             raise ExpectedError(f"The lock names no packages for {lock.ecosystem}: its `pins` are empty.")
         details = [f"{_names(lock.libraries)}, as these packages: {', '.join(map(' '.join, lock.pins))}"]
@@ -166,14 +181,23 @@ def restoring(locks: Iterable[Lock]) -> LibraryPlan:
 
 
 def removing(ecosystem: Ecosystem, names: Sequence[str] | None, owner: str = "") -> LibraryPlan:
-    """The plan that removes the libraries with these names or packages, or with None all of them."""
+    """Returns the plan that removes the libraries with these names or packages, or with None all of them."""
     plan, unknown = LibraryPlan(), set(names or ())
-    for each in storage.installed(ecosystem, owner):
-        own = [one for one in each.lock.libraries if names is None or {one.name, one.package} & set(names)]
-        unknown -= {name for library in own for name in (library.name, library.package)}
-        if own:
+    for library_set in storage.installed(ecosystem, owner):
+        removed = [
+            library
+            for library in library_set.lock.libraries
+            if names is None or {library.name, library.package} & set(names)
+        ]
+        unknown -= {name for library in removed for name in (library.name, library.package)}
+        if removed:
             plan.changes.append(
-                SetChange(ecosystem, each.lock.source, removed=[library.name for library in own], owner=owner)
+                SetChange(
+                    ecosystem,
+                    library_set.lock.source,
+                    removed=[library.name for library in removed],
+                    owner=owner,
+                )
             )
     if unknown:
         raise ExpectedError(

@@ -22,28 +22,28 @@ _COMPILE = "import compileall, sys; compileall.compile_dir(sys.argv[1], quiet=2)
 def download(workshop: Workshop) -> list[Download]:
     site, python = workshop.target / _SITE, str(workshop.toolchain.compiler)
     pinned = ["--no-deps", *(f"{name}=={version}" for name, version in workshop.pins)]
-    wanted = pinned if workshop.pins else [spec for each in workshop.libraries for spec in _specs(each)]
+    wanted = pinned if workshop.pins else [spec for library in workshop.libraries for spec in _specs(library)]
     options = ["--quiet", "--only-binary", ":all:", "--target", str(site), *wanted]
     if find_spec("pip") or not shutil.which("uv"):
         pip = [sys.executable, "-P", "-m", "pip", "--python", python, "--disable-pip-version-check"]
         workshop.download([*pip, "install", "--no-warn-conflicts", "--no-input", *options])
     else:  # uv made our environment, and so has the user's mirror
         workshop.download(["uv", "pip", "install", "--python", python, "--compile-bytecode", *options])
-    for each in distributions(path=[str(site)]):
-        extras = each.metadata.get_all("Provides-Extra") or []
+    for distribution in distributions(path=[str(site)]):
+        extras = distribution.metadata.get_all("Provides-Extra") or []
         for library in workshop.libraries:
-            if _standard(library.package) == _standard(each.name):
+            if _standard(library.package) == _standard(distribution.name):
                 workshop.require_features(library, extras)
-    found = [
+    downloads = [
         Download(
-            each.name,
-            each.version,
-            [site / file for file in each.files or ()],
-            workshop.asking_for(each.name, _standard),
+            distribution.name,
+            distribution.version,
+            [site / file for file in distribution.files or ()],
+            workshop.asking_for(distribution.name, _standard),
         )
-        for each in distributions(path=[str(site)])
+        for distribution in distributions(path=[str(site)])
     ]
-    return sorted(found, key=lambda each: (not each.libraries, each.name))
+    return sorted(downloads, key=lambda each: (not each.libraries, each.name))
 
 
 def _standard(name: str) -> str:
@@ -60,12 +60,14 @@ def _specs(library: Library) -> Iterable[str]:
 def build(workshop: Workshop, downloads: Sequence[Download]) -> Built:
     site = workshop.target / (_DEBIANS_SITE if workshop.from_debian else _SITE)
     version = debian.upstream if workshop.from_debian else str
-    files = [file for each in downloads for file in each.files]
+    files = [file for download in downloads for file in download.files]
     binary_paths = sorted({f.parent for f in files if ".so." in f.name and not f.is_relative_to(site)})
     contents = Contents(
         packages=[
-            Package(name=each.name, version=version(each.version), imports=_modules(each.files, site))
-            for each in downloads
+            Package(
+                name=download.name, version=version(download.version), imports=_modules(download.files, site)
+            )
+            for download in downloads
         ],
         search_paths=[workshop.relative(site)],
         binary_paths=list(map(workshop.relative, binary_paths)),
@@ -85,8 +87,13 @@ def build(workshop: Workshop, downloads: Sequence[Download]) -> Built:
 
 
 def _own_modules(library: Library, downloads: Sequence[Download], site: Path) -> Sequence[str]:
-    """The modules that a library is known to be imported by."""
-    modules = [m for each in downloads if library.name in each.libraries for m in _modules(each.files, site)]
+    """Returns the modules that a library is known to be imported by."""
+    modules = [
+        m
+        for download in downloads
+        if library.name in download.libraries
+        for m in _modules(download.files, site)
+    ]
     return library.imports or [module for module in modules if _standard(module) == _standard(library.name)]
 
 

@@ -19,14 +19,14 @@ _LOCKS = TypeAdapter(list[Lock])
 
 
 def ecosystem_of(word: str) -> Ecosystem:
-    """The ecosystem of the language with this name or alias."""
+    """Returns the ecosystem of the language with this name or alias."""
     language = languages.find(word)
     if language and language.ecosystem:
         return language.ecosystem
     if language:
         advice = "Install them yourself, and name their folder in the config file's `libraries`."
         raise ExpectedError(f"There are no library sets for {language.title}. {advice}")
-    names = ", ".join(each.name for each in languages.ALL if each.ecosystem)
+    names = ", ".join(language.name for language in languages.ALL if language.ecosystem)
     raise ExpectedError(f"Unknown language '{word}'. There are library sets for {names}.")
 
 

@@ -51,7 +51,9 @@ def download(workshop: Workshop) -> list[Download]:
 
 
 def _write_manifest(workshop: Workshop, libraries: Sequence[Library]) -> None:
-    fields = {crate: f'version = "{version}"' for each in libraries for crate, version in each.also.items()}
+    fields = {
+        crate: f'version = "{version}"' for library in libraries for crate, version in library.also.items()
+    }
     for library in libraries:
         version = ("=" if library.exact else "") + library.version or "*"
         options = {
@@ -73,9 +75,11 @@ def _debian_features(package: str, library: Library) -> list[str]:
 
 
 def _as_in_debian(workshop: Workshop, library: Library, downloads: Sequence[Download]) -> Library:
-    """A library with the crates and versions of its Debian packages, and the features that those have."""
-    own = (file for each in downloads if library.name in each.libraries for file in each.files)
-    files = [file for file in own if file.name == "Cargo.toml" and file.parents[1].name == "registry"]
+    """Returns a library with the crates, versions and features that its Debian packages have."""
+    its_files = (
+        file for download in downloads if library.name in download.libraries for file in download.files
+    )
+    files = [file for file in its_files if file.name == "Cargo.toml" and file.parents[1].name == "registry"]
     manifests = [tomllib.loads(file.read_text(encoding="utf-8")) for file in files]
     manifests.sort(key=lambda each: each["package"]["name"] != library.package)
     if not manifests:

@@ -1,4 +1,6 @@
-"""Where one library set is made: its folders, and the two ways to run a command there."""
+"""The folders in which one library set is built, and the two ways to run a command there: with the network,
+or in the sandbox.
+"""
 
 import os
 import shutil
@@ -35,7 +37,9 @@ class Tools:
 
     def __init__(self) -> None:
         self.inherited: tuple[int, ...] = ()
-        """Locks that a tool keeps holding, should it outlive a killed installation."""
+        """File descriptors of locks that a package manager inherits, so that they stay held if it outlives a
+        killed installation.
+        """
         self._running: subprocess.Popen[str] | None = None
         self._stopped = False
 
@@ -122,11 +126,11 @@ class Workshop:
         return self.machine.toolchain(self.language)
 
     def tool(self, name: str) -> str:
-        """The path of a package manager: the one beside the compiler, or else the first on PATH."""
-        found = shutil.which(name, path=self.toolchain.compiler.parent) or shutil.which(name)
-        if found is None:
+        """Returns the path of a package manager: the one beside the compiler, or else the first on PATH."""
+        path = shutil.which(name, path=self.toolchain.compiler.parent) or shutil.which(name)
+        if path is None:
             raise InstallError(f"{name} is not installed. Install it, or take the libraries --from debian")
-        return found
+        return path
 
     def download(self, command: Argv, environment: Mapping[str, str] | None = None) -> str:
         """Runs a package manager, with the network. The command must run no package's code."""
@@ -159,5 +163,8 @@ class Workshop:
         return str(path.relative_to(self.target))
 
     def asking_for(self, package: str, same: Callable[[str], str] = str) -> list[str]:
-        """The names of the libraries that have this package. `same` gives a name its standard spelling."""
-        return [each.name for each in self.libraries if same(package) in map(same, each.packages)]
+        """Returns the names of the libraries that include this package.
+
+        `same` turns a name into its standard spelling.
+        """
+        return [library.name for library in self.libraries if same(package) in map(same, library.packages)]
