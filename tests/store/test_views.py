@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import BROKEN, GOOD, ROOT, grade, need, take, write_set
+from tests.support import BROKEN, GOOD, ROOT, grade, need, take, write_lines, write_set
 
 MANUAL = (ROOT / "docs/notebooks.md").read_text()
 
@@ -36,6 +36,18 @@ def test_the_views_say_what_the_commands_say(view, cli):
     assert score.items() <= cli.rows("scores")[0].items()
     assert [(row["cause"], row["count"]) for row in view("causes")] == [("SyntaxError: expected ':'", 1)]
     assert sorted(row["action"] for row in view("attempts")) == ["grade", "grade", "grade", "override"]
+
+
+@pytest.mark.slow
+def test_the_view_of_results_has_the_lookup_mark(database, tmp_path):
+    need("python")
+    tests = "assert square(3) == 9\nassert square(5) == 25"
+    replies = ["def square(n):\n    return {3: 9, 5: 25}[n]", "def square(n):\n    return n * n"]
+    rows = [{"id": "a", "language": "python", "tests": tests, "reply": reply} for reply in replies]
+    take(database, write_lines(tmp_path / "wren.jsonl", rows))
+    grade(database)
+    with closing(sqlite3.connect(database.path)) as connection:
+        assert connection.execute("SELECT lookup FROM results ORDER BY n").fetchall() == [(1,), (0,)]
 
 
 def test_the_manual_lists_every_column_in_order(view):
