@@ -28,15 +28,15 @@ class Block:
     file_name: str | None = None
     closed: bool = True
     introduction: str = field(default="", compare=False)
-    """The reply's last lines of prose before it."""
+    """The last lines of prose before the block."""
     embedded: bool = False
-    """It is a script that was taken out of a page."""
+    """Whether the block is a script that was taken out of a web page."""
     is_bare: bool = field(default=False, compare=False)
-    """It has no fence to show where it begins and ends."""
+    """Whether the block lacks a fence, so that nothing marks where it begins and ends."""
     margin: str = field(default="", compare=False)
-    """The indentation that was taken off its lines."""
+    """The indentation that was removed from the block's lines."""
     info: str = field(default="", compare=False)
-    """All that follows its opening fence."""
+    """The info string: whatever follows the opening fence on its line."""
 
     @property
     def language(self) -> str | None:
@@ -51,29 +51,32 @@ class Block:
 
     @property
     def is_aside(self) -> bool:
-        """Whether it is shell, data or output, which stand beside a program."""
+        """Returns whether the block holds shell commands, data or output rather than a program."""
         if self.tag in names.ASIDE_TAGS:
             return True
         is_output = bool(_ANNOUNCES_OUTPUT.search(self.introduction))
         return self.language is None and (is_output or not looks_like_code(self.code))
 
     def is_in(self, language: str) -> bool:
-        """Whether it belongs to a solution in this language."""
+        """Returns whether the block belongs to a solution in this language."""
         return not self.is_aside if self.language is None else names.is_part_of(self.language, language)
 
 
 def candidates(blocks: Sequence[Block]) -> Sequence[Block]:
-    """The blocks that may be a program. Shell, data and output count only where there is nothing else."""
+    """Returns the blocks that may be a program.
+
+    Shell, data and output count only where there is nothing else.
+    """
     return [block for block in blocks if not block.is_aside] or blocks
 
 
 def longest(blocks: Sequence[Block]) -> Block:
-    """Of equals the last, which would be the correction."""
+    """Returns the longest block. On a tie it takes the last, which is likely to be a correction."""
     return max(reversed(blocks), key=lambda block: len(block.code))
 
 
 def tidy(code: str) -> str:
-    """The code without blank lines around it, and without an indentation that all its lines share."""
+    """Returns the code without blank lines around it, and without an indentation that all its lines share."""
     lines = code.rstrip().split("\n")
     first = next((number for number, line in enumerate(lines) if line.strip()), 0)
     code = "\n".join(lines[first:])

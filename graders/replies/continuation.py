@@ -18,13 +18,13 @@ from graders.syntax.source import Edit, Source
 class Continued:
     program: Program
     is_whole: bool = False
-    """Whether the reply closes the function. A class around it is then left open."""
+    """Whether the reply closes the prompt's function. A class around that function is still left open."""
     start: int = 0
-    """Where the reply's part of the code begins, if it does not."""
+    """The offset in the code at which the reply's part begins. It is set only if the reply is not whole."""
 
 
 def is_unfinished_code(prompt: str, language: str) -> bool:
-    """Whether a prompt is the start of a program, and no question in words."""
+    """Returns whether a prompt is the start of a program, rather than a question in words."""
     if not structure_of(language).indents_blocks:
         return (
             prompt.rstrip().endswith("{")
@@ -38,7 +38,7 @@ def is_unfinished_code(prompt: str, language: str) -> bool:
 
 
 def function_of(prompt: str, language: str) -> str:
-    """The name of the function that a prompt ends in."""
+    """Returns the name of the function that a prompt ends in."""
     functions = _with_a_body(prompt, language).functions
     return functions[-1].name if functions else ""
 
@@ -46,7 +46,7 @@ def function_of(prompt: str, language: str) -> str:
 def program_after(
     prompt: str, reply: ParsedReply, language: str, wanted: Set[str], question: str = ""
 ) -> Program | None:
-    """The program of a reply that may continue the prompt's code, or may be whole without it."""
+    """Returns the program of a reply that either continues the prompt's code or is complete without it."""
     text = reply.text
     if not prompt or not text.strip():
         return find_program(reply, language, wanted, question)
@@ -61,7 +61,7 @@ def program_after(
     if not is_whole and (is_body or (reply.is_bare and not parse(program.code, language).parses)):
         code = prompt + text.partition("\n```")[0]
         program = _up_to_prose(code, len(prompt), language)
-        if any(each.is_definition for each in parse(program.code, language).declarations[-1:]):
+        if any(declaration.is_definition for declaration in parse(program.code, language).declarations[-1:]):
             finished = without_unfinished_end(program.code, language, wanted)
             return replace(program, variants=(*program.variants, *{finished} - {program.code}))
         return program
@@ -69,9 +69,10 @@ def program_after(
 
 
 def continued(prompt: str, reply: ParsedReply, language: str, stops: Sequence[str] = ()) -> Continued | None:
-    """The program for tests that may close the prompt's function themselves, or None if there is no code.
+    """Builds the program for tests that may close the prompt's function themselves.
 
-    A plain continuation ends at the first stop. A fence shows by itself where its code ends.
+    A plain continuation is cut at the first of the `stops`. Fenced code is not, since its fence shows where
+    it ends. Returns None if the reply has no code.
     """
     text, name = reply.text, function_of(prompt, language)
     if prompt.strip() and text.lstrip().startswith(prompt.strip()):
@@ -100,35 +101,48 @@ def continued(prompt: str, reply: ParsedReply, language: str, stops: Sequence[st
 
 
 def after_prompt(prompt: str, code: str, language: str) -> str:
-    """A whole program after the prompt's imports and helpers, without the functions that those only began."""
-    own = parse(code, language)
+    """Returns a complete program with the prompt's imports and helpers put before it.
+
+    A function that the prompt only began is left out.
+    """
+    written = parse(code, language)
     if not structure_of(language).indents_blocks:
         given = parse(prompt, language)
-        helpers = (given.text(each) for each in given.declarations[:-1] if each.name not in own.names)
+        helpers = (
+            given.text(declaration)
+            for declaration in given.declarations[:-1]
+            if declaration.name not in written.names
+        )
         return joined(["\n".join(helpers), code], language)
     given = _with_a_body(prompt, language)
     if not given.parses:
         return code
-    begun = [each for each in given.declarations if each.is_stub and each.name in own.names]
-    edits = [Edit(each.start, each.end) for each in begun]
+    begun = [
+        declaration
+        for declaration in given.declarations
+        if declaration.is_stub and declaration.name in written.names
+    ]
+    edits = [Edit(declaration.start, declaration.end) for declaration in begun]
     if is_unfinished_code(prompt, language):
         edits.append(Edit(given.declarations[-1].start, len(given.code)))
     whole = f"{given.edited(edits).code.rstrip()}\n\n\n{code}".lstrip("\n")
-    has_opening = any(each.role is Role.OPENING for each in own.imports)
+    has_opening = any(declaration.role is Role.OPENING for declaration in written.imports)
     return with_openings_first(whole, language) if has_opening else whole
 
 
 def as_body(prompt: str, statements: str) -> str:
-    """The prompt, with statements that have no indentation as the body of its last function."""
+    """Returns the prompt with these unindented statements as the body of its last function."""
     margins = re.findall(r"(?m)^([ \t]*+)(?:async )?def ", prompt)
     return f"{prompt.rstrip()}\n{textwrap.indent(statements, ''.join(margins[-1:]) + '    ')}\n"
 
 
 def with_openings_first(code: str, language: str) -> str:
-    """The code with what must stand first in a file moved there."""
+    """Moves what must come first in a file, such as a `__future__` import, to the top of the code."""
     source = parse(code, language)
-    openings = [each for each in source.declarations if each.role is Role.OPENING]
-    return "".join(f"{source.text(each)}\n" for each in openings) + source.without(openings).code
+    openings = [declaration for declaration in source.declarations if declaration.role is Role.OPENING]
+    return (
+        "".join(f"{source.text(declaration)}\n" for declaration in openings) + source.without(openings).code
+    )
 
 
 def without_unfinished_end(code: str, language: str, wanted: Set[str]) -> str:
@@ -142,7 +156,7 @@ def without_unfinished_end(code: str, language: str, wanted: Set[str]) -> str:
 
 
 def _with_a_body(prompt: str, language: str) -> Source:
-    """The prompt, made valid if all that it lacks is an indented block."""
+    """Parses a prompt, after adding `pass` to it if it may only lack an indented block."""
     given = parse(prompt, language)
     is_open = structure_of(language).indents_blocks and not given.parses
     return given.with_code(f"{prompt}\n        pass\n") if is_open else given
@@ -153,8 +167,8 @@ def _with_prompt(prompt: str, code: str, language: str, *, is_whole: bool) -> st
         return after_prompt(prompt, code, language)
     if not structure_of(language).indents_blocks:
         return prompt + code
-    own = parse(code, language)
-    if own.definitions and not re.search(r"(?m)^return\b", code):
+    written = parse(code, language)
+    if written.definitions and not re.search(r"(?m)^return\b", code):
         return after_prompt(prompt, code, language)
     return (
         prompt + code if prompt.endswith((" ", "\t")) and "\n" not in code.strip() else as_body(prompt, code)
@@ -162,7 +176,10 @@ def _with_prompt(prompt: str, code: str, language: str, *, is_whole: bool) -> st
 
 
 def _up_to_prose(code: str, start: int, language: str) -> Program:
-    """The code up to the first line of prose after `start`. What reads as prose may yet be code."""
+    """Cuts the code at the first line of prose after `start`.
+
+    The uncut code is kept as a variant, since what reads as prose may be code after all.
+    """
     lines, first = code.split("\n"), code.count("\n", 0, start)
     prose = prose_lines(lines, language, first + 1)
     return Program("\n".join(lines[: min(prose)]), variants=(code,)) if prose else Program(code)
@@ -170,7 +187,7 @@ def _up_to_prose(code: str, start: int, language: str) -> Program:
 
 def _defines(code: str, names: Set[str], language: str) -> bool:
     source = parse(code, language)
-    members = (member.name for each in source.exposed for member in each.members)
+    members = (member.name for declaration in source.exposed for member in declaration.members)
     return not (names.isdisjoint(source.names) and names.isdisjoint(members))
 
 
@@ -185,7 +202,10 @@ def _begins_as_a_body(text: str, name: str, language: str) -> bool:
 
 
 def _stands_alone(code: str, language: str) -> bool:
-    """Whether code is whole definitions, and so no body, even if it calls the function by another name."""
+    """Returns whether the code consists of whole definitions, and so is not the body of a function.
+
+    That holds even if it gives the function another name than the prompt does.
+    """
     source = parse(code, language)
     last = source.text(source.declarations[-1]) if source.declarations else ""
     return bool(source.definitions) and source.open_brackets == 0 and not last.startswith("return")
@@ -201,32 +221,45 @@ def _closed(code: str, language: str) -> str:
 
 def _class_of(source: Source, name: str) -> Declaration | None:
     return next(
-        (each for each in source.exposed if any(member.name == name for member in each.members)), None
+        (
+            declaration
+            for declaration in source.exposed
+            if any(member.name == name for member in declaration.members)
+        ),
+        None,
     )
 
 
 def _restated(prompt: str, code: str, name: str, language: str) -> str:
-    """The reply's code, with the prompt's imports and the helpers that it does not restate."""
+    """Returns the reply's code with the prompt's imports, and with the prompt's helpers that it does not
+    restate.
+    """
     structure = structure_of(language)
     if structure.indents_blocks:
         return after_prompt(prompt, code, language)
-    own, given = parse(code, language), parse(prompt, language)
+    written, given = parse(code, language), parse(prompt, language)
     *before, last = given.declarations or [Declaration(0, 0)]
     header = "\n".join(
-        given.text(each) for each in before if each.role is not Role.STATEMENT and each.name not in own.names
+        given.text(declaration)
+        for declaration in before
+        if declaration.role is not Role.STATEMENT and declaration.name not in written.names
     )
     if not (structure.needs_class and last.role is Role.TYPE and last.body):
         return joined([header, code], language)
 
-    if (owner := _class_of(own, name)) and owner.name != last.name:
-        own = own.replacing(rf"\b{re.escape(owner.name)}\b", last.name)
-        owner = _class_of(own, name)
-    items = [each for each in own.exposed if each.role is not Role.OPENING]
-    outside = [each for each in items if each.is_import or (owner and each is not owner)]
-    members = owner.members if owner else [each for each in items if each not in outside]
-    members = [each for each in members if each.name not in ENTRY_POINTS]
-    restated = {identity(each, own, language) for each in members}
-    helpers = [each for each in last.members[:-1] if identity(each, given, language) not in restated]
-    body = "\n\n    ".join([*map(given.text, helpers), *map(own.text, members)])
-    others = "\n".join(own.text(each).removeprefix("public ") for each in outside)
-    return f"{joined([header, others], language)}\n\n{prompt[last.start : last.body.start]}\n    {body}\n"
+    if (owner := _class_of(written, name)) and owner.name != last.name:
+        written = written.replacing(rf"\b{re.escape(owner.name)}\b", last.name)
+        owner = _class_of(written, name)
+    items = [declaration for declaration in written.exposed if declaration.role is not Role.OPENING]
+    outside = [
+        declaration for declaration in items if declaration.is_import or (owner and declaration is not owner)
+    ]
+    members = owner.members if owner else [declaration for declaration in items if declaration not in outside]
+    members = [member for member in members if member.name not in ENTRY_POINTS]
+    restated = {identity(member, written, language) for member in members}
+    helpers = [member for member in last.members[:-1] if identity(member, given, language) not in restated]
+    body = "\n\n    ".join([*map(given.text, helpers), *map(written.text, members)])
+    outside_code = "\n".join(written.text(declaration).removeprefix("public ") for declaration in outside)
+    return (
+        f"{joined([header, outside_code], language)}\n\n{prompt[last.start : last.body.start]}\n    {body}\n"
+    )

@@ -22,9 +22,9 @@ class Cue(StrEnum):
 
 
 def cue_of(block: Block) -> Cue | None:
-    """What the sentence before a block, its heading or its first comment calls it.
+    """Returns what the sentence before a block, its heading or its first comment calls the block.
 
-    Earlier sentences are mostly about the block before, and so can only show that this one corrects it.
+    Earlier sentences are mostly about the previous block, so they can only show that this one corrects it.
     """
     *earlier, last = _SENTENCE_END.split(block.introduction.strip())
     comment = _FIRST_COMMENT.match(block.code)
@@ -35,15 +35,22 @@ def cue_of(block: Block) -> Cue | None:
     return cue
 
 
-def says_more(block: Block) -> bool:
-    """Whether a block is introduced by more than its cue. The rest may take back the block before."""
+def has_long_introduction(block: Block) -> bool:
+    """Returns whether more than one sentence introduces a block.
+
+    The others may retract the previous block.
+    """
     return _SENTENCE_END.search(block.introduction.strip()) is not None
 
 
 def is_another_program(block: Block, earlier: Block) -> bool:
-    """Whether the prose gives a block another part than the earlier one, such as a server's client."""
-    own, other = (set(_patterns()["party"].findall(each.introduction.lower())) for each in (block, earlier))
-    return not own <= other
+    """Returns whether the prose gives a block another role than the earlier one, such as client and
+    server.
+    """
+    roles, earlier_roles = (
+        set(_patterns()["party"].findall(introduced.introduction.lower())) for introduced in (block, earlier)
+    )
+    return not roles <= earlier_roles
 
 
 @cache

@@ -15,10 +15,11 @@ _OWN_TESTS = re.compile(r"Test(?:Case|::Unit)|Minitest")
 
 
 def without_demo(source: Source, wanted: Set[str]) -> list[str]:
-    """The code without the top-level statements that try it out, read input or end the program.
+    """Returns versions of the code without the top-level statements that try it out, read input or exit.
 
-    `wanted` holds the names that the tests may expect. A variable that a function names may be a global one,
-    or the function may have its own. So each further text leaves out more. No line moves.
+    `wanted` holds the names that the tests may expect. A variable that a function mentions may be a global
+    one that it needs, or only share a name with a local one. So each version leaves out more than the one
+    before. Line numbers stay the same.
     """
 
     def reads(loose: Declaration) -> bool:
@@ -32,42 +33,55 @@ def without_demo(source: Source, wanted: Set[str]) -> list[str]:
     def calls_anything(loose: Declaration) -> bool:
         return calls_solution(loose) or loose.role is Role.STATEMENT or "(" in source.masked_text(loose)
 
-    doubts = (lambda loose: False, reads, calls_solution, calls_anything)
-    texts = (_without(source, wanted, is_demo) for is_demo in doubts)
+    demo_tests = (lambda loose: False, reads, calls_solution, calls_anything)
+    texts = (_without_statements(source, wanted, is_demo) for is_demo in demo_tests)
     return [text for text in dict.fromkeys(texts) if text != source.code]
 
 
-def _without(source: Source, wanted: Set[str], is_demo: Callable[[Declaration], bool]) -> str:
-    solution = [each for each in source.declarations if _is_solution(each, source)]
-    rest = [each for each in source.declarations if not _is_solution(each, source)]
-    in_solution = {word for each in solution for word in source.words_in(each)}
+def _without_statements(source: Source, wanted: Set[str], is_demo: Callable[[Declaration], bool]) -> str:
+    solution = [declaration for declaration in source.declarations if _is_solution(declaration, source)]
+    rest = [declaration for declaration in source.declarations if not _is_solution(declaration, source)]
+    in_solution = {word for declaration in solution for word in source.words_in(declaration)}
     needed = in_solution | set(wanted)
-    for each in reversed(rest):
-        if not needed.isdisjoint(each.names):
-            needed |= source.words_in(each)
+    for declaration in reversed(rest):
+        if not needed.isdisjoint(declaration.names):
+            needed |= source.words_in(declaration)
     kept: set[str] = set()
     dropped: set[str] = set()
     edits = []
-    for each in rest:
-        words = source.words_in(each)
-        is_test = bool(_TEST_LIBRARY.search(source.text(each))) and in_solution.isdisjoint(each.names)
-        if each.role is Role.VARIABLE:
-            goes = needed.isdisjoint(each.names)
+    for declaration in rest:
+        words = source.words_in(declaration)
+        is_test = bool(_TEST_LIBRARY.search(source.text(declaration))) and in_solution.isdisjoint(
+            declaration.names
+        )
+        if declaration.role is Role.VARIABLE:
+            is_dropped = needed.isdisjoint(declaration.names)
         else:
-            tries_it = not words.isdisjoint(source.definitions) and not _changes(
-                source.masked_text(each), kept
+            calls_solution = not words.isdisjoint(source.definitions) and not _starts_with_variable(
+                source.masked_text(declaration), kept
             )
-            goes = tries_it or each.is_definition or bool(_ENDS_OR_READS.search(source.masked_text(each)))
-        if goes or is_test or is_demo(each) or not dropped.isdisjoint(words - set(each.names)):
-            dropped.update(each.names)
-            edits.append(Edit(each.start, each.end, "\n" * source.text(each).count("\n")))
+            is_dropped = (
+                calls_solution
+                or declaration.is_definition
+                or bool(_ENDS_OR_READS.search(source.masked_text(declaration)))
+            )
+        if (
+            is_dropped
+            or is_test
+            or is_demo(declaration)
+            or not dropped.isdisjoint(words - set(declaration.names))
+        ):
+            dropped.update(declaration.names)
+            edits.append(
+                Edit(declaration.start, declaration.end, "\n" * source.text(declaration).count("\n"))
+            )
         else:
-            kept.update(each.names)
+            kept.update(declaration.names)
     return source.edited(edits).code
 
 
-def _changes(statement: str, variables: Set[str]) -> bool:
-    """Whether a statement starts with one of the variables, as one that fills a table does."""
+def _starts_with_variable(statement: str, variables: Set[str]) -> bool:
+    """Returns whether a statement starts with one of the variables, as one that fills a table does."""
     first = re.match(r"\W?(\w++)", statement)
     return first is not None and first[1] in variables
 

@@ -14,7 +14,7 @@ def graded_code(reply: str, language: str, files: Iterable[str]) -> str:
     blocks = [block.code for block in parse_reply(reply).code_blocks(language)]
     if len(blocks) == 1:
         return blocks[0]
-    return "\n".join(code for code in blocks if 3 * len((own := _lines(code)) & graded) >= len(own))
+    return "\n".join(code for code in blocks if 3 * len((lines := _lines(code)) & graded) >= len(lines))
 
 
 def _lines(code: str) -> set[str]:

@@ -46,20 +46,23 @@ _EXCEPTION = re.compile(
     """,
     re.VERBOSE,
 )
-"""What `str` or `repr` makes of an exception in the harness itself. It is one line."""
+"""Matches the single line that `str` or `repr` makes of an exception raised in the harness itself."""
 
 
 def is_harness_error(reply: str) -> bool:
-    """Whether the text starts as the report of a failed request does, and holds no block of code."""
+    """Returns whether the text starts like the report of a failed request, and holds no block of code."""
     return len(reply) <= _LONGEST and "```" not in reply and _ERROR.match(reply.strip()) is not None
 
 
 def is_exception(reply: str) -> bool:
-    """Whether the text is the message of an exception. Where a value is asked for, a model may answer so."""
+    """Returns whether the text is an exception's message.
+
+    A model that is asked for a value may answer with one.
+    """
     text = reply.strip()
     return len(text) <= _LONGEST and "\n" not in text and _EXCEPTION.match(text) is not None
 
 
 def is_placeholder(reply: str) -> bool:
-    """Whether the text is a word that harnesses store for a missing reply."""
+    """Returns whether the text is a word that harnesses store for a missing reply."""
     return reply.strip().lower() in ("none", "null", "nan", "n/a", "error", "undefined")

@@ -12,14 +12,17 @@ ENTRY_POINTS = frozenset(("main", "Main"))
 
 
 def joined(pieces: Sequence[str], language: str) -> str:
-    """The pieces as one file, with their imports at its top, each once."""
+    """Joins the pieces into one file, with their imports at its top and without repeated imports."""
     sources = [parse(piece, language) for piece in pieces]
     bodies = (source.without(_movable_imports(source, language)).code.strip("\n") for source in sources)
     return "\n\n".join(filter(None, (_header(sources, language), *bodies)))
 
 
 def identity(declaration: Declaration, source: Source, language: str) -> tuple[str, ...]:
-    """What two declarations share if one takes the other's place. Prototypes and overloads stand together."""
+    """Returns a key that two declarations share if one replaces the other.
+
+    A prototype and its function have different keys, and so do overloads.
+    """
     if declaration.role not in (Role.FUNCTION, Role.PROTOTYPE):
         return declaration.owner, declaration.name
     parameters = source.parameters(declaration) if structure_of(language).has_overloads else []
@@ -30,49 +33,64 @@ def identity(declaration: Declaration, source: Source, language: str) -> tuple[s
 
 
 def inserted(
-    given: Source, own: Source, neighbours: Sequence[Declaration], place: Edit, language: str
+    given: Source, added: Source, neighbours: Sequence[Declaration], place: Edit, language: str
 ) -> str:
-    """Puts the code at a place, whose text is the margin, and removes the neighbours that it restates."""
-    body = textwrap.indent(own.without(_movable_imports(own, language)).code.strip("\n"), place.text)
-    restated = {identity(each, own, language) for each in own.declarations if each.name}
+    """Inserts the `added` code into the given code, and removes the `neighbours` that it restates.
+
+    `place` says where it goes, and the text of `place` is the indentation to give it.
+    """
+    body = textwrap.indent(added.without(_movable_imports(added, language)).code.strip("\n"), place.text)
+    restated = {
+        identity(declaration, added, language) for declaration in added.declarations if declaration.name
+    }
     replaced = [
-        each
-        for each in neighbours
-        if identity(each, given, language) in restated and not each.start < place.start < each.end
+        neighbour
+        for neighbour in neighbours
+        if identity(neighbour, given, language) in restated
+        and not neighbour.start < place.start < neighbour.end
     ]
-    removals = (Edit(each.start, each.end) for each in (*_movable_imports(given, language), *replaced))
+    removals = (
+        Edit(declaration.start, declaration.end)
+        for declaration in (*_movable_imports(given, language), *replaced)
+    )
     code = given.edited([*removals, place._replace(text=f"\n{body}\n")]).code
-    return f"{_header([given, own], language)}\n{code}".strip("\n")
+    return f"{_header([given, added], language)}\n{code}".strip("\n")
 
 
 def patched(supplied: str, code: str, language: str, place: Edit | None = None) -> str:
-    """The supplied code with the code added at its top level. A class in both keeps all its members.
+    """Adds the code to the top level of the supplied code. A class that is in both keeps all its members.
 
-    It goes where it restates something, or else to `place`, or else before `main`.
+    The code goes where it restates something, or else to `place`, or else before `main`.
     """
-    given, own = parse(supplied, language), parse(code, language)
-    own = own.edited(_kept_members(given, own, language))
-    if replaced := [each for each in given.declarations if each.name in own.names]:
+    given, added = parse(supplied, language), parse(code, language)
+    added = added.edited(_kept_members(given, added, language))
+    if replaced := [declaration for declaration in given.declarations if declaration.name in added.names]:
         place = Edit(replaced[-1].end, replaced[-1].end)
-    main = next((each.start for each in given.declarations if each.name == "main"), len(supplied))
-    return inserted(given, own, given.declarations, place or Edit(main, main), language)
+    main = next(
+        (declaration.start for declaration in given.declarations if declaration.name == "main"), len(supplied)
+    )
+    return inserted(given, added, given.declarations, place or Edit(main, main), language)
 
 
-def as_members(given: Source, own: Source, around: Declaration, language: str) -> str:
-    """The supplied code with the code at the end of one of its types."""
+def as_members(given: Source, added: Source, around: Declaration, language: str) -> str:
+    """Inserts the `added` code at the end of the type `around`, which is one of the given code's."""
     assert around.body
     is_indented = structure_of(language).indents_blocks and around.members
     margin = given.code[: around.members[0].start].rpartition("\n")[2] if is_indented else "    "
-    return inserted(given, own, around.members, Edit(around.body.end, around.body.end, margin), language)
+    return inserted(given, added, around.members, Edit(around.body.end, around.body.end, margin), language)
 
 
-def _kept_members(given: Source, own: Source, language: str) -> Iterator[Edit]:
-    """Edits that add, to each class that the code restates, the supplied members that it leaves out."""
-    supplied = {each.name: each for each in given.declarations if each.name and each.members}
-    for each in own.declarations:
-        before = supplied.get(each.name)
-        if before and each.body and {"struct", "enum"}.isdisjoint(each.modifiers):
-            restated = {identity(member, own, language) for member in each.members}
+def _kept_members(given: Source, added: Source, language: str) -> Iterator[Edit]:
+    """Yields edits that give each class in the `added` code the given members that it leaves out."""
+    supplied = {
+        declaration.name: declaration
+        for declaration in given.declarations
+        if declaration.name and declaration.members
+    }
+    for declaration in added.declarations:
+        before = supplied.get(declaration.name)
+        if before and declaration.body and {"struct", "enum"}.isdisjoint(declaration.modifiers):
+            restated = {identity(member, added, language) for member in declaration.members}
             kept = [
                 given.text(member)
                 for member in before.members
@@ -80,27 +98,36 @@ def _kept_members(given: Source, own: Source, language: str) -> Iterator[Edit]:
             ]
             access = ["public:"] if "public:" in given.text(before) else []
             texts = "".join(f"\n    {text}" for text in (*access, *kept))
-            start = each.body.start
-            yield Edit(start, start, texts if own.code[start - 1] == "{" else f"{texts.lstrip()}\n    ")
+            start = declaration.body.start
+            yield Edit(start, start, texts if added.code[start - 1] == "{" else f"{texts.lstrip()}\n    ")
 
 
 def _movable_imports(source: Source, language: str) -> list[Declaration]:
-    """An import stays after a statement, which may be what makes it work."""
+    """Returns the imports that can move to the top of a file.
+
+    An import after a statement stays where it is, since that statement may be what makes it work.
+    """
     if structure_of(language).imports_first:
         return source.imports
-    statements = (each for each in source.declarations if each.role is Role.STATEMENT)
-    first = next((each.start for each in statements if source.text(each)[0].isalpha()), len(source.code))
-    return [each for each in source.imports if each.start < first]
+    statements = (declaration for declaration in source.declarations if declaration.role is Role.STATEMENT)
+    first = next(
+        (statement.start for statement in statements if source.text(statement)[0].isalpha()), len(source.code)
+    )
+    return [declaration for declaration in source.imports if declaration.start < first]
 
 
 def _header(sources: Sequence[Source], language: str) -> str:
-    """The imports of all, each once, after the first package clause."""
+    """Returns the first package clause among the sources, followed by all their imports without repeats."""
     openings: list[list[str]] = []
     imports: dict[str, str] = {}
     for source in sources:
         movable = _movable_imports(source, language)
-        openings.append([source.text(each) for each in movable if each.role is Role.OPENING])
-        for statement in (source.text(each) for each in movable if each.role is Role.IMPORT):
+        openings.append(
+            [source.text(declaration) for declaration in movable if declaration.role is Role.OPENING]
+        )
+        for statement in (
+            source.text(declaration) for declaration in movable if declaration.role is Role.IMPORT
+        ):
             for line in structure_of(language).single_imports(statement):
                 imports.setdefault("".join(line.split()), line)
     return "\n".join([*next(filter(None, openings), ()), *imports.values()])

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from graders.languages import names
 from graders.languages.profiles import parse
 from graders.replies.blocks import Block, looks_like_code, tidy
-from graders.replies.substance import has_source_line, manifest_tag
+from graders.replies.non_code import has_source_line, manifest_tag
 from graders.syntax.budget import Budget, OverBudgetError
 from toolchains import languages
 
@@ -25,7 +25,7 @@ _OPENING = re.compile(
     re.M,
 )
 _HIDDEN = "\ufdd0"
-"""A character that Unicode keeps for a program's own use. A line that starts with it is no fence."""
+"""A Unicode noncharacter, put at the start of a line so that the parser does not take it for a fence."""
 _FENCE = re.compile(r" *+(?:`{3,}+|~{3,}+)")
 _FILE = re.compile(r"(?<![\w./-])[\w.-]{1,80}+(?:/[\w.-]{1,80}+){0,12}")
 _COMMENT = r"[ \t]*+(?://|/\*|\*|#|--|%|;)"
@@ -37,13 +37,16 @@ FILE_HEADING = re.compile(
     re.MULTILINE,
 )
 _CHILD = re.compile(r"\s*+<(\w++)>([^<>\n]*+)</\1>[ \t]*+\n")
-"""An element at the start of a wrapper that describes its code, such as a title."""
+"""Matches an element at the start of a wrapper that describes its code, such as a title."""
 _CONTENT = re.compile(r"\s*+<(\w++)>[ \t]*+\n(.*)</\1>\s*+", re.DOTALL)
 _MOST_NESTED_TRIES = 20
 
 
 def blocks_in(text: str) -> list[Block]:
-    """The fences and wrappers that are not empty. With none, the text is the one block."""
+    """Returns the non-empty blocks in fences and in wrappers such as `<answer>`.
+
+    If the text has neither, all of it is one block.
+    """
     lines = text.split("\n")
     with suppress(OverBudgetError), Budget(1).applied():
         lines = _with_nested_fences_hidden(lines)
@@ -53,12 +56,12 @@ def blocks_in(text: str) -> list[Block]:
     if len(fences) == 1 and (code := _before_lone_closing_fence(fences[0], lines)):
         return [Block(code)]
 
-    found = [(_span(fence)[0], _fenced(fence, lines)) for fence in fences]
+    in_fences = [(_span(fence)[0], _fenced(fence, lines)) for fence in fences]
     fenced = {number for fence in fences for number in range(*_span(fence))}
     wrapped = list(_wrapped(lines, fenced))
-    if not found and not wrapped:
+    if not in_fences and not wrapped:
         return [Block(tidy(text), is_bare=True)] if text.strip() else []
-    filled = [block for _, block in sorted(found + wrapped, key=lambda pair: pair[0]) if block.code]
+    filled = [block for _, block in sorted(in_fences + wrapped, key=lambda pair: pair[0]) if block.code]
     if filled or wrapped:
         return filled
     rest = tidy("\n".join(line for number, line in enumerate(lines) if number not in fenced))
@@ -93,7 +96,10 @@ def _with_nested_fences_hidden(lines: Sequence[str]) -> list[str]:
 
 
 def _may_be_open(lines: Sequence[str]) -> bool:
-    """Whether code may end inside a string or a comment. It spares most blocks a parse."""
+    """Returns whether the code may end inside a string or a comment.
+
+    This cheap test spares most blocks a parse.
+    """
     code = "\n".join(lines)
     has_odd_quotes = any(code.count(quote) % 2 for quote in "\"'`")
     return (
@@ -112,7 +118,10 @@ def _are_quoted(
 
 
 def _fences_on_their_own_lines(lines: Sequence[str]) -> Iterator[str]:
-    """CommonMark knows no fence glued to prose or to code, or indented outside a list. Models write them."""
+    """Rewrites the fences that models write and CommonMark does not accept.
+
+    Those are fences on the same line as prose or code, and indented ones outside a list.
+    """
     inside, margin, previous, is_program = "", 0, "", False
     for line in lines:
         if margin and not line[:margin].strip():
@@ -172,7 +181,10 @@ def _span(fence: Token) -> tuple[int, int]:
 
 
 def _is_fence(token: Token, lines: Sequence[str]) -> bool:
-    """Inside a `/** … */` comment, ` * ```' would pass for a list item with a fence."""
+    """Returns whether a token is a real fence.
+
+    Inside a `/** … */` comment, CommonMark takes ` * ```' for a list item with a fence.
+    """
     return token.type == "fence" and not re.match(r"\s+\*", lines[_span(token)[0]])
 
 
@@ -192,9 +204,9 @@ def _before_lone_closing_fence(fence: Token, lines: Sequence[str]) -> str | None
 def _fenced(fence: Token, lines: Sequence[str]) -> Block:
     start, end = _span(fence)
     closed = _is_closed(fence)
-    # CommonMark takes the fence's indent off each line that has any, which would shift layout.
+    # CommonMark removes the fence's indent from each line that has any, which would change the layout.
     quoted = lines[start].lstrip().startswith(">")
-    code = fence.content if quoted else "\n".join(lines[start + 1 : end - closed])
+    code = fence.content if quoted else "\n".join(lines[start + 1 : end - 1 if closed else end])
     first, _, rest = code.partition("\n")
     if _FENCE.match(first) and first.strip(" `~") == fence.info.strip():
         code = rest  # the opening fence, written twice
@@ -226,7 +238,9 @@ def _wrapped(lines: Sequence[str], fenced: set[int]) -> Iterator[tuple[int, Bloc
 
 
 def _unwrapped(body: str, attributes: str) -> tuple[str, str]:
-    """A wrapper's code, and what its attributes and first elements say of it, as a fence would say that."""
+    """Returns a wrapper's code, and an info string like a fence's, made from its attributes and first
+    elements.
+    """
     facts = dict(re.findall(r"""(\w{1,20})=["']([^"']*)["']""", attributes))
     position = 0
     while (child := _CHILD.match(body, position)) and facts.get("language") != "html":
@@ -271,4 +285,7 @@ def _tag(info: str) -> str:
 
 def _file_in(text: str) -> str | None:
     words = (word.rstrip(".") for word in _FILE.findall(text[:500]))
-    return next((w for w in words if re.search(r"\w\.[A-Za-z]{1,10}$", w) and not names.canonical(w)), None)
+    return next(
+        (word for word in words if re.search(r"\w\.[A-Za-z]{1,10}$", word) and not names.canonical(word)),
+        None,
+    )

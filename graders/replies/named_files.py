@@ -1,10 +1,10 @@
-"""The files of a reply to a problem that gives none."""
+"""Finding the files of a reply to a problem that supplies no project."""
 
 from dataclasses import replace
 
 from graders.model.suite import Changes, Project
 from graders.replies.blocks import MAX_BLOCKS
-from graders.replies.edits import Form, read_changes
+from graders.replies.edits import EditForm, read_changes
 from graders.replies.file_names import naming_of
 from graders.replies.markdown import FILE_HEADING
 from graders.replies.parsed import ParsedReply
@@ -13,16 +13,25 @@ from toolchains.language import Language
 
 
 def named_files(reply: ParsedReply, language: Language) -> Changes:
-    """Returns nothing unless there are several. The one that uses the others need not have a name."""
+    """Returns a reply's files if it has several, and otherwise nothing.
+
+    The main file need not have a name.
+    """
     if len(reply.blocks) == 1 and len(FILE_HEADING.findall(reply.blocks[0].code)) < 2:
         return {}
-    files = dict(read_changes(reply.text, Project(), language.name, {Form.WHOLE}).changes)
+    files = dict(read_changes(reply.text, Project(), language.name, {EditForm.WHOLE}).changes)
     texts = [text for text in files.values() if text]
-    others = tuple(
+    unnamed = tuple(
         block
         for block in reply.blocks[:MAX_BLOCKS]
-        if block.is_in(language.name) and not naming_of(block) and all(block.code not in t for t in texts)
+        if block.is_in(language.name)
+        and not naming_of(block)
+        and all(block.code not in text for text in texts)
     )
-    if files and others and (program := find_program(replace(reply, text="", blocks=others), language.name)):
+    if (
+        files
+        and unnamed
+        and (program := find_program(replace(reply, text="", blocks=unnamed), language.name))
+    ):
         files.setdefault(language.file(program.code)[0].name, f"{program.code}\n")
     return files if 1 < len(files) <= MAX_BLOCKS else {}

@@ -1,4 +1,4 @@
-"""A reply, read once."""
+"""Parsing a reply into its answer and its blocks, once for all who need them."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,25 +14,25 @@ class ParsedReply:
     text: str
     """The answer: the reply without the model's reasoning and its end-of-text token."""
     blocks: tuple[Block, ...]
-    """If nothing in the text is set off as code, all of it is the one block."""
+    """The blocks of code. If nothing in the text is set off as code, the whole text is one block."""
 
     @property
     def is_bare(self) -> bool:
         return bool(self.blocks) and self.blocks[0].is_bare
 
     def code_blocks(self, language: str) -> list[Block]:
-        """Its blocks or, if it has no fence, the stretches of code between its sentences."""
+        """Returns the blocks or, if the reply has no fence, the stretches of code between its sentences."""
         return code_among_prose(self.blocks[0], language) if self.is_bare else list(self.blocks)
 
     def trailing_code(self, language: str) -> list[Block]:
-        """The stretches of code after its last fence, if anything there is indented."""
+        """Returns the stretches of code after the last fence, if anything there is indented."""
         _, fence, rest = self.text.rpartition("```\n")
         if not fence or not self.blocks[-1].closed or not ("\n " in rest or "\n\t" in rest):
             return []
         return code_among_prose(Block(tidy(rest), is_bare=True), language)
 
 
-@lru_cache(maxsize=16)  # a reply's language is found first, and then the reply is graded
+@lru_cache(maxsize=16)  # A reply is parsed to find its language, and then again to grade it.
 def parse_reply(reply: str) -> ParsedReply:
     return parse_answer(answer_of(reply))
 

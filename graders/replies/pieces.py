@@ -12,7 +12,7 @@ from graders.syntax.outline import Declaration, Role
 from graders.syntax.source import Edit
 
 _GAP = re.compile(r"(?m)^[ \t]*+(?:\.\.\.|…)(?![\w$(\[{])|[{(] ?(?:\.\.\.|…) ?[})]")
-"""Dots that stand for code. A spread is followed by what it spreads."""
+"""Matches dots that stand for omitted code. The spread operator differs in that an operand follows it."""
 _GAP_COMMENT = re.compile(r"\W{1,4}(?:\.\.\.|…)")
 _READS = re.compile(
     r"(?i)input|stdin|scan|\bcin\b|read|\bgets\b|getline|getchar|interact|contents|open\(0|<>"
@@ -23,6 +23,8 @@ _WRITES = re.compile(
 
 
 class Piece:
+    """A block of a reply, parsed in one language."""
+
     def __init__(self, block: Block, language: str, prompt: str = "") -> None:
         self.block, self.language, self._prompt = block, language, prompt
         self.source = parse(block.code, language)
@@ -33,17 +35,17 @@ class Piece:
 
     @cached_property
     def functions(self) -> list[tuple[str, Declaration]]:
-        """Its functions and the methods of its types, each with the name of its type."""
+        """Returns the block's functions and methods, each with the name of its type, or "" if it has none."""
         return list(self._functions())
 
     @cached_property
     def provides(self) -> frozenset[str]:
-        """The names of its types, functions and methods."""
+        """Returns the names of the block's types, functions and methods."""
         return self.source.definitions | {function.name for _, function in self.functions}
 
     @cached_property
     def signatures(self) -> list[tuple[str, str, tuple[str, ...]]]:
-        """The type, the name and the parameters' types of each function."""
+        """Returns the owning type, the name and the parameter types of each function."""
         identities = (
             (owner, identity(function, self.source, self.language)) for owner, function in self.functions
         )
@@ -67,12 +69,12 @@ class Piece:
 
     @cached_property
     def has_gap(self) -> bool:
-        """Whether it leaves code out, and so cannot be compiled."""
+        """Returns whether the block has `...` in place of code, and so cannot be compiled."""
         return self.source.has(_GAP.pattern) and not self.source.parses
 
     @cached_property
     def hints_at_gap(self) -> bool:
-        """Whether it has dots for code that it leaves out, if only in a comment or as a valid statement."""
+        """Returns whether the block has `...` for omitted code, even in a comment or as a valid statement."""
         comments = (self.source.text(comment) for comment in self.source.comments)
         return self.source.has(_GAP.pattern) or any(map(_GAP_COMMENT.match, comments))
 
@@ -87,22 +89,24 @@ class Piece:
 
     @cached_property
     def lines(self) -> list[str]:
-        """Its lines without indentation and comments."""
+        """Returns the block's lines without indentation and comments."""
         comments = (Edit(start, end) for start, end in self.source.comments)
         return _lines(self.source.edited(comments).code)
 
     def quotes(self, lines: Sequence[str]) -> bool:
-        """Whether it only repeats some of these lines, with or without gaps between them."""
+        """Returns whether the block only repeats some of these lines, with or without gaps between them."""
         if self.hints_at_gap:
             return all(map(_GAP.match, set(self.lines).difference(lines)))
-        theirs = "\n".join(["", *lines, ""])
-        return any("\n".join(["", *own, ""]) in theirs for own in (self.lines, _lines(self.block.code)))
+        original = "\n".join(["", *lines, ""])
+        return any(
+            "\n".join(["", *excerpt, ""]) in original for excerpt in (self.lines, _lines(self.block.code))
+        )
 
-    def drives(self, other: "Piece") -> bool:
-        """Whether it calls a function of the other block that reads the input."""
+    def calls_reader_in(self, callee: "Piece") -> bool:
+        """Returns whether this block calls a function of `callee` that reads the input."""
         called = self.source.words - self.source.names
-        functions = (function for _, function in other.functions if function.name in called)
-        return any(_READS.search(other.source.masked_text(function)) for function in functions)
+        functions = (function for _, function in callee.functions if function.name in called)
+        return any(_READS.search(callee.source.masked_text(function)) for function in functions)
 
     def _functions(self) -> Iterator[tuple[str, Declaration]]:
         for declaration in self.source.exposed:

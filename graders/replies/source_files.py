@@ -11,16 +11,16 @@ from graders.languages.pages import PAGES
 from graders.languages.profiles import parse, structure_of
 from graders.replies.blocks import MAX_BLOCKS, Block, tidy
 from graders.replies.markdown import FILE_HEADING
-from graders.replies.substance import has_source_line, manifest_tag
+from graders.replies.non_code import has_source_line, manifest_tag
 from toolchains import languages
 
 _LATE_IMPORT = re.compile(r"\A[^{(=]*+[{(=](?s:.*?)\n[ \t]*+(?:import|package|(?:global )?using)\b")
-"""It spares most blocks a parse."""
+"""Matches code that may have an import after a definition. This cheap test spares most blocks a parse."""
 _PARAGRAPH = re.compile(r"\n\n++(?=\S)")
 
 
 def source_files(blocks: Iterable[Block], language: str) -> list[Block]:
-    """The blocks, with each cut into its files, and each page replaced by its scripts.
+    """Splits each block into the files that it holds, and replaces each web page by its scripts.
 
     Blocks without a tag are taken to be in `language`.
     """
@@ -29,30 +29,32 @@ def source_files(blocks: Iterable[Block], language: str) -> list[Block]:
 
 
 def _scripts(page: Block) -> list[Block]:
-    found: list[Block] = []
+    scripts: list[Block] = []
     for code, language, closed in pages.scripts(page.code) if page.language in PAGES else ():
         stem, suffix = page.file_name or f"component.{page.language}", languages.BY_NAME[language].extension
-        name = f"{stem}.{len(found)}.{suffix}" if found else f"{stem}.{suffix}"
-        found.append(Block(tidy(code), language, name, closed, page.introduction, embedded=True))
-    return found
+        name = f"{stem}.{len(scripts)}.{suffix}" if scripts else f"{stem}.{suffix}"
+        scripts.append(Block(tidy(code), language, name, closed, page.introduction, embedded=True))
+    return scripts
 
 
 def _split(block: Block, language: str) -> list[Block]:
     if block.is_aside or block.language in PAGES:
         return [block]
-    files = [piece for file in by_headings(block) for piece in _by_content(file, language)]
+    files = [piece for file in split_at_headings(block) for piece in _split_at_imports(file, language)]
     files = [replace(file, code=tidy(file.code), closed=True) for file in files if file.code.strip()]
     return [*files[:-1], replace(files[-1], closed=block.closed)] if files else [block]
 
 
-def by_headings(block: Block) -> Iterator[Block]:
-    """Cuts at each comment that is nothing but the name of a file."""
-    headings = [each for each in FILE_HEADING.finditer(block.code) if _starts_file(each)]
-    if len(headings) + bool(headings and block.code[: headings[0].start()].strip()) < 2:
+def split_at_headings(block: Block) -> Iterator[Block]:
+    """Splits a block at each comment that is nothing but the name of a file."""
+    headings = [heading for heading in FILE_HEADING.finditer(block.code) if _starts_file(heading)]
+    if not headings or (len(headings) == 1 and not block.code[: headings[0].start()].strip()):
         yield block
         return
     yield replace(block, code=block.code[: headings[0].start()])
-    for heading, end in zip(headings, [*(each.start() for each in headings[1:]), None], strict=True):
+    for heading, end in zip(
+        headings, [*(following.start() for following in headings[1:]), None], strict=True
+    ):
         name, code = heading[1], block.code[heading.end() : end]
         tag = names.tag_of_file(name)
         if names.fits(name, block.tag):
@@ -64,7 +66,9 @@ def by_headings(block: Block) -> Iterator[Block]:
 
 
 def _starts_file(heading: re.Match[str]) -> bool:
-    """Whether a comment starts the file that it names, and is not about data that the code below opens."""
+    """Returns whether a comment starts the file that it names, rather than naming data that the code
+    opens.
+    """
     name, below = heading[1], heading.string[heading.end() : heading.end() + 300]
     is_opened = re.search(
         rf"""[(=,] ?["'][^"'\n]*{re.escape(name)}["']""", below.lstrip().partition("\n\n")[0]
@@ -72,22 +76,25 @@ def _starts_file(heading: re.Match[str]) -> bool:
     return bool(names.tag_of_file(name)) and not (is_opened and names.tag_of_file(name) in names.ASIDE_TAGS)
 
 
-def _by_content(block: Block, language: str) -> Iterator[Block]:
-    """Drops manifests that have no heading, and cuts where imports begin again."""
+def _split_at_imports(block: Block, language: str) -> Iterator[Block]:
+    """Drops manifests that have no heading, and splits the block where imports begin again."""
     if block.is_aside or block.language in PAGES:
         yield block
         return
     source = parse(_without_manifests(block.code), language)
     may_restart = structure_of(language).imports_first and _LATE_IMPORT.search(source.code)
     pairs = pairwise(source.declarations) if may_restart else ()
-    cuts = [before.end for before, each in pairs if each.is_import and before.is_definition]
+    cuts = [before.end for before, declaration in pairs if declaration.is_import and before.is_definition]
     for start, end in pairwise([0, *cuts, None]):
         code = source.code[start:end]
         yield Block(code, block.tag) if start else replace(block, code=code)
 
 
 def _without_manifests(code: str) -> str:
-    """A manifest goes on until a paragraph of source code. One that may be inside a string stays."""
+    """Removes manifests from the code. Each runs up to the next paragraph of source code.
+
+    Nothing is removed if the manifest could be inside a string.
+    """
     paragraphs = _PARAGRAPH.split(code)
     kept, is_manifest = [], False
     for paragraph in paragraphs:
@@ -100,7 +107,9 @@ def _without_manifests(code: str) -> str:
 
 
 def with_names(blocks: Sequence[Block], language: str) -> list[Block]:
-    """The blocks, with those that others import named as those expect."""
+    """Returns the blocks, after giving each one that another imports the file name that the import
+    expects.
+    """
     local_import = structure_of(language).local_import
     if local_import is None or not 1 < len(blocks) <= MAX_BLOCKS:
         return list(blocks)
@@ -109,19 +118,23 @@ def with_names(blocks: Sequence[Block], language: str) -> list[Block]:
         for imported in re.findall(local_import.pattern, importer.code)[:MAX_BLOCKS]:
             path = local_import.file_name.format(imported)
             wanted = "/".join(part for part in path.split("/") if part not in (".", ".."))
-            others = {index: block for index, block in enumerate(named) if index != number}
-            if (index := _imported(wanted, importer, others, language, local_import.is_exact)) is not None:
+            other_blocks = {index: block for index, block in enumerate(named) if index != number}
+            if (
+                index := _block_to_rename(wanted, importer, other_blocks, language, local_import.is_exact)
+            ) is not None:
                 folder = PurePosixPath(named[number].file_name or "").parent
                 named[index] = replace(named[index], file_name=str(folder / wanted))
     return named
 
 
-def _imported(
-    wanted: str, importer: Block, others: dict[int, Block], language: str, is_exact: bool
+def _block_to_rename(
+    wanted: str, importer: Block, other_blocks: dict[int, Block], language: str, is_exact: bool
 ) -> int | None:
-    """The block that should have this name and does not."""
+    """Returns the index of the block that should be named `wanted` and is not, or None if there is none."""
     path = PurePosixPath(wanted)
-    files = {index: PurePosixPath(block.file_name) for index, block in others.items() if block.file_name}
+    files = {
+        index: PurePosixPath(block.file_name) for index, block in other_blocks.items() if block.file_name
+    }
     namesakes = [
         index
         for index, name in files.items()
@@ -130,22 +143,24 @@ def _imported(
     if namesakes:
         is_misplaced = is_exact and not any(files[index].match(wanted) for index in namesakes)
         return namesakes[0] if is_misplaced else None
-    used, stem = parse(importer.code, language).words, _plain(path.stem)
+    used, stem = parse(importer.code, language).words, _letters_and_digits(path.stem)
 
     def fit(index: int) -> tuple[bool, bool, int]:
-        block = others[index]
+        block = other_blocks[index]
         guard = re.search(r"#ifndef (\w+)|#pragma once", block.code)
         source = parse(block.code, language)
-        is_namesake = stem in map(_plain, source.names) or bool(guard and stem in _plain(guard[1] or ""))
+        is_namesake = stem in map(_letters_and_digits, source.names) or bool(
+            guard and stem in _letters_and_digits(guard[1] or "")
+        )
         imports_it = wanted in block.code or "main" in source.names
         return (is_namesake and not imports_it), bool(guard), 0 if imports_it else len(source.names & used)
 
-    best = max((index for index in others if index not in files), key=fit, default=None)
+    best = max((index for index in other_blocks if index not in files), key=fit, default=None)
     if best is None:
         return None
     is_namesake, _, shared = fit(best)
     return best if is_namesake or (shared and "/" not in wanted) else None
 
 
-def _plain(name: str) -> str:
+def _letters_and_digits(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())

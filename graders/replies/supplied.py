@@ -11,21 +11,21 @@ _LONGEST = 100_000
 
 
 def supplied_code(prompt: str, language: str) -> list[str]:
-    """The pieces of code in this language that a prompt holds, with or without fences."""
+    """Returns the pieces of code in this language that a prompt holds, with or without fences."""
     return [block.code for block in supplied_blocks(prompt, language)]
 
 
 def supplied_blocks(prompt: str, language: str) -> list[Block]:
-    """The same pieces, with the names of files that the prompt gives them."""
+    """Returns the same code as `supplied_code`, as blocks with the file names that the prompt gives them."""
     if "```" in prompt or "~~~" in prompt:
-        found = [
-            b
-            for b in parse_reply(prompt).blocks
-            if names.are_kin(b.language, language) or not (b.language or b.is_aside)
+        blocks = [
+            block
+            for block in parse_reply(prompt).blocks
+            if names.are_kin(block.language, language) or not (block.language or block.is_aside)
         ]
     else:
-        found = [Block(code) for code in _unfenced(prompt, language)]
-    return [block for block in found if len(block.code) <= _LONGEST]
+        blocks = [Block(code) for code in _unfenced(prompt, language)]
+    return [block for block in blocks if len(block.code) <= _LONGEST]
 
 
 def _unfenced(prompt: str, language: str) -> list[str]:

@@ -1,22 +1,23 @@
-"""Reading a reply whose edits go on from those of earlier replies."""
+"""Reading a reply whose edits build on those of earlier replies."""
 
 from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from graders.model.suite import Changes, Project
-from graders.replies.edits import Edited, Form, read_changes
+from graders.replies.edits import Edited, EditForm, read_changes
 from toolchains.blob import Blob
 from toolchains.tree import Tree, TreeFile
 
-_ALL_FORMS = frozenset(Form)
+_ALL_FORMS = frozenset(EditForm)
 
 
 def read_after(
-    earlier: Iterable[str], reply: str, project: Project, language: str, forms: Set[Form] = _ALL_FORMS
+    earlier: Iterable[str], reply: str, project: Project, language: str, forms: Set[EditForm] = _ALL_FORMS
 ) -> Edited:
-    """Reads a reply against the files as the earlier ones left them.
+    """Reads a reply against the files as the earlier replies left them.
 
-    If it changes anything, its changes include theirs, so that all are held to the rules for a reply's.
+    If it changes anything, the result includes their changes too, so that all changes go through the same
+    checks.
     """
     before = changes_by(earlier, project, language, forms)
     edited = read_changes(reply, changed(project, before), language, forms)
@@ -27,9 +28,12 @@ def read_after(
 
 
 def changes_by(
-    replies: Iterable[str], project: Project, language: str, forms: Set[Form] = _ALL_FORMS
+    replies: Iterable[str], project: Project, language: str, forms: Set[EditForm] = _ALL_FORMS
 ) -> Changes:
-    """What replies do one after the other. As in Aider, an edit that applies stays if another fails."""
+    """Returns the changes that the replies make, one after the other.
+
+    As in Aider, an edit that applies stays if another fails.
+    """
     changes: dict[str, str | None] = {}
     for reply in replies:
         changes |= read_changes(reply, changed(project, changes), language, forms).changes
@@ -37,7 +41,10 @@ def changes_by(
 
 
 def changed(project: Project, changes: Changes) -> Project:
-    """The project as a model sees it after these changes. It is not to be run: its files are not vetted."""
+    """Returns the project as a model sees it after these changes.
+
+    The result must not be run, because its files have not been checked.
+    """
     if not changes:
         return project
     written = {path: TreeFile(Blob(text)) for path, text in changes.items() if text is not None}

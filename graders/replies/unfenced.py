@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 from graders.languages import names, pages
 from graders.languages.profiles import parse
 from graders.replies.blocks import MAX_BLOCKS, Block, looks_like_code, tidy
-from graders.replies.substance import manifest_tag
+from graders.replies.non_code import manifest_tag
 from graders.syntax.outline import blank
 from toolchains import languages
 
@@ -17,21 +17,26 @@ _WORD = r"(?:[^\W\d_][^\W_]*+(?:['’-][^\W\d_]++)*+|`[^`]{1,80}`)"
 _SENTENCE = re.compile(
     rf"(?!\w++(?:, ?\w++)++ ?=)(?={_WORD}[,:!.]? (?:{_WORD}|\d))[^\"]*?(?<![\w.]){_WORD}[,!]? {_WORD} {_WORD}"
 )
-"""It starts with two words and has three in a row, and is no assignment to several names."""
+"""Matches a line that starts with two words, has three in a row, and is not an assignment to several
+names.
+"""
 _PHRASE = re.compile(rf"(?:{_WORD},? )?{_WORD}[.!?:]|[A-Z][a-z]++")
 _LABELLED = re.compile(rf"(?![^\W\d_]?[A-Z]{{2}}){_WORD}(?: {_WORD}){{0,3}}: [^=]++(?<!,)")
-"""A line such as `Time complexity: O(n)`."""
+"""Matches a line such as `Time complexity: O(n)`."""
 _UNSPACED = re.compile(r"[^=(\"']{0,30}?[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]{2}[^=]*+")
-"""The scripts that put no space between words."""
+"""Matches prose in the writing systems that put no space between words."""
 _LIST_MARK = re.compile(r"\s*+(?:[-*•]|\d{1,2}[.)]) ++\**+|\*\*")
 _MARKUP = re.compile(r"</?[a-z][\w:-]*+(?: [^<>]*+)?>(?:[^<>]*+</\w++>)?|\[/?[A-Z]{4,}\]|\*\*[^*]++\*\*:?")
 _PATH = re.compile(r"(?::|(?=\w++/))[\w./-]++")
-"""What a harness leaves of a fence that names its file."""
+"""Matches the file name that remains when a harness strips a fence that named its file."""
 _LONGEST_LINE = 400
 
 
 def code_among_prose(whole: Block, language: str) -> list[Block]:
-    """The stretches of code in a text, each with the prose before it. A text without prose is left whole."""
+    """Returns the stretches of code in a text, each with the prose before it.
+
+    A text without prose is left whole.
+    """
     if whole.language in pages.PAGES or language not in languages.BY_NAME or manifest_tag(whole.code):
         return [whole]
     lines = whole.code.split("\n")
@@ -54,7 +59,7 @@ def code_among_prose(whole: Block, language: str) -> list[Block]:
 
 
 def prose_lines(lines: Sequence[str], language: str, first: int = 0) -> set[int]:
-    """The indexes of the lines that read as prose, and that the parser finds in no declaration or literal."""
+    """Returns the indexes of the lines that read as prose and are outside every declaration and literal."""
     suspects: set[int] = set()
     for number, line in enumerate(lines[first:], first):
         goes_on = number - 1 in suspects and not lines[number - 1].rstrip().endswith(
@@ -65,7 +70,7 @@ def prose_lines(lines: Sequence[str], language: str, first: int = 0) -> set[int]
     if not suspects:
         return suspects
     source = parse(
-        "\n".join(blank(line) if n in suspects else line for n, line in enumerate(lines)), language
+        "\n".join(blank(line) if index in suspects else line for index, line in enumerate(lines)), language
     )
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
 
@@ -78,7 +83,10 @@ def prose_lines(lines: Sequence[str], language: str, first: int = 0) -> set[int]
 
 
 def reads_as_prose(line: str, *, goes_on: bool = False) -> bool:
-    """Whether a line is a sentence or markup. One that `goes_on` from a sentence may start in lower case."""
+    """Returns whether a line is a sentence or markup.
+
+    One that `goes_on` from a sentence may start in lower case.
+    """
     if _MARKUP.fullmatch(line) or (_PATH.fullmatch(line) and names.tag_of_file(line) and "." in line):
         return True
     mark = _LIST_MARK.match(line)
@@ -93,7 +101,10 @@ def reads_as_prose(line: str, *, goes_on: bool = False) -> bool:
 
 
 def _is_code(block: Block, language: str, is_mostly_prose: bool) -> bool:
-    """What defines nothing may be a formula in someone's reasoning, unless the prose announces it."""
+    """Returns whether a stretch of text between sentences is code.
+
+    One that defines nothing may be a formula in the model's reasoning, unless the prose announces it.
+    """
     source = parse(block.code, language)
     if source.definitions or source.imports:
         return True

@@ -10,14 +10,14 @@ from graders.model.status import FAILED, Status
 from graders.model.suite import Suite
 from graders.model.verdict import Grading, Verdict
 from graders.replies import tries
-from graders.replies.edits import Form
+from graders.replies.edits import EditForm
 
 _FORMS = {
-    "diff": {Form.SEARCH_REPLACE},
-    "diff-fenced": {Form.SEARCH_REPLACE},
-    "whole": {Form.WHOLE},
-    "udiff": {Form.UNIFIED_DIFF},
-    "patch": {Form.PATCH},
+    "diff": {EditForm.SEARCH_REPLACE},
+    "diff-fenced": {EditForm.SEARCH_REPLACE},
+    "whole": {EditForm.WHOLE},
+    "udiff": {EditForm.UNIFIED_DIFF},
+    "patch": {EditForm.PATCH},
 }
 """Aider reads only the form that it has asked for."""
 
@@ -27,7 +27,7 @@ def replay(reply: str, details: Replayed, language: str, suite: Suite, seconds: 
     assert suite.project
     if details.error:
         return Verdict(Status.UNGRADED, FAILED_REQUEST, f"Aider got no reply: {details.error[:500]}")
-    forms = _FORMS.get(details.edit_format, set(Form))
+    forms = _FORMS.get(details.edit_format, set(EditForm))
     last = tries.read_after(details.earlier, reply, suite.project, language, forms)
     changes = last.changes or tries.changes_by(details.earlier, suite.project, language, forms)
     verdict = yield from grade_changes(changes, language, suite, seconds)

@@ -25,9 +25,9 @@ from graders.model.status import Status
 from graders.model.verdict import Grading, Verdict
 from graders.replies.blocks import Block, candidates, longest
 from graders.replies.harness_errors import is_placeholder
+from graders.replies.non_code import is_only_comments, is_only_installing, manifest_tag
 from graders.replies.parsed import parse_reply
 from graders.replies.source_files import source_files, with_names
-from graders.replies.substance import is_only_comments, is_only_installing, manifest_tag
 from toolchains import guesslang, languages
 from toolchains.job import SourceFile
 from toolchains.language import Language

@@ -10,8 +10,15 @@ from graders.replies.edits import hunks, search_replace
 from graders.replies.edits.document import Document
 from graders.replies.edits.excerpts import Excerpts
 from graders.replies.edits.folder import Folder
-from graders.replies.edits.forms import BadEditError, Edit, FilePatch, Form, Replacement, UnsupportedEditError
-from graders.replies.edits.nearest import mismatch, quoted
+from graders.replies.edits.forms import (
+    BadEditError,
+    Edit,
+    EditForm,
+    FilePatch,
+    Replacement,
+    UnsupportedEditError,
+)
+from graders.replies.edits.mismatches import mismatch_error, quoted
 from graders.replies.edits.scanning import scan
 from graders.replies.edits.whole_files import WholeFile, WholeFiles
 from graders.syntax.budget import Budget, OverBudgetError
@@ -22,21 +29,29 @@ _MOST_PROBLEMS = 10
 
 @dataclass(frozen=True)
 class Edited:
-    """What a reply does to a project. A reply without files or edits has nothing in any field."""
+    """The result of applying a reply to a project.
+
+    All fields are empty if the reply has no files or edits.
+    """
 
     changes: Changes = field(default_factory=dict)
-    """Edits that apply are in it even if others do not."""
+    """The changed files. Edits that apply are included even if others fail."""
     problems: tuple[str, ...] = ()
     """A message for each edit that is malformed or does not apply. These are the model's fault."""
     refused: tuple[str, ...] = ()
-    """The test files that it would have changed."""
+    """The test files that the reply tried to change."""
     doubt: str = ""
-    """Why the changes may not be all that the model meant, through no sure fault of its own."""
+    """Explains why the changes may not be all that the model meant, when that is not clearly its fault."""
     literal: Changes = field(default_factory=dict, compare=False)
-    """The changes if what looks like an excerpt or an example is a file after all, and they then differ."""
+    """The changes that result if blocks that look like excerpts or examples are taken for whole files.
+
+    It is empty unless they differ from `changes`.
+    """
 
 
-def read_changes(reply: str, project: Project, language: str, forms: Set[Form] = frozenset(Form)) -> Edited:
+def read_changes(
+    reply: str, project: Project, language: str, forms: Set[EditForm] = frozenset(EditForm)
+) -> Edited:
     """Reads a reply against a project, whose files are mostly in this language.
 
     Only the given forms are read, and a reply that was asked for some forms alone is taken literally.
@@ -46,8 +61,8 @@ def read_changes(reply: str, project: Project, language: str, forms: Set[Form] =
     try:
         with Budget(_SECONDS).applied():
             items = scan(answer, forms)
-            if forms == set(Form):
-                return _as_meant(items, project, language)
+            if forms == set(EditForm):
+                return _apply_without_excerpts(items, project, language)
             return _Editor(project, language, skips_repeats=False).apply(items)
     except BadEditError as error:
         return Edited(problems=(str(error),))
@@ -57,8 +72,8 @@ def read_changes(reply: str, project: Project, language: str, forms: Set[Form] =
         return Edited(doubt="The reply's edits take too long to apply.")
 
 
-def _as_meant(items: list[Edit | Block], project: Project, language: str) -> Edited:
-    """Leaves out the blocks that only show something."""
+def _apply_without_excerpts(items: list[Edit | Block], project: Project, language: str) -> Edited:
+    """Applies the edits and files, but leaves out the blocks that are only excerpts or examples."""
     literal = _Editor(project, language).apply(items)
     edits = {position: item for position, item in enumerate(items) if not isinstance(item, Block)}
     if len(edits) == len(items):
@@ -79,7 +94,7 @@ class _Editor:
         self._folder, self._language = Folder(project), language
         self._skips_repeats = skips_repeats
         self._problems: list[tuple[str, str]] = []
-        """Each with the path of its file, if that is known."""
+        """Pairs of a path and an error message. The path is empty if the file is not known."""
         self._refused: dict[str, None] = {}
         self._rewritten: set[str] = set()
 
@@ -89,7 +104,10 @@ class _Editor:
         whole = WholeFiles(self._folder, self._language, excerpts, has_edits=has_edits)
         whole.sort([(position, item) for position, item in enumerate(items) if isinstance(item, Block)])
         self._problems += (("", problem) for problem in whole.problems)
-        steps: list[tuple[int, Edit | WholeFile]] = [*edits, *((f.position, f) for f in whole.files.values())]
+        steps: list[tuple[int, Edit | WholeFile]] = [
+            *edits,
+            *((file.position, file) for file in whole.files.values()),
+        ]
         applied: set[FilePatch] = set()
         for _, step in sorted(steps, key=lambda pair: pair[0]):
             if len(self._problems) >= _MOST_PROBLEMS:
@@ -126,12 +144,12 @@ class _Editor:
             self._problems.append((path, str(error)))
 
     def _path_of(self, step: Edit | WholeFile) -> str:
-        """The file that a step reads or else makes. It is empty for an edit that names none."""
+        """Returns the path that a step reads or creates. It is empty for an edit that names no file."""
         if isinstance(step, WholeFile):
             return self._folder.path_of(step.path, is_new=True)
         if isinstance(step, Replacement):
             has_old = any(map(str.strip, step.old))
-            return step.name and self._folder.path_of(step.name, allows_slip=has_old)
+            return step.name and self._folder.path_of(step.name, allows_typo=has_old)
         if step.source is None:
             return self._folder.path_of(step.target or "", is_new=True)
         return step.source and self._folder.path_of(step.source)
@@ -142,7 +160,7 @@ class _Editor:
         return path in self._refused
 
     def _is_repeat(self, path: str, edit: Edit) -> bool:
-        """Whether the reply has made this change before, as when it sums up its edits."""
+        """Returns whether the reply has made this change before, as when it sums up its edits."""
         folder, files = self._folder, self._folder.project.files
         if isinstance(edit, Replacement):
             pairs: list[tuple[Sequence[str], Sequence[str]]] = [(edit.old, edit.new)]
@@ -150,14 +168,14 @@ class _Editor:
             pairs = [(hunk.old, hunk.new) for hunk in edit.hunks]
         else:
             return False
-        for each in filter(folder.is_changed, [path] if path else folder.few_shown):
-            given = Document(files[each].content.read() if each in files else "")
-            if all(_has_become(old, new, given, folder.read(each)) for old, new in pairs):
+        for changed_path in filter(folder.is_changed, [path] if path else folder.searchable_files):
+            given = Document(files[changed_path].content.read() if changed_path in files else "")
+            if all(_was_replaced(old, new, given, folder.read(changed_path)) for old, new in pairs):
                 return True
         return False
 
     def _rewrite(self, path: str, text: str) -> None:
-        """A whole file makes up for the edits of it that failed before."""
+        """Replaces a file's whole text, and forgets the errors of earlier edits to that file."""
         self._folder.write(path, Document(text))
         self._rewritten.add(path)
         self._problems = [problem for problem in self._problems if problem[0] != path]
@@ -170,13 +188,13 @@ class _Editor:
             search_replace.apply(block, document)
             folder.write(path, document)
             return
-        for each in filter(folder.has, dict.fromkeys((path, *folder.few_shown))):
-            if search_replace.apply(block, folder.read(each)):
-                folder.write(each, folder.read(each))
+        for candidate in filter(folder.has, dict.fromkeys((path, *folder.searchable_files))):
+            if search_replace.apply(block, folder.read(candidate)):
+                folder.write(candidate, folder.read(candidate))
                 return
         path = path or self._only_file()
         if path not in self._rewritten or folder.read(path).find(block.new) is None:
-            raise mismatch(path, block.old, folder.read(path).lines)
+            raise mismatch_error(path, block.old, folder.read(path).lines)
 
     def _patch(self, path: str, patch: FilePatch) -> None:
         folder = self._folder
@@ -206,27 +224,33 @@ class _Editor:
             folder.write(target, document)
 
     def _file_for(self, patch: FilePatch) -> str:
-        """The one file that has the old lines of a diff which names none."""
+        """Finds the file for a diff that names none: the only one that contains the diff's old lines."""
         old = patch.hunks[0].old if patch.hunks else []
-        shown = filter(self._folder.has, self._folder.few_shown)
-        found = [path for path in shown if self._folder.read(path).find(old, key=str.strip) is not None]
-        return found[0] if len(found) == 1 else self._only_file()
+        shown = filter(self._folder.has, self._folder.searchable_files)
+        matching = [path for path in shown if self._folder.read(path).find(old, key=str.strip) is not None]
+        return matching[0] if len(matching) == 1 else self._only_file()
 
     def _only_file(self) -> str:
-        if len(self._folder.few_shown) != 1:
+        if len(self._folder.searchable_files) != 1:
             raise BadEditError("An edit does not name its file, and nothing else shows which one it is for.")
-        return self._folder.few_shown[0]
+        return self._folder.searchable_files[0]
 
 
 def _is_sketch(edit: Edit) -> bool:
-    """Whether it is a diff without a file or line numbers, which may only illustrate the reply's changes."""
+    """Returns whether an edit is a diff without a file name or line numbers.
+
+    Such a diff may only illustrate changes that the reply makes elsewhere.
+    """
     return (
-        isinstance(edit, FilePatch) and edit.source == "" and all(each.start is None for each in edit.hunks)
+        isinstance(edit, FilePatch) and edit.source == "" and all(hunk.start is None for hunk in edit.hunks)
     )
 
 
-def _has_become(old: Sequence[str], new: Sequence[str], given: Document, current: Document) -> bool:
-    """Whether the old lines of the given file have made way for the new ones, which may include them."""
+def _was_replaced(old: Sequence[str], new: Sequence[str], given: Document, current: Document) -> bool:
+    """Returns whether the `old` lines of the given file have already been replaced by the `new` ones.
+
+    The new lines may include the old ones.
+    """
 
     def has(document: Document, lines: Sequence[str]) -> bool:
         return document.find(lines, key=str.strip) is not None

@@ -7,12 +7,12 @@ from graders.syntax.budget import charge
 
 _BYTE_ORDER_MARK = "\ufeff"
 _SECONDS_A_LINE, _SECONDS_A_CHARACTER = 2e-7, 5e-9
-"""Roughly what a search costs. Many edits of a long file use up the reply's budget."""
+"""Estimates of what a search costs, so that many edits of a long file use up the reply's time budget."""
 _MOST_PLACES = 50
-"""No more places than this are looked at for lines that match but for their indentation."""
+"""A search that ignores indentation looks at no more matches than this."""
 
 
-def _without_return(line: str) -> str:
+def _without_carriage_return(line: str) -> str:
     return line.removesuffix("\r")
 
 
@@ -20,32 +20,34 @@ class Document:
     def __init__(self, text: str) -> None:
         self._mark = _BYTE_ORDER_MARK if text.startswith(_BYTE_ORDER_MARK) else ""
         text = text.removeprefix(self._mark)
-        self._return = "\r" if 2 * text.count("\r\n") > text.count("\n") else ""
+        self._carriage_return = "\r" if 2 * text.count("\r\n") > text.count("\n") else ""
         self.final_newline = not text or text.endswith("\n")
-        self.lines = (text if self.final_newline else f"{text}{self._return}\n").split("\n")[:-1]
-        """Each keeps its carriage return, if it has one."""
+        self.lines = (text if self.final_newline else f"{text}{self._carriage_return}\n").split("\n")[:-1]
+        """The lines, without their newlines. A line keeps its carriage return, if it has one."""
 
     @property
     def text(self) -> str:
         text = "".join(f"{line}\n" for line in self.lines)
-        return self._mark + (text if self.final_newline else _without_return(text[:-1]))
+        return self._mark + (text if self.final_newline else _without_carriage_return(text[:-1]))
 
     def new_line(self, line: str, indent: str = "") -> str:
-        """A line of the reply, ending as those of this file do."""
+        """Prepares a line of the reply for this file, by indenting it and giving it the file's line
+        ending.
+        """
         line = line.removeprefix(self._mark)
         line = indent + line if line.strip() else line
-        return line if line.endswith("\r") else line + self._return
+        return line if line.endswith("\r") else line + self._carriage_return
 
     def find(
-        self, wanted: Sequence[str], start: int = 0, key: Callable[[str], str] = _without_return
+        self, wanted: Sequence[str], start: int = 0, key: Callable[[str], str] = _without_carriage_return
     ) -> int | None:
-        """The first index, from `start` on, at which these lines stand."""
+        """Returns the first index, from `start` on, at which these lines occur."""
         return next(self._places(wanted, start, key), None)
 
     def find_nearest(
-        self, wanted: Sequence[str], index: int, key: Callable[[str], str] = _without_return
+        self, wanted: Sequence[str], index: int, key: Callable[[str], str] = _without_carriage_return
     ) -> int | None:
-        """The index closest to this one at which these lines stand."""
+        """Returns the index closest to `index` at which these lines occur."""
         if (needle := self._joined(wanted, key)) == self._joined(
             self.lines[index : index + len(wanted)], key
         ):
@@ -60,13 +62,15 @@ class Document:
         return min(places, key=lambda place: abs(place - index), default=None)
 
     def find_indented(self, wanted: Sequence[str]) -> Iterator[tuple[int, str]]:
-        """Each index at which the lines stand with one more indentation before all, and that indentation."""
+        """Yields each index at which the lines occur with the same extra indentation, and that
+        indentation.
+        """
         for index in islice(
-            self._places(wanted, 0, lambda line: _without_return(line).lstrip()), _MOST_PLACES
+            self._places(wanted, 0, lambda line: _without_carriage_return(line).lstrip()), _MOST_PLACES
         ):
             pairs = zip(self.lines[index : index + len(wanted)], wanted, strict=True)
-            stripped = [(own.rstrip(), line.rstrip()) for own, line in pairs if line.strip()]
-            indents = {own.removesuffix(line) for own, line in stripped}
+            stripped = [(file_line.rstrip(), line.rstrip()) for file_line, line in pairs if line.strip()]
+            indents = {file_line.removesuffix(line) for file_line, line in stripped}
             if len(indents) == 1 and not (indent := indents.pop()).strip():
                 yield index, indent
 

@@ -1,4 +1,4 @@
-"""Telling a block that only shows something from one that is a file's new text."""
+"""Telling a block that is an excerpt or an example from one that is a file's new text."""
 
 from graders.model.suite import Changes, Project
 from graders.replies.blocks import Block
@@ -16,8 +16,10 @@ class Excerpts:
         self._versions: dict[str, list[Piece]] = {}
         self.doubt = ""
 
-    def only_shows(self, block: Block, path: str, position: int) -> bool:
-        """Whether a block for this file is an example, a note, or a part of it before or after an edit."""
+    def is_excerpt(self, block: Block, path: str, position: int) -> bool:
+        """Returns whether a block is only an example, a note, or an excerpt of the file before or after an
+        edit.
+        """
         language = language_of_file(path, self._language) or ""
         if language not in languages.BY_NAME:
             return self._quotes_text(block, path)
@@ -39,11 +41,14 @@ class Excerpts:
         return self._versions[path]
 
     def _quotes_text(self, block: Block, path: str) -> bool:
-        """Without a parser, only an edit of the file shows that the rest of it is meant to stay."""
+        """Returns whether a block is an excerpt of a file for which there is no parser.
+
+        Only an edit of that file then shows that the rest of it is meant to stay.
+        """
         return path in self._by_edits and any(block.code in text.strip() for text in self._texts(path))
 
     def _texts(self, path: str) -> list[str]:
-        """The file as it was given, and as the edits leave it."""
+        """Returns the file's text as it was given, and as the edits leave it."""
         files = self._project.files
         texts = (files[path].read_text() if path in files else None, self._by_edits.get(path))
         return [text.replace("\r\n", "\n") for text in texts if text is not None]

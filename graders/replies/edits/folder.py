@@ -1,4 +1,4 @@
-"""A project's files while a reply changes them. Only those that it asks for are read."""
+"""A project's files while a reply changes them. A file is read only when the reply refers to it."""
 
 import re
 from collections import defaultdict
@@ -12,8 +12,8 @@ from graders.replies.edits.document import Document
 from graders.replies.edits.forms import BadEditError
 from toolchains.job import is_inside
 
-_FEW = 20
-"""With more files than this, none is searched for an edit that does not name it."""
+_MOST_SEARCHED_FILES = 20
+"""An edit that names no file is tried on the project's files only if there are no more than this."""
 
 
 class Folder:
@@ -33,17 +33,17 @@ class Folder:
         }
 
     @cached_property
-    def few_shown(self) -> Sequence[str]:
-        """The files that the model was asked to change, unless they are many."""
+    def searchable_files(self) -> Sequence[str]:
+        """Returns the files that the model was asked to change, or none if they are too many to search."""
         files, tests = self.project.files, self.project.test_files
         shown = self.project.shown or [path for path in files if path not in tests]
-        return [path for path in shown if path in files] if len(shown) <= _FEW else []
+        return [path for path in shown if path in files] if len(shown) <= _MOST_SEARCHED_FILES else []
 
     def has(self, path: str) -> bool:
         return self._documents[path] is not None if path in self._documents else path in self.project.files
 
     def is_changed(self, path: str) -> bool:
-        """Whether the reply has written this file, and it still exists."""
+        """Returns whether the reply has written this file, and it still exists."""
         return path in self._changed and self.has(path)
 
     def read(self, path: str) -> Document:
@@ -59,33 +59,35 @@ class Folder:
         if document:
             self._new_folders.update(_folders_of(path))
 
-    def path_of(self, name: str, *, is_new: bool = False, allows_slip: bool = False) -> str:
-        """The path that a reply means by a name. It raises `BadEditError` if no file can be written there.
+    def path_of(self, name: str, *, is_new: bool = False, allows_typo: bool = False) -> str:
+        """Returns the path that a reply means by a name, or raises `BadEditError` if nothing can be written
+        there.
 
-        Unless the file `is_new`, the name may lack the folders of a file, or add one that does not exist.
+        Unless the file `is_new`, the name may omit the file's folders, or add a folder that does not exist.
+        With `allows_typo`, it may also be slightly misspelt.
         """
         path = "/".join(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))
         if re.match(r"[/\\]|~/|[A-Za-z]:", name) or not is_inside(path):
             raise BadEditError(f"The path {name[:300]!r} is outside the project.")
         if not (is_new or self.has(path) or path in self.project.test_files):
             self._refuse_unless_writable(path)
-            slips = get_close_matches(path, self.few_shown, 1, 0.8) if allows_slip else []
-            path = self._namesake(path) or next(iter(slips), path)
+            close_matches = get_close_matches(path, self.searchable_files, 1, 0.8) if allows_typo else []
+            path = self._same_file_elsewhere(path) or next(iter(close_matches), path)
         self._refuse_unless_writable(path)
         return path
 
-    def _namesake(self, path: str) -> str | None:
+    def _same_file_elsewhere(self, path: str) -> str | None:
         namesakes = self._by_name.get(PurePosixPath(path).name, ())
-        found = [each for each in namesakes if each.endswith(f"/{path}")]
-        if not found and path.partition("/")[0] not in self._folders:
-            found = [each for each in namesakes if path.endswith(f"/{each}")]
-        found = [each for each in found if each in self.project.shown] or found
-        return found[0] if len(found) == 1 else None
+        matches = [candidate for candidate in namesakes if candidate.endswith(f"/{path}")]
+        if not matches and path.partition("/")[0] not in self._folders:
+            matches = [candidate for candidate in namesakes if path.endswith(f"/{candidate}")]
+        matches = [candidate for candidate in matches if candidate in self.project.shown] or matches
+        return matches[0] if len(matches) == 1 else None
 
     def _refuse_unless_writable(self, path: str) -> None:
-        for each in _folders_of(path):
-            if self.has(each) or each in self.project.test_files:
-                raise BadEditError(f"{path} cannot be written, because {each} is a file.")
+        for folder in _folders_of(path):
+            if self.has(folder) or folder in self.project.test_files:
+                raise BadEditError(f"{path} cannot be written, because {folder} is a file.")
         if path in self._folders or path in self._new_folders:
             raise BadEditError(f"{path} cannot be written, because it is a folder.")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Form(StrEnum):
+class EditForm(StrEnum):
     WHOLE = "whole"
     SEARCH_REPLACE = "search/replace"
     UNIFIED_DIFF = "unified diff"
@@ -27,7 +27,7 @@ class Replacement:
     """A SEARCH/REPLACE block."""
 
     name: str
-    """Empty if the reply names no file for it."""
+    """The name of the file to change. It is empty if the reply names none."""
     old: tuple[str, ...]
     new: tuple[str, ...]
 
@@ -35,11 +35,11 @@ class Replacement:
 @dataclass(frozen=True)
 class Hunk:
     lines: tuple[str, ...]
-    """Each starts with a space, a `-` or a `+`."""
+    """The hunk's lines, each of which starts with a space, a `-` or a `+`."""
     start: int | None = None
-    """The index at which its header says that its old lines begin."""
+    """The index of the first old line, according to the hunk's header."""
     anchors: tuple[str, ...] = ()
-    """Lines that come before it in the file, such as the heads of its class and its function."""
+    """Lines that come before the hunk in the file, such as the first lines of its class and its function."""
     is_at_end: bool = False
     final_newline: bool | None = None
     """Whether the file ends in a newline afterwards, if the hunk says."""
@@ -58,9 +58,9 @@ class FilePatch:
     """What a diff or a patch does to one file. A name is empty if the reply gives none."""
 
     source: str | None
-    """None for a new file."""
+    """The file's path before the change, or None for a new file."""
     target: str | None
-    """None for a file that is deleted."""
+    """The file's path after the change, or None if the file is deleted."""
     hunks: tuple[Hunk, ...] = ()
     is_copy: bool = False
 

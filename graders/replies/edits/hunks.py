@@ -5,20 +5,21 @@ from dataclasses import replace
 
 from graders.replies.edits.document import Document, common_indent, outdented
 from graders.replies.edits.forms import Hunk
-from graders.replies.edits.nearest import mismatch
+from graders.replies.edits.mismatches import mismatch_error
 
 
 def apply(hunks: Sequence[Hunk], document: Document, path: str) -> None:
-    # Where the last hunk ended, and how far the lines after it are from where the diff says.
+    # `cursor` is where the last hunk ended. `shift` is how far the file is from the diff's line numbers.
     cursor = shift = 0
     for written in hunks:
         for anchor in written.anchors:
-            if (found := document.find([anchor], cursor, str.strip)) is not None:
-                cursor = found + (not written.old)  # the context may begin with the anchor itself
+            if (anchor_index := document.find([anchor], cursor, str.strip)) is not None:
+                # A hunk's context may begin with the anchor itself.
+                cursor = anchor_index if written.old else anchor_index + 1
         near = None if written.start is None else min(max(0, written.start + shift), len(document.lines))
         placed = _place(written, document, cursor, near)
         if placed is None:
-            raise mismatch(path, written.old, document.lines)
+            raise mismatch_error(path, written.old, document.lines)
         hunk, index, indent = placed
         cursor = _splice(hunk, document, index, indent)
         if hunk.start is not None:
@@ -26,15 +27,19 @@ def apply(hunks: Sequence[Hunk], document: Document, path: str) -> None:
 
 
 def _place(hunk: Hunk, document: Document, cursor: int, near: int | None) -> tuple[Hunk, int, str] | None:
-    """The hunk as it fits, the index of its old lines, and the indentation that its lines lack."""
+    """Finds where a hunk applies, or returns None if it applies nowhere.
+
+    The result is the hunk as it was adjusted to fit, the index of its old lines, and the indentation that its
+    lines lack.
+    """
     if not hunk.old:
         end = cursor if hunk.anchors and not hunk.is_at_end else len(document.lines)
         return hunk, end if near is None else near, ""
     if hunk.is_at_end:
         near = max(0, len(document.lines) - len(hunk.old))
-    for each in dict.fromkeys((hunk, _without_blank_edges(hunk))):
-        if (index := _find(each.old, document, cursor, near)) is not None:
-            return each, index, ""
+    for variant in dict.fromkeys((hunk, _without_blank_edges(hunk))):
+        if (index := _find(variant.old, document, cursor, near)) is not None:
+            return variant, index, ""
     hunk = _outdented(_without_blank_edges(hunk))
     places = list(document.find_indented(hunk.old))
     if not places:
@@ -45,7 +50,7 @@ def _place(hunk: Hunk, document: Document, cursor: int, near: int | None) -> tup
 
 
 def _find(old: Sequence[str], document: Document, cursor: int, near: int | None) -> int | None:
-    """Lines that are exactly equal are preferred to those that differ in the white space at their ends."""
+    """Returns the index of the old lines. An exact match wins over one that ignores trailing white space."""
     if near is not None:
         index = document.find_nearest(old, near)
         return document.find_nearest(old, near, str.rstrip) if index is None else index
@@ -73,7 +78,10 @@ def _outdented(hunk: Hunk) -> Hunk:
 
 
 def _splice(hunk: Hunk, document: Document, index: int, indent: str) -> int:
-    """Returns the index after the new lines. Context stays as the file has it."""
+    """Applies a hunk at an index, and returns the index after its new lines.
+
+    Lines of context stay as the file has them.
+    """
     end, new = index, []
     for line in hunk.lines:
         if line[0] == "+":

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from graders.replies.edits.forms import BadEditError, FilePatch, Hunk
-from graders.replies.edits.nearest import quoted
+from graders.replies.edits.mismatches import quoted
 
 BEGIN = re.compile(r"\s*+(?:apply_patch .{0,20})?\*\*\* Begin Patch\s*+")
 _END = re.compile(r"\*\*\* End Patch\b")
@@ -48,7 +48,10 @@ def _file_patch(lines: list[str]) -> FilePatch:
 
 
 def _hunks(body: Sequence[str]) -> Iterator[Hunk]:
-    """Each `@@` line may quote a line that comes before the hunk."""
+    """Yields the hunks in the body of a file's patch.
+
+    Each `@@` line may quote a line that comes before the hunk.
+    """
     anchors: list[str] = []
     lines: list[str] = []
     for line in (*body, "@@"):
@@ -56,9 +59,10 @@ def _hunks(body: Sequence[str]) -> Iterator[Hunk]:
         if not line.startswith("@@") and not is_at_end:
             lines.append(line)
             continue
-        if any(each.startswith(("+", "-")) for each in lines):
+        if any(hunk_line.startswith(("+", "-")) for hunk_line in lines):
             marked = (
-                each if each[:1] in (" ", "+", "-") else f" {each}" for each in _without_empty_end(lines)
+                hunk_line if hunk_line[:1] in (" ", "+", "-") else f" {hunk_line}"
+                for hunk_line in _without_empty_end(lines)
             )
             yield Hunk(tuple(marked), anchors=tuple(anchors), is_at_end=is_at_end)
             anchors = []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from graders.replies.edits.document import Document, common_indent, outdented
 from graders.replies.edits.forms import BadEditError, Replacement
-from graders.replies.edits.nearest import quoted
+from graders.replies.edits.mismatches import quoted
 
 SEARCH = re.compile(r"\s*+<{5,9} SEARCH>?\s*+")
 REPLACE = re.compile(r"\s*+>{5,9} REPLACE\s*+")
@@ -62,7 +62,7 @@ def _replace(old: Sequence[str], new: Sequence[str], document: Document) -> bool
 
 
 def _replace_pieces(old: Sequence[str], new: Sequence[str], document: Document) -> bool:
-    """Lines of three dots on both sides stand for what is between the pieces."""
+    """Applies a block in which lines of `...`, on both sides, stand for unchanged code between its pieces."""
     (olds, old_dots), (news, new_dots) = _pieces(old), _pieces(new)
     if old_dots != new_dots or not 0 < len(old_dots) < _MOST_PIECES:
         return False
@@ -77,7 +77,7 @@ def _replace_pieces(old: Sequence[str], new: Sequence[str], document: Document) 
 
 
 def _pieces(lines: Sequence[str]) -> tuple[list[list[str]], list[str]]:
-    """The runs of lines around the lines of dots, and those lines."""
+    """Splits the lines at each line of `...`, and returns the pieces and the lines of dots."""
     pieces: list[list[str]] = [[]]
     dots: list[str] = []
     for line in lines:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from graders.replies.edits.forms import BadEditError, FilePatch, Hunk, UnsupportedEditError
-from graders.replies.edits.nearest import quoted
+from graders.replies.edits.mismatches import quoted
 
 _GIT = "diff --git "
 _NO_FILE = "/dev/null"
@@ -20,7 +20,7 @@ _MARKS = (" ", "+", "-", "\\")
 
 
 def starts_file(lines: Sequence[str], index: int) -> bool:
-    """Whether the diff of a file begins at this line."""
+    """Returns whether the diff of a file begins at this line."""
     return lines[index].startswith(_GIT) or _has_names(lines, index)
 
 
@@ -60,7 +60,7 @@ def read(lines: Sequence[str], start: int, *, is_fenced: bool = False) -> tuple[
 
 
 def _with_facts(patch: FilePatch, facts: dict[str, str]) -> FilePatch:
-    """The patch with what git's further header lines say of it."""
+    """Applies git's extended header lines, such as `new file mode` and `rename from`, to a patch."""
     if patch.target == _NO_FILE or "deleted file mode" in facts:
         return FilePatch(patch.source, None)
     if _LINK_MODE in (facts.get("new file mode"), facts.get("new mode")):
@@ -85,7 +85,10 @@ def _has_names(lines: Sequence[str], index: int) -> bool:
 
 
 def _git_names(both: str) -> tuple[str, str]:
-    """Names may hold spaces, but the two are equally long unless further lines give them again."""
+    """Splits the two file names on a `diff --git` line.
+
+    Names may hold spaces. The two are equally long, unless later header lines give them again.
+    """
     middle = len(both) // 2
     source, _, target = (
         (both[:middle], "", both[middle + 1 :]) if both[middle:][:1] == " " else both.partition(" ")
@@ -94,7 +97,10 @@ def _git_names(both: str) -> tuple[str, str]:
 
 
 def _unquoted(name: str) -> str:
-    """Git writes an unusual name as a string of C, with its bytes in octal."""
+    """Removes git's quoting from a file name.
+
+    Git writes an unusual name as a string of C, with its bytes in octal.
+    """
     if not re.fullmatch(r'"(?:[^"\\]|\\[0-3][0-7]{2}|\\["\\tn])*+"', name):
         return name
     escaped = name[1:-1].encode(errors="replace")
@@ -109,7 +115,7 @@ def _hunks(lines: Sequence[str], index: int, *, is_fenced: bool) -> tuple[tuple[
         if not (has_header or is_fenced or is_gap):
             break
         ranges = RANGES.match(lines[index])
-        first = index + has_header
+        first = index + 1 if has_header else index
         counted = _counted_end(lines, first, ranges, is_fenced=is_fenced) if ranges else None
         index = _end(lines, first, is_fenced=is_fenced) if counted is None else counted
         body = list(lines[first:index])
@@ -121,7 +127,10 @@ def _hunks(lines: Sequence[str], index: int, *, is_fenced: bool) -> tuple[tuple[
 
 
 def _counted_end(lines: Sequence[str], index: int, ranges: re.Match[str], *, is_fenced: bool) -> int | None:
-    """Where a hunk ends by the counts in its header, if those are right. A model's often are not."""
+    """Returns where a hunk ends by the line counts in its header, or None if those are wrong.
+
+    A model's counts often are.
+    """
     old, new = int(ranges[2] or 1), int(ranges[3] or 1)
     while index < len(lines) and (old > 0 or new > 0 or lines[index].startswith("\\")):
         mark = lines[index].rstrip("\r")[:1] or " "
@@ -145,7 +154,7 @@ def _end(lines: Sequence[str], index: int, *, is_fenced: bool) -> int:
 
 
 def _hunk(body: Sequence[str], number: int | None) -> Hunk:
-    """A line without a mark is context whose space was lost."""
+    """Builds a hunk from its lines. A line without a mark is taken for context that has lost its space."""
     lines: list[str] = []
     unended = set()
     for line in body:
@@ -154,5 +163,7 @@ def _hunk(body: Sequence[str], number: int | None) -> Hunk:
         elif lines:
             unended.add(lines[-1][0])
     hunk = Hunk(tuple(lines), final_newline=unended == {"-"} if unended else None)
+    if number is None:
+        return hunk
     # A hunk without old lines gives the number of the line before it.
-    return hunk if number is None else replace(hunk, start=max(0, number - bool(hunk.old)))
+    return replace(hunk, start=max(0, number - 1) if hunk.old else number)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from graders.replies.blocks import Block, candidates, longest
+from graders.replies.non_code import has_source_line, is_only_comments, is_only_installing, manifest_tag
 from graders.replies.parsed import parse_reply
 from graders.replies.parts import parts
 from graders.replies.source_files import source_files, with_names
-from graders.replies.substance import has_source_line, is_only_comments, is_only_installing, manifest_tag
 from graders.scorers.rules.code import Code
 from graders.scorers.scorer import Submission
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from graders.model.suite import Project
-from graders.replies.edits import Edited, Form, read_changes
+from graders.replies.edits import Edited, EditForm, read_changes
 from tests.support import fenced
 from toolchains.blob import Blob
 from toolchains.tree import Tree, TreeFile
@@ -158,7 +158,7 @@ def test_what_looks_like_an_excerpt_is_the_file_in_the_second_reading():
 
 def test_a_reply_that_was_asked_for_whole_files_is_taken_literally():
     reply = f"calc.py\n{WHOLE}\ntext.py\n{fenced('python', '# stays')}"
-    changes = read_changes(reply, Project(Tree.of(TWO_FILES)), "python", {Form.WHOLE}).changes
+    changes = read_changes(reply, Project(Tree.of(TWO_FILES)), "python", {EditForm.WHOLE}).changes
     assert changes["text.py"] == "# stays\n"
 
 
@@ -177,8 +177,8 @@ def test_a_repeated_block_changes_the_next_equal_place():
 
 def test_aiders_form_allows_no_repeat_and_no_other_markers():
     project = Project(Tree.of(TWO_FILES))
-    assert read_changes(f"calc.py\n{FIX}\n" * 2, project, "python", {Form.SEARCH_REPLACE}).problems
-    assert read_changes(f"calc.py\n{CLINE}", project, "python", {Form.SEARCH_REPLACE}) == Edited()
+    assert read_changes(f"calc.py\n{FIX}\n" * 2, project, "python", {EditForm.SEARCH_REPLACE}).problems
+    assert read_changes(f"calc.py\n{CLINE}", project, "python", {EditForm.SEARCH_REPLACE}) == Edited()
 
 
 def test_a_script_that_applies_a_diff_is_a_file():
@@ -223,7 +223,7 @@ def test_a_name_may_lack_its_folders():
 
 def test_only_the_given_forms_are_read():
     project = Project(Tree.of(TWO_FILES))
-    assert read_changes(f"calc.py\n{WHOLE}", project, "python", {Form.SEARCH_REPLACE}) == Edited()
+    assert read_changes(f"calc.py\n{WHOLE}", project, "python", {EditForm.SEARCH_REPLACE}) == Edited()
 
 
 def test_blocks_that_match_stay_applied_beside_one_that_does_not():

@@ -10,17 +10,17 @@ _WORD = re.compile(r"\w+|[^\w\s]")
 _MOST_LINES = 20
 _MOST_WORDS = 30
 _LONGEST_LINE = 200
-_AROUND = 2
+_CONTEXT_LINES = 2
 
 
-def mismatch(path: str, wanted: Sequence[str], lines: Sequence[str]) -> BadEditError:
-    """The error for an edit whose old lines are not in its file."""
+def mismatch_error(path: str, wanted: Sequence[str], lines: Sequence[str]) -> BadEditError:
+    """Returns the error for an edit whose old lines are not in its file."""
     message = f"An edit of {path} does not apply. It looks for these lines:\n\n{quoted(wanted)}\n\n"
     if not lines:
         return BadEditError(f"{message}The file is empty.")
-    start = _likest(wanted[:_MOST_LINES], lines)
-    first = max(0, start - _AROUND)
-    shown = lines[first : start + min(len(wanted), _MOST_LINES) + _AROUND]
+    start = _most_similar_index(wanted[:_MOST_LINES], lines)
+    first = max(0, start - _CONTEXT_LINES)
+    shown = lines[first : start + min(len(wanted), _MOST_LINES) + _CONTEXT_LINES]
     numbered = (
         f"{number:>5} | {line[:_LONGEST_LINE].rstrip()}" for number, line in enumerate(shown, first + 1)
     )
@@ -35,8 +35,11 @@ def quoted(lines: Sequence[str]) -> str:
     return "\n".join(shown)
 
 
-def _likest(wanted: Sequence[str], lines: Sequence[str]) -> int:
-    """The index from which the file's lines share most words with the wanted ones. Rare words weigh more."""
+def _most_similar_index(wanted: Sequence[str], lines: Sequence[str]) -> int:
+    """Returns the index from which the file's lines share most words with the wanted ones.
+
+    Rare words weigh more.
+    """
     places: defaultdict[str, list[int]] = defaultdict(list)
     for index, line in enumerate(lines):
         for word in _words(line):

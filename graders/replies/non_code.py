@@ -46,29 +46,33 @@ _MANIFEST = re.compile(
 
 
 def manifest_tag(text: str) -> str | None:
-    """The tag that fits the text if it is a manifest, a build file or a Dockerfile."""
-    found = _MANIFEST.match(text)
-    return found.lastgroup if found else None
+    """Returns the fence tag that fits the text if it is a manifest, a build file or a Dockerfile."""
+    match = _MANIFEST.match(text)
+    return match.lastgroup if match else None
 
 
 def has_source_line(text: str) -> bool:
-    """Whether a line starts as those of programs do, and those of manifests do not."""
+    """Returns whether any line starts like a line of a program, and unlike a line of a manifest."""
     return _SOURCE_LINE.search(text) is not None
 
 
 def is_only_comments(code: str, language: str | None) -> bool:
-    """Whether the code is nothing but comments and docstrings."""
+    """Returns whether the code is nothing but comments and docstrings."""
     if not _COMMENT_START.match(code):
         return False
     if language not in languages.BY_NAME:
         return all(line.lstrip().startswith(("#", "//")) for line in code.split("\n") if line.strip())
     source = parse(code, language)
-    rest = source.without(each for each in source.declarations if each.role is Role.OPENING)
+    rest = source.without(
+        declaration for declaration in source.declarations if declaration.role is Role.OPENING
+    )
     return not rest.masked.replace('"', "").strip()
 
 
 def is_only_installing(code: str) -> bool:
-    """Whether the lines only install packages, and perhaps start a program that they do not hold."""
+    """Returns whether the lines only install packages, and perhaps start a program that they do not
+    contain.
+    """
     lines = [line.strip() for line in code.replace("\\\n", " ").split("\n")]
     commands = [line for line in lines if line and not line.startswith(("#", "//"))]
     return any(map(_COMMAND.match, commands)) and all(
