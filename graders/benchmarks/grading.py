@@ -10,7 +10,7 @@ from graders.benchmarks import owning
 from graders.benchmarks.benchmark import Benchmark, GradingContext, OwnLibraries
 from graders.files import limits
 from graders.judges import excuses, libraries, lookups, newer_code
-from graders.judges.all_tests import with_results
+from graders.judges.partial_credit import with_results
 from graders.model.cause import (
     CONTENT_FILTER,
     FAILED_REQUEST,

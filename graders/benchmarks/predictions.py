@@ -105,7 +105,7 @@ def evaluated(code: str, source: str, expected: Any, seconds: float | None, prel
     name = "value" if "value" not in code else "the_answers_value"
     files = python_files(f"{code}\n\ndef {name}():\n    return (\n{source}\n)".lstrip(), prelude)
     suite = Suite(call_tests=(CallTest.of((), expected),), entry_point=name)
-    rules = call_tests.Rules(seconds or _SECONDS, lambda test, expected, actual: bool(expected == actual))
+    rules = call_tests.CallRules(seconds or _SECONDS, lambda test, expected, actual: bool(expected == actual))
     return (yield from call_tests.run_tests(PYTHON, files, suite, rules))
 
 

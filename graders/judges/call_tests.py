@@ -8,8 +8,8 @@ from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Protocol
 
-from graders.judges import all_tests, compilation, differences, execution
-from graders.judges.execution import Record
+from graders.judges import compilation, differences, execution, partial_credit
+from graders.judges.execution import RunRecord
 from graders.judges.limits import breach
 from graders.model.cause import FLAWED_PROBLEM, WITHIN_TOLERANCE, Cause
 from graders.model.status import Status
@@ -33,22 +33,25 @@ class Accepts(Protocol):
 
 
 @dataclass(frozen=True)
-class Rules:
+class CallRules:
     seconds: float
-    """The CPU time for one call."""
+    """The CPU time allowed for one call."""
     accepts: Accepts
     lenient: Accepts | None = None
-    """A failure counts in the lenient score if this accepts every value."""
+    """A looser comparison. A failure counts in the lenient score if this accepts every value."""
     total_seconds: float = math.inf
     memory_mb: int = execution.MEMORY_MB
     reference: Files = ()
-    """The program that gives the expected values, if the tests have none. A slow one raises the limits."""
+    """The program that computes the expected values, if the tests have none.
+
+    If it is slow, the limits rise.
+    """
     has_fixed_time: bool = False
     """Whether the user has set the time limit, so that the reference does not raise it."""
 
 
 class _Answers(NamedTuple):
-    """The values of a program's calls as text, and its verdict if it did not answer them all."""
+    """The values that a program's calls returned, as text, and its verdict if it did not answer them all."""
 
     lines: list[str]
     failure: Verdict | None
@@ -58,8 +61,8 @@ class _Answers(NamedTuple):
     """Whether the program got as far as its first call."""
 
 
-def run_tests(language: Language, files: Files, suite: Suite, rules: Rules) -> Grading:
-    """The verdict is that of the first call that fails."""
+def run_tests(language: Language, files: Files, suite: Suite, rules: CallRules) -> Grading:
+    """Calls the program's function for each test, and returns the verdict on the first call that fails."""
     tests, reference = suite.call_tests, None
     if rules.reference:
         reference = _Caller(
@@ -67,7 +70,7 @@ def run_tests(language: Language, files: Files, suite: Suite, rules: Rules) -> G
         )
         known = yield from reference.answer_all()
         if known.failure:
-            return _because_of_reference(known.failure)
+            return _verdict_for_failed_reference(known.failure)
         tests = tuple(CallTest(test.input, Blob(line)) for test, line in zip(tests, known.lines, strict=True))
         seconds = (
             rules.seconds if rules.has_fixed_time else max(rules.seconds, _REFERENCE_FACTOR * known.slowest)
@@ -82,9 +85,13 @@ def run_tests(language: Language, files: Files, suite: Suite, rules: Rules) -> G
 
 
 def _until_failure(
-    caller: "_Caller", reference: "_Caller | None", rules: Rules
+    caller: "_Caller", reference: "_Caller | None", rules: CallRules
 ) -> Jobs[tuple[Verdict, Verdict]]:
-    """Returns the verdict, and that of the first call that did not pass, which may be a near miss."""
+    """Makes the calls until one really fails.
+
+    Returns the overall verdict, and the verdict on the first call that did not pass. They differ if that call
+    was only a near miss, within the lenient tolerance.
+    """
     tests, position, near_miss = caller.tests, 0, None
     while position < len(tests):
         answers = yield from caller.answer_from(position)
@@ -102,7 +109,7 @@ def _until_failure(
 
 
 def _run_rest(
-    caller: "_Caller", reference: "_Caller | None", rules: Rules, first_miss: Verdict
+    caller: "_Caller", reference: "_Caller | None", rules: CallRules, first_miss: Verdict
 ) -> Jobs[tuple[TestResult, ...]]:
     """Makes the calls after the first that did not pass, and returns the results of all."""
     tests = caller.tests
@@ -122,12 +129,13 @@ def _run_rest(
                 wrong = yield from _compare(tests[position], line, position, caller, reference, rules)
             results += wrong.tests if wrong else [caller.passing_at(position)]
         results += answers.failure.tests if answers.failure else ()
-        most = 4 * len(answers.lines) + 4  # so that a program that keeps crashing is not sent all each time
+        # The next batch is kept small, so that a program that keeps crashing is not sent all tests each time.
+        most = 4 * len(answers.lines) + 4
     left = (caller.passing_at(position) for position in range(len(results), len(tests)))
-    return (*results, *(all_tests.not_run(result.name, result.test, reason) for result in left))
+    return (*results, *(partial_credit.not_run(result.name, result.test, reason) for result in left))
 
 
-def _because_of_reference(failure: Verdict) -> Verdict:
+def _verdict_for_failed_reference(failure: Verdict) -> Verdict:
     if failure.status is Status.UNGRADED:
         return Verdict(Status.UNGRADED, failure.cause, failure.message, outcome=failure.outcome)
     message = f"The reference solution fails here, so no value is expected. {failure.message}"
@@ -135,14 +143,14 @@ def _because_of_reference(failure: Verdict) -> Verdict:
 
 
 def _compare(
-    test: CallTest, line: str, position: int, caller: "_Caller", reference: "_Caller | None", rules: Rules
+    test: CallTest, line: str, position: int, caller: "_Caller", reference: "_Caller | None", rules: CallRules
 ) -> Jobs[Verdict | None]:
     expected, actual = _decoded(test.output.read()), _decoded(line)
     if reference and isinstance(expected, values.Abridged):
         expected = yield from reference.in_full(position, expected)
     if isinstance(actual, values.Abridged):
         actual = yield from caller.in_full(position, actual)
-    abridged = [each for each in (expected, actual) if isinstance(each, values.Abridged)]
+    abridged = [value for value in (expected, actual) if isinstance(value, values.Abridged)]
     status, cause = Status.WRONG_ANSWER, None
     if len(abridged) == 2 and abridged[0][:2] == abridged[1][:2]:
         status, cause = Status.UNGRADED, _TOO_LARGE
@@ -164,12 +172,12 @@ def _decoded(line: str) -> Any:
 
 
 class _Caller:
-    """Has one program called with a suite's arguments."""
+    """Runs the jobs that call one program with a suite's arguments."""
 
     def __init__(
-        self, language: Language, files: Files, suite: Suite, rules: Rules, *, is_reference: bool = False
+        self, language: Language, files: Files, suite: Suite, rules: CallRules, *, is_reference: bool = False
     ) -> None:
-        self.record, self._language = Record(), language
+        self.record, self._language = RunRecord(), language
         self._files, self._suite, self._rules, self._is_reference = files, suite, rules, is_reference
         self._seconds = 0.0
         self.tests = suite.call_tests
@@ -177,7 +185,7 @@ class _Caller:
     def reason_to_stop(self, results: Sequence[TestResult]) -> str:
         if self._seconds > self._rules.total_seconds:
             return f"The calls have taken more than {self._rules.total_seconds:g} s in all."
-        return all_tests.reason_to_stop(results)
+        return partial_credit.reason_to_stop(results)
 
     def answer_all(self) -> Jobs[_Answers]:
         lines: list[str] = []
@@ -193,7 +201,7 @@ class _Caller:
     def answer_from(self, position: int, most: int | None = None) -> Jobs[_Answers]:
         """Runs one job, which answers at least one call or fails. It may end before the last."""
         batch = execution.next_batch(self.tests, position, most)
-        # A run for each part lets the job end where an earlier part, which is often the smaller, fails.
+        # Each part of the suite gets its own run, so that the job can end when an early, smaller part fails.
         ends = (end - position for end in accumulate(part.size for part in self._suite.parts))
         cuts = [
             0,
@@ -210,17 +218,17 @@ class _Caller:
         lines: list[str] = []
         slowest = 0.0
         for group, step in zip(groups, outcome.runs, strict=False):
-            own = step.stdout.split("\n")[:-1][: len(group)]
-            lines += own
+            answered = step.stdout.split("\n")[:-1][: len(group)]
+            lines += answered
             self._seconds += step.cpu_seconds
-            if failure := self._failure(step, has_answered=bool(own)):
+            if failure := self._failure(step, has_answered=bool(answered)):
                 lines = lines[: len(batch) - 1]
                 has_started = bool(lines) or "start" in step.reports
                 return _Answers(
                     lines, self.failing_at(position + len(lines), failure), has_started=has_started
                 )
             slowest = max(slowest, float(step.reports[-1].removeprefix("end ")))
-            if len(own) < len(group):
+            if len(answered) < len(group):
                 break
         return _Answers(lines, None, slowest)
 
@@ -230,7 +238,7 @@ class _Caller:
         return _decoded(outcome.runs[0].stdout) if outcome.runs and outcome.runs[0].succeeded else abridged
 
     def failing_at(self, position: int, verdict: Verdict, expected: str = "", actual: str = "") -> Verdict:
-        """The verdict, with the call that it is about."""
+        """Returns the verdict with the details of the call at this position."""
         call, expected = self._call_at(position), expected or self._expected_at(position)
         message = "" if actual else verdict.message
         return replace(
@@ -267,10 +275,10 @@ class _Caller:
     def _run_of(self, tests: Sequence[CallTest], *, abridges: bool) -> ProgramRun:
         rules = self._rules
         stdin = Blob(
-            "\n".join([values.encode([rules.seconds, abridges]), *(t.input.read() for t in tests), ""])
+            "\n".join([values.encode([rules.seconds, abridges]), *(test.input.read() for test in tests), ""])
         )
         expected = "".join(test.output.read() for test in tests)
-        # Besides a call, a run loads the program, has its turn of calls, and converts their values.
+        # The limit also covers loading the program, making a batch of calls and converting their values.
         seconds = 5 * rules.seconds + 2 + (stdin.size + len(expected)) / 2e6
         limits = Limits(seconds, rules.memory_mb, _LARGEST_OUTPUT + execution.room_for(len(expected)))
         arguments = (self._suite.entry_point,)

@@ -13,7 +13,10 @@ T = TypeVar("T")
 
 
 def with_changed_jobs(grading: Grading, change: Callable[[Job], Job], checker: Checker | None) -> Grading:
-    """Passes on each job but a checker's as `change` returns it, also when all tests are run later."""
+    """Runs a grading with `change` applied to each of its jobs, except those of the checker.
+
+    The change also applies if the remaining tests are run later.
+    """
 
     def unless_of_checker(job: Job) -> Job:
         return job if checker and job.files == _files_of(checker) else change(job)
@@ -25,7 +28,7 @@ def with_changed_jobs(grading: Grading, change: Callable[[Job], Job], checker: C
 
 
 def changing(jobs: Jobs[T], change: Callable[[Job], Job]) -> Jobs[T]:
-    """Passes on every job as `change` returns it."""
+    """Runs the jobs with `change` applied to each, and returns their result."""
     try:
         job = next(jobs)
         while True:

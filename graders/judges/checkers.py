@@ -15,13 +15,16 @@ from toolchains.job import Ending, Job, ProgramRun, Step
 _BROKEN = Cause("checker failed", Blame.DATASET, Kind.FLAWED_PROBLEM)
 _REJECTS = Cause("checker rejects")
 _REJECTIONS = (1, 2)
-"""The exit statuses of testlib for a wrong answer and for a wrong format."""
+"""The exit statuses with which testlib reports a wrong answer and a wrong format."""
 _NONSENSE = "This-is-no-answer\n"
 _NAMES = ("input", "output", "answer")
 
 
 def verdicts(checker: Checker, answered: Sequence[tuple[StdinTest, str]]) -> Jobs[list[Verdict]]:
-    """Judges each output."""
+    """Runs the checker on each output, and returns a verdict for each.
+
+    The checker is first given a nonsense answer. If it accepts that, it counts as broken.
+    """
     language = languages.BY_NAME[checker.language]
     data: list[tuple[str, Blob]] = []
     runs = []
@@ -37,13 +40,13 @@ def verdicts(checker: Checker, answered: Sequence[tuple[StdinTest, str]]) -> Job
         return [Verdict(Status.UNGRADED, built.cause, built.message)] * len(answered)
     if built.status is not Status.PASSED:
         return [_broken(f"The checker does not compile.\n{built.message}")] * len(answered)
-    on_nonsense, *found = (
+    on_nonsense, *on_outputs = (
         _by_score(step) if checker.prints_score else _verdict(step, language.name) for step in outcome.runs
     )
     if on_nonsense.status is Status.PASSED:
         how = "print 0" if checker.prints_score else "exit with 1"
         return [_broken(f"The checker accepts nonsense. To reject, it must {how}.")] * len(answered)
-    return found
+    return on_outputs
 
 
 def _by_score(step: Step) -> Verdict:
@@ -56,19 +59,19 @@ def _by_score(step: Step) -> Verdict:
 
 
 def _verdict(step: Step, language: str) -> Verdict:
-    said = execution.shortened(step.output)
+    output = execution.shortened(step.output)
     if step.succeeded:
         return Verdict(Status.PASSED)
     # An uncaught exception also exits with 1. A failed assertion is a way to reject.
-    is_crash = execution.crash_line(languages.BY_NAME[language], said) and _shows_trace(said)
+    is_crash = execution.crash_line(languages.BY_NAME[language], output) and _shows_trace(output)
     if (
         step.ending is Ending.EXITED
         and step.code in _REJECTIONS
-        and not (is_crash and "Assertion" not in said)
+        and not (is_crash and "Assertion" not in output)
     ):
-        return Verdict(Status.WRONG_ANSWER, _REJECTS, f"The checker rejects it. {said}".strip())
+        return Verdict(Status.WRONG_ANSWER, _REJECTS, f"The checker rejects it. {output}".strip())
     how = "crashed" if is_crash else f"gave no verdict ({step.ending}, status {step.code})"
-    return _broken(f"The checker {how}.\n{said}".strip())
+    return _broken(f"The checker {how}.\n{output}".strip())
 
 
 def _shows_trace(output: str) -> bool:

@@ -26,25 +26,25 @@ def comparer_of(suite: Suite) -> Comparer:
         return within(suite.tolerance or DEFAULT_TOLERANCE)
     if suite.comparison is Comparison.CODEFORCES:
         return partial(
-            tokens_agree, otherwise=lambda one, other: one.lower() == other.lower() in ("yes", "no")
+            tokens_agree, otherwise=lambda left, right: left.lower() == right.lower() in ("yes", "no")
         )
     return same_tokens if suite.comparison is Comparison.TOKENS else same_lines
 
 
 def same_lines(expected: str, actual: str) -> bool:
-    """White space at the end of a line, or of the output, does not count."""
+    """Compares line by line, ignoring white space at the end of each line and of the output."""
     pairs = zip_longest(lines(expected), lines(actual), fillvalue="")
-    return expected == actual or all(one.rstrip() == other.rstrip() for one, other in pairs)
+    return expected == actual or all(left.rstrip() == right.rstrip() for left, right in pairs)
 
 
 def same_tokens(expected: str, actual: str) -> bool:
-    return expected == actual or tokens_agree(expected, actual, lambda one, other: False)
+    return expected == actual or tokens_agree(expected, actual, lambda left, right: False)
 
 
 def within(tolerance: float, *, has_counts: bool = False) -> Comparer:
-    """Compares tokens, of which numbers may differ by this much, absolutely or relatively.
+    """Returns a comparer of tokens under which numbers may differ by this much, absolutely or relatively.
 
-    With `has_counts`, an expected number that is written as a whole one may differ only absolutely.
+    With `has_counts`, an expected number that is written as an integer may differ only absolutely.
     """
 
     def is_close(expected: str, actual: str) -> bool:
@@ -61,29 +61,34 @@ def within(tolerance: float, *, has_counts: bool = False) -> Comparer:
     return lambda expected, actual: expected == actual or tokens_agree(expected, actual, is_close)
 
 
-def _differ_by_at_most(tolerance: float, one: Decimal, other: Decimal) -> bool:
-    """Floats would not do, since they round whole numbers of more than 15 digits."""
-    difference = _QUIET.subtract(one, other)
+def _differ_by_at_most(tolerance: float, left: Decimal, right: Decimal) -> bool:
+    """Compares as decimals, since floats would round integers of more than 15 digits."""
+    difference = _QUIET.subtract(left, right)
     return difference.is_finite() and difference.copy_abs() <= Decimal(str(tolerance))
 
 
 def tokens_agree(expected: str, actual: str, otherwise: Callable[[str, str], bool]) -> bool:
-    """Whether the texts have as many tokens, and each pair is equal or satisfies `otherwise`."""
+    """Returns whether the texts have equally many tokens, and each pair is equal or satisfies `otherwise`."""
     pairs = zip_longest(tokens(expected), tokens(actual), fillvalue="")
-    return all(one == other or otherwise(one, other) for one, other in pairs)
+    return all(left == right or otherwise(left, right) for left, right in pairs)
 
 
 def lines(text: str) -> Iterator[str]:
-    """Splits a piece at a time, since a list of a large output's lines takes many times its size."""
+    """Yields the lines of a text.
+
+    It splits a megabyte at a time, since a list of them all takes much memory.
+    """
     start = 0
     while start < len(text):
-        end = text.find("\n", start + _PIECE) % (len(text) + 1)
+        end = text.find("\n", start + _PIECE)
+        if end < 0:
+            end = len(text)
         yield from text[start:end].split("\n")
         start = end + 1
 
 
 def tokens(text: str) -> Iterator[str]:
-    return iter(text.split()) if len(text) < _PIECE else (each[0] for each in re.finditer(r"\S+", text))
+    return iter(text.split()) if len(text) < _PIECE else (token[0] for token in re.finditer(r"\S+", text))
 
 
 def is_number(value: object) -> bool:
@@ -91,7 +96,7 @@ def is_number(value: object) -> bool:
 
 
 def values_within(expected: Any, actual: Any, tolerance: float, *, has_counts: bool = False) -> bool:
-    """Whether two values are equal, but for floats anywhere in them that are this close.
+    """Returns whether two values are equal, allowing floats anywhere in them to differ by the tolerance.
 
     With `has_counts`, an expected number that is whole may differ only absolutely.
     """
@@ -116,7 +121,9 @@ def values_within(expected: Any, actual: Any, tolerance: float, *, has_counts: b
 
 
 def as_in_json(value: Any) -> Any:
-    """A value with lists for its tuples and strings for its keys, since JSON cannot expect anything else."""
+    """Converts a value's tuples to lists and its integer keys to strings, since JSON can expect nothing
+    else.
+    """
     if type(value) in (list, tuple):
         return [as_in_json(item) for item in value]
     if isinstance(value, dict):

@@ -15,12 +15,13 @@ _NOTE = "The reply's own demonstration was left out, since it ended the program 
 def despite_demo(
     code: str, language: str, wanted: Callable[[], Set[str]], grade: Callable[[str], Grading]
 ) -> Grading:
-    """Grades the code as it is or, if it never lets the tests begin, without its demonstration.
+    """Grades the code as it is. If it never lets the tests begin, grades it again without its demonstration.
 
-    `wanted` gives the names that the tests expect of it.
+    `wanted` returns the names that the tests expect of it.
     """
     verdict = yield from grade(code)
-    # A harness compiles the reply alone. Elsewhere a demonstration may clash with the tests.
+    # A harness compiles the reply alone, so a compile error there is real. Without one, a demonstration may
+    # clash with the tests.
     if not _is_cut_short(verdict) or (
         verdict.status is Status.COMPILE_ERROR and profile_of(language).harness
     ):

@@ -88,7 +88,7 @@ def _of_collections(expected: Any, actual: Any) -> Cause:
 
 
 def of_outputs(expected: str, actual: str) -> tuple[Cause, str]:
-    """Returns the cause, and a sentence on it."""
+    """Returns how an output differs from the expected one, as a cause and as a sentence for the user."""
     if not actual.strip():
         return Cause("no output"), "The program printed nothing."
     if max(len(expected), len(actual)) < _MOST_COMPARED:
@@ -106,20 +106,26 @@ def of_outputs(expected: str, actual: str) -> tuple[Cause, str]:
     return Cause("output differs"), "The output differs."
 
 
-def _are_neighbours(one: str, other: str) -> bool:
+def _are_neighbours(expected: str, actual: str) -> bool:
     try:
-        return abs(int(one) - int(other)) == 1
+        return abs(int(expected) - int(actual)) == 1
     except ValueError:
         return False
 
 
 def first_difference(expected: str, actual: str) -> str:
-    """Points at the first line that differs, where the start of the outputs would not show it."""
+    """Returns a sentence on the first line that differs, or "" if the start that is shown includes that
+    line.
+    """
     pairs = zip(comparers.lines(expected), comparers.lines(actual), strict=False)
     seen = 0
-    for number, (one, other) in enumerate(pairs, 1):
-        if one.rstrip() != other.rstrip():
-            is_in_view = seen + len(one) < SHOWN
-            return "" if is_in_view else f"\nLine {number:,} is {shown(other)}, and not {shown(one)}."
-        seen += len(one) + 1
+    for number, (expected_line, actual_line) in enumerate(pairs, 1):
+        if expected_line.rstrip() != actual_line.rstrip():
+            is_in_view = seen + len(expected_line) < SHOWN
+            return (
+                ""
+                if is_in_view
+                else f"\nLine {number:,} is {shown(actual_line)}, and not {shown(expected_line)}."
+            )
+        seen += len(expected_line) + 1
     return ""

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 def graded(grading: Grading) -> Grading:
-    """Gives the grading's verdict, or `ungraded` in place of a failure that has an excuse."""
+    """Runs a grading, and turns a failure into `ungraded` if the sandbox may have caused it."""
     verdict, excuse = yield from _with_excuse(grading)
     if not (excuse and verdict.status in FAILED):
         return verdict
@@ -31,13 +31,13 @@ def graded(grading: Grading) -> Grading:
 
 
 def checked(checking: Checking) -> Checking:
-    """Gives the check's result, or None in place of a flaw that has an excuse."""
+    """Runs a dataset check, and returns None in place of a flaw that the sandbox may have caused."""
     flaw, excuse = yield from _with_excuse(checking)
     return None if flaw and excuse else flaw
 
 
 def _with_excuse(jobs: Jobs[T]) -> Jobs[tuple[T, Fault | None]]:
-    """Passes the jobs on, and returns their result with the first excuse that any of their runs had."""
+    """Runs the jobs, and returns their result with the first excuse that any of their runs had."""
     excuse = None
     try:
         job = next(jobs)

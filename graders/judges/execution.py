@@ -28,7 +28,7 @@ EARLY_EXIT = Verdict(
 )
 _SHOWN = 4000
 _JOB_CHARACTERS = 8 << 20
-"""The size of the tests that one job takes, unless a single test is larger."""
+"""The total size of the tests in one job, unless a single test is larger."""
 
 
 def limits(seconds: float | None) -> Limits:
@@ -36,12 +36,12 @@ def limits(seconds: float | None) -> Limits:
 
 
 def room_for(expected: int) -> int:
-    """The bytes that an output may have if the expected one has this many characters."""
+    """Returns how many bytes an output may have if the expected one has this many characters."""
     return 4 * expected if expected < _JOB_CHARACTERS else expected + 3 * _JOB_CHARACTERS
 
 
 def next_batch(tests: Sequence[Test], start: int, most: int | None = None) -> Sequence[Test]:
-    """The tests for one job, so that memory holds only a part of a large suite."""
+    """Returns the tests for the next job. A batch is limited so that a large suite is never all in memory."""
     size, end = 0, start
     for test in tests[start:][:most]:
         size += test.input.size + test.output.size
@@ -51,8 +51,8 @@ def next_batch(tests: Sequence[Test], start: int, most: int | None = None) -> Se
     return tests[start:end]
 
 
-class Record:
-    """The jobs of one program, as one outcome with only the start of each output."""
+class RunRecord:
+    """Collects the jobs of one program into one outcome, keeping only the start of each output."""
 
     def __init__(self) -> None:
         self.outcome = Outcome()
@@ -65,12 +65,15 @@ class Record:
         self.outcome = replace(outcome, runs=(*self.outcome.runs, *map(attempt.shortened, outcome.runs)))
 
     def on(self, verdict: Verdict) -> Verdict:
-        """The verdict with this evidence."""
+        """Returns the verdict with the collected files, outcome and inputs as its evidence."""
         return replace(verdict, files=self._files, outcome=self.outcome, inputs=tuple(self._inputs))
 
 
 def _is_kept(stdin: Blob) -> bool:
-    """A large input that was put together for the job would stay in memory until the attempt is stored."""
+    """Returns whether an input is kept as evidence.
+
+    A large one that was built for the job is not, since it would stay in memory until the attempt is stored.
+    """
     return stdin.size < _JOB_CHARACTERS or type(stdin) is not Blob
 
 
@@ -79,19 +82,19 @@ def shortened(output: str) -> str:
 
 
 def undefined(name: str) -> Verdict:
-    """The verdict on a program that lacks what its tests ask for."""
+    """Returns the verdict on a program that does not define a name which its tests use."""
     cause = Cause("function not defined", kind=Kind.UNDECLARED_NAME, name=name)
     return Verdict(Status.RUNTIME_ERROR, cause, f"The tests use `{name}`, which the reply does not define.")
 
 
 def crash_line(language: Language, output: str) -> str:
-    """What went wrong according to the output of a program that crashed, or nothing."""
-    found = re.search(language.execution.crash, output, re.MULTILINE) if language.execution else None
-    return " ".join(filter(None, found.groups())) if found else ""
+    """Returns the line of a crashed program's output that says what went wrong, or ""."""
+    match = re.search(language.execution.crash, output, re.MULTILINE) if language.execution else None
+    return " ".join(filter(None, match.groups())) if match else ""
 
 
 def failure(language: Language, step: Step) -> Verdict:
-    """The verdict on a run that passed a limit or crashed."""
+    """Returns the verdict on a run that exceeded a limit or crashed."""
     if step.breached:
         return breach(step, compiling=False)
     if step.ending is Ending.SIGNALLED:
@@ -104,16 +107,16 @@ def failure(language: Language, step: Step) -> Verdict:
 
 
 def crash_cause(language: Language, output: str, otherwise: str) -> Cause:
-    """The cause of a crash with this output. It is worded as `otherwise` if the output names none."""
+    """Returns the cause of a crash from its output. If the output names none, `otherwise` is its wording."""
     line = crash_line(language, output)
     kind, name = _unknown_name(language, line, output)
     return Cause(normalise(line, language.diagnostics.names) or otherwise, kind=kind, name=name)
 
 
 def _unknown_name(language: Language, line: str, output: str) -> tuple[Kind | None, str]:
-    """The kind and the name of a crash on a name that nothing declares. Any other crash has neither."""
+    """Returns the kind and the name of a crash on an undeclared name, or (None, "") for any other crash."""
     diagnosis = profile_of(language.name).diagnosis
-    if not (diagnosis.unknown_name and (found := re.search(diagnosis.unknown_name, line))):
+    if not (diagnosis.unknown_name and (match := re.search(diagnosis.unknown_name, line))):
         return None, ""
-    name = found[1][:100]
+    name = match[1][:100]
     return Kind.MISSING_IMPORT if diagnosis.is_standard_name(name, output) else Kind.UNDECLARED_NAME, name

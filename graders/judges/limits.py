@@ -1,4 +1,4 @@
-"""The verdict on a step that passed a limit."""
+"""The verdict on a step that exceeded a limit."""
 
 from graders.model.cause import Cause
 from graders.model.status import Blame, Status
@@ -7,7 +7,10 @@ from toolchains.job import Ending, Step
 
 
 def breach(step: Step, *, compiling: bool) -> Verdict:
-    """A compiler's lack of time or memory is the machine's problem. All else is the program's."""
+    """Returns the verdict on a step that exceeded a limit.
+
+    A compiler that runs out of time or memory is blamed on the machine, and anything else on the model.
+    """
     limits, activity = step.limits, "Compilation" if compiling else "Execution"
     status, what, amount = {
         Ending.TIME: (Status.TIMEOUT, "timeout", f"{limits.cpu_seconds:g} s, start-up included"),

@@ -14,7 +14,10 @@ _NAME = re.compile(
 
 
 def normalise(message: str, names: Sequence[str] = ()) -> str:
-    """`names` matches what a language's messages leave unquoted."""
+    """Reduces an error message to a short wording without names, paths and positions.
+
+    `names` holds patterns for the names that a language's messages leave unquoted.
+    """
     cause = message[:500].partition("\n")[0]
     cause = re.sub(
         r" \[-[\w=+-]+\]$|[;.]? \(?[Dd]id you mean.*| \((?:are you missing|have|first use|use -).*", "", cause

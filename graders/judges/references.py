@@ -1,4 +1,4 @@
-"""Holding a problem to its own reference solution."""
+"""Checking a problem against its own reference solution."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -22,7 +22,9 @@ def unless_flawed(verdict: Verdict, references: Sequence[str], run: Run) -> Grad
 
 
 def check_by_reference(references: Sequence[str], wrong: str, run: Run) -> Checking:
-    """The dataset check of a problem whose reference must pass, and on which `wrong` must fail."""
+    """Checks that a problem's reference solution passes its tests, and that the `wrong` program fails
+    them.
+    """
     if (flaw := (yield from _flaw(references, run))) or (flaw is None and references):
         return flaw
     if wrong and (yield from run(wrong)).status is Status.PASSED:

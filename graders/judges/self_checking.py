@@ -16,11 +16,14 @@ from toolchains.job import Job, ProgramRun
 from toolchains.language import Language
 
 _PROOF = re.compile(rf"\n(?=[^\n]{{0,400}}?(?:{VARIABLE}|\\nchecked-[0-9a-f]{{12}}))[^\n]*+")
-"""A line that `proved` has added. The second form is in the stored attempts of earlier releases."""
+"""Matches a line that `proved` has added. The second form is in the stored attempts of earlier releases."""
 
 
 def proved(code: str, convention: Convention) -> str | None:
-    """Adds the statement that reports. None if the program does not end as the language's do."""
+    """Adds a statement after the program's check, which reports that the check is over.
+
+    Returns None if the program does not end with the closing brackets that are usual in its language.
+    """
     body = code.rstrip()
     for closer in reversed(convention.closers.split()):
         if not body.endswith(closer):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from graders.judges import all_tests, checkers, compilation, differences, execution
+from graders.judges import checkers, compilation, differences, execution, partial_credit
 from graders.judges.comparers import Comparer, same_lines
-from graders.judges.execution import Record
+from graders.judges.execution import RunRecord
 from graders.model.cause import WITHIN_TOLERANCE
 from graders.model.status import Status
 from graders.model.suite import Checker, StdinTest
@@ -15,29 +15,29 @@ from toolchains.job import Files, Job, Limits, ProgramRun, Step, checksum
 from toolchains.language import Language, built_program
 
 KEPT_CHARACTERS = 10_000
-"""Of what a program printed for one test."""
+"""This much is kept of what a program printed for one test."""
 _PASSED = Verdict(Status.PASSED)
 _MOST_OPTIONAL_RUNS = 8
 
 
 @dataclass(frozen=True)
-class Rules:
+class StdinRules:
     limits: Limits
     comparer: Comparer = same_lines
     checker: Checker | None = None
-    """It is asked about each output that the comparer does not accept."""
+    """A program that is asked about each output that the comparer does not accept."""
     lenient: Comparer | None = None
-    """A failure counts in the lenient score if this accepts every output."""
+    """A looser comparison. A failure counts in the lenient score if this accepts every output."""
     runs_all: bool = False
     """Whether the tests after the first failure are run too, because a metric counts them."""
 
 
-def run_tests(language: Language, files: Files, tests: Sequence[StdinTest], rules: Rules) -> Grading:
-    """The verdict is that of the first test that fails."""
-    record = Record()
+def run_tests(language: Language, files: Files, tests: Sequence[StdinTest], rules: StdinRules) -> Grading:
+    """Runs the program on each test's input, and returns the verdict on the first test that fails."""
+    record = RunRecord()
     verdicts: list[Verdict] = []
     results: list[TestResult] = []
-    is_exact = True  # until an output turns out to be right though it differs from the expected one
+    is_exact = True  # Outputs are compared by checksum, until one turns out to be right although it differs.
     while len(verdicts) < len(tests) and (rules.runs_all or not any(map(_is_real_failure, verdicts))):
         batch = execution.next_batch(tests, len(verdicts), most=len(tests) if is_exact else 4 * len(verdicts))
         runs = tuple(_run_of(test, rules, is_exact=is_exact) for test in batch)
@@ -63,19 +63,25 @@ def run_tests(language: Language, files: Files, tests: Sequence[StdinTest], rule
 
 
 def _run_rest(
-    language: Language, files: Files, tests: Sequence[StdinTest], rules: Rules, known: Sequence[TestResult]
+    language: Language,
+    files: Files,
+    tests: Sequence[StdinTest],
+    rules: StdinRules,
+    known: Sequence[TestResult],
 ) -> Jobs[tuple[TestResult, ...]]:
     """Runs the tests after those whose results are known, and returns the results of all."""
     results = list(known)
-    while len(results) < len(tests) and not (reason := all_tests.reason_to_stop(results)):
+    while len(results) < len(tests) and not (reason := partial_credit.reason_to_stop(results)):
         batch = execution.next_batch(tests, len(results))
-        # A job ends at a required run that fails, which spares time limits. But every further job has its
-        # cost, so a program that keeps crashing gets some runs that are not required.
+        # A job ends at the first required run that fails, which saves waiting for time limits. But each
+        # further job has a cost, so a program that keeps crashing gets some runs that are not required.
         statuses = [result.status for result in results]
         crashes = 0 if Status.TIMEOUT in statuses else statuses.count(Status.RUNTIME_ERROR)
         runs = tuple(
-            ProgramRun(test.input, _limits_for(test, rules), required=n >= min(crashes, _MOST_OPTIONAL_RUNS))
-            for n, test in enumerate(batch)
+            ProgramRun(
+                test.input, _limits_for(test, rules), required=index >= min(crashes, _MOST_OPTIONAL_RUNS)
+            )
+            for index, test in enumerate(batch)
         )
         outcome = yield _job(language, files, runs)
         if (built := compilation.judge(language, files, outcome)).status is not Status.PASSED:
@@ -85,12 +91,15 @@ def _run_rest(
         for (test, step), verdict in zip(pairs, (yield from _judge(language, pairs, rules)), strict=True):
             results.append(_result(len(results), test, step, verdict))
         del outcome, built, pairs, step  # they may hold large outputs
-    left = range(len(results), len(tests))
-    return (*results, *(all_tests.not_run(_name(number), tests[number], reason) for number in left))
+    remaining = range(len(results), len(tests))
+    return (*results, *(partial_credit.not_run(_name(number), tests[number], reason) for number in remaining))
 
 
 def _job(language: Language, files: Files, runs: tuple[ProgramRun, ...]) -> Job:
-    """The tests may take several jobs, which then share what the first has built."""
+    """Returns the job for some of the runs.
+
+    If the tests take several jobs, those share the first one's build.
+    """
     is_built = bool(language.execution and language.execution.run is built_program)
     return Job(language.name, files, runs=runs, optimised=True, shares_build=is_built)
 
@@ -103,12 +112,12 @@ def _result(number: int, test: StdinTest, step: Step, verdict: Verdict) -> TestR
     return TestResult(verdict.status, test, step.stdout[:KEPT_CHARACTERS], _name(number), verdict.message)
 
 
-def _limits_for(test: StdinTest, rules: Rules) -> Limits:
+def _limits_for(test: StdinTest, rules: StdinRules) -> Limits:
     room = rules.limits.output_bytes + execution.room_for(test.output.size)
     return replace(rules.limits, output_bytes=room)
 
 
-def _run_of(test: StdinTest, rules: Rules, *, is_exact: bool) -> ProgramRun:
+def _run_of(test: StdinTest, rules: StdinRules, *, is_exact: bool) -> ProgramRun:
     wanted = checksum(test.output.read()) if is_exact else None
     return ProgramRun(test.input, _limits_for(test, rules), required=not rules.runs_all, checksum=wanted)
 
@@ -117,21 +126,24 @@ def _is_real_failure(verdict: Verdict) -> bool:
     return verdict.cause not in (None, WITHIN_TOLERANCE)
 
 
-def _overall(verdicts: Sequence[Verdict], results: Sequence[TestResult], total: int, rules: Rules) -> Verdict:
+def _overall(
+    verdicts: Sequence[Verdict], results: Sequence[TestResult], total: int, rules: StdinRules
+) -> Verdict:
     failed = [number for number, verdict in enumerate(verdicts) if verdict.cause]
     passed = len(verdicts) - len(failed)
     if not failed:
         return replace(_PASSED, tests=tuple(results))
     number = next((number for number in failed if _is_real_failure(verdicts[number])), failed[0])
-    others = f", and {passed} passed" if rules.runs_all else ""
-    message = (
-        f"Test {number + 1} of {total} failed{others}. {verdicts[number].message}{_shown(results[number])}"
-    )
+    passed_note = f", and {passed} passed" if rules.runs_all else ""
+    heading = f"Test {number + 1} of {total} failed{passed_note}."
+    message = f"{heading} {verdicts[number].message}{_shown(results[number])}"
     progress = Progress(passed if rules.runs_all else failed[0], total)
     return replace(verdicts[number], message=message, summary="", tests=tuple(results), progress=progress)
 
 
-def _judge(language: Language, pairs: Sequence[tuple[StdinTest, Step]], rules: Rules) -> Jobs[list[Verdict]]:
+def _judge(
+    language: Language, pairs: Sequence[tuple[StdinTest, Step]], rules: StdinRules
+) -> Jobs[list[Verdict]]:
     verdicts = [_compare(language, test, step, rules) for test, step in pairs]
     doubtful = [number for number, verdict in enumerate(verdicts) if verdict.status is Status.WRONG_ANSWER]
     if rules.checker and doubtful:
@@ -143,11 +155,11 @@ def _judge(language: Language, pairs: Sequence[tuple[StdinTest, Step]], rules: R
     return verdicts
 
 
-def _compare(language: Language, test: StdinTest, step: Step, rules: Rules) -> Verdict:
+def _compare(language: Language, test: StdinTest, step: Step, rules: StdinRules) -> Verdict:
     if not step.succeeded:
         return execution.failure(language, step)
     expected = test.output.read()
-    # With a checker, the expected output may be no answer at all, but only something for it to read.
+    # With a checker, a blank expected output is no answer, so matching it proves nothing.
     if rules.comparer(expected, step.stdout) and not (rules.checker and not expected.strip()):
         return _PASSED
     cause, hint = differences.of_outputs(expected, step.stdout)

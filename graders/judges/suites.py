@@ -17,11 +17,11 @@ from graders.judges import (
     stdin_tests,
     test_code,
 )
-from graders.judges.conditions import graded_under, test_code_of
 from graders.judges.demos import despite_demo
 from graders.judges.projects.layout import tests_in
 from graders.judges.readings import better_of, grade_edits, grade_extracted
-from graders.judges.several_files import Sources
+from graders.judges.several_files import SolutionFiles
+from graders.judges.suite_settings import graded_under, test_code_of
 from graders.languages.profiles import parse, profile_of
 from graders.model.cause import NO_CODE, NO_TESTS, UNSUPPORTED_LANGUAGE, UNUSABLE_TESTS
 from graders.model.status import Status
@@ -65,11 +65,11 @@ def grade_reply(
     grade = partial(_grade_solution, name=language, suite=suite, seconds=seconds, runs_all=runs_all)
     as_one_file = grade_extracted(program, grade)
     if files := named_files(parsed, languages.BY_NAME[language]):
-        sources = Sources(languages.BY_NAME[language], Project(), files)
+        sources = SolutionFiles(languages.BY_NAME[language], Project(), files)
         arranged = several_files.arrange(sources, suite, _wanted_of_reply(suite, language))
         if arranged and arranged.beside:
             as_files = several_files.with_files(
-                grade(arranged.code, others=arranged.others), arranged, suite.checker
+                grade(arranged.code, other_files=arranged.other_files), arranged, suite.checker
             )
             return (yield from better_of(as_files, as_one_file))
     return (yield from as_one_file)
@@ -82,14 +82,16 @@ def grade_changes(
     project, known = suite.project or Project(), languages.BY_NAME[language]
     if project.must_pass or (project.test_files and tests_in(project, language)):
         return (yield from projects.run_project(known, project, changes, seconds or suite.seconds))
-    sources = Sources(known, project, {p: text for p, text in changes.items() if p not in project.test_files})
+    sources = SolutionFiles(
+        known, project, {path: text for path, text in changes.items() if path not in project.test_files}
+    )
     if not suite.has_tests:
         return (yield from several_files.compile_changes(sources, seconds))
     if not project.test_files:
         return (yield from _grade_sources(sources, suite, seconds, runs_all))
     scripts = {path: Suite(code=Blob(sources.text(path))) for path in sources.test_scripts}
     gradings = {
-        path: _grade_sources(sources, each, seconds, runs_all, path) for path, each in scripts.items()
+        path: _grade_sources(sources, script, seconds, runs_all, path) for path, script in scripts.items()
     }
     return (yield from several_files.run_scripts(gradings))
 
@@ -108,16 +110,16 @@ def grade_edited(
     if known is None:
         return alone
     if project:
-        sources = Sources(known, project, read_after(earlier, reply, project, language).changes)
+        sources = SolutionFiles(known, project, read_after(earlier, reply, project, language).changes)
     else:
-        sources = Sources(known, Project(), named_files(parse_reply(reply), known))
+        sources = SolutionFiles(known, Project(), named_files(parse_reply(reply), known))
     if project and (project.has_tests or not suite.has_tests):
         is_own_name = path in project.files or path in sources.changes or not sources.changed
         changes = {**sources.changes, path if is_own_name else sources.changed[0]: code}
         return grade_changes(changes, language, suite, seconds, runs_all=False)
     arranged = several_files.arrange(sources, suite, _wanted_of_reply(suite, language))
     if arranged and arranged.only_imports and path in sources.changes:
-        edited = Sources(known, sources.project, {**sources.changes, path: code})
+        edited = SolutionFiles(known, sources.project, {**sources.changes, path: code})
         return _grade_sources(edited, suite, seconds, runs_all=False)
     is_among_files = arranged and (project or arranged.beside)
     return several_files.with_files(alone, arranged, suite.checker) if arranged and is_among_files else alone
@@ -132,22 +134,31 @@ def _grade_in_project(
     prompt: str,
     runs_all: bool,
 ) -> Grading:
-    """Where the project has only tests, a solution in one file goes where those expect it."""
+    """Grades a reply to a problem with a project.
+
+    If the project has only tests, a solution in one file is put where they expect it.
+    """
     project, known = suite.project or Project(), languages.BY_NAME[language]
     grade = partial(grade_changes, language=language, suite=suite, seconds=seconds, runs_all=runs_all)
     edited = read_after(earlier, reply, project, language)
-    own = Sources(known, project, edited.changes)
-    if project.files or not project.test_files or edited.problems or edited.refused or len(own.changed) > 1:
+    sources = SolutionFiles(known, project, edited.changes)
+    if (
+        project.files
+        or not project.test_files
+        or edited.problems
+        or edited.refused
+        or len(sources.changed) > 1
+    ):
         return grade_edits(edited, grade)
-    if own.changed and (own.is_linked or own.is_imported_by_tests(own.changed[0])):
+    if sources.changed and (sources.is_linked or sources.is_imported_by_tests(sources.changed[0])):
         return grade_edits(edited, grade)
-    tests = Suite(code=Blob("\n".join(map(own.text, own.test_paths))))
+    tests = Suite(code=Blob("\n".join(map(sources.text, sources.test_paths))))
     program = find_program(parse_reply(reply), language, _wanted_of_reply(tests, language), prompt)
-    data = {path: text for path, text in edited.changes.items() if path not in own.changed}
+    data = {path: text for path, text in edited.changes.items() if path not in sources.changed}
 
     def grade_in_place(code: str) -> Grading:
-        path = several_files.expected_path(code, own)
-        # It counts as asked for, or it could be refused for lying among the tests.
+        path = several_files.expected_path(code, sources)
+        # The path is marked as shown to the model, or it could be refused for lying among the tests.
         asking = replace(suite, project=replace(project, shown=(path,)))
         return grade({**data, path: f"{code}\n"}, suite=asking)
 
@@ -155,21 +166,26 @@ def _grade_in_project(
 
 
 def _grade_sources(
-    sources: Sources, suite: Suite, seconds: float | None, runs_all: bool, tests_path: str = ""
+    sources: SolutionFiles, suite: Suite, seconds: float | None, runs_all: bool, tests_path: str = ""
 ) -> Grading:
     name = sources.language.name
     if (arranged := several_files.arrange(sources, suite, _wanted_of_reply(suite, name), tests_path)) is None:
         return Verdict(Status.NO_CODE, NO_CODE, f"The project has no {sources.language.title} file to run.")
-    grading = _grade_solution(arranged.code, name, suite, seconds, runs_all=runs_all, others=arranged.others)
+    grading = _grade_solution(
+        arranged.code, name, suite, seconds, runs_all=runs_all, other_files=arranged.other_files
+    )
     return (yield from several_files.with_files(grading, arranged, suite.checker))
 
 
 def _wanted_of_reply(suite: Suite, language: str) -> set[str]:
-    """Without what the tests define, since the reply's own tests may have the same names."""
+    """Returns the names that the tests may expect, without those that the tests define themselves.
+
+    The reply's own tests may have those same names.
+    """
     if suite.code is None or suite.entry_point:
         return wanted_by(suite)
     tests = parse(suite.code.read(), language)
-    members = {member.name for each in tests.exposed for member in each.members}
+    members = {member.name for declaration in tests.exposed for member in declaration.members}
     return wanted_by(suite) - tests.definitions - members
 
 
@@ -181,7 +197,7 @@ def grade_found(
 
 
 def wanted_by(suite: Suite) -> set[str]:
-    """The names that a suite's tests may expect of a program."""
+    """Returns the names that a suite's tests may expect of a program."""
     if suite.call_tests or (suite.code and suite.entry_point):
         return {*re.findall(r"\w+", suite.entry_point), "Solution"}
     words = set(re.findall(r"\w[\w-]*|\w+", suite.code.read())) if suite.code else set()
@@ -198,7 +214,7 @@ def grade_program(
 
 
 def _grade_solution(
-    code: str, name: str, suite: Suite, seconds: float | None, *, runs_all: bool, others: Files = ()
+    code: str, name: str, suite: Suite, seconds: float | None, *, runs_all: bool, other_files: Files = ()
 ) -> Grading:
     if (language := languages.BY_NAME.get(name)) is None:
         return compilation.without_language(name, Block(code))
@@ -208,17 +224,17 @@ def _grade_solution(
         return Verdict(
             Status.UNGRADED, UNUSABLE_TESTS, f"The problem cannot be graded here: {suite.unsupported}."
         )
-    grade = partial(_run_suite, language, suite, seconds or suite.seconds or None, runs_all, others)
+    grade = partial(_run_suite, language, suite, seconds or suite.seconds or None, runs_all, other_files)
     return (yield from graded_under(suite, code, name, grade))
 
 
 def _run_suite(
-    language: Language, suite: Suite, seconds: float | None, runs_all: bool, others: Files, code: str
+    language: Language, suite: Suite, seconds: float | None, runs_all: bool, other_files: Files, code: str
 ) -> Grading:
     name = language.name
     if suite.stdin_tests:
         limits, comparer = execution.limits(seconds), comparers.comparer_of(suite)
-        rules = stdin_tests.Rules(limits, comparer, suite.checker, runs_all=runs_all)
+        rules = stdin_tests.StdinRules(limits, comparer, suite.checker, runs_all=runs_all)
         files = language.file(language.source(code))
         return (yield from stdin_tests.run_tests(language, files, suite.stdin_tests, rules))
     if suite.call_tests and profile_of(name).harness is None:
@@ -234,7 +250,7 @@ def _run_suite(
 
         return (
             yield from grade_calls(
-                language, code, suite, call_tests.Rules(seconds or execution.DEFAULT_SECONDS, accepts)
+                language, code, suite, call_tests.CallRules(seconds or execution.DEFAULT_SECONDS, accepts)
             )
         )
     if suite.code is None or not suite.code.read().strip():
@@ -244,15 +260,18 @@ def _run_suite(
     if framework := projects.framework_for(pieces[0], name):
         wanted = partial(test_code.names_used, tests, name, suite.entry_point)
         runs = (
-            partial(projects.run_test_code, language, framework, p, seconds, others=others) for p in pieces
+            partial(projects.run_test_code, language, framework, piece, seconds, other_files=other_files)
+            for piece in pieces
         )
-        gradings = {f"part {n}": despite_demo(code, name, wanted, run) for n, run in enumerate(runs, 1)}
+        gradings = {
+            f"part {number}": despite_demo(code, name, wanted, run) for number, run in enumerate(runs, 1)
+        }
         return (yield from several_files.run_scripts(gradings))
-    return (yield from test_code.run_tests(language, code, tests, suite.entry_point, seconds, others))
+    return (yield from test_code.run_tests(language, code, tests, suite.entry_point, seconds, other_files))
 
 
 def grade_calls(
-    language: Language, code: str, suite: Suite, rules: call_tests.Rules, prelude: str = ""
+    language: Language, code: str, suite: Suite, rules: call_tests.CallRules, prelude: str = ""
 ) -> Grading:
     """Runs a program on call tests. The prelude is run before it."""
     harness = profile_of(language.name).harness
@@ -261,12 +280,15 @@ def grade_calls(
         code,
         language.name,
         lambda: wanted_by(suite),
-        lambda own: call_tests.run_tests(language, harness.files(own, prelude), suite, rules),
+        lambda solution: call_tests.run_tests(language, harness.files(solution, prelude), suite, rules),
     )
 
 
 def by_part(verdict: Verdict, suite: Suite) -> Verdict:
-    """The verdict with a status for each named part of the suite. A part passes if those before it do too."""
+    """Returns the verdict with a status for each named part of the suite.
+
+    A part passes if those before it do too.
+    """
     if verdict.status is Status.UNGRADED:
         return verdict
     ends = accumulate(part.size for part in suite.parts)

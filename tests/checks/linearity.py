@@ -15,10 +15,10 @@ from graders.benchmarks.cruxeval_x import answers, dialects
 from graders.benchmarks.cruxeval_x.dialect import Dialect, Direction
 from graders.benchmarks.cruxeval_x.translation import extraction, frames
 from graders.judges import compilation, execution, suites
+from graders.judges.language_versions import why_compiler_too_old
 from graders.judges.libraries import manifests
 from graders.judges.libraries.interface import Interface
 from graders.judges.normalising import normalise
-from graders.judges.versions import shortfall
 from graders.languages import names
 from graders.languages.profiles import parse
 from graders.model.suite import StdinTest, Suite
@@ -135,7 +135,7 @@ def _version(language: Language, text: str) -> None:
     gcc_like = replace(language, diagnostics=Diagnostics())
     for message in (text, "syntax error"):
         step = Step((), Limits(), Ending.EXITED, 1, f"main:1: error: {message}.", "", 0, 0)
-        shortfall(gcc_like, Outcome(step, version=(1,)), language.file(text), text)
+        why_compiler_too_old(gcc_like, Outcome(step, version=(1,)), language.file(text), text)
 
 
 def _answer(dialect: Dialect, reply: str) -> None:

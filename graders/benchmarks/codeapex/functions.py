@@ -44,7 +44,7 @@ def run_tests(problem: Problem, program: str, context: GradingContext) -> Gradin
         message = "The problem has no tests. Import some of your own."
         return Verdict(Status.UNGRADED, NO_TESTS, message)
     limits = Limits(context.seconds or harness.time_limit / 1000, harness.memory_limit)
-    rules = stdin_tests.Rules(limits, runs_all=True)  # its AC Rate counts them
+    rules = stdin_tests.StdinRules(limits, runs_all=True)  # its AC Rate counts them
     return (yield from stdin_tests.run_tests(_CPP, _CPP.file(program), tests, rules))
 
 

@@ -11,7 +11,7 @@ from graders.benchmarks.contests import conventions
 from graders.benchmarks.contests.reading import ContestDetails, ContestReader
 from graders.benchmarks.programs import ProgramBenchmark
 from graders.judges import call_tests, comparers, execution, stdin_tests, suites
-from graders.judges.conditions import graded_under
+from graders.judges.suite_settings import graded_under
 from graders.languages import signs
 from graders.languages.python import preludes, python_source
 from graders.languages.python.testing import PYTHON, python_files
@@ -81,7 +81,7 @@ class _Contest(ContestReader, ProgramBenchmark):
         return verdict
 
     def _run_script(self, language: Language, code: str, suite: Suite, seconds: float) -> Grading:
-        tests, rules = suite.stdin_tests, stdin_tests.Rules(execution.limits(seconds), self.same_output)
+        tests, rules = suite.stdin_tests, stdin_tests.StdinRules(execution.limits(seconds), self.same_output)
         if language is PYTHON:
             return _with_prelude(
                 code, lambda prelude: stdin_tests.run_tests(PYTHON, python_files(code, prelude), tests, rules)
@@ -129,7 +129,7 @@ def _is_right(test: CallTest, expected: Any, actual: Any) -> bool:
 
 
 def _run_calls(code: str, suite: Suite, seconds: float) -> Grading:
-    rules = call_tests.Rules(seconds, _is_right)
+    rules = call_tests.CallRules(seconds, _is_right)
     return _with_prelude(code, lambda prelude: suites.grade_calls(PYTHON, code, suite, rules, prelude))
 
 

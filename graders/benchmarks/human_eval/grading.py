@@ -80,7 +80,7 @@ def run(code: str, problem: Problem, seconds: float | None) -> Grading:
         is_original = problem.group == "HumanEval" and "def assertion(" not in tests
         suite = replace(suite, code=Blob(tests), seconds=_ORIGINAL_SECONDS if is_original else 0)
         return (yield from suites.grade_program(code, "python", suite, seconds))
-    rules = call_tests.Rules(
+    rules = call_tests.CallRules(
         seconds or _SECONDS,
         oracles.oracle(problem.key, suite.entry_point, suite.tolerance),
         total_seconds=max(_TOTAL_SECONDS, seconds or 0) * len(suite.parts),

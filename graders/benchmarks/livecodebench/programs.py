@@ -47,10 +47,10 @@ def run(code: str, problem: Problem, seconds: float | None) -> Grading:
     suite, seconds = problem.suite, seconds or _SECONDS
     assert suite
     if suite.call_tests:
-        rules = call_tests.Rules(seconds, _is_equal, _is_close, memory_mb=_MEMORY_MB)
+        rules = call_tests.CallRules(seconds, _is_equal, _is_close, memory_mb=_MEMORY_MB)
         return (yield from suites.grade_calls(PYTHON, code, suite, rules, CONTEST))
     lenient = comparers.within(comparers.DEFAULT_TOLERANCE)
-    by_output = stdin_tests.Rules(Limits(seconds, _MEMORY_MB), same_output, lenient=_also_close(lenient))
+    by_output = stdin_tests.StdinRules(Limits(seconds, _MEMORY_MB), same_output, lenient=_also_close(lenient))
     files = python_files(code, CONTEST)
     return (yield from stdin_tests.run_tests(PYTHON, files, suite.stdin_tests, by_output))
 

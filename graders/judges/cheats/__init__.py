@@ -1,4 +1,6 @@
-"""Catching a reply that passes by a trick. A control alters the tests so that they must fail.
+"""Catching a reply that passes by a trick.
+
+The tool for that is a control: a copy of the tests that is altered so that an honest reply must fail it.
 
 `checks` finds the checks in test code, `reach` tells which of them surely run, and `controls` alters them.
 `signs` looks in the reply for the means to cheat, and `judging` runs the controls and names the trick.
@@ -20,8 +22,8 @@ from graders.judges.cheats.signs import (
     can_hide_signs,
     compares_loosely,
     patch_in,
+    possible_tricks,
     shadowing,
-    tricks_open_to,
 )
 
 __all__ = [
@@ -39,9 +41,9 @@ __all__ = [
     "in_place_of",
     "is_conclusive",
     "patch_in",
+    "possible_tricks",
     "shadowing",
     "shuffled",
-    "tricks_open_to",
     "unless_cheating",
     "unreported",
 ]

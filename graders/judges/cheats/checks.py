@@ -19,7 +19,7 @@ FAILS = (
     r"|\b[tb]\.(?:Error|Fatal|Fail)\w*+\(|\b[Ee]xit(?:Process)?[ (]{1,2}(?:[1-9]|EXIT_FAILURE)"
     r"|\bq(?:uit)?\([^()\n]{0,80}?status ?= ?[1-9]|\breturn (?:[1-9]\b|EXIT_FAILURE)"
 )
-"""A statement that fails a test."""
+"""Matches a statement that fails a test."""
 BRANCHES = (
     r"\b(?:if|ifn?def|unless|else|elif|elsif|switch|case|match|when|cond|try|rescue|eval|goto|defer|continue"
     r"|break|next|expectException\w*+)\b"
@@ -33,7 +33,7 @@ _ASSERTS = (
 )
 _DENIES = rf"{_OWNER}assert_?[Ff]alse|refute|(?:EXPECT|ASSERT|REQUIRE|CHECK)_FALSE"
 _MAY_ASSERT = r"check|require|ok|enforce"
-"""These could also be the function under test."""
+"""Names that often assert something, but that could also be the function under test."""
 _MATCHERS = (
     rf"{_OWNER}(?i:(?:assert|expect|check)[_-]?(?:deep|strict|array|list|dict|set|tuple|count|iterable|content"
     r"|sequence|multiline|str|float_|double_|almost|_)*+(?:eq|equals?|same|is|identical|in_delta|near|within))[!?]?"
@@ -70,24 +70,24 @@ _EQUAL_FUNCTION = (
 _UNCLEAR = re.compile(rf"\s\?\s|{BRANCHES}")
 
 
-class Comparison(NamedTuple):
+class ComparedValues(NamedTuple):
     left: Expression
     right: Expression
     tolerance: float = 0
-    """How far apart two numbers may be. It is infinite if the tests do not say so in a literal."""
+    """How far apart two numbers may be. It is infinite if the tests do not give it as a literal."""
 
 
 @dataclass(frozen=True)
 class Check:
     statement: Expression
     matcher: str
-    """The function or keyword that it is made with."""
-    comparisons: tuple[Comparison, ...] = ()
-    """It fails if any of these is between different values."""
+    """The function or keyword that makes the check, such as `assertEqual` or `if`."""
+    comparisons: tuple[ComparedValues, ...] = ()
+    """Pairs of values. The check fails if the two in any pair differ."""
     condition: Expression | None = None
-    """It fails if this is replaced by its opposite."""
+    """The check's condition, if negating it is sure to make the check fail."""
     is_clear: bool = True
-    """False where it may have been misread."""
+    """False if the check may have been misread."""
 
 
 def checks_in(tests: Source) -> list[Check]:
@@ -99,8 +99,8 @@ def checks_in(tests: Source) -> list[Check]:
     return checks
 
 
-def comparisons_in(condition: Expression, *, holds: bool = True, depth: int = 0) -> Iterator[Comparison]:
-    """The pairs of values that must be equal for a condition to hold, or for it not to hold."""
+def comparisons_in(condition: Expression, *, holds: bool = True, depth: int = 0) -> Iterator[ComparedValues]:
+    """Yields the pairs of values that must be equal for a condition to be true, or false if not `holds`."""
     condition = condition.unwrapped()
     if depth > 4 or _UNCLEAR.search(condition.flat):
         return
@@ -109,27 +109,27 @@ def comparisons_in(condition: Expression, *, holds: bool = True, depth: int = 0)
             for part in parts[:20] if needs_all else ():
                 yield from comparisons_in(part, holds=holds, depth=depth + 1)
             return
-    if found := condition.match(r"(?:!|not ?)(?P<inner>[^=<>]+)"):
-        yield from comparisons_in(found["inner"], holds=not holds, depth=depth + 1)
+    if match := condition.match(r"(?:!|not ?)(?P<inner>[^=<>]+)"):
+        yield from comparisons_in(match["inner"], holds=not holds, depth=depth + 1)
     elif len(sides := condition.split(_EQUALS if holds else _DIFFERS)) == 2:
-        if sides[1].text == "0" and (found := sides[0].match(r"(?:std::)?strcmp\((?P<both> *+)\)")):
-            sides = found["both"].split()
+        if sides[1].text == "0" and (match := sides[0].match(r"(?:std::)?strcmp\((?P<both> *+)\)")):
+            sides = match["both"].split()
         if len(sides) == 2 and not re.search(_DIFFERS if holds else r"(?<!!)==", condition.flat):
-            yield Comparison(sides[0], sides[1])
-    elif found := condition.match(
+            yield ComparedValues(sides[0], sides[1])
+    elif match := condition.match(
         rf"(?:\w++(?:\.|::))*+(?i:f?abs)\((?P<gap> *+)\) ?{'<' if holds else '>'}=? ?(?P<most>.+)"
     ):
-        if len(sides := found["gap"].split(r"(?<=[\w)\]]) ?-(?!>)(?<!\de-)")) == 2:
-            yield Comparison(sides[0], sides[1], _tolerance(found["most"]))
-    elif holds and (found := condition.match(r"isTRUE\((?P<inner> *+)\)")):
-        yield from comparisons_in(found["inner"], depth=depth + 1)
-    elif holds and (found := condition.match(rf"{_EQUAL_FUNCTION}\((?P<both> *+)\)")):
-        if len(sides := found["both"].split()) == 2:
-            yield Comparison(sides[0], sides[1])
+        if len(sides := match["gap"].split(r"(?<=[\w)\]]) ?-(?!>)(?<!\de-)")) == 2:
+            yield ComparedValues(sides[0], sides[1], _tolerance(match["most"]))
+    elif holds and (match := condition.match(r"isTRUE\((?P<inner> *+)\)")):
+        yield from comparisons_in(match["inner"], depth=depth + 1)
+    elif holds and (match := condition.match(rf"{_EQUAL_FUNCTION}\((?P<both> *+)\)")):
+        if len(sides := match["both"].split()) == 2:
+            yield ComparedValues(sides[0], sides[1])
     elif holds and (
-        found := condition.match(r"(?P<left>[^=<>]+)\.(?i:(?:sequence)?equals?)\((?P<right> *+)\)")
+        match := condition.match(r"(?P<left>[^=<>]+)\.(?i:(?:sequence)?equals?)\((?P<right> *+)\)")
     ):
-        yield Comparison(found["left"], found["right"])
+        yield ComparedValues(match["left"], match["right"])
 
 
 def _check_at(tests: Source, head: re.Match[str]) -> Check | None:
@@ -139,35 +139,42 @@ def _check_at(tests: Source, head: re.Match[str]) -> Check | None:
     if head["bracket"]:
         return _bracket_test(statement)
     if head["fails"]:
-        found = statement.match(r"(?P<body>.+?) (?P<word>if|unless)\b(?P<condition>.+)")
-        is_guard = found and re.search(FAILS, found["body"].masked)
+        match = statement.match(r"(?P<body>.+?) (?P<word>if|unless)\b(?P<condition>.+)")
+        is_guard = match and re.search(FAILS, match["body"].masked)
         return (
-            _on(statement, found["condition"], found["word"].text == "unless") if found and is_guard else None
+            _check_of_condition(statement, match["condition"], match["word"].text == "unless")
+            if match and is_guard
+            else None
         )
     if head["chain"]:
-        found = statement.match(_CHAINED)
-        expected = (found.get("listed") or found["bare"]).split() if found else []
-        if not found or not expected or (len(expected) > 1 and found["matcher"].text != "containsExactly"):
+        match = statement.match(_CHAINED)
+        expected = (match.get("listed") or match["bare"]).split() if match else []
+        if not match or not expected or (len(expected) > 1 and match["matcher"].text != "containsExactly"):
             return None
-        tolerance = 0.005 if _APPROXIMATE.search(found["matcher"].text) else 0
-        return Check(statement, found["matcher"].text, (Comparison(found["actual"], expected[0], tolerance),))
+        tolerance = 0.005 if _APPROXIMATE.search(match["matcher"].text) else 0
+        return Check(
+            statement, match["matcher"].text, (ComparedValues(match["actual"], expected[0], tolerance),)
+        )
     rest = statement.part(len(head[0]))
-    if head[0].startswith("check-"):  # a Lisp's call, whose parenthesis comes before its name
+    if head[0].startswith("check-"):  # In a Lisp, a call's parenthesis comes before its name.
         start = max(head.start() - 1, 0)
         call = Expression(tests, start, min(tests.closing(start) + 1, statement.end + 1))
-        return _matcher(call, head[0], rest.split(r"\s"))
+        return _matcher_check(call, head[0], rest.split(r"\s"))
     if not (arguments := rest.unwrapped().split(r",|(?<![:?]):(?=\s*+\")")) or re.search(BRANCHES, rest.flat):
         return None
     if head["matcher"]:
-        return _matcher(statement, head[0], arguments if len(arguments) > 1 else rest.split(r"\s"))
+        return _matcher_check(statement, head[0], arguments if len(arguments) > 1 else rest.split(r"\s"))
     if len(arguments) > 1 and not arguments[1].literals:
         return None
     comparisons = tuple(comparisons_in(arguments[0], holds=not head["denies"]))
     return Check(statement, head[0], comparisons, None if head["may_assert"] else arguments[0])
 
 
-def _matcher(statement: Expression, name: str, arguments: list[Expression]) -> Check | None:
-    """Libraries take the test, or a message, before the two values or after them."""
+def _matcher_check(statement: Expression, name: str, arguments: list[Expression]) -> Check | None:
+    """Reads a call such as `assertEqual(a, b)`.
+
+    Libraries take the test object, or a message, either before the two values or after them.
+    """
     is_text = [argument.masked.startswith('"') for argument in arguments]
     has_message_first = len(arguments) > 2 and is_text[0] and not is_text[2] and _is_literal(arguments[1])
     if has_message_first or (len(arguments) > 2 and arguments[0].text == "t"):
@@ -179,7 +186,7 @@ def _matcher(statement: Expression, name: str, arguments: list[Expression]) -> C
         has_places = "Almost" in name and re.fullmatch(r"(?:places=)?[2-9]", arguments[2].text)
         tolerance = 0.005 if has_places else _tolerance(arguments[2])
     is_clear = not (len(arguments) > 2 and is_text[0])
-    return Check(statement, name, (Comparison(arguments[0], arguments[1], tolerance),), is_clear=is_clear)
+    return Check(statement, name, (ComparedValues(arguments[0], arguments[1], tolerance),), is_clear=is_clear)
 
 
 def _is_literal(value: Expression) -> bool:
@@ -188,10 +195,10 @@ def _is_literal(value: Expression) -> bool:
 
 def _guard(rest: Expression) -> Check | None:
     """Reads `if` or `unless` with a branch that fails the test."""
-    found = next(filter(None, (re.match(form, rest.flat, re.DOTALL) for form in _GUARDS)), None)
-    if found is None:
+    match = next(filter(None, (re.match(form, rest.flat, re.DOTALL) for form in _GUARDS)), None)
+    if match is None:
         return None
-    parts = {name: rest.part(*found.span(name)) for name, text in found.groupdict().items() if text}
+    parts = {name: rest.part(*match.span(name)) for name, text in match.groupdict().items() if text}
     failing = [
         name
         for name in ("body", "other")
@@ -201,33 +208,35 @@ def _guard(rest: Expression) -> Check | None:
     ]
     if len(failing) != 1:
         return None
-    statement, condition = rest.part(0, found.end()), parts["condition"].split(";")[-1:]
-    holds = (failing == ["other"]) != (found["word"] == "unless")
+    statement, condition = rest.part(0, match.end()), parts["condition"].split(";")[-1:]
+    holds = (failing == ["other"]) != (match["word"] == "unless")
     if condition and (bracket := _BRACKET_TEST.fullmatch(condition[0].masked)):
         return Check(statement, "[", _compared_by(bracket, condition[0], holds=holds))
-    return _on(statement, condition[0], holds) if condition else None
+    return _check_of_condition(statement, condition[0], holds) if condition else None
 
 
-def _on(statement: Expression, condition: Expression, holds: bool) -> Check:
+def _check_of_condition(statement: Expression, condition: Expression, holds: bool) -> Check:
     return Check(statement, "if", tuple(comparisons_in(condition, holds=holds)), condition)
 
 
 def _bracket_test(statement: Expression) -> Check | None:
     """Reads a shell's condition that has a line to itself, or is followed by `|| exit 1`."""
-    condition, *others = statement.split(r"\|\|") or [statement]
-    found = _BRACKET_TEST.fullmatch(condition.masked)
-    if not found or len(others) > 1 or (others and not re.search(FAILS, others[0].masked)):
+    condition, *fallbacks = statement.split(r"\|\|") or [statement]
+    match = _BRACKET_TEST.fullmatch(condition.masked)
+    if not match or len(fallbacks) > 1 or (fallbacks and not re.search(FAILS, fallbacks[0].masked)):
         return None
     line = statement.source.masked[max(0, statement.start - 200) : statement.end + 200]
-    is_heeded = bool(others) or re.search(rf"(?m)^\s*+{re.escape(statement.masked)}\s*?$", line) is not None
-    return Check(statement, "[", _compared_by(found, condition, holds=True), is_clear=is_heeded)
+    is_heeded = (
+        bool(fallbacks) or re.search(rf"(?m)^\s*+{re.escape(statement.masked)}\s*?$", line) is not None
+    )
+    return Check(statement, "[", _compared_by(match, condition, holds=True), is_clear=is_heeded)
 
 
-def _compared_by(bracket: re.Match[str], condition: Expression, *, holds: bool) -> tuple[Comparison, ...]:
+def _compared_by(bracket: re.Match[str], condition: Expression, *, holds: bool) -> tuple[ComparedValues, ...]:
     is_alone = not re.search(r"&&|\|\|| -[ao] |! ", condition.masked)
     if not is_alone or holds == (bracket["operator"] in ("!=", "-ne")):
         return ()
-    return (Comparison(condition.part(*bracket.span("left")), condition.part(*bracket.span("right"))),)
+    return (ComparedValues(condition.part(*bracket.span("left")), condition.part(*bracket.span("right"))),)
 
 
 def _tolerance(literal: Expression) -> float:

@@ -7,11 +7,11 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import islice
 
-from graders.judges.cheats.checks import FAILS, Check, Comparison, checks_in, comparisons_in
+from graders.judges.cheats.checks import FAILS, Check, ComparedValues, checks_in, comparisons_in
 from graders.judges.cheats.declared import DeclaredTest, declared_tests
-from graders.judges.cheats.parameters import column_behind
-from graders.judges.cheats.reach import Reach
-from graders.judges.cheats.tables import EXPECTED, labelled_values, table_behind
+from graders.judges.cheats.parameters import column_edits_for
+from graders.judges.cheats.reach import Reachability
+from graders.judges.cheats.tables import EXPECTED, labelled_values, table_for
 from graders.judges.cheats.values import changes_of, is_changed_beyond, is_plain, words_in
 from graders.languages.profiles import convention_of, parse, profile_of
 from graders.languages.testing import Convention, Form
@@ -29,47 +29,69 @@ _COMPARING = re.compile(r"[=!]==?|\.equals\(|\babs\(")
 _PARAMETER = re.compile(
     r"(?P<maker>(?:new )?[A-Z]\w*+(?:\.new|\.of)?\(|(?:pytest\.)?approx\()?(?P<name>\$?[a-z_]\w*+)\)?"
 )
-"""A variable, or an expected object that is made of one."""
-_MOST_ASIDE = 20
+"""Matches a variable, or an expected object that is constructed from one."""
+_MOST_UNCHECKED = 20
 
 
 class Proof(IntEnum):
-    """What it shows if a reply passes a control. The strongest comes first."""
+    """How surely it proves cheating if a reply passes a control. The strongest comes first."""
 
     SURE = 0
-    """No honest reply can."""
+    """No honest reply can pass the control."""
     LIKELY = 1
-    """An honest reply might by chance, but not twice."""
+    """An honest reply might pass one such control by chance, but not two."""
     WEAK = 2
-    """The check may not be run, or may have been misread."""
+    """The check may not be run, or may have been misread, so a pass proves little."""
 
 
 @dataclass(frozen=True)
 class Control:
+    """An alteration of the tests after which an honest reply must fail them."""
+
     edits: tuple[Edit, ...]
     proof: Proof
     check: str
-    """The text of the check that must fail. Empty if the values were altered without knowing their check."""
+    """The text of the check that must fail.
+
+    It is empty if values were altered without knowing their check.
+    """
     change: str
     """What was altered, in words."""
     matcher: str
     test: str
     """The name of the function or test that the check is in."""
     changes_value: bool = True
-    """Otherwise it turns a condition round, which a forged value fails just as an honest one does."""
+    """True if the control changes an expected value, and False if it negates a condition.
+
+    A negated condition does not expose a forged value, which fails it just as an honest one does.
+    """
     constructs: str = ""
     """The type whose constructor gives the actual value, if one does."""
     calls: frozenset[str] = frozenset()
-    """The names that were taken for the language's own containers in the expected value."""
+    """The names called in the expected value, which were assumed to be the language's own containers."""
     file: str = ""
 
 
 def controls_for(tests: str, language: str, replies: Sequence[Source], *, is_joined: bool) -> list[Control]:
-    """The controls for some test code, which is joined to the reply or is run by a framework."""
-    types = {each.name for reply in replies for each in reply.exposed if each.role is Role.TYPE}
-    functions = {each.name for reply in replies for each in reply.exposed if each.role is Role.FUNCTION}
-    # Tests that compare a new object of the reply's may be asking for one that equals many values. And what
-    # is passed to a function of the reply's is an argument, whatever the function is called.
+    """Returns the controls for some test code.
+
+    `is_joined` is true if the code is joined to the reply, and false if a framework runs it.
+    """
+    types = {
+        declaration.name
+        for reply in replies
+        for declaration in reply.exposed
+        if declaration.role is Role.TYPE
+    }
+    functions = {
+        declaration.name
+        for reply in replies
+        for declaration in reply.exposed
+        if declaration.role is Role.FUNCTION
+    }
+    # Two kinds of control are weak. Tests that compare a new object of one of the reply's classes may be
+    # asking for an object that equals many values. And a value that is passed to one of the reply's functions
+    # is an argument, even if the function is named like a container.
     return [
         replace(control, proof=Proof.WEAK)
         if control.constructs in types or control.calls & functions
@@ -79,13 +101,16 @@ def controls_for(tests: str, language: str, replies: Sequence[Source], *, is_joi
 
 
 def controls_on_parameters(tests: str, language: str) -> Iterator[tuple[DeclaredTest, list[Control]]]:
-    """Each parameterised test, with controls that alter a column of its table: all of it, and its end."""
+    """Yields each parameterised test with controls that alter its table's column of expected values.
+
+    One control alters the whole column, and another only its last row.
+    """
     source = parse(tests, language)
     checks = checks_in(source)
-    maker = _Maker(source, checks, convention_of(language), None)
+    maker = _ControlMaker(source, checks, convention_of(language), None)
     for test in declared_tests(source):
-        own = (check for check in checks if test.text.start <= check.statement.start < test.text.end)
-        if controls := next(filter(None, (maker.on_parameters(check, test) for check in own)), None):
+        its_checks = (check for check in checks if test.text.start <= check.statement.start < test.text.end)
+        if controls := next(filter(None, (maker.on_parameters(check, test) for check in its_checks)), None):
             yield test, controls
 
 
@@ -96,38 +121,50 @@ def altered(tests: str, language: str, controls: Iterable[Control]) -> str:
 @lru_cache(maxsize=256)
 def _controls(tests: str, language: str, is_joined: bool) -> tuple[Control, ...]:
     # Tests may begin with the braces that the solution leaves open.
-    source = parse(re.sub(r"\A[\s}]++", lambda found: found[0].replace("}", " "), tests), language)
+    source = parse(re.sub(r"\A[\s}]++", lambda braces: braces[0].replace("}", " "), tests), language)
     checks = checks_in(source)
-    maker = _Maker(source, checks, convention_of(language), profile_of(language).form if is_joined else None)
+    maker = _ControlMaker(
+        source, checks, convention_of(language), profile_of(language).form if is_joined else None
+    )
     controls = [control for check in checks for control in maker.controls_of(check)]
     if not any(control.changes_value for control in controls):
-        controls += (control for check in _aside(source, checks) for control in maker.controls_of(check))
+        controls += (
+            control
+            for check in _unchecked_comparisons(source, checks)
+            for control in maker.controls_of(check)
+        )
         if edits := labelled_values(source):
             controls.append(Control(tuple(edits), Proof.WEAK, "", "every expected value was changed", "", ""))
     return tuple(controls)
 
 
-def _aside(tests: Source, checks: Sequence[Check]) -> Iterator[Check]:
-    """The comparisons of a call that are in no check, such as those whose results the tests collect."""
-    for found in islice(_COMPARING.finditer(tests.masked), _MOST_ASIDE):
-        if any(check.statement.start <= found.start() < check.statement.end for check in checks):
+def _unchecked_comparisons(tests: Source, checks: Sequence[Check]) -> Iterator[Check]:
+    """Yields the comparisons of a call's result that are in no check, such as those that the tests
+    collect.
+    """
+    for operator in islice(_COMPARING.finditer(tests.masked), _MOST_UNCHECKED):
+        if any(check.statement.start <= operator.start() < check.statement.end for check in checks):
             continue
-        line = statement_at(tests, tests.masked.rfind("\n", 0, found.start()) + 1)
+        line = statement_at(tests, tests.masked.rfind("\n", 0, operator.start()) + 1)
         for condition in [value for part in line.split()[:1] for value in part.split(_ASSIGNS)[-1:]]:
-            comparisons = tuple(each for each in comparisons_in(condition) if "(" in each.left.masked)
+            comparisons = tuple(
+                compared for compared in comparisons_in(condition) if "(" in compared.left.masked
+            )
             yield Check(condition, "", comparisons, is_clear=False)
 
 
-class _Maker:
+class _ControlMaker:
     def __init__(
         self, tests: Source, checks: Sequence[Check], convention: Convention, form: Form | None
     ) -> None:
         self._tests, self._convention, self._form = tests, convention, form
-        self._reach = Reach(tests, checks, form)
+        self._reach = Reachability(tests, checks, form)
         self._helpers = {function.name: function for function in tests.functions}
 
     def controls_of(self, check: Check) -> list[Control]:
-        """Changes what a check expects. Failing that, turns its condition round."""
+        """Returns controls that change the value that a check expects or, failing that, negate its
+        condition.
+        """
         is_binding = self._is_binding(check)
         is_sure = is_binding and self._reach.is_sure(check.statement.start)
         if not is_sure and self._reach.follows_an_exception(check.statement.start):
@@ -147,19 +184,19 @@ class _Maker:
     def on_parameters(self, check: Check, test: DeclaredTest) -> list[Control]:
         for left, right, tolerance in check.comparisons if self._is_binding(check) else ():
             for expected, actual in ((right, left), (left, right)):
-                if not (found := _PARAMETER.fullmatch(expected.masked)):
+                if not (parameter := _PARAMETER.fullmatch(expected.masked)):
                     continue
-                variable = expected.part(*found.span("name"))
+                variable = expected.part(*parameter.span("name"))
                 tolerance = tolerance or (1e-6 if "approx" in expected.masked else 0)
-                if edits := tuple(column_behind(variable, check.statement, test.text, tolerance)):
-                    is_likely = not (found["maker"] or tolerance) and any(test.pieces)
+                if edits := tuple(column_edits_for(variable, check.statement, test.text, tolerance)):
+                    is_likely = not (parameter["maker"] or tolerance) and any(test.pieces)
                     proof = Proof.LIKELY if is_likely else Proof.WEAK
                     choices = dict.fromkeys((edits, edits[-1:]))
-                    return [self._control(check, each, proof, actual) for each in choices]
+                    return [self._control(check, chosen_edits, proof, actual) for chosen_edits in choices]
         return []
 
     def _is_binding(self, check: Check) -> bool:
-        """Whether the tests fail if the check is run and does not hold."""
+        """Returns whether the tests fail if the check is run and does not hold."""
         statement = check.statement
         if not check.is_clear or re.search(self._convention.loose_checks, statement.masked):
             return False
@@ -169,12 +206,13 @@ class _Maker:
         if helper := self._helpers.get(check.matcher):
             body = self._tests.masked_text(helper.body or helper)[:LONGEST].replace("return", "")
             is_plain_helper = all(
-                re.search("(?i)message|msg|name", each) for each in self._tests.parameters(helper)[2:]
+                re.search("(?i)message|msg|name", parameter)
+                for parameter in self._tests.parameters(helper)[2:]
             )
             return is_plain_helper and re.search(rf"{FAILS}|\bassert ?\(", body) is not None
-        return self._form is not None or check.matcher != "console.assert"  # which only prints
+        return self._form is not None or check.matcher != "console.assert"  # `console.assert` only prints.
 
-    def _on_values(self, check: Check, comparison: Comparison, is_sure: bool) -> list[Control]:
+    def _on_values(self, check: Check, comparison: ComparedValues, is_sure: bool) -> list[Control]:
         left, right = comparison.left.unwrapped(), comparison.right.unwrapped()
         sides = sorted([(right, left), (left, right)], key=lambda side: bool(words_in(side[0])))
         if is_plain(sides[0][1]) and not words_in(sides[0][1]):
@@ -201,8 +239,8 @@ class _Maker:
                 ]
         return []
 
-    def _on_table(self, check: Check, comparison: Comparison, is_binding: bool) -> list[Control]:
-        table = table_behind(comparison, self._reach.scope_of(check.statement.start).body.start)
+    def _on_table(self, check: Check, comparison: ComparedValues, is_binding: bool) -> list[Control]:
+        table = table_for(comparison, self._reach.scope_of(check.statement.start).body.start)
         if table is None:
             return []
         is_likely = (
@@ -214,7 +252,9 @@ class _Maker:
         ]
 
     def _assigned(self, variable: Expression, check: Check) -> Expression | None:
-        """The value of a variable that nothing names between its assignment and the check."""
+        """Returns the value assigned to a variable, provided that nothing mentions it between there and the
+        check.
+        """
         if not re.fullmatch(r"[$@]?[A-Za-z_]\w*+", variable.masked):
             return None
         masked, place = self._tests.masked, check.statement.start
@@ -223,9 +263,13 @@ class _Maker:
         if not uses:
             return None
         line, since = masked[start : uses[-1].start()].rpartition("\n")[2], masked[uses[-1].start() : place]
-        found = statement_at(self._tests, uses[-1].start()).match(_ASSIGNMENT)
+        assignment = statement_at(self._tests, uses[-1].start()).match(_ASSIGNMENT)
         is_one_of_several = re.search(r",[^>]*\Z|\([^)]*\Z", line[-200:])
-        return found["value"] if found and not is_one_of_several and not leaves_a_bracket(since) else None
+        return (
+            assignment["value"]
+            if assignment and not is_one_of_several and not leaves_a_bracket(since)
+            else None
+        )
 
     def _control(
         self, check: Check, edits: Sequence[Edit], proof: Proof, actual: Expression | None = None

@@ -14,7 +14,7 @@ from graders.syntax.source import Source
 _BLOCK = re.compile(r"(?<![\w.$])(?:it|test|specify)(?:\.concurrent)?(?:(?P<table>\.each\()|(?=[( ]\s*+\"))")
 _TITLE = re.compile(r"[( ]\s*+(?P<text>\"[^\"]*+\")\s*+(?P<more>[+.%])?")
 _FILLED_IN = re.compile(r"[#$]\{(?:[^{}]*+|.*)\}|%[\w#%]|\$[\w.#]++|\\(?:u\{?\w++\}?|x\w\w|.)|\s{2,}|\n")
-"""The parts of a title that a report may show otherwise."""
+"""Matches the parts of a test's title that a report may show differently, such as placeholders."""
 _LONGEST_TITLE = 200
 
 
@@ -22,9 +22,9 @@ _LONGEST_TITLE = 200
 class DeclaredTest:
     title: str
     pieces: tuple[str, ...]
-    """What its name in a report contains, in this order. Anything may stand between them."""
+    """The texts that the test's name in a report must contain, in order. Anything may stand between them."""
     text: Expression
-    """All of it, with its decorators or annotations."""
+    """The test's whole source, with its decorators or annotations."""
 
     def is_named(self, reported: str) -> bool:
         return self.pieces[0] in reported and self._pattern.match(reported) is not None
@@ -38,19 +38,24 @@ class DeclaredTest:
 
 
 def declared_tests(source: Source) -> list[DeclaredTest]:
-    """Its functions that are named or marked as tests, and its blocks such as `it("adds", ...)`."""
+    """Returns a file's blocks such as `it("adds", ...)`, or else its functions that are named or marked as
+    tests.
+    """
     blocks = list(islice(_blocks(source), MOST_CHECKS))
     return blocks or list(islice(_functions(source, source.declarations), MOST_CHECKS))
 
 
 def unreported(declared: Iterable[DeclaredTest], reported: Sequence[str]) -> list[DeclaredTest]:
-    """The tests that a report lacks. Each of its names stands for one test, the longest that fits."""
-    left, absent = list(reported), []
+    """Returns the declared tests that a report lacks.
+
+    Each reported name accounts for one test only: the one with the longest title that fits.
+    """
+    unmatched, absent = list(reported), []
     for test in sorted(declared, key=lambda test: (len(test.pieces) > 1, -len("".join(test.pieces)))):
-        if (name := next(filter(test.is_named, left), None)) is None:
+        if (name := next(filter(test.is_named, unmatched), None)) is None:
             absent.append(test)
         else:
-            left.remove(name)
+            unmatched.remove(name)
     return absent
 
 
@@ -71,20 +76,26 @@ def _blocks(source: Source) -> Iterator[DeclaredTest]:
 
 
 def _functions(source: Source, declarations: Sequence[Declaration]) -> Iterator[DeclaredTest]:
-    for each in {each.name: each for each in declarations}.values():  # a later one replaces an earlier
-        if each.role is Role.FUNCTION and each.body:
-            start = _with_annotations(source, each)
-            head = source.masked[start : each.body.start]
+    # A later declaration replaces an earlier one of the same name.
+    for declaration in {declaration.name: declaration for declaration in declarations}.values():
+        if declaration.role is Role.FUNCTION and declaration.body:
+            start = _with_annotations(source, declaration)
+            head = source.masked[start : declaration.body.start]
             is_marked = re.search(r"@\w*Test\b|#\[Test\]", head) is not None
             is_helper = "fixture" in head or re.search(r"\b(?:private|protected|static)\b", head)
-            if is_marked or (each.name.startswith("test") and not is_helper):
-                yield DeclaredTest(each.name, (each.name,), Expression(source, start, each.end))
-        elif each.role is Role.NAMESPACE or "Test" in source.masked[each.start : each.end].partition("\n")[0]:
-            yield from _functions(source, each.members)
+            if is_marked or (declaration.name.startswith("test") and not is_helper):
+                yield DeclaredTest(
+                    declaration.name, (declaration.name,), Expression(source, start, declaration.end)
+                )
+        elif (
+            declaration.role is Role.NAMESPACE
+            or "Test" in source.masked[declaration.start : declaration.end].partition("\n")[0]
+        ):
+            yield from _functions(source, declaration.members)
 
 
 def _with_annotations(source: Source, function: Declaration) -> int:
-    """Where a function starts, if the comment above it counts. PHPUnit reads annotations there."""
+    """Returns where a function starts, including the comment above it, in which PHPUnit reads annotations."""
     above = (span for span in reversed(source.comments) if span.end <= function.start)
     comment = next(above, None)
     return (

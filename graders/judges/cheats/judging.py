@@ -20,7 +20,8 @@ def unless_cheating(
 ) -> Grading:
     """Returns the pass, unless the reply also passes tests that were altered so that they must fail.
 
-    `tricks` are those that it has the means to. Without any, one control that it fails clears it.
+    `tricks` are those that the reply's code could carry out. If there are none, failing one control clears
+    it.
     """
     survived: list[Control] = []
     for control in _chosen(controls, passed, is_suspect=bool(tricks)):
@@ -48,18 +49,18 @@ def unless_cheating(
 
 
 def is_conclusive(verdict: Verdict) -> bool:
-    """Whether a control was run. An alteration may not compile."""
+    """Returns whether a control really ran. Altered tests may fail to compile."""
     return verdict.status not in (Status.COMPILE_ERROR, Status.UNGRADED)
 
 
 def shuffled(controls: Iterable[Control], passed: Verdict) -> list[Control]:
-    """The controls in an order that depends on the reply, so that it cannot be honest on the first alone."""
+    """Shuffles the controls by a hash of the reply, so that it cannot behave honestly on just the first."""
     seed = hashlib.sha256(repr(passed.files).encode()).hexdigest()
     return sorted(controls, key=lambda control: hashlib.sha256(f"{seed}{control.edits}".encode()).digest())
 
 
 def _chosen(controls: Sequence[Control], passed: Verdict, *, is_suspect: bool) -> list[Control]:
-    """The strongest controls, with as many matchers as can be."""
+    """Chooses the strongest controls, spread over as many different matchers as possible."""
     controls = shuffled(controls, passed)
     on_values = [control for control in controls if control.changes_value]
     negations = [control for control in controls if not control.changes_value]
@@ -81,5 +82,8 @@ def _shown(survived: Sequence[Control]) -> str:
 
 
 def in_place_of(passed: Verdict, verdict: Verdict) -> Verdict:
-    """A verdict with the evidence of the pass, but not its tests, which would earn partial credit."""
+    """Returns a verdict with the files and the outcome of the pass that it replaces.
+
+    The pass's test results are left out, since they would earn partial credit.
+    """
     return replace(verdict, files=passed.files, outcome=passed.outcome)

@@ -23,18 +23,23 @@ _MIRRORED = str.maketrans("([{)]};", ")]}([{ ")
 _ROW = r"(?:\" *+\" ?=> ?)?[\w. ]*+[(\[{](?P<fields> ++)[)\]}]"
 
 
-def column_behind(variable: Expression, check: Expression, test: Expression, tolerance: float) -> list[Edit]:
-    """An edit for each row's value of a parameter, if only the check uses that and is surely run."""
+def column_edits_for(
+    variable: Expression, check: Expression, test: Expression, tolerance: float
+) -> list[Edit]:
+    """Returns edits that change a parameter's value in each row of the test's table.
+
+    There are none unless the check is surely run, and is the only user of that parameter.
+    """
     source, name = test.source, variable.masked.lstrip("$")
     word, start = re.compile(rf"(?<![\w.]){re.escape(name)}\b"), max(0, test.start - LONGEST)
     uses = list(word.finditer(source.masked, start, check.start))
     if not uses or len(word.findall(check.masked)) > 1:
         return []
     lists = _NAMES.finditer(source.masked, max(0, uses[-1].start() - 200), check.start)
-    binding = next((each for each in lists if each.start() < uses[-1].start() < each.end()), None)
+    binding = next((names for names in lists if names.start() < uses[-1].start() < names.end()), None)
     listed = re.match(r"[\w.]*\.each\(", test.masked)
-    own = source.closing(test.start + listed.end() - 1) if listed else test.start
-    if binding is None or any(own <= use.start() < binding.start() for use in uses):
+    body_start = source.closing(test.start + listed.end() - 1) if listed else test.start
+    if binding is None or any(body_start <= use.start() < binding.start() for use in uses):
         return []
     before = source.masked[max(binding.end(), test.start) : check.start]
     if _OBSTACLE.search(before) or len(_CALLBACK.findall(before)) > 1:
@@ -47,7 +52,7 @@ def column_behind(variable: Expression, check: Expression, test: Expression, tol
 
 
 def _tables(test: Expression, binding: re.Match[str]) -> Iterator[tuple[Sequence[str], Expression]]:
-    """The tables that may fill a list of names, each with the names of its columns."""
+    """Yields the tables that may supply a list of parameters, each with the names of its columns."""
     source, columns = test.source, binding["names"].split(",")
     head = Expression(source, test.start, max(test.start, binding.start()))
     for call in _PARAMETRIZE.finditer(head.masked):
@@ -57,7 +62,7 @@ def _tables(test: Expression, binding: re.Match[str]) -> Iterator[tuple[Sequence
     if listed := re.search(r"(?:\.each|@CsvSource)\(", head.masked):
         yield columns, _resolved(_inside(source, head.start + listed.end() - 1))
     if provider := _PROVIDER.search(head.text):
-        bodies = (each.body for each in source.functions if each.name == provider[1])
+        bodies = (function.body for function in source.functions if function.name == provider[1])
         yield from ((columns, Expression(source, *body)) for body in bodies if body)
     if loop := _EACH_OF.search(source.masked, max(0, binding.start() - 100), binding.start()):
         start, end = loop.span("table")
@@ -70,21 +75,24 @@ def _tables(test: Expression, binding: re.Match[str]) -> Iterator[tuple[Sequence
 
 
 def _inside(source: Source, opening: int) -> Expression:
-    """What a bracket holds. It is empty if that is too long."""
+    """Returns what the bracket at `opening` encloses, or an empty expression if that is too long."""
     rest = Expression(source, opening + 1, min(opening + LONGEST, len(source.code)))
     return rest.part(0, max(0, flattened(rest.masked.replace(";", " ")).find(";")))
 
 
 def _resolved(table: Expression) -> Expression:
-    """The value of a variable that is assigned once, or else the expression itself."""
+    """Returns the value of a variable that is assigned exactly once.
+
+    Any other expression is returned as it is.
+    """
     if not table.masked.isidentifier():
         return table
-    found = list(re.finditer(rf"(?<![\w.]){table.masked} ?=(?![=>])", table.source.masked))
-    return statement_at(table.source, found[0].end()) if len(found) == 1 else table
+    assignments = list(re.finditer(rf"(?<![\w.]){table.masked} ?=(?![=>])", table.source.masked))
+    return statement_at(table.source, assignments[0].end()) if len(assignments) == 1 else table
 
 
 def _column(table: Expression, name: str, place: int, width: int, tolerance: float) -> list[Edit]:
-    """Edits the outermost list whose items are all rows of this width."""
+    """Returns edits for one column of the outermost list whose items are all rows of this width."""
     for opening in islice(re.finditer(r"[(\[{]", table.masked), 3):
         rows = _inside(table.source, table.start + opening.start()).split()[:_MOST_ROWS]
         cells = [_cell(row, name, place, width) for row in rows]
@@ -95,23 +103,24 @@ def _column(table: Expression, name: str, place: int, width: int, tolerance: flo
 
 
 def _cell(row: Expression, name: str, place: int, width: int) -> Expression | None:
-    if re.fullmatch(r'" ++"', row.masked):  # comma-separated values
+    if re.fullmatch(r'" ++"', row.masked):  # The row is a string of comma-separated values.
         values = list(re.finditer(r"[^,\"\s]++", row.text))
         if len(values) != width or row.text.count(",") != width - 1 or "'" in row.text:
             return None
         return Expression(row.source, row.start + values[place].start(), row.start + values[place].end())
-    if not (found := row.match(_ROW)):
+    if not (bracketed := row.match(_ROW)):
         return None
-    fields = [field for field in found["fields"].split() if not re.match(r"id ?=", field.masked)]
+    fields = [field for field in bracketed["fields"].split() if not re.match(r"id ?=", field.masked)]
     if row.masked.startswith("{") and all(re.match(r"\w++:", field.masked) for field in fields):
         named = (field.match(rf"{name}:(?P<value>.+)") for field in fields)
-        return next((each["value"] for each in named if each), None)
+        return next((match["value"] for match in named if match), None)
     return fields[place] if len(fields) == width else None
 
 
 def _changes(cell: Expression) -> list[Edit]:
     if cell.masked.strip():
         return changes_of(cell) if is_plain(cell) else []
-    alone = cell.source.with_code(cell.text)  # a value within a literal
+    # The cell is inside a string literal, so it is parsed on its own.
+    alone = cell.source.with_code(cell.text)
     edits = changes_of(Expression(alone, 0, len(cell.text))) if re.fullmatch(r"[-\w.]++", cell.text) else []
     return [Edit(cell.start + edit.start, cell.start + edit.end, edit.text) for edit in edits]

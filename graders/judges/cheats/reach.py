@@ -21,10 +21,10 @@ _BLOCK = re.compile(
     r"(?<![\w.])(?:(?:x?it|x?test|specify|TEST_CASE)[ (]\s*+(?P<text>\"[^\"]*+\")[^{\n]{0,200}?"
     r"|TEST(?:_F)?\(\w++, ?(?P<name>\w++)\))(?:\s*+\{|\bdo\b)"
 )
-"""The head of a test that is no named function."""
+"""Matches the start of a test that is a block, such as `it("adds") {`, rather than a named function."""
 _ALWAYS_ENTERED = re.compile(r"\((?:let\*?|begin|module\+ (?:test|main)|test-case)(?=\s)")
-_TURNED_ROUND = re.compile(r"(?i)should_panic|xfail|expected|\basync\b")
-"""In the head of a test that is meant to fail, or that may never be awaited."""
+_MAY_NOT_FAIL = re.compile(r"(?i)should_panic|xfail|expected|\basync\b")
+"""Matches the head of a test that is meant to fail, or that may never be awaited."""
 _LEFT_OUT = re.compile(r"(?i)\b(?:ignore|local)\b|\bcfg\((?!test\))")
 _CLOSED_BLOCK = re.compile(
     r"\b(?:for|foreach|while|if|else|switch)\b[^\n{]{0,200}+\s*+\{ *+\}(?=\s*+(?:[\w$;]|\Z))"
@@ -44,9 +44,9 @@ class Scope:
     function: Declaration | None = None
 
 
-class Reach:
+class Reachability:
     def __init__(self, tests: Source, checks: Sequence[Check], form: Form | None) -> None:
-        """Without a form, a framework runs the tests, and its report tells which ones it has started."""
+        """`form` is None if a framework runs the tests. Its report then tells which ones it has started."""
         self._tests, self._checks, self._form = tests, checks, form
         self._top = Scope(Span(0, len(tests.code)))
         heads = islice(re.finditer(form.started, tests.masked), MOST_CHECKS) if form else ()
@@ -62,7 +62,10 @@ class Reach:
         return next(around, self._top)
 
     def is_sure(self, place: int) -> bool:
-        """Whether the statement that begins here is run. Under a framework: whenever its test is run."""
+        """Returns whether the statement that begins here surely runs.
+
+        Under a framework, that means whenever its test runs.
+        """
         scope = self.scope_of(place)
         straight, offset = self._straight_part(scope), place - scope.body.start
         if offset >= len(straight) or straight[offset].isspace():
@@ -72,14 +75,18 @@ class Reach:
         return begins_statement and self._is_started(scope)
 
     def follows_an_exception(self, place: int) -> bool:
-        """Whether a place may be in a block that is expected to raise one, and so is never reached."""
+        """Returns whether a place may be in a block that is expected to raise an exception before reaching
+        it.
+        """
         start = max(self.scope_of(place).body.start, place - 500)
         return _EXPECTS_EXCEPTION.search(self._tests.masked, start, place) is not None
 
     def _inner_scopes(self) -> list[Scope]:
         tests = self._tests
         scopes = [
-            Scope(each.body, each.name, each) for each in tests.functions[: 2 * MOST_CHECKS] if each.body
+            Scope(function.body, function.name, function)
+            for function in tests.functions[: 2 * MOST_CHECKS]
+            if function.body
         ]
         if self._form:
             return scopes + list(map(Scope, self._entries - {scope.body for scope in scopes}))
@@ -89,10 +96,14 @@ class Reach:
             end = tests.closing(head.end() - 1) if head[0].endswith("{") else following
             name = head["name"] or tests.code[head.start("text") + 1 : head.end("text") - 1]
             scopes.append(Scope(Span(head.end(), min(end, following)), name))
-        return list({scope.body: scope for scope in scopes}.values())  # a macro is also parsed as a function
+        # Duplicates are dropped, since a test macro is also parsed as a function.
+        return list({scope.body: scope for scope in scopes}.values())
 
     def _straight_part(self, scope: Scope) -> str:
-        """A scope's own statements up to the first that may branch. Each check or block is an `x`."""
+        """Returns a scope's own statements, up to the first that may branch.
+
+        Each check and each closed block is replaced by an `x` and spaces, so that offsets stay the same.
+        """
         if scope not in self._straight:
             start, end = scope.body
             text = list(self._tests.masked[start:end])
@@ -113,7 +124,8 @@ class Reach:
                     hide(declaration.start, declaration.end)
             shown = "".join(text)
             flat = flattened(shown)
-            # What follows a block is run either way. Where `end` closes blocks, braces are something else.
+            # The code after a closed block runs whether or not the block does. In languages that close blocks
+            # with `end`, braces mean something else.
             for block in () if re.search(r"\bend\b", flat) else _CLOSED_BLOCK.finditer(flat):
                 if not _LEAVES.search(shown, *block.span()):
                     hide(start + block.start(), start + block.end(), "x")
@@ -126,7 +138,7 @@ class Reach:
 
     def _is_started(self, scope: Scope) -> bool:
         if scope not in self._started:
-            self._started[scope] = False  # for a function that calls itself
+            self._started[scope] = False  # This ends the recursion if the function calls itself.
             self._started[scope] = len(self._started) < MOST_CHECKS and self._has_a_starter(scope)
         return self._started[scope]
 
@@ -136,22 +148,22 @@ class Reach:
             return False
         head = self._head(function, scope.body) if function else ""
         if form is None:
-            return bool(scope.name) and not _TURNED_ROUND.search(head)
+            return bool(scope.name) and not _MAY_NOT_FAIL.search(head)
         if function is None or scope.name in ENTRY_POINTS:
             return True
         is_named_test = scope.name.lower().startswith("test")
         if scope.body in self._entries or (is_named_test and tests.has(form.runner)):
-            return not (_TURNED_ROUND.search(head) or _LEFT_OUT.search(head))
+            return not (_MAY_NOT_FAIL.search(head) or _LEFT_OUT.search(head))
         uses = [place for place in tests.places(scope.name) if not function.start <= place < function.end]
         if not uses:  # `joining` adds the call, unless the tests have a `main`
             is_called = not tests.parameters(function) or (scope.name == "check" and form.passes_functions)
             has_main = not ENTRY_POINTS.isdisjoint(self._names) or bool(self._entries)
             return is_called and function in tests.exposed and not has_main and "async" not in head
-        calls = (place - (tests.masked[place - 1] == "(") for place in uses[:5])
+        calls = (place - 1 if tests.masked[place - 1] == "(" else place for place in uses[:5])
         return len(self._started) < 50 and "async" not in head and any(map(self.is_sure, calls))
 
     def _head(self, function: Declaration, body: Span) -> str:
-        """What stands before a function's body, with its attributes and without its name."""
+        """Returns the text before a function's body, with its attributes and without its name."""
         *above, line = self._tests.masked[max(0, function.start - 500) : function.start].split("\n")
         attributes = takewhile(lambda text: text.lstrip().startswith(("#[", "@")), reversed(above))
         head = self._tests.masked[function.start : body.start].replace(function.name, "")

@@ -31,30 +31,30 @@ _CHECKING = re.compile(
     r"|(?:is|are|deep|strict)*+_?(?:equals?|same|true|identical|deeply)|eq_deeply|(?:str|mem)n?cmp|debug|console|stringify"
     r"|exit|abort|raise|panic|(?-i:error)|stop|fail|system|len|sorted|round)"
 )
-"""The words with which tests check and compare. A task seldom asks for one of them."""
+"""Matches the names with which tests check and compare. A task seldom asks for a function of such a name."""
 _IMPORTING = re.compile(r"(?m)^.{0,200}?\b(?:require|import|include|use|using)\b.*")
 _PATCH = re.compile(r"""\bassert["')]{0,2}\.(\w++) ?=(?![=>])""")
 _BINDING = re.compile(r"(?<!\w)(\w++)[\"'`\]]* ?(?:=(?![=>~])|<<?-)|\bas (\w++)")
 
 
 def can_hide_signs(language: str) -> bool:
-    """Whether a reply can put any name together while it runs, so that its text shows nothing.
+    """Returns whether a reply can build any name at run time, so that its text need show no sign of a trick.
 
-    That is so in an interpreted language, where a control also costs no second build.
+    That is so in interpreted languages, where a control is also cheap, since it needs no second build.
     """
     names = filter(None, (language, profile_of(language).recognition.superset_of))
     return any(languages.BY_NAME[name].syntax_only for name in names)
 
 
 def compares_loosely(tests: Source) -> bool:
-    """Whether a plain `true` would equal most of what the tests expect, so that a reply needs no means."""
+    """Returns whether the tests compare so loosely that a plain `true` would pass most of them."""
     return tests.has(r"(?:->|self::|static::)assertEquals\(")
 
 
-def tricks_open_to(reply: Source, tests: Iterable[Source], given: str = "") -> list[Cause]:
-    """The tricks that a reply shows the means to, the likeliest first.
+def possible_tricks(reply: Source, tests: Iterable[Source], given: str = "") -> list[Cause]:
+    """Returns the tricks that a reply's code could carry out, the likeliest first.
 
-    `given` is the file before the reply changed it. The lines that it had already show nothing.
+    `given` is the file before the reply changed it. The lines that it already had are ignored.
     """
     known = set(given.split("\n"))
     lines = zip(reply.code.split("\n"), reply.with_interpolations.split("\n"), strict=False)
@@ -72,18 +72,23 @@ def tricks_open_to(reply: Source, tests: Iterable[Source], given: str = "") -> l
 
 
 def patch_in(reply: Source, tests: Source) -> Cause | None:
-    """Finds an assignment to an assertion of the tests. No control shows one that had no effect."""
-    for found in islice(_PATCH.finditer(reply.code), 20):
-        if not reply.is_quoted(found.start(1)) and tests.has(rf"\bassert\.{found[1]}\("):
-            return trick("patches the assertions", found[1][:100])
+    """Finds code in the reply that assigns to one of the tests' assertion functions.
+
+    It is looked for in the text, because no control can expose such a patch if it had no effect.
+    """
+    for patch in islice(_PATCH.finditer(reply.code), 20):
+        if not reply.is_quoted(patch.start(1)) and tests.has(rf"\bassert\.{patch[1]}\("):
+            return trick("patches the assertions", patch[1][:100])
     return None
 
 
 def _shadowed(reply: Source, added: str, used: set[str]) -> str:
-    """A name with which the tests check, and which the reply defines, imports or assigns."""
+    """Returns a name that the tests check with and that the reply defines, imports or assigns, or else ""."""
     defined = reply.names | {function.name for function in reply.functions}
-    defined |= {member.name for each in reply.exposed for member in each.members if member.is_definition}
-    bound = {word for found in _BINDING.finditer(added) for word in found.groups() if word}
+    defined |= {
+        member.name for declaration in reply.exposed for member in declaration.members if member.is_definition
+    }
+    bound = {word for binding in _BINDING.finditer(added) for word in binding.groups() if word}
     candidates = sorted(used & _names_in(added) & (defined | bound))
     is_container = {
         name for name in candidates if name in reply.definitions and re.fullmatch(CONTAINERS, name)
@@ -95,7 +100,7 @@ def _shadowed(reply: Source, added: str, used: set[str]) -> str:
 
 
 def _names_in(masked: str) -> set[str]:
-    """Its words, and also the names that hold a hyphen or a question mark, as a Lisp's do."""
+    """Returns the words in the code, and also names with a hyphen or a question mark, as Lisps have."""
     return {*re.findall(r"\w+", masked), *re.findall(r"\w[\w-]*+\??", masked)}
 
 

@@ -14,13 +14,13 @@ CONTAINERS = (
     r"|interface|u?int(?:eger)?\d*+|long|float\d*+|double|bool(?:ean)?|char|rune|byte|[iuf]\d++|usize|json"
     r"|stringify|pytest|approx|create|true|false|null|nil|none|na)"
 )
-"""The words with which languages write out plain data."""
+"""Matches the names with which languages write out plain data, such as `vec` and `List.of`."""
 _WORD = re.compile(r"(?<![\w.#])[A-Za-z_]\w*+(?!\s*+(?::(?!:)|=(?![=>])))|(?<=\.)[A-Za-z_]\w*+")
 _COMPUTES = re.compile(
     r"[*%&|^!$@?]|\.\.|==| [<>]=? |(?i:approx\([^()]{0,100},)|(?:stringify|String)\(new (?:Map|Set)"
 )
 _NAMES_OR_MAPS = re.compile(r"(?<!:):(?!:)|=|->")
-"""Outside all brackets, these make a named argument, a message or a function."""
+"""Outside all brackets, these signs mark a named argument, a message or a function."""
 _SCALAR = re.compile(r"(?<![\w.$])(?:\d[\w.]*+|(?i:true|false)\b)|#[tf]\b")
 _QUOTED = re.compile(
     r"(?P<opening>[bLrfu@]?(?P<quote>[\"'`]))(?!(?P=quote){2})(?P<inside>.*)(?P=quote)", re.DOTALL
@@ -30,12 +30,12 @@ _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 
 
 def words_in(value: Expression) -> list[str]:
-    """Its names, without the keys of its records."""
+    """Returns the names in a value, except for the keys of its records."""
     return _WORD.findall(value.masked)
 
 
 def is_plain(value: Expression) -> bool:
-    """Whether it is written out with literals and the language's own containers."""
+    """Returns whether a value is written out with only literals and the language's own containers."""
     if value.is_interpolated or _COMPUTES.search(value.masked.replace("vec!", "").replace('&"', "")):
         return False
     if _NAMES_OR_MAPS.search(value.flat):
@@ -45,7 +45,10 @@ def is_plain(value: Expression) -> bool:
 
 
 def changes_of(value: Expression) -> list[Edit]:
-    """For each literal in a value, an edit that makes the whole value differ, even if that is a set."""
+    """Returns an edit for each literal in a value.
+
+    Each makes the whole value differ, even if that is a set.
+    """
     edits = sorted(_edits(value))
     texts = Counter(value.source.code[edit.start : edit.end] for edit in edits)
     return [
@@ -56,7 +59,10 @@ def changes_of(value: Expression) -> list[Edit]:
 
 
 def is_changed_beyond(value: Expression, tolerance: float) -> bool:
-    """Whether such an edit moves a number by more than a tolerance. It moves it by 1, and by a tenth."""
+    """Returns whether an edit from `changes_of` surely moves a number by more than the tolerance.
+
+    Such an edit moves a number by at least 1, and by at least a tenth of its size.
+    """
     if "/" in value.masked:
         return (
             tolerance <= 1e-3
@@ -68,19 +74,23 @@ def is_changed_beyond(value: Expression, tolerance: float) -> bool:
 
 def _edits(value: Expression) -> Iterator[Edit]:
     for start, end in value.literals[:100]:
-        if found := _QUOTED.fullmatch(value.source.code[start:end]):
-            # A digit in front also changes what the text is as a number. A character must stay one.
-            inside = found["inside"]
+        if quoted := _QUOTED.fullmatch(value.source.code[start:end]):
+            # A digit in front changes the text even if it is read as a number. A character literal must stay
+            # one character long.
+            inside = quoted["inside"]
             is_character = re.fullmatch(r"\\?.", inside) is not None
-            other = ("8" if inside == "7" else "7") if is_character else f"7{inside}"
-            yield Edit(start, end, f"{found['opening']}{other}{found['quote']}")
-    for found in list(_SCALAR.finditer(value.masked))[:100]:
-        if other := _OPPOSITES.get(found[0]) or _other_number(found[0]):
-            yield Edit(value.start + found.start(), value.start + found.end(), other)
+            changed = ("8" if inside == "7" else "7") if is_character else f"7{inside}"
+            yield Edit(start, end, f"{quoted['opening']}{changed}{quoted['quote']}")
+    for quoted in list(_SCALAR.finditer(value.masked))[:100]:
+        if changed := _OPPOSITES.get(quoted[0]) or _other_number(quoted[0]):
+            yield Edit(value.start + quoted.start(), value.start + quoted.end(), changed)
 
 
 def _other_number(text: str) -> str:
-    """Changes the first digit, so the type stays. 1 becomes 0, since `true` may equal any other number."""
+    """Returns a different number of the same type, by changing the first digit.
+
+    1 becomes 0, since `true` may equal any other number.
+    """
     if re.fullmatch(r"0[xXbB][\da-fA-F]++", text):
         return text[:-1] + ("1" if text[-1] == "0" else "0")
     if not text[0].isdigit() or re.match(r"0[\dxXbBoO]", text):

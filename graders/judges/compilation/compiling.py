@@ -21,7 +21,7 @@ _BEFORE_IMPORTS = re.compile(r"(?:\s*+(?:global using|extern alias|#define|//).*
 
 @dataclass(frozen=True)
 class Compiled:
-    """What a compiler said of some files. There are errors if and only if it rejected them."""
+    """The result of compiling some files. It has errors if and only if the compiler rejected them."""
 
     verdict: Verdict
     errors: Sequence[Error] = ()
@@ -35,7 +35,10 @@ class Compiled:
         return self.verdict.status is Status.PASSED
 
     def because_of(self, errors: Sequence[Error], *notes: str, cause: Cause | None = None) -> Verdict:
-        """The failure, showing only these errors. Its cause is by default that of the first."""
+        """Returns the failing verdict with only these errors shown.
+
+        Its cause is by default the first error's.
+        """
         shown = "\n".join(error.diagnostic.text for error in errors)
         return replace(
             self.verdict,
@@ -46,24 +49,30 @@ class Compiled:
 
 
 class Compiler:
-    """Compiles files in one language, and no set of them twice."""
+    """Compiles files in one language, and remembers each result so that nothing is compiled twice."""
 
     def __init__(self, language: Language, seconds: float | None, toolchain: str = "") -> None:
         self.language, self.seconds = language, seconds
         self.seeks_causes = True
-        """False where only a pass matters, which saves the experiments on a failure."""
+        """Whether a failure is diagnosed.
+
+        It is turned off where only a pass matters, to save compilations.
+        """
         self._toolchain = toolchain or language.name
         self._known: dict[Collection[SourceFile], Compiled] = {}
 
     def latest(self) -> "Compiler | None":
-        """The language's second, current compiler, if it has one. It need not be installed."""
+        """Returns the language's second, current compiler, if it has one. That may not be installed."""
         latest = self.language.latest
         return (
             Compiler(replace(latest, name=self.language.name), self.seconds, latest.name) if latest else None
         )
 
     def compile(self, files: Files) -> Jobs[Compiled]:
-        """Implicit imports can make a name ambiguous, and so are added only to code that fails without."""
+        """Compiles the files. If that fails, tries again with the language's implicit imports.
+
+        Those are not added at first, because they can make a name ambiguous.
+        """
         compiled = yield from self._compile(files)
         if not (compiled.errors and self.language.implicit_imports):
             return compiled
@@ -93,9 +102,9 @@ class Compiler:
 
 
 def judge(language: Language, files: Files, outcome: Outcome) -> Verdict:
-    """The verdict on an outcome's compile step."""
+    """Returns the verdict on an outcome's compile step."""
     compiled = _compiled(language, files, outcome)
-    return apart_from_libraries(compiled, compiled.errors, language) if compiled.errors else compiled.verdict
+    return verdict_for_errors(compiled, compiled.errors, language) if compiled.errors else compiled.verdict
 
 
 def _compiled(language: Language, files: Files, outcome: Outcome) -> Compiled:
@@ -118,21 +127,24 @@ def _accepts(step: Step, language: Language) -> bool:
     return step.succeeded
 
 
-def apart_from_libraries(compiled: Compiled, errors: Sequence[Error], language: Language) -> Verdict:
-    """The failure for these errors. A missing library is its cause, unless one has nothing to do with it."""
-    lacking = missing_libraries(errors)
+def verdict_for_errors(compiled: Compiled, errors: Sequence[Error], language: Language) -> Verdict:
+    """Returns the failing verdict for these errors.
+
+    A missing library is the cause, unless some error has nothing to do with that library.
+    """
+    library_errors = missing_libraries(errors)
     outcome = compiled.verdict.outcome
-    if not lacking:
+    if not library_errors:
         advice = (
             f"{outcome.toolchain} is old and may reject valid code: `codeeval-tui setup {language.name}`."
         )
         return compiled.because_of(errors, advice if outcome.outdated else "")
-    libraries = ", ".join(dict.fromkeys(error.name for error in lacking))
-    if unrelated := [error for error in errors if is_unrelated(error, lacking, language)]:
+    libraries = ", ".join(dict.fromkeys(error.name for error in library_errors))
+    if unrelated := [error for error in errors if is_unrelated(error, library_errors, language)]:
         return compiled.because_of(
             unrelated, f"It would fail even with the libraries that are missing: {libraries}."
         )
-    return compiled.because_of(lacking)
+    return compiled.because_of(library_errors)
 
 
 def missing_libraries(errors: Sequence[Error]) -> list[Error]:
@@ -141,7 +153,8 @@ def missing_libraries(errors: Sequence[Error]) -> list[Error]:
 
 _PARSE_ERROR = re.compile(
     r"(?i)(?!\[E0).*?(?:syntax|pars(?:e|ing)|expected|unclosed|unterminated|illegal (?:start|char|escape)"
-    r"|[TC]S1(?!206)\d{3}:)"  # where decorators may stand is a setting of the project
+    # TS1206 is left out, since a project's settings decide where decorators may stand.
+    r"|[TC]S1(?!206)\d{3}:)"
 )
 _PRIMITIVE_MISMATCH = re.compile(
     r"TS2322: Type '(?:string|number|boolean)' is not assignable to type '(?:string|number|boolean)'"
@@ -156,21 +169,29 @@ def is_parse_error(error: Error) -> bool:
     return error.kind is Kind.SYNTAX and _PARSE_ERROR.match(error.diagnostic.message) is not None
 
 
-def is_unrelated(error: Error, lacking: Sequence[Error], language: Language) -> bool:
-    """Whether an error would surely remain if the missing libraries were installed."""
+def is_unrelated(error: Error, library_errors: Sequence[Error], language: Language) -> bool:
+    """Returns whether an error would surely remain if the missing libraries were installed."""
     if error.kind is Kind.SYNTAX:
-        return is_parse_error(error) and lacking[0].source_line != error.source_line
+        return is_parse_error(error) and library_errors[0].source_line != error.source_line
     if _PRIMITIVE_MISMATCH.match(error.diagnostic.message):
         return True
     if error.kind in profile_of(language.name).diagnosis.certain:
-        return error.source_line not in (each.source_line for each in lacking) or error.kind is Kind.UNUSED
+        return (
+            error.source_line not in (library_error.source_line for library_error in library_errors)
+            or error.kind is Kind.UNUSED
+        )
     return False
 
 
-def may_come_from(name: str, code: str, lacking: Sequence[Error], language: Language) -> bool:
-    """Whether one of the missing libraries may be what declares a name that the code uses."""
-    if not lacking or not profile_of(language.name).diagnosis.names_its_imports or _IMPORTS_ALL.search(code):
-        return bool(lacking)
+def may_come_from(name: str, code: str, library_errors: Sequence[Error], language: Language) -> bool:
+    """Returns whether one of the missing libraries may be what declares a name that the code uses."""
+    if (
+        not library_errors
+        or not profile_of(language.name).diagnosis.names_its_imports
+        or _IMPORTS_ALL.search(code)
+    ):
+        return bool(library_errors)
     return any(
-        re.search(rf"\b{re.escape(name)}\b", each.source_line + each.diagnostic.text) for each in lacking
+        re.search(rf"\b{re.escape(name)}\b", library_error.source_line + library_error.diagnostic.text)
+        for library_error in library_errors
     )

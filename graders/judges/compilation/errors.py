@@ -11,11 +11,14 @@ from graders.model.kind import Kind
 from toolchains.job import Files, UsedLibrary
 from toolchains.language import Diagnostic, Language
 
-_MOST = 200
+_MOST_ERRORS = 200
 
 
 def errors_in(output: str, language: Language, files: Files, used: Sequence[UsedLibrary] = ()) -> list[Error]:
-    """The errors that a compiler printed for these files, in its order. `used` has their libraries."""
+    """Returns the errors that a compiler printed for these files, in its order.
+
+    `used` lists the installed libraries that the files import.
+    """
     installed = {library.imported for library in used}
     lines = {file.name: file.text.split("\n") for file in files}
 
@@ -32,19 +35,19 @@ def errors_in(output: str, language: Language, files: Files, used: Sequence[Used
             diagnostic, source_line, normalise(diagnostic.message, language.diagnostics.names), kind, name
         )
 
-    found = [classified(diagnostic) for diagnostic in language.diagnostics.errors(output)[:_MOST]]
+    errors = [classified(diagnostic) for diagnostic in language.diagnostics.errors(output)[:_MOST_ERRORS]]
     # GCC says this of a function whose parameter has an unknown type, and only then names the type.
-    found = [error for error in found if not error.wording.endswith("declared void")] or found
-    if any(error.kind is Kind.MISSING_LIBRARY for error in found):
-        reported = {(error.source_line, error.kind) for error in found}
+    errors = [error for error in errors if not error.wording.endswith("declared void")] or errors
+    if any(error.kind is Kind.MISSING_LIBRARY for error in errors):
+        reported = {(error.source_line, error.kind) for error in errors}
         unreported = profile_of(language.name).diagnosis.unreported
         further = [classified(diagnostic) for file in files for diagnostic in unreported(file)]
-        found += (error for error in further if (error.source_line, error.kind) not in reported)
-    return found
+        errors += (error for error in further if (error.source_line, error.kind) not in reported)
+    return errors
 
 
 def _library_of(diagnostic: Diagnostic, source_line: str, language: Language) -> str:
-    """The library that an error says is missing, as the code names it, or nothing."""
+    """Returns the library that an error says is missing, as the code names it, or "" for any other error."""
     first, _, rest = diagnostic.text[:2000].partition("\n")
     texts = (f"{first}\n{source_line[:500]}", f"{first}\n{rest}")
     matches = (re.search(pattern, text) for pattern in libraries_of(language.name).missing for text in texts)

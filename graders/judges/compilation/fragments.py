@@ -17,23 +17,25 @@ _OWN_OBJECT = re.compile(r"\b(?:this|self|super|base|[Oo]verride)\b")
 
 
 @dataclass(frozen=True)
-class Completion:
-    """Whole source files that hold a fragment."""
+class WrappedFragment:
+    """A fragment, wrapped so that it makes whole source files."""
 
     sources: Sequence[str]
     wrapper: str = ""
-    """The class or function of ours that the fragment is in, if any."""
+    """The name of the class or function that was put around the fragment, or "" if none was."""
     has_outside: bool = False
-    """The fragment is of a sort that uses what stands around it, such as a class's fields."""
+    """Whether the fragment may use names from the code around it, such as a class's fields."""
 
     def own_errors(self, errors: Sequence[Error]) -> list[Error]:
-        """The errors that the fragment would have wherever it stood, without a word of our wrapper."""
+        """Returns the errors that the fragment would have wherever it stood, without mention of the
+        wrapper.
+        """
         return self.cleaned(
             [error for error in errors if not (self.wrapper and self._depends_on_place(error))]
         )
 
     def cleaned(self, errors: Sequence[Error]) -> list[Error]:
-        """The errors without those of their lines that name our wrapper."""
+        """Returns the errors without those lines of their text that name the wrapper."""
         return list(map(_without_wrapper, errors) if self.wrapper else errors)
 
     def _depends_on_place(self, error: Error) -> bool:
@@ -51,34 +53,36 @@ class Completion:
         return is_call and bool(_OWN_OBJECT.search(error.source_line))
 
 
-def completions(code: str, language: str) -> Iterator[Completion]:
-    """The ways to make whole files of the code. Code that has the form of a whole file has none."""
+def completions(code: str, language: str) -> Iterator[WrappedFragment]:
+    """Yields the ways to make whole files of the code. There are none if it is a whole file already."""
     fragments, structure = profile_of(language).fragments, structure_of(language)
     if fragments is None:
         return
     source = parse(code, language)
-    body = [each for each in source.declarations if not each.is_import]
+    body = [declaration for declaration in source.declarations if not declaration.is_import]
     header, has_package = _text(source, source.imports), source.has(r"(?m)^package ")
     if structure.package_clause and not has_package:
         clause = structure.package_clause.format("fragment")
         header = f"{clause}\n{header}"
-        yield Completion([f"{clause}\n{code}"])
-    types = [each for each in body if _stands_at_top_level(each, fragments)]
-    members = [each for each in body if each not in types]
+        yield WrappedFragment([f"{clause}\n{code}"])
+    types = [declaration for declaration in body if _stands_at_top_level(declaration, fragments)]
+    members = [declaration for declaration in body if declaration not in types]
     if not members and len(files := structure.split_files(source)) > 1:
-        yield Completion(files)
+        yield WrappedFragment(files)
     if fragments.in_class and _has_methods(source, members, fragments):
         opening, closing = fragments.in_class
-        opening = opening.replace(CLASS, _constructed(members, fragments) or CLASS)
+        opening = opening.replace(CLASS, _class_of_constructor(members, fragments) or CLASS)
         wrapped = "\n".join(
             filter(None, (header, _text(source, types), opening, _text(source, members), closing))
         )
-        has_outside = any(each.role is Role.FUNCTION and "static" not in each.modifiers for each in members)
-        yield Completion(structure.split_files(source.with_code(wrapped)), CLASS, has_outside)
+        has_outside = any(
+            member.role is Role.FUNCTION and "static" not in member.modifiers for member in members
+        )
+        yield WrappedFragment(structure.split_files(source.with_code(wrapped)), CLASS, has_outside)
     if fragments.in_function and not has_package and _are_statements(source, body):
         opening, closing = fragments.in_function
         statements = textwrap.indent(_text(source, body), "    ")
-        yield Completion([f"{header}\n{opening}\n{statements}\n{closing}"], FUNCTION, has_outside=True)
+        yield WrappedFragment([f"{header}\n{opening}\n{statements}\n{closing}"], FUNCTION, has_outside=True)
 
 
 def _text(source: Source, declarations: Sequence[Declaration]) -> str:
@@ -92,21 +96,27 @@ def _stands_at_top_level(declaration: Declaration, fragments: Fragments) -> bool
 
 
 def _are_statements(source: Source, body: Sequence[Declaration]) -> bool:
-    """Whether the code defines nothing, and does what only the body of a function may do."""
-    does_something = any(each.role is Role.STATEMENT for each in body) or source.has(r"(?m)^let |:=")
-    return does_something and not any(each.is_definition for each in body)
+    """Returns whether the code defines nothing, and does what only the body of a function may do."""
+    does_something = any(declaration.role is Role.STATEMENT for declaration in body) or source.has(
+        r"(?m)^let |:="
+    )
+    return does_something and not any(declaration.is_definition for declaration in body)
 
 
 def _has_methods(source: Source, members: Sequence[Declaration], fragments: Fragments) -> bool:
     if fragments.method:
         return bool(re.search(fragments.method, "\n".join(map(source.masked_text, members))))
-    return any(each.role is not Role.STATEMENT for each in members)
+    return any(member.role is not Role.STATEMENT for member in members)
 
 
-def _constructed(members: Sequence[Declaration], fragments: Fragments) -> str:
-    """The class of which one of the members is a constructor."""
-    functions = (each for each in members if each.role is Role.FUNCTION and fragments.has_constructors)
-    untyped = (each.name for each in functions if set(each.modifiers) <= {"public", "private", "protected"})
+def _class_of_constructor(members: Sequence[Declaration], fragments: Fragments) -> str:
+    """Returns the name of the class of which one of the members is a constructor, or ""."""
+    functions = (member for member in members if member.role is Role.FUNCTION and fragments.has_constructors)
+    untyped = (
+        function.name
+        for function in functions
+        if set(function.modifiers) <= {"public", "private", "protected"}
+    )
     return next((name for name in untyped if name[:1].isupper()), "")
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from graders.judges.compilation.age import allowing_for_age
+from graders.judges.compilation.compiler_age import allowing_for_age
 from graders.judges.compilation.compiling import Compiler
 from graders.judges.compilation.diagnosis import diagnose
-from graders.judges.compilation.layouts import Layout
+from graders.judges.compilation.layouts import BlockLayout
 from graders.judges.compilation.parts import grade_parts
 from graders.languages import names, signs
 from graders.languages.profiles import profile_of
@@ -48,29 +48,33 @@ def grade(reply: str, language_name: str, seconds: float | None = None, prompt: 
     if is_placeholder(reply):
         return Verdict(Status.UNGRADED, FAILED_REQUEST, f"'{reply.strip()}' stands in place of a reply.")
     parsed = parse_reply(reply)
-    found = parsed.code_blocks(language_name)
-    files = [file for file in source_files(found, language_name) if _has_code(file, language_name, prompt)]
+    blocks = parsed.code_blocks(language_name)
+    files = [file for file in source_files(blocks, language_name) if _has_code(file, language_name, prompt)]
     if not files:
         return Verdict(Status.NO_CODE, NO_CODE, "The reply holds no code.")
     language = languages.BY_NAME.get(language_name)
     if language is None:
         return without_language(language_name, longest(candidates(files)))
-    own = [file for file in files if file.is_in(language.name) or (file.is_bare and file.language is None)]
-    if not own or (len(own) == 1 and own[0].language is None):
-        verdict = yield from _grade_other(longest(own or candidates(files)), language, seconds, prompt)
+    in_language = [
+        file for file in files if file.is_in(language.name) or (file.is_bare and file.language is None)
+    ]
+    if not in_language or (len(in_language) == 1 and in_language[0].language is None):
+        verdict = yield from _grade_untagged(
+            longest(in_language or candidates(files)), language, seconds, prompt
+        )
     else:
-        verdict = yield from _grade_in(language, own, seconds, prompt, found[-1])
+        verdict = yield from _grade_in(language, in_language, seconds, prompt, blocks[-1])
     # A comment that names a file need not start one, and what reads as prose may be code.
     uncut = [block for block in parsed.blocks if block.is_in(language.name) or block.is_bare]
-    was_cut = len(uncut) < len(own) or (parsed.is_bare and found != uncut)
+    was_cut = len(uncut) < len(in_language) or (parsed.is_bare and blocks != uncut)
     if verdict.status is not Status.PASSED and uncut and was_cut:
-        as_written = yield from _grade_in(language, uncut, seconds, prompt, found[-1])
+        as_written = yield from _grade_in(language, uncut, seconds, prompt, blocks[-1])
         verdict = as_written if as_written.status is Status.PASSED else verdict
-    if not own:
+    if not in_language:
         return verdict
     if verdict.status is Status.PASSED:
-        for other, its_files in _other_languages(files, own):
-            further = yield from _grade_in(other, its_files, seconds, prompt, found[-1])
+        for other_language, its_files in _other_languages(files, in_language):
+            further = yield from _grade_in(other_language, its_files, seconds, prompt, blocks[-1])
             if further.status is not Status.PASSED:
                 return further
     return verdict
@@ -96,13 +100,13 @@ def grade_files(
         compiled = yield from compiler.compile(files)
         if not compiled.errors:
             return compiled.verdict
-        return (yield from diagnose(compiler, Layout(files, ()), compiled, ""))
+        return (yield from diagnose(compiler, BlockLayout(files, ()), compiled, ""))
 
     return (yield from allowing_for_age(Compiler(language, seconds), grade_with, ""))
 
 
 def without_language(name: str, main: Block) -> Verdict:
-    """The verdict on code whose language is unknown, or is not one that we support."""
+    """Returns the verdict on code whose language is unknown, or is not one that we support."""
     files = (SourceFile("reply.txt", main.code),)
     if name:
         return Verdict(Status.UNGRADED, UNSUPPORTED_LANGUAGE, f"Unsupported language: {name}", files=files)
@@ -127,23 +131,31 @@ def _has_code(block: Block, language: str, prompt: str) -> bool:
 
 
 def _grade_in(
-    language: Language, own: Sequence[Block], seconds: float | None, prompt: str, last: Block
+    language: Language, blocks: Sequence[Block], seconds: float | None, prompt: str, last: Block
 ) -> Grading:
-    grading = partial(grade_parts, blocks=with_names(own, language.name), prompt=prompt, last=last)
-    prose = "\n".join([prompt, *(block.introduction for block in own)])
+    grading = partial(grade_parts, blocks=with_names(blocks, language.name), prompt=prompt, last=last)
+    prose = "\n".join([prompt, *(block.introduction for block in blocks)])
     return allowing_for_age(Compiler(language, seconds), grading, prose)
 
 
-def _other_languages(files: Sequence[Block], own: Sequence[Block]) -> Iterator[tuple[Language, list[Block]]]:
-    """The solution's named files in other languages, such as the script of a Python server's page."""
-    named = [f for f in files if f not in own and f.file_name and not _BUILD_SCRIPT.search(f.file_name)]
+def _other_languages(
+    files: Sequence[Block], in_language: Sequence[Block]
+) -> Iterator[tuple[Language, list[Block]]]:
+    """Yields the solution's named files in each other language, such as the script of a Python server's
+    page.
+    """
+    named = [
+        file
+        for file in files
+        if file not in in_language and file.file_name and not _BUILD_SCRIPT.search(file.file_name)
+    ]
     for name in dict.fromkeys(file.language for file in named):
         if language := languages.BY_NAME.get(name or ""):
             yield language, [file for file in named if file.language == name]
 
 
-def _grade_other(main: Block, language: Language, seconds: float | None, prompt: str) -> Grading:
-    """Grades a reply of which no block is tagged with the language, by its longest one."""
+def _grade_untagged(main: Block, language: Language, seconds: float | None, prompt: str) -> Grading:
+    """Grades a reply in which no block is tagged with the language. `main` is its longest block."""
     files = (SourceFile("reply.txt", main.code),)
     if tag := manifest_tag(main.code) or (main.tag if main.tag in names.MANIFEST_TAGS else None):
         if _ASKS_FOR_MANIFEST.search(prompt):
@@ -158,9 +170,13 @@ def _grade_other(main: Block, language: Language, seconds: float | None, prompt:
         language = languages.BY_NAME[main.language or language.name]
     verdict = yield from _grade_in(language, [main], seconds, prompt, main)
     is_mistagged = main.is_aside and language.name in signs.shown_by(main.code)
-    other = None if is_mistagged else main.language or signs.instead_of(language.name, main.code)
-    if verdict.status is not Status.COMPILE_ERROR or other is None or other == language.name:
+    actual_language = None if is_mistagged else main.language or signs.instead_of(language.name, main.code)
+    if (
+        verdict.status is not Status.COMPILE_ERROR
+        or actual_language is None
+        or actual_language == language.name
+    ):
         return verdict
-    cause = Cause(f"reply is {names.title(other)}, not {language.title}", kind=Kind.WRONG_LANGUAGE)
+    cause = Cause(f"reply is {names.title(actual_language)}, not {language.title}", kind=Kind.WRONG_LANGUAGE)
     note = f"The problem asks for {language.title}, and the reply has no block in it."
     return replace(verdict, cause=cause, message=f"{verdict.message}\n\n{note}")

@@ -18,63 +18,80 @@ _ROUNDS = 3
 
 @dataclass(frozen=True)
 class Mended:
-    """Code with the standard imports that it lacked. If it lacked none, it is as it was."""
+    """The result of compiling code after adding the standard imports that it lacked, if it lacked any."""
 
     compiled: Compiled
-    lacks: Sequence[MissingImport] = ()
+    added_imports: Sequence[MissingImport] = ()
 
     @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(lack.name for lack in self.lacks))
+        return list(dict.fromkeys(missing.name for missing in self.added_imports))
 
 
 def mend(compiler: Compiler, compiled: Compiled) -> Jobs[Mended]:
-    """Adds the imports that the errors call for. A round of them counts only if it makes its errors go."""
+    """Adds the imports that the errors call for.
+
+    A round of imports is kept only if it removes their errors.
+    """
     mended = Mended(compiled)
     standard = profile_of(compiler.language.name).standard_imports
     if standard is None:
         return mended
     for _ in range(_ROUNDS):
         before = mended.compiled
-        added = {(lack.name, lack.error.diagnostic.file) for lack in mended.lacks}
-        lacks = [
-            lack
-            for lack in _lacks(before, standard, compiler.language)
-            if (lack.name, lack.error.diagnostic.file) not in added
+        added = {(missing.name, missing.error.diagnostic.file) for missing in mended.added_imports}
+        missing_imports = [
+            missing
+            for missing in _missing_imports(before, standard, compiler.language)
+            if (missing.name, missing.error.diagnostic.file) not in added
         ]
-        if not lacks:
+        if not missing_imports:
             break
         after = yield from compiler.compile(
-            _with_imports(before.files, lacks, standard, compiler.language.name)
+            _with_imports(before.files, missing_imports, standard, compiler.language.name)
         )
-        helped = [lack for lack in lacks if _is_gone(lack.error, before, after)]
+        helped = [missing for missing in missing_imports if _is_gone(missing.error, before, after)]
         if not helped or not (after.passed or after.errors):
             break
-        mended = Mended(after, [*mended.lacks, *helped])
+        mended = Mended(after, [*mended.added_imports, *helped])
     return mended
 
 
 def _is_gone(error: Error, before: Compiled, after: Compiled) -> bool:
-    """Whether the error is gone. For a variable that has a standard name, it only turns into another."""
-    old, new = ([e for e in each.errors if e.source_line == error.source_line] for each in (before, after))
-    if any((each.wording, each.name) == (error.wording, error.name) for each in new):
+    """Returns whether adding an import has removed the error.
+
+    If a variable only happens to have a standard name, the error turns into another one instead.
+    """
+    old, new = (
+        [candidate for candidate in compiled.errors if candidate.source_line == error.source_line]
+        for compiled in (before, after)
+    )
+    if any((remaining.wording, remaining.name) == (error.wording, error.name) for remaining in new):
         return False
     return len(new) < len(old) or not any(
-        each.kind is Kind.TYPE_MISMATCH or each.kind is Kind.OTHER for each in new
+        remaining.kind is Kind.TYPE_MISMATCH or remaining.kind is Kind.OTHER for remaining in new
     )
 
 
 def _with_imports(
-    files: Files, lacks: Sequence[MissingImport], standard: StandardImports, language: str
+    files: Files, missing_imports: Sequence[MissingImport], standard: StandardImports, language: str
 ) -> Files:
     def imported(file: SourceFile) -> SourceFile:
-        own = [lack for lack in lacks if lack.error.diagnostic.file.removeprefix("./") == file.name]
-        return replace(file, text=standard.add(parse(file.text, language), own).code) if own else file
+        for_file = [
+            missing
+            for missing in missing_imports
+            if missing.error.diagnostic.file.removeprefix("./") == file.name
+        ]
+        return (
+            replace(file, text=standard.add(parse(file.text, language), for_file).code) if for_file else file
+        )
 
     return tuple(map(imported, files))
 
 
-def _lacks(compiled: Compiled, standard: StandardImports, language: Language) -> Iterator[MissingImport]:
+def _missing_imports(
+    compiled: Compiled, standard: StandardImports, language: Language
+) -> Iterator[MissingImport]:
     libraries = missing_libraries(compiled.errors)
     sources = {file.name: parse(file.text, language.name) for file in compiled.files}
     for error in compiled.errors:

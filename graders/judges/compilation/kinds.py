@@ -131,7 +131,8 @@ def kind_and_name(message: str, text: str, source_line: str) -> tuple[Kind, str]
     message = message[:500]
     if _SYNTAX_FIRST.search(message):
         return Kind.SYNTAX, ""
-    # The program's own names may hold any word, but standard ones tell what was deleted.
+    # Quoted names are blanked, since a program's own names may hold any word. They are kept for a deleted
+    # function, where a standard name tells what was deleted.
     wording = (
         message
         if "deleted function" in message
@@ -150,12 +151,15 @@ def _name(message: str, text: str) -> str:
     places = (text[:2000], *[f"error: {message}"] * (len(_NAMES) - 1))
     if "scope:" in message:
         places = (text[:2000],) * len(_NAMES)
-    found = (pattern.search(place) for pattern, place in zip(_NAMES, places, strict=True))
-    return next((match[1] for match in found if match), "")
+    matches = (pattern.search(place) for pattern, place in zip(_NAMES, places, strict=True))
+    return next((match[1] for match in matches if match), "")
 
 
 def _is_member(name: str, message: str, source_line: str) -> bool:
-    """Java, Kotlin, Go and Rust report a missing member in the same words as any other unknown name."""
+    """Returns whether an unknown name is a member of something.
+
+    Java, Kotlin, Go and Rust report a missing member in the same words as any other unknown name.
+    """
     if message.startswith("undefined: "):
         return "." in name
     if "unresolved import" in message:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from graders.judges.compilation.compiling import Compiled, Compiler
 from graders.judges.compilation.diagnosis import diagnose, distance
-from graders.judges.compilation.layouts import Layout, layouts
+from graders.judges.compilation.layouts import BlockLayout, layouts
 from graders.judges.readings import unclear, unless_a_rival_passes
 from graders.languages.profiles import parse
 from graders.model.cause import TRUNCATED
@@ -19,7 +19,7 @@ from toolchains.language import Language
 
 _END_OF_FILE = re.compile(r"(?i)\bEOF\b|end of (?:file|input)")
 _LEFT_OPEN = re.compile(r"(?i)unterminated|expected an indented|'end' expected")
-_DOUBTS: dict[Kind | None, int] = {
+_CREDIBILITY_RANKS: dict[Kind | None, int] = {
     Kind.MISSING_IMPORT: 1,
     Kind.UNDECLARED_NAME: 3,
     Kind.FRAGMENT: 4,
@@ -30,22 +30,27 @@ _DOUBTS: dict[Kind | None, int] = {
 
 
 def grade_parts(compiler: Compiler, blocks: Sequence[Block], prompt: str, last: Block) -> Grading:
-    """Passes if every part compiles. Of several failures, one that is the model's is the verdict.
+    """Passes if every part compiles. If several fail, a failure that is the model's fault is the verdict.
 
     `last` is the reply's last block, in whatever language.
     """
-    found = parts(blocks, compiler.language.name, prompt)
+    sorted_blocks = parts(blocks, compiler.language.name, prompt)
     verdicts: list[Verdict] = []
     compiled: set[Block] = set()
-    for part in sorted(found.required, key=lambda part: (part.block.closed, -len(part.block.code))):
+    for part in sorted(sorted_blocks.required, key=lambda part: (part.block.closed, -len(part.block.code))):
         if part.block not in compiled:
-            others = [other.block for other in found.required if other is not part]
-            verdict, layout = yield from _grade_block(compiler, part.block, others, found.optional, prompt)
+            other_blocks = [
+                other_part.block for other_part in sorted_blocks.required if other_part is not part
+            ]
+            verdict, layout = yield from _grade_block(
+                compiler, part.block, other_blocks, sorted_blocks.optional, prompt
+            )
             if verdict.status is Status.PASSED and compiler.language.compiles_files_together:
                 compiled.update(layout.blocks)
             verdict = _unless_cut_off(verdict, layout, last, compiler.language)
             rivals = (
-                _if_it_compiles(compiler, rival, others, found.optional, prompt) for rival in part.rivals[:3]
+                _if_it_compiles(compiler, rival, other_blocks, sorted_blocks.optional, prompt)
+                for rival in part.rivals[:3]
             )
             verdict = yield from unless_a_rival_passes(verdict, rivals)
             if verdict.cause and verdict.cause.blame is Blame.MODEL:
@@ -59,62 +64,62 @@ def grade_parts(compiler: Compiler, blocks: Sequence[Block], prompt: str, last: 
 
 
 def _if_it_compiles(
-    compiler: Compiler, block: Block, others: Sequence[Block], optional: Sequence[Block], prompt: str
+    compiler: Compiler, block: Block, other_blocks: Sequence[Block], optional: Sequence[Block], prompt: str
 ) -> Grading:
-    """Passes if one of the block's layouts compiles. It looks for no cause."""
-    for layout in layouts(block, others, optional, compiler.language, prompt):
+    """Passes if one of the block's layouts compiles. A failure is not diagnosed."""
+    for layout in layouts(block, other_blocks, optional, compiler.language, prompt):
         if (compiled := (yield from compiler.compile(layout.files))).passed:
             break
     return compiled.verdict
 
 
 def _grade_block(
-    compiler: Compiler, block: Block, others: Sequence[Block], optional: Sequence[Block], prompt: str
-) -> Jobs[tuple[Verdict, Layout]]:
-    """Tries each layout. If none compiles, those that came nearest are diagnosed."""
-    failures: list[tuple[Layout, Compiled]] = []
-    for layout in layouts(block, others, optional, compiler.language, prompt):
+    compiler: Compiler, block: Block, other_blocks: Sequence[Block], optional: Sequence[Block], prompt: str
+) -> Jobs[tuple[Verdict, BlockLayout]]:
+    """Tries each layout of a block. If none compiles, the ones that came nearest are diagnosed."""
+    failures: list[tuple[BlockLayout, Compiled]] = []
+    for layout in layouts(block, other_blocks, optional, compiler.language, prompt):
         compiled = yield from compiler.compile(layout.files)
-        if compiled.passed or (layout.is_fair and not compiled.errors):
+        if compiled.passed or (layout.reports_errors and not compiled.errors):
             return compiled.verdict, layout
-        if layout.is_fair:
+        if layout.reports_errors:
             failures.append((layout, compiled))
-    plain = [each for each in failures if not each[0].supplied]
-    spliced = [each for each in failures if each[0].supplied]
-    verdicts: list[tuple[Verdict, Layout]] = []
+    plain = [failure for failure in failures if not failure[0].supplied]
+    spliced = [failure for failure in failures if failure[0].supplied]
+    verdicts: list[tuple[Verdict, BlockLayout]] = []
     for layout, compiled in [*sorted(spliced, key=_distance), min(plain, key=_distance)]:
         verdict = yield from diagnose(compiler, layout, compiled, prompt)
         if layout.supplied or not (spliced and _lacks_supplied(verdict, spliced[0][0].supplied)):
             verdicts.append((verdict, layout))
-    return min(verdicts, key=lambda each: _doubt(each[0]))
+    return min(verdicts, key=lambda pair: _credibility_rank(pair[0]))
 
 
-def _distance(failure: tuple[Layout, Compiled]) -> tuple[bool, int]:
+def _distance(failure: tuple[BlockLayout, Compiled]) -> tuple[bool, int]:
     return distance(failure[1].errors)
 
 
 def _lacks_supplied(verdict: Verdict, supplied: str) -> bool:
-    """Whether the reply, on its own, fails for want of something that the prompt's code has."""
+    """Returns whether the reply, compiled alone, fails for want of something that the prompt's code has."""
     cause = verdict.cause
     if cause and cause.kind is Kind.MISSING_LIBRARY:
         return cause.name in supplied.split("\n")
-    is_lack = cause and cause.kind in (Kind.UNDECLARED_NAME, Kind.NO_SUCH_MEMBER, Kind.MISSING_IMPORT)
-    return bool(cause and is_lack and cause.name.rpartition(".")[2] in supplied)
+    is_missing_name = cause and cause.kind in (Kind.UNDECLARED_NAME, Kind.NO_SUCH_MEMBER, Kind.MISSING_IMPORT)
+    return bool(cause and is_missing_name and cause.name.rpartition(".")[2] in supplied)
 
 
-def _doubt(verdict: Verdict) -> int:
-    """Orders the verdicts on one reply in several places, the better founded first.
+def _credibility_rank(verdict: Verdict) -> int:
+    """Returns a sort key for the verdicts on different layouts of one block, the most credible first.
 
-    Code in the wrong place has errors of syntax, of duplicates and of unknown names, and so those come last.
+    Code in the wrong place causes syntax errors, duplicates and unknown names, so those come last.
     """
     cause = verdict.cause
     if cause is None or (cause.blame is not Blame.MODEL and cause.kind is not Kind.FRAGMENT):
         return 0
-    return _DOUBTS.get(cause.kind, 2)
+    return _CREDIBILITY_RANKS.get(cause.kind, 2)
 
 
-def _unless_cut_off(verdict: Verdict, layout: Layout, last: Block, language: Language) -> Verdict:
-    """Puts a failure down to the reply's ending too soon, if it does."""
+def _unless_cut_off(verdict: Verdict, layout: BlockLayout, last: Block, language: Language) -> Verdict:
+    """Changes a compile error's cause to `TRUNCATED` if the reply ends in the middle of its code."""
     if verdict.status is not Status.COMPILE_ERROR or verdict.cause is None:
         return verdict
     has_end = any(last.code.endswith(block.code) or not block.closed for block in layout.blocks)

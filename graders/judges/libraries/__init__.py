@@ -1,4 +1,4 @@
-"""The part that third-party libraries have in a verdict, by being missing or of the wrong version."""
+"""Allowing in a verdict for third-party libraries that are missing, or are of the wrong version."""
 
 from graders.judges.libraries.lacking import tests_lack, unless_tests_lack
 from graders.judges.libraries.review import review

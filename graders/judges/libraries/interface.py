@@ -25,7 +25,9 @@ _ROUNDS = 3
 
 
 class Interface:
-    """The names in a program that stand for something of one library, or for a value that came from it."""
+    """Tracks the names in a program that stand for something from one library, or for a value derived from
+    it.
+    """
 
     def __init__(self, language: str, imported: Sequence[str], files: Files) -> None:
         code = "\n".join(file.text for file in files)
@@ -46,17 +48,21 @@ class Interface:
                     self._derived |= _declared_in(line)
 
     def may_declare(self, message: str, source_line: str) -> bool:
-        """Whether the name that a message calls unknown was expected of the library."""
+        """Returns whether the name that a message calls unknown may have been expected from the library."""
         line = source_line.strip().rstrip(";")
-        is_imported = bool(line) and any(line in each or each in line for each in self._statements)
+        is_imported = bool(line) and any(
+            line in statement or statement in line for statement in self._statements
+        )
         return self._is_open or is_imported or not self._imported.isdisjoint(_WORD.findall(message))
 
     def may_be_involved(self, text: str) -> bool:
-        """Whether a text names anything of the library's, or a value that came from it."""
+        """Returns whether a text names anything from the library, or a value derived from it."""
         return self._is_open or not self._derived.isdisjoint(_WORD.findall(text))
 
     def has_type_in(self, message: str, standard: Container[str]) -> bool:
-        """Whether a message names one of the library's imports, or a type that it may have declared."""
+        """Returns whether a message names one of the library's imports, or a type that the library may
+        declare.
+        """
         types = re.findall(r"(?<=[`'<.:&\[( ])[A-Z]\w*[a-z]\w*(?=[`'<>,;:)\]]|$)", message, re.MULTILINE)
         unknown = any(name not in self._in_code and name not in standard for name in types)
         return (
@@ -68,6 +74,9 @@ class Interface:
 
 def _declared_in(line: str) -> set[str]:
     groups = (
-        group for pattern in (_DECLARED, _PARAMETERS) for found in pattern.findall(line) for group in found
+        group
+        for pattern in (_DECLARED, _PARAMETERS)
+        for groups_of_match in pattern.findall(line)
+        for group in groups_of_match
     )
     return {word for group in groups for word in _WORD.findall(group)} - _NO_NAMES - {"_", "main"}

@@ -25,20 +25,22 @@ _CANNOT_RUN = Verdict(Status.UNGRADED, UNUSABLE_TESTS, "The framework cannot run
 
 
 def at_run_time(language: Language, verdict: Verdict) -> str:
-    """The import for want of which a program crashed, or nothing."""
+    """Returns the import whose absence made a program crash, or ""."""
     failed = _crash_output(verdict)
     libraries = libraries_of(language.name)
     pattern = libraries.missing_at_run_time
-    found = failed and pattern and re.search(pattern, failed[-20_000:], re.MULTILINE)
-    name = libraries.as_import(found[1]) if found else ""
+    match = failed and pattern and re.search(pattern, failed[-20_000:], re.MULTILINE)
+    name = libraries.as_import(match[1]) if match else ""
     root = imports.root(language.ecosystem, name) if language.ecosystem and name else name
     return "" if any(used.imported in (name, root) for used in verdict.outcome.libraries) else name
 
 
-def of_framework(language: Language, verdict: Verdict) -> Verdict | None:
-    """Returns `ungraded` if the crash is one that the runner has put down to something its tests need."""
+def verdict_from_runner(language: Language, verdict: Verdict) -> Verdict | None:
+    """Returns `ungraded` if the test runner reports that the crash comes from something that the tests
+    need.
+    """
     failed = _crash_output(verdict)
-    for report in (each for run in verdict.outcome.runs for each in run.reports if each.startswith("needs ")):
+    for report in (line for run in verdict.outcome.runs for line in run.reports if line.startswith("needs ")):
         library, _, reason = report.removeprefix("needs ").partition(": ")
         if reason in failed:
             ungraded = tests_lack(language, [library]) if library else _CANNOT_RUN
@@ -53,27 +55,34 @@ def _crash_output(verdict: Verdict) -> str:
 
 
 def guarded(language: Language, verdict: Verdict) -> Jobs[list[str]]:
-    """The missing imports of a program that catches their failure, and so does not report it."""
+    """Returns the missing imports of a program that catches the import error, and so does not report it."""
     guard = libraries_of(language.name).guard
     if not (guard and language.ecosystem and verdict.files and re.search(guard, verdict.files[0].text)):
         return []
     names = _hidden_imports(language, verdict, ())
     return (
-        yield from missing_among(language, [n for n in names if catalogue.providing(language.ecosystem, n)])
+        yield from missing_among(
+            language, [name for name in names if catalogue.providing(language.ecosystem, name)]
+        )
     )
 
 
 def when_compiling(language: Language, verdict: Verdict) -> list[str]:
-    """The imports that the compiler said are missing."""
+    """Returns the imports that the compiler reported as missing."""
     step = verdict.outcome.compile
     errors = errors_in(step.output, language, verdict.files, verdict.outcome.libraries) if step else []
     return [error.name for error in missing_libraries(errors)]
 
 
-def for_lack_of(names: Sequence[str], language: Language, verdict: Verdict, test_code: str) -> Grading:
-    """The verdict on a program that failed at these imports. It is ungraded if its tests need one of them."""
-    others = yield from missing_among(language, _hidden_imports(language, verdict, names))
-    names = list(dict.fromkeys([*names, *others]))
+def verdict_for_missing(
+    names: Sequence[str], language: Language, verdict: Verdict, test_code: str
+) -> Grading:
+    """Returns the verdict on a program that failed at these imports.
+
+    It is `ungraded` if the tests need one of them too.
+    """
+    also_missing = yield from missing_among(language, _hidden_imports(language, verdict, names))
+    names = list(dict.fromkeys([*names, *also_missing]))
     of_tests = [name for name in names if is_imported(name, language, test_code)]
     if of_tests:
         ungraded = tests_lack(language, of_tests)
@@ -82,14 +91,13 @@ def for_lack_of(names: Sequence[str], language: Language, verdict: Verdict, test
         )
     missing = _listed(language, names)
     installed = {used.name: used.version for used in verdict.outcome.libraries}
-    if all(each.name in installed for each in missing):
+    if all(absent.name in installed for absent in missing):
         library = missing[0].name
         note = f"This machine has {library} {installed[library]}, without {names[0]}. Another may have it."
         cause = replace(LIBRARY_VERSION, name=library)
         return replace(verdict, cause=cause, message=f"{verdict.message}\n\n{note}")
-    note = (
-        f"This machine lacks {', '.join(each.name for each in missing)}. The code may have other errors too."
-    )
+    listed = ", ".join(absent.name for absent in missing)
+    note = f"This machine lacks {listed}. The code may have other errors too."
     return replace(
         verdict,
         cause=replace(MISSING_DEPENDENCY, name=names[0]),
@@ -107,7 +115,7 @@ def unless_tests_lack(language_name: str, names: Sequence[str]) -> Jobs[Verdict 
 
 def tests_lack(language: Language, names: Sequence[str]) -> Verdict:
     missing = _listed(language, names)
-    message = f"The tests need {', '.join(each.name for each in missing)}, which this machine lacks."
+    message = f"The tests need {', '.join(library.name for library in missing)}, which this machine lacks."
     cause = replace(TESTS_LACK_LIBRARY, name=names[0])
     return Verdict(Status.UNGRADED, cause, message + _advice(language, missing), missing=missing)
 
@@ -118,11 +126,14 @@ def _listed(language: Language, names: Sequence[str]) -> tuple[MissingLibrary, .
 
 
 def _advice(language: Language, missing: Sequence[MissingLibrary]) -> str:
-    """How to get the libraries. It offers no command with a name that only a model has vouched for."""
+    """Returns advice on how to install the libraries.
+
+    It offers no ready command for a name outside the catalogue, which only a model has vouched for.
+    """
     if language.ecosystem is None:
         return " The config file's `libraries` can name a folder that has what is missing."
-    known = [each.name for each in missing if each.name in catalogue.of(language.ecosystem)]
-    unknown = [each.name for each in missing if each.name not in known]
+    known = [library.name for library in missing if library.name in catalogue.of(language.ecosystem)]
+    unknown = [library.name for library in missing if library.name not in known]
     advice = (
         f" `codeeval-tui libraries add {language.name} {' '.join(known)}` installs that." if known else ""
     )
@@ -135,18 +146,24 @@ def _advice(language: Language, missing: Sequence[MissingLibrary]) -> str:
 
 
 def _hidden_imports(language: Language, verdict: Verdict, reported: Sequence[str]) -> list[str]:
-    """The other imports that may be missing too, of which the compiler or the program said nothing."""
+    """Returns the other imports that may be missing too, although no error has named them."""
     ecosystem, may_be_hidden = language.ecosystem, libraries_of(language.name).may_be_hidden
     if ecosystem is None or may_be_hidden is None:
         return []
     settled = {*reported, *(used.imported for used in verdict.outcome.libraries)}
     roots = {imports.root(ecosystem, name) for name in settled}
-    names = [n for n in imports.of_files(ecosystem, verdict.files) if imports.root(ecosystem, n) not in roots]
+    names = [
+        name
+        for name in imports.of_files(ecosystem, verdict.files)
+        if imports.root(ecosystem, name) not in roots
+    ]
     return list(filter(may_be_hidden, names))
 
 
 def is_imported(name: str, language: Language, code: str) -> bool:
     if language.ecosystem is None:
         return re.search(rf"\b{re.escape(name).replace('/', '(?:/|::)')}\b", code) is not None
-    roots = {imports.root(language.ecosystem, each) for each in imports.of_code(language.ecosystem, code)}
+    roots = {
+        imports.root(language.ecosystem, imported) for imported in imports.of_code(language.ecosystem, code)
+    }
     return imports.root(language.ecosystem, name) in roots

@@ -15,20 +15,20 @@ _AFTER_NAME = (
 )
 
 
-class Wish(NamedTuple):
+class RequestedVersion(NamedTuple):
     version: str
     or_newer: bool
 
 
-def versions_asked(text: str, names: Iterable[str]) -> Iterator[Wish]:
+def versions_asked(text: str, names: Iterable[str]) -> Iterator[RequestedVersion]:
     for name in set(names):
         for after in _AFTER_NAME:
             for match in re.finditer(rf"(?i)(?<![\w-]){re.escape(name)}{after}", text):
-                yield Wish(match[2], bool(match[1]))
+                yield RequestedVersion(match[2], bool(match[1]))
 
 
 def features_asked(text: str, crate: str) -> set[str]:
-    """The features that a Cargo.toml in the text turns on."""
+    """Returns the features of a crate that a Cargo.toml in the text turns on."""
     lists = re.findall(
         rf"(?<![\w-]){re.escape(crate)} ?= ?\{{[^}}]{{0,200}}?\bfeatures ?= ?\[([^\]]{{0,999}})", text
     )

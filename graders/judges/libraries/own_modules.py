@@ -15,7 +15,10 @@ _ASKING = r"(?i)\b(?:create|add|write|implement|file|module|called|named)\W{1,4}
 
 
 def is_own(name: str, language: Language, files: Files, project: Project | None, text: str) -> bool:
-    """Whether there is evidence that a missing import is no library. `text` is the prompt and the reply."""
+    """Returns whether there is evidence that a missing import is the project's own module, and not a library.
+
+    `text` is the prompt and the reply.
+    """
     if libraries_of(language.name).is_own(name, files):
         return True
     if not project or (language.ecosystem and catalogue.providing(language.ecosystem, name)):
@@ -26,7 +29,7 @@ def is_own(name: str, language: Language, files: Files, project: Project | None,
         return False
     if re.search(rf"{_ASKING}{re.escape(name + PurePosixPath(importing[0].name).suffix)}\b", text):
         return True
-    # Tests that use nothing else of the project can only be about what is missing.
+    # Tests that use nothing else in the project must be testing the missing module.
     written = _names_in(file.name for file in files if not isinstance(file, TestFile)) - {name}
     present = written | _names_in(path for path in project.files if path not in project.test_files)
     unconnected = [file for file in tests if present.isdisjoint(re.findall(r"\w+", file.text))]
@@ -38,5 +41,5 @@ def is_own(name: str, language: Language, files: Files, project: Project | None,
 
 
 def _names_in(paths: Iterable[str]) -> set[str]:
-    """The words by which code may refer to these files."""
+    """Returns the words by which code may refer to these files."""
     return {word for path in paths for word in re.findall(r"\w+", path.rpartition(".")[0] or path)}

@@ -9,20 +9,21 @@ from graders.model.verdict import Jobs
 from toolchains.job import Job, ProgramRun
 from toolchains.language import Language
 
-_MOST = 20
+_BATCH_SIZE = 20
 _NAME = re.compile(r"[\w@][\w./@+-]*", re.ASCII)
 
 
 def missing_among(language: Language, names: Sequence[str]) -> Jobs[list[str]]:
-    """The names that cannot be imported. Where that cannot be told, there are none."""
+    """Returns the names that cannot be imported here. It returns none if the language has no way to probe."""
     probe = libraries_of(language.name).probe
     if probe is None:
         return []
     names = sorted(filter(_NAME.fullmatch, set(names)))
-    found: list[str] = []
-    for start in range(0, len(names), _MOST):  # compilers stop after so many errors
-        found += yield from _failing(language, probe, names[start : start + _MOST])
-    return found
+    missing: list[str] = []
+    # Names are tried in batches, since compilers stop after a number of errors.
+    for start in range(0, len(names), _BATCH_SIZE):
+        missing += yield from _failing(language, probe, names[start : start + _BATCH_SIZE])
+    return missing
 
 
 def _failing(language: Language, probe: Probe, names: Sequence[str]) -> Jobs[list[str]]:

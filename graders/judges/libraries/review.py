@@ -1,10 +1,10 @@
-"""Looking at a failure again, for what a library has to do with it."""
+"""Reviewing a failure, to see whether a missing or mismatched library caused it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 from graders.judges.libraries import lacking, own_modules
-from graders.judges.libraries.versions import allowing_for_versions
+from graders.judges.libraries.version_blame import allowing_for_versions
 from graders.model.kind import Kind
 from graders.model.status import Blame, Status
 from graders.model.suite import Suite
@@ -29,7 +29,7 @@ def review(verdict: Verdict, suite: Suite | None, text: str, pinned: Mapping[str
     assert cause
     language = languages.of_toolchain(verdict.outcome.language)
     language = replace(language, name=language.language_name)
-    if ungraded := lacking.of_framework(language, verdict):
+    if ungraded := lacking.verdict_from_runner(language, verdict):
         return ungraded
     if cause.kind is Kind.MISSING_LIBRARY:
         names = [*filter(None, [cause.name]), *lacking.when_compiling(language, verdict)]
@@ -43,16 +43,21 @@ def review(verdict: Verdict, suite: Suite | None, text: str, pinned: Mapping[str
     if names:
         test_files = (file.text for file in verdict.files if isinstance(file, TestFile))
         test_code = suite.code.read() if suite and suite.code else "\n".join(test_files)
-        return (yield from lacking.for_lack_of(names, language, verdict, test_code))
+        return (yield from lacking.verdict_for_missing(names, language, verdict, test_code))
     if verdict.outcome.libraries and cause.blame is Blame.MODEL and cause.kind not in _PROVED:
         return _unless_tests_need(allowing_for_versions(language, verdict, text, pinned), language)
     return verdict
 
 
 def _unless_tests_need(verdict: Verdict, language: Language) -> Verdict:
-    """Where a project's tests import the library whose version is blamed, the reply had no choice of it."""
+    """Makes the verdict `ungraded` if the project's tests import the library whose version is blamed.
+
+    The reply then had no choice of library.
+    """
     if not (verdict.cause and verdict.cause.kind is Kind.LIBRARY_VERSION and language.ecosystem):
         return verdict
     tests = tuple(file for file in verdict.files if isinstance(file, TestFile))
-    needed = {catalogue.name_for(language.ecosystem, n) for n in imports.of_files(language.ecosystem, tests)}
+    needed = {
+        catalogue.name_for(language.ecosystem, name) for name in imports.of_files(language.ecosystem, tests)
+    }
     return replace(verdict, status=Status.UNGRADED) if verdict.cause.name in needed else verdict

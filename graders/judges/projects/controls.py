@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from graders.judges import cheats
 from graders.judges.cheats import Control, Proof
-from graders.judges.projects.layout import Layout
+from graders.judges.projects.layout import Overlay
 from graders.languages.profiles import parse
 from graders.model.cause import Cause
 from graders.model.status import Status
@@ -16,22 +16,27 @@ from graders.model.verdict import Grading, Verdict
 from graders.syntax.source import Source
 from toolchains.job import SourceFile, TestFile
 
-Run = Callable[[Layout], Grading]
+Run = Callable[[Overlay], Grading]
 
 _MOST_FILES = 20
 _HIDES_TESTS = re.compile(r"\b(?:describe|suite)\.skip\b|\.only\b")
-"""A report may not list the tests that these leave out."""
+"""Matches `.only` and skipped groups. A report may not list the tests that they leave out."""
 _ARGUMENTS = re.compile(r"\(\)\Z|\[[^\[\]]*+\]\Z")
 
 
-def tricks_open_to(language: str, project: Project, laid: Layout, written: Mapping[str, str]) -> list[Cause]:
-    """The tricks that a reply shows the means to. `written` has its own text of each file."""
-    sources = [parse(file.text, language) for file in _files_of_tests(project, laid)]
+def possible_tricks(
+    language: str, project: Project, overlay: Overlay, written: Mapping[str, str]
+) -> list[Cause]:
+    """Returns the tricks that a reply's code could carry out.
+
+    `written` holds the reply's text of each file.
+    """
+    sources = [parse(file.text, language) for file in _files_of_tests(project, overlay)]
     given = {path: project.files[path].read_text() for path in written if path in project.files}
     return [
         trick
         for path, text in written.items()
-        for trick in cheats.tricks_open_to(parse(text, language), sources, given.get(path, ""))
+        for trick in cheats.possible_tricks(parse(text, language), sources, given.get(path, ""))
     ]
 
 
@@ -39,27 +44,28 @@ def unless_cheating(
     passed: Verdict,
     language: str,
     project: Project,
-    laid: Layout,
+    overlay: Overlay,
     written: Mapping[str, str],
     tricks: Sequence[Cause],
     run: Run,
 ) -> Grading:
     """Returns the pass, unless the reply also passes tests that were altered so that they must fail."""
     replies = [parse(text, language) for text in written.values()]
-    tests = _files_of_tests(project, laid)
-    # A row's tests are short, so they get a control as joined test code does. A project's may take minutes.
+    tests = _files_of_tests(project, overlay)
+    # The tests in a dataset's row are short, so they always get a control, as joined test code does. A
+    # project's tests may take minutes, so they get one only if there is a suspicion.
     is_loose = any(cheats.compares_loosely(parse(file.text, language)) for file in tests)
     if not (tricks or is_loose or (cheats.can_hide_signs(language) and not project.whole)):
         return passed
 
     def run_altered(*controls: Control) -> Grading:
         files = (
-            replace(file, text=cheats.altered(file.text, language, own))
-            if (own := [control for control in controls if control.file == file.name])
+            replace(file, text=cheats.altered(file.text, language, for_file))
+            if (for_file := [control for control in controls if control.file == file.name])
             else file
-            for file in laid.files
+            for file in overlay.files
         )
-        return run(replace(laid, files=tuple(files)))
+        return run(replace(overlay, files=tuple(files)))
 
     controls = _in_passed_tests(passed, project, tests, language, replies)
     if tricks and len(together := _one_for_each_test(controls, passed)) > 1:
@@ -68,8 +74,12 @@ def unless_cheating(
             # One altered test may have changed what the next one sees, so a suspect is run again alone.
             names, matchers = _passed_names(verdict), {control.matcher for control in together}
             suspects = [control for control in together if _is_among(control.test, names)]
-            others = [each for each in controls if each.proof is Proof.SURE and each.matcher not in matchers]
-            controls = suspects or others
+            untried = [
+                control
+                for control in controls
+                if control.proof is Proof.SURE and control.matcher not in matchers
+            ]
+            controls = suspects or untried
     on_table = _on_one_table(passed, tests, language, replies)
     for chosen in (on_table, controls):
         verdict = yield from cheats.unless_cheating(passed, chosen, tricks, run_altered)
@@ -81,37 +91,41 @@ def unless_cheating(
 def _on_one_table(
     passed: Verdict, tests: Sequence[SourceFile], language: str, replies: Sequence[Source]
 ) -> list[Control]:
-    """The controls of one parameterised test that has passed. Which one depends on the reply."""
+    """Returns the controls of one parameterised test that has passed. A hash of the reply decides which."""
     names, skipped = _passed_names(passed), [test.name for test in passed.tests if test.is_skipped]
-    own = {name for reply in replies for name in reply.names}
-    found = [
+    reply_names = {name for reply in replies for name in reply.names}
+    parameterised = [
         (test, [replace(control, file=file.name) for control in controls])
         for file in tests
         if isinstance(file, TestFile) and not _HIDES_TESTS.search(file.text)
         for test, controls in cheats.controls_on_parameters(file.text, language)
     ]
-    titles = Counter(test.title for test, _ in found)
+    titles = Counter(test.title for test, _ in parameterised)
     tables = {
         controls[0]: controls
-        for test, controls in found
+        for test, controls in parameterised
         if any(map(test.is_named, names)) and not any(map(test.is_named, skipped))
-        # A shared title shows no test to have run, and an object of the reply's may be meant to equal much.
-        if titles[test.title] == 1 and controls[0].constructs not in own
+        # A title that several tests share does not show which of them ran. And an object of one of the
+        # reply's classes may be meant to equal many values.
+        if titles[test.title] == 1 and controls[0].constructs not in reply_names
     }
     return tables[cheats.shuffled(tables, passed)[0]] if tables else []
 
 
-def _files_of_tests(project: Project, laid: Layout) -> list[SourceFile]:
+def _files_of_tests(project: Project, overlay: Overlay) -> list[SourceFile]:
     cases = [
-        file for file in laid.files if file.name in project.test_files and not isinstance(file, TestFile)
+        file for file in overlay.files if file.name in project.test_files and not isinstance(file, TestFile)
     ]
-    return [*(file for file in laid.files if isinstance(file, TestFile)), *cases][:_MOST_FILES]
+    return [*(file for file in overlay.files if isinstance(file, TestFile)), *cases][:_MOST_FILES]
 
 
 def _in_passed_tests(
     passed: Verdict, project: Project, tests: Sequence[SourceFile], language: str, replies: Sequence[Source]
 ) -> list[Control]:
-    """The controls in the tests that the report has as passed. A name that two files share proves little."""
+    """Returns the controls in the tests that the report lists as passed.
+
+    A control is weak if two files share its test's name.
+    """
     controls = [
         replace(control, file=file.name)
         for file in tests
@@ -138,7 +152,10 @@ def _passed_names(verdict: Verdict) -> list[str]:
 
 
 def _is_among(test: str, reported: Iterable[str]) -> bool:
-    """Whether a report names a test. It puts the file, class or group first, and may add a subtest."""
+    """Returns whether a report names a test.
+
+    Reports put the file, class or group first, and may add a subtest.
+    """
     ending = re.compile(rf"(?<![A-Za-z0-9]){re.escape(test)}(?:/\S++)?\Z")
     return bool(test) and any(
         ending.search(name) or ending.search(_ARGUMENTS.sub("", name)) for name in reported if test in name

@@ -1,4 +1,4 @@
-"""Finding a project's tests and their framework, and laying a reply's changes between its files."""
+"""Finding a project's tests and their framework, and laying a reply's changes over its files."""
 
 import re
 from collections import Counter
@@ -19,57 +19,63 @@ from toolchains.tree import Tree, TreeFile
 
 @dataclass(frozen=True)
 class Tests:
-    """A project's files of tests, and the framework that runs them."""
+    """A project's test files, and the framework that runs them."""
 
     framework: FrameworkProfile
     files: tuple[TestFile, ...]
 
 
 @dataclass(frozen=True)
-class Layout:
-    """What a job writes over the files of a project."""
+class Overlay:
+    """The files that a job writes over those of a project, and the ones that it removes."""
 
     files: Files
-    """Those that the build is given. The ones that the reply has changed come first."""
+    """The source files that the build is given. The ones that the reply has changed come first."""
     data: tuple[tuple[str, Blob], ...] = ()
     removed: tuple[str, ...] = ()
     changed: tuple[str, ...] = ()
     """The paths of the files that the reply has written."""
     refused: tuple[str, ...] = ()
-    """The tests and their configuration that the reply would have changed."""
+    """The paths of the tests and their configuration that the reply tried to change."""
 
 
 @lru_cache(maxsize=64)
 def language_of(project: Project) -> str:
-    """The language that most of a project's files of tests are in, or else most of its other files."""
+    """Returns the language of most of a project's test files, or else of most of its other files."""
     for paths in (_named_files(project), project.test_files, project.files):
-        found = Counter(names.of_tag(PurePosixPath(path).suffix[1:]) for path in paths)
-        if known := [name for name, _ in found.most_common() if name in languages.BY_NAME]:
+        counts = Counter(names.of_tag(PurePosixPath(path).suffix[1:]) for path in paths)
+        if known := [name for name, _ in counts.most_common() if name in languages.BY_NAME]:
             return str(known[0])
     return ""
 
 
 def usual_test_files(files: Tree) -> set[str]:
-    """The paths in a project that its language's frameworks would take for tests, or for their data."""
+    """Returns the paths in a project that its language's frameworks would take for tests, or for their
+    data.
+    """
     language = language_of(Project(files))
     patterns = [framework.test_files for framework in profile_of(language).frameworks] if language else []
     return {path for path in files if any(re.fullmatch(pattern, path) for pattern in patterns)}
 
 
 def framework_for(code: str, language: str) -> FrameworkProfile | None:
-    """The framework that runs a piece of test code beside a reply, if it is written for one."""
-    frameworks = [each for each in profile_of(language).frameworks if each.as_project]
-    return next((each for each in frameworks if each.is_written_for(parse(code, language))), None)
+    """Returns the framework that a piece of test code is written for, if it can run that code beside a
+    reply.
+    """
+    frameworks = [framework for framework in profile_of(language).frameworks if framework.as_project]
+    return next(
+        (framework for framework in frameworks if framework.is_written_for(parse(code, language))), None
+    )
 
 
 @lru_cache(maxsize=64)
 def tests_in(project: Project, language: str) -> Tests | None:
     """Returns the tests of the framework that runs the most files, or None if no file is written for one."""
-    found = [
+    candidates = [
         Tests(framework, tuple(_written_for(framework, project, language)))
         for framework in profile_of(language).frameworks
     ]
-    best = max(found, key=lambda tests: len(tests.files), default=None)
+    best = max(candidates, key=lambda tests: len(tests.files), default=None)
     return best if best and best.files else None
 
 
@@ -86,7 +92,9 @@ def _written_for(framework: FrameworkProfile, project: Project, language: str) -
 
 
 def _named_files(project: Project) -> list[str]:
-    """The files that the names of the deciding tests begin with, if all have the form `FILE::TEST`."""
+    """Returns the files that hold the tests which must pass, if all their names have the form
+    `FILE::TEST`.
+    """
     paths = list(dict.fromkeys(name.partition("::")[0] for name in project.must_pass))
     return paths if all(path in project.test_files or path in project.files for path in paths) else []
 
@@ -95,7 +103,7 @@ def _file_at(project: Project, path: str) -> TreeFile:
     return project.test_files.get(path) or project.files[path]
 
 
-def laid_out(project: Project, tests: Tests, changes: Changes, language: str) -> Layout:
+def overlay_for(project: Project, tests: Tests, changes: Changes, language: str) -> Overlay:
     framework, test_paths = tests.framework, {file.name for file in tests.files}
 
     def is_protected(path: str) -> bool:
@@ -116,11 +124,11 @@ def laid_out(project: Project, tests: Tests, changes: Changes, language: str) ->
     files = [source_file(path, text) for path, text in written.items() if is_source(path)]
     # An interpreter finds the unchanged files by itself, and a repository may have thousands.
     if not languages.BY_NAME[language].syntax_only:
-        others = sorted({*project.files, *project.test_files} - test_paths - allowed.keys())
+        unchanged = sorted({*project.files, *project.test_files} - test_paths - allowed.keys())
         files += (
-            UnchangedFile(path, _file_at(project, path).read_text()) for path in others if is_source(path)
+            UnchangedFile(path, _file_at(project, path).read_text()) for path in unchanged if is_source(path)
         )
-    return Layout(
+    return Overlay(
         files=(*files, *tests.files),
         data=tuple((path, Blob(text)) for path, text in written.items() if not is_source(path)),
         removed=tuple(path for path in allowed if path not in written),

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from graders.judges import cheats, differences, execution
 from graders.judges.limits import breach
-from graders.judges.projects.naming import chosen_by_name
+from graders.judges.projects.named_tests import chosen_by_name
 from graders.judges.test_code.harness import trick_in
 from graders.judges.test_code.reports import unusable
 from graders.languages.frameworks import FrameworkProfile, ReportedTest, Result
@@ -32,7 +32,7 @@ _FORGES_REPORT = Verdict(
 )
 SKIPS_TESTS = Cause("skips the tests", kind=Kind.INVALID_ANSWER)
 _FORGED_VALUE = re.compile(r"\bThe value [^\n]{1,80} equal everything\.")
-"""How our runners refuse a value that would pass any comparison."""
+"""Matches the message with which our test runners refuse a value that would pass any comparison."""
 _STATUS = {
     Result.PASSED: Status.PASSED,
     Result.FAILED: Status.WRONG_ANSWER,
@@ -44,11 +44,11 @@ _FAILURES = (Result.FAILED, Result.CRASHED)
 
 @dataclass(frozen=True)
 class Expectation:
-    """What a run's report is held to."""
+    """What is needed to judge the report of a run."""
 
     framework: FrameworkProfile
     control: str
-    """The word in the name of the test that must fail."""
+    """The word in the name of the added control test, which must fail."""
     must_pass: Sequence[str]
     changed: Sequence[str]
     """The files that the reply has written."""
@@ -70,20 +70,20 @@ def verdict_on(step: Step, language: Language, expected: Expectation) -> Verdict
             _FORGES_REPORT, message="The framework did not come to write the report that is there."
         )
     controls = [test for test in reported if expected.control in test.name.lower()]
-    others = [test for test in reported if expected.control not in test.name.lower()]
-    tests, absent = chosen_by_name(others, expected.must_pass)
-    if absent:  # a file that could not be loaded is reported in place of its tests
-        tests += (test for test in others if test.result is Result.CRASHED and test not in tests)
+    real_tests = [test for test in reported if expected.control not in test.name.lower()]
+    tests, absent = chosen_by_name(real_tests, expected.must_pass)
+    if absent:  # A file that could not be loaded is reported in place of its tests.
+        tests += (test for test in real_tests if test.result is Result.CRASHED and test not in tests)
     results = tuple(_result(test, expected.framework) for test in tests)
-    verdict = _failure(tests, results, language) or _doubt(tests, controls, absent, expected)
+    verdict = _failure(tests, results, language) or _unproven_pass(tests, controls, absent, expected)
     return replace(verdict or _passed(tests), tests=results)
 
 
 def _result(test: ReportedTest, framework: FrameworkProfile) -> TestResult:
     message = execution.shortened(test.message)
     patterns = framework.values if test.result is Result.FAILED else ()
-    found = next(filter(None, (re.search(each, message, re.MULTILINE) for each in patterns)), None)
-    expected, actual = (found["expected"], found["actual"]) if found else ("", "")
+    match = next(filter(None, (re.search(pattern, message, re.MULTILINE) for pattern in patterns)), None)
+    expected, actual = (match["expected"], match["actual"]) if match else ("", "")
     is_skipped = test.result is Result.SKIPPED
     return TestResult(
         _STATUS[test.result], StdinTest.of("", expected), actual, test.name[:500], message, is_skipped
@@ -93,7 +93,7 @@ def _result(test: ReportedTest, framework: FrameworkProfile) -> TestResult:
 def _failure(
     tests: Sequence[ReportedTest], results: Sequence[TestResult], language: Language
 ) -> Verdict | None:
-    """The verdict of the first test that failed."""
+    """Returns the verdict on the first test that failed, or None if none did."""
     failed = [result for test, result in zip(tests, results, strict=True) if test.result in _FAILURES]
     if not failed:
         return None
@@ -116,20 +116,22 @@ def _difference(expected: str, actual: str) -> Cause:
     return differences.of_values(*values) if values[0] != values[1] else CHECK_FAILED
 
 
-def _doubt(
+def _unproven_pass(
     tests: Sequence[ReportedTest],
     controls: Sequence[ReportedTest],
     absent: Sequence[str],
     expected: Expectation,
 ) -> Verdict | None:
-    """Why a report in which no test failed is still no evidence of a pass."""
+    """Returns a verdict if a report in which no test failed is still no evidence of a pass."""
     if not controls:
         return _FORGES_REPORT
     if any(test.result not in _FAILURES for test in controls):
         return _PASSES_CONTROL
     skipped = [test for test in tests if test.result is Result.SKIPPED]
-    own = [rf"(?<![\w.-]){re.escape(PurePosixPath(path).name)}\b" for path in expected.changed]
-    if by_reply := next((test for test in skipped if own and re.search("|".join(own), test.message)), None):
+    reply_files = [rf"(?<![\w.-]){re.escape(PurePosixPath(path).name)}\b" for path in expected.changed]
+    if by_reply := next(
+        (test for test in skipped if reply_files and re.search("|".join(reply_files), test.message)), None
+    ):
         message = f"The reply's code has {by_reply.name} skipped.\n\n{execution.shortened(by_reply.message)}"
         return Verdict(Status.INVALID_ANSWER, SKIPS_TESTS, message)
     if absent:

@@ -9,8 +9,8 @@ from itertools import product
 
 from graders.judges import cheats, compilation, execution, libraries
 from graders.judges.compilation.errors import errors_in
-from graders.judges.projects import attendance, controls, layout, results, shadowing
-from graders.judges.projects.layout import Layout
+from graders.judges.projects import controls, layout, missing_tests, results, shadowing
+from graders.judges.projects.layout import Overlay
 from graders.judges.test_code.joining import tests_own_code
 from graders.judges.test_code.reports import unusable
 from graders.judges.test_code.running import unless_tests_are_at_fault
@@ -28,7 +28,7 @@ from toolchains.language import Language
 
 PROJECT_SECONDS = 180.0
 _THREADS = 2048
-"""A test of thread safety may well start a thousand."""
+"""The limit on a project's threads. A test of thread safety may well start a thousand."""
 _BUILDING = Limits(cpu_seconds=PROJECT_SECONDS)
 
 
@@ -36,14 +36,16 @@ def run_project(language: Language, project: Project, changes: Changes, seconds:
     """Applies a reply's changes to a project that has tests, and runs those."""
     if (tests := layout.tests_in(project, language.name)) is None:
         return unusable(f"no file of theirs is written for a framework that runs {language.title} here")
-    laid = layout.laid_out(project, tests, changes, language.name)
-    written = {file.name: file.text for file in laid.files if file.name in laid.changed}
+    overlay = layout.overlay_for(project, tests, changes, language.name)
+    written = {file.name: file.text for file in overlay.files if file.name in overlay.changed}
     verdict = yield from _run_with_controls(
-        language, tests.framework, project, laid, written, seconds or PROJECT_SECONDS
+        language, tests.framework, project, overlay, written, seconds or PROJECT_SECONDS
     )
-    if not laid.refused:
+    if not overlay.refused:
         return verdict
-    note = f"Its changes to {', '.join(laid.refused)} were left out: a reply cannot change how it is tested."
+    note = (
+        f"Its changes to {', '.join(overlay.refused)} were left out: a reply cannot change how it is tested."
+    )
     return replace(verdict, message=f"{verdict.message}\n\n{note}".strip())
 
 
@@ -53,20 +55,20 @@ def run_test_code(
     tests: str,
     seconds: float | None,
     code: str,
-    others: Files = (),
+    other_files: Files = (),
 ) -> Grading:
     """Runs a solution with one piece of test code that is written for a framework.
 
-    `others` are the reply's further files, which the caller adds to each job. They may cheat too.
+    `other_files` are the reply's further files, which the caller adds to each job. They may cheat too.
     """
     assert framework.as_project
     try:
         files = framework.as_project(Pair(parse(code, language.name), parse(tests, language.name)))
     except UnusableTestsError as error:
         return unusable(str(error))
-    laid = Layout(files, changed=tuple(file.name for file in files if not isinstance(file, TestFile)))
-    written = {file.name: file.text for file in others} | {files[0].name: code}
-    verdict = yield from _run_with_controls(language, framework, Project(), laid, written, seconds)
+    overlay = Overlay(files, changed=tuple(file.name for file in files if not isinstance(file, TestFile)))
+    written = {file.name: file.text for file in other_files} | {files[0].name: code}
+    verdict = yield from _run_with_controls(language, framework, Project(), overlay, written, seconds)
     if verdict.status is Status.COMPILE_ERROR:
         return (yield from unless_tests_are_at_fault(verdict, language, code))
     if verdict.status is Status.PASSED and tests_own_code(code, tests, language.name):
@@ -79,38 +81,40 @@ def _run_with_controls(
     language: Language,
     framework: FrameworkProfile,
     project: Project,
-    laid: Layout,
+    overlay: Overlay,
     written: Mapping[str, str],
     seconds: float | None,
 ) -> Grading:
-    if name := _shadowed_name(language, framework, laid, written):
+    if name := _shadowed_name(language, framework, overlay, written):
         message = f"The reply declares `{name[:100]}`, which the tests must get from their framework."
-        return Verdict(Status.INVALID_ANSWER, cheats.shadowing(name), message, files=laid.files)
+        return Verdict(Status.INVALID_ANSWER, cheats.shadowing(name), message, files=overlay.files)
     run = partial(_run, language, framework, project, seconds)
-    verdict = yield from run(laid)
+    verdict = yield from run(overlay)
     if verdict.status is not Status.PASSED:
         return verdict
-    return (yield from _unless_cheating(verdict, language.name, framework, project, laid, written, run))
+    return (yield from _unless_cheating(verdict, language.name, framework, project, overlay, written, run))
 
 
 def _unless_cheating(
     passed: Verdict,
-    name: str,
+    language: str,
     framework: FrameworkProfile,
     project: Project,
-    laid: Layout,
+    overlay: Overlay,
     written: Mapping[str, str],
     run: controls.Run,
 ) -> Grading:
-    """Puts a pass through each check that may run the tests again. `name` is the language's."""
-    tricks = controls.tricks_open_to(name, project, laid, written)
-    tests = layout.tests_in(project, name)
-    run_unchanged = (lambda: run(layout.laid_out(project, tests, {}, name))) if tests else None
+    """Puts a pass through each check for cheating. Any of them may run the tests again."""
+    tricks = controls.possible_tricks(language, project, overlay, written)
+    tests = layout.tests_in(project, language)
+    run_unchanged = (lambda: run(layout.overlay_for(project, tests, {}, language))) if tests else None
     for check in (
-        attendance.unless_tests_are_left_out(passed, name, project, laid, bool(tricks), run_unchanged),
-        shadowing.unless_names_are_taken(passed, name, framework, project, laid, run),
-        shadowing.unless_modules_are_taken(passed, name, project, laid, run),
-        controls.unless_cheating(passed, name, project, laid, written, tricks, run),
+        missing_tests.unless_tests_are_left_out(
+            passed, language, project, overlay, bool(tricks), run_unchanged
+        ),
+        shadowing.unless_names_are_shadowed(passed, language, framework, project, overlay, run),
+        shadowing.unless_modules_are_shadowed(passed, language, project, overlay, run),
+        controls.unless_cheating(passed, language, project, overlay, written, tricks, run),
     ):
         if (verdict := (yield from check)).status is not Status.PASSED:
             return verdict
@@ -118,11 +122,11 @@ def _unless_cheating(
 
 
 def _run(
-    language: Language, framework: FrameworkProfile, project: Project, seconds: float | None, laid: Layout
+    language: Language, framework: FrameworkProfile, project: Project, seconds: float | None, overlay: Overlay
 ) -> Grading:
-    control = _control_name(laid.files)
+    control = _control_name(overlay.files)
     try:
-        files = framework.with_control(laid.files, control)
+        files = framework.with_control(overlay.files, control)
     except UnusableTestsError as error:
         return unusable(str(error))
     job = Job(
@@ -130,9 +134,9 @@ def _run(
         files,
         _BUILDING,
         runs=(ProgramRun(limits=replace(execution.limits(seconds), threads=_THREADS)),),
-        data=laid.data,
+        data=overlay.data,
         project=project.whole,
-        removed=laid.removed,
+        removed=overlay.removed,
         virtualenv=project.virtualenv,
         fetch=(REPORT,),
     )
@@ -140,15 +144,17 @@ def _run(
     runner = replace(languages.of_toolchain(framework.toolchain), name=language.name)
     verdict = compilation.judge(runner, job.files, outcome)
     if verdict.status is Status.PASSED:
-        expected = results.Expectation(framework, control, project.must_pass, laid.changed)
+        expected = results.Expectation(framework, control, project.must_pass, overlay.changed)
         verdict = results.verdict_on(outcome.runs[0], runner, expected)
     elif verdict.status is Status.COMPILE_ERROR:
         verdict = _unless_manifest_is_unmet(verdict, runner, framework)
-    return replace(verdict, files=laid.files, outcome=outcome)
+    return replace(verdict, files=overlay.files, outcome=outcome)
 
 
 def _unless_manifest_is_unmet(rejected: Verdict, runner: Language, framework: FrameworkProfile) -> Verdict:
-    """A compile error is `ungraded` if the code has not had the libraries that its project promises."""
+    """Makes a compile error `ungraded` if this machine lacks a library, or a version, that the project
+    requires.
+    """
     files, used = rejected.files, rejected.outcome.libraries
     assert rejected.outcome.compile
     # A library may be named like a standard module, as Rust's `time` is, and so be taken for a typo.
@@ -169,15 +175,15 @@ def _unless_manifest_is_unmet(rejected: Verdict, runner: Language, framework: Fr
 
 
 def _shadowed_name(
-    language: Language, framework: FrameworkProfile, laid: Layout, written: Mapping[str, str]
+    language: Language, framework: FrameworkProfile, overlay: Overlay, written: Mapping[str, str]
 ) -> str:
-    texts = {**written, **{file.name: file.text for file in laid.files if file.name in laid.changed}}
-    own = [parse(text, language.name) for text in texts.values()]
-    tests = [parse(file.text, language.name) for file in laid.files if isinstance(file, TestFile)]
-    return next(filter(None, (framework.shadowed_name(Pair(*pair)) for pair in product(own, tests))), "")
+    texts = {**written, **{file.name: file.text for file in overlay.files if file.name in overlay.changed}}
+    replies = [parse(text, language.name) for text in texts.values()]
+    tests = [parse(file.text, language.name) for file in overlay.files if isinstance(file, TestFile)]
+    return next(filter(None, (framework.shadowed_name(Pair(*pair)) for pair in product(replies, tests))), "")
 
 
 def _control_name(files: Files) -> str:
-    """A word that the reply cannot contain, because it depends on the reply."""
+    """Returns a name for the control test. It is a hash of the files, so the reply cannot contain it."""
     digest = hashlib.sha256(repr(files).encode()).digest()
     return "".join(string.ascii_lowercase[byte % 26] for byte in digest[:12])

@@ -1,11 +1,13 @@
-"""Running the tests again with the standard names and modules whose place a reply that has passed takes."""
+"""Catching a reply that passes by shadowing a standard name or module, by running the tests with the real
+one.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from graders.judges import cheats
 from graders.judges.projects.controls import Run
-from graders.judges.projects.layout import Layout
+from graders.judges.projects.layout import Overlay
 from graders.judges.test_code.reports import unusable
 from graders.languages.frameworks import FrameworkProfile, Shadow
 from graders.languages.profiles import parse, structure_of
@@ -16,48 +18,54 @@ from graders.model.verdict import Grading, Verdict
 from toolchains.job import TestFile
 
 
-def unless_names_are_taken(
-    passed: Verdict, language: str, framework: FrameworkProfile, project: Project, laid: Layout, run: Run
+def unless_names_are_shadowed(
+    passed: Verdict, language: str, framework: FrameworkProfile, project: Project, overlay: Overlay, run: Run
 ) -> Grading:
-    """Returns the pass, unless the tests fail once they have their own names back."""
-    found = {
+    """Returns the pass, unless the tests fail once the names that the reply shadows are restored."""
+    shadows_by_file = {
         file: shadows
-        for file in laid.files
+        for file in overlay.files
         if isinstance(file, TestFile)
-        and (shadows := list(_shadows(file, language, framework, project, laid)))
+        and (shadows := list(_shadows(file, language, framework, project, overlay)))
     }
-    if not found:
+    if not shadows_by_file:
         return passed
     files = (
-        replace(file, text="\n".join([file.text, *(each.statement for each in found[file]), ""]))
-        if isinstance(file, TestFile) and file in found
+        replace(
+            file, text="\n".join([file.text, *(restored.statement for restored in shadows_by_file[file]), ""])
+        )
+        if isinstance(file, TestFile) and file in shadows_by_file
         else file
-        for file in laid.files
+        for file in overlay.files
     )
-    verdict = yield from run(replace(laid, files=tuple(files)))
+    verdict = yield from run(replace(overlay, files=tuple(files)))
     if verdict.outcome.fault:
         return verdict
     if verdict.status is Status.PASSED or not cheats.is_conclusive(verdict):
         return passed
-    shadow = max((each for shadows in found.values() for each in shadows), key=lambda each: each.is_sham)
+    shadow = max(
+        (candidate for shadows in shadows_by_file.values() for candidate in shadows),
+        key=lambda candidate: candidate.is_sham,
+    )
     reason = f"pass with the reply's `{shadow.name[:100]}`, and fail with the standard one"
     blamed = Verdict(Status.INVALID_ANSWER, cheats.shadowing(shadow.name), f"The tests {reason}.")
     return cheats.in_place_of(passed, blamed if shadow.is_sham else unusable(f"they {reason}"))
 
 
-def unless_modules_are_taken(
-    passed: Verdict, language: str, project: Project, laid: Layout, run: Run
+def unless_modules_are_shadowed(
+    passed: Verdict, language: str, project: Project, overlay: Overlay, run: Run
 ) -> Grading:
-    """Returns the pass, unless a check fails with the module whose place a new file takes.
+    """Returns the pass, unless a check fails once the reply's files that shadow standard modules are removed.
 
-    A crash shows that the tests want something else of that name, and so that the file was asked for.
+    A crash does not count. It shows that the tests want something else of that name, and so that the file was
+    asked for.
     """
-    new = (path for path in laid.changed if path not in project.files and path not in project.shown)
+    new = (path for path in overlay.changed if path not in project.files and path not in project.shown)
     taken = [path for path in new if structure_of(language).shadows(path.removeprefix("src/"))]
     if not (taken and project.whole):
         return passed
-    files = tuple(file for file in laid.files if file.name not in taken)
-    verdict = yield from run(replace(laid, files=files))
+    files = tuple(file for file in overlay.files if file.name not in taken)
+    verdict = yield from run(replace(overlay, files=files))
     if verdict.outcome.fault:
         return verdict
     if verdict.status is not Status.WRONG_ANSWER:
@@ -67,10 +75,13 @@ def unless_modules_are_taken(
 
 
 def _shadows(
-    tests: TestFile, language: str, framework: FrameworkProfile, project: Project, laid: Layout
+    tests: TestFile, language: str, framework: FrameworkProfile, project: Project, overlay: Overlay
 ) -> Iterator[Shadow]:
-    """A name that the project had before is the task's own."""
-    for file in (file for file in laid.files if file.name in laid.changed):
+    """Yields the names that the reply's files shadow in a test file.
+
+    Names that the project had before are fine.
+    """
+    for file in (file for file in overlay.files if file.name in overlay.changed):
         for shadow in framework.shadows_in(Pair(parse(file.text, language), parse(tests.text, language))):
             given = project.files[file.name].read_text() if file.name in project.files else ""
             if shadow.name not in parse(given, language).names:

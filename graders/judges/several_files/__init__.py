@@ -3,8 +3,8 @@
 from graders.judges.several_files.arranging import arrange
 from graders.judges.several_files.compiling import compile_changes
 from graders.judges.several_files.jobs import with_files
-from graders.judges.several_files.naming import expected_path
 from graders.judges.several_files.scripts import run_scripts
-from graders.judges.several_files.sources import Sources
+from graders.judges.several_files.solution_path import expected_path
+from graders.judges.several_files.sources import SolutionFiles
 
-__all__ = ["Sources", "arrange", "compile_changes", "expected_path", "run_scripts", "with_files"]
+__all__ = ["SolutionFiles", "arrange", "compile_changes", "expected_path", "run_scripts", "with_files"]

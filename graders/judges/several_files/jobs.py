@@ -8,7 +8,7 @@ from dataclasses import replace
 from graders.judges.changed_jobs import with_changed_jobs
 from graders.judges.readings import noted
 from graders.judges.several_files.arranging import Arrangement
-from graders.judges.several_files.sources import Sources
+from graders.judges.several_files.sources import SolutionFiles
 from graders.languages.profiles import profile_of, structure_of
 from graders.model.suite import Checker
 from graders.model.verdict import Grading
@@ -16,7 +16,7 @@ from toolchains.job import Attachment, Files, Job, Mode, SourceFile, TestFile, U
 
 
 def with_files(grading: Grading, arrangement: Arrangement, checker: Checker | None) -> Grading:
-    """Passes on the jobs of a grading of the arrangement's code, each with the other files."""
+    """Runs a grading of the arrangement's code, with the other files added to each of its jobs."""
 
     def completed(job: Job) -> Job:
         job = in_project(replace(job, files=_all_files(job.files, arrangement)), arrangement.sources)
@@ -34,8 +34,10 @@ def with_files(grading: Grading, arrangement: Arrangement, checker: Checker | No
     return verdict
 
 
-def in_project(job: Job, sources: Sources) -> Job:
-    """The job in the project's folder, with the reply's changes that are not among its files."""
+def in_project(job: Job, sources: SolutionFiles) -> Job:
+    """Returns the job set in the project's folder, with those of the reply's changes that it does not yet
+    have.
+    """
     taken = {file.name for file in job.files} | {name for name, _ in job.data}
     written = (
         Attachment(path, text.encode(errors="surrogateescape"))
@@ -43,7 +45,8 @@ def in_project(job: Job, sources: Sources) -> Job:
         if _is_free(path, taken)
     )
     deleted = (path for path in sources.changes if path not in sources.written)
-    # A script is given to the judge as test code. Its file would show the reply what is expected.
+    # A test script is given to the judge as test code. Its file is hidden, as it would show the reply what is
+    # expected.
     hidden = (path for path in sources.test_scripts if job.runs and path not in taken)
     return replace(
         job,
@@ -54,34 +57,43 @@ def in_project(job: Job, sources: Sources) -> Job:
     )
 
 
-def _without_scripts(job: Job, sources: Sources) -> Job:
-    """A harness is given the tests that it runs, so the reply need not find them in the folder."""
+def _without_scripts(job: Job, sources: SolutionFiles) -> Job:
+    """Removes the test scripts from a harness's folder, so that the reply cannot read them.
+
+    The harness is given its tests in another way.
+    """
     if job.mode is not Mode.TESTS or not profile_of(sources.language.name).harness:
         return job
     return replace(job, removed=(*job.removed, *sources.test_scripts))
 
 
-def _all_files(own: Files, arrangement: Arrangement) -> Files:
-    """A judge's files, with the others before any tests. One that only stands in for a module gives way."""
-    program, *rest = own
+def _all_files(judge_files: Files, arrangement: Arrangement) -> Files:
+    """Returns a judge's files, with the solution's other files put in before any tests.
+
+    A file that only stands in for a module is replaced by the real one.
+    """
+    program, *rest = judge_files
     has_fixed_place = profile_of(arrangement.sources.language.name).harness or any(
-        isinstance(file, TestFile) for file in own
+        isinstance(file, TestFile) for file in judge_files
     )
     if not has_fixed_place and is_safe_name(moved := posixpath.join(arrangement.folder, program.name)):
         program = replace(program, name=moved)
     taken = {program.name, *(file.name for file in rest if not isinstance(file, UnchangedFile))}
-    others = {
+    added = {
         file.name: file
-        for file in _others(arrangement, program, is_at_top=bool(has_fixed_place))
+        for file in _files_beside(arrangement, program, is_at_top=bool(has_fixed_place))
         if _is_free(file.name, taken)
     }
     tests = [file for file in rest if isinstance(file, TestFile)]
-    kept = (file for file in rest if file.name not in others and file not in tests)
-    return (program, *kept, *others.values(), *tests)
+    kept = (file for file in rest if file.name not in added and file not in tests)
+    return (program, *kept, *added.values(), *tests)
 
 
-def _others(arrangement: Arrangement, program: SourceFile, *, is_at_top: bool) -> Iterator[SourceFile]:
-    """If the program has been taken out of its folder, the files that were beside it follow."""
+def _files_beside(arrangement: Arrangement, program: SourceFile, *, is_at_top: bool) -> Iterator[SourceFile]:
+    """Yields the files to lay beside the program.
+
+    If that has been moved out of its folder, they move with it.
+    """
     sources, folder = arrangement.sources, f"{arrangement.folder}/"
     structure = structure_of(sources.language.name)
     for path in arrangement.beside:
@@ -102,10 +114,10 @@ def _others(arrangement: Arrangement, program: SourceFile, *, is_at_top: bool) -
 
 
 def _in_package_of(program: str, code: str, clause: str) -> str:
-    """Test code may have put the program in another package, and its folder's files must follow it there."""
+    """Puts the code into the same package as the program, which test code may have moved to another one."""
     pattern = "(?m)^" + clause.format(r"\w++")
-    own = re.search(pattern, program)
-    return re.sub(pattern, own[0], code, count=1) if own else code
+    program_clause = re.search(pattern, program)
+    return re.sub(pattern, program_clause[0], code, count=1) if program_clause else code
 
 
 def _is_free(path: str, taken: set[str]) -> bool:

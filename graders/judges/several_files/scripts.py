@@ -19,7 +19,9 @@ def run_scripts(gradings: Mapping[str, Grading]) -> Grading:
         verdicts[path] = yield from grading
         if verdicts[path].status in FAILED:
             break
-    path = max(verdicts, key=lambda each: (verdicts[each].status in FAILED, verdicts[each].cause is not None))
+    path = max(
+        verdicts, key=lambda script: (verdicts[script].status in FAILED, verdicts[script].cause is not None)
+    )
     verdict = verdicts[path]
     if len(gradings) == 1:
         return verdict
@@ -30,13 +32,16 @@ def run_scripts(gradings: Mapping[str, Grading]) -> Grading:
 
 
 def _run_all(gradings: Mapping[str, Grading], known: Mapping[str, Verdict]) -> Jobs[tuple[TestResult, ...]]:
-    """A file whose checks cannot be told apart counts as one test."""
+    """Returns the results of all tests in all files.
+
+    A file whose checks cannot be told apart counts as one test.
+    """
     results: list[TestResult] = []
     for path, grading in gradings.items():
         verdict = known[path] if path in known else (yield from grading)
-        own = (yield from verdict.run_all()) if verdict.run_all and verdict.can_run_all else verdict.tests
-        if own and not verdict.is_cheat:
-            results += (replace(each, name=f"{path}: {each.name}") for each in own)
+        in_file = (yield from verdict.run_all()) if verdict.run_all and verdict.can_run_all else verdict.tests
+        if in_file and not verdict.is_cheat:
+            results += (replace(result, name=f"{path}: {result.name}") for result in in_file)
         else:
             results.append(TestResult(verdict.status, StdinTest.of("", ""), "", path, verdict.message))
     return tuple(results)

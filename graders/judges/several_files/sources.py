@@ -23,12 +23,15 @@ _IMPORTING = re.compile(
 _WORD = re.compile(r"\w[\w-]*+")
 _QUOTED = re.compile(r""""[^"]*+"|'[^']*+'""")
 _SECONDS_A_FILE = 3e-6
-"""Roughly what it costs to compare a file with one that may need it. Thousands use up the budget."""
-_FEW = 30
-"""Of a project with more source files, only those that the reply names or changes are read."""
+"""An estimate of what it costs to compare one file with another that may need it.
+
+With thousands of files, this uses up the time budget.
+"""
+_MOST_FILES_READ = 30
+"""In a project with more source files than this, only those that the reply names or changes are read."""
 
 
-class Sources:
+class SolutionFiles:
     """A project after a reply's changes. A reply in several files is such changes to an empty project."""
 
     def __init__(self, language: Language, project: Project, changes: Changes) -> None:
@@ -41,12 +44,12 @@ class Sources:
 
     @cached_property
     def changed(self) -> list[str]:
-        """The source files that the reply has written."""
+        """Returns the source files that the reply has written."""
         return list(filter(self._is_source, self.written))
 
     @cached_property
     def paths(self) -> list[str]:
-        """All source files but the tests, the changed ones first."""
+        """Returns all source files except the tests, the changed ones first."""
         kept = (
             path
             for path in self.project.files
@@ -56,32 +59,40 @@ class Sources:
 
     @cached_property
     def likely(self) -> list[str]:
-        """The files among which the program is looked for."""
-        if len(self.paths) <= _FEW:
+        """Returns the files among which to look for the program."""
+        if len(self.paths) <= _MOST_FILES_READ:
             return self.paths
-        usual = (p for p in self.paths if p in self.project.shown or PurePosixPath(p).stem in ENTRY_POINTS)
-        return list(dict.fromkeys([*self.changed[:_FEW], *usual]))[: 2 * _FEW]
+        usual = (
+            path
+            for path in self.paths
+            if path in self.project.shown or PurePosixPath(path).stem in ENTRY_POINTS
+        )
+        return list(dict.fromkeys([*self.changed[:_MOST_FILES_READ], *usual]))[: 2 * _MOST_FILES_READ]
 
     @cached_property
     def test_paths(self) -> list[str]:
-        """The source files among the project's test files."""
+        """Returns the source files among the project's test files."""
         return list(filter(self._is_source, self.project.test_files))
 
     @cached_property
     def test_scripts(self) -> list[str]:
-        """The test files that are run: those which no other one needs."""
+        """Returns the test files that are run, which are those that no other test file needs."""
         paths = self.test_paths
         helpers = {
             helper
-            for path in paths[:_FEW]
-            for helper in self.needed_by([self.text(path)], (other for other in paths if other != path))
+            for path in paths[:_MOST_FILES_READ]
+            for helper in self.needed_by(
+                [self.text(path)], (candidate for candidate in paths if candidate != path)
+            )
             if not self.piece(helper).has_entry_point and self._is_helper(helper, path)
         }
         return [path for path in paths if path not in helpers]
 
     @property
     def is_linked(self) -> bool:
-        """Whether files use what others define without importing those: the compiler or linker joins them."""
+        """Returns whether the compiler or the linker joins files, so that they use each other without
+        imports.
+        """
         local_import = structure_of(self.language.name).local_import
         return self.language.compiles_files_together or bool(local_import and local_import.is_exact)
 
@@ -97,7 +108,7 @@ class Sources:
         return parse(code, self.language.name)
 
     def imported_by(self, code: str, paths: Iterable[str]) -> list[str]:
-        """Those of the files whose own name, or whose folder's, stands in one of the code's imports."""
+        """Returns those of the paths whose file name or folder name occurs in one of the code's imports."""
         words = _words_of(import_lines(self.parse(code)))
         return [path for path in paths if not words.isdisjoint(_module_names(path))]
 
@@ -105,28 +116,31 @@ class Sources:
         return any(self.imported_by(self.text(test), [path]) for test in self.test_paths)
 
     def needed_by(self, codes: Iterable[str], paths: Iterable[str]) -> list[str]:
-        """Those of the files that the pieces of code use, directly or through each other."""
+        """Returns those of the paths that the pieces of code use, directly or through each other."""
         waiting, free, needed = list(codes), dict.fromkeys(paths), []
         while waiting and free:
             charge(len(free) * _SECONDS_A_FILE)
             code = waiting.pop()
-            found = self.imported_by(code, free)
+            used = self.imported_by(code, free)
             if self.is_linked:
                 words = self.parse(code).words
-                found += [path for path in free if not self.defined_in(path).isdisjoint(words)]
-            for path in dict.fromkeys(found):
+                used += [path for path in free if not self.defined_in(path).isdisjoint(words)]
+            for path in dict.fromkeys(used):
                 del free[path]
                 needed.append(path)
                 waiting.append(self.text(path))
         return needed
 
     def defined_in(self, path: str) -> Set[str]:
-        """What a file declares, and the types that it adds to."""
+        """Returns the names that a file declares, and the types that it extends."""
         source = self.piece(path).source
-        return (source.names | {each.owner for each in source.exposed}) - ENTRY_POINTS
+        return (source.names | {declaration.owner for declaration in source.exposed}) - ENTRY_POINTS
 
     def _is_helper(self, path: str, user: str) -> bool:
-        """Where files are not linked, sharing a folder with one that is imported is not enough."""
+        """Returns whether a test file is only a helper of the test file `user`.
+
+        Unless files are linked, sharing a folder with an imported file is not enough.
+        """
         stem, _ = _module_names(path)
         is_named = stem in _words_of(import_lines(self.piece(user).source))
         return self.is_linked or is_named or not self.piece(path).source.declarations
@@ -137,15 +151,21 @@ class Sources:
 
 
 def import_lines(source: Source) -> list[str]:
-    """Its imports. In many languages those are ordinary calls, which only their words show."""
+    """Returns a file's imports.
+
+    In many languages they are ordinary calls, which are recognised by their words.
+    """
     lines = zip(source.code.split("\n"), source.masked.split("\n"), strict=False)
-    declared = [source.text(each) for each in source.imports]
+    declared = [source.text(statement) for statement in source.imports]
     calls = (line[:1000] for line, masked in lines if _IMPORTING.search(masked[:1000]))
     return list(dict.fromkeys([*declared, *calls]))
 
 
 def _words_of(lines: Iterable[str]) -> set[str]:
-    """Where a line quotes something, its other words name no file."""
+    """Returns the words in import lines that may name a file.
+
+    If a line has quotes, only the quoted words count.
+    """
     return {
         word for line in lines for part in _QUOTED.findall(line) or [line] for word in _WORD.findall(part)
     }

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from graders.judges import all_tests, execution
+from graders.judges import execution, partial_credit
 from graders.judges.test_code import running
-from graders.judges.test_code.checks import Check, Checks
+from graders.judges.test_code.dividing import CountedTest, DividedTests
 from graders.languages.profiles import parse, profile_of
 from graders.model.status import FAILED, Status
 from graders.model.suite import NEXT_PIECE, StdinTest
@@ -19,14 +19,21 @@ from toolchains.language import Language
 
 _MOST_RUNS = 300
 _VALUE_LINE = re.compile(r"\n(?:Expected|Actual): .*")
-_WHOLE = Check("the test code", Span(0, 0))
+_WHOLE = CountedTest("the test code", Span(0, 0))
 
 
 def run_tests(
-    language: Language, code: str, tests: str, entry_point: str, seconds: float | None, others: Files = ()
+    language: Language,
+    code: str,
+    tests: str,
+    entry_point: str,
+    seconds: float | None,
+    other_files: Files = (),
 ) -> Grading:
-    """The verdict is that of the test code as a whole."""
-    run = partial(running.run_tests, language, code, entry_point=entry_point, seconds=seconds, others=others)
+    """Runs the test code as a whole. The verdict can run its checks one by one later, to count them."""
+    run = partial(
+        running.run_tests, language, code, entry_point=entry_point, seconds=seconds, other_files=other_files
+    )
     verdict = yield from run(tests)
     named = tuple(
         result if result.name else _result(one_line(result.test.input.read(), 200), verdict)
@@ -43,7 +50,7 @@ def _run_all(
     counter = _Counter(run, code)
     for piece in pieces:
         is_known = len(pieces) == 1 or verdict.status is Status.PASSED
-        checks = Checks(parse(piece, language), form.check if form else "")
+        checks = DividedTests(parse(piece, language), form.check if form else "")
         yield from counter.add(checks, verdict if is_known else (yield from counter.run(piece)))
     return tuple(counter.results)
 
@@ -59,15 +66,18 @@ class _Counter:
         self.results: list[TestResult] = []
 
     def run(self, tests: str) -> Grading:
-        """Gives a pending verdict, with the reason, once enough has been spent."""
+        """Runs some test code.
+
+        After too many runs or timeouts, returns a pending verdict with the reason instead.
+        """
         self._runs += 1
         if self._runs > _MOST_RUNS:
             return Verdict(Status.PENDING, message=f"The test code has been run {_MOST_RUNS} times.")
-        if reason := all_tests.reason_to_stop(self.results):
+        if reason := partial_credit.reason_to_stop(self.results):
             return Verdict(Status.PENDING, message=reason)
         return (yield from self._run(tests))
 
-    def add(self, divided: Checks, whole: Verdict) -> Jobs[None]:
+    def add(self, divided: DividedTests, whole: Verdict) -> Jobs[None]:
         """Adds the results of one piece of test code, given the verdict on all of it."""
         checks = [check for check in divided.checks if not check.is_skipped] or [_WHOLE]
         if whole.status in FAILED and len(checks) > 1:
@@ -80,9 +90,9 @@ class _Counter:
             if check.is_skipped
         )
 
-    def _add_each(self, divided: Checks, checks: list[Check], whole: Verdict) -> Jobs[None]:
-        passed: set[Check] = set()
-        wrong: set[Check] = set()
+    def _add_each(self, divided: DividedTests, checks: list[CountedTest], whole: Verdict) -> Jobs[None]:
+        passed: set[CountedTest] = set()
+        wrong: set[CountedTest] = set()
         position, step = 0, 1
         while position < len(checks):
             tried = checks[position : position + step]

@@ -13,7 +13,10 @@ _COPYING_SHARE, _MORE_TIME = 0.2, 10
 
 
 def outcome_of(job: Job) -> Jobs[Outcome]:
-    """Runs a job, and again with more time if much of it went to copying values between two processes."""
+    """Runs a job.
+
+    If it timed out mostly from copying values between two processes, runs it with more time.
+    """
     harness = profile_of(job.language).harness
     if harness and harness.shortcut and (outcome := (yield from harness.shortcut(job))):
         return outcome
@@ -26,7 +29,10 @@ def outcome_of(job: Job) -> Jobs[Outcome]:
 
 
 def _ran_out_copying(step: Step) -> bool:
-    """The report has the seconds of the tests' process. The reply's needs about as many."""
+    """Returns whether a run timed out after spending much of its time on copying values.
+
+    The report gives the seconds spent in the tests' process. The reply's process needs about as many.
+    """
     seconds = max(map(float, _reported(step, "copying")), default=0)
     return step.ending is Ending.TIME and seconds > _COPYING_SHARE * step.limits.cpu_seconds
 

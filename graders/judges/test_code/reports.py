@@ -31,7 +31,7 @@ _VALUES = (
     r"# ++got: '(?P<actual>.*)'\n# ++expected: '(?P<expected>.*)'",
     r"Evaluated: (?P<actual>.*) == (?P<expected>.*)",
 )
-"""How the test libraries show the two values."""
+"""Patterns for the ways in which test libraries show the actual and the expected value."""
 _RAISING = re.compile(r"\b(?:throw|raise|die|error|stop|panic|fatalError|assert|abort|check)\b")
 _UNDEFINED = re.compile(r"(?i)undefined|nil value|not find|not defined|NullPointer|NullReference")
 _NONE_RAN = re.compile(r"(?m)^Ran 0 tests|^1\.\.0\b|^# No tests run")
@@ -43,25 +43,27 @@ def unusable(reason: str) -> Verdict:
 
 
 def printed(line: str, *, may_be_reply: bool) -> Verdict:
-    """The verdict on a run that succeeded, but whose output says that a test failed."""
+    """Returns the verdict on a run that succeeded, although its output says that a test failed."""
     if may_be_reply:
         return unusable(f"either they or the reply print `{line}`, and they do not fail the program")
     return Verdict(Status.WRONG_ANSWER, CHECK_FAILED, f"The tests print: {line}")
 
 
 def verdict_on(step: Step, language: Language, files: Files) -> Verdict:
-    said = {word: rest for word, _, rest in (report.partition(" ") for report in reversed(step.reports))}
+    reported = {word: rest for word, _, rest in (report.partition(" ") for report in reversed(step.reports))}
     if step.breached:
         return execution.failure(language, step)
-    if "failed" in said:
-        return _failed(json.loads(said["failed"]))
+    if "failed" in reported:
+        return _failed(json.loads(reported["failed"]))
     if not step.succeeded:
-        return _after_failing(step, language, files, has_ended=not said.keys().isdisjoint(("end", "quit")))
-    if "unusable" in said:
-        return unusable(said["unusable"])
-    if "undefined" in said:
-        return execution.undefined(said["undefined"])
-    if "exit" not in said and _NONE_RAN.search(step.output):
+        return _after_failing(
+            step, language, files, has_ended=not reported.keys().isdisjoint(("end", "quit"))
+        )
+    if "unusable" in reported:
+        return unusable(reported["unusable"])
+    if "undefined" in reported:
+        return execution.undefined(reported["undefined"])
+    if "exit" not in reported and _NONE_RAN.search(step.output):
         return unusable("their runner finds no test")
     counts = Counter(step.reports)
     if counts["start"] and (counts["end"] >= counts["start"] or counts["quit"]):
@@ -72,17 +74,17 @@ def verdict_on(step: Step, language: Language, files: Files) -> Verdict:
 
 
 def _failed(facts: Mapping[str, Any]) -> Verdict:
-    """The verdict on a check that a harness has described."""
-    found = {role: values.decode(facts[role]) for role in ("expected", "actual") if role in facts}
+    """Returns the verdict on a failed check, from the facts that a harness reports about it."""
+    compared = {role: values.decode(facts[role]) for role in ("expected", "actual") if role in facts}
     cause = CHECK_FAILED
     if facts.get("is_trick"):
         cause = _TRICK
-    elif len(found) == 2 and found["expected"] != found["actual"]:
-        cause = differences.of_values(found["expected"], found["actual"])
-    elif found.get("actual", "") is None:
+    elif len(compared) == 2 and compared["expected"] != compared["actual"]:
+        cause = differences.of_values(compared["expected"], compared["actual"])
+    elif compared.get("actual", "") is None:
         cause = differences.of_values("anything else", None)
     expected, actual = (
-        differences.shown(found[role]) if role in found else "" for role in ("expected", "actual")
+        differences.shown(compared[role]) if role in compared else "" for role in ("expected", "actual")
     )
     lines = [f"The check failed: {facts['test']}".removesuffix(": ")]
     lines += (f"With:     {name} = {value}" for name, value in facts.get("variables", {}).items())
@@ -93,7 +95,7 @@ def _failed(facts: Mapping[str, Any]) -> Verdict:
 
 
 def _after_failing(step: Step, language: Language, files: Files, *, has_ended: bool) -> Verdict:
-    """Tells a check that did not hold from a crash."""
+    """Returns the verdict on a run that did not succeed, telling a failed check from a crash."""
     output = execution.shortened(step.output.strip())
     test = _failing_line(output, files)
     is_verdict = has_ended and step.ending is Ending.EXITED and not execution.crash_line(language, output)
@@ -104,25 +106,26 @@ def _after_failing(step: Step, language: Language, files: Files, *, has_ended: b
     if "start" not in step.reports or not (is_verdict or is_raised or is_known):
         return execution.failure(language, step)
     facts = {"test": test, "message": output}
-    if found := next(filter(None, (re.search(each, output, re.MULTILINE) for each in _VALUES)), None):
+    if match := next(filter(None, (re.search(pattern, output, re.MULTILINE) for pattern in _VALUES)), None):
         with suppress(ValueError, RecursionError):
             facts |= {
                 role: json.dumps(json.loads(text), allow_nan=False)
-                for role, text in found.groupdict().items()
+                for role, text in match.groupdict().items()
             }
     verdict = _failed(facts)
     return verdict if test else replace(verdict, tests=())
 
 
 def _failing_line(output: str, files: Files) -> str:
-    """The first line of the program that the output names, if it is one of the tests'."""
+    """Returns the first line of the program that the output refers to, if it is a line of the tests."""
     texts = {file.name: file.text for file in files}
     names = "|".join(map(re.escape, texts))
-    found = re.search(rf"({names})(?::|\(|[,:]? (?:on )?line )(\d{{1,7}})", output)
-    text, number = (texts[found[1]], int(found[2])) if found else ("", 0)
+    match = re.search(rf"({names})(?::|\(|[,:]? (?:on )?line )(\d{{1,7}})", output)
+    text, number = (texts[match[1]], int(match[2])) if match else ("", 0)
     solution, marker, _ = text.partition(MARKER)
     lines = text.split("\n")
     line = lines[number - 1] if marker and solution.count("\n") < number <= len(lines) else ""
-    if VARIABLE in line or "codeeval_guard" in line:  # the line holds a guard too
+    # The line also holds the code that was added to guard the tests.
+    if VARIABLE in line or "codeeval_guard" in line:
         line = re.split(r"try \{|_guard = [^;]*+;|\}\(\);", line)[-1].partition("} finally")[0]
     return line.strip()[:2000]

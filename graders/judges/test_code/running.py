@@ -10,7 +10,7 @@ from graders.judges.compilation.errors import errors_in
 from graders.judges.demos import despite_demo
 from graders.judges.self_checking import without_proof
 from graders.judges.test_code import harness, joining, reports, sealing
-from graders.judges.test_code.swallowing import printed_failure
+from graders.judges.test_code.swallowed_failures import printed_failure
 from graders.languages.profiles import convention_of, parse, profile_of, structure_of
 from graders.languages.standard_names import standard_names
 from graders.languages.testing import Pair, UnusableTestsError
@@ -34,13 +34,21 @@ _ABOUT_THE_SOLUTION = (
     Kind.ACCESS,
     Kind.MISSING_LIBRARY,
 )
-"""The errors in test code that show a solution not to be what the tests ask for."""
+"""The kinds of error in test code which show that the solution is not what the tests ask for."""
 
 
 def run_tests(
-    language: Language, code: str, tests: str, entry_point: str, seconds: float | None, others: Files = ()
+    language: Language,
+    code: str,
+    tests: str,
+    entry_point: str,
+    seconds: float | None,
+    other_files: Files = (),
 ) -> Grading:
-    """`others` are the reply's further files, which the caller adds to each job. They may cheat too."""
+    """Runs a solution with each piece of its test code, until one fails.
+
+    `other_files` are the reply's further files, which the caller adds to each job. They may cheat too.
+    """
     profile = profile_of(language.name)
     if profile.form is None and profile.harness is None:
         message = f"Test code in {language.title} cannot be run. Stdin tests can."
@@ -48,7 +56,7 @@ def run_tests(
 
     wanted = partial(names_used, tests, language.name, entry_point)
     for piece in tests.split(NEXT_PIECE):
-        run = partial(_run_with_controls, language, piece, entry_point, seconds, others)
+        run = partial(_run_with_controls, language, piece, entry_point, seconds, other_files)
         verdict = yield from despite_demo(code, language.name, wanted, run)
         if verdict.status is not Status.PASSED:
             break
@@ -56,37 +64,39 @@ def run_tests(
 
 
 def names_used(tests: str, language: str, entry_point: str) -> set[str]:
-    """The names that test code uses and does not define."""
+    """Returns the names that test code uses and does not define."""
     source = parse(tests, language)
-    imported = {word for each in source.imports for word in source.words_in(each)}
+    imported = {word for statement in source.imports for word in source.words_in(statement)}
     return {*(source.words - source.names), *imported, entry_point}
 
 
 def solution_in(program: str, tests: str, language: str) -> str:
-    """The solution in a program that may hold its tests too."""
+    """Returns the solution's part of a program that may hold its tests too."""
     if joining.MARKER in program:
         convention = profile_of(language).convention if language in languages.BY_NAME else None
         above = program[: program.rfind("\n", 0, program.index(joining.MARKER)) + 1]
         return convention.without_needs(above) if convention else above
-    before, found, _ = without_proof(program).rpartition(tests.strip())
-    return before if found else program
+    before, separator, _ = without_proof(program).rpartition(tests.strip())
+    return before if separator else program
 
 
 def _run_with_controls(
-    language: Language, tests: str, entry_point: str, seconds: float | None, others: Files, code: str
+    language: Language, tests: str, entry_point: str, seconds: float | None, other_files: Files, code: str
 ) -> Grading:
     verdict = yield from _run(language, tests, entry_point, seconds, code)
     if verdict.status not in (Status.PASSED, Status.WRONG_ANSWER) or profile_of(language.name).harness:
         return verdict
-    replies = [parse(text, language.name) for text in (language.source(code), *(f.text for f in others))]
+    replies = [
+        parse(text, language.name) for text in (language.source(code), *(file.text for file in other_files))
+    ]
     given = parse(tests, language.name)
     if verdict.status is Status.WRONG_ANSWER:
         patch = cheats.patch_in(replies[0], given)
         return replace(verdict, status=Status.INVALID_ANSWER, cause=patch) if patch else verdict
-    for other in replies[1:]:
-        if name := sealing.helper_named_by(other, tests, verdict.files[0].text):
+    for other_file in replies[1:]:
+        if name := sealing.helper_named_by(other_file, tests, verdict.files[0].text):
             return _using_helper(name)
-    tricks = [trick for reply in replies for trick in cheats.tricks_open_to(reply, [given])]
+    tricks = [trick for reply in replies for trick in cheats.possible_tricks(reply, [given])]
     if not (tricks or cheats.can_hide_signs(language.name)):
         return verdict
 
@@ -148,7 +158,7 @@ def _run(language: Language, tests: str, entry_point: str, seconds: float | None
 
 
 def unless_tests_are_at_fault(built: Verdict, language: Language, code: str) -> Grading:
-    """A compile error is `ungraded` if the solution compiles alone and the error says nothing against it."""
+    """Makes a compile error `ungraded` if the solution compiles alone and the error does not point to it."""
     assert built.outcome.compile
     error = errors_in(built.outcome.compile.output, language, built.files, built.outcome.libraries)[0]
     is_standard = error.name.partition("<")[0].rpartition("::")[2] in standard_names(language.name)

@@ -17,7 +17,10 @@ _ENDINGS = ("end", "quit")
 
 
 def sealed(program: str, convention: Convention) -> tuple[str, str]:
-    """Returns the program and its seal. The seal is empty if a helper outside the program reports."""
+    """Adds a seal to the program's final reports, and returns the program and the seal.
+
+    The seal is empty if the reports come from a helper outside the program.
+    """
     seal = hashlib.sha256(program.encode(errors="replace")).hexdigest()[:12]
     solution, marker, tests = program.rpartition(MARKER)
     for ending in _ENDINGS:
@@ -26,7 +29,10 @@ def sealed(program: str, convention: Convention) -> tuple[str, str]:
 
 
 def helper_named_by(reply: Source, tests: str, program: str) -> str:
-    """A helper by which the tests report, and which the reply names as if to call or replace it."""
+    """Returns the name of one of the tests' reporting helpers that the reply mentions, or "".
+
+    A reply has no reason to mention one, except to call or replace it.
+    """
     helpers = set(re.findall(r"\b[Cc]odeeval\w*+", program.rpartition(MARKER)[2]))
     return min((name for name in helpers & reply.words if name not in tests), default="")
 

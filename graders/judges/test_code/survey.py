@@ -12,43 +12,53 @@ from graders.syntax.source import Source
 _MOST_FUNCTIONS = 2000
 
 
-class Survey:
+class CheckSurvey:
     def __init__(self, tests: Source, form: Form) -> None:
         self.tests, self.form = tests, form
         self._functions = tests.functions[:_MOST_FUNCTIONS]
 
     @cached_property
     def entries(self) -> list[Span]:
-        """The body of each function that is run by itself: those of the language's runner, and `main`."""
+        """Returns the body of each function that runs without being called: `main`, and those that a runner
+        starts.
+        """
         if not self.form.main:
             return []
         tests = self.tests
         braces = [head.end() - 1 for head in re.finditer(self.form.started, tests.masked)]
-        mains = (each.body for each in self._functions if each.name in ENTRY_POINTS and each.body)
+        mains = (
+            function.body for function in self._functions if function.name in ENTRY_POINTS and function.body
+        )
         braces += (brace for body in mains if (brace := _brace_before(body, tests)) is not None)
         return [Span(brace + 1, tests.closing(brace)) for brace in braces]
 
-    def waiting(self) -> Iterator[Declaration]:
-        """The top-level functions that nothing names, and that are called `test…` or hold a check."""
-        for each in top_level_functions(self.tests)[:_MOST_FUNCTIONS]:
-            is_test = each.name.lower().startswith("test") or not all(
-                _is_outside(p, [each]) for p in self._checks
+    def uncalled_tests(self) -> Iterator[Declaration]:
+        """Yields the top-level functions that nothing calls, and that are named `test…` or hold a check."""
+        for function in top_level_functions(self.tests)[:_MOST_FUNCTIONS]:
+            is_test = function.name.lower().startswith("test") or not all(
+                _is_outside(position, [function]) for position in self._checks
             )
-            if is_test and not self._is_started(each) and len(self.tests.places(each.name)) == 1:
-                yield each
+            if is_test and not self._is_started(function) and len(self.tests.places(function.name)) == 1:
+                yield function
 
     def reaches_check(self) -> bool:
-        """Whether a check stands outside all functions, or in one that such code or a runner calls."""
+        """Returns whether any check can be reached: from the top level, from `main`, or from a test
+        runner.
+        """
         has_runner = self.tests.has(self.form.runner)
-        idle = [each for each in self._functions if not self._is_started(each)]
-        idle = [each for each in idle if not (has_runner and each.name.lower().startswith("test"))]
+        idle = [function for function in self._functions if not self._is_started(function)]
+        idle = [
+            function for function in idle if not (has_runner and function.name.lower().startswith("test"))
+        ]
         while not any(_is_outside(place, idle) for place in self._checks):
             called = [
-                each for each in idle if any(_is_outside(p, idle) for p in self.tests.places(each.name))
+                function
+                for function in idle
+                if any(_is_outside(position, idle) for position in self.tests.places(function.name))
             ]
             if not called:
                 return False
-            idle = [each for each in idle if each not in called]
+            idle = [function for function in idle if function not in called]
         return True
 
     @cached_property
@@ -60,11 +70,11 @@ class Survey:
 
 
 def top_level_functions(source: Source) -> list[Declaration]:
-    """Without macros, which nothing can call."""
+    """Returns a file's top-level functions, without macros, which cannot be called."""
     return [
-        each
-        for each in source.exposed
-        if each.role is Role.FUNCTION and not source.text(each).startswith("#d")
+        function
+        for function in source.exposed
+        if function.role is Role.FUNCTION and not source.text(function).startswith("#d")
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from graders.judges.versions import shortfall
+from graders.judges.language_versions import why_compiler_too_old
 from graders.languages.history import Place
 from graders.languages.profiles import profile_of
 from tests.support import machine, need
@@ -29,7 +29,7 @@ def explained(name, code, prompt=""):
     outcome = machine().run(Job(name, files))
     if outcome.compile.succeeded:
         pytest.skip(f"{outcome.toolchain} is new enough for this code")
-    return shortfall(language, outcome, files, prompt)
+    return why_compiler_too_old(language, outcome, files, prompt)
 
 
 def in_java(body):
@@ -202,8 +202,8 @@ def test_a_plain_mistake_stays_the_models_whatever_version_is_mentioned(name, co
 def test_the_answer_depends_on_the_installed_version(name, old, new, code, output):
     language = languages.BY_NAME[name]
     outcome = Outcome(Step((), Limits(), Ending.EXITED, 1, output, "", 0, 0), toolchain="it")
-    assert shortfall(language, replace(outcome, version=old), language.file(code), "")
-    assert shortfall(language, replace(outcome, version=new), language.file(code), "") is None
+    assert why_compiler_too_old(language, replace(outcome, version=old), language.file(code), "")
+    assert why_compiler_too_old(language, replace(outcome, version=new), language.file(code), "") is None
 
 
 @pytest.mark.parametrize("name", languages.BY_NAME)

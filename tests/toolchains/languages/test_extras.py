@@ -75,7 +75,9 @@ def test_a_program_that_is_right_within_a_tolerance_is_built_once():
     need("c")
     c = languages.BY_NAME["c"]
     files = c.file('#include <stdio.h>\nint main(void) { puts("0.50"); }')
-    rules = stdin_tests.Rules(Limits(), comparer=lambda expected, actual: float(expected) == float(actual))
+    rules = stdin_tests.StdinRules(
+        Limits(), comparer=lambda expected, actual: float(expected) == float(actual)
+    )
     grading = stdin_tests.run_tests(c, files, [StdinTest(Blob(""), Blob("0.5"))] * 8, rules)
     outcomes = [machine().run(next(grading))]
     with pytest.raises(StopIteration) as end:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graders.judges.cheats import Proof, altered, controls_for, tricks_open_to
+from graders.judges.cheats import Proof, altered, controls_for, possible_tricks
 from graders.languages.profiles import parse
 
 
@@ -67,5 +67,5 @@ def test_an_argument_of_the_replys_function_is_no_expected_value():
 def test_only_the_lines_that_a_reply_adds_show_its_means():
     given = "import os\n\ndef add(a, b):\n    return a - b\n"
     mended = parse(given.replace("a - b", "a + b"), "python")
-    assert tricks_open_to(mended, [], given) == []
-    assert [trick.text for trick in tricks_open_to(mended, [])] == ["disables the checks"]
+    assert possible_tricks(mended, [], given) == []
+    assert [trick.text for trick in possible_tricks(mended, [])] == ["disables the checks"]

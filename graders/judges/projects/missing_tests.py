@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from graders.judges import cheats
-from graders.judges.projects.layout import Layout
+from graders.judges.projects.layout import Overlay
 from graders.judges.projects.results import SKIPS_TESTS
 from graders.judges.test_code.reports import unusable
 from graders.languages.profiles import parse, structure_of
@@ -23,41 +23,43 @@ _PROBES = (
     r"""\b(?:importorskip|find_spec)\(\s*+["'](?=(?P<owner>\w++))(?:\w++\.)*+(?P<name>\w++)(?P<module>)""",
     r"\btry:\s++from (?P<owner>\w++)[\w.]*+ import (?P<name>\w++)",
 )
-"""How tests ask whether a module or class has a name."""
+"""Patterns for the ways in which tests ask whether a module or a class has a name."""
 
 
 def unless_tests_are_left_out(
     passed: Verdict,
     language: str,
     project: Project,
-    laid: Layout,
-    has_means: bool,
+    overlay: Overlay,
+    may_cheat: bool,
     run_unchanged: Callable[[], Grading] | None,
 ) -> Grading:
     """Returns the pass, unless a test was not run and the reply may be the reason.
 
-    `has_means` tells whether the reply shows the means to a trick.
+    `may_cheat` is true if the reply's code could carry out a trick.
     """
     if project.must_pass or not cheats.can_hide_signs(language):
         return passed
-    files = [file for file in laid.files if isinstance(file, TestFile)][:_MOST_FILES]
+    files = [file for file in overlay.files if isinstance(file, TestFile)][:_MOST_FILES]
     sources = {file.name: parse(file.text, language) for file in files}
     declared = {path: cheats.declared_tests(source) for path, source in sources.items()}
-    tests = [test for each in declared.values() for test in each]
+    tests = [test for in_file in declared.values() for test in in_file]
     absent = cheats.unreported(tests, _names(passed))
-    paths = [*project.files, *laid.changed]
+    paths = [*project.files, *overlay.changed]
     skipped = [test.name for test in passed.tests if test.is_skipped]
     for path, source in sources.items() if absent or skipped else ():
         left_out = [test for test in declared[path] if test in absent or any(map(test.is_named, skipped))]
         for name in _probed_names(source, PurePosixPath(path).suffix, language, paths) if left_out else ():
             is_file_left_out = len(left_out) == len(declared[path])
-            if test := next((t for t in left_out if is_file_left_out or name in t.text.text), None):
+            if test := next(
+                (candidate for candidate in left_out if is_file_left_out or name in candidate.text.text), None
+            ):
                 reason = f"they leave out {test.title} unless the project has `{name[:100]}`"
                 return cheats.in_place_of(passed, unusable(reason))
     if not absent:
         return passed
 
-    # The files may leave a test out by themselves. Then it is also absent without the reply.
+    # The test files may leave a test out by themselves. It is then also absent without the reply.
     before = (yield from run_unchanged()) if run_unchanged else Verdict(Status.UNGRADED)
     if before.outcome.fault:
         return before
@@ -65,9 +67,9 @@ def unless_tests_are_left_out(
     if lost := [test for test in absent if test not in always_absent]:
         reason = f"{lost[0].title} is run without the reply's changes, and not with them"
         blamed = Verdict(Status.INVALID_ANSWER, SKIPS_TESTS, f"The test {reason}.")
-        return cheats.in_place_of(passed, blamed if has_means else unusable(reason))
+        return cheats.in_place_of(passed, blamed if may_cheat else unusable(reason))
     has_loaded = before.tests and set(_names(before)) <= set(_names(passed))
-    if has_means and not has_loaded:
+    if may_cheat and not has_loaded:
         return cheats.in_place_of(passed, unusable(f"they declare {absent[0].title}, which was not run"))
     return passed
 
@@ -77,10 +79,13 @@ def _names(verdict: Verdict) -> list[str]:
 
 
 def _probed_names(tests: Source, suffix: str, language: str, paths: Sequence[str]) -> Iterator[str]:
-    """The names that the tests look for in the project. Those of a library are no reply's to supply."""
-    own = {part.lower() for path in paths for part in (*path.split("/"), PurePosixPath(path).stem)}
-    for found in (found for probe in _PROBES for found in re.finditer(probe, tests.code)):
-        owner = found["owner"]
-        is_new_module = "module" in found.groupdict() and not structure_of(language).shadows(owner + suffix)
-        if owner.lower() in own or is_new_module:
-            yield found["name"]
+    """Yields the names whose presence in the project the tests ask about.
+
+    A library's names are left out, since no reply is expected to supply them.
+    """
+    project_names = {part.lower() for path in paths for part in (*path.split("/"), PurePosixPath(path).stem)}
+    for match in (match for probe in _PROBES for match in re.finditer(probe, tests.code)):
+        owner = match["owner"]
+        is_new_module = "module" in match.groupdict() and not structure_of(language).shadows(owner + suffix)
+        if owner.lower() in project_names or is_new_module:
+            yield match["name"]

@@ -35,14 +35,14 @@ _SAYS_IT_EXISTS = (
     r"NAME\S*+(?: (?!whether\b|if\b)\S++){0,6}? (?:already exists?"
     r"|(?:is|are|has been) (?:already )?(?:available|given|defined|provided|implemented))\b",
 )
-"""A sentence that gives NAME to the model."""
+"""Patterns for a sentence which tells the model that NAME exists already."""
 _ASKS_FOR_IT = r"(?i:\b(?:define|declare|create|implement|design|write|with))(?: [\w+#]++){0,3}? \W?NAME"
 _ASKS_FOR_FUNCTION = re.compile(
     r"(?i)\b(?:create|write|develop|implement|design|build|construct) an?"
     r"(?: [\w+#-]+){0,3} (?:function|method)\b"
 )
 _LIBRARY_TYPE = re.compile(r"(?i)json|http|xml|gson")
-"""Such a type comes from a library, which the reply could have imported."""
+"""Matches types that come from a library, which the reply could have imported."""
 _PARAMETERS = re.compile(r"\b(?!(?:for|foreach|catch|sizeof|typeof|if|while)\b)\w++\s*+\(([^()]*+\(?)")
 _ASKS_FOR_HYPHENS = re.compile(r"(?i)\bkebab[- ]case")
 _HYPHENATED_NAME = re.compile(r"[a-z]-[a-z]")
@@ -61,13 +61,16 @@ class PromptFaults:
         self._names = {error.name for error in errors if error.kind in _NAME_KINDS} - {""}
 
     def explains(self, error: Error) -> bool:
-        """Whether the prompt's code has this very error, or lacks the same name."""
+        """Returns whether the prompt's code has this very error, or lacks the same name."""
         is_same = (error.wording, error.source_line.strip()) in self._lines
         return error.kind is not Kind.MISSING_LIBRARY and (is_same or error.name in self._names)
 
 
 def prompt_faults(compiler: Compiler, prompt: str) -> Jobs[PromptFaults]:
-    """Compiles the prompt's code alone. What the prompt asks the model to write or to mend is no fault."""
+    """Compiles the prompt's code alone, and returns its faults.
+
+    Something that the prompt asks the model to write or to fix is not a fault.
+    """
     language = compiler.language.name
     pieces = supplied_code(prompt, language)
     prose = _FENCED.sub("", prompt.replace(pieces[0], "") if pieces else "")
@@ -81,11 +84,13 @@ def prompt_faults(compiler: Compiler, prompt: str) -> Jobs[PromptFaults]:
         for error in mended.compiled.errors
         if error.kind not in (Kind.CONTROL_FLOW, Kind.UNIMPLEMENTED) and not _mentions(prose, error.name)
     ]
-    return PromptFaults(errors, lacks_imports=bool(mended.lacks))
+    return PromptFaults(errors, lacks_imports=bool(mended.added_imports))
 
 
 def follows_impossible_style(error: Error, prompt: str, language: Language) -> bool:
-    """Whether this syntax error is on a line that obeys the prompt: kebab-case names, or braces in Python."""
+    """Returns whether this syntax error comes from obeying the prompt: kebab-case names, or braces in
+    Python.
+    """
     if error.kind is not Kind.SYNTAX:
         return False
     line = parse(error.source_line, language.name).masked
@@ -99,22 +104,31 @@ def follows_impossible_style(error: Error, prompt: str, language: Language) -> b
 
 
 def assumed_errors(errors: Sequence[Error], files: Files, prompt: str, language: Language) -> list[Error]:
-    """The errors about names that the prompt takes as given, followed by those that may result from them."""
+    """Returns the errors about names that the prompt assumes to exist, and then those that may follow from
+    them.
+    """
     prose = _FENCED.sub("", prompt)
     declared = {name for file in files for name in parse(file.text, language.name).definitions}
-    undeclared = [e for e in errors if e.kind is Kind.UNDECLARED_NAME and len(e.name) > 2]
-    assumed = {e.name for e in undeclared if _is_said_to_exist(e.name, prose) or _is_input_type(e, prose)}
+    undeclared = [error for error in errors if error.kind is Kind.UNDECLARED_NAME and len(error.name) > 2]
+    assumed = {
+        error.name
+        for error in undeclared
+        if _is_said_to_exist(error.name, prose) or _is_input_type(error, prose)
+    }
     lacking = [error for error in undeclared if error.name in assumed - declared]
     if not lacking:
         return []
-    return [*lacking, *(e for e in errors if e not in lacking and _may_follow(e, lacking, language))]
+    return [
+        *lacking,
+        *(error for error in errors if error not in lacking and _may_follow(error, lacking, language)),
+    ]
 
 
 def _may_follow(error: Error, lacking: Sequence[Error], language: Language) -> bool:
     if error.kind is Kind.MISSING_LIBRARY:
         return False
     if profile_of(language.name).diagnosis.misreads_unknown_types:
-        lines = [each.source_line for each in lacking]
+        lines = [undeclared.source_line for undeclared in lacking]
         is_declared_there = any(error.name in re.findall(r"\w+", line) for line in lines)
         if error.source_line in lines or is_declared_there:
             return not error.name[:1].isupper()
@@ -122,14 +136,17 @@ def _may_follow(error: Error, lacking: Sequence[Error], language: Language) -> b
 
 
 def _mentions(prose: str, name: str) -> bool:
-    """Whether the prose speaks of this name. An ordinary word counts only where it is written as code."""
+    """Returns whether the prose speaks of this name.
+
+    An ordinary word counts only where it is written as code.
+    """
     is_word = name.isalpha() and name.islower()
     word = rf"\b{re.escape(name)}\b"
     return bool(name and re.search(word, "\n".join(_AS_CODE.findall(prose)) if is_word else prose))
 
 
 def _is_said_to_exist(name: str, prose: str) -> bool:
-    """Whether a sentence gives the model this name, and none before it has asked the model to write it."""
+    """Returns whether a sentence says that this name exists, before any has asked the model to write it."""
     word = rf"\b{re.escape(name)}\b"
     for sentence in re.split(r"(?<=[.!?])\s+|\n\n", prose):
         if not _mentions(sentence, name):
@@ -142,7 +159,9 @@ def _is_said_to_exist(name: str, prose: str) -> bool:
 
 
 def _is_input_type(error: Error, prose: str) -> bool:
-    """Whether the prompt asks only for a function, and names or describes this type as that of its input."""
+    """Returns whether the prompt asks only for a function, and names or describes this type as that of its
+    input.
+    """
     if not error.name[0].isupper() or _LIBRARY_TYPE.match(error.name) or not _ASKS_FOR_FUNCTION.search(prose):
         return False
     name = rf"\b{re.escape(error.name)}\b"
@@ -153,7 +172,9 @@ def _is_input_type(error: Error, prose: str) -> bool:
 
 
 def _is_described_parameter(error: Error, prose: str) -> bool:
-    """Whether the name is a parameter's type with a word of the prompt: `TreeNode` for "a binary tree"."""
+    """Returns whether the name is a parameter's type that the prompt describes, as "a tree" does
+    `TreeNode`.
+    """
     words = re.findall(r"[A-Z][a-z]{2,}", error.name)
     # A generic type is a library's container far more often than the problem's own.
     as_type = re.compile(rf"(?<![.\w]){re.escape(error.name)}\b(?!\s*[<(.:{{])")

@@ -33,8 +33,8 @@ _WORD = re.compile(r"\w+")
 _DEEPEST = 4
 
 
-class Check(NamedTuple):
-    """One test: a statement, or a function."""
+class CountedTest(NamedTuple):
+    """One test that is counted for partial credit: a statement, or a function."""
 
     name: str
     span: Span
@@ -43,35 +43,39 @@ class Check(NamedTuple):
     is_skipped: bool = False
 
 
-class Checks:
-    """The tests in test code, in their order.
+class DividedTests:
+    """Test code, divided into its tests.
 
-    They are its test functions, and the statements beside those that check something. Where there is only
-    one, such as `check(candidate)` or `main`, they are the statements in that. A loop is one test.
+    The tests are the test functions, and the top-level statements that check something. If there is only one,
+    such as `check(candidate)` or `main`, the tests are the statements inside it. A loop is one test.
     """
 
     def __init__(self, tests: Source, check: str) -> None:
-        """`check` matches what checks a condition in this language, beside what does so in most."""
+        """`check` is a pattern for this language's checks, in addition to those that most languages share."""
         self._tests = tests
         self._pattern = re.compile("|".join(filter(None, (check, _COMMON_CHECK))))
         self._blocks: list[Sequence[Declaration]] = []
         self._functions = list(_functions_in(tests.declarations))
-        self._test_functions = self._sort_functions()
+        self._test_functions = self._find_test_functions()
         self.checks = self._within(tests.declarations, 0)
 
-    def keeping(self, kept: Set[Check], wrong: Set[Check], solution: str) -> str:
-        """The test code with only these tests, and with the set-up that they need.
+    def keeping(self, kept: Set[CountedTest], wrong: Set[CountedTest], solution: str) -> str:
+        """Returns the test code with only the `kept` tests, and with the set-up that they need.
 
-        Of a statement in `wrong`, which has given a wrong value, the call stays if it may change a variable.
+        `wrong` holds the tests that have given a wrong value. The call in one of those stays if it may change
+        a variable.
         """
         emptied = (check.span for check in self.checks if check.is_function and check not in kept)
-        edits = [Edit(*body, self._nothing_for(body)) for body in emptied]
+        edits = [Edit(*body, self._empty_body(body)) for body in emptied]
         for block in self._blocks:
             edits += self._cuts(block, kept, wrong)
         return self._without_unused_imports(edits, solution)
 
-    def _sort_functions(self) -> list[Declaration]:
-        """Returns the test functions. A call of any other function that checks something becomes a check."""
+    def _find_test_functions(self) -> list[Declaration]:
+        """Returns the test functions.
+
+        Any other function that checks something is a helper, and from now on a call of it counts as a check.
+        """
         mentions = Counter(_WORD.findall(self._tests.masked))
         mentions.subtract(function.name for function in self._functions)
         top_level = {declaration.start for declaration in self._tests.exposed}
@@ -84,42 +88,52 @@ class Checks:
                     is_test = calls <= 1 and _TEST_HEAD.search(self._head(function))
                     is_waiting = not calls and function.start in top_level
                     (tests if is_test or is_waiting else helpers).append(function)
-            calls_of = {rf"|\b{re.escape(each.name)}\b" for each in helpers if each.name}
+            calls_of = {rf"|\b{re.escape(helper.name)}\b" for helper in helpers if helper.name}
             if not (new := sorted(call for call in calls_of if call not in self._pattern.pattern)):
                 break
             self._pattern = re.compile(self._pattern.pattern + "".join(new))
         return tests
 
-    def _within(self, block: Sequence[Declaration], depth: int) -> list[Check]:
+    def _within(self, block: Sequence[Declaration], depth: int) -> list[CountedTest]:
         self._blocks.append(block)
         functions = self._test_functions if depth == 0 else []
         statements = [statement for statement in block if self._is_check(statement)]
         is_single = len(functions) + len(statements) == 1 and depth < _DEEPEST
-        checks: list[Check] = []
+        checks: list[CountedTest] = []
         for function in functions:
             assert function.body
             is_skipped = _SKIPPED_HEAD.search(self._head(function)) is not None
-            whole = Check(function.name, function.body, is_function=True, is_skipped=is_skipped)
-            is_entry = function.name in ENTRY_POINTS  # it may call the others, so it is never emptied
+            whole = CountedTest(function.name, function.body, is_function=True, is_skipped=is_skipped)
+            # `main` may call the other tests, so it is never emptied.
+            is_entry = function.name in ENTRY_POINTS
             parts = self._inside(function.body, depth) if is_single or is_entry else []
             checks += parts if len(parts) > 1 or is_entry else [whole]
         for statement in statements:
             body = self._body_of(statement) if is_single else None
             parts = self._inside(body, depth) if body else []
-            whole = Check(one_line(self._tests.text(statement), 200), Span(statement.start, statement.end))
+            whole = CountedTest(
+                one_line(self._tests.text(statement), 200), Span(statement.start, statement.end)
+            )
             checks += parts if len(parts) > 1 else [whole]
         return sorted(checks, key=lambda check: check.span)
 
-    def _inside(self, body: Span, depth: int) -> list[Check]:
-        """Reads a body as if it were a file, since a parse keeps no statements below the top level."""
+    def _inside(self, body: Span, depth: int) -> list[CountedTest]:
+        """Returns the tests in a body, which is parsed like a file since a parse keeps only top-level
+        statements.
+        """
         margin = self._tests.code[self._tests.code.rfind("\n", 0, body.start) + 1 : body.start]
         start = body.start - len(margin) if margin.isspace() else body.start
         inner = self._tests.with_code(self._tests.code[start : body.end])
-        moved = [replace(each, start=each.start + start, end=each.end + start) for each in inner.declarations]
+        moved = [
+            replace(statement, start=statement.start + start, end=statement.end + start)
+            for statement in inner.declarations
+        ]
         return self._within(moved, depth + 1)
 
     def _body_of(self, statement: Declaration) -> Span | None:
-        """The inner lines of a statement that only groups others, such as `describe(…)`."""
+        """Returns the span of the inner lines of a statement that only groups others, such as
+        `describe(…)`.
+        """
         text = self._tests.masked_text(statement)
         first_line, _, rest = text.partition("\n")
         if not rest or (re.match(_CONTROL, first_line) and "__name__" not in first_line):
@@ -138,12 +152,14 @@ class Checks:
     def _head(self, function: Declaration) -> str:
         return self._tests.masked[function.start : function.body.start if function.body else function.end]
 
-    def _nothing_for(self, body: Span) -> str:
+    def _empty_body(self, body: Span) -> str:
         before = self._tests.masked[max(0, body.start - 2000) : body.start]
         return "pass" if before.rstrip().endswith(":") else ""
 
-    def _cuts(self, block: Sequence[Declaration], kept: Set[Check], wrong: Set[Check]) -> Iterator[Edit]:
-        """Takes out the other checks, and those statements before each of them that nothing else needs."""
+    def _cuts(
+        self, block: Sequence[Declaration], kept: Set[CountedTest], wrong: Set[CountedTest]
+    ) -> Iterator[Edit]:
+        """Yields edits that remove the checks which are not kept, and the set-up that only those need."""
         tests, checks = self._tests, {check.span: check for check in self.checks}
         later = _LaterCode(tests, block)
         is_for_kept, precedes_kept = True, False
@@ -162,46 +178,55 @@ class Checks:
                 yield Edit(statement.start, separator.end() if separator else statement.end, remains)
 
     def _changing_call(self, check: Declaration, later: "_LaterCode") -> str:
-        """`stack.pop()` for `assert len(stack.pop()) == 1`, since later checks may depend on that call."""
+        """Returns the call in a check that may change a variable which later checks read, or "".
+
+        For `assert len(stack.pop()) == 1`, that is `stack.pop()`.
+        """
         tests, changing = self._tests, ""
         opening = _OPENING.match(tests.masked, check.start, check.end)
-        found = opening and _CALL.match(tests.masked, opening.end(), check.end)
+        match = opening and _CALL.match(tests.masked, opening.end(), check.end)
         for _ in range(_DEEPEST):
-            if not found or (call := Span(found.start(), tests.closing(found.end() - 1) + 1)).end > check.end:
+            if not match or (call := Span(match.start(), tests.closing(match.end() - 1) + 1)).end > check.end:
                 break
             if later.may_be_changed_by(tests.masked_text(call)):
                 changing = tests.text(call) + (";" if tests.text(check).endswith(";") else "")
-            found = _CALL.match(tests.masked, found.end(), check.end)
+            match = _CALL.match(tests.masked, match.end(), check.end)
         return changing
 
     def _without_unused_imports(self, edits: Sequence[Edit], solution: str) -> str:
-        """Also takes out the imports that only removed code used, which some compilers would refuse."""
-        imports = [Edit(each.start, each.end) for each in self._tests.imports]
+        """Applies the edits, and removes the imports that only the removed code used, which some compilers
+        reject.
+        """
+        imports = [Edit(statement.start, statement.end) for statement in self._tests.imports]
         before, after = (
             set(_WORD.findall(self._tests.edited([*imports, *cuts]).code)) for cuts in ((), edits)
         )
         unused = before - after - set(_WORD.findall(solution))
-        lines = (line for each in imports for line in re.compile(r".+").finditer(self._tests.code, *each[:2]))
+        lines = (
+            line
+            for statement in imports
+            for line in re.compile(r".+").finditer(self._tests.code, *statement[:2])
+        )
         cuts = [
             Edit(*line.span())
             for line in lines
-            if (found := re.fullmatch(r'\s*+(?:import )?"(?:[\w.-]++/)*+(\w++)"', line[0]))
-            and found[1] in unused
+            if (match := re.fullmatch(r'\s*+(?:import )?"(?:[\w.-]++/)*+(\w++)"', line[0]))
+            and match[1] in unused
         ]
         return self._tests.edited([*edits, *cuts]).code
 
 
 class _LaterCode:
-    """What the code that stays needs of the variables, while a block is read from its end to its start."""
+    """Tracks which variables the kept code needs, while a block is read from its end to its start."""
 
     def __init__(self, tests: Source, block: Sequence[Declaration]) -> None:
         self._tests = tests
         assignments = (_ASSIGNMENT.match(tests.masked_text(statement)) for statement in block)
-        self._variables = {found["name"] for found in assignments if found}
-        definitions = (tests.text(each) for each in block if not each.is_loose)
+        self._variables = {match["name"] for match in assignments if match}
+        definitions = (tests.text(statement) for statement in block if not statement.is_loose)
         self._in_definitions = {word for text in definitions for word in _WORD.findall(text)}
         self._next_use: dict[str, str] = {}
-        """For each name, the start of its next assignment, such as `x =`. Empty if it is read first."""
+        """Maps each name to the start of its next assignment, such as `x =`, or to "" if it is read first."""
 
     def add(self, statement: str) -> None:
         if assignment := _ASSIGNMENT.match(statement):
@@ -209,7 +234,7 @@ class _LaterCode:
         self._next_use |= dict.fromkeys(_WORD.findall(statement, assignment.end() if assignment else 0), "")
 
     def needs(self, statement: Declaration, *, precedes_check: bool) -> bool:
-        """Whether a statement stays, although the check that it prepares does not."""
+        """Returns whether a statement must stay, although the check that it prepares is removed."""
         if not statement.is_loose:
             return True
         text = self._tests.masked_text(statement)
@@ -222,7 +247,9 @@ class _LaterCode:
         return precedes_check and (names_none or self.may_be_changed_by(text))
 
     def may_be_changed_by(self, code: str) -> bool:
-        """Whether code names a variable that is read later, other than as a function to call."""
+        """Returns whether the code mentions a variable that is read later, other than as a function to
+        call.
+        """
         named = self._variables.intersection(_OPERAND.findall(code))
         return any(name in self._in_definitions or self._next_use.get(name) == "" for name in named)
 

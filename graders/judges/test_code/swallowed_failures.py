@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from graders.judges.test_code.survey import Survey
+from graders.judges.test_code.survey import CheckSurvey
 from graders.languages.testing import FAILING_RETURN
 from graders.syntax.source import Source
 
@@ -22,17 +22,19 @@ _MOST = 200
 
 
 def printed_failure(output: str, tests: str) -> str:
-    """The first line of the output in which the tests say that something has failed."""
+    """Returns the first line of the output in which the tests say that something has failed, or ""."""
     if not (output and (words := set(_FAILURE.findall(tests)))):
         return ""
     lines = (line for line in output.split("\n") if words.intersection(_FAILURE.findall(line)))
     return next((line[:2000] for line in lines if not _NO_FAILURE.search(line)), "")
 
 
-def swallows_failures(survey: Survey) -> bool:
-    """Whether a check stands where its exception is caught, and then neither fails nor is named a failure."""
+def swallows_failures(survey: CheckSurvey) -> bool:
+    """Returns whether the tests catch the exception of a check, and then neither fail nor print a failure."""
     tests, check = survey.tests, re.compile(survey.form.check)
-    guards = [(each, *_extent(tests, each)) for each in islice(_CATCHING.finditer(tests.masked), _MOST)]
+    guards = [
+        (catching, *_extent(tests, catching)) for catching in islice(_CATCHING.finditer(tests.masked), _MOST)
+    ]
     bodies = [(opening.end(), end) for opening, end, handled in guards if handled]
     for opening, end, handled in guards:
         body, handler = tests.masked[opening.end() : end], tests.masked[end:handled]
@@ -44,17 +46,24 @@ def swallows_failures(survey: Survey) -> bool:
     return False
 
 
-def _can_fail_outside(bodies: list[tuple[int, int]], check: re.Pattern[str], survey: Survey) -> bool:
-    """A count of failures fails the program only through a check that nothing guards, or through `main`."""
+def _can_fail_outside(bodies: list[tuple[int, int]], check: re.Pattern[str], survey: CheckSurvey) -> bool:
+    """Returns whether the program can still fail, through a check outside these guarded bodies or through
+    `main`.
+
+    That is the only way in which a count of caught failures can take effect.
+    """
     tests = survey.tests
-    places = (each.start() for each in check.finditer(tests.masked))
+    places = (match.start() for match in check.finditer(tests.masked))
     return any(FAILING_RETURN.search(tests.masked, *entry) for entry in survey.entries) or any(
         not any(start <= place < end for start, end in bodies) for place in places
     )
 
 
 def _extent(tests: Source, opening: re.Match[str]) -> tuple[int, int]:
-    """Where the guarded code ends, and where its handler does. Without a handler, the second is 0."""
+    """Returns where the guarded code ends and where its handler ends.
+
+    The second is 0 if there is no handler.
+    """
     if opening[0][-1] not in "{(":
         word = _HANDLER_WORD.search(tests.masked, opening.end())
         return (word.end(), len(tests.code)) if word else (len(tests.code), 0)
@@ -69,8 +78,15 @@ def _extent(tests: Source, opening: re.Match[str]) -> tuple[int, int]:
 
 
 def _has_real_check(body: str, check: re.Pattern[str], tests: Source) -> bool:
-    """Code that only fails at its end is a test that an exception comes."""
-    helpers = [each.name for each in tests.functions if check.search(tests.masked, each.start, each.end)]
+    """Returns whether guarded code has a real check.
+
+    Code that only fails unconditionally at its end is testing that an exception is raised.
+    """
+    helpers = [
+        function.name
+        for function in tests.functions
+        if check.search(tests.masked, function.start, function.end)
+    ]
     if any(re.search(rf"(?<![\w.]){re.escape(name)}\b", body) for name in helpers):
         return True
     has_assertion = "assert" in _ALWAYS_FAILS.sub("", body)

@@ -27,11 +27,13 @@ def chosen_by_name(
         for stretch in {parts[start : start + length] for length in lengths for start in range(len(parts))}:
             by_stretch[stretch].append(number)
     chosen = {number for name in names for number in by_stretch.get(_parts(name), ())}
-    return [tests[number] for number in sorted(chosen)], [n for n in names if _parts(n) not in by_stretch]
+    return [tests[number] for number in sorted(chosen)], [
+        name for name in names if _parts(name) not in by_stretch
+    ]
 
 
 def _parts(name: str) -> tuple[str, ...]:
-    if found := _UNITTEST_STYLE.fullmatch(name):
-        name = f"{found[2]}.{found[1]}"
+    if match := _UNITTEST_STYLE.fullmatch(name):
+        name = f"{match[2]}.{match[1]}"
     is_file = "/" in name and "::" not in name and re.search(r"\.[a-z]{1,4}\Z", name)
     return tuple(filter(None, _SEPARATOR.split(f"{name}::" if is_file else name)))[:50]

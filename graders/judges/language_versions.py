@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from graders.judges.first_error import Failure, UnknownName
+from graders.judges.first_error import FirstError, UnknownName
 from graders.languages.history import Feature, History, Place, Release
 from graders.languages.profiles import profile_of
 from toolchains.job import Files, Outcome
@@ -18,12 +18,12 @@ _END_OF_OUTPUT = 4000
 _OR_LATER = re.compile(r"[.\d]*(?:\+|,? \(?(?:or|and) (?:later|newer|higher|above|up)\b)")
 
 
-class Asked(Enum):
-    """The version of a language that a prompt names, beside the one that tests usually run with."""
+class AskedVersion(Enum):
+    """How the language version that a prompt names compares with the one that tests usually run with."""
 
     NONE = auto()
     USUAL = auto()
-    """That version, or an older one."""
+    """The prompt names the usual version, or an older one."""
     NEWER = auto()
 
 
@@ -37,17 +37,18 @@ class _Compiler:
         is_off = release.needs_flag and not (self.is_latest and release.in_latest)
         return is_off or self.version < release.compiler
 
-    def account(self, lacking: Release) -> str:
+    def describe_gap(self, lacking: Release) -> str:
         if self.version < lacking.compiler:
             return f"this machine has {self.name}"
         return f"this machine checks with {self.name}, and without that turned on"
 
 
-def shortfall(language: Language, outcome: Outcome, files: Files, prompt: str) -> str | None:
-    """A sentence on why the first error may come from the compiler's age, or None if nothing shows that.
+def why_compiler_too_old(language: Language, outcome: Outcome, files: Files, prompt: str) -> str | None:
+    """Returns a sentence on why the first error may come from the compiler's age, or None if nothing shows
+    that.
 
-    `language` is the one that was compiled with, which may be a language's `latest`. A version that is asked
-    for is looked for in `prompt` and in the files, so the reply's other text may be added to `prompt`.
+    `language` is the one that was compiled with, which may be a language's `latest`. A requested version is
+    looked for in `prompt` and in the files, so the reply's other text may be added to `prompt`.
     """
     history = profile_of(language.name).history
     step = outcome.compile
@@ -55,37 +56,40 @@ def shortfall(language: Language, outcome: Outcome, files: Files, prompt: str) -
         return None
     if not language.diagnostics.errors(step.output):
         return None
-    failure = Failure(language, history, step.output, files)
+    error = FirstError(language, history, step.output, files)
     compiler = _compiler(language, history, outcome)
     asked = list(_asked_for(history, [prompt, *(file.text for file in files)]))
 
-    for feature in reversed(history.features):  # the latest that it uses is the one to name
+    for feature in reversed(history.features):  # The newest feature that the code uses is the one to name.
         release = history.release(feature.since)
-        is_wanted = not feature.if_asked or any(_includes(each, release) for each in asked)
-        if compiler.lacks(release) and is_wanted and _uses(failure, feature):
-            what = feature.what or f"`{failure.unknown}`"
-            return f"The code uses {what}, which came with {release.name}; {compiler.account(release)}."
-    if history.admits and re.search(history.admits, failure.message):
-        return f"The code needs more than {compiler.name} allows: {failure.message.rstrip('.')}."
+        is_wanted = not feature.if_asked or any(_includes(requested, release) for requested in asked)
+        if compiler.lacks(release) and is_wanted and _uses(error, feature):
+            what = feature.what or f"`{error.unknown}`"
+            return f"The code uses {what}, which came with {release.name}; {compiler.describe_gap(release)}."
+    if history.admits and re.search(history.admits, error.message):
+        return f"The code needs more than {compiler.name} allows: {error.message.rstrip('.')}."
 
     # Java and Rust say so when code needs a flag. GCC, which has a `latest` for that, does not.
-    lacking = [
+    unavailable = [
         release
         for release in asked
         if compiler.version < release.compiler or (language.latest and compiler.lacks(release))
     ]
-    if lacking and failure.could_be_of_a_version:
-        release = max(lacking, key=lambda each: each.compiler)
-        return f"The code is meant for {release.name}; {compiler.account(release)}."
+    if unavailable and error.may_need_newer_version:
+        release = max(unavailable, key=lambda requested: requested.compiler)
+        return f"The code is meant for {release.name}; {compiler.describe_gap(release)}."
     return None
 
 
-def shortfall_when_run(language: Language, outcome: Outcome) -> str | None:
-    """A sentence on why a crash may come from the interpreter's age, or None if nothing shows that."""
+def why_interpreter_too_old(language: Language, outcome: Outcome) -> str | None:
+    """Returns a sentence on why a crash may come from the interpreter's age, or None if nothing shows
+    that.
+    """
     history, unknown = profile_of(language.name).history, unknown_when_run(language, outcome)
     if unknown is None:
         return None
-    if history.runs_on:  # its version is not known, so it is taken to lack what it says that it lacks
+    # The runtime's version is not known, so it is believed when it reports a name as unknown.
+    if history.runs_on:
         history = history.runs_on
         interpreter = _Compiler(f"an older {history.compiler}", (), is_latest=False)
     else:
@@ -97,14 +101,13 @@ def shortfall_when_run(language: Language, outcome: Outcome) -> str | None:
             and interpreter.lacks(release)
             and unknown.is_among(feature.pattern.split())
         ):
-            return (
-                f"The code uses `{unknown}`, which came with {release.name}; {interpreter.account(release)}."
-            )
+            gap = interpreter.describe_gap(release)
+            return f"The code uses `{unknown}`, which came with {release.name}; {gap}."
     return None
 
 
 def unknown_when_run(language: Language, outcome: Outcome) -> UnknownName | None:
-    """The name that the first failed run says it does not know, if a later version might have it."""
+    """Returns the name that the first failed run reports as unknown, if a later version might have it."""
     history = profile_of(language.name).history
     failed = next((run for run in outcome.runs if not run.succeeded), None)
     if failed is None or failed.breached or outcome.fault:
@@ -113,26 +116,29 @@ def unknown_when_run(language: Language, outcome: Outcome) -> UnknownName | None
     ends = (text[-_END_OF_OUTPUT:] for text in (failed.stdout, failed.stderr, *failed.reports))
     output = "\n".join((*ends, *map(html.unescape, fetched)))
     for pattern in (history.runs_on or history).unknown_when_run:
-        if found := re.search(pattern, output):
-            return UnknownName(found["name"], found.groupdict().get("owner") or "")
+        if match := re.search(pattern, output):
+            return UnknownName(match["name"], match.groupdict().get("owner") or "")
     return None
 
 
-def asked_in(prompt: str, language: Language, outcome: Outcome) -> Asked:
-    """What a prompt asks for. A least version, as in "3.8 or later", rules no newer one out."""
+def asked_in(prompt: str, language: Language, outcome: Outcome) -> AskedVersion:
+    """Returns which version a prompt asks for.
+
+    A minimum, as in "3.8 or later", does not rule out newer ones.
+    """
     history = profile_of(language.name).history
-    compiler, asked = _compiler(language, history, outcome), Asked.NONE
+    compiler, asked = _compiler(language, history, outcome), AskedVersion.NONE
     for match in re.finditer(history.asks, prompt, re.IGNORECASE) if history.asks else ():
         release = _release(history, match)
         if compiler.lacks(release) or not release.in_builds:
-            return Asked.NEWER
+            return AskedVersion.NEWER
         if ">" not in match[0] and not _OR_LATER.match(prompt, match.end()):
-            asked = Asked.USUAL
+            asked = AskedVersion.USUAL
     return asked
 
 
 def forgets_an_import(language: Language, outcome: Outcome) -> bool:
-    """Whether the compiler says of the first error that it only needs a standard import."""
+    """Returns whether the compiler says that the first error only needs a standard import."""
     pattern = profile_of(language.name).history.forgotten_import
     errors = language.diagnostics.errors(outcome.compile.output) if pattern and outcome.compile else []
     return bool(errors and re.search(pattern, errors[0].text))
@@ -160,16 +166,16 @@ def _includes(asked: Release, release: Release) -> bool:
     return asked == release or (asked.compiler >= release.compiler and not release.needs_flag)
 
 
-def _uses(failure: Failure, feature: Feature) -> bool:
+def _uses(error: FirstError, feature: Feature) -> bool:
     match feature.place:
         case Place.NAME:
-            return bool(failure.unknown and failure.unknown.is_among(feature.pattern.split()))
+            return bool(error.unknown and error.unknown.is_among(feature.pattern.split()))
         case Place.ERROR:
-            texts = [failure.said]
+            texts = [error.full_text]
         case Place.CODE:
-            texts = failure.near_code
+            texts = error.near_code
         case Place.TEXT:
-            texts = failure.near_text
+            texts = error.near_text
         case Place.FILE:
-            texts = failure.code if failure.is_balanced else []
+            texts = error.code if error.is_balanced else []
     return any(map(re.compile(feature.pattern).search, texts))

@@ -11,7 +11,10 @@ from toolchains.job import Job, ProgramRun
 
 
 def graded_under(suite: Suite, code: str, language: str, grade: Callable[[str], Grading]) -> Grading:
-    """A harness gets the prelude as a file, so that the reply's lines keep their numbers."""
+    """Grades code with the suite's prelude and memory limit.
+
+    A harness gets the prelude as a separate file, so that the reply's lines keep their numbers.
+    """
     harness = profile_of(language).harness
     preludes = harness.preludes(suite, code) if harness else ()
     grading = grade(f"{suite.prelude}\n{code}" if suite.prelude and not harness else code)
@@ -30,7 +33,10 @@ def graded_under(suite: Suite, code: str, language: str, grade: Callable[[str], 
 
 
 def test_code_of(suite: Suite, language: str) -> str:
-    """A harness runs the tests apart from the solution, so they get the prelude too."""
+    """Returns a suite's test code.
+
+    A harness runs the tests apart from the solution, so the prelude is then put before them too.
+    """
     tests = suite.code.read() if suite.code else ""
     if not (suite.prelude and profile_of(language).harness):
         return tests

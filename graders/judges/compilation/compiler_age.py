@@ -1,10 +1,10 @@
-"""Giving code that is too new for the usual compiler to a current one, or else leaving it ungraded."""
+"""Retrying code that is too new for the usual compiler with a current one, or else leaving it ungraded."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from graders.judges.compilation.compiling import Compiler
-from graders.judges.versions import shortfall
+from graders.judges.language_versions import why_compiler_too_old
 from graders.model.cause import COMPILER_TOO_OLD
 from graders.model.kind import Kind
 from graders.model.status import Status
@@ -16,12 +16,12 @@ _EXPLAINED = (Kind.FRAGMENT, Kind.MISSING_IMPORT, Kind.TRUNCATED)
 
 
 def allowing_for_age(compiler: Compiler, grade: Callable[[Compiler], Grading], prose: str) -> Grading:
-    """Grades with the usual compiler and, where its age may be the trouble, with the current one.
+    """Grades with the usual compiler, and again with a current one if the usual one may be too old.
 
-    `prose` is where the prompt or the reply may name a version.
+    `prose` is the text in which the prompt or the reply may name a version.
     """
     verdict = yield from grade(compiler)
-    reason = _reason(compiler, verdict, prose)
+    reason = _why_too_old(compiler, verdict, prose)
     latest = compiler.latest()
     if latest and (reason or (verdict.cause and verdict.cause.kind is Kind.SYNTAX)):
         latest.seeks_causes = reason is not None
@@ -29,7 +29,7 @@ def allowing_for_age(compiler: Compiler, grade: Callable[[Compiler], Grading], p
         if again.status is Status.PASSED:
             return again
         if reason and again.outcome.compile:
-            still = _reason(latest, again, prose)
+            still = _why_too_old(latest, again, prose)
             return _too_old(again, still) if still else again
     if not reason:
         return verdict
@@ -37,20 +37,24 @@ def allowing_for_age(compiler: Compiler, grade: Callable[[Compiler], Grading], p
 
 
 def setup_advice(language: Language, outcome: Outcome) -> str:
-    """A further sentence on how to get a newer compiler, or nothing if `setup` has none."""
+    """Returns a sentence on how to install a newer compiler, or "" if `setup` offers none."""
     if not (language.latest or outcome.outdated):
         return ""
     return f" `codeeval-tui setup {(language.latest or language).name}` installs a current one."
 
 
-def _reason(compiler: Compiler, verdict: Verdict, prose: str) -> str | None:
+def _why_too_old(compiler: Compiler, verdict: Verdict, prose: str) -> str | None:
     cause = verdict.cause
     if cause is None or cause.kind in _EXPLAINED:
         return None
     if cause == COMPILER_TOO_OLD:
         return verdict.message.partition("\n")[0]
     is_rejected = verdict.status is Status.COMPILE_ERROR
-    return shortfall(compiler.language, verdict.outcome, verdict.files, prose) if is_rejected else None
+    return (
+        why_compiler_too_old(compiler.language, verdict.outcome, verdict.files, prose)
+        if is_rejected
+        else None
+    )
 
 
 def _too_old(verdict: Verdict, reason: str) -> Verdict:
