@@ -60,6 +60,8 @@ class Vocabulary(_Table):
     queries: tuple[str, ...]
     """The languages whose `rules.scm` it uses."""
     has_braces: bool = True
+    has_preprocessor: bool = False
+    """Whether lines such as `#if` decide which code is compiled."""
     doc_comment: str = NEVER
     """Matches the start of a comment that documents what follows it."""
     has_docstrings: bool = False

@@ -7,6 +7,7 @@ from graders.model.status import Status
 from store import attempts, overrides
 from store.database import Session
 from store.merging.copying import alike, copy_rows, last_id
+from store.run import RunKind, RunState
 
 _SAME_ATTEMPT = f"ours.sample_id = map.ours AND {alike(('created_at', 'action', 'status', 'host', 'scorer'))}"
 _BATCH = 10_000
@@ -30,6 +31,7 @@ def merge(session: Session, tables: str) -> Merged:
     """
     last, execute = last_id(session, "attempt"), session.driver.execute
     _add_scorers(session)
+    _add_rubrics(session)
     lacking = f"""JOIN sample_map map ON map.theirs = theirs.sample_id
         WHERE NOT EXISTS (SELECT 1 FROM main.attempt ours WHERE {_SAME_ATTEMPT}) ORDER BY theirs.id"""
     added = copy_rows(session, "attempt", lacking, id="NULL", sample_id="map.ours", run_id="NULL")
@@ -63,6 +65,24 @@ def _add_scorers(session: Session) -> None:
         SELECT map.ours, scorer, graded_by, published
         FROM sample_map map JOIN other.verdict theirs ON theirs.sample_id = map.theirs WHERE 1
         ON CONFLICT (sample_id, scorer) DO UPDATE SET published = coalesce(published, excluded.published)"""
+    )
+
+
+def _add_rubrics(session: Session) -> None:
+    """Copies the runs that hold the text of a user's rubric. They arrive as ended, so that none resumes."""
+    lacking = f"""WHERE theirs.kind = '{RunKind.JUDGE}' AND json_array_length(theirs.settings, '$.rubric')
+        AND NOT EXISTS (SELECT 1 FROM main.run ours WHERE {alike(("kind", "created_at"))})
+        ORDER BY theirs.id"""
+    copy_rows(
+        session,
+        "run",
+        lacking,
+        id="NULL",
+        feeder_id="NULL",
+        state=f"'{RunState.DONE}'",
+        total="theirs.done",
+        finished_at="coalesce(theirs.finished_at, theirs.created_at)",
+        note="'Merged from another database, for its rubric'",
     )
 
 
