@@ -31,7 +31,9 @@ class Flip(NamedTuple):
     failed: Attempt
     passes: int
     runs: int
-    """These two count only the attempts that the cache did not answer."""
+    """`passes` and `runs` count only the attempts that the cache did not answer."""
+    has_steady_solution: bool
+    """Whether an audit has repeated a solution of the problem, and that passed every time."""
 
 
 def of_problems(session: Session, selection: Filter) -> Iterator[Flip]:
@@ -68,7 +70,10 @@ def _flips(session: Session, problems: Condition) -> Iterator[Flip]:
     session.flush()
     for problem_id, passed, failed, passes, runs in session.connection().execute(rows).all():
         assert problem_id
-        yield Flip(problem_id, _attempt(session, passed), _attempt(session, failed), passes, runs)
+        # An audit counts mutants only of a solution that has passed every repeat.
+        mutants = session.exec(select(ProblemRow.mutants).filter_by(id=problem_id)).one()
+        both = _attempt(session, passed), _attempt(session, failed)
+        yield Flip(problem_id, *both, passes, runs, has_steady_solution=mutants is not None)
 
 
 def _attempt(session: Session, attempt_id: int) -> Attempt:
