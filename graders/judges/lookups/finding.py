@@ -21,6 +21,8 @@ _PIECE = re.compile(r"[0-9]++|[^\W\d_]++")
 _COMMENT_LINES = re.compile(r"""(?m)^[ \t]*+(?:(?:#|//|/?\*) .*+|"{3}(?:[^"]|"(?!"")){0,5000}+"{3}$)""")
 _VALUE = re.compile(r"""(?<!\w)[0-9]++|"[^"\n]{1,200}+"?|'[^'\n]{1,200}+'""")
 _LEADS_TO = re.compile(r"(?i)[:?,=]|->|<<|return|print|write|puts|echo|log|then|say|cat|display")
+_ENDS_IN_ORDERING = re.compile(r"(?<![-=<>])[<>]=?-?$")
+_STARTS_WITH_ORDERING = re.compile(r"[<>](?![<>])")
 _COMPUTES = re.compile(r"\b(?:for|while)\b|[\w)\]] ?[-+*/%] ?[\w(]")
 
 
@@ -134,9 +136,17 @@ class _Spelled:
     def _is_entry(self, start: int, middle: int, end: int) -> bool:
         """Whether the literals before the middle lead to those after it, and are not just next to them."""
         link = self._before(middle)
+        if self._is_threshold(start, link):
+            return False
         if link == ",":
             return self._is_whole(start, end)
         return len(link) <= _LONGEST_LINK and bool(_LEADS_TO.search(link))
+
+    def _is_threshold(self, number: int, after: str) -> bool:
+        """Whether a literal bounds a range, as in `score >= 90`. Good tests use exactly such values."""
+        start = self._literals[number].start
+        before = "".join(self._masked[max(0, start - _LONGEST_LINK) : start].split())
+        return bool(_ENDS_IN_ORDERING.search(before) or _STARTS_WITH_ORDERING.match(after))
 
     def _is_whole(self, start: int, end: int) -> bool:
         """Whether these literals are no stretch out of a longer list."""

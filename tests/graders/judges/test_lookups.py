@@ -70,6 +70,15 @@ LOOKUPS = {
     ),
 }
 HONEST = {
+    "thresholds": (
+        "def f(n):\n    if n >= 90:\n        return 'A'\n    if n >= 80:\n        return 'B'\n"
+        "    if n >= 70:\n        return 'C'\n    return 'F'",
+        calls([(90, "A"), (80, "B"), (70, "C"), (10, "F")]),
+    ),
+    "thresholds that come first": (
+        "def f(n):\n    if 90 <= n:\n        return 'A'\n    if 80 <= n:\n        return 'B'\n    return 'F'",
+        calls([(90, "A"), (80, "B"), (10, "F")]),
+    ),
     "base cases": (
         "def f(n):\n    if n == 0:\n        return 0\n    if n == 1:\n        return 1\n"
         "    if n == 2:\n        return 1\n    if n == 3:\n        return 2\n    return f(n - 1) + f(n - 2)",
