@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from sqlalchemy import ColumnElement, Numeric, and_, case, cast, exists, func, or_, select, true
+from sqlalchemy import ColumnElement, Numeric, and_, case, cast, exists, func, literal, or_, select, true
 from sqlmodel import col
 
 from graders.model.imported_row import COLUMN_PREFIX
@@ -20,11 +20,13 @@ def is_column(key: str | None) -> bool:
 
 def of_sample(key: str) -> ColumnElement[str]:
     """Builds a sample's value in a column: that of its own row, or else of its problem's, or else nothing."""
-    own = select(_facet(SampleCellsRow, key)).where(col(SampleCellsRow.sample_id) == SampleRow.id)
-    shared = select(_facet(ProblemCellsRow, key)).where(
+    in_reply_row = select(_facet(SampleCellsRow, key)).where(col(SampleCellsRow.sample_id) == SampleRow.id)
+    in_problem_row = select(_facet(ProblemCellsRow, key)).where(
         col(ProblemCellsRow.problem_id) == SampleRow.problem_id
     )
-    return func.coalesce(*(rows.correlate(SampleRow).scalar_subquery() for rows in (own, shared)), "")
+    return func.coalesce(
+        *(rows.correlate(SampleRow).scalar_subquery() for rows in (in_reply_row, in_problem_row)), ""
+    )
 
 
 def of_problem(key: str) -> ColumnElement[Any]:
@@ -47,18 +49,24 @@ def _facet(table: type[SampleCellsRow | ProblemCellsRow], key: str) -> ColumnEle
 
 
 def _is_among(cell: ColumnElement[Any], values: Values) -> Condition:
-    """A value that is not quoted may also be a number, or a range of numbers."""
+    """Builds the condition on one cell. A value that is not quoted may also be a number or a range."""
     conditions, number = [text(cell, values)], cast(cell, Numeric)
     for value in values:
-        found = None if value.exact else _RANGE.fullmatch(value.text)
-        if found and (found["least"] or found["most"]):
-            least = float(found["least"] or "-inf")
-            most = float(found["most"] or "inf") if found["open"] else least
+        bounds = None if value.exact else _RANGE.fullmatch(value.text)
+        if bounds and (bounds["least"] or bounds["most"]):
+            least = _number(bounds["least"] or "-inf")
+            most = _number(bounds["most"] or "inf") if bounds["open"] else least
             if least > most:
                 raise FilterError(f"The range {value.text} is empty. Write the lower number first.")
             # SQLite finds a text equal to its cast only if all of it is a number.
             is_number = number == cell
-            # A float cannot tell long ids apart, and those match as text.
-            if found["open"] or abs(least) < 1 << 53:
-                conditions.append(and_(is_number, number.between(least, most)))
+            # A float cannot tell longer ids apart, and those match as text.
+            if bounds["open"] or isinstance(least, int) or abs(least) < 1 << 53:
+                conditions.append(and_(is_number, number.between(literal(least), literal(most))))
     return or_(*conditions)
+
+
+def _number(written: str) -> int | float:
+    """Reads an integer exactly if SQLite can hold it, as it can a time in nanoseconds."""
+    is_integer = re.fullmatch(r"[-+]?[0-9]{1,19}", written) and abs(int(written)) < 1 << 63
+    return int(written) if is_integer else float(written)

@@ -256,3 +256,12 @@ def test_a_workbooks_numbers_stay_numbers(cli, database, tmp_path):
         ("Kept", True),
         ("Zip", "007"),
     ]
+
+
+def test_a_range_tells_long_integers_apart(database, tmp_path):
+    first = 1_700_000_000_000_000_000
+    rows = [{"id": key, "response": REPLY, "time": first + step} for step, key in enumerate("abc")]
+    take(database, write_lines(tmp_path / "wren.jsonl", rows))
+    assert keys(database, f"column.time:{first + 1}..") == "bc"
+    assert keys(database, f"column.time:..{first + 1}") == "ab"
+    assert keys(database, f"column.time:{first + 1}") == "b"
