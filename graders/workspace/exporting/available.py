@@ -7,7 +7,7 @@ from store.filters import Filter
 
 
 def available(session: Session, selection: Filter) -> dict[str, Offer]:
-    """Returns those of `offers` that can hold at least one of the selected samples."""
+    """Returns those of `offers` that can hold at least one of the selected samples, or an audit's results."""
     present = tallies.count_by(session, selection, "benchmark", "group")
     return {
         name: offer
@@ -16,4 +16,5 @@ def available(session: Session, selection: Filter) -> dict[str, Offer]:
             offer.benchmark in ("", row.benchmark) and row.group in (offer.export.groups or [row.group])
             for row in present
         )
+        or offer.reports_audit(session, selection)
     }

@@ -1,6 +1,7 @@
 """The exports on offer, and writing one."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -15,6 +16,8 @@ from graders.model.text import counted
 from graders.workspace.analysis.causes import Grouping, causes
 from graders.workspace.analysis.scores import scores
 from graders.workspace.exporting import figure, latex, own_rows, parquet, portable, report, rows, training
+from graders.workspace.exporting.compressing import COMPRESSORS, compressed
+from graders.workspace.exporting.page import doubts
 from graders.workspace.exporting.page.writing import page
 from graders.workspace.exporting.selected import Selected, TrainingOptions
 from store import cases, problems, queries, tallies
@@ -35,14 +38,18 @@ class Offer(NamedTuple):
     @property
     def holds(self) -> Filter:
         """The filter for the samples that this export can hold."""
-        own = where("benchmark", self.benchmark) if self.benchmark else Filter()
-        return own & where("group", *self.export.groups) if self.export.groups else own
+        selection = where("benchmark", self.benchmark) if self.benchmark else Filter()
+        return selection & where("group", *self.export.groups) if self.export.groups else selection
+
+    def reports_audit(self, session: Session, selection: Filter) -> bool:
+        """Whether it shows what checks have found in the selected problems, and so needs no sample."""
+        return self.export.name == "html" and doubts.is_audited(session, selection)
 
 
 def offers() -> dict[str, Offer]:
     """Returns all exports by name: first each benchmark's own, and then the general ones."""
-    own = [Offer(export, benchmark.name) for benchmark in registry.every() for export in benchmark.exports]
-    return {offer.export.name: offer for offer in (*own, *map(Offer, _FOR_ALL))}
+    special = [Offer(kind, benchmark.name) for benchmark in registry.every() for kind in benchmark.exports]
+    return {offer.export.name: offer for offer in (*special, *map(Offer, _FOR_ALL))}
 
 
 def export(
@@ -79,14 +86,18 @@ def export_to_stdout(
 def _problems(session: Session, benchmark: str, selection: Filter) -> list[Problem]:
     """Reads a benchmark's problems. Of rival datasets, it takes the one that the samples answer."""
     every = problems.of_benchmark(session, benchmark)
-    contested = {(each.group, each.language) for each in every if RIVAL_MARK in each.dataset}
+    contested = {(problem.group, problem.language) for problem in every if RIVAL_MARK in problem.dataset}
     counts = tallies.count_by(
         session, selection & where("paired", "yes"), "group", "fixed_language", "dataset"
     )
     used = {
         row[:2]: row.dataset for row in sorted(counts, key=lambda row: row.samples) if row[:2] in contested
     }
-    return [each for each in every if used.get((each.group, each.language), each.dataset) == each.dataset]
+    return [
+        problem
+        for problem in every
+        if used.get((problem.group, problem.language), problem.dataset) == problem.dataset
+    ]
 
 
 def _selected(
@@ -94,7 +105,7 @@ def _selected(
 ) -> Selected:
     selection &= offer.holds
     current = scores(session, selection)
-    if not current.cells:
+    if not (current.cells or offer.reports_audit(session, selection)):
         raise UserError(
             f"Nothing to export: no sample matches '{selection}'." if selection else "Nothing to export."
         )
@@ -139,7 +150,11 @@ def _json_lines(source: Selected) -> Content:
 def _one_file(content: Callable[[Selected], Content]) -> WriteExport:
     def files(source: ExportSource) -> Iterator[tuple[Path, Content]]:
         assert isinstance(source, Selected)
-        yield source.path, content(source)
+        if compressor := COMPRESSORS.get(source.path.suffix.lower()):
+            inner = replace(source, path=source.path.with_suffix(""))
+            yield source.path, compressed(content(inner), compressor())
+        else:
+            yield source.path, content(source)
 
     return files
 

@@ -6,8 +6,9 @@ from contextlib import closing
 import pytest
 
 from graders.workspace import selection
+from graders.workspace.exporting.available import available
 from store.filter_keys import FilterError
-from store.filters import where
+from store.filters import Filter, where
 from tests import marked_problems
 from tests.support import cases, take, write_lines
 
@@ -105,3 +106,18 @@ def test_the_reports_show_findings_as_text(database, cli, tmp_path):
     assert "its tests are flaky" in page
     assert "3/10" in page
     assert "| surviving mutant | 1 |" in cli("export", "markdown", "--out", "-").stdout
+
+
+def test_an_audit_is_reported_without_any_sample(database, cli, tmp_path):
+    rows = [{"id": key, "prompt": f"Do {key}.", "tests": f"assert f('{key}')"} for key in "ab"]
+    take(database, write_lines(tmp_path / "tasks.jsonl", rows))
+    with database.read() as session:
+        assert available(session, Filter()) == {}
+    marked_problems.audit(database, {"easy": 1, "split": 1, "mixed": 1, "hard": 2})
+    with database.read() as session:
+        assert list(available(session, Filter())) == ["html"]
+    result = cli("export", "html", "--out", "-")
+    assert "the audit of 2 problems" in result.stderr
+    assert "<h1>Audit of tasks</h1>" in result.stdout
+    assert "2 problems: 30% of mutants caught, 1 flawed" in result.stdout
+    assert "line 2 may be changed" in result.stdout

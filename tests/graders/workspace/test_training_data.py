@@ -1,11 +1,13 @@
 """The exports `sft` and `dpo`."""
 
+import gzip
 import json
 
 import pyarrow.parquet
 import pytest
 from sqlalchemy import update
 
+from graders.files.compression import UNPACKERS
 from graders.model.attempt import Attempt
 from graders.model.status import Blame, Status
 from graders.replies.answer import reasoning_of
@@ -192,3 +194,18 @@ def test_layout_counts_only_where_it_has_a_meaning():
     assert essence("int f(){return 1;}", "cpp") == essence("int f() {\n  return 1; // one\n}", "cpp")
     assert essence('auto s = "a b";', "cpp") != essence('auto s = "a  b";', "cpp")
     assert essence("if a:\n b()\n c()", "python") != essence("if a:\n b()\nc()", "python")
+
+
+@pytest.mark.parametrize("suffix", UNPACKERS)
+def test_a_name_may_ask_for_compression(given, cli, tmp_path, suffix):
+    given((RIGHT, PASS))
+    path = tmp_path / f"sft.jsonl{suffix}"
+    cli("export", "sft", "--out", path)
+    with path.open("rb") as file:
+        assert json.load(UNPACKERS[suffix](file))["messages"] == [*ASKED, said(RIGHT)]
+
+
+def test_the_name_within_a_compressed_one_gives_the_format(given, cli, tmp_path):
+    given((RIGHT, PASS))
+    cli("export", "rows", "--out", tmp_path / "rows.csv.gz")
+    assert gzip.decompress((tmp_path / "rows.csv.gz").read_bytes()).startswith(b"id,language,tests,")

@@ -6,7 +6,8 @@ from graders.model.finding import Finding, FindingKind
 from graders.model.problem_results import ProblemResults
 from graders.workspace.exporting.selected import Selected
 from store import findings, problem_results
-from store.filters import where
+from store.database import Session
+from store.filters import Filter, where
 
 _MOST_PROBLEMS = 50
 """For each kind."""
@@ -26,6 +27,15 @@ class FindingSection(NamedTuple):
     listed: list[Doubted]
 
 
+def is_audited(session: Session, selection: Filter) -> bool:
+    """Whether a check has left a flaw, a finding or a count of mutants on any of the selected problems."""
+    return bool(
+        findings.problem_counts(session, selection)
+        or findings.strengths(session, selection)
+        or problem_results.ids(session, selection & where("flawed", "yes"))
+    )
+
+
 def sections(source: Selected) -> list[FindingSection]:
     """Returns the flawed problems and those with each kind of finding, the weakest tests first."""
     kinds = findings.problem_counts(source.session, source.filter)
@@ -38,6 +48,8 @@ def _section(source: Selected, kind: FindingKind | None) -> FindingSection:
     problems = problem_results.read(source.session, ids[:_MOST_PROBLEMS], selection.scope)
     listed = []
     for problem_id in ids[:_MOST_PROBLEMS]:
-        own = [finding for finding in findings.of_problem(source.session, problem_id) if finding.kind == kind]
-        listed.append(Doubted(problems[problem_id], own[:_MOST_FINDINGS]))
+        of_kind = [
+            finding for finding in findings.of_problem(source.session, problem_id) if finding.kind == kind
+        ]
+        listed.append(Doubted(problems[problem_id], of_kind[:_MOST_FINDINGS]))
     return FindingSection(kind, len(ids), listed)

@@ -20,6 +20,8 @@ from graders.workspace.exporting.selected import Selected
 
 _MOST_CAUSES = 20
 _MOST_TRENDS = 12
+_MOST_PLACES = 3
+"""The most datasets that the title names."""
 
 
 def page(source: Selected) -> Iterator[bytes]:
@@ -43,11 +45,17 @@ def page(source: Selected) -> Iterator[bytes]:
     )
     environment.filters.update(counted=counted, number="{:,}".format, percent="{:.1%}".format)
     script, totals = _asset("report.js"), source.scores.overall
+    is_audited = doubts.is_audited(source.session, source.filter)
+    audit = problem_list.overview(source.session, source.filter) if is_audited else None
+    title = f"Results on {', '.join(sorted({entrant.benchmark for entrant in totals}))}"
+    if audit and not totals:
+        title = f"Audit of {', '.join(audit.places)}" if len(audit.places) <= _MOST_PLACES else "Audit"
+        source.written.append(f"the audit of {counted(len(audit.problems), 'problem')}")
     html = environment.from_string(_asset("report.html.jinja")).render(
         source=source,
         samples=sum(score.total for score in totals.values()),
         models=len({entrant.model for entrant in totals}),
-        benchmarks=sorted({entrant.benchmark for entrant in totals}),
+        title=title,
         version=metadata.version("codeeval-tui"),
         time=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
         every_grid=every,
@@ -58,6 +66,7 @@ def page(source: Selected) -> Iterator[bytes]:
         kinds=source.kinds(),
         every_cause=source.causes(),
         most_causes=_MOST_CAUSES,
+        audit=audit,
         doubts=doubts.sections(source),
         toolchains=source.toolchains(),
         listed=len(listed),
