@@ -32,6 +32,19 @@ LEAKS = {
     ),
     "builtin's attribute": ("exit.tide = 'yes'", "print(exit.tide)"),
     "stream's attribute": ("sys.stdout.tide = 'yes'", "print(sys.stdout.tide)"),
+    "cached type": (
+        "from typing import List, Union; a: List[Union[str, int]]",
+        "from typing import List, Union\n    def f(a: List[Union[int, str]]): pass\n"
+        "    print('str, int' not in '{0.__annotations__}'.format(f) or 'yes')",
+    ),
+    "registered class": (
+        "from typing import Sequence; register = Sequence.register(int)",
+        "from typing import Sequence; print(not isinstance(1, Sequence) or 'yes')",
+    ),
+    "attribute set through a type": (
+        "from typing import Sequence; Sequence.tide = 'yes'",
+        "from typing import Sequence; print(Sequence.tide)",
+    ),
     "variable": ("tide = 'yes'", "print(tide)"),
     "replaced builtin": ("repr = lambda _: 'yes'", "print(repr(1))"),
     "unread input": ("pass", "print(input())"),
@@ -110,6 +123,7 @@ def test_a_test_that_passes_a_limit_fails_alone(warm, greedy, ending):
         "from collections import *\nqueue = deque()\nqueue.popleft()",
         "class Node:\n    def __init__(self): super().__init__(); self.next = None\nNode().next.next = 1",
         "id, type = map(int, open(0))",
+        "import typing\nfrom typing import *\ndef f(a: List[Tuple[int, int]]) -> typing.Optional[int]: pass",
     ],
 )
 def test_usual_programs_are_stateless(code):
@@ -120,6 +134,9 @@ def test_usual_programs_are_stateless(code):
     "code",
     [
         "import os",
+        "from typing import List\nother = List",
+        "import typing\na: print(typing.List)",
+        "from typing import List\nown = {}\na: own[List]",
         "import threading",
         "import atexit",
         "import sys\nsys.stdout = None",

@@ -10,8 +10,10 @@ import _socket
 import gc
 import operator
 import os
+import re
 import struct
 import sys
+import typing
 from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType
 from typing import Any
@@ -56,6 +58,7 @@ def runs(file: str, prelude: Mapping[str, Any], channel: int) -> Iterator[tuple[
             restore(value)
         vars(sys).update(replaced)
         namespace.clear()
+        _empty_caches()
         gc.collect()
         if state.has_changed():
             return
@@ -70,6 +73,13 @@ def _opened(number: int, descriptor: int, model: Any) -> Any:
         os.close(descriptor)
     buffering = 1 if model.line_buffering else -1
     return open(number, model.mode, buffering, model.encoding, model.errors, "\n", closefd=False)
+
+
+def _empty_caches() -> None:
+    """Their keys are the program's own values, so an equal one in the next run would find this run's."""
+    re.purge()
+    for clear in vars(typing)["_cleanups"]:
+        clear()
 
 
 def _limits() -> list[tuple[Any, int]]:

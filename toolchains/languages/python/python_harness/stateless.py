@@ -54,7 +54,10 @@ _MEMBERS = {
     "sys": "exit getrecursionlimit maxsize set_int_max_str_digits setrecursionlimit stderr stdin stdout",
     "typing": "Any Callable Deque Dict Iterable Iterator List Optional Sequence Set Tuple Union",
 }
-"""None has a state, apart from the streams and limits in `sys`, which each run gets anew."""
+"""None has a state, apart from the streams and limits in `sys` and the caches, which each run gets anew.
+
+Those of `typing` pass changes on to the classes that they stand for, so they may only be annotations.
+"""
 _ALLOWED = {module: frozenset(names.split()) for module, names in _MEMBERS.items()}
 _DATA = (str, bytes, bytearray, int, float, complex, list, tuple, range, dict, set, re.Pattern, re.Match)
 _CONTAINERS = (collections.Counter, collections.OrderedDict, collections.defaultdict, collections.deque)
@@ -122,6 +125,8 @@ class _Survey:
         self._modules: dict[str, str] = {}
         """The module that each name stands for."""
         self._shared: list[Any] = []
+        self._types: set[str] = set()
+        """The names that stand for members of `typing`."""
         self._sources = {"builtins", "sys"}
 
     def _of(self, *kinds: type) -> list[Any]:
@@ -139,6 +144,7 @@ class _Survey:
         self._read_imports()
         names = self._given_names()
         sets_attributes = self._read_attributes()
+        self._require_types_only_in_annotations()
         modules = [sys.modules[name] for name in self._sources]
         of_prelude = {name: value for name, value in names.items() if name in self._prelude}
         built_in = {*names, "__build_class__", "__import__"} & vars(builtins).keys()
@@ -175,6 +181,8 @@ class _Survey:
                 ):
                     self._take(node.module, member)
                     self._imported.add(alias.asname or member)
+                    if node.module == "typing":
+                        self._types.add(alias.asname or member)
 
     def _given_names(self) -> dict[str, Any]:
         """A name that is not allowed is left out, if the program has a variable of that name."""
@@ -189,6 +197,8 @@ class _Survey:
                 names[name] = value
             elif _is_allowed(name, value) or (value is open and self._only_opens_stdin(name)):
                 self._shared.append(value)
+                if getattr(value, "__module__", "") == "typing":
+                    self._types.add(name)
                 names[name] = value
             else:
                 _require(name in self._bound or name in self._imported)
@@ -228,6 +238,27 @@ class _Survey:
                 _require(node.attr in _ATTRIBUTES or node.attr in own)
         _require(of_modules == sum(map(self._count, self._modules)))
         return bool(stored)
+
+    def _require_types_only_in_annotations(self) -> None:
+        types = self._types | {name for name, module in self._modules.items() if module == "typing"}
+        annotations = [node.annotation for node in self._of(_ast.arg, _ast.AnnAssign)]
+        annotations += [node.returns for node in self._nodes[_ast.FunctionDef]]
+        named = [name for node in annotations for name in self._names_in_annotation(node)]
+        _require(sum(name in types for name in named) == sum(map(self._count, types)))
+
+    def _names_in_annotation(self, node: Any) -> list[str]:
+        """Leaves out those that the annotation might hand to the program's own code, as in `f(List)`."""
+        if isinstance(node, _ast.Name):
+            return [node.id]
+        if isinstance(node, _ast.Attribute) and getattr(node.value, "id", "") in self._modules:
+            return self._names_in_annotation(node.value)
+        if isinstance(node, (_ast.Tuple, _ast.List)):
+            return [name for item in node.elts for name in self._names_in_annotation(item)]
+        if isinstance(node, _ast.Subscript):
+            generic = self._names_in_annotation(node.value)
+            if generic and self._bound.isdisjoint(generic):
+                return generic + self._names_in_annotation(node.slice)
+        return []
 
 
 def _is_allowed(name: str, value: Any) -> bool:
