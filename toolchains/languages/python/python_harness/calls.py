@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import marshal
 import os
-import signal
 import sys
 import time
 from typing import Any
 
 from . import loading, values
 from .reporting import Reporter, crash, write_all
+from .timer import Timer
 
 _LARGE_BYTES = 16 << 10
 _TURN_SECONDS = 1
@@ -28,10 +28,10 @@ def run(file: str, name: str) -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    slowest, errors = 0.0, os.dup(2)
+    slowest, errors, timer = 0.0, os.dup(2), Timer(seconds)
     try:
         began = time.monotonic()
-        signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process, even inside C code
+        timer.start()
         function = _find(file, name)
         if function is None:
             reporter.finish("undefined")
@@ -41,9 +41,9 @@ def run(file: str, name: str) -> None:
         deadline = time.monotonic() + max(_TURN_SECONDS, _LOADS_PER_TURN * (time.monotonic() - began))
         for line in calls:
             arguments = values.decode(line.decode())
-            signal.setitimer(signal.ITIMER_PROF, seconds)
+            timer.start()
             value = function(*arguments)
-            slowest = max(slowest, seconds - signal.setitimer(signal.ITIMER_PROF, 0)[0])
+            slowest = max(slowest, timer.stop())
             write_all(results, values.encode(_abridged(value) if abridges else value) + "\n")
             if time.monotonic() > deadline:
                 break
