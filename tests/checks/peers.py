@@ -22,8 +22,11 @@ from toolchains.job import Limits
 from toolchains.sandbox.launch import Sandbox, Tier
 from toolchains.sandbox.requests import Command, SandboxRequest
 
-ROWS = ("human-eval", "evalplus", "livecodebench", "evalplus-real", "livecodebench-real")
-"""Each is named for its peer. A real one has a model's published answers, with its failures and timeouts."""
+TARGETS = {"human-eval": 3, "evalplus": 2.5, "livecodebench": 2, "evalplus-real": 1, "livecodebench-real": 1}
+"""How many times as fast as the peer we mean to be, by row.
+
+Each is named for its peer. A real one has a model's published answers, with its failures and timeouts.
+"""
 _SECONDS = {"evalplus-real": 4, "livecodebench-real": 6}
 """The time limit of a test, on both sides."""
 _AROUND_A_PEER = Limits(cpu_seconds=3600, memory_mb=16384, threads=2048, output_bytes=64 << 20)
@@ -175,14 +178,14 @@ def _ours(row: str, dataset: Path, replies: Path) -> tuple[float, int]:
 @data_option
 @click.option("--environment", type=click.Path(path_type=Path), help="Keep the peers installed here.")
 @click.option("--every", type=click.IntRange(1), default=1, help="Take only every Nth problem.")
-@click.argument("rows", metavar="[ROW]...", nargs=-1, type=click.Choice(ROWS))
+@click.argument("rows", metavar="[ROW]...", nargs=-1, type=click.Choice(list(TARGETS)))
 def main(data: Path, environment: Path | None, every: int, rows: tuple[str, ...]) -> None:
-    """Times each side from the files to the verdicts, with empty caches."""
-    table = []
+    """Times each side from the files to the verdicts, with empty caches. Fails if a target is missed."""
+    table, missed = [], []
     with tempfile.TemporaryDirectory() as name:
         environment = (environment or Path(name, "peers")).absolute()
         _install(environment)
-        for row in dict.fromkeys(rows or ROWS):
+        for row in dict.fromkeys(rows or TARGETS):
             (folder := Path(name, row)).mkdir()
             os.environ["XDG_CACHE_HOME"] = str(Path(name, f"{row}-cache"))
             work = _work_for(row, data, environment).every(every)
@@ -191,9 +194,13 @@ def main(data: Path, environment: Path | None, every: int, rows: tuple[str, ...]
             title = f"{len(work.replies):,} {work.title}"
             if row not in _SECONDS and our_passes != len(work.replies):
                 raise click.ClickException(f"Only {our_passes} of {title} pass here.")
-            times = f"{theirs:.1f} s", f"{ours:.1f} s", f"**{theirs / ours:.2f}×**"
+            times = f"{theirs:.1f} s", f"{ours:.1f} s", f"**{theirs / ours:.2f}×**", f"{TARGETS[row]}×"
+            if theirs / ours < TARGETS[row]:
+                missed.append(row)
             table.append((title, row.removesuffix("-real"), f"{their_passes:,}", f"{our_passes:,}", *times))
-    print_table(("work", "peer", "its passes", "our passes", "its time", "ours", "ratio"), *table)
+    print_table(("work", "peer", "its passes", "our passes", "its time", "ours", "ratio", "target"), *table)
+    if missed and every == 1:  # in a part of the work, starting counts for more
+        raise click.ClickException(f"The target is missed for {', '.join(missed)}.")
 
 
 if __name__ == "__main__":
