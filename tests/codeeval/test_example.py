@@ -26,7 +26,7 @@ def test_the_example_imports_only_the_public_package():
 
 
 def test_the_plug_in_of_the_docs_works(database, tmp_path):
-    (source,) = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/plug-ins.md").read_text())
+    source = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/plug-ins.md").read_text())[0]
     rows = [{"question": "2+2", "sum": "4", "guess": "5"}, {"question": "2+3", "sum": 5, "guess": "5"}]
     with on_path(write_plug_in(tmp_path / "site", source, "codeeval_sums", "Sums")):
         take(database, write_json(tmp_path / "wren.json", rows))

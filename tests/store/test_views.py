@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import BROKEN, GOOD, ROOT, grade, need, take, write_lines, write_set
 
-MANUAL = (ROOT / "docs/notebooks.md").read_text()
+MANUAL = (ROOT / "docs/queries.md").read_text().partition("## SQL views")[2]
 
 
 @pytest.fixture

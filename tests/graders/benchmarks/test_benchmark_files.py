@@ -17,7 +17,7 @@ ROW = {
     "gold": RIGHT,
 }
 GAP = {"id": "f", "prompt": "def f(x):\n    y = x", "suffix": "\n    return y\n", "language": "python"}
-OF_THE_DOCS = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs/benchmark-files.md").read_text())[0]
+OF_THE_DOCS = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs/tables.md").read_text())[0]
 
 
 @pytest.fixture
@@ -182,7 +182,7 @@ def test_one_command_evaluates_a_served_model(declare, server, cli):
     assert [(row["group"], row["passed"]) for row in rows][:1] == [("sums", 1)]
 
 
-SCORERS = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs/benchmark-files.md").read_text())[2]
+SCORERS = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs/tables.md").read_text())[1]
 
 
 def test_a_file_gives_its_problems_rules_and_rubrics(database, declare, replies):
