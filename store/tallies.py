@@ -26,7 +26,7 @@ from sqlmodel import col
 from graders.model import fingerprint
 from graders.model.cause import LENIENT
 from graders.model.kind import Kind
-from graders.model.score import Cell, Entrant, Part, ScoreCount
+from graders.model.score import Cell, DatasetPart, Entrant, ScoreCount
 from graders.model.status import SUCCEEDED, Status
 from store import column_filters
 from store.database import Session
@@ -201,22 +201,22 @@ def common_keys(session: Session, benchmark: str, languages: int) -> Sequence[st
     return session.connection().execute(keys).scalars().all()
 
 
-def problem_counts(session: Session, benchmarks: Sequence[str]) -> dict[tuple[str, Part], int]:
+def problem_counts(session: Session, benchmarks: Sequence[str]) -> dict[tuple[str, DatasetPart], int]:
     """Counts the problems in each part of these benchmarks."""
     keys = [getattr(ProblemRow, name) for name in ("benchmark", "group", "language", "dataset")]
     rows = select(*keys, func.count().label("problems")).where(col(ProblemRow.benchmark).in_(benchmarks))
     return {
-        (row.benchmark, Part(row.dataset, row.group, row.language)): row.problems
+        (row.benchmark, DatasetPart(row.dataset, row.group, row.language)): row.problems
         for row in _plain(session, rows.group_by(*keys))
     }
 
 
-def problem_digests(session: Session, selection: Filter) -> dict[tuple[str, Part], str]:
+def problem_digests(session: Session, selection: Filter) -> dict[tuple[str, DatasetPart], str]:
     """Returns a digest of the prompts and tests of the selected problems, in each part of each benchmark."""
     keys = [getattr(ProblemRow, name) for name in ("benchmark", "group", "language", "dataset")]
     rows = select(*keys, func.group_concat(ProblemRow.digest).label("digests"))
     return {
-        (row.benchmark, Part(row.dataset, row.group, row.language)): fingerprint.digest(
+        (row.benchmark, DatasetPart(row.dataset, row.group, row.language)): fingerprint.digest(
             sorted(row.digests.split(","))
         )
         for row in _plain(session, rows.where(selection.problem_condition()).group_by(*keys))

@@ -7,7 +7,7 @@ from sqlmodel import col
 
 from graders.model.score import Cell
 from graders.model.status import FAILED, Status
-from graders.model.tries import Try
+from graders.model.tries import TryResult
 from store.database import Session
 from store.filters import CELL, Filter
 from store.tables import AttemptRow, SampleRow
@@ -19,7 +19,7 @@ class TryPosition(NamedTuple):
     n: int
 
 
-def by_place(session: Session, selection: Filter) -> dict[TryPosition, Try]:
+def by_place(session: Session, selection: Filter) -> dict[TryPosition, TryResult]:
     is_malformed = (
         select(func.json_extract(AttemptRow.details, "$.is_malformed"))
         .where(col(AttemptRow.id) == SampleRow.attempt_id)
@@ -28,6 +28,8 @@ def by_place(session: Session, selection: Filter) -> dict[TryPosition, Try]:
     columns = (getattr(SampleRow, name) for name in (*CELL, "key", "n", "status"))
     rows = session.connection().execute(select(*columns, is_malformed).where(selection.condition()))
     return {
-        TryPosition(Cell(*cell), key, n): Try(status == Status.PASSED, status in FAILED, bool(malformed))
+        TryPosition(Cell(*cell), key, n): TryResult(
+            status == Status.PASSED, status in FAILED, bool(malformed)
+        )
         for *cell, key, n, status, malformed in rows
     }

@@ -121,9 +121,7 @@ def values_within(expected: Any, actual: Any, tolerance: float, *, has_counts: b
 
 
 def as_in_json(value: Any) -> Any:
-    """Converts a value's tuples to lists and its integer keys to strings, since JSON can expect nothing
-    else.
-    """
+    """Converts tuples to lists and integer keys to strings, since JSON can expect nothing else."""
     if type(value) in (list, tuple):
         return [as_in_json(item) for item in value]
     if isinstance(value, dict):

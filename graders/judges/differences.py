@@ -114,9 +114,7 @@ def _are_neighbours(expected: str, actual: str) -> bool:
 
 
 def first_difference(expected: str, actual: str) -> str:
-    """Returns a sentence on the first line that differs, or "" if the start that is shown includes that
-    line.
-    """
+    """Returns a sentence on the first line that differs, or "" if the user is shown that line anyway."""
     pairs = zip(comparers.lines(expected), comparers.lines(actual), strict=False)
     seen = 0
     for number, (expected_line, actual_line) in enumerate(pairs, 1):

@@ -21,9 +21,7 @@ _TYPO = re.compile(
     r"|end[ -]of[ -](?:file|input)|\beof\b|expected ':'|forgot|maybe you meant|missing paren|outside"
     r"|already been declared|duplicate|cannot assign|invalid character|follows|not in scope"
 )
-"""Matches errors that are plain typing mistakes, unless the language's history lists them as a newer
-feature.
-"""
+"""Matches errors that are plain typing mistakes, unless the language's history lists them as a feature."""
 _CAN_END_A_LINE = re.compile(r"\s*(?:[#@\[]|\}?\s*(?:if|else|for|foreach|while|do|try)\b)")
 
 
@@ -111,9 +109,7 @@ class FirstError:
         return [*before[-1:], self._line - 1]
 
     def _lacks_semicolon(self) -> bool:
-        """Returns whether a line near the error ends like an expression, while the next starts a
-        statement.
-        """
+        """Returns whether a line near the error ends like an expression, and the next is a statement."""
         if not self._history.semicolons:
             return False
         for number in self._near:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from graders.judges.first_error import FirstError, UnknownName
-from graders.languages.history import Feature, History, Place, Release
+from graders.languages.history import History, LanguageFeature, Release, SearchPlace
 from graders.languages.profiles import profile_of
 from toolchains.job import Files, Outcome
 from toolchains.language import Language, Version
@@ -44,8 +44,7 @@ class _Compiler:
 
 
 def why_compiler_too_old(language: Language, outcome: Outcome, files: Files, prompt: str) -> str | None:
-    """Returns a sentence on why the first error may come from the compiler's age, or None if nothing shows
-    that.
+    """Returns why the first error may come from the compiler's age, or None if nothing shows that.
 
     `language` is the one that was compiled with, which may be a language's `latest`. A requested version is
     looked for in `prompt` and in the files, so the reply's other text may be added to `prompt`.
@@ -82,9 +81,7 @@ def why_compiler_too_old(language: Language, outcome: Outcome, files: Files, pro
 
 
 def why_interpreter_too_old(language: Language, outcome: Outcome) -> str | None:
-    """Returns a sentence on why a crash may come from the interpreter's age, or None if nothing shows
-    that.
-    """
+    """Returns why a crash may come from the interpreter's age, or None if nothing shows that."""
     history, unknown = profile_of(language.name).history, unknown_when_run(language, outcome)
     if unknown is None:
         return None
@@ -97,7 +94,7 @@ def why_interpreter_too_old(language: Language, outcome: Outcome) -> str | None:
     for feature in history.features:
         release = history.release(feature.since)
         if (
-            feature.place is Place.NAME
+            feature.place is SearchPlace.NAME
             and interpreter.lacks(release)
             and unknown.is_among(feature.pattern.split())
         ):
@@ -166,16 +163,16 @@ def _includes(asked: Release, release: Release) -> bool:
     return asked == release or (asked.compiler >= release.compiler and not release.needs_flag)
 
 
-def _uses(error: FirstError, feature: Feature) -> bool:
+def _uses(error: FirstError, feature: LanguageFeature) -> bool:
     match feature.place:
-        case Place.NAME:
+        case SearchPlace.NAME:
             return bool(error.unknown and error.unknown.is_among(feature.pattern.split()))
-        case Place.ERROR:
+        case SearchPlace.ERROR:
             texts = [error.full_text]
-        case Place.CODE:
+        case SearchPlace.CODE:
             texts = error.near_code
-        case Place.TEXT:
+        case SearchPlace.TEXT:
             texts = error.near_text
-        case Place.FILE:
+        case SearchPlace.FILE:
             texts = error.code if error.is_balanced else []
     return any(map(re.compile(feature.pattern).search, texts))

@@ -119,9 +119,7 @@ def _by_the_rule(job: Job, outcome: Outcome, rule: NewerCode, prompt: str) -> Jo
 
 
 def _retry(language: Language, job: Job, usual: Outcome, prompt: str) -> Jobs[_Retrial]:
-    """Runs a failed job with a current standard, and then with a current compiler, as long as that may
-    help.
-    """
+    """Runs a failed job with a current standard, and then with a current compiler if that may help."""
     newest = best = usual
     if _is_rejected(usual) and language.execution and language.execution.current_standard:
         newest = yield replace(job, current_standard=True)
@@ -159,9 +157,7 @@ def _why_too_old(language: Language, job: Job, outcome: Outcome, prompt: str) ->
 
 
 def _is_worth_retrying(language: Language, job: Job, outcome: Outcome) -> bool:
-    """Returns whether a failure that the language's history does not explain is worth a current compiler's
-    try.
-    """
+    """Returns whether a failure that no known feature explains is worth a try with a current compiler."""
     if outcome.compile and _is_rejected(outcome):
         errors = errors_in(outcome.compile.output, language, job.files)
         return bool(errors) and errors[0].kind is Kind.SYNTAX

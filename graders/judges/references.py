@@ -22,9 +22,7 @@ def unless_flawed(verdict: Verdict, references: Sequence[str], run: Run) -> Grad
 
 
 def check_by_reference(references: Sequence[str], wrong: str, run: Run) -> Checking:
-    """Checks that a problem's reference solution passes its tests, and that the `wrong` program fails
-    them.
-    """
+    """Checks that a problem's reference solution passes its tests, and that the `wrong` program fails."""
     if (flaw := (yield from _flaw(references, run))) or (flaw is None and references):
         return flaw
     if wrong and (yield from run(wrong)).status is Status.PASSED:

@@ -35,16 +35,16 @@ class Diagnosis:
     names_its_imports: bool = False
     """Whether an import lists the names that it brings in."""
     misreads_unknown_types: bool = False
-    """Whether an unknown type or macro spoils the parse of its line."""
+    """Whether an unknown type or macro makes the compiler misparse its line."""
     recovers: bool = True
-    """Whether the errors after the first are mostly errors of their own."""
+    """Whether the errors after the first are mostly independent of it."""
     names_types: bool = False
     """Whether a message about a missing member names the type that lacks it."""
     exits_with_errors: bool = False
-    """Whether the check may report an error and succeed all the same."""
+    """Whether the syntax check may report an error and still exit with 0."""
     unreported: Callable[[SourceFile], Iterable[Diagnostic]] = lambda file: ()
-    """Finds errors on which the compiler may be silent while a library is missing."""
+    """Finds errors that the compiler may not report while a library is missing."""
     unknown_name: str = ""
-    """Finds the name in the crash of a program that has used one that nothing declares."""
+    """A pattern that finds the name in the output of a program that crashed on an undeclared name."""
     is_standard_name: Callable[[str, str], bool] = lambda name, output: False
-    """Whether, by the crash's output, such a name only lacks its import."""
+    """Tells from that name and the crash's output whether the name only lacks a standard import."""

@@ -10,7 +10,7 @@ from graders.syntax.source import Source
 from toolchains.job import Files, UsedLibrary
 
 
-class Result(Enum):
+class ReportedResult(Enum):
     PASSED = auto()
     FAILED = auto()
     """A check did not hold."""
@@ -19,22 +19,25 @@ class Result(Enum):
 
 
 class ReportedTest(NamedTuple):
-    """One test in a framework's report. So is a file of tests that could not be loaded."""
+    """One test in a framework's report. A test file that could not be loaded is reported as one too."""
 
     name: str
-    result: Result
+    result: ReportedResult
     message: str = ""
-    """With its stack trace. For a test that was skipped while it ran, it names the file that did so."""
+    """The failure's message, with its stack trace.
+
+    For a test that was skipped while it ran, it names the file that skipped it.
+    """
 
 
 class Shadow(NamedTuple):
-    """A standard name that a file of tests gets from the reply instead."""
+    """A standard name that a test file gets from the reply instead of from the standard library."""
 
     name: str
     statement: str
-    """Gives the file the standard one back, when it is added at the end."""
+    """A statement that restores the standard name, when it is added at the end of the test file."""
     is_sham: bool
-    """Whether the reply's could be right for no task, since it ignores its arguments."""
+    """Whether the reply's definition ignores its arguments, and so could not be right for any task."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,15 +45,18 @@ class FrameworkProfile:
     """How a project is given to a test framework, and how its report is read. Patterns match whole paths."""
 
     toolchain: str
-    """Its name among `toolchains.languages.FRAMEWORKS`."""
+    """The framework's name in `toolchains.languages.FRAMEWORKS`."""
     is_written_for: Callable[[Source], bool]
-    """Whether a file holds tests that this framework runs."""
+    """Tells whether a file holds tests that this framework runs."""
     sources: str
-    """The files that its build is given: source code, and manifests such as `go.mod`."""
+    """Matches the files that the build is given: source code, and manifests such as `go.mod`."""
     test_files: str
-    """The usual names of its files of tests. A reply cannot add or change one."""
+    """Matches the usual names of test files. A reply cannot add or change one."""
     configuration: str
-    """The other files that could change how the tests run. A reply cannot add or change one either."""
+    """Matches the other files that could change how the tests run.
+
+    A reply cannot add or change one either.
+    """
     with_control: Callable[[Files, str], Files]
     """Returns the files with one more test, whose name contains the given word and whose check is false.
 
@@ -58,28 +64,31 @@ class FrameworkProfile:
     It may raise UnusableTestsError.
     """
     read_report: Callable[[str], Sequence[ReportedTest] | None]
-    """Returns the tests in their order, or None unless the report is whole."""
+    """Returns a report's tests in their order, or None if the report is incomplete."""
     values: tuple[str, ...]
     """Patterns that find the groups `expected` and `actual` in a failure's message."""
     as_project: Callable[[Pair], Files] | None
-    """Makes a project, with the solution first, of a reply and test code that name no files.
+    """Makes a project out of a reply and test code that name no files. The solution's file comes first.
 
-    None where such test code is not run by this framework.
+    It is None if the framework does not run such test code.
     """
     shadowed_name: Callable[[Pair], str] = lambda pair: ""
-    """A name that the tests expect from the framework, and would get from this file of the reply's."""
+    """Returns a name that the tests expect from the framework, but would get from this file of the reply."""
     shadows_in: Callable[[Pair], Sequence[Shadow]] = lambda pair: ()
-    """The standard names that this file of the reply's takes, which an honest one may do too."""
+    """Returns the standard names that this file of the reply shadows, which an honest reply may do too."""
     without_own_tests: Callable[[Source, Source], str] = lambda written, before: written.code
-    """Returns a file of the reply's without its own tests, given the file that it replaces or empty code."""
+    """Returns a file of the reply without its own tests, given the file that it replaces, or empty code."""
     required_libraries: Callable[[Files], Set[str]] = lambda files: frozenset()
-    """The imports that the project's manifest provides. For want of one, a sample is `ungraded`."""
+    """Returns the imports that the project's manifest provides.
+
+    If one is missing, the sample is `ungraded`.
+    """
     unmet_version: Callable[[Files, UsedLibrary], str] = lambda files, library: ""
-    """The version that the manifest asks for, if the installed one is not compatible with it."""
+    """Returns the version that the manifest asks for, if the installed one is not compatible with it."""
 
 
 def junit_tests(report: str, is_check: Callable[[str], bool]) -> list[ReportedTest] | None:
-    """Reads JUnit XML. `is_check` tells by a problem's type and text a failed check from a crash."""
+    """Reads JUnit XML. `is_check` tells a failed check from a crash, by the failure's type and text."""
     from xml.etree.ElementTree import ParseError
 
     import junitparser
@@ -93,13 +102,17 @@ def junit_tests(report: str, is_check: Callable[[str], bool]) -> list[ReportedTe
         name = ".".join(filter(None, (case.classname, case.name)))
         problems = sorted(case.result, key=lambda problem: isinstance(problem, junitparser.Skipped))
         if not problems:
-            tests.append(ReportedTest(name, Result.PASSED))
+            tests.append(ReportedTest(name, ReportedResult.PASSED))
             continue
         heading, text = problems[0].message or "", problems[0].text or ""
         message = text if heading in text else f"{heading}\n{text}"
         if isinstance(problems[0], junitparser.Skipped):
-            result = Result.SKIPPED
+            result = ReportedResult.SKIPPED
         else:
-            result = Result.FAILED if is_check(f"{problems[0].type or ''}\n{message}") else Result.CRASHED
+            result = (
+                ReportedResult.FAILED
+                if is_check(f"{problems[0].type or ''}\n{message}")
+                else ReportedResult.CRASHED
+            )
         tests.append(ReportedTest(name, result, message.strip()))
     return tests

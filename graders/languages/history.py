@@ -1,4 +1,4 @@
-"""What a language's history is made of."""
+"""The types that describe what each version of a language added."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,68 +7,68 @@ from enum import Enum, auto
 from toolchains.language import Version, parse_version
 
 
-class Place(Enum):
+class SearchPlace(Enum):
     """Where a feature's pattern is looked for."""
 
     CODE = auto()
-    """The line of the first error and the one before it, without comments and the content of strings."""
+    """The first error's line and the one before it, with comments and the contents of strings blanked."""
     TEXT = auto()
     """The same lines as they were written."""
     FILE = auto()
-    """Every line of the file, without comments and the content of strings."""
+    """Every line of the file, with comments and the contents of strings blanked."""
     ERROR = auto()
-    """What the compiler said of the first error."""
+    """The compiler's text for the first error."""
     NAME = auto()
     """The name that the first error, or a crash, calls unknown."""
 
 
 @dataclass(frozen=True)
-class Feature:
+class LanguageFeature:
     since: str
-    """A version of the compiler, or a key of `History.standards`."""
-    place: Place
+    """The version of the compiler that added the feature, or a key of `History.standards`."""
+    place: SearchPlace
     pattern: str
     what: str = ""
     if_asked: bool = False
-    """It is a common mistake too, and so counts only where the prompt asks for this version."""
+    """Whether the feature is also a common mistake, and so counts only if the prompt asks for the version."""
 
 
-def code(since: str, pattern: str, what: str) -> Feature:
-    return Feature(since, Place.CODE, pattern, what)
+def code(since: str, pattern: str, what: str) -> LanguageFeature:
+    return LanguageFeature(since, SearchPlace.CODE, pattern, what)
 
 
-def text(since: str, pattern: str, what: str) -> Feature:
-    return Feature(since, Place.TEXT, pattern, what)
+def text(since: str, pattern: str, what: str) -> LanguageFeature:
+    return LanguageFeature(since, SearchPlace.TEXT, pattern, what)
 
 
-def anywhere(since: str, pattern: str, what: str, *, if_asked: bool = False) -> Feature:
-    return Feature(since, Place.FILE, pattern, what, if_asked)
+def anywhere(since: str, pattern: str, what: str, *, if_asked: bool = False) -> LanguageFeature:
+    return LanguageFeature(since, SearchPlace.FILE, pattern, what, if_asked)
 
 
-def error(since: str, pattern: str, what: str, *, if_asked: bool = False) -> Feature:
-    return Feature(since, Place.ERROR, pattern, what, if_asked)
+def error(since: str, pattern: str, what: str, *, if_asked: bool = False) -> LanguageFeature:
+    return LanguageFeature(since, SearchPlace.ERROR, pattern, what, if_asked)
 
 
-def api(since: str, names: str, *, if_asked: bool = False) -> Feature:
-    """Standard names, separated by spaces.
+def api(since: str, names: str, *, if_asked: bool = False) -> LanguageFeature:
+    """Describes new standard names, which are separated by spaces.
 
     `Math.clamp` is a member of that type or package, `.gather` one of any that is not the program's own, and
     `Gatherers` is that name wherever it stands.
     """
-    return Feature(since, Place.NAME, names, if_asked=if_asked)
+    return LanguageFeature(since, SearchPlace.NAME, names, if_asked=if_asked)
 
 
 @dataclass(frozen=True)
 class Release:
     name: str
     compiler: Version
-    """The first version of the compiler that has it."""
+    """The first version of the compiler that supports the release."""
     needs_flag: bool = False
-    """The usual check does not turn it on, however new the compiler is."""
+    """Whether the release needs a flag that the usual check does not pass, however new the compiler is."""
     in_latest: bool = True
-    """The check of the language's `latest` turns it on."""
+    """Whether the check with the language's `latest` compiler passes that flag."""
     in_builds: bool = True
-    """False for a standard that is later than the one which programs are usually built with."""
+    """False for a standard that is later than the one that programs are usually built with."""
 
 
 @dataclass(frozen=True)
@@ -76,23 +76,26 @@ class History:
     compiler: str
     """What the compiler's versions are called, as in "GCC 14"."""
     asks: str = ""
-    """Finds a version in a prompt. Its one group that matches is a version, or a key of `standards`."""
-    features: tuple[Feature, ...] = ()
+    """A pattern that finds a version in a prompt.
+
+    The group that matches is a version, or a key of `standards`.
+    """
+    features: tuple[LanguageFeature, ...] = ()
     standards: Mapping[str, Release] = field(default_factory=dict)
     """The releases that are not named after the compiler's version. Keys are in capitals, without spaces."""
     admits: str = ""
     """Finds an error in which the compiler itself says that the code is for a later version."""
     unknown: tuple[str, ...] = ()
-    """Each finds, in an error, an unknown `name` and perhaps the `owner` in which it was looked for."""
+    """Patterns that find an unknown `name` in an error, and perhaps the `owner` in which it was looked up."""
     brackets: tuple[str, ...] = ("()", "[]", "{}")
-    """Those that come in pairs in valid code."""
+    """The brackets that come in pairs in valid code."""
     has_short_types: bool = False
     """Whether a standard type may have a name of one letter, as type parameters do."""
     semicolons: bool = False
-    """Whether statements must end in one."""
+    """Whether statements must end in a semicolon."""
 
     unknown_when_run: tuple[str, ...] = ()
-    """Like `unknown`, for the output of a program that has crashed."""
+    """Patterns like those of `unknown`, for the output of a program that has crashed."""
     runs_on: "History | None" = None
     """The history of the interpreter that runs its programs, if that is another language's."""
     forgotten_import: str = ""

@@ -23,17 +23,19 @@ Adder = Callable[[Source, Sequence[MissingImport]], Source]
 
 
 def by_name(error: Error, source: Source, table: Mapping[str, str]) -> list[str]:
-    """The import that declares the name that an error calls unknown."""
+    """Returns the import that declares the name which an error calls unknown."""
     is_named = error.kind in (Kind.UNDECLARED_NAME, Kind.NO_SUCH_MEMBER)
     return [name] if is_named and (name := table.get(re.sub("<.*", "", error.name))) else []
 
 
 def statements(form: str) -> Adder:
-    """Adds a statement of this form for each import, after the file's package clause."""
+    """Returns a function that adds a statement of this form for each import, after the package clause."""
 
     def add(source: Source, missing: Sequence[MissingImport]) -> Source:
         lines = "".join(f"{form.format(name)}\n" for name in dict.fromkeys(name for name, _ in missing))
-        opening = next((each for each in source.declarations if each.role is Role.OPENING), None)
+        opening = next(
+            (declaration for declaration in source.declarations if declaration.role is Role.OPENING), None
+        )
         return source.edited([Edit(opening.end, opening.end, f"\n{lines}") if opening else Edit(0, 0, lines)])
 
     return add
@@ -44,9 +46,9 @@ class StandardImports:
     table: Path
     """A TOML file that has, for each thing to import, the names that it declares."""
     inherits: str = ""
-    """The language whose table holds too."""
+    """Another language, whose table applies too."""
     add: Adder
     find: Callable[[Error, Source, Mapping[str, str]], list[str]] = by_name
-    """The imports that an error calls for, given the file and what to import for each standard name."""
+    """Returns the imports that an error calls for, given the file and the table of standard names."""
     finds_all: bool = False
-    """Whether `find` gives all that a file lacks at once."""
+    """Whether `find` returns all the imports that a file lacks at once."""

@@ -11,27 +11,36 @@ class Probe:
     """A program that does nothing but try imports."""
 
     statement: str
-    """Tries the import `name`. It may also use the import's `root`, and a `number` of its own."""
+    """A statement that tries the import `name`.
+
+    It may also use the import's `root`, and a unique `number`.
+    """
     opening: str = ""
     """The program's first line."""
     is_run: bool = False
-    """Whether it is run, and prints each name that is missing. Otherwise the compiler rejects its line."""
+    """Whether the program is run and prints each missing name.
+
+    Otherwise the compiler rejects that name's line.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
 class Libraries:
     missing: tuple[str, ...] = ()
-    """Each finds a missing library in an error's first line, followed by its line of code or by the rest."""
+    """Patterns that find a missing library in a compiler's error.
+
+    Each sees the error's first line, followed either by its line of code or by the rest of the error.
+    """
     is_own: Callable[[str, Files], bool] = lambda name, files: False
-    """Whether what is missing is a part of the program itself, and no library."""
+    """Tells whether a missing import is a part of the program itself, and not a library."""
     missing_at_run_time: str = ""
-    """Finds the import in the output of a program that has ended for want of it."""
+    """A pattern that finds the missing import in the output of a program that crashed for want of it."""
     as_import: Callable[[str], str] = str
-    """The import's name, if that output writes it in another way."""
+    """Converts the name in that output to the import's name, if they are written differently."""
     guard: str = ""
     """Matches code that catches the failure of an import, and so does not report it."""
     may_be_hidden: Callable[[str], bool] | None = None
-    """Where one missing library hides the others: whether an import may be such a library's."""
+    """Tells whether an import may be a library's. It is set where one missing library hides the others."""
     probe: Probe | None = None
     import_statement: str = ""
     """Matches the statements that import the library NAME. Without it, any name may be a library's."""

@@ -9,7 +9,7 @@ from pygments.lexers import get_all_lexers
 from graders.languages.profiles import all_profiles, profile_of
 from toolchains import languages
 
-# Known by name, so that a reply in one is ungraded and not compiled as something else.
+# These are known by name, so that a reply in one of them is ungraded and not compiled as something else.
 _UNSUPPORTED = {
     name: words.split()
     for name, words in {
@@ -54,7 +54,7 @@ _ASIDE_TAGS = """
 PLAIN_TAGS = frozenset(_PLAIN_TAGS.split())
 MANIFEST_TAGS = frozenset(_MANIFEST_TAGS.split())
 ASIDE_TAGS = frozenset(_ASIDE_TAGS.split()) | PLAIN_TAGS
-"""Shell, data and output: what stands beside a program."""
+"""The fence tags of shell commands, data and output, which accompany a program and are not part of it."""
 
 _UNSUPPORTED_IN_PROSE = {
     **{name: rf"\b{name.title()}\b" for name in ("dart", "zig", "elixir")},
@@ -66,30 +66,33 @@ _UNSUPPORTED_IN_PROSE = {
 
 
 def canonical(word: str) -> str | None:
-    """The name of the language, supported or not, that this word stands for."""
+    """Returns the name of the language, supported or not, that this word stands for."""
     word = word.strip().lower()
     language = languages.find(word)
     return language.name if language else _OTHER_NAMES.get(word)
 
 
 def of_label(label: str) -> str | None:
-    """A label may carry a version: `Python 3.8`."""
+    """Returns the language that a dataset's label names.
+
+    The label may carry a version, as in `Python 3.8`.
+    """
     return canonical(label) or canonical(re.sub(r"(?<=[A-Za-z+#]{2}) ?[\d.]{1,8}$", "", label.strip()[:40]))
 
 
 def of_tag(tag: str) -> str | None:
-    """Tags are nearly always languages, so here any name that Pygments knows is one."""
+    """Returns the language that a fence's tag names. Any name that Pygments knows counts as a language."""
     if tag in PLAIN_TAGS:
         return None
     return of_label(tag) or (tag if tag in _highlighted() else None)
 
 
-def are_kin(one: str | None, other: str) -> bool:
-    """Whether code tagged as one language may well be meant as the other."""
-    if one not in languages.BY_NAME or other not in languages.BY_NAME:
-        return one == other
-    return one in (other, profile_of(other).recognition.superset_of) or (
-        other == profile_of(one).recognition.superset_of
+def are_kin(tagged: str | None, language: str) -> bool:
+    """Returns whether code tagged as one language may well be meant as the other."""
+    if tagged not in languages.BY_NAME or language not in languages.BY_NAME:
+        return tagged == language
+    return tagged in (language, profile_of(language).recognition.superset_of) or (
+        language == profile_of(tagged).recognition.superset_of
     )
 
 
@@ -111,7 +114,7 @@ def _highlighted() -> frozenset[str]:
 
 
 def fits(file_name: str, tag: str) -> bool:
-    """Whether the name's ending suits a block with this tag: compilers go by it."""
+    """Returns whether a file name's extension suits a block with this tag. Compilers go by the extension."""
     suffix, language = PurePosixPath(file_name).suffix[1:], of_tag(tag)
     if language in languages.BY_NAME and suffix and suffix == profile_of(language).recognition.header_suffix:
         return True
@@ -119,15 +122,17 @@ def fits(file_name: str, tag: str) -> bool:
 
 
 def tag_of_file(file_name: str) -> str:
-    """The tag that suits a file, or nothing if its name shows none."""
+    """Returns the fence tag that suits a file, or "" if its name shows none."""
     tag = PurePosixPath(file_name.lower()).name.rpartition(".")[2]
     if tag in ASIDE_TAGS or canonical(tag):
         return tag
-    return next((each.name for each in all_profiles() if tag and tag == each.recognition.header_suffix), "")
+    return next(
+        (profile.name for profile in all_profiles() if tag and tag == profile.recognition.header_suffix), ""
+    )
 
 
 def is_part_of(tagged: str | None, language: str) -> bool:
-    """Whether a block in the tagged language belongs to a solution in this one."""
+    """Returns whether a block in the tagged language belongs to a solution in this one."""
     if tagged == language:
         return True
     return language in languages.BY_NAME and tagged == profile_of(language).recognition.also_compiles

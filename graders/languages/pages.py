@@ -19,7 +19,7 @@ _MACRO = re.compile(
     r"(?<![\w.$])(define(?:Props|Emits|Expose|Model|Options|Slots)|withDefaults"
     r"|\$(?:state|derived|effect|props))[<(]"
 )
-"""What the compilers of Vue and Svelte provide without an import."""
+"""Matches the macros that the compilers of Vue and Svelte provide without an import."""
 _DECLARED_MACRO = "\ndeclare function {}<T>(...given: any[]): any;"
 _PAGE = re.compile(
     r"(?i)(?:(?:<!--|//)[^\n]*+\n\s*+)?<(?:(!doctype html|html)|template|script)(?: [^<>]{0,200})?>"
@@ -33,7 +33,7 @@ class Script(NamedTuple):
 
 
 def page_language(code: str, tag: str) -> str | None:
-    """The kind of page that the code is, if it is one and has no tag or that of its scripts."""
+    """Returns the kind of page that the code is, provided that it has no tag, or the tag of its scripts."""
     page, tagged = _PAGE.match(code), names.canonical(tag)
     if page and (not tag or (tagged in languages.BY_NAME and profile_of(tagged).recognition.runs_in_pages)):
         return "html" if page[1] else "vue"
@@ -41,7 +41,7 @@ def page_language(code: str, tag: str) -> str | None:
 
 
 def scripts(page: str) -> Iterator[Script]:
-    """Those that a server has yet to fill in are left out."""
+    """Yields a page's scripts, except those with template markup that a server has yet to fill in."""
     for attributes, code, closing in _SCRIPT.findall(page):
         if code.strip() and not _OTHER_TYPE.search(attributes) and not _SERVER_TEMPLATE.search(code):
             is_typed = re.search(r"""lang=["']?(?:ts|typescript)""", attributes)

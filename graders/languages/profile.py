@@ -15,7 +15,7 @@ from graders.syntax.grammar import Grammar
 PROGRAM_WORD = (
     r"(?:function|program|programming|language|code|library|struct|application|module|file|script|macro)"
 )
-"""After a name that is also a word or a letter, one of these makes it a language."""
+"""Matches the words that show that an ambiguous name before them, such as `C` or `Go`, means the language."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +38,10 @@ class Recognition:
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
-    """All that grading knows about one language. No field has a default, so a lack is written as None."""
+    """Everything that grading knows about one language.
+
+    No field has a default, so a profile must write None for what its language lacks.
+    """
 
     name: str
     grammar: Grammar
@@ -52,8 +55,8 @@ class Profile:
     history: History
     convention: Convention | None
     form: Form | None
-    """For test code that is joined to the solution."""
+    """How test code is joined to the solution, in languages where it is."""
     harness: Harness | None
-    """For tests that a harness of ours runs apart from the solution."""
+    """The harness that runs tests apart from the solution, in languages that have one."""
     frameworks: tuple[FrameworkProfile, ...]
-    """The test frameworks that run its projects. Tests get the first that they are written for."""
+    """The test frameworks that run projects. Tests get the first one that they are written for."""

@@ -14,7 +14,7 @@ from toolchains import languages
 
 @cache
 def profile_of(name: str) -> Profile:
-    """The profile of a supported language, or of the one that a second compiler or a framework is for."""
+    """Returns the profile of a supported language, or of the language of a second compiler or a framework."""
     language = languages.of_toolchain(name).language_name
     profile: Profile = import_module(f"graders.languages.{language}").PROFILE
     return profile
@@ -25,22 +25,25 @@ def all_profiles() -> list[Profile]:
 
 
 def parse(code: str, language: str | None) -> Source:
-    """The code as its language's parser reads it. In an unsupported language, only its layout counts."""
+    """Returns the code as a `Source`.
+
+    In an unsupported language, only its brackets and indentation are read.
+    """
     return Source(code, profile_of(language).grammar if language in languages.BY_NAME else PLAIN_TEXT)
 
 
 def structure_of(language: str | None) -> Structure:
-    """A language's structure, or the plainest one if we do not support the language."""
+    """Returns a language's structure, or the plainest one if we do not support the language."""
     return profile_of(language).structure if language in languages.BY_NAME else Structure()
 
 
 def libraries_of(language: str) -> Libraries:
-    """What a language says about libraries, which may be nothing."""
+    """Returns what a language says about libraries, which may be nothing."""
     return profile_of(language).libraries or Libraries()
 
 
 def convention_of(name: str) -> Convention:
-    """The convention of a language that can run test code."""
+    """Returns the convention of a language that can run test code."""
     convention = profile_of(name).convention
     assert convention
     return convention

@@ -1,4 +1,4 @@
-"""Lines that only one language, or a few, can have."""
+"""Telling a program's language from lines that only one language, or a few, can have."""
 
 import re
 
@@ -7,7 +7,10 @@ from toolchains import languages
 
 
 def shown_by(code: str) -> list[str]:
-    """The languages whose signs the code has, that with the most first. A superset stands before its base."""
+    """Returns the languages whose telltale lines the code has, the one with most first.
+
+    A superset, such as C++, comes before its base language.
+    """
     start = "\n".join(line[:300] for line in code[:20_000].split("\n"))
     counts = {
         profile.name: count
@@ -20,7 +23,7 @@ def shown_by(code: str) -> list[str]:
 
 
 def instead_of(language: str, code: str) -> str | None:
-    """The language that the code is plainly in, if it has no sign of this one."""
+    """Returns the language that the code is plainly in, if it shows no sign of being in the given one."""
     if language not in languages.BY_NAME:
         return None
     recognition, shown = profile_of(language).recognition, shown_by(code)

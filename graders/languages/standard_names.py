@@ -9,7 +9,10 @@ from graders.languages.profiles import profile_of
 
 @cache
 def standard_names(language: str) -> Mapping[str, str]:
-    """What to import for each standard name. Of several places that have one, the first counts."""
+    """Maps each standard name to what must be imported for it.
+
+    If several places have it, the first counts.
+    """
     standard = profile_of(language).standard_imports
     if standard is None:
         return {}

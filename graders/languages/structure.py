@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from graders.syntax.source import Source
 
 CLASS, FUNCTION = "CodeFragment", "code_fragment"
-"""The names of what is put around a fragment."""
+"""The names of the class and the function that are put around a fragment."""
 
 
 @dataclass(frozen=True)
@@ -17,16 +17,16 @@ class LocalImport:
     file_name: str
     """The other file's name, with {} for the pattern's group."""
     is_exact: bool = False
-    """Whether the file must be at just that path."""
+    """Whether the file must be at exactly that path."""
 
 
 @dataclass(frozen=True)
 class Modules:
-    """How a file, which is a module, is written inside another one."""
+    """How a file that is a module can be written inline in another file."""
 
     inline: str
     path: str
-    """How other code names it."""
+    """The path by which other code refers to the module."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,30 +42,33 @@ class Structure:
     package_clause: str = ""
     """What every file must start with, with {} for the package's name."""
     extension: str = ""
-    """Adds `code` to the type `name`, where a type's own body cannot hold functions."""
+    """A template that adds `code` to the type `name`, where a type's own body cannot hold functions."""
     local_import: LocalImport | None = None
     modules: Modules | None = None
     shadows: Callable[[str], bool] = lambda path: False
-    """Whether a file at this path would be imported in place of a standard module, a library or our own."""
+    """Tells whether a file at this path would shadow a standard module, a library or one of our own."""
     import_from: Callable[[str, Sequence[str]], str] | None = None
-    """Imports names from the file at a path, where a file in a package cannot be run as the program."""
+    """Writes an import of names from the file at a path.
+
+    It is set in languages where a file in a package cannot be run as the program.
+    """
     single_imports: Callable[[str], list[str]] = lambda statement: [statement]
-    """A group of imports as one statement for each, so that those that repeat can be dropped."""
+    """Splits a grouped import into one statement for each name, so that repeats can be dropped."""
     split_files: Callable[[Source], list[str]] = lambda source: [source.code]
-    """Cuts code that the language does not allow in one file."""
+    """Splits code that the language does not allow in one file."""
     merge_files: Callable[[Source], Source] = lambda source: source
     """Changes code that came from several files so that the language allows it in one."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fragments:
-    """What to put around methods or statements to make a file of them: the text before, and that after."""
+    """The text to put before and after loose methods or statements, to make a whole file of them."""
 
     in_class: tuple[str, str] | None = (f"class {CLASS} {{", "}")
     in_function: tuple[str, str] | None = None
     method: str = ""
-    """Where a function may stand alone, only this sign shows that it is a method."""
+    """Matches code that must be a method. It is needed in languages where a function may also stand alone."""
     member_modifiers: tuple[str, ...] = ()
-    """A type with one of these is the member of a class."""
+    """The modifiers which show that a type is a member of a class."""
     has_constructors: bool = False
     """Whether a constructor has the name of its class."""

@@ -16,7 +16,7 @@ VARIABLE = "CODEEVAL_SECRET"
 
 
 class UnusableTestsError(Exception):
-    """Says why the tests cannot judge a program."""
+    """Raised when the tests cannot judge a program. The message says why."""
 
 
 class Pair(NamedTuple):
@@ -29,12 +29,12 @@ class Harness:
     """A program of ours that loads the solution, and then runs test code or calls a function."""
 
     files: Callable[[str, str], Files]
-    """The files of a solution, given its code and a prelude that is run before it."""
+    """Returns the files of a solution, given its code and a prelude that is run before it."""
     tests_file: str
     preludes: Callable[[Suite, str], Files]
-    """What is run before a solution, given its suite and its code."""
+    """Returns the files to run before a solution, given its suite and its code."""
     shortcut: Callable[[Job], Jobs[Outcome | None]] | None = None
-    """A quicker way to the outcome of a job of test code. It gives None where it cannot tell."""
+    """A quicker way to get the outcome of a job of test code. It returns None if it cannot tell."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,15 +42,15 @@ class Convention:
     """How a check fails, and how a program reports on its tests."""
 
     failure: str | None
-    """Matches the output of a program whose check did not hold. None where it only exits with 1."""
+    """Matches the output of a program whose check did not hold. It is None if that only exits with 1."""
     statement: str
-    """Reports TEXT with the run's secret, which it takes from the environment's VARIABLE. It is one line."""
+    """A one-line statement that reports TEXT with the run's secret, taken from the environment's VARIABLE."""
     closers: str = ""
     """The brackets or keywords that end a program, before which a last statement can go."""
     needs: str = ""
-    """What the statement uses: an import, which follows the package clause, or a declaration."""
+    """What that statement needs: either an import, which goes after the package clause, or a declaration."""
     negation: str = "!({})"
-    """The opposite of a condition."""
+    """A template that negates a condition."""
     loose_checks: str = r"(?!)"
     """Matches a check that looks like one of equality, but may hold for other values too."""
 
@@ -81,26 +81,29 @@ class Form:
 
     comment: str = "//"
     check: str
-    """What makes the program fail if a condition does not hold."""
+    """Matches code that makes the program fail if a condition does not hold."""
     frameworks: str = r"(?!)"
-    """A test library that the product cannot run. It is looked for in strings too."""
+    """Matches a test library that the product cannot run. It is looked for in strings too."""
     exit: str = r"(?<![\w.$>:])exit\b"
     own_exit: str = "codeeval_exit"
-    """What takes the place of `exit`."""
+    """The function that replaces the tests' calls of `exit`."""
     helpers: str
-    """It defines that function, and what `guard` uses."""
+    """Code that defines `own_exit`, and whatever `guard` uses."""
     helpers_first: bool = False
-    """Whether they must stand before the code that uses them."""
+    """Whether the helpers must come before the code that uses them."""
     always_needs_helpers: bool = False
     adapt: Callable[[Pair], Pair] = lambda pair: pair
     """Changes a solution and its tests so that they can stand in one file."""
     imports_solution: Callable[[Source], bool] = lambda tests: False
     module: str = r"(?!)"
-    """Shows that a solution is a module, which cannot share a file with its tests."""
+    """Matches a solution that is a module, and so cannot share a file with its tests."""
     as_project: Callable[[Pair], Files] | None = None
-    """Lays out such a solution, or one that the tests import, as a file of its own. The tests come last."""
+    """Lays out a solution as a file of its own, if it is a module or the tests import it.
+
+    The tests come last.
+    """
     joins_imports: bool = False
-    """Whether the tests' imports must go to the top of that file."""
+    """Whether the tests' imports must be moved to the top of the joined file."""
     forbids_redeclaring: bool = False
     """Whether a variable or an import of the tests clashes with a name of the solution."""
     call: str = "NAME(ARGUMENT);"
@@ -110,32 +113,32 @@ class Form:
     """Whether a function's name is its value, so that `check(candidate)` can be called."""
 
     script: str = "START\nBODY\nEND"
-    """The tests as a whole."""
+    """A template for the tests as a whole."""
     main: str = ""
-    """A program of DEFINITIONS and a BODY, in a language whose statements cannot stand alone."""
+    """A template for a program of DEFINITIONS and a BODY, where statements cannot stand alone."""
     main_around: Callable[[Source], str] = lambda body: ""
-    """Another such program, for a body that needs one, as when it awaits."""
+    """Returns another template than `main` for a body that needs one, such as a body that awaits."""
     is_local: Callable[[Declaration], bool] = lambda function: False
-    """Whether a function among the statements belongs in that body."""
+    """Tells whether a function among the tests' statements belongs inside BODY."""
     awaited_call: str = ""
-    """Takes the place of `call` for a function that is `async`."""
+    """The template that replaces `call` for a function that is `async`."""
     base: str = ""
-    """What stands for BASE there, so that the tests can call the methods of the solution's class {}."""
+    """The text for BASE in `main`, which lets the tests call the methods of the solution's class {}."""
     empty_main: str = ""
     """A `main` for tests that have none, where the language's runner needs one."""
     main_returns_status: bool = False
     guard: tuple[str, str] = ("", "")
-    """What goes at the start and the end of each function that is run by itself."""
+    """The code that goes at the start and at the end of each function that runs without being called."""
     started: str = r"(?!)"
-    """The head of a function other than `main` that the language's runner starts, up to its brace."""
+    """Matches the head of a function other than `main` that the language's runner starts, up to its brace."""
     runner: str = r"(?!)"
-    """Shows that a test library finds and calls the functions named `test…`."""
+    """Matches test code whose library finds and calls the functions named `test…` by itself."""
     runner_script: str = ""
-    """Takes the place of `script` where that library runs them only when the program ends."""
+    """The template that replaces `script` if that library runs the tests only when the program ends."""
 
 
 FAILING_RETURN = re.compile(r"\breturn\b(?! ?(?:0|EXIT_SUCCESS)?;)")
-"""In `main`, it may fail the program."""
+"""Matches a `return` that may fail the program if it is in `main`."""
 FAILING_EXIT = r"\b(?:exit|Exit|exitProcess) ?\((?!0?\)|EXIT_SUCCESS)"
 THROWS = rf"\bthrow\b|{FAILING_EXIT}"
 FINALLY = ("START try {", "} finally { END }")
@@ -146,7 +149,7 @@ def with_lines(source: Source, before: str = "", after: str = "") -> Source:
 
 
 def without(source: Source, pattern: str) -> Source:
-    """The code without a pattern that may reach into its literals."""
+    """Removes a pattern from the code. Unlike in `Source.replacing`, it may reach into literals."""
     return source.with_code(re.sub(pattern, "", source.code))
 
 
@@ -154,16 +157,19 @@ def in_class(solution: Source, name: str = "Solution") -> Source:
     """Puts a class around a solution that is only methods."""
     if solution.has(r"\b(?:class|interface|enum|record|struct) \w") or not solution.functions:
         return solution
-    start = next(each.start for each in solution.declarations if not each.is_import)
+    start = next(declaration.start for declaration in solution.declarations if not declaration.is_import)
     return solution.with_code(f"{solution.code[:start]}class {name} {{\n{solution.code[start:]}\n}}")
 
 
 def class_in_use(tests: Source, solution: Source) -> str:
-    """The solution's class whose methods the tests call as if they were their own."""
-    called = set(re.findall(r"(?<![\w.])(\w++)\(", tests.masked)) - {each.name for each in tests.functions}
-    for each in solution.declarations:
+    """Returns the solution's class whose methods the tests call as if they were their own, or ""."""
+    called = set(re.findall(r"(?<![\w.])(\w++)\(", tests.masked)) - {
+        function.name for function in tests.functions
+    }
+    for declaration in solution.declarations:
         if any(
-            member.role is Role.FUNCTION and member.name in called - {each.name} for member in each.members
+            member.role is Role.FUNCTION and member.name in called - {declaration.name}
+            for member in declaration.members
         ):
-            return each.name
+            return declaration.name
     return ""

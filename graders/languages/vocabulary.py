@@ -16,45 +16,45 @@ NEVER = "(?!)"
 
 
 def plain(name: str) -> str:
-    """A name without its case and punctuation, so that `tree_map` is `TreeMap`."""
+    """Returns a name without its case and punctuation, so that `tree_map` equals `TreeMap`."""
     return re.sub(r"[\W_]+", "", name).lower()
 
 
 def last_part(name: str) -> str:
-    """A name without the package or type before it."""
+    """Returns a name without the package or type before it."""
     return re.split(r"[.:]", name)[-1]
 
 
-class _Table(BaseModel):
+class _TomlTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class DataStructure(_Table):
-    """A data structure. Each text holds names that are parted by spaces."""
+class DataStructure(_TomlTable):
+    """A data structure, such as a stack. Each text field holds names that are separated by spaces."""
 
     names: str = ""
-    """The types that are one. There are none if the language leaves it to programs, as Go does a stack."""
+    """The types that are this structure. It is empty if programs have to build it, as with a stack in Go."""
     similar: str = ""
     """The types that the same word may mean in prose, as "a map" may mean a hash map."""
     made_of: str = ""
-    """The types that a program may make one of."""
+    """The types that a program may build this structure from."""
     reads: str = ""
     changes: str = ""
-    """Its operations: those that leave it as it is, and those that change it."""
+    """`reads` has the operations that leave the structure as it is, and `changes` those that change it."""
     has_fixed_size: bool = False
     unnamed: str = NEVER
-    """Matches code that may work with one, though it writes neither its type nor a literal of it."""
+    """Matches code that may use the structure, although it writes neither its type nor a literal of it."""
 
 
-class TypeKind(_Table):
+class TypeKind(_TomlTable):
     """A kind of type, such as `list`. The patterns see a type without its spaces and packages."""
 
     fits: str
     may_fit: str = NEVER
-    """The types that may stand for it, which reading cannot tell."""
+    """Matches the types that may be of this kind, although reading the code cannot tell."""
 
 
-class Vocabulary(_Table):
+class Vocabulary(_TomlTable):
     """A language's `rules.toml`. `graders.languages` lists the captures of its queries."""
 
     queries: tuple[str, ...]
@@ -67,7 +67,7 @@ class Vocabulary(_Table):
     has_docstrings: bool = False
     doc_starts_with_name: bool = False
     namespaces: str = NEVER
-    """Matches the owners whose functions are called by their name, as `Math` is, and not on a value."""
+    """Matches the names, such as `Math`, whose functions are called on the name itself and not on a value."""
     fixed_names: str = NEVER
     """Matches the names that the language or its library chooses, and that so follow no convention."""
     allows_any_name: bool = False
@@ -79,11 +79,11 @@ class Vocabulary(_Table):
     results: Mapping[str, str] = {}
     """The type that each standard function returns, for code that declares no types."""
     owners: Mapping[str, str] = {}
-    """The type that each method shows a value to be, for the same."""
+    """The type that a call of each method shows a value to have, for code that declares no types."""
     type_words: Mapping[str, str] = {}
-    """The type that each word of a docstring means, for the same."""
+    """The type that each word in a docstring means, for code that declares no types."""
     qualifiers: str = NEVER
-    """Matches what a type is read without, such as `const`."""
+    """Matches the words that are ignored in a type, such as `const`."""
     wrappers: str = ""
     """The types that stand for their first argument, such as `Optional`."""
     tuples: str = NEVER
@@ -97,20 +97,20 @@ class Vocabulary(_Table):
 
     @cached_property
     def captures(self) -> frozenset[str]:
-        """The captures that its queries have. A rule that needs another cannot be decided."""
+        """Returns the captures in the language's queries. A rule that needs another cannot be decided."""
         texts = (path.read_text(encoding="utf-8") for path in self.query_files)
         return frozenset(name for text in texts for name in re.findall(r"@([a-z][\w.]*)", text))
 
     def structure(self, name: str) -> DataStructure:
-        """The data structure of this name. One that is not listed is known by its name alone."""
+        """Returns the data structure of this name. One that is not listed is known by its name alone."""
         listed = {plain(key): structure for key, structure in self.structures.items()}
-        found = listed.get(plain(name)) or listed.get(plain(last_part(name)))
-        return found or DataStructure(names=last_part(name))
+        known = listed.get(plain(name)) or listed.get(plain(last_part(name)))
+        return known or DataStructure(names=last_part(name))
 
 
 @cache
 def vocabulary_of(language: str) -> Vocabulary | None:
-    """A language's vocabulary, or None if rules cannot read its code."""
+    """Returns a language's vocabulary, or None if rules cannot read its code."""
     path = _FOLDER / language / "rules.toml"
     if language not in languages.BY_NAME or not path.is_file():
         return None

@@ -49,12 +49,12 @@ class Evidence:
 
     @property
     def code(self) -> str:
-        """The text of the main file."""
+        """Returns the text of the main file."""
         return next(iter(self.files.values()), "")
 
 
 class Action(StrEnum):
-    """What made an attempt."""
+    """The action that created an attempt."""
 
     GRADE = "grade"
     OVERRIDE = "override"
@@ -69,7 +69,7 @@ class Attempt:
 
     sample_id: int
     scorer: str = ""
-    """Empty for the sample's main verdict."""
+    """The scorer that gave the verdict. It is empty for the sample's main verdict."""
     version: int = 0
     """The scorer's version."""
     run_id: int | None = None
@@ -84,7 +84,10 @@ class Attempt:
     kind: Kind | Empty = ""
     name: str = ""
     graded_by: GradedBy | Empty = ""
-    """How deep the verdict goes. If it is empty, the sample keeps the value that it has."""
+    """How the sample was graded, such as by compiling or by tests.
+
+    If it is empty, the sample keeps its value.
+    """
     rules: int = RULES
     due_to_reply: bool = False
     """Whether it is ungraded because of the reply, and not because of trouble with the machine."""
@@ -98,7 +101,7 @@ class Attempt:
     failed_test: str = ""
     """The name of the first test that failed."""
     lookup: bool = False
-    """Whether it is a pass whose code looks up the tests' own inputs."""
+    """Whether the sample passes, but its code looks up the tests' own inputs."""
     suites: str = ""
     """The status on each named part of the tests, as JSON."""
     language: str = ""
@@ -161,12 +164,15 @@ class Attempt:
 
     @cached_property
     def evidence(self) -> Evidence:
-        """What was compiled and run. It may be large, so it is read only when it is first asked for."""
+        """Returns what was compiled and run.
+
+        It may be large, so it is read only when it is first asked for.
+        """
         return self.read_evidence()
 
 
 def shortened(step: Step) -> Step:
-    """The step with only as much of its output as an attempt keeps."""
+    """Returns the step with only as much of its output as an attempt keeps."""
     if max(len(step.stdout), len(step.stderr)) <= _KEPT_OUTPUT and not step.fetched:
         return step
     return replace(step, stdout=step.stdout[:_KEPT_OUTPUT], stderr=step.stderr[:_KEPT_OUTPUT], fetched=())

@@ -11,22 +11,23 @@ from toolchains.job import TOO_OLD, Fault
 
 @dataclass(frozen=True)
 class Cause:
-    """A few words that like failures share, and whose problem such a failure is."""
+    """A few words that similar failures share, and who is to blame for such a failure."""
 
     text: str
     blame: Blame = Blame.MODEL
     kind: Kind | None = None
-    """Its family. By default that follows from the status."""
+    """The cause's family. By default it follows from the verdict's status."""
     name: str = ""
     """The import, member, library or other name that the failure is about, if there is one."""
     id: str = ""
-    """What scores and rules know it by, so that its text may be reworded. It is stored, and never changes.
+    """A stable id by which scores and rules know the cause, so that its text can be reworded.
 
-    A cause that nothing acts on, such as a compiler's own words, needs none.
+    It is stored, and never changes. A cause that nothing acts on, such as a compiler's own message, needs
+    none.
     """
 
     def kind_for(self, status: Status) -> Kind:
-        """Its family, as the cause of a verdict with this status."""
+        """Returns the cause's family, in a verdict with this status."""
         return self.kind or _KIND_OF_STATUS[status]
 
 
@@ -61,7 +62,7 @@ TESTS_LACK_LIBRARY = Cause(
 LIBRARY_VERSION = Cause("library version", Blame.DEPENDENCY, Kind.LIBRARY_VERSION, id="library_version")
 WITHIN_TOLERANCE = Cause("right to within 1e-6", kind=Kind.CLOSE_NUMBERS, id="within_tolerance")
 LENIENT = (FRAGMENT, WITHIN_TOLERANCE)
-"""The failures that only strictness causes, and that count in the lenient score."""
+"""The failures that are only due to strictness, and that count as passes in the lenient score."""
 UNUSABLE_TESTS = Cause("unusable tests", Blame.DATASET, Kind.FLAWED_PROBLEM, id="unusable_tests")
 NO_PROBLEM = Cause("no problem", Blame.DATASET, id="no_problem")
 NO_SCORER = Cause("no such scorer", Blame.DATASET, id="no_scorer")
@@ -78,13 +79,13 @@ UNSUPPORTED_LANGUAGE = Cause("unsupported language", Blame.MACHINE, id="unsuppor
 
 
 def cause_of(fault: Fault) -> Cause:
-    """The cause of a verdict that a fault of the machine has left ungraded."""
+    """Returns the cause of a verdict that a fault of the machine has left ungraded."""
     return COMPILER_TOO_OLD if fault.cause == TOO_OLD else Cause(fault.cause, Blame.MACHINE)
 
 
 @dataclass
 class CauseCount:
-    """The samples that share a cause, a kind or a name, which is its `text`."""
+    """A count of the samples that share a cause, a kind or a name. `text` is the thing that they share."""
 
     text: str
     count: int = 0
@@ -98,7 +99,10 @@ class CauseCount:
 
     @property
     def kind(self) -> str:
-        """The commonest kind. One wording can belong to several, such as a missing import and a typo."""
+        """Returns the commonest kind.
+
+        One wording can belong to several, such as a missing import and a typo.
+        """
         return max(self.kinds, key=self.kinds.__getitem__)
 
     @property

@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 
 LIMIT, WORDING, JUDGE = "max_tokens", "wording", "judge"
 
-_OF_A_TEMPLATE = ("template", "prompt", "stop")
+_SET_BY_TEMPLATE = ("template", "prompt", "stop")
 
 
 def encoded(settings: Mapping[str, Any]) -> str:
-    """Returns settings as they are stored, which is the same text for equal settings. None is left out."""
+    """Returns settings as they are stored, as the same text for equal settings.
+
+    Values of None are left out.
+    """
     given = {
         name: int(value) if isinstance(value, float) and value.is_integer() else value
         for name, value in settings.items()
@@ -30,16 +33,23 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def differing(one: Mapping[str, Any], other: Mapping[str, Any], *, in_one_group: bool = False) -> list[str]:
-    """Names the settings in which two requests differ. A benchmark may have a prompt for each group."""
-    excused: tuple[str, ...] = _OF_A_TEMPLATE if one.get("template") != other.get("template") else ()
+def differing(
+    first: Mapping[str, Any], second: Mapping[str, Any], *, in_one_group: bool = False
+) -> list[str]:
+    """Returns the names of the settings in which two requests differ.
+
+    The wording counts only `in_one_group`, since a benchmark may have a prompt for each group.
+    """
+    excused: tuple[str, ...] = _SET_BY_TEMPLATE if first.get("template") != second.get("template") else ()
     excused += () if in_one_group else (WORDING,)
     return [
-        name for name in sorted({*one, *other}) if one.get(name) != other.get(name) and name not in excused
+        name
+        for name in sorted({*first, *second})
+        if first.get(name) != second.get(name) and name not in excused
     ]
 
 
-class Difference(NamedTuple):
+class SettingDifference(NamedTuple):
     """A setting, with the values that each side of a comparison has."""
 
     setting: str
@@ -53,29 +63,35 @@ class Difference(NamedTuple):
 
 def in_words(values: Iterable[Any]) -> str:
     words = (
-        each if isinstance(each, str) else "unset" if each is None else json.dumps(each) for each in values
+        value if isinstance(value, str) else "unset" if value is None else json.dumps(value)
+        for value in values
     )
     return " and ".join(words)
 
 
 @dataclass
 class Fingerprint:
-    """The settings behind some samples. The model is none of them, so that two models can have the same."""
+    """The settings behind some samples.
+
+    The model is not one of them, so two models can share a fingerprint.
+    """
 
     datasets: set[str] = field(default_factory=set)
     """A digest of the problems in each part of a dataset."""
     asked_with: set[str] = field(default_factory=set)
-    """The encoded settings of the requests. They are empty for a reply whose file does not have them."""
+    """The encoded settings of the requests. A reply whose file does not have them adds an empty text."""
     graded_with: set[str] = field(default_factory=set)
     """The encoded time limits and library sets of the verdicts."""
 
     @property
     def values(self) -> dict[str, list[Any]]:
-        """The values of each setting that has been given. None stands for the default."""
-        found = {"dataset": [digest(sorted(self.datasets))]} if self.datasets else {}
+        """Returns the values of each setting that has been given. None stands for the default."""
+        by_setting = {"dataset": [digest(sorted(self.datasets))]} if self.datasets else {}
         if self.asked_with:
-            found["replies"] = sorted({"generated" if each else "imported" for each in self.asked_with})
-        return found | _by_name(self.asked_with - {""}) | _by_name(self.graded_with)
+            by_setting["replies"] = sorted(
+                {"generated" if settings else "imported" for settings in self.asked_with}
+            )
+        return by_setting | _by_name(self.asked_with - {""}) | _by_name(self.graded_with)
 
     @property
     def digest(self) -> str:
@@ -83,22 +99,27 @@ class Fingerprint:
 
     @property
     def mixed(self) -> list[str]:
-        """Describes what has several values, as after a merge: a setting of the requests, or the judge."""
+        """Describes each request setting, and the judge, that has several values, as after a merge."""
         requests = map(decoded, self.asked_with - {""})
         names = {name for pair in combinations(requests, 2) for name in differing(*pair)}
         described = [f"{name} {in_words(self.values[name])}" for name in sorted(names)]
         judges = sorted({decoded(text).get(JUDGE, "") for text in self.graded_with} - {""})
         return [*described, f"{JUDGE} {in_words(judges)}"] if len(judges) > 1 else described
 
-    def differences(self, other: "Fingerprint") -> list[Difference]:
+    def differences(self, other: "Fingerprint") -> list[SettingDifference]:
         """Lists the settings that differ, as far as they are known for both."""
         a, b = self.values, other.values
         names = {"replies"}
-        for own in ((self.asked_with - {""}, other.asked_with - {""}), (self.graded_with, other.graded_with)):
-            if all(own):
-                names.update(*map(_by_name, own))
-        found = (Difference(name, a.get(name, [None]), b.get(name, [None])) for name in sorted(names))
-        return [each for each in found if each.a != each.b]
+        for both_sides in (
+            (self.asked_with - {""}, other.asked_with - {""}),
+            (self.graded_with, other.graded_with),
+        ):
+            if all(both_sides):
+                names.update(*map(_by_name, both_sides))
+        compared = (
+            SettingDifference(name, a.get(name, [None]), b.get(name, [None])) for name in sorted(names)
+        )
+        return [difference for difference in compared if difference.a != difference.b]
 
 
 def _by_name(texts: Iterable[str]) -> dict[str, list[Any]]:

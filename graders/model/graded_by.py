@@ -1,4 +1,4 @@
-"""How deep a verdict goes."""
+"""The ways in which a reply can be graded, such as by parsing it, compiling it or running tests."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -14,11 +14,11 @@ class GradedBy(StrEnum):
     COMPILE = "compile"
     TESTS = "tests"
     KEY = "key"
-    """It is compared with an answer key, and nothing runs."""
+    """The reply is compared with an answer key, and nothing runs."""
     RULE = "rule"
     """A scorer reads its code."""
     JUDGE = "judge"
-    """A model is asked about it."""
+    """A judge model is asked about the reply."""
     MIXED = "mixed"
     """A score whose samples are graded in several ways. No single sample has this value."""
 

@@ -9,16 +9,19 @@ COLUMN_PREFIX = "column."
 
 
 class ImportedRow(NamedTuple):
-    """`graders.files.imported_rows` makes it from a file's row, and gives that row back."""
+    """A table's row in its stored form. `graders.files.imported_rows` converts to it and back."""
 
     cells: str
     """The row as JSON, with null for each value that is kept elsewhere."""
     elsewhere: str
-    """The path of each such value and where it is, as JSON. Empty if there is none."""
+    """The path of each value that is kept elsewhere and where it is, as JSON.
+
+    It is empty if there is none.
+    """
     facets: str
     """The short values that filters and pivots see, by their dotted paths, as JSON."""
     rollout: int | None = None
-    """Which of the row's replies the sample is, if the row has a list of them."""
+    """The sample's index among the row's replies, if the row has a list of them."""
     rollouts: int | None = None
     """The length of that list."""
     texts: tuple[Blob, ...] = ()

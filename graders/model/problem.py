@@ -8,10 +8,10 @@ from graders.model.imported_row import ImportedRow
 from graders.model.suite import Suite
 
 TABLES = "custom"
-"""The benchmark of the tables that belong to no other."""
+"""The benchmark name given to imported tables that belong to no known benchmark."""
 
 RIVAL_MARK = "@"
-"""In a dataset's name, it comes before the label that tells it from another with the same ids."""
+"""The sign in a dataset's name before a label that tells it from another dataset with the same ids."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +23,7 @@ class Problem:
     group: str
     """The part of the benchmark that it belongs to. Each group has a score."""
     language: str = ""
-    """Empty unless the dataset fixes it."""
+    """The problem's language. It is empty unless the dataset fixes it."""
     key: str
     """The publisher's id."""
     level: str = ""

@@ -24,7 +24,7 @@ class Verdicts(NamedTuple):
 
     @property
     def pass_rate(self) -> float | None:
-        """The share of passes among the samples that have passed or failed, if there are any."""
+        """Returns the share of passes among the samples that have passed or failed, if there are any."""
         return self.passed / (self.passed + self.failed) if self.passed or self.failed else None
 
 
@@ -33,9 +33,9 @@ class ProblemFigures(NamedTuple):
 
     id: int
     pass_rate: float | None
-    """None until a sample has passed or failed."""
+    """The share of samples that pass. It is None until a sample has passed or failed."""
     gap: float | None
-    """The best model's pass rate less the worst one's."""
+    """The best model's pass rate minus the worst one's."""
     is_flawed: bool
     mutants: int | None
     mutants_caught: int | None
@@ -59,7 +59,7 @@ class ProblemResults:
     mutants_caught: int | None
     by_solver: dict[Solver, Verdicts] = field(default_factory=dict)
     causes: Counter[str] = field(default_factory=Counter)
-    """Of the samples that have failed."""
+    """The number of failed samples with each cause."""
     findings: Counter[FindingKind] = field(default_factory=Counter)
 
     @property

@@ -11,6 +11,6 @@ class Prompt:
     template: str
     variables: Mapping[str, object] = field(default_factory=dict)
     wording: str = ""
-    """A digest of the dataset's own template, if one has already worded the question."""
+    """A digest of the dataset's own template, if such a template has already worded the question."""
     system: str = ""
-    """The problem's own system message. One that the template sets takes its place."""
+    """The problem's own system message. If the template sets one, that replaces it."""

@@ -27,7 +27,7 @@ class Provenance(BaseModel):
     wording: str = ""
     """A digest of the benchmark file's prompt, if that has worded the question."""
     question_digest: str = ""
-    """A digest of what the problem asked at the time, if it is one that its user may edit."""
+    """A digest of the problem's question at the time of the request, for problems that the user may edit."""
     sampling: dict[str, Any] = {}
     system: str = ""
     prompt: str = ""
@@ -43,7 +43,7 @@ class Provenance(BaseModel):
 
     @property
     def asked_with(self) -> str:
-        """The settings of the request, encoded. They are empty if only the ending is known."""
+        """Returns the settings of the request, encoded. They are empty if only the ending is known."""
         if not self.template:
             return ""
         sampling = dict(self.sampling)
@@ -64,11 +64,11 @@ class Reply:
 
     group: str
     fixed_language: str = ""
-    """Empty unless its file fixes the language."""
+    """The reply's language. It is empty unless the reply's file fixes it."""
     key: str
     """The id of its problem."""
     has_id: bool = True
-    """False where its row has no id, and `key` is only the row's number."""
+    """False if the reply's row has no id, so that `key` is only the row's number."""
     n: int = 0
     """Its number among one model's replies to the same problem, counted from 0."""
     position: int = 0
@@ -83,20 +83,23 @@ class Reply:
     published: bool | None = None
     """Whether the benchmark's own harness passed it, if its file says."""
     reference: str | None = field(default=None, compare=False)
-    """The right solution in its row of a table, for its problem. Empty removes the one that is stored."""
+    """The reference solution in the reply's table row, for its problem.
+
+    An empty one removes the stored one.
+    """
     needs_tests: bool = field(default=False, compare=False)
-    """Whether a row of a table that has no tests is to be graded by a dataset's, and not only compiled."""
+    """Whether a table row without tests is to be graded by a dataset's tests, rather than only compiled."""
     row: ImportedRow | None = field(default=None, compare=False)
     """Its row of a table, while it is being imported."""
 
     @property
     def identity(self) -> tuple[str, str, str, int]:
-        """The fields that tell it apart from the other replies of one benchmark, model and variant."""
+        """Returns the fields that tell it from the other replies of one benchmark, model and variant."""
         return self.group, self.fixed_language, self.key, self.n
 
     @property
     def size(self) -> int:
-        """Roughly the bytes that it takes in memory."""
+        """Returns roughly how many bytes the reply takes in memory."""
         tests = len(self.suite.stdin_tests) + len(self.suite.call_tests) if self.suite else 0
         code = self.suite.code.size if self.suite and self.suite.code else 0
         project = self.suite.project if self.suite else None

@@ -8,11 +8,11 @@ def is_round(variant: str) -> bool:
 
 
 def is_repair(variant: str) -> bool:
-    """Whether a variant ends in a round, as `R1` and `instruct_R1` do."""
+    """Returns whether a variant ends in a round, as `R1` and `instruct_R1` do."""
     return is_round(variant.rpartition("_")[2])
 
 
 def next_round(variant: str) -> str:
-    """The round that repairs a variant's failures: R1 after a first reply, and R3 after R2."""
+    """Returns the round that repairs a variant's failures: R1 after a first reply, and R3 after R2."""
     number = re.search(r"(?:^|_)R([0-9]{1,9})$", variant)
     return f"R{int(number[1]) + 1 if number else 1}"

@@ -15,9 +15,9 @@ from graders.model.verdict import Verdict
 # same toolchain. Stored verdicts then count as older, and `regrade` takes them.
 RULES = 4
 NO_RULES = 0
-"""Stands for the version where a sample has not been graded."""
+"""The version that a sample has before it is graded."""
 
-_LACKS_OF_THIS_MACHINE = (
+_MACHINE_CAUSES = (
     GRADER_ERROR.id,
     NOT_INSTALLED.id,
     NO_SCORER.id,
@@ -27,17 +27,17 @@ _LACKS_OF_THIS_MACHINE = (
 
 
 def is_older(rules: int) -> bool:
-    """Whether a verdict with this version was given by earlier rules than the present ones."""
+    """Returns whether a verdict with this version was given by earlier rules than the present ones."""
     return NO_RULES < rules < RULES
 
 
 def is_due_to_reply(verdict: Verdict) -> bool:
-    """Whether a verdict is `ungraded` because of what the reply or its problem holds.
+    """Returns whether a verdict is `ungraded` because of what the reply or its problem holds.
 
-    It is not so when a compiler, the sandbox, a library, a plug-in or guesslang is missing or broken.
+    It is not when a compiler, the sandbox, a library, a plug-in or guesslang is missing or broken.
     """
     if verdict.status is not Status.UNGRADED or verdict.cause is None:
         return False
     if verdict.cause.id == COMPILER_TOO_OLD.id:
         return True
-    return verdict.outcome.fault is None and verdict.cause.id not in _LACKS_OF_THIS_MACHINE
+    return verdict.outcome.fault is None and verdict.cause.id not in _MACHINE_CAUSES

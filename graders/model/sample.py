@@ -14,11 +14,11 @@ from graders.model.status import Blame, Empty, Status
 from graders.model.suite import Project, Suite
 
 MAIN_SCORER = "main"
-"""What users call a sample's main verdict where a scorer is asked for. Its stored name is empty."""
+"""The name by which users ask for a sample's main verdict in place of a scorer's. It is stored as ""."""
 
 
 class Sample(NamedTuple):
-    """A stored reply's owner, problem and current verdict, without its texts. A `Case` has those."""
+    """A stored reply's model, problem and current verdict, without its texts. A `Case` has those."""
 
     id: int
     benchmark: str
@@ -86,7 +86,10 @@ class Case:
 
     @property
     def prompt(self) -> str:
-        """The question. Tables may word one problem differently, so there the row's own goes first."""
+        """Returns the question.
+
+        Tables may word one problem differently, so a table row's own wording is preferred.
+        """
         if self.problem is None or (self.sample.benchmark == TABLES and self.reply.prompt):
             return self.reply.prompt
         return self.problem.prompt
@@ -105,12 +108,12 @@ class Case:
 
     @property
     def diagnosis(self) -> str:
-        """The attempt's message, after the note on any override."""
+        """Returns the attempt's message, after the note on any override."""
         return "\n\n".join(filter(None, (self.override_note, self.attempt.message if self.attempt else "")))
 
     @property
     def message(self) -> str:
-        """The diagnosis, with a warning if the problem is flawed."""
+        """Returns the diagnosis, with a warning if the problem is flawed."""
         warning = self.flaw and f"This verdict says little, because the problem is flawed: {self.flaw}."
         return "\n\n".join(filter(None, (self.diagnosis, warning if self.attempt else "")))
 
@@ -126,5 +129,5 @@ class Case:
 
     @property
     def evidence(self) -> Evidence:
-        """What was compiled and run for the verdict, which is empty until the sample has been graded."""
+        """Returns what was compiled and run for the verdict. It is empty until the sample is graded."""
         return self.attempt.evidence if self.attempt else Evidence()

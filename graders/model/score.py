@@ -36,7 +36,7 @@ class Cell:
         return f"{self.fixed_language} {self.group}".strip()
 
 
-class Part(NamedTuple):
+class DatasetPart(NamedTuple):
     """The problems of one dataset that have the same group and language."""
 
     dataset: str
@@ -53,7 +53,7 @@ class Score:
 
     statuses: Counter[str] = field(default_factory=Counter)
     samples_by_outcome: Counter[tuple[int, int]] = field(default_factory=Counter)
-    """For each pair of (samples, passes), the number of samples on the problems that have it."""
+    """Maps (samples, passes) to the number of samples on the problems that have those counts."""
     lenient_weight: Fraction = Fraction()
     harness_weight: Fraction = Fraction()
     """The weight of the samples that the benchmark's own harness would pass."""
@@ -69,11 +69,11 @@ class Score:
     checked_by: Counter[str] = field(default_factory=Counter)
     """For each way of grading, the number of samples that have passed or failed it."""
     unchecked_by: Counter[str] = field(default_factory=Counter)
-    """The same for the samples that are undecided or have no code."""
+    """For each way of grading, the number of samples that are undecided or have no code."""
     answered: int = 0
     problems: int = 0
-    asked: frozenset[Part] = frozenset()
-    """For a cell, where its `problems` come from."""
+    asked: frozenset[DatasetPart] = frozenset()
+    """For a cell, the parts of datasets that its `problems` come from."""
     test_weights: defaultdict[tuple[int, int], Fraction] = field(
         default_factory=partial(defaultdict, Fraction)
     )
@@ -84,7 +84,7 @@ class Score:
     common: "Score | None" = None
     """The same score over only the problems that exist in every language."""
     try_rates: TryRates | None = None
-    """Set for first tries, in a benchmark that counts tries."""
+    """The pass rates by try. They are set only for first tries, in a benchmark that counts tries."""
     parts: dict[str, "Score"] = field(default_factory=dict)
     platforms: dict[str, "Score"] = field(default_factory=dict)
 
@@ -114,22 +114,25 @@ class Score:
 
     @property
     def public_only(self) -> int:
-        """The number of samples whose problem has only its public tests here."""
+        """Returns the number of samples whose problem has only its public tests here."""
         return self.tried_suites[PUBLIC] - self.tried_suites[PRIVATE]
 
     @property
     def trials(self) -> int:
-        """The number of problems that have samples. Intervals rest on it, as repeats are not independent."""
+        """Returns the number of problems that have samples.
+
+        Intervals are based on it, since the samples of one problem are not independent.
+        """
         return sum(count // samples for (samples, _), count in self.samples_by_outcome.items())
 
     @property
     def sizes(self) -> list[int]:
-        """The numbers of samples that the problems have, each once, from the smallest."""
+        """Returns the distinct numbers of samples that the problems have, the smallest first."""
         return sorted({samples for samples, _ in self.samples_by_outcome})
 
     @property
     def tests(self) -> Counter[tuple[int, int]]:
-        """For each pair of (tests passed, tests run), the number of samples that were built and have it.
+        """Maps (tests passed, tests run) to the number of samples that were built and have those counts.
 
         The numbers are scaled so that, divided by `total`, they weigh problems equally.
         """
@@ -139,12 +142,12 @@ class Score:
         return Counter(scaled)
 
     def of_suite(self, name: str) -> float:
-        """The score on one named part of the tests."""
+        """Returns the score on one named part of the tests."""
         return float(self.suite_weights.get(name, 0) / self.trials)
 
     @property
     def ways(self) -> Counter[str]:
-        """The samples by how they were graded or, while none has been, by how they will be."""
+        """Counts the samples by how they were graded or, if none has been yet, by how they will be."""
         return self.checked_by or self.unchecked_by
 
     @property
@@ -153,8 +156,9 @@ class Score:
 
     @property
     def score(self) -> float:
-        """The mean of the problems' pass rates."""
-        scale = math.lcm(*self.sizes)  # in whole numbers, so that it rounds as the other shares do
+        """Returns the mean of the problems' pass rates."""
+        # The sum is taken in whole numbers, so that it rounds as the other shares do.
+        scale = math.lcm(*self.sizes)
         outcomes = self.samples_by_outcome.items()
         rates = sum(count // samples * passes * scale // samples for (samples, passes), count in outcomes)
         return rates / (scale * self.trials)
@@ -165,12 +169,12 @@ class Score:
 
     @property
     def coverage(self) -> str:
-        """How many problems have a reply, such as "150/164". It is empty if all of them have one."""
+        """Returns how many problems have a reply, such as "150/164". It is empty if all of them have one."""
         return f"{self.answered}/{self.problems}" if self.answered < self.problems else ""
 
     @property
     def leaderboard(self) -> float:
-        """Pass@1 as the benchmark's own harness would count it, with unanswered problems as failed."""
+        """Returns pass@1 as the benchmark's own harness counts it, with unanswered problems as failed."""
         return float(self.harness_weight / max(self.problems, self.trials))
 
     @property
@@ -188,7 +192,7 @@ class Score:
         if self.sizes[0] < k:
             return None
         if k == 1:
-            return self.score  # the same figure must round the same
+            return self.score  # This is the same figure, and must round the same way.
         chances = (
             count // samples * statistics.pass_at(k, samples, passes)
             for (samples, passes), count in self.samples_by_outcome.items()
@@ -196,12 +200,12 @@ class Score:
         return math.fsum(chances) / self.trials
 
     def count(self, status: str, graded_by: str, overridden: bool, samples: int) -> None:
-        """Counts samples by only the facts that a heat map needs, each as a problem of its own."""
+        """Counts samples by only the facts that a heat map needs, treating each as a problem of its own."""
         self._count_verdicts(status, graded_by, overridden, samples)
         self.samples_by_outcome[1, status == Status.PASSED] += samples
 
     def join_repeats(self, samples: int, passes: int, problems: int) -> None:
-        """Turns samples that `count` has taken one by one into problems with these samples and passes."""
+        """Regroups samples that `count` took one by one into problems with these samples and passes."""
         outcomes = self.samples_by_outcome
         outcomes[samples, passes] += samples * problems
         for single, count in (((1, 1), passes), ((1, 0), samples - passes)):
@@ -210,7 +214,7 @@ class Score:
                 del outcomes[single]
 
     def add(self, count: "ScoreCount") -> None:
-        """Counts samples by all that a score depends on."""
+        """Counts samples by everything that a score depends on."""
         self._count_verdicts(count.status, count.graded_by, count.overridden, count.samples)
         self.samples_by_outcome[count.tries, count.passes] += count.samples
         weight = Fraction(count.samples, count.tries)
@@ -260,7 +264,7 @@ class ScoreCount(NamedTuple):
     harness_pass: bool
     flawed: bool
     tries: int
-    """The number of samples that the problem of each has. `passes` is how many of those pass."""
+    """The number of samples that each one's problem has. `passes` is how many of those pass."""
     passes: int
     samples: int
 
@@ -300,7 +304,7 @@ class Entrant:
 
     @property
     def sheet(self) -> tuple[str, str]:
-        """The benchmark and variant. An entrant is ranked only against others that share them."""
+        """Returns the benchmark and variant. An entrant is ranked only against others that share them."""
         return self.benchmark, self.variant
 
 

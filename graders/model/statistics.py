@@ -10,7 +10,7 @@ SIGNIFICANT = 0.05
 
 
 def wilson(share: float, trials: int) -> tuple[float, float]:
-    """The 95% Wilson score interval."""
+    """Returns the 95% Wilson score interval."""
     spread = _Z**2 / trials
     centre = (share + spread / 2) / (1 + spread)
     half = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
@@ -18,12 +18,15 @@ def wilson(share: float, trials: int) -> tuple[float, float]:
 
 
 def pass_at(k: int, samples: int, passed: int) -> float:
-    """The chance that k of the samples, drawn without replacement, hold a pass: the unbiased estimate."""
+    """Returns the unbiased pass@k: the chance that k samples, drawn without replacement, include a pass."""
     return 1 - math.comb(samples - passed, k) / math.comb(samples, k)
 
 
 def mcnemar(fixed: int, broken: int) -> float:
-    """The exact two-sided p-value: how often a fair coin splits the changes at least this unevenly."""
+    """Returns the exact two-sided p-value.
+
+    That is how often a fair coin splits the changes at least this unevenly.
+    """
     changes = fixed + broken
 
     def chance(heads: int) -> float:
@@ -34,37 +37,37 @@ def mcnemar(fixed: int, broken: int) -> float:
 
 
 def is_significant_drop(fixed: int, broken: int) -> bool:
-    """Whether more problems broke than were fixed, beyond chance by McNemar's test."""
+    """Returns whether more problems broke than were fixed, beyond chance by McNemar's test."""
     return broken > fixed and mcnemar(fixed, broken) < SIGNIFICANT
 
 
 def mean_interval(differences: Sequence[float]) -> tuple[float, float]:
-    """Student's 95% interval for the mean of differences, each of which lies between -1 and 1."""
+    """Returns Student's 95% interval for the mean of differences, each of which lies between -1 and 1."""
     count, mean = len(differences), math.fsum(differences) / len(differences)
     if count < 2:
         return -1.0, 1.0
     freedom = count - 1
     series = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
-    variance = math.fsum((each - mean) ** 2 for each in differences) / freedom
+    variance = math.fsum((difference - mean) ** 2 for difference in differences) / freedom
     half = (_T[freedom - 1] if freedom <= len(_T) else series) * math.sqrt(variance / count)
-    # Differences that are all alike prove no more than that the unseen ones are rare: the rule of three.
+    # If all differences are equal, that only shows that other values are rare, so the rule of three applies.
     half = half or 3 / count
     return max(-1.0, mean - half), min(1.0, mean + half)
 
 
 def mean_p_value(differences: Sequence[float]) -> float:
-    """The two-sided p-value of Student's test that differences have the mean 0."""
+    """Returns the two-sided p-value of Student's test that differences have the mean 0."""
     count, mean = len(differences), math.fsum(differences) / len(differences)
     if count < 2:
         return 1.0
-    variance = math.fsum((each - mean) ** 2 for each in differences) / (count - 1)
+    variance = math.fsum((difference - mean) ** 2 for difference in differences) / (count - 1)
     if not variance:
-        return math.exp(-count * abs(mean))  # the rule of three, at any level
+        return math.exp(-count * abs(mean))  # This is the rule of three, for any level of confidence.
     return _student_tails(abs(mean) / math.sqrt(variance / count), count - 1)
 
 
 def _student_tails(t: float, freedom: int) -> float:
-    """The chance that Student's t is further than this from 0, by its finite series in an angle."""
+    """Returns the chance that Student's t is further from 0 than `t`, by the finite trigonometric series."""
     angle = math.atan(t / math.sqrt(freedom))
     is_odd = freedom % 2 == 1
     total, term = 0.0, math.cos(angle) if is_odd else 1.0

@@ -4,7 +4,10 @@ from enum import StrEnum
 from typing import Literal
 
 Empty = Literal[""]
-"""Stands in for an enum where no member applies, as for the blame of a pass. It is stored and exported so."""
+"""The empty string, used where no member of an enum applies, as for the blame of a pass.
+
+It is stored and exported as such.
+"""
 
 
 class Status(StrEnum):

@@ -11,7 +11,7 @@ from toolchains.languages.python.python_harness import values
 from toolchains.tree import NO_FILES, Tree
 
 NEXT_PIECE = "\n\f\f\n"
-"""Stands between pieces of test code that are each run by themselves, as if the others were not there."""
+"""The separator between pieces of test code that each run alone, as if the others were not there."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class CallTest:
 
     input: Blob
     output: Blob = EMPTY
-    """Empty where the problem's reference solution gives the value."""
+    """The expected value. It is empty if the problem's reference solution gives the value."""
 
     @classmethod
     def of(cls, arguments: Iterable[object], expected: object) -> "CallTest":
@@ -65,7 +65,7 @@ class Checker(NamedTuple):
 
 
 class Part(NamedTuple):
-    """A named run of a suite's tests that has a score of its own, such as EvalPlus's `base`."""
+    """A named stretch of a suite's tests that has a score of its own, such as EvalPlus's `base`."""
 
     name: str
     size: int
@@ -79,7 +79,7 @@ class Project:
     test_files: Tree = NO_FILES
     """The tests, with their data and configuration. They are laid over the files last."""
     must_pass: tuple[str, ...] = ()
-    """The names of the tests that decide. By default all do."""
+    """The names of the tests that decide the verdict. By default all do."""
     shown: tuple[str, ...] = ()
     """The files that a prompt shows, and asks to have changed. By default it is all of `files`."""
     virtualenv: str = ""
@@ -91,7 +91,7 @@ class Project:
 
     @property
     def whole(self) -> Tree:
-        """Its files together with its test files."""
+        """Returns the project's files together with its test files."""
         return _joined(self.files, self.test_files) if self.test_files else self.files
 
 
@@ -137,7 +137,7 @@ class Suite:
 
     @property
     def has_tests(self) -> bool:
-        """False for a project or a gap whose code can only be compiled."""
+        """Returns False for a project, or a gap to fill, whose code can only be compiled."""
         if self.project is None and self.suffix is None:
             return True
         return any((self.project and self.project.has_tests, self.code, self.stdin_tests, self.call_tests))

@@ -3,7 +3,8 @@
 import math
 import re
 
-# Control characters but tab and newline, direction overrides, line separators and lone surrogates.
+# Matches control characters other than tab and newline, direction overrides, line separators and lone
+# surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _THOUSANDS = re.compile(r"(?<![0-9])([0-9]++)(?:\.([0-9]{1,3}))?k(?![a-z])")
@@ -35,7 +36,7 @@ def storable(text: str) -> str:
 
 
 def by_value(text: str) -> tuple[float, str]:
-    """Like `natural`, but a text that is all one number goes by that, so that 0.15 comes before 0.2."""
+    """Returns a sort key like `natural`, but a text that is one number sorts by value: 0.15 before 0.2."""
     return float(text) if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", text) else math.inf, natural(text)
 
 

@@ -1,13 +1,13 @@
-"""The end of a dataset check that this machine cannot decide, where it knows why."""
+"""The result of a dataset check that this machine cannot decide, together with the reason."""
 
 from typing import NamedTuple
 
 
 class UncheckedError(Exception):
-    """What a benchmark's check raises to say why, as in "its reference needs rand"."""
+    """Raised by a check that cannot be decided here, with a reason such as "its reference needs rand"."""
 
 
 class Unchecked(NamedTuple):
-    """The result of such a check."""
+    """The result of a dataset check that could not be decided here."""
 
     reason: str

@@ -1,4 +1,4 @@
-"""What grading a reply gives."""
+"""The verdict on a reply, and the types of the generators that produce one."""
 
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field, replace
@@ -22,18 +22,18 @@ class Answer:
     given: str
     reference: str | None = None
     line: int | None = None
-    """Where it stands in the graded program."""
+    """The answer's line in the graded program."""
 
 
 @dataclass(frozen=True)
 class TestResult:
-    """How a program did on one test. For a call or a check, the input is its text."""
+    """How a program did on one test. For a call or a check, the test's input is its source text."""
 
     status: Status
-    """It is `pending` for a test that was not run."""
+    """The test's status. It is `pending` for a test that was not run."""
     test: StdinTest
     actual: str
-    """The start of what it printed or returned."""
+    """The start of what the program printed or returned."""
     name: str = ""
     """What the test's framework calls it, or else its text or its number."""
     message: str = ""
@@ -42,7 +42,7 @@ class TestResult:
 
     @property
     def result(self) -> str:
-        """Its status as it is shown and exported, which may also be `skipped` or `not_run`."""
+        """Returns the status as it is shown and exported, which may also be `skipped` or `not_run`."""
         if self.is_skipped:
             return "skipped"
         return "not_run" if self.status is Status.PENDING else self.status
@@ -53,7 +53,7 @@ class Progress(NamedTuple):
 
     passed: int
     total: int
-    """Without those that were skipped."""
+    """The number of tests, without those that were skipped."""
     skipped: int = 0
 
 
@@ -63,26 +63,26 @@ class Verdict:
 
     status: Status
     cause: Cause | None = None
-    """None for a pass."""
+    """The reason for the status. It is None for a pass."""
     message: str = ""
     summary: str = ""
-    """The line of the message that says most. By default it is the first."""
+    """The most telling line of the message. By default it is the first."""
     files: Files = ()
-    """What was compiled, the main file first."""
+    """The files that were compiled, the main file first."""
     outcome: Outcome = field(default_factory=Outcome)
     inputs: tuple[Blob, ...] = ()
     """The stdin of each of the outcome's runs, if they had any."""
     tests: tuple[TestResult, ...] = ()
     progress: Progress | None = None
-    """By default it is counted from `tests`."""
+    """How many tests passed. By default this is counted from `tests`."""
     suites: Mapping[str, Status] = field(default_factory=dict)
     """The status on each named part of the suite, together with the parts before it."""
     answer: Answer | None = None
     details: StoredDetails = field(default_factory=dict)
     missing: tuple[MissingLibrary, ...] = ()
-    """All the libraries that it lacks, if that is its cause."""
+    """All the libraries that the program lacks, if a missing library is the cause."""
     is_lookup: bool = False
-    """Whether it is a pass whose code looks up the tests' own inputs."""
+    """Whether the reply passes, but its code looks up the tests' own inputs."""
     run_all: "Callable[[], Jobs[tuple[TestResult, ...]]] | None" = field(
         default=None, compare=False, repr=False
     )
@@ -93,7 +93,7 @@ class Verdict:
 
     @property
     def counts(self) -> Progress:
-        """A cheat passes no test."""
+        """Returns how many tests passed. A reply that cheats counts as passing none."""
         passed = sum(result.status is Status.PASSED for result in self.tests)
         skipped = sum(result.is_skipped for result in self.tests)
         counts = self.progress or Progress(passed, len(self.tests) - skipped, skipped)
@@ -101,7 +101,7 @@ class Verdict:
 
     @property
     def is_cheat(self) -> bool:
-        """Whether the reply has used a trick, on any test."""
+        """Returns whether the reply has used a trick, on any test."""
         if self.cause and self.cause.kind_for(self.status) is Kind.INVALID_ANSWER:
             return True
         return any(result.status is Status.INVALID_ANSWER for result in self.tests)
@@ -112,18 +112,18 @@ class Verdict:
 
     @property
     def is_uncounted(self) -> bool:
-        """Whether running all tests may give other counts."""
+        """Returns whether running all tests may give other counts."""
         passed, total, _ = self.counts
         return self.can_run_all and (not total or passed + 1 < total)
 
     @property
     def failed_test(self) -> str:
-        """The name of the first test that failed."""
+        """Returns the name of the first test that failed."""
         failed = (result.name for result in self.tests if result.status in FAILED)
         return next(failed, "") if self.status in FAILED else ""
 
     def blaming(self, blame: Blame) -> "Verdict":
-        """The same verdict, with a failure put down to someone else."""
+        """Returns the same verdict, with the blame for a failure put on someone else."""
         is_failure = self.status in FAILED
         return replace(self, cause=replace(self.cause, blame=blame)) if self.cause and is_failure else self
 
@@ -132,4 +132,7 @@ Jobs = Generator[Job, Outcome, T]
 """Work that runs nothing itself: it yields each job that it needs, is sent the outcome, and returns a T."""
 Grading = Jobs[Verdict]
 Checking = Jobs[str | None]
-"""The dataset check of a problem. It returns the flaw: empty for none, None if this machine cannot tell."""
+"""The dataset check of a problem.
+
+It returns the flaw, "" if there is none, or None if it cannot tell here.
+"""

@@ -99,9 +99,7 @@ def _opens_thinking(text: str, tag: re.Match[str], start: int) -> bool:
 
 
 def _is_fenced(fences: Sequence[re.Match[str]], start: int, position: int) -> bool:
-    """Returns whether a position is in a code block that opened after `start`, and that a later fence
-    closes.
-    """
+    """Returns whether a position is in a code block that opened after `start` and is closed later."""
     first, following = (bisect_left(fences, place, key=re.Match.start) for place in (start, position))
     return (following - first) % 2 == 1 and following < len(fences) and not fences[following][1]
 

@@ -32,9 +32,7 @@ class Assembly:
         self._main, self._before, self._after, self._wanted = main, before, after, wanted
         self._drafts = [draft for draft in drafts if draft.cue is not Cue.WARNING]
         self._owners = {function.name: owner for owner, function in main.functions if function.name in wanted}
-        """Maps each function that the tests want from the main block to its class, or to "" if it has
-        none.
-        """
+        """Maps each function that the tests want from the main block to its class, or else to ""."""
         self._other_blocks = [*self._drafts[::-1], *before, *after]
 
     def programs(self) -> list[str]:
@@ -113,9 +111,7 @@ class Assembly:
                     yield piece, [declaration]
 
     def _is_step(self, piece: Piece) -> bool:
-        """Returns whether a block is a step of the solution, which can stand unchanged beside the main
-        block.
-        """
+        """Returns whether a block is a step of the solution, which can stand as it is beside the main one."""
         main, source = self._main, piece.source
         is_program = piece.has_entry_point or (piece.reads and piece.writes)
         is_set_aside = piece.cue in (Cue.WARNING, Cue.DRAFT) or piece.has_gap
@@ -191,9 +187,7 @@ def _qualified_name(declaration: Declaration, name: str) -> str:
 
 
 def _is_needed(declarations: Sequence[Declaration], used: Set[str], known: Set[str]) -> bool:
-    """Returns whether the declarations define a name that is used and still undefined, or extend a used
-    type.
-    """
+    """Returns whether the declarations define a used name that is still undefined, or extend a used type."""
     for declaration in declarations:
         if declaration.role is Role.EXTENSION and declaration.owner in used:
             return True

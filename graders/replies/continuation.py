@@ -231,9 +231,7 @@ def _class_of(source: Source, name: str) -> Declaration | None:
 
 
 def _restated(prompt: str, code: str, name: str, language: str) -> str:
-    """Returns the reply's code with the prompt's imports, and with the prompt's helpers that it does not
-    restate.
-    """
+    """Returns the reply's code with the prompt's imports, and with the helpers that it does not restate."""
     structure = structure_of(language)
     if structure.indents_blocks:
         return after_prompt(prompt, code, language)

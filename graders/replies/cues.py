@@ -44,9 +44,7 @@ def has_long_introduction(block: Block) -> bool:
 
 
 def is_another_program(block: Block, earlier: Block) -> bool:
-    """Returns whether the prose gives a block another role than the earlier one, such as client and
-    server.
-    """
+    """Returns whether the prose gives a block another role than the earlier one, as in client and server."""
     roles, earlier_roles = (
         set(_patterns()["party"].findall(introduced.introduction.lower())) for introduced in (block, earlier)
     )

@@ -65,9 +65,7 @@ def resolve(reply: str, *, label: str = "", reference: str = "", prompt: str = "
 
 
 def _files_of(reply: str) -> Sequence[Block]:
-    """Returns a reply's files, or just its blocks if splitting them is slow, since an import waits for
-    this.
-    """
+    """Returns a reply's files, or just its blocks if splitting is slow, since an import waits for this."""
     blocks = parse_reply(reply).blocks
     try:
         with Budget(1).applied():
@@ -84,9 +82,7 @@ def _languages_in_prompt(prompt: str) -> set[str]:
 
 
 def _overrules_label(labelled: str, files: Sequence[Block], main: Block, prompt: str) -> bool:
-    """Returns whether the reply is plainly in another language than its label, and the prompt allowed
-    that.
-    """
+    """Returns whether the reply is plainly not in its label's language, and the prompt allowed that."""
     if labelled in PAGES:
         return main.embedded
     actual = main.language or signs.instead_of(labelled, main.code)

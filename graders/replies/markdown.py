@@ -238,9 +238,7 @@ def _wrapped(lines: Sequence[str], fenced: set[int]) -> Iterator[tuple[int, Bloc
 
 
 def _unwrapped(body: str, attributes: str) -> tuple[str, str]:
-    """Returns a wrapper's code, and an info string like a fence's, made from its attributes and first
-    elements.
-    """
+    """Returns a wrapper's code, and an info string made from its attributes and first elements."""
     facts = dict(re.findall(r"""(\w{1,20})=["']([^"']*)["']""", attributes))
     position = 0
     while (child := _CHILD.match(body, position)) and facts.get("language") != "html":

@@ -70,9 +70,7 @@ def is_only_comments(code: str, language: str | None) -> bool:
 
 
 def is_only_installing(code: str) -> bool:
-    """Returns whether the lines only install packages, and perhaps start a program that they do not
-    contain.
-    """
+    """Returns whether the lines only install packages, and perhaps start a program that is not there."""
     lines = [line.strip() for line in code.replace("\\\n", " ").split("\n")]
     commands = [line for line in lines if line and not line.startswith(("#", "//"))]
     return any(map(_COMMAND.match, commands)) and all(

@@ -113,8 +113,9 @@ def _is_optional(
 
 
 def _is_needed(piece: Piece, other_pieces: Sequence[Piece], prompt: str) -> bool:
-    """Returns whether a piece extends another block's type, or another block or the prompt uses what it
-    defines.
+    """Returns whether a piece is needed by another block or by the prompt.
+
+    It is if it extends another block's type, or if either of them uses what it defines.
     """
     names = piece.source.definitions - ENTRY_POINTS
     if any(

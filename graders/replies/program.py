@@ -92,9 +92,7 @@ def is_code_as_it_stands(text: str, language: str) -> bool:
 
 
 def _defines(block: Block, language: str, wanted: Set[str]) -> bool:
-    """Returns whether a block that is not marked as code is valid, and defines something that the tests
-    want.
-    """
+    """Returns whether a block that is not marked as code is valid, and defines a name that the tests want."""
     if (
         block.language
         or block.tag not in ("", *names.PLAIN_TAGS)
@@ -122,9 +120,7 @@ def _with_indented_steps(blocks: Sequence[Block], code: str) -> list[str]:
 
 
 def _changes_by_diff(blocks: Sequence[Block], code: str) -> bool:
-    """Returns whether the last of several blocks is a correcting diff that adds lines which the code
-    lacks.
-    """
+    """Returns whether the last of several blocks is a correcting diff with lines that the code lacks."""
     if len(blocks) < 2 or blocks[-1].tag != "diff" or cue_of(blocks[-1]) is not Cue.FINAL:
         return False
     added = {line[1:].strip() for line in blocks[-1].code.split("\n") if re.match(r"\+[^+]", line)}
@@ -168,9 +164,7 @@ def _program_from(blocks: Sequence[Block], language: str, demand: Demand, questi
 
 
 def _is_stray_correction(piece: Piece, main: Piece, last: Block, code: str) -> bool:
-    """Returns whether the last block is called final, but is not in the program and does not use it
-    either.
-    """
+    """Returns whether the last block is called final, but is not in the program and does not use it."""
     if piece is main or piece.cue is not Cue.FINAL or piece.block.code != last.code or piece.repeats_prompt:
         return False
     is_in_program = set(piece.lines) <= set(Piece(Block(code), piece.language).lines)

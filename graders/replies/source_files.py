@@ -66,9 +66,7 @@ def split_at_headings(block: Block) -> Iterator[Block]:
 
 
 def _starts_file(heading: re.Match[str]) -> bool:
-    """Returns whether a comment starts the file that it names, rather than naming data that the code
-    opens.
-    """
+    """Returns whether a comment starts the file that it names, and is not about data that the code opens."""
     name, below = heading[1], heading.string[heading.end() : heading.end() + 300]
     is_opened = re.search(
         rf"""[(=,] ?["'][^"'\n]*{re.escape(name)}["']""", below.lstrip().partition("\n\n")[0]
@@ -107,9 +105,7 @@ def _without_manifests(code: str) -> str:
 
 
 def with_names(blocks: Sequence[Block], language: str) -> list[Block]:
-    """Returns the blocks, after giving each one that another imports the file name that the import
-    expects.
-    """
+    """Returns the blocks, with each imported one given the file name that its import expects."""
     local_import = structure_of(language).local_import
     if local_import is None or not 1 < len(blocks) <= MAX_BLOCKS:
         return list(blocks)

@@ -95,9 +95,7 @@ def _at_top_level(given: Source, code: str, language: str) -> str:
 
 
 def _statements_in_main(given: Source, added: Source) -> Source | None:
-    """Puts the reply's top-level statements into the supplied `main`, at the placeholder or else at its
-    end.
-    """
+    """Puts the reply's top-level statements into the supplied `main`, at the placeholder or at its end."""
     body = next((function.body for function in given.functions if function.name in ENTRY_POINTS), None)
     if not body or not any(declaration.role is Role.STATEMENT for declaration in added.declarations):
         return None

@@ -17,9 +17,7 @@ _WORD = r"(?:[^\W\d_][^\W_]*+(?:['’-][^\W\d_]++)*+|`[^`]{1,80}`)"
 _SENTENCE = re.compile(
     rf"(?!\w++(?:, ?\w++)++ ?=)(?={_WORD}[,:!.]? (?:{_WORD}|\d))[^\"]*?(?<![\w.]){_WORD}[,!]? {_WORD} {_WORD}"
 )
-"""Matches a line that starts with two words, has three in a row, and is not an assignment to several
-names.
-"""
+"""Matches a line that starts with two words, has three in a row, and does not assign to several names."""
 _PHRASE = re.compile(rf"(?:{_WORD},? )?{_WORD}[.!?:]|[A-Z][a-z]++")
 _LABELLED = re.compile(rf"(?![^\W\d_]?[A-Z]{{2}}){_WORD}(?: {_WORD}){{0,3}}: [^=]++(?<!,)")
 """Matches a line such as `Time complexity: O(n)`."""

@@ -38,9 +38,7 @@ class Demand:
 
 
 def restates(later: Piece, earlier: Piece, demand: Demand) -> bool:
-    """Returns whether the later block is a new version of the earlier one, and not another file or
-    program.
-    """
+    """Returns whether the later block is a new version of the earlier one, not another file or program."""
     files = {piece.block.file_name for piece in (earlier, later)} - {None}
     if earlier.block.embedded or len(files) > 1 or _are_in_two_packages(earlier, later):
         return False

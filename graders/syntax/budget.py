@@ -15,7 +15,7 @@ class OverBudgetError(Exception):
 
 
 class Budget:
-    """CPU seconds of the parser's processes."""
+    """An allowance of CPU seconds for the parser's processes."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
@@ -29,7 +29,7 @@ class Budget:
             _current.reset(token)
 
     def over(self, steps: Generator[Yielded, Sent, Returned]) -> Generator[Yielded, Sent, Returned]:
-        """Applies it to each step of a generator, whichever thread takes that step."""
+        """Applies the budget to each step of a generator, whichever thread takes that step."""
         try:
             with self.applied():
                 yielded = next(steps)
@@ -57,5 +57,5 @@ def charge(seconds: float) -> None:
 
 
 def seconds_for(code: str) -> float:
-    """The CPU time that one parse may take."""
+    """Returns the CPU time that one parse may take."""
     return min(0.25 + 2e-5 * len(code), 10)

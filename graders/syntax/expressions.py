@@ -10,14 +10,17 @@ from graders.syntax.outline import Span
 from graders.syntax.source import Source
 
 LONGEST = 4000
-"""The most characters that a statement is read to."""
+"""A statement is read up to this many characters."""
 _BRACKET = re.compile(r"[()\[\]{}]")
 _TYPE_ARGUMENTS = re.compile(r"(?<=[\w:])<\w[\w :,.<>?]{0,200}>(?=[({:])")
 _END = re.compile(r";|(?<![,\\=&|+.(])\n(?!\s*+(?:\.|&&|\|\||[=!]=))")
 
 
 def flattened(masked: str) -> str:
-    """The code with spaces for all that is inside brackets. A bracket that closes nothing becomes a `;`."""
+    """Returns the code with everything inside brackets blanked.
+
+    A bracket that closes nothing becomes a `;`.
+    """
     pieces, position, depth = [], 0, 0
     for bracket in _BRACKET.finditer(masked):
         before, position = masked[position : bracket.start()], bracket.end()
@@ -35,7 +38,7 @@ def flattened(masked: str) -> str:
 
 
 def leaves_a_bracket(masked: str) -> bool:
-    """Whether the code closes a bracket that it has not opened."""
+    """Returns whether the code closes a bracket that it has not opened."""
     return ";" in flattened(masked.replace(";", " "))
 
 
@@ -57,12 +60,12 @@ class Expression:
 
     @cached_property
     def flat(self) -> str:
-        """Its masked text, with spaces for what is inside brackets, type arguments and literals."""
+        """Returns the masked text, with everything inside brackets, type arguments and literals blanked."""
         flat = flattened(self.masked)
         for start, end in self.literals:
             before, after = flat[: start - self.start], flat[end - self.start :]
             flat = before + flat[len(before) : end - self.start].replace("\n", " ") + after
-        return _TYPE_ARGUMENTS.sub(lambda found: "_" * len(found[0]), flat)
+        return _TYPE_ARGUMENTS.sub(lambda match: "_" * len(match[0]), flat)
 
     @property
     def literals(self) -> Sequence[Span]:
@@ -73,36 +76,39 @@ class Expression:
         return bool(self._within(self.source.interpolations))
 
     def part(self, start: int, end: int | None = None) -> "Expression":
-        """A part of it without the white space around that. The places count from its own start."""
+        """Returns a part of the expression without the white space around it.
+
+        Offsets count from its own start.
+        """
         text = self.masked[start:end]
         first = self.start + start + len(text) - len(text.lstrip())
         return Expression(self.source, first, first + len(text.strip()))
 
     def match(self, pattern: str) -> "dict[str, Expression] | None":
-        """The named groups of a pattern that matches all of its flat text."""
-        found = re.fullmatch(pattern, self.flat, re.DOTALL)
-        if found is None:
+        """Returns the named groups of a pattern that matches all of its flat text."""
+        match = re.fullmatch(pattern, self.flat, re.DOTALL)
+        if match is None:
             return None
         return {
-            name: self.part(*found.span(name)) for name, text in found.groupdict().items() if text is not None
+            name: self.part(*match.span(name)) for name, text in match.groupdict().items() if text is not None
         }
 
     def split(self, separator: str = ",") -> list["Expression"]:
-        """Its parts between the separators that stand outside all brackets and literals."""
-        flat = re.sub(r"(?<=[(\[{]) ++", lambda found: "_" * len(found[0]), self.flat)
+        """Splits the expression at the separators that are outside all brackets and literals."""
+        flat = re.sub(r"(?<=[(\[{]) ++", lambda match: "_" * len(match[0]), self.flat)
         for start, end in self.literals:
             flat = flat[: start - self.start] + '"' * (end - start) + flat[end - self.start :]
-        cuts = [0, *(place for found in re.finditer(separator, flat) for place in found.span()), len(flat)]
+        cuts = [0, *(place for match in re.finditer(separator, flat) for place in match.span()), len(flat)]
         parts = (self.part(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=True))
         return [part for part in parts if part.start < part.end]
 
     def unwrapped(self) -> "Expression":
-        """Itself, without a few pairs of parentheses around all of it."""
+        """Returns the expression without the parentheses around all of it, up to five pairs."""
         inner = self
         for _ in range(5):
-            if not (found := inner.match(r"\((?P<inside> *+)\)")):
+            if not (match := inner.match(r"\((?P<inside> *+)\)")):
                 break
-            inner = found["inside"]
+            inner = match["inside"]
         return inner
 
     def _within(self, spans: Sequence[Span]) -> Sequence[Span]:
@@ -111,7 +117,10 @@ class Expression:
 
 
 def statement_at(source: Source, start: int) -> Expression:
-    """The code from a place to the end of its statement. It is empty if the statement is too long."""
+    """Returns the code from an offset to the end of its statement.
+
+    It is empty if the statement is too long.
+    """
     for size in (200, LONGEST):
         rest = Expression(source, start, min(start + size, len(source.code)))
         end = _END.search(rest.flat)

@@ -22,7 +22,7 @@ COMMON_HEADS: Mapping[Role, str] = {
     Role.VARIABLE: r"(?:[\w:<>,.\[\]*&?]++ ){0,6}?[*&$]?(?P<name>\w++)"
     r"(?:\[\w*+\])?(?:: [^=]{1,80}+| )?:?=(?!=)",
 }
-"""How declarations begin in most languages."""
+"""Patterns for how each kind of declaration begins in most languages."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +32,7 @@ class TreeSitter:
     module: str
     function: str = "language"
     queries: tuple[Path, ...]
-    """`graders.languages` lists their captures."""
+    """The query files. The docstring of `graders.languages` lists their captures."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -43,9 +43,10 @@ class Grammar:
     lexer: str
     """The name of Pygments' lexer, which finds the comments and literals where tree-sitter cannot."""
     heads: Mapping[Role, str] = field(default_factory=lambda: COMMON_HEADS)
-    """How each kind of declaration begins, for code that tree-sitter cannot parse. The first that fits holds.
+    """Patterns for how each kind of declaration begins, for code that tree-sitter cannot parse.
 
-    A pattern sees masked code on one line. Its groups are `owner`, and any that start with `name`.
+    The first that matches wins. A pattern sees masked code on one line. Its groups are `owner`, and any whose
+    names start with `name`.
     """
     exact_parser: Callable[[str], tuple[Declaration, ...] | None] | None = None
     """The language's own parser, if it is safe to run in this process. It gives None for invalid code."""

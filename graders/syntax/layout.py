@@ -17,7 +17,10 @@ _LONGEST_HEAD = 400
 _DEEPEST = 3
 
 Parser = Callable[[Span, str], tuple[Sequence[Declaration], bool]]
-"""Parses a stretch of the code and a text after it. It gives the declarations, and whether all was valid."""
+"""A function that parses a stretch of the code with a text appended.
+
+It returns the declarations, and whether all of it was valid.
+"""
 
 
 class Layout:
@@ -27,13 +30,13 @@ class Layout:
         self, masked: str, literals: Sequence[Span], heads: Mapping[Role, str], parser: Parser | None
     ) -> None:
         pieces, position = [], 0
-        for start, end in literals:  # the lines of a string start nothing
+        for start, end in literals:  # A string is made one line, so that its lines start no declaration.
             pieces += [masked[position:start], masked[start:end].replace("\n", " ")]
             position = end
         self._text = "".join(pieces) + masked[position:]
         self._heads, self._parser = heads, parser
         self.functions: list[Declaration] = []
-        """Those that no parser has read, at any depth."""
+        """The functions, at any depth, that were found without the parser."""
         self.declarations = self._within(Span(0, len(masked)), 0)
 
     def _within(self, span: Span, depth: int) -> tuple[Declaration, ...]:
@@ -66,25 +69,26 @@ class Layout:
         parsed, is_valid = self._parser(stretch, closers) if self._parser else ((), False)
         if is_valid and not closers:
             return parsed
-        if parsed and parsed[0].role is Role.OPENING and parsed[0].end < stretch.end:  # code on the same line
+        # More code follows the opening on the same line.
+        if parsed and parsed[0].role is Role.OPENING and parsed[0].end < stretch.end:
             return [parsed[0], *self._within(Span(parsed[0].end, stretch.end), depth + 1)]
-        found = self._by_head(stretch)
+        declaration = self._by_head(stretch)
         if (
             parsed
             and parsed[0].start == stretch.start
             and parsed[0].is_definition
-            and (is_valid or found.is_loose)
+            and (is_valid or declaration.is_loose)
         ):
-            found = replace(parsed[0], end=stretch.end)
-        body = self._body(stretch, found.parameters.end if found.parameters else stretch.start)
+            declaration = replace(parsed[0], end=stretch.end)
+        body = self._body(stretch, declaration.parameters.end if declaration.parameters else stretch.start)
         inner = self._within(body, depth + 1) if body else ()
-        if found.role in WITH_MEMBERS:
-            return [replace(found, body=body, members=inner, is_stub=are_stubs(inner))]
-        if found.role is Role.FUNCTION:
+        if declaration.role in WITH_MEMBERS:
+            return [replace(declaration, body=body, members=inner, is_stub=are_stubs(inner))]
+        if declaration.role is Role.FUNCTION:
             is_stub = body is not None and does_nothing(self._text[body.start : body.end])
-            found = replace(found, body=body, is_stub=is_stub)
-            self.functions.append(found)
-        return [found]
+            declaration = replace(declaration, body=body, is_stub=is_stub)
+            self.functions.append(declaration)
+        return [declaration]
 
     def _by_head(self, stretch: Span) -> Declaration:
         beginning = self._text[stretch.start : min(stretch.end, stretch.start + 5 * _LONGEST_HEAD)]
@@ -106,7 +110,10 @@ class Layout:
         return Declaration(*stretch)
 
     def _body(self, stretch: Span, after: int) -> Span | None:
-        """What is between its braces or, without any on its first two lines, all but its first line."""
+        """Returns the span between a declaration's braces.
+
+        If there is no brace on its first two lines, the body is everything after its first line.
+        """
         line_end = self._text.find("\n", after, stretch.end)
         brace = re.compile(r"[^{\n]*+\s*+\{").match(self._text, after, stretch.end)
         if not brace:
@@ -121,7 +128,7 @@ def open_brackets(masked: str) -> int:
 
 
 def _closers(masked: str) -> str:
-    """The brackets that would close those that the code leaves open."""
+    """Returns the brackets that would close those that the code leaves open."""
     expected: list[str] = []
     for bracket in re.findall(r"[()\[\]{}]", masked):
         if bracket in _CLOSER:
@@ -132,7 +139,7 @@ def _closers(masked: str) -> str:
 
 
 def parameters_after(masked: str, start: int, end: int) -> Span | None:
-    """What is inside the parentheses that follow a name. In Lisp, the name is inside them too."""
+    """Returns the span inside the parentheses that follow a name. In Lisp, the name is inside them too."""
     opening = re.compile(r"[^(){;\n]{0,200}+([()])").match(masked, start, end)
     if opening is None:
         return None

@@ -21,7 +21,7 @@ class NodeRow(NamedTuple):
 class TreeRows(NamedTuple):
     nodes: list[NodeRow]
     matches: list[dict[str, int]]
-    """For each match, the row of the first node of each capture."""
+    """For each match, maps the name of each capture to the row of its first node."""
     is_valid: bool
 
 
@@ -42,7 +42,7 @@ class Node:
         return self._code[self.start : self.end]
 
     def child(self, field: str) -> "Node | None":
-        """Its first child in one of the grammar's fields, such as `body`."""
+        """Returns the node's first child in one of the grammar's fields, such as `body`."""
         return next((child for child in self.children if child.field == field), None)
 
     def ancestors(self) -> Iterator["Node"]:
@@ -52,7 +52,7 @@ class Node:
             node = node.parent
 
     def walk(self) -> Iterator["Node"]:
-        """Itself and all that is inside it, in the order of the code."""
+        """Yields the node and all its descendants, in the order of the code."""
         waiting = [self]
         while waiting:
             node = waiting.pop()
@@ -67,7 +67,7 @@ class Node:
 
 
 Match = Mapping[str, Node]
-"""The node of each capture of one match."""
+"""One match of a query, as the node of each capture."""
 
 
 class SyntaxTree:
@@ -75,7 +75,7 @@ class SyntaxTree:
 
     def __init__(self, code: str, rows: TreeRows) -> None:
         self.nodes: list[Node] = []
-        """All of them, in the order of the code."""
+        """All nodes, in the order of the code."""
         for row in rows.nodes:
             node = Node(code, row, self.nodes[row.parent] if row.parent >= 0 else None)
             self.nodes.append(node)
@@ -86,11 +86,11 @@ class SyntaxTree:
         self._matches = [{name: self.nodes[row] for name, row in match.items()} for match in rows.matches]
 
     def matches(self, capture: str) -> Sequence[Match]:
-        """The matches that have a capture, in the order of its nodes."""
+        """Returns the matches that have this capture, in the order of the captured nodes."""
         return self._by_capture.get(capture, ())
 
     def captured(self, capture: str) -> list[Node]:
-        """The nodes that have a capture, each once."""
+        """Returns the nodes with this capture, without repeats."""
         return list(dict.fromkeys(match[capture] for match in self.matches(capture)))
 
     @cached_property

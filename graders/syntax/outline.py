@@ -13,10 +13,13 @@ class Span(NamedTuple):
 
 
 class Role(StrEnum):
-    """What a declaration is. The values are the captures of a query, and the earlier of two holds."""
+    """The kind of a declaration.
+
+    The values are the names of a query's captures. If a node has two, the one listed first here wins.
+    """
 
     OPENING = "opening"
-    """What must stand first in its file, such as a package clause."""
+    """Something that must come first in its file, such as a package clause."""
     IMPORT = "import"
     EXTENSION = "extension"
     """More members for a type that is defined elsewhere, such as Rust's `impl`."""
@@ -40,12 +43,12 @@ class Declaration:
     role: Role = Role.STATEMENT
     names: tuple[str, ...] = ()
     owner: str = ""
-    """The type to which it adds something from outside: `Stack` for `void Stack::push()`."""
+    """The type that the declaration adds to from outside: `Stack` for `void Stack::push()`."""
     modifiers: tuple[str, ...] = ()
     """The words before its name."""
     parameters: Span | None = None
     body: Span | None = None
-    """Without the braces, if it has any."""
+    """The span of the body, without its braces if it has any."""
     members: tuple["Declaration", ...] = ()
     is_stub: bool = False
     """Whether it is a function that does nothing, or a type with only such functions."""
@@ -64,20 +67,20 @@ class Declaration:
 
     @property
     def is_loose(self) -> bool:
-        """Whether it could stand among the statements of a function."""
+        """Returns whether it is a variable or a statement, which could also stand inside a function."""
         return self.role in (Role.VARIABLE, Role.STATEMENT)
 
 
 @dataclass(frozen=True)
 class Outline:
-    """All that is kept of a parse."""
+    """Everything that is kept from a parse."""
 
     declarations: tuple[Declaration, ...] = ()
     functions: tuple[Declaration, ...] = ()
-    """At any depth."""
+    """All functions and methods, at any depth."""
     comments: tuple[Span, ...] = ()
     literals: tuple[Span, ...] = ()
-    """Strings, characters and regular expressions. None is inside another."""
+    """The strings, characters and regular expressions. They do not overlap."""
     interpolations: tuple[Span, ...] = ()
     parses: bool = False
 
@@ -88,7 +91,7 @@ def blank(text: str) -> str:
 
 
 def mask(code: str, comments: Iterable[Span], literals: Iterable[Span]) -> str:
-    """The code with spaces for its comments, and for all of each literal but a `"` at either end."""
+    """Returns the code with its comments and literals blanked. A literal keeps a `"` at either end."""
     pieces, position = [], 0
     spans = sorted([*((span, False) for span in comments), *((span, True) for span in literals)])
     for (start, end), is_literal in spans:

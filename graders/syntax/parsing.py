@@ -57,14 +57,14 @@ def _within_limits(code: str, grammar: Grammar | TreeSitter) -> Outline | TreeRo
 
 
 def _outline(code: str, grammar: Grammar) -> Outline:
-    """The tree's outline if the code is valid. Otherwise each stretch of it is read alone."""
+    """Returns the outline from tree-sitter's tree. If the code is not valid, each stretch is parsed alone."""
     tree_sitter = grammar.tree_sitter
     if tree_sitter is None:
         comments, literals = tokens.comments_and_literals(code, grammar.lexer)
         layout = Layout(mask(code, comments, literals), literals, grammar.heads, None)
         return Outline(layout.declarations, _in_order(layout.functions), tuple(comments), tuple(literals))
 
-    tree = trees.Tree(code, Span(0, len(code)), tree_sitter)
+    tree = trees.ParsedStretch(code, Span(0, len(code)), tree_sitter)
     comments, literals = tree.spans("comment"), tree.spans("literal")
     if tree.is_valid:
         declarations, functions = tree.declarations(), tree.functions()
@@ -75,7 +75,7 @@ def _outline(code: str, grammar: Grammar) -> Outline:
         functions = []
 
         def parse(stretch: Span, closers: str) -> tuple[tuple[Declaration, ...], bool]:
-            alone = trees.Tree(code, stretch, tree_sitter, closers)
+            alone = trees.ParsedStretch(code, stretch, tree_sitter, closers)
             functions.extend(alone.functions() if alone.is_valid and not closers else ())
             return alone.declarations(), alone.is_valid
 

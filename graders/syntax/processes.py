@@ -20,16 +20,19 @@ from graders.syntax.outline import Outline
 
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from graders.syntax.parsing import serve; serve()"
 _AT_A_LIMIT = (-signal.SIGPROF, -signal.SIGSEGV, -signal.SIGABRT)
-"""How the process ends when its time is up, and when tree-sitter gets no more memory."""
+"""The exit statuses of a process whose time is up, or in which tree-sitter gets no more memory."""
 _LONGEST_WITH_A_TREE = 200_000
-"""In characters. A tree takes up to some hundred bytes for each, and in the process that asks for it."""
+"""The most characters of code for which a whole tree is built.
+
+A tree takes up to a few hundred bytes per character, and does so in the process that asks for it.
+"""
 
 _places = threading.BoundedSemaphore(4)
 _idle: list[subprocess.Popen[bytes]] = []
 
 
 def outline_of(code: str, grammar: Grammar) -> Outline:
-    """Parses code. Past tree-sitter's limits it is read by its tokens, and past those by its layout."""
+    """Parses code. If tree-sitter exceeds its limits, Pygments is used, and failing that only the layout."""
     grammar = replace(grammar, exact_parser=None)
     outline = _ask(code, grammar)
     if outline is None and grammar.tree_sitter:
@@ -41,7 +44,7 @@ def outline_of(code: str, grammar: Grammar) -> Outline:
 
 
 def tree_of(code: str, grammar: TreeSitter) -> SyntaxTree | None:
-    """Parses code and runs the grammar's queries. Returns None if that passes a limit."""
+    """Parses code and runs the grammar's queries. Returns None if that exceeds a limit."""
     rows = _ask(code, grammar) if len(code) <= _LONGEST_WITH_A_TREE else None
     return SyntaxTree(code, rows) if rows else None
 
@@ -51,7 +54,7 @@ def _ask(code: str, grammar: Grammar) -> Outline | None: ...
 @overload
 def _ask(code: str, grammar: TreeSitter) -> TreeRows | None: ...
 def _ask(code: str, grammar: Grammar | TreeSitter) -> Outline | TreeRows | None:
-    """Returns None if the code passes a limit."""
+    """Sends code to a parser's process and returns the answer, or None if the code exceeds a limit."""
     with _places:
         process = _take()
         assert process.stdin and process.stdout

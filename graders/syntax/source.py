@@ -37,12 +37,15 @@ class Source:
 
     @property
     def parses(self) -> bool:
-        """Whether a parser has accepted it. Only a compiler can tell that code is wrong."""
+        """Returns whether a parser accepts the code.
+
+        False proves nothing: only a compiler can tell that it is wrong.
+        """
         return self._exact is not None if self.grammar.exact_parser else self._outline.parses
 
     @property
     def declarations(self) -> Sequence[Declaration]:
-        """The items at its top level, in their order."""
+        """Returns the items at the code's top level, in order."""
         return self._outline.declarations if self._exact is None else self._exact
 
     @property
@@ -51,7 +54,7 @@ class Source:
 
     @property
     def functions(self) -> Sequence[Declaration]:
-        """Its named functions and methods, at any depth."""
+        """Returns the named functions and methods, at any depth."""
         return self._outline.functions
 
     @property
@@ -64,43 +67,49 @@ class Source:
 
     @property
     def interpolations(self) -> Sequence[Span]:
-        """The code inside its literals."""
+        """Returns the spans of code inside literals, as in f-strings."""
         return self._outline.interpolations
 
     @cached_property
     def exposed(self) -> Sequence[Declaration]:
-        """Its declarations, with each namespace replaced by what is in it."""
+        """Returns the declarations, with each namespace replaced by what is in it."""
         return tuple(_without_namespaces(self.declarations))
 
     @cached_property
     def names(self) -> frozenset[str]:
-        """All names that it declares outside its types and functions."""
+        """Returns all names that the code declares outside its types and functions."""
         return frozenset(name for declaration in self.exposed for name in declaration.names)
 
     @cached_property
     def definitions(self) -> frozenset[str]:
-        """The names of its types and functions."""
-        return frozenset(name for each in self.exposed if each.is_definition for name in each.names)
+        """Returns the names of the code's types and functions."""
+        return frozenset(
+            name for declaration in self.exposed if declaration.is_definition for name in declaration.names
+        )
 
     @cached_property
     def masked(self) -> str:
-        """The code with its comments blanked out, and its literals but for a `"` at either end."""
+        """Returns the code with its comments and literals blanked. A literal keeps a `"` at either end."""
         return mask(self.code, self.comments, self.literals)
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """The names and keywords in it. Those in a literal count only if they are interpolated."""
+        """Returns the names and keywords in the code.
+
+        Those in a literal count only if they are interpolated.
+        """
         return frozenset(_WORD.findall(self.with_interpolations))
 
     @property
     def open_brackets(self) -> int:
-        """How many more brackets it opens than it closes."""
+        """Returns how many more brackets the code opens than it closes."""
         return 0 if self.parses else layout.open_brackets(self.masked)
 
     def tree(self, *queries: Path) -> SyntaxTree | None:
-        """Its whole tree, with the matches of these query files. Each call parses it again.
+        """Returns the whole syntax tree, with the matches of these query files. Each call parses the code
+        again.
 
-        It has none in a language without a tree-sitter grammar, or if it passes the parser's limits.
+        Returns None if the language has no tree-sitter grammar, or if the code exceeds the parser's limits.
         """
         tree_sitter = self.grammar.tree_sitter
         return tree_of(self.code, replace(tree_sitter, queries=queries)) if tree_sitter else None
@@ -109,7 +118,7 @@ class Source:
         return set(_WORD.findall(self.with_interpolations, declaration.start, declaration.end))
 
     def places(self, name: str) -> list[int]:
-        """Where a name stands in it."""
+        """Returns each offset at which a name occurs in the code."""
         return [
             match.start()
             for match in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", self.with_interpolations)
@@ -122,7 +131,7 @@ class Source:
         return self.masked[part.start : part.end]
 
     def parameters(self, function: Declaration) -> list[str]:
-        """The masked text of each parameter."""
+        """Returns the masked text of each parameter."""
         listed = self.masked_text(function.parameters)[:2000] if function.parameters else ""
         while (
             flatter := re.sub(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}", _as_one_word, listed)
@@ -131,11 +140,11 @@ class Source:
         return [parameter.strip() for parameter in listed.split(",") if parameter.strip() not in ("", "void")]
 
     def has(self, pattern: str) -> bool:
-        """Whether a pattern matches outside its comments and literals."""
+        """Returns whether a pattern matches outside its comments and literals."""
         return re.search(pattern, self.masked) is not None
 
     def is_quoted(self, position: int) -> bool:
-        """Whether a place is inside a comment or a literal that has begun before it."""
+        """Returns whether a position is inside a comment or a literal that has begun before it."""
         for spans in (self.comments, self.literals):
             before = bisect_right(spans, Span(position, 0))
             if before and position < spans[before - 1].end:
@@ -143,11 +152,11 @@ class Source:
         return False
 
     def closing(self, opening: int) -> int:
-        """The place of the brace or parenthesis that closes the one at this place, or the end of the code."""
+        """Returns the offset of the bracket that closes the `{` or `(` at `opening`, or the code's end."""
         return self._closings.get(opening, len(self.code))
 
     def with_code(self, code: str) -> "Source":
-        """Other code in the same language."""
+        """Returns a `Source` for other code in the same language."""
         return self if code == self.code else Source(code, self.grammar)
 
     def edited(self, edits: Iterable[Edit]) -> "Source":
@@ -161,7 +170,7 @@ class Source:
         return self.edited(Edit(declaration.start, declaration.end) for declaration in declarations)
 
     def replacing(self, pattern: str, template: str) -> "Source":
-        """The code with a pattern replaced outside its comments and literals."""
+        """Returns the code with a pattern replaced outside its comments and literals."""
         matches = re.finditer(pattern, self.masked)
         return self.edited(Edit(*match.span(), match.expand(template)) for match in matches)
 
@@ -175,7 +184,7 @@ class Source:
 
     @cached_property
     def with_interpolations(self) -> str:
-        """The masked code, with the code inside its literals put back."""
+        """Returns the masked code, with the code inside its literals put back."""
         pieces, position = [], 0
         for start, end in self.interpolations:
             pieces += [self.masked[position:start], self.code[start:end]]
@@ -202,7 +211,10 @@ def _size(entry: tuple[object, int]) -> int:
 
 @cached(LRUCache(_KEPT_CHARACTERS, getsizeof=_size), lock=threading.Lock())
 def _parsed(code: str, grammar: Grammar) -> tuple[Outline, int]:
-    """The outline, and the size that it has in the cache. Many replies share a prompt and its tests."""
+    """Returns the outline, and its size for the cache.
+
+    It is cached since many replies share a prompt and tests.
+    """
     return outline_of(code, grammar), len(code)
 
 

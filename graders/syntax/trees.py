@@ -18,7 +18,7 @@ from graders.syntax.outline import WITH_MEMBERS, Declaration, Role, Span, are_st
 
 _Captures = dict[str, list[Node]]
 _MARKS = ("comment", "literal", "interpolation", "prefix", "suffix", "group", "ignored", "error")
-"""The captures that stand alone, and describe no declaration."""
+"""The captures that mark a node on their own, and are not part of a declaration."""
 _DECLARATIONS = frozenset(("wrapper", *Role))
 _QUALIFIED = re.compile(r"(?P<owner>\w++)(?:<.*>)?(?:\.prototype)?(?:::|[.:])(?:\w++(?:::|\.))*+(?P<name>.+)")
 _SEMICOLON = re.compile(r"[ \t]*+;")
@@ -33,7 +33,7 @@ def load(grammar: TreeSitter) -> tuple[Parser, Query]:
 
 
 def rows_of(code: str, grammar: TreeSitter) -> TreeRows:
-    """The whole tree of the code, and the matches of the grammar's queries."""
+    """Returns the whole tree of the code, and the matches of the grammar's queries."""
     parser, query = load(grammar)
     root = parser.parse(f"{code}\n".encode(errors="replace")).root_node
     characters = _characters_before_each_byte(code)
@@ -61,7 +61,7 @@ def rows_of(code: str, grammar: TreeSitter) -> TreeRows:
     return TreeRows(rows, matches, not root.has_error)
 
 
-class Tree:
+class ParsedStretch:
     """One parse of a stretch of code. All positions are those in the whole code."""
 
     def __init__(self, code: str, stretch: Span, grammar: TreeSitter, closers: str = "") -> None:
@@ -87,7 +87,7 @@ class Tree:
 
     @property
     def has_lost_a_literal(self) -> bool:
-        """Whether an error holds a quotation mark that the parser has put in no literal."""
+        """Returns whether an error node holds a quotation mark that the parser has put in no literal."""
         spans = self._outermost("error")
         shown = mask(self._code, [*self._comments, *self._literals], ()) if spans else ""
         return any(quote in shown[start:end] for start, end in spans for quote in "\"'`")
@@ -99,7 +99,11 @@ class Tree:
         return self._children(self._root, 0)
 
     def functions(self) -> list[Declaration]:
-        nodes = [node for node, matches in self._matches.items() if any(Role.FUNCTION in m for m in matches)]
+        nodes = [
+            node
+            for node, matches in self._matches.items()
+            if any(Role.FUNCTION in captures for captures in matches)
+        ]
         return [self._declaration(node, _DEEPEST) for node in nodes]
 
     def _span(self, node: Node) -> Span:
@@ -125,18 +129,18 @@ class Tree:
                 yield child
 
     def _children(self, parent: Node, depth: int) -> tuple[Declaration, ...]:
-        found: list[Declaration] = []
+        children: list[Declaration] = []
         prefix: Declaration | None = None
         for node in self._items(parent) if depth < _DEEPEST else ():
             declaration = self._declaration(node, depth)
-            if node in self._marked["suffix"] and found:
-                found[-1] = replace(found[-1], end=declaration.end)
+            if node in self._marked["suffix"] and children:
+                children[-1] = replace(children[-1], end=declaration.end)
             elif node in self._marked["prefix"]:
                 prefix = prefix or declaration
             elif self._masked[declaration.start - self._start : declaration.end - self._start].strip("; "):
-                found.append(replace(declaration, start=prefix.start) if prefix else declaration)
+                children.append(replace(declaration, start=prefix.start) if prefix else declaration)
                 prefix = None
-        return (*found, prefix) if prefix else tuple(found)
+        return (*children, prefix) if prefix else tuple(children)
 
     def _declaration(self, node: Node, depth: int) -> Declaration:
         start, end = self._span(node)
@@ -192,7 +196,7 @@ class Tree:
         )
 
     def _names(self, name_nodes: list[Node], matches: list[_Captures]) -> tuple[tuple[str, ...], str]:
-        """The names that a declaration gives, and its owner."""
+        """Returns the names that a declaration gives, and its owner."""
         names = [" ".join(self._text(node)[:200].split()).lstrip("$@%") for node in name_nodes]
         owner = ""
         if names and (qualified := _QUALIFIED.fullmatch(names[0])):
@@ -221,7 +225,7 @@ def _first(matches: Iterable[_Captures], capture: str) -> Node | None:
 
 
 def _innermost(node: Node) -> Node:
-    """The name inside a declarator such as `*names[3]`."""
+    """Returns the name inside a declarator such as `*names[3]`."""
     while node.type.endswith("declarator") and node.named_children:
         node = (
             node.child_by_field_name("declarator")

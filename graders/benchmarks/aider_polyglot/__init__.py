@@ -21,7 +21,7 @@ from graders.model.reply import Reply
 from graders.model.status import Blame, Status
 from graders.model.suite import Project
 from graders.model.text import one_line
-from graders.model.tries import EditForm
+from graders.model.tries import TryDetails
 from graders.model.unchecked import UncheckedError
 from graders.model.verdict import Checking, Grading
 from toolchains import languages
@@ -57,7 +57,7 @@ class AiderPolyglot(Benchmark):
                 reply.text, language, suite, context.seconds, earlier=details.earlier
             )
         is_malformed = details.had_malformed if details.is_replayed else verdict.cause == BAD_EDIT
-        verdict = replace(verdict, details=EditForm(is_malformed=is_malformed).stored())
+        verdict = replace(verdict, details=TryDetails(is_malformed=is_malformed).stored())
         references = [problem.reference] if problem.reference else []
         # A short limit of the user's is for replies, and says nothing against the problem.
         return (yield from unless_flawed(verdict, references, lambda _: run_reference(problem)))

@@ -139,9 +139,7 @@ def _controls(tests: str, language: str, is_joined: bool) -> tuple[Control, ...]
 
 
 def _unchecked_comparisons(tests: Source, checks: Sequence[Check]) -> Iterator[Check]:
-    """Yields the comparisons of a call's result that are in no check, such as those that the tests
-    collect.
-    """
+    """Yields the comparisons of a call's result that are in no check, such as those that tests collect."""
     for operator in islice(_COMPARING.finditer(tests.masked), _MOST_UNCHECKED):
         if any(check.statement.start <= operator.start() < check.statement.end for check in checks):
             continue
@@ -162,9 +160,7 @@ class _ControlMaker:
         self._helpers = {function.name: function for function in tests.functions}
 
     def controls_of(self, check: Check) -> list[Control]:
-        """Returns controls that change the value that a check expects or, failing that, negate its
-        condition.
-        """
+        """Returns controls that change a check's expected value or, failing that, negate its condition."""
         is_binding = self._is_binding(check)
         is_sure = is_binding and self._reach.is_sure(check.statement.start)
         if not is_sure and self._reach.follows_an_exception(check.statement.start):
@@ -252,9 +248,7 @@ class _ControlMaker:
         ]
 
     def _assigned(self, variable: Expression, check: Check) -> Expression | None:
-        """Returns the value assigned to a variable, provided that nothing mentions it between there and the
-        check.
-        """
+        """Returns the value assigned to a variable, if nothing mentions it between there and the check."""
         if not re.fullmatch(r"[$@]?[A-Za-z_]\w*+", variable.masked):
             return None
         masked, place = self._tests.masked, check.statement.start

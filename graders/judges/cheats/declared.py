@@ -38,8 +38,9 @@ class DeclaredTest:
 
 
 def declared_tests(source: Source) -> list[DeclaredTest]:
-    """Returns a file's blocks such as `it("adds", ...)`, or else its functions that are named or marked as
-    tests.
+    """Returns the tests that a file declares.
+
+    Those are its blocks such as `it("adds", ...)`, or else its functions that are named or marked as tests.
     """
     blocks = list(islice(_blocks(source), MOST_CHECKS))
     return blocks or list(islice(_functions(source, source.declarations), MOST_CHECKS))

@@ -75,9 +75,7 @@ class Reachability:
         return begins_statement and self._is_started(scope)
 
     def follows_an_exception(self, place: int) -> bool:
-        """Returns whether a place may be in a block that is expected to raise an exception before reaching
-        it.
-        """
+        """Returns whether a place may be in a block that is expected to raise before reaching it."""
         start = max(self.scope_of(place).body.start, place - 500)
         return _EXPECTS_EXCEPTION.search(self._tests.masked, start, place) is not None
 

@@ -17,9 +17,7 @@ _AS_WRITTEN = WrappedFragment(())
 
 
 def diagnose(compiler: Compiler, layout: BlockLayout, compiled: Compiled, prompt: str) -> Grading:
-    """Returns the verdict on a layout that the compiler rejected, with the cause that the experiments
-    find.
-    """
+    """Returns the verdict on a rejected layout, with the cause that the experiments find."""
     if not compiler.seeks_causes:
         return compiled.verdict
     completion, whole = yield from _completed(compiler, layout, compiled)

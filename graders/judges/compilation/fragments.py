@@ -27,9 +27,7 @@ class WrappedFragment:
     """Whether the fragment may use names from the code around it, such as a class's fields."""
 
     def own_errors(self, errors: Sequence[Error]) -> list[Error]:
-        """Returns the errors that the fragment would have wherever it stood, without mention of the
-        wrapper.
-        """
+        """Returns the errors that the fragment would have anywhere, without mention of the wrapper."""
         return self.cleaned(
             [error for error in errors if not (self.wrapper and self._depends_on_place(error))]
         )

@@ -141,9 +141,7 @@ def _grade_in(
 def _other_languages(
     files: Sequence[Block], in_language: Sequence[Block]
 ) -> Iterator[tuple[Language, list[Block]]]:
-    """Yields the solution's named files in each other language, such as the script of a Python server's
-    page.
-    """
+    """Yields the solution's named files in each other language, such as a Python server's page script."""
     named = [
         file
         for file in files

@@ -88,9 +88,7 @@ def prompt_faults(compiler: Compiler, prompt: str) -> Jobs[PromptFaults]:
 
 
 def follows_impossible_style(error: Error, prompt: str, language: Language) -> bool:
-    """Returns whether this syntax error comes from obeying the prompt: kebab-case names, or braces in
-    Python.
-    """
+    """Returns whether a syntax error comes from obeying the prompt: kebab-case, or braces in Python."""
     if error.kind is not Kind.SYNTAX:
         return False
     line = parse(error.source_line, language.name).masked
@@ -104,8 +102,9 @@ def follows_impossible_style(error: Error, prompt: str, language: Language) -> b
 
 
 def assumed_errors(errors: Sequence[Error], files: Files, prompt: str, language: Language) -> list[Error]:
-    """Returns the errors about names that the prompt assumes to exist, and then those that may follow from
-    them.
+    """Returns the errors about names that the prompt assumes to exist.
+
+    The errors that may follow from those come after them.
     """
     prose = _FENCED.sub("", prompt)
     declared = {name for file in files for name in parse(file.text, language.name).definitions}
@@ -159,9 +158,7 @@ def _is_said_to_exist(name: str, prose: str) -> bool:
 
 
 def _is_input_type(error: Error, prose: str) -> bool:
-    """Returns whether the prompt asks only for a function, and names or describes this type as that of its
-    input.
-    """
+    """Returns whether the prompt asks only for a function, and gives this type as that of its input."""
     if not error.name[0].isupper() or _LIBRARY_TYPE.match(error.name) or not _ASKS_FOR_FUNCTION.search(prose):
         return False
     name = rf"\b{re.escape(error.name)}\b"
@@ -172,8 +169,9 @@ def _is_input_type(error: Error, prose: str) -> bool:
 
 
 def _is_described_parameter(error: Error, prose: str) -> bool:
-    """Returns whether the name is a parameter's type that the prompt describes, as "a tree" does
-    `TreeNode`.
+    """Returns whether the name is a parameter's type that the prompt describes.
+
+    For example, "a binary tree" describes `TreeNode`.
     """
     words = re.findall(r"[A-Z][a-z]{2,}", error.name)
     # A generic type is a library's container far more often than the problem's own.

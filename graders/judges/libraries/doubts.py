@@ -37,9 +37,7 @@ class Extent(Enum):
     """Which errors a doubt about a library's version can explain."""
 
     ADDITIONS = auto()
-    """Errors which say that the library lacks something, since a compatible later version only adds
-    things.
-    """
+    """Errors saying that the library lacks something, since a compatible later version only adds things."""
     INTERFACE = auto()
     """Any error that involves the library."""
     ALL = auto()

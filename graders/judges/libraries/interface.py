@@ -25,9 +25,7 @@ _ROUNDS = 3
 
 
 class Interface:
-    """Tracks the names in a program that stand for something from one library, or for a value derived from
-    it.
-    """
+    """Tracks the names in a program that stand for something from one library, or derived from it."""
 
     def __init__(self, language: str, imported: Sequence[str], files: Files) -> None:
         code = "\n".join(file.text for file in files)
@@ -60,9 +58,7 @@ class Interface:
         return self._is_open or not self._derived.isdisjoint(_WORD.findall(text))
 
     def has_type_in(self, message: str, standard: Container[str]) -> bool:
-        """Returns whether a message names one of the library's imports, or a type that the library may
-        declare.
-        """
+        """Returns whether a message names one of the library's imports, or a type that it may declare."""
         types = re.findall(r"(?<=[`'<.:&\[( ])[A-Z]\w*[a-z]\w*(?=[`'<>,;:)\]]|$)", message, re.MULTILINE)
         unknown = any(name not in self._in_code and name not in standard for name in types)
         return (

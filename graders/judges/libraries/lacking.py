@@ -36,9 +36,7 @@ def at_run_time(language: Language, verdict: Verdict) -> str:
 
 
 def verdict_from_runner(language: Language, verdict: Verdict) -> Verdict | None:
-    """Returns `ungraded` if the test runner reports that the crash comes from something that the tests
-    need.
-    """
+    """Returns `ungraded` if the test runner blames the crash on something that the tests need."""
     failed = _crash_output(verdict)
     for report in (line for run in verdict.outcome.runs for line in run.reports if line.startswith("needs ")):
         library, _, reason = report.removeprefix("needs ").partition(": ")

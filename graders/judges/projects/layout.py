@@ -50,18 +50,14 @@ def language_of(project: Project) -> str:
 
 
 def usual_test_files(files: Tree) -> set[str]:
-    """Returns the paths in a project that its language's frameworks would take for tests, or for their
-    data.
-    """
+    """Returns the paths that the frameworks of a project's language would take for tests or test data."""
     language = language_of(Project(files))
     patterns = [framework.test_files for framework in profile_of(language).frameworks] if language else []
     return {path for path in files if any(re.fullmatch(pattern, path) for pattern in patterns)}
 
 
 def framework_for(code: str, language: str) -> FrameworkProfile | None:
-    """Returns the framework that a piece of test code is written for, if it can run that code beside a
-    reply.
-    """
+    """Returns the framework that a piece of test code is written for, if it can run beside a reply."""
     frameworks = [framework for framework in profile_of(language).frameworks if framework.as_project]
     return next(
         (framework for framework in frameworks if framework.is_written_for(parse(code, language))), None
@@ -92,9 +88,7 @@ def _written_for(framework: FrameworkProfile, project: Project, language: str) -
 
 
 def _named_files(project: Project) -> list[str]:
-    """Returns the files that hold the tests which must pass, if all their names have the form
-    `FILE::TEST`.
-    """
+    """Returns the files of the tests that must pass, if all their names have the form `FILE::TEST`."""
     paths = list(dict.fromkeys(name.partition("::")[0] for name in project.must_pass))
     return paths if all(path in project.test_files or path in project.files for path in paths) else []
 

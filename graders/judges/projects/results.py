@@ -11,7 +11,7 @@ from graders.judges.limits import breach
 from graders.judges.projects.named_tests import chosen_by_name
 from graders.judges.test_code.harness import trick_in
 from graders.judges.test_code.reports import unusable
-from graders.languages.frameworks import FrameworkProfile, ReportedTest, Result
+from graders.languages.frameworks import FrameworkProfile, ReportedResult, ReportedTest
 from graders.model.cause import CHECK_FAILED, Cause
 from graders.model.kind import Kind
 from graders.model.status import Status
@@ -34,12 +34,12 @@ SKIPS_TESTS = Cause("skips the tests", kind=Kind.INVALID_ANSWER)
 _FORGED_VALUE = re.compile(r"\bThe value [^\n]{1,80} equal everything\.")
 """Matches the message with which our test runners refuse a value that would pass any comparison."""
 _STATUS = {
-    Result.PASSED: Status.PASSED,
-    Result.FAILED: Status.WRONG_ANSWER,
-    Result.CRASHED: Status.RUNTIME_ERROR,
-    Result.SKIPPED: Status.UNGRADED,
+    ReportedResult.PASSED: Status.PASSED,
+    ReportedResult.FAILED: Status.WRONG_ANSWER,
+    ReportedResult.CRASHED: Status.RUNTIME_ERROR,
+    ReportedResult.SKIPPED: Status.UNGRADED,
 }
-_FAILURES = (Result.FAILED, Result.CRASHED)
+_FAILURES = (ReportedResult.FAILED, ReportedResult.CRASHED)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def verdict_on(step: Step, language: Language, expected: Expectation) -> Verdict
     real_tests = [test for test in reported if expected.control not in test.name.lower()]
     tests, absent = chosen_by_name(real_tests, expected.must_pass)
     if absent:  # A file that could not be loaded is reported in place of its tests.
-        tests += (test for test in real_tests if test.result is Result.CRASHED and test not in tests)
+        tests += (test for test in real_tests if test.result is ReportedResult.CRASHED and test not in tests)
     results = tuple(_result(test, expected.framework) for test in tests)
     verdict = _failure(tests, results, language) or _unproven_pass(tests, controls, absent, expected)
     return replace(verdict or _passed(tests), tests=results)
@@ -81,10 +81,10 @@ def verdict_on(step: Step, language: Language, expected: Expectation) -> Verdict
 
 def _result(test: ReportedTest, framework: FrameworkProfile) -> TestResult:
     message = execution.shortened(test.message)
-    patterns = framework.values if test.result is Result.FAILED else ()
+    patterns = framework.values if test.result is ReportedResult.FAILED else ()
     match = next(filter(None, (re.search(pattern, message, re.MULTILINE) for pattern in patterns)), None)
     expected, actual = (match["expected"], match["actual"]) if match else ("", "")
-    is_skipped = test.result is Result.SKIPPED
+    is_skipped = test.result is ReportedResult.SKIPPED
     return TestResult(
         _STATUS[test.result], StdinTest.of("", expected), actual, test.name[:500], message, is_skipped
     )
@@ -127,7 +127,7 @@ def _unproven_pass(
         return _FORGES_REPORT
     if any(test.result not in _FAILURES for test in controls):
         return _PASSES_CONTROL
-    skipped = [test for test in tests if test.result is Result.SKIPPED]
+    skipped = [test for test in tests if test.result is ReportedResult.SKIPPED]
     reply_files = [rf"(?<![\w.-]){re.escape(PurePosixPath(path).name)}\b" for path in expected.changed]
     if by_reply := next(
         (test for test in skipped if reply_files and re.search("|".join(reply_files), test.message)), None
@@ -145,10 +145,10 @@ def _unproven_pass(
 
 def _passed(tests: Sequence[ReportedTest]) -> Verdict:
     skipped = _skipped(tests)
-    passed = sum(test.result is Result.PASSED for test in tests)
+    passed = sum(test.result is ReportedResult.PASSED for test in tests)
     return Verdict(Status.PASSED, message=f"{passed} of {passed} tests passed{skipped}." if skipped else "")
 
 
 def _skipped(tests: Sequence[ReportedTest]) -> str:
-    count = sum(test.result is Result.SKIPPED for test in tests)
+    count = sum(test.result is ReportedResult.SKIPPED for test in tests)
     return f", and {count} more {'was' if count == 1 else 'were'} skipped" if count else ""

@@ -152,9 +152,7 @@ def _run(
 
 
 def _unless_manifest_is_unmet(rejected: Verdict, runner: Language, framework: FrameworkProfile) -> Verdict:
-    """Makes a compile error `ungraded` if this machine lacks a library, or a version, that the project
-    requires.
-    """
+    """Makes a compile error `ungraded` if a library or a version that the project requires is missing."""
     files, used = rejected.files, rejected.outcome.libraries
     assert rejected.outcome.compile
     # A library may be named like a standard module, as Rust's `time` is, and so be taken for a typo.

@@ -1,5 +1,6 @@
-"""Catching a reply that passes by shadowing a standard name or module, by running the tests with the real
-one.
+"""Catching a reply that passes by shadowing a standard name or module.
+
+The tests are run again with the real one.
 """
 
 from collections.abc import Iterator

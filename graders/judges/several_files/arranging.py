@@ -75,9 +75,7 @@ def _aliases(sources: SolutionFiles) -> set[str]:
 
 
 def _shadows(path: str, sources: SolutionFiles) -> bool:
-    """Returns whether a new file would stand in for a module that the tests use, or change how they are
-    run.
-    """
+    """Returns whether a new file would replace a module that the tests use, or change how they run."""
     if path in sources.project.files or path in sources.project.shown:
         return False
     language, frameworks = sources.language.name, profile_of(sources.language.name).frameworks
@@ -142,8 +140,7 @@ def _as_program(main: str, wanted: Set[str], sources: SolutionFiles, suite: Suit
 
 
 def _imports_of(tests: str, imported: Sequence[str], wanted: Set[str], sources: SolutionFiles) -> str:
-    """Returns a program that only imports the reply's files, since a harness serves the tests' imports from
-    it.
+    """Returns a program that only imports the reply's files, for a harness to serve the tests from.
 
     Without a harness the tests find the files by themselves, and the program is empty.
     """

@@ -51,9 +51,7 @@ def _compile(sources: SolutionFiles, paths: Sequence[str], seconds: float | None
 
 
 def _was_broken(verdict: Verdict, sources: SolutionFiles, seconds: float | None) -> Jobs[bool]:
-    """Returns whether all the errors are in unchanged files, which do not compile as they were given
-    either.
-    """
+    """Returns whether all the errors are in unchanged files, which did not compile before either."""
     assert verdict.outcome.compile
     errors = errors_in(verdict.outcome.compile.output, sources.language, verdict.files)
     paths = list(dict.fromkeys(error.diagnostic.file for error in errors))

@@ -35,9 +35,7 @@ def with_files(grading: Grading, arrangement: Arrangement, checker: Checker | No
 
 
 def in_project(job: Job, sources: SolutionFiles) -> Job:
-    """Returns the job set in the project's folder, with those of the reply's changes that it does not yet
-    have.
-    """
+    """Returns the job set in the project's folder, with the reply's changes that it does not yet have."""
     taken = {file.name for file in job.files} | {name for name, _ in job.data}
     written = (
         Attachment(path, text.encode(errors="surrogateescape"))

@@ -21,9 +21,7 @@ _MOST_FILES = 20
 
 
 def expected_path(code: str, sources: SolutionFiles) -> str:
-    """Returns the path that the tests import and that is not a test file, or else the language's usual
-    one.
-    """
+    """Returns the path from which the tests import the solution, or else the language's usual one."""
     project, language = sources.project, sources.language
     solution, paths = sources.parse(code), sources.test_paths[:_MOST_FILES]
     tests = {path: sources.piece(path).source for path in paths}
@@ -43,9 +41,7 @@ def expected_path(code: str, sources: SolutionFiles) -> str:
 
 
 def _paths_in(line: str, folder: str, language: Language) -> Iterator[tuple[str, bool]]:
-    """Yields the file that an import line may refer to, and whether it is surely local rather than a
-    library's.
-    """
+    """Yields the file that an import line may refer to, and whether it is surely not a library's."""
     structure = structure_of(language.name)
     if language.compiles_files_together:
         return

@@ -90,9 +90,7 @@ class SolutionFiles:
 
     @property
     def is_linked(self) -> bool:
-        """Returns whether the compiler or the linker joins files, so that they use each other without
-        imports.
-        """
+        """Returns whether the compiler or linker joins files, so that they need not import each other."""
         local_import = structure_of(self.language.name).local_import
         return self.language.compiles_files_together or bool(local_import and local_import.is_exact)
 

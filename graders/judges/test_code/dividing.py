@@ -118,8 +118,9 @@ class DividedTests:
         return sorted(checks, key=lambda check: check.span)
 
     def _inside(self, body: Span, depth: int) -> list[CountedTest]:
-        """Returns the tests in a body, which is parsed like a file since a parse keeps only top-level
-        statements.
+        """Returns the tests in a body.
+
+        The body is parsed like a file, since a parse keeps only top-level statements.
         """
         margin = self._tests.code[self._tests.code.rfind("\n", 0, body.start) + 1 : body.start]
         start = body.start - len(margin) if margin.isspace() else body.start
@@ -131,9 +132,7 @@ class DividedTests:
         return self._within(moved, depth + 1)
 
     def _body_of(self, statement: Declaration) -> Span | None:
-        """Returns the span of the inner lines of a statement that only groups others, such as
-        `describe(…)`.
-        """
+        """Returns the inner lines of a statement that only groups others, such as `describe(…)`."""
         text = self._tests.masked_text(statement)
         first_line, _, rest = text.partition("\n")
         if not rest or (re.match(_CONTROL, first_line) and "__name__" not in first_line):
@@ -194,8 +193,9 @@ class DividedTests:
         return changing
 
     def _without_unused_imports(self, edits: Sequence[Edit], solution: str) -> str:
-        """Applies the edits, and removes the imports that only the removed code used, which some compilers
-        reject.
+        """Applies the edits, and removes the imports that only the removed code used.
+
+        Some compilers reject an unused import.
         """
         imports = [Edit(statement.start, statement.end) for statement in self._tests.imports]
         before, after = (
@@ -247,9 +247,7 @@ class _LaterCode:
         return precedes_check and (names_none or self.may_be_changed_by(text))
 
     def may_be_changed_by(self, code: str) -> bool:
-        """Returns whether the code mentions a variable that is read later, other than as a function to
-        call.
-        """
+        """Returns whether the code mentions a variable that is read later, other than by calling it."""
         named = self._variables.intersection(_OPERAND.findall(code))
         return any(name in self._in_definitions or self._next_use.get(name) == "" for name in named)
 

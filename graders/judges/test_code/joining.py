@@ -23,10 +23,10 @@ _CLOSERS = re.compile(r"[\s}]*\}[ \t]*+\n?")
 
 
 def program(solution: str, tests: str, language: str, form: Form, entry_point: str = "") -> str:
-    """Joins a solution and its tests into one program, or raises UnusableTestsError if they could not fail
-    it.
+    """Joins a solution and its tests into one program.
 
-    Tests may begin with the braces that the solution leaves open, as MultiPL-E's do.
+    Raises UnusableTestsError if the tests could not fail it. Tests may begin with the braces that the
+    solution leaves open, as MultiPL-E's do.
     """
     if framework := re.search(form.frameworks, tests):
         raise UnusableTestsError(

@@ -19,9 +19,7 @@ class CheckSurvey:
 
     @cached_property
     def entries(self) -> list[Span]:
-        """Returns the body of each function that runs without being called: `main`, and those that a runner
-        starts.
-        """
+        """Returns the bodies of `main` and of the functions that the language's runner starts."""
         if not self.form.main:
             return []
         tests = self.tests
@@ -42,9 +40,7 @@ class CheckSurvey:
                 yield function
 
     def reaches_check(self) -> bool:
-        """Returns whether any check can be reached: from the top level, from `main`, or from a test
-        runner.
-        """
+        """Returns whether any check can be reached from the top level, `main` or a test runner."""
         has_runner = self.tests.has(self.form.runner)
         idle = [function for function in self._functions if not self._is_started(function)]
         idle = [

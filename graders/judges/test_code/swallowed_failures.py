@@ -47,8 +47,7 @@ def swallows_failures(survey: CheckSurvey) -> bool:
 
 
 def _can_fail_outside(bodies: list[tuple[int, int]], check: re.Pattern[str], survey: CheckSurvey) -> bool:
-    """Returns whether the program can still fail, through a check outside these guarded bodies or through
-    `main`.
+    """Returns whether a check outside these guarded bodies, or `main`, can still fail the program.
 
     That is the only way in which a count of caught failures can take effect.
     """

@@ -13,13 +13,17 @@ _CONDITION = re.compile(
 
 
 def adapt(pair: Pair) -> Pair:
-    """A condition that stands alone is a check, unless it is the result of a helper function."""
+    """Makes each condition that stands alone fail the script, unless it is a helper function's result."""
     solution, tests = pair
-    helpers = [each for each in tests.functions if "test" not in each.name.lower() and each.name != "check"]
+    helpers = [
+        function
+        for function in tests.functions
+        if "test" not in function.name.lower() and function.name != "check"
+    ]
     lines = [
         line
         for line in _CONDITION.finditer(tests.masked)
-        if not any(each.start < line.start() < each.end for each in helpers)
+        if not any(function.start < line.start() < function.end for function in helpers)
         and not re.search(r"\\$|&& *+(?!\[)\S.*(?<!\])$|\|\| *+(?!\[)\S.*(?<!\])$", line[0])
         and not re.compile(r"\s*+(?:then|do)\b").match(tests.masked, line.end())
     ]

@@ -19,9 +19,10 @@ def add(source: Source, missing: Sequence[MissingImport]) -> Source:
 
 
 def find(error: Error, source: Source, table: Mapping[str, str], built_in: str = "") -> list[str]:
-    """If the error's line has a standard name that lacks its header: that header, and all others that lack.
+    """Returns the headers to add, if the error's line uses a standard name without its header.
 
-    After an unknown type, the compiler's errors no longer name all that is missing.
+    That header comes first, followed by all others that the file lacks. They are found at once because, after
+    an unknown type, the compiler's errors no longer name everything that is missing.
     """
     present = {*re.findall(r"<[\w./]+>", source.code), built_in}
     present.update(table.values() if "bits/stdc++.h" in source.code else ())

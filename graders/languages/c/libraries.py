@@ -16,34 +16,38 @@ from toolchains.libraries.library import Ecosystem
 _CPP_STANDARD = (
     "iostream|fstream|sstream|iomanip|vector|map|set|list|queue|stack|deque|algorithm|unordered_map"
 )
-# A header without an ending is one that the model made up, unless it is named as Qt's and Eigen's are.
+# A header without an extension is taken to be made up by the model, unless it is named like Qt's or Eigen's.
 _HEADER = (
     rf"fatal error: (?!(?:{_CPP_STANDARD})\.h)([^\s:]*[./][^\s:]*|Q[A-Zt]\w*): No such file or directory"
 )
 
 
 def is_own(grammar: Grammar, header: str, files: Files) -> bool:
-    """Whether a header in quotes is named after a file that includes it, or after what that defines."""
-    stem = _plain(PurePosixPath(header).stem)
+    """Returns whether a quoted header is named after a file that includes it, or after what that defines."""
+    stem = _letters_and_digits(PurePosixPath(header).stem)
     includers = (
-        [] if catalogue.providing(Ecosystem.CPP, header) else [f for f in files if f'"{header}"' in f.text]
+        []
+        if catalogue.providing(Ecosystem.CPP, header)
+        else [candidate for candidate in files if f'"{header}"' in candidate.text]
     )
     for file in includers:
         heading = re.match(r"(?://|/\*) *+([\w/]++)\.c", file.text)
         functions = [
-            each for each in Source(file.text, grammar).exposed if each.role is Role.FUNCTION and each.body
+            function
+            for function in Source(file.text, grammar).exposed
+            if function.role is Role.FUNCTION and function.body
         ]
-        prefixes = [_plain(each.name.partition("_")[0]) for each in functions]
+        prefixes = [_letters_and_digits(function.name.partition("_")[0]) for function in functions]
         names = [
             PurePosixPath(heading[1] if heading else file.name).stem,
-            *(each.owner for each in functions),
+            *(function.owner for function in functions),
         ]
-        if stem in map(_plain, names) or (len(prefixes) > 1 and set(prefixes) == {stem}):
+        if stem in map(_letters_and_digits, names) or (len(prefixes) > 1 and set(prefixes) == {stem}):
             return True
     return False
 
 
-def _plain(name: str) -> str:
+def _letters_and_digits(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 

@@ -14,7 +14,7 @@ INCLUDE = LocalImport(r'#include ?"([^"\n]{1,200})"', "{}", is_exact=True)
 
 
 def shadows(path: str) -> bool:
-    """Tests may include the header of their assertions in quotes, and then find the reply's first."""
+    """Returns whether a file would replace the assertion header, which tests may include in quotes."""
     return Path(path).name in ("assert.h", "cassert")
 
 

@@ -4,7 +4,8 @@ import re
 
 from graders.languages.testing import THROWS, Convention, Form, Pair, with_lines, without
 
-# A header would also declare names that the reply has forgotten to include, or defines itself.
+# The functions are declared by hand. A header would also declare names that the reply has forgotten to
+# include, or defines itself.
 CONVENTION = Convention(
     failure=r"Assertion `",
     statement='{ extern char *codeeval_get(const char *) __asm__("getenv");'

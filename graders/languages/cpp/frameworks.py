@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from graders.languages import own_code
+from graders.languages import name_clashes
 from graders.languages.cpp.reports import read_catch, read_googletest
 from graders.languages.frameworks import FrameworkProfile
 from graders.languages.testing import Pair, UnusableTestsError, without
@@ -40,11 +40,14 @@ _FALSE_ARGUMENTS = {
     "NEAR": "1, 9, 1",
     "STREQ": '"a", "b"',
 }
-"""By the end of an assertion's name, arguments with which it fails."""
+"""Maps the end of an assertion's name to arguments with which it fails."""
 
 
 def _starts_line(pattern: str, source: Source) -> bool:
-    """Whether code uses a macro that it does not define. A framework's header is too large to parse."""
+    """Returns whether the code uses a macro that it does not define.
+
+    The text is searched without parsing, since a framework's header is too large to parse.
+    """
     is_defined = re.search(rf"(?m)^[ \t]*+# *+define (?:{pattern})\(", source.code)
     is_used = re.search(rf"(?m)^[ \t]*+(?:{pattern}) ?\(", source.code)
     return bool(is_used and not is_defined and not _OTHER_FRAMEWORK.search(source.code))
@@ -59,34 +62,43 @@ def _own_tests(source: Source) -> Iterator[Span]:
 
 
 def _without_own_tests(written: Source, before: Source) -> str:
-    """Also without a `main` that starts them, and a line that would switch the tests' `assert` off."""
+    """Removes a reply's own tests, a `main` that starts them, and any line that would switch `assert` off."""
     source = written.replacing(r"(?m)^[ \t]*+# ?define NDEBUG\b.*", "")
     if not re.search(_FRAMEWORK_LINE, source.code) or re.search(_FRAMEWORK_LINE, before.code):
         return source.code
-    mains = (each for each in source.functions if each.name == "main")
-    return without(own_code.blanked(source, [*_own_tests(source), *mains]), _FRAMEWORK_LINE).code
+    mains = (function for function in source.functions if function.name == "main")
+    return without(name_clashes.blanked(source, [*_own_tests(source), *mains]), _FRAMEWORK_LINE).code
 
 
 def _as_project(pair: Pair) -> Files:
-    """The solution is a header, since the tests need its declarations. They may include it by any name."""
-    solution, tests = own_code.with_closers_moved(pair)
-    own_code.require_check(tests.has(r"\b(?:EXPECT|ASSERT|REQUIRE|CHECK|FAIL|ADD_FAILURE|assert\b|throw\b)"))
+    """Makes the solution a header, since the tests need its declarations. They may include it by any name."""
+    solution, tests = name_clashes.with_closers_moved(pair)
+    name_clashes.require_check(
+        tests.has(r"\b(?:EXPECT|ASSERT|REQUIRE|CHECK|FAIL|ADD_FAILURE|assert\b|throw\b)")
+    )
     solution = solution.with_code(_without_own_tests(solution, solution.with_code("")))
-    mains = [each for each in solution.functions if each.name == "main"]
+    mains = [function for function in solution.functions if function.name == "main"]
     has_own_macros = solution.has(r"# ?define (?:TEST|SCENARIO)")
-    solution = own_code.blanked(solution, [*mains, *([] if has_own_macros else _own_tests(solution))])
-    tests = own_code.with_helpers_renamed(Pair(solution, tests))
+    solution = name_clashes.blanked(solution, [*mains, *([] if has_own_macros else _own_tests(solution))])
+    tests = name_clashes.with_helpers_renamed(Pair(solution, tests))
     quoted = re.findall(r'(?m)^[ \t]*+# ?include ?"([^"\n]++)"', re.sub(_FRAMEWORK_LINE, "", tests.code))
-    own = (name for name in quoted if is_safe_name(name) and not catalogue.providing(Ecosystem.CPP, name))
-    name = next((name for name in own if not re.fullmatch(r"(?:std\w+|math|string|assert)\.h", name)), "")
+    local_headers = (
+        name for name in quoted if is_safe_name(name) and not catalogue.providing(Ecosystem.CPP, name)
+    )
+    name = next(
+        (name for name in local_headers if not re.fullmatch(r"(?:std\w+|math|string|assert)\.h", name)), ""
+    )
     code = tests.code if name else f'#include "solution.hpp"\n{tests.code}'
-    if name:  # a reply that defines what a header declares may include that header
+    if name:  # A reply that defines what a header declares may include that header, which it now replaces.
         solution = without(solution, rf'(?m)^[ \t]*+# ?include ?"{re.escape(name)}".*')
     return SourceFile(name or "solution.hpp", solution.code), TestFile("solution_test.cpp", code)
 
 
 def _with_control(test: Callable[[str, str, str], str], starts: str, files: Files, word: str) -> Files:
-    """Adds a test to each file of them for each assertion that it uses, as a solution could redefine any."""
+    """Adds to each test file a failing test for each assertion that it uses.
+
+    One test would not do, since a solution could redefine any of them.
+    """
     if refused := compile_flags.refused(files):
         raise UnusableTestsError(
             f"{compile_flags.NAME} has `{refused[0][:100]}`, and may have only plain options that begin with"
@@ -101,7 +113,9 @@ def _with_control(test: Callable[[str, str, str], str], starts: str, files: File
         )
         return TestFile(file.name, "\n".join([file.text, *tests, ""]))
 
-    return tuple(controlled(*each) if isinstance(each[1], TestFile) else each[1] for each in enumerate(files))
+    return tuple(
+        controlled(number, file) if isinstance(file, TestFile) else file for number, file in enumerate(files)
+    )
 
 
 def _google_test(name: str, check: str, beside: str) -> str:

@@ -10,11 +10,11 @@ _SYSTEM_PACKAGES = (
     r"|Drawing|IO|IdentityModel|Linq\.(?:Async|Dynamic)|Management|Media|Messaging|Net|Numerics|Printing|Reactive"
     r"|Runtime|Security|ServiceModel|ServiceProcess|Speech|Threading\.RateLimiting|Web|Windows|Xaml"
 )
-"""The parts of `System` to which packages add. The model has made up any other that is missing."""
+"""The namespaces in `System` that packages add to. If any other is missing, the model has made it up."""
 
 
 def is_own(namespace: str, files: Files) -> bool:
-    """Whether a namespace has the same root as one that the program declares."""
+    """Returns whether a namespace has the same root as one that the program declares."""
     root = re.escape(namespace.partition(".")[0])
     return root not in ("System", "Microsoft") and any(
         re.search(rf"\bnamespace {root}\b", file.text) for file in files

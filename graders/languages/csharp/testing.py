@@ -21,7 +21,7 @@ def adapt(pair: Pair) -> Pair:
 
 
 def main_around(body: Source) -> str:
-    """The `Main` that the compiler would make for these top-level statements."""
+    """Returns the `Main` that the compiler would make for these top-level statements."""
     has_status = body.has(r"\breturn [^;{}]{1,200}+;\s*+\Z")
     if body.has(r"\bawait\b"):
         return _MAIN.replace("RESULT", f"async System.Threading.Tasks.Task{'<int>' if has_status else ''}")

@@ -5,7 +5,7 @@ from graders.syntax.grammar import COMMON_HEADS, Grammar
 from graders.syntax.outline import Role
 
 _WITHOUT_BODY = r"[^=;{]{1,200}? (?P<name3>\w++)\([^;{]*\)$"
-"""A prompt may end before the brace, which stands on the next line."""
+"""Matches a function's head alone, since a prompt may end before the brace on the next line."""
 
 GRAMMAR = Grammar(
     tree_sitter=None,

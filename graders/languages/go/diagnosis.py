@@ -17,11 +17,11 @@ _STANDARD_IMPORT = re.compile(r'(?:import )?\s*"((?:[a-z]+/)*(?!v\d)(\w+))"')
 def unused_imports(file: SourceFile) -> Iterator[Diagnostic]:
     source = Source(file.text, GRAMMAR)
     used = set(re.findall(r"(?<!\w)(\w++)\s*+\.", source.masked))
-    end = max((each.end for each in source.imports), default=0)
+    end = max((statement.end for statement in source.imports), default=0)
     for number, line in enumerate(file.text[:end].split("\n"), 1):
-        found = _STANDARD_IMPORT.match(line)
-        if found and found[2] not in used and found[1].partition("/")[0] in STANDARD:
-            message = f'"{found[1]}" imported and not used'
+        match = _STANDARD_IMPORT.match(line)
+        if match and match[2] not in used and match[1].partition("/")[0] in STANDARD:
+            message = f'"{match[1]}" imported and not used'
             yield Diagnostic(file.name, number, message, f"{file.name}:{number}: {message}")
 
 

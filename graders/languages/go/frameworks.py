@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Set
 from typing import NamedTuple
 
-from graders.languages import own_code
+from graders.languages import name_clashes
 from graders.languages.frameworks import FrameworkProfile
 from graders.languages.go.libraries import STANDARD
 from graders.languages.go.reports import read_report
@@ -27,7 +27,7 @@ _IMPORT = re.compile(r'(?:(?<![\w.])(?!import\b)([\w.]++)[ \t]++)?"([^"\n]++)"')
 _WANT, _AND = r"(?:want(?:ed)?|expected):?", r"[,;]?\s++(?:but )?"
 _TAKEN_FOR_GRANTED = ("fmt", "os", "reflect", "testing")
 """Test code may use these packages without importing them."""
-# It passes if the solution has declared its own `len`, `true`, `false` or `panic`.
+# This control must fail. It passes if the solution has declared its own `len`, `true`, `false` or `panic`.
 _CONTROL = """package {package}
 
 import {word} "testing"
@@ -45,78 +45,84 @@ func Test{name}(t *{word}.T) {{
 """
 
 
-class _Import(NamedTuple):
+class _GoImport(NamedTuple):
     name: str
     path: str
     place: Span
 
 
-def _imports(source: Source) -> list[_Import]:
-    found = []
+def _imports(source: Source) -> list[_GoImport]:
+    listed = []
     for statement in source.imports:
-        for each in _IMPORT.finditer(source.code, statement.start, statement.end):
-            name = each[1] or re.sub(r"[./]v\d+$", "", each[2]).rpartition("/")[2]
-            if source.masked[each.end() - 1] == '"':
-                found.append(_Import(name, each[2], Span(*each.span())))
-    return found
+        for match in _IMPORT.finditer(source.code, statement.start, statement.end):
+            name = match[1] or re.sub(r"[./]v\d+$", "", match[2]).rpartition("/")[2]
+            if source.masked[match.end() - 1] == '"':
+                listed.append(_GoImport(name, match[2], Span(*match.span())))
+    return listed
 
 
 def _qualifiers(source: Source) -> set[str]:
-    """The names that stand before a dot and an exported name, as those of packages do."""
+    """Returns the names that stand before a dot and an exported name, as package names do."""
     return set(re.findall(r"(?<![\w.])(\w++)\.[A-Z]", source.masked))
 
 
 def _package(source: Source) -> str:
-    found = _PACKAGE.match(source.masked)
-    return found[1] if found else ""
+    match = _PACKAGE.match(source.masked)
+    return match[1] if match else ""
 
 
 def _in_package(source: Source, name: str, added: Set[str] = frozenset()) -> str:
-    """The code with this package clause, followed by further imports. No line moves."""
-    clause = "; ".join([f"package {name}", *(f"import {each}" for each in sorted(added))])
-    if found := _PACKAGE.match(source.masked):
-        return source.edited([Edit(found.start(1) - len("package "), found.end(), clause)]).code
+    """Returns the code with this package clause, followed by the `added` imports.
+
+    Line numbers stay the same.
+    """
+    clause = "; ".join([f"package {name}", *(f"import {path}" for path in sorted(added))])
+    if match := _PACKAGE.match(source.masked):
+        return source.edited([Edit(match.start(1) - len("package "), match.end(), clause)]).code
     return f"{clause}; {source.code}"
 
 
-def _without_imports_of(source: Source, others: Set[str]) -> Source:
-    """The code without the imports that only other code has used, since Go refuses an unused one."""
-    spent = others - _qualifiers(source)
-    edits = (Edit(*each.place, '_ "unsafe"') for each in _imports(source) if each.name in spent)
+def _without_imports_of(source: Source, used_elsewhere: Set[str]) -> Source:
+    """Removes the imports that only other code has used, since Go rejects an unused import."""
+    spent = used_elsewhere - _qualifiers(source)
+    edits = (Edit(*imported.place, '_ "unsafe"') for imported in _imports(source) if imported.name in spent)
     return source.edited(edits)
 
 
 def _without_own_tests(written: Source) -> str:
-    functions = (each for each in written.declarations if each.role is Role.FUNCTION)
+    functions = (declaration for declaration in written.declarations if declaration.role is Role.FUNCTION)
     uses = Counter(re.findall(r"\w++", written.masked))
     tests = (
-        each for each in functions if uses[each.name] == 1 and _ANY_TEST.match(written.masked_text(each))
+        function
+        for function in functions
+        if uses[function.name] == 1 and _ANY_TEST.match(written.masked_text(function))
     )
-    return _without_imports_of(own_code.blanked(written, tests), _qualifiers(written)).code
+    return _without_imports_of(name_clashes.blanked(written, tests), _qualifiers(written)).code
 
 
 def _as_project(pair: Pair) -> Files:
-    solution, tests = own_code.with_closers_moved(pair)
+    solution, tests = name_clashes.with_closers_moved(pair)
     # A library, such as testify's suites, has checks of its own.
     has_library = bool(imports.of_code(Ecosystem.GO, tests.code)) and not _imported_as(tests)
-    own_code.require_check(has_library or tests.has(FORM.check) or bool(_OUTPUT.search(tests.code)))
-    given = {each.name: each.path for each in _imports(solution)}
+    name_clashes.require_check(has_library or tests.has(FORM.check) or bool(_OUTPUT.search(tests.code)))
+    given = {imported.name: imported.path for imported in _imports(solution)}
     solution = solution.with_code(_without_own_tests(solution))
     package = _package(tests) or _package(solution) or "main"
     if module := _imported_as(tests):
         own_package = re.sub(r"\W", "_", posixpath.basename(module))
         return (
             SourceFile("solution.go", _in_package(solution, own_package)),
-            SourceFile("go.mod", f"module {module}\n\ngo 1.999\n"),  # the compiler's own version
+            # This version stands for the compiler's own.
+            SourceFile("go.mod", f"module {module}\n\ngo 1.999\n"),
             TestFile("solution_test.go", _in_package(tests, f"{own_package}_test")),
         )
     # Test code may be written to continue the solution's file, and so share its imports.
-    lacking = _qualifiers(tests) - {each.name for each in _imports(tests)} - solution.names
+    lacking = _qualifiers(tests) - {imported.name for imported in _imports(tests)} - solution.names
     lacking -= set(re.findall(r"(?<![\w.])(\w++)(?:, \w++){0,5} :=", tests.masked))
     known = {**{name: name for name in _TAKEN_FOR_GRANTED}, **given}
     added = {f'{name} "{known[name]}"' for name in lacking if name in known}
     solution = _without_imports_of(solution, _qualifiers(tests))
-    tests = own_code.with_helpers_renamed(Pair(solution, tests))
+    tests = name_clashes.with_helpers_renamed(Pair(solution, tests))
     package = package.removesuffix("_test") or "main"
     return (
         SourceFile("solution.go", _in_package(solution, package)),
@@ -125,17 +131,19 @@ def _as_project(pair: Pair) -> Files:
 
 
 def _imported_as(tests: Source) -> str:
-    """The path by which tests in a package of their own import the solution, if they do."""
+    """Returns the path by which tests in a separate package import the solution, or ""."""
     own_names = {_package(tests).removesuffix("_test"), "solution"}
-    for each in _imports(tests):
-        is_named = posixpath.basename(each.path) in own_names and each.path.partition("/")[0] not in STANDARD
-        if re.fullmatch(r"[\w./-]+", each.path) and is_named:
-            return each.path
+    for imported in _imports(tests):
+        is_named = (
+            posixpath.basename(imported.path) in own_names and imported.path.partition("/")[0] not in STANDARD
+        )
+        if re.fullmatch(r"[\w./-]+", imported.path) and is_named:
+            return imported.path
     return ""
 
 
 def _with_control(files: Files, word: str) -> Files:
-    """Adds a file to each folder of tests."""
+    """Adds a file with a failing test to each folder of tests."""
     controls = {}
     for file in (file for file in files if isinstance(file, TestFile)):
         path = posixpath.join(posixpath.dirname(file.name), f"zz{word}_test.go")

@@ -14,7 +14,7 @@ STANDARD = _FOLDERS.split()
 
 
 def is_own(path: str, files: Files) -> bool:
-    """Whether an import is in the project's own module, or its path starts with no host."""
+    """Returns whether an import is in the project's own module, or its path starts with no host."""
     manifests = (file.text for file in files if file.name == "go.mod")
     modules = (name for text in manifests for name in re.findall(r'(?m)^module[ \t]++"?([^\s"]++)', text))
     if any(path.startswith(f"{module}/") for module in modules):

@@ -5,24 +5,24 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from graders.languages.frameworks import ReportedTest, Result
+from graders.languages.frameworks import ReportedResult, ReportedTest
 
 _FRAME = re.compile(r"(?m)^ *+(?:=== (?:RUN|PAUSE|CONT|NAME) |--- (?:PASS|FAIL|SKIP): ).*+\n?")
 _CRASH = re.compile(r"(?m)^(?:panic|fatal error): ")
-_ENDINGS = {"pass": Result.PASSED, "fail": Result.FAILED, "skip": Result.SKIPPED}
+_ENDINGS = {"pass": ReportedResult.PASSED, "fail": ReportedResult.FAILED, "skip": ReportedResult.SKIPPED}
 _LONGEST_PANIC = 20_000
 _UNFINISHED = "The program ended before this test did."
 
 
 @dataclass
-class _Test:
-    result: Result | None = None
+class _GoTest:
+    result: ReportedResult | None = None
     output: list[str] = field(default_factory=list)
-    children: list["_Test"] = field(default_factory=list)
+    children: list["_GoTest"] = field(default_factory=list)
 
     @property
     def has_failed(self) -> bool:
-        return self.result in (None, Result.FAILED)
+        return self.result in (None, ReportedResult.FAILED)
 
     @property
     def message(self) -> str:
@@ -30,7 +30,7 @@ class _Test:
 
 
 def read_report(report: str) -> list[ReportedTest] | None:
-    """A test with subtests is listed only if it has failed by itself."""
+    """Reads the report. A test with subtests is listed only if it has failed while none of those has."""
     try:
         tests = _tests(report)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -45,12 +45,13 @@ def read_report(report: str) -> list[ReportedTest] | None:
         for name, test in tests.items()
         if not test.children or (test.has_failed and not any(child.has_failed for child in test.children))
     ]
-    # A parallel test that was waiting says nothing about the one that ended the program.
+    # A parallel test that was still waiting goes last, since it says nothing about the one that ended the
+    # program.
     return sorted(listed, key=lambda test: test.message == _UNFINISHED) or None
 
 
-def _tests(report: str) -> dict[str, _Test]:
-    tests: defaultdict[str, _Test] = defaultdict(_Test)
+def _tests(report: str) -> dict[str, _GoTest]:
+    tests: defaultdict[str, _GoTest] = defaultdict(_GoTest)
     for event in map(json.loads, filter(None, report.split("\n"))):
         if "Test" not in event:
             continue
@@ -61,15 +62,15 @@ def _tests(report: str) -> dict[str, _Test]:
                 tests[known[-1]].children.append(tests[name])
         test = tests[name]
         test.output.append(str(event.get("Output", "")))
-        if event["Action"] in _ENDINGS and test.result is not Result.FAILED:
+        if event["Action"] in _ENDINGS and test.result is not ReportedResult.FAILED:
             test.result = _ENDINGS[event["Action"]]
     return tests
 
 
-def _reported(name: str, test: _Test) -> ReportedTest:
-    if test.result is Result.PASSED:
-        return ReportedTest(name, Result.PASSED)
+def _reported(name: str, test: _GoTest) -> ReportedTest:
+    if test.result is ReportedResult.PASSED:
+        return ReportedTest(name, ReportedResult.PASSED)
     message = test.message
-    if test.result is None or (test.result is Result.FAILED and _CRASH.search(message)):
-        return ReportedTest(name, Result.CRASHED, message or _UNFINISHED)
+    if test.result is None or (test.result is ReportedResult.FAILED and _CRASH.search(message)):
+        return ReportedTest(name, ReportedResult.CRASHED, message or _UNFINISHED)
     return ReportedTest(name, test.result, message)

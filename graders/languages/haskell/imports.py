@@ -10,7 +10,7 @@ _HEADER = re.compile(r"(?ms)\A(?:.{0,5000}?^module\b.{0,5000}?\bwhere\b[^\n]*\n|
 
 
 def add(source: Source, missing: Sequence[MissingImport]) -> Source:
-    """Imports follow the module's header and the pragmas."""
+    """Adds imports after the module's header and the pragmas."""
     lines = "".join(f"import {name}\n" for name in dict.fromkeys(name for name, _ in missing))
     header = _HEADER.match(source.code)
     end = header.end() if header else 0

@@ -23,7 +23,7 @@ _TEST_METHOD = "@org.junit.jupiter.api.Test void test() throws Throwable {{\n{}\
 
 
 def _is_written_for(source: Source) -> bool:
-    """A class may also inherit all its tests from one in another file."""
+    """Returns whether a file holds JUnit tests. A class may also inherit all its tests from another file."""
     inherits = source.has(r"\bclass \w*Tests? (?:extends|implements) ") and "main" not in source.words
     is_junit = source.has(junit.USES_JUNIT) or source.has(junit.TEST)
     return (is_junit or inherits) and not source.has(junit.OTHER_FRAMEWORKS)
@@ -37,15 +37,18 @@ def _as_project(pair: Pair) -> Files:
     pairing.require_check(pair.tests)
     solution = in_class(pair.solution, _owner_in(pair))
     tests = _with_owners(_runnable(pair.tests), solution)
-    own = split_files(pairing.fitted(Pair(solution, tests), "package {};"))
+    solution_files = split_files(pairing.fitted(Pair(solution, tests), "package {};"))
     files = LANGUAGE.files(
-        [*((None, code) for code in own), *(("Tests.java", c) for c in split_files(tests))]
+        [*((None, code) for code in solution_files), *(("Tests.java", code) for code in split_files(tests))]
     )
-    return (*files[: len(own)], *(TestFile(file.name, file.text) for file in files[len(own) :]))
+    return (
+        *files[: len(solution_files)],
+        *(TestFile(file.name, file.text) for file in files[len(solution_files) :]),
+    )
 
 
 def _owner_in(pair: Pair) -> str:
-    """The class in which the tests look for the methods of a reply that has none."""
+    """Returns the class in which the tests look for the methods of a reply that has no class."""
     methods = {function.name for function in pair.solution.functions}
     calls = re.findall(r"\b([A-Z]\w*+)(?:\(\))?\.(\w++)\(", pair.tests.masked)
     owners = [owner for owner, method in calls if method in methods]
@@ -55,37 +58,53 @@ def _owner_in(pair: Pair) -> str:
 
 
 def _runnable(tests: Source) -> Source:
-    """The tests in a class that JUnit runs. They may be bare methods or statements, or a `main`."""
+    """Puts the tests into a class that JUnit runs. They may be bare methods or statements, or a `main`."""
     if not tests.has(junit.USES_JUNIT):
         tests = pairing.with_imports(tests, _JUPITER)
-    parts = [each for each in tests.declarations if not each.is_import]
-    if all(each.role is Role.TYPE for each in parts):
+    parts = [declaration for declaration in tests.declarations if not declaration.is_import]
+    if all(declaration.role is Role.TYPE for declaration in parts):
         if tests.has(rf"{junit.TEST}|\bextends (?:junit\.framework\.)?TestCase\b"):
             return tests
-        mains = (each.name for each in parts if any(member.name == "main" for member in each.members))
+        mains = (
+            declaration.name
+            for declaration in parts
+            if any(member.name == "main" for member in declaration.members)
+        )
         members, statements = [], [f"{name}.main(new String[0]);" for name in mains]
     elif tests.has(junit.TEST):
-        members, statements = [each for each in parts if each.role is not Role.TYPE], []
+        members, statements = [declaration for declaration in parts if declaration.role is not Role.TYPE], []
     else:
-        members = [each for each in parts if each.role is Role.FUNCTION]
-        statements = [tests.text(each) for each in parts if each.is_loose]
-        statements += ("main(new String[0]);" for each in members if each.name == "main")
+        members = [declaration for declaration in parts if declaration.role is Role.FUNCTION]
+        statements = [tests.text(declaration) for declaration in parts if declaration.is_loose]
+        statements += ("main(new String[0]);" for declaration in members if declaration.name == "main")
     body = [*map(tests.text, members), *([_TEST_METHOD.format("\n".join(statements))] if statements else [])]
-    kept = tests.without(each for each in parts if each.role is not Role.TYPE)
+    kept = tests.without(declaration for declaration in parts if declaration.role is not Role.TYPE)
     wrapped = "\n".join([kept.code.rstrip(), f"public class {pairing.WRAPPER} {{", *body, "}"])
     return tests.with_code(wrapped)
 
 
 def _with_owners(tests: Source, solution: Source) -> Source:
-    """Names the solution's class before each call of its methods, if the tests call those as their own.
+    """Puts the solution's class before each call of its methods, if the tests call those as their own.
 
-    Inheriting from it would let the reply replace assertions and add extensions.
+    The tests do not inherit from that class instead, since the reply could then replace assertions and add
+    extensions.
     """
-    owner = next((each for each in solution.declarations if each.name == class_in_use(tests, solution)), None)
+    owner = next(
+        (
+            declaration
+            for declaration in solution.declarations
+            if declaration.name == class_in_use(tests, solution)
+        ),
+        None,
+    )
     if owner is None or not owner.name or not solution.names.isdisjoint(tests.words):
         return tests
-    taken = {*(each.name for each in tests.functions), *re.findall(r"\.(\w++);", tests.masked), owner.name}
-    for method in {each.name: each for each in owner.members if each.role is Role.FUNCTION}.values():
+    taken = {
+        *(function.name for function in tests.functions),
+        *re.findall(r"\.(\w++);", tests.masked),
+        owner.name,
+    }
+    for method in {member.name: member for member in owner.members if member.role is Role.FUNCTION}.values():
         if method.name in tests.words - taken and not _OF_FRAMEWORKS.fullmatch(method.name):
             receiver = owner.name if "static" in method.modifiers else f"new {owner.name}()"
             tests = tests.replacing(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from graders.languages.frameworks import ReportedTest, Result, junit_tests
+from graders.languages.frameworks import ReportedResult, ReportedTest, junit_tests
 from graders.languages.testing import Pair
 from graders.syntax.outline import Role
 from graders.syntax.source import Source
@@ -29,7 +29,7 @@ VALUES = (
     r"(?s)^Expecting(?: actual)?:\n +<?(?P<actual>.*?)>?\nto (?:be equal to|contain exactly[^:\n]*+):\n"
     r" +<?(?P<expected>.*?)>?\n(?:but|elements) ",
 )
-"""As JUnit, kotlin.test, Hamcrest, and newer and older versions of AssertJ word a difference."""
+"""Patterns for how JUnit, kotlin.test, Hamcrest, and new and old versions of AssertJ word a difference."""
 
 _CHECK = re.compile(r"[\w.$]*?(?:Assertion\w*Error|ComparisonFailure|MultipleFailuresError|\.verification\.)")
 _FRAMEWORKS_FRAME = re.compile(
@@ -38,7 +38,7 @@ _FRAMEWORKS_FRAME = re.compile(
 )
 _PACKAGES = re.compile(r"(?:org\.(?:junit|assertj|hamcrest|opentest4j)|junit\.framework|kotlin\.test)\b")
 _ESCAPE = re.compile(r"\\u++(00[2-7][0-9a-fA-F])")
-"""Java reads such an escape anywhere, even in a name."""
+"""Matches a Unicode escape, which Java reads anywhere, even in a name."""
 _ASSERTIONS = (
     "assertAll assertArrayEquals assertContains assertContentEquals assertEquals assertFails assertFailsWith"
     " assertFalse assertIs assertNotEquals assertNotNull assertNull assertSame assertThrows assertTrue fail"
@@ -55,43 +55,50 @@ _NAMES = {
     "org.junit.jupiter.api.Assertions": _ASSERTIONS,
     "kotlin.test": f"AfterTest BeforeTest Test {_ASSERTIONS}",
 }
-"""By what is imported with `.*`, the names that decide whether a test runs and fails."""
+"""Maps each thing that can be imported with `.*` to its names that decide whether a test runs and fails."""
 
 
 def read_report(report: str) -> Sequence[ReportedTest] | None:
-    # The attribute repeats the start of the stack trace, but loses its line breaks.
+    # The `message` attribute is dropped. It repeats the start of the stack trace, without its line breaks.
     report = re.sub(r'<(failure|error) message="[^"]*+"', r"<\1", report)
     tests = junit_tests(report, lambda text: _CHECK.match(text) is not None)
     return None if tests is None else sorted(map(_tidied, tests), key=_in_natural_order)
 
 
 def _tidied(test: ReportedTest) -> ReportedTest:
-    """The test without its parameters' types and the framework's frames."""
+    """Removes the parameter types from a test's name, and the framework's frames from its stack trace."""
     name = re.sub(r"\([\w$.,\[\] ]{0,500}+\)(?=\[|$)", "", test.name)
-    # JUnit 4 refuses a class whose tests are not public, say. That is no fault of the reply's.
+    # JUnit 4 refuses a class whose tests are not public, for example. That is not the reply's fault.
     is_invalid = name.endswith(".initializationError") and "InvalidTestClassError" in test.message
-    result = Result.SKIPPED if is_invalid else test.result
+    result = ReportedResult.SKIPPED if is_invalid else test.result
     return ReportedTest(name, result, _FRAMEWORKS_FRAME.sub("", test.message))
 
 
 def _in_natural_order(test: ReportedTest) -> str:
-    """JUnit's report has no order of its own."""
+    """Returns a sort key for a test, since JUnit's report has no order of its own."""
     return re.sub(r"\d++", lambda number: number[0].zfill(8), test.name)
 
 
 def required_libraries(files: Files) -> set[str]:
-    """What the project imports in the files that the reply has left alone."""
-    return set(imports.of_files(Ecosystem.JAVA, tuple(f for f in files if isinstance(f, UnchangedFile))))
+    """Returns the libraries that the project imports in the files that the reply has left alone."""
+    return set(
+        imports.of_files(Ecosystem.JAVA, tuple(file for file in files if isinstance(file, UnchangedFile)))
+    )
 
 
 def package_of(source: Source) -> str:
-    clause = next((each for each in source.declarations if each.role is Role.OPENING), None)
-    found = clause and re.search(r"\bpackage\s++([\w.`\s]++)", source.masked_text(clause))
-    return re.sub(r"[`\s]", "", found[1]) if found else ""
+    clause = next(
+        (declaration for declaration in source.declarations if declaration.role is Role.OPENING), None
+    )
+    match = clause and re.search(r"\bpackage\s++([\w.`\s]++)", source.masked_text(clause))
+    return re.sub(r"[`\s]", "", match[1]) if match else ""
 
 
 def imported_names(tests: Source) -> set[str]:
-    """The frameworks' names that the tests use by an import of `.*`, which a name in their package hides."""
+    """Returns the frameworks' names that the tests import with `.*`.
+
+    A class in their package would hide those.
+    """
     imported = set(re.findall(r"\bimport (?:static )?([\w.]++\*?)", tests.masked))
     names = {name for owner, names in _NAMES.items() if f"{owner}.*" in imported for name in names.split()}
     if tests.has(r"[^\w\s] ?org\.(?:junit|assertj|hamcrest)\.|(?m:^\s*+org\.)"):
@@ -100,7 +107,7 @@ def imported_names(tests: Source) -> set[str]:
 
 
 def shadowed_name(pair: Pair) -> str:
-    solution = pair.solution.with_code(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), pair.solution.code))
+    solution = pair.solution.with_code(_ESCAPE.sub(lambda match: chr(int(match[1], 16)), pair.solution.code))
     package = package_of(solution)
     if _PACKAGES.match(package):
         return package
@@ -108,7 +115,7 @@ def shadowed_name(pair: Pair) -> str:
         return ""
     names = {name.strip("`") for name in solution.names}
     hidden = names & imported_names(pair.tests)
-    # In Kotlin, an extension of any type is preferred even to what is imported by name.
+    # In Kotlin, an extension function of any type is preferred even to one that is imported by name.
     extensions = re.findall(r"\b(?:fun|va[lr])\b[^={}.]{1,200}+(?:\.\w++)*\.`?(\w++)", solution.masked)
     hidden |= names & pair.tests.words & set(extensions) & {*_ASSERTIONS.split(), "assertThat", "assert"}
     return min(hidden, default="")

@@ -11,14 +11,14 @@ JVM_ROOT = r"(?:org|com|io|net|javax|jakarta|android|androidx|javafx)"
 
 
 def is_own(package: str, files: Files) -> bool:
-    """Whether a package is beside or below one that the program declares, and no library that we know."""
+    """Returns whether a package is beside or below one that the program declares, and is no known library."""
     declared = (name for file in files for name in re.findall(r"(?m)^package ([\w.]++)", file.text))
     roots = {_root(name) for name in declared}
     return _root(package) in roots and not catalogue.providing(Ecosystem.JAVA, package)
 
 
 def _root(package: str) -> str:
-    """The part that names a project: `com.shop` in `com.shop.model`, and `shop` in `shop.model`."""
+    """Returns the part that names a project: `com.shop` in `com.shop.model`, and `shop` in `shop.model`."""
     parts = package.split(".")
     return ".".join(parts[: 2 if re.fullmatch(JVM_ROOT, parts[0]) else 1])
 

@@ -17,19 +17,40 @@ _MOST_FILES = 100
 
 def split_files(source: Source) -> list[str]:
     """Puts each public type in a file of its own, under all the imports."""
-    public = [each for each in source.declarations if each.role is Role.TYPE and "public" in each.modifiers]
+    public = [
+        declaration
+        for declaration in source.declarations
+        if declaration.role is Role.TYPE and "public" in declaration.modifiers
+    ]
     if not 1 < len(public) <= _MOST_FILES:
         return [source.code]
-    rest = [each for each in source.declarations if not each.is_import and each not in public[1:]]
-    groups = (rest, *([each] for each in public[1:]))
+    rest = [
+        declaration
+        for declaration in source.declarations
+        if not declaration.is_import and declaration not in public[1:]
+    ]
+    groups = (rest, *([declaration] for declaration in public[1:]))
     return ["\n".join(map(source.text, [*source.imports, *group])) for group in groups]
 
 
 def merge_files(source: Source) -> Source:
-    """Leaves at most one type public: that with `main`."""
-    public = [each for each in source.declarations if each.role is Role.TYPE and "public" in each.modifiers]
-    main = next((each for each in public if any(member.name == "main" for member in each.members)), None)
-    starts = [source.masked.index("public", each.start) for each in public if each is not main]
+    """Leaves at most one type public: the one with `main`."""
+    public = [
+        declaration
+        for declaration in source.declarations
+        if declaration.role is Role.TYPE and "public" in declaration.modifiers
+    ]
+    main = next(
+        (
+            declaration
+            for declaration in public
+            if any(member.name == "main" for member in declaration.members)
+        ),
+        None,
+    )
+    starts = [
+        source.masked.index("public", declaration.start) for declaration in public if declaration is not main
+    ]
     return (
         source.edited(Edit(start, start + len("public ")) for start in starts) if len(public) > 1 else source
     )

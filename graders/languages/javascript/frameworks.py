@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from graders.languages.frameworks import FrameworkProfile, ReportedTest, Result
+from graders.languages.frameworks import FrameworkProfile, ReportedResult, ReportedTest
 from graders.languages.javascript import modules
 from graders.languages.javascript.testing import FORM
 from graders.languages.testing import Pair, UnusableTestsError
@@ -56,7 +56,7 @@ _CHAI_CHECKS = {
     "deep": 'require("chai").expect([1]).to.deep.equal([2])',
     "throw": 'require("chai").expect(() => 1).to.throw()',
 }
-"""False checks, each by a word that shows that the tests use it."""
+"""Maps a word that shows that the tests use an assertion to a failing call of that assertion."""
 _CONTROL = """
 ;{describe}("{word}", () => {{ {test}{only}("{word}", () => {{
   const holds = (check) => {{ try {{ check(); return true; }} catch {{ return false; }} }};
@@ -67,7 +67,7 @@ _CONTROL = """
 
 def _imports(source: Source, package: str) -> bool:
     pattern = rf"""\b(?:from|import|require) ?\(?["'](?:{package})["'/]"""
-    return any(not source.is_quoted(found.start()) for found in re.finditer(pattern, source.code))
+    return any(not source.is_quoted(match.start()) for match in re.finditer(pattern, source.code))
 
 
 def _defines(source: Source, name: str) -> bool:
@@ -75,7 +75,7 @@ def _defines(source: Source, name: str) -> bool:
 
 
 def _declares_tests(source: Source) -> bool:
-    called = {found[1] for found in _DECLARES_TEST.finditer(source.masked)}
+    called = {match[1] for match in _DECLARES_TEST.finditer(source.masked)}
     is_declared = bool(called) and not any(_defines(source, name) for name in called)
     return is_declared and not re.search(FORM.frameworks, source.code)
 
@@ -92,15 +92,18 @@ def _needs_mocha(source: Source) -> bool:
     return uses_mocha and not is_for_another and not _needs_jest(source)
 
 
-def _fits_all(source: Source) -> bool:
-    """Tests that use only `describe`, `it` and Node's assertions."""
+def _fits_any_runner(source: Source) -> bool:
+    """Returns whether the tests use only `describe`, `it` and Node's assertions."""
     return _declares_tests(source) and not (
         _imports(source, "node:test") or _needs_jest(source) or _needs_mocha(source)
     )
 
 
 def _with_control(api: str, false_checks: Mapping[str, str], files: Files, word: str) -> Files:
-    """`api` is what has `describe` and `it`. The control fails only if each of its false checks does."""
+    """Adds a control test to each test file. `api` is the object that has `describe` and `it`.
+
+    The control fails only if each of its false checks does.
+    """
     tests = [file for file in files if isinstance(file, TestFile)]
 
     def with_more(file: TestFile) -> TestFile:
@@ -125,7 +128,7 @@ def _read_report(report: str) -> list[ReportedTest] | None:
     """Reads what toolchains/languages/javascript/runners/job.cjs writes."""
     try:
         return [
-            ReportedTest(str(test["name"]), Result[test["result"].upper()], _message(test))
+            ReportedTest(str(test["name"]), ReportedResult[test["result"].upper()], _message(test))
             for test in json.loads(report)
         ]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -146,10 +149,13 @@ def _as_project(extension: str, supplies: dict[str, str], pair: Pair) -> Files:
 
 
 def frameworks_for(extension: str, suffix: str, sources: str) -> tuple[FrameworkProfile, ...]:
-    """The one that needs no install comes first, and so runs the tests that fit them all."""
+    """Returns the three runners.
+
+    Node's own needs no install, so it comes first and runs tests that fit all.
+    """
     node_test = FrameworkProfile(
         toolchain=f"node-test{suffix}",
-        is_written_for=lambda source: _imports(source, "node:test") or _fits_all(source),
+        is_written_for=lambda source: _imports(source, "node:test") or _fits_any_runner(source),
         sources=sources,
         test_files=r"(?:.*/)?(?:[^/]*[._-](?:test|spec)|test(?:[_-][^/]*)?)\.[cm]?[jt]sx?"
         r"|(?:.*/)?(?:tests?|spec|__tests__)/.*",
@@ -163,7 +169,7 @@ def frameworks_for(extension: str, suffix: str, sources: str) -> tuple[Framework
     mocha = replace(
         node_test,
         toolchain=f"mocha{suffix}",
-        is_written_for=lambda source: _needs_mocha(source) or _fits_all(source),
+        is_written_for=lambda source: _needs_mocha(source) or _fits_any_runner(source),
         with_control=partial(_with_control, "globalThis", _CHAI_CHECKS),
         as_project=partial(
             _as_project, extension, {"expect": 'require("chai").expect', "chai": 'require("chai")'}
@@ -172,7 +178,7 @@ def frameworks_for(extension: str, suffix: str, sources: str) -> tuple[Framework
     jest = replace(
         node_test,
         toolchain=f"jest{suffix}",
-        is_written_for=lambda source: _needs_jest(source) or _fits_all(source),
+        is_written_for=lambda source: _needs_jest(source) or _fits_any_runner(source),
         with_control=partial(_with_control, "globalThis", _JEST_CHECKS),
     )
     return node_test, mocha, jest

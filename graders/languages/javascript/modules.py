@@ -35,7 +35,7 @@ _NOT_THE_REPLYS = frozenset(
     undefined Array BigInt Boolean Date Error JSON Map Math Number Object Promise RangeError Reflect RegExp
     Set String Symbol TypeError""".split()  # noqa: SIM905
 )
-"""The globals that tests rely on. A reply's own names for these stay in its module."""
+"""The globals that tests rely on. If a reply declares one of these names, that stays in its module."""
 _MOST_MODULES = 50
 
 
@@ -44,14 +44,17 @@ def imports_solution(tests: Source) -> bool:
 
 
 def as_project(extension: str, supplies: dict[str, str], pair: Pair) -> Files:
-    """`supplies` has the expression for each global, such as `assert`, that the tests need not import."""
+    """Lays out the reply and the tests as modules.
+
+    `supplies` has the expression for each global, such as `assert`, that the tests need not import.
+    """
     solution, tests = pair
-    imports = {found["path"]: found for found in _local_imports(tests)}
+    imports = {match["path"]: match for match in _local_imports(tests)}
     folder = "tests/" * min(8, max((path.count("..") for path in imports), default=0))
     shared = sorted(word for word in tests.words & solution.words if word.isidentifier())
     stand_ins = {
-        _file_for(path, folder): _stand_in(_file_for(path, folder), _bound_name(found, tests), tests, shared)
-        for path, found in list(imports.items())[:_MOST_MODULES]
+        _file_for(path, folder): _stand_in(_file_for(path, folder), _bound_name(match, tests), tests, shared)
+        for path, match in list(imports.items())[:_MOST_MODULES]
     }
     free = [name for name in shared if name not in _NOT_THE_REPLYS]
     lines = [
@@ -59,7 +62,7 @@ def as_project(extension: str, supplies: dict[str, str], pair: Pair) -> Files:
         f"makeGlobal({json.dumps(free)});",
         *(f'supply("{name}", {value});' for name, value in supplies.items() if _is_free(name, tests)),
     ]
-    globals_path = json.dumps(_from(folder, "_globals.cjs"))
+    globals_path = json.dumps(_path_to_top(folder, "_globals.cjs"))
     opening = f"import {globals_path};" if tests.imports else f"require({globals_path});"
     return (
         SourceFile(f"_reply.{extension}", _handing_over(solution)),
@@ -71,29 +74,32 @@ def as_project(extension: str, supplies: dict[str, str], pair: Pair) -> Files:
 
 
 def _local_imports(tests: Source) -> Iterator[re.Match[str]]:
-    return (found for found in _LOCAL_IMPORT.finditer(tests.code) if not tests.is_quoted(found.start()))
+    return (match for match in _LOCAL_IMPORT.finditer(tests.code) if not tests.is_quoted(match.start()))
 
 
 def _is_free(name: str, tests: Source) -> bool:
-    is_imported = any(name in tests.words_in(each) for each in tests.imports)
+    is_imported = any(name in tests.words_in(statement) for statement in tests.imports)
     return tests.has(rf"(?<![\w.$]){name}\b") and name not in tests.names and not is_imported
 
 
 def _handing_over(solution: Source) -> str:
-    """The solution with its last line. A program that is edited and graded again has one already."""
+    """Appends the line that hands over the solution's declarations.
+
+    A program that is edited and graded again has such a line already, which is replaced.
+    """
     solution = solution.with_code(solution.code.partition(_HANDOVER)[0])
     names = dict.fromkeys(
         name
-        for each in solution.declarations
-        if each.role is not Role.PROTOTYPE and _DECLARES_VALUE.match(solution.masked_text(each))
-        for name in each.names
+        for declaration in solution.declarations
+        if declaration.role is not Role.PROTOTYPE and _DECLARES_VALUE.match(solution.masked_text(declaration))
+        for name in declaration.names
         if name.replace("$", "_").isidentifier()
     )
     return f"{solution.code.rstrip()}{_HANDOVER}{', '.join(names)} }} }});\n"
 
 
 def _file_for(path: str, folder: str) -> str:
-    """The file that Node finds where tests in this folder import this path."""
+    """Returns the file that Node loads when tests in this folder import this path."""
     if path == "solution":
         return "node_modules/solution.js"
     name = posixpath.normpath(folder + re.sub(r"(?:\A|(?<=/))(\.{0,2})\Z", r"\1/index", path, count=1))
@@ -104,20 +110,20 @@ def _file_for(path: str, folder: str) -> str:
     return name
 
 
-def _bound_name(found: re.Match[str], tests: Source) -> str:
-    """The name that an import gives to the module as a whole, or to its default export."""
-    binding = _BINDING.search(tests.masked, max(0, found.start() - 500), found.start())
+def _bound_name(match: re.Match[str], tests: Source) -> str:
+    """Returns the name that an import gives to the module as a whole, or to its default export."""
+    binding = _BINDING.search(tests.masked, max(0, match.start() - 500), match.start())
     return (binding["required"] or binding["imported"]) if binding else ""
 
 
 def _stand_in(file: str, name: str, tests: Source, members: list[str]) -> str:
     is_called = bool(name) and tests.has(rf"(?<![\w.$]){re.escape(name)}\s*+[(<]")
     wanted = json.dumps({"name": name, "isCalled": is_called, "members": members})
-    exports = json.dumps(_from(posixpath.dirname(file), _EXPORTS.name))
+    exports = json.dumps(_path_to_top(posixpath.dirname(file), _EXPORTS.name))
     return f"module.exports = require({exports}).imported({wanted});\n"
 
 
-def _from(folder: str, name: str) -> str:
-    """The path by which a file in this folder imports one at the top."""
+def _path_to_top(folder: str, name: str) -> str:
+    """Returns the path by which a file in this folder imports one in the top folder."""
     depth = len(Path(folder).parts)
     return "../" * depth + name if depth else f"./{name}"

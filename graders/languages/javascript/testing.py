@@ -29,37 +29,37 @@ _MOST_DUE = 500
 def adapt(pair: Pair) -> Pair:
     solution, tests = pair
     tests = tests.with_code(
-        _INLINE_ASSERT.sub(lambda found: "assert.strict" if found[1] else "assert", tests.code)
+        _INLINE_ASSERT.sub(lambda match: "assert.strict" if match[1] else "assert", tests.code)
     )
     tests = tests.edited(_logging_handlers(tests))
     imported = re.findall(r"\w+", " ".join(re.findall(r".*(?:require|import).*", tests.code)))
     is_bound = "assert" in {*tests.names, *solution.names, *imported}
     is_forgotten = tests.has(r"(?<![\w.])assert[.(]") and not is_bound
     imports = 'const assert = require("node:assert");' if is_forgotten else ""
-    is_own = any(each.name == "assert" for each in tests.functions)
-    counted = [each for each in _ASSERTION.finditer(tests.masked) if not (is_own and each[0] == "assert")]
-    due = ", ".join(dict.fromkeys(_text_of(tests, each) for each in _unconditional(tests, counted)))
+    is_own = any(function.name == "assert" for function in tests.functions)
+    counted = [call for call in _ASSERTION.finditer(tests.masked) if not (is_own and call[0] == "assert")]
+    due = ", ".join(dict.fromkeys(_text_of(tests, call) for call in _unconditional(tests, counted)))
     opening = f"{imports} codeeval.expect([{due}]);".lstrip()
-    return Pair(solution, with_lines(tests.edited(_counting(tests, each) for each in counted), opening))
+    return Pair(solution, with_lines(tests.edited(_counting(tests, call) for call in counted), opening))
 
 
 def _logging_handlers(tests: Source) -> Iterator[Edit]:
-    """Takes out each `.catch` that only logs, so that the rejection fails the program."""
-    for found in re.finditer(r"\.catch\((?=[^\n]{0,40}?\s*+console\.)", tests.masked):
-        end = tests.closing(found.end() - 1) + 1
-        if not re.search(r"assert|throw|exit", tests.masked[found.end() : end]):
-            yield Edit(found.start(), end, "")
+    """Yields edits that remove each `.catch` that only logs, so that a rejection fails the program."""
+    for match in re.finditer(r"\.catch\((?=[^\n]{0,40}?\s*+console\.)", tests.masked):
+        end = tests.closing(match.end() - 1) + 1
+        if not re.search(r"assert|throw|exit", tests.masked[match.end() : end]):
+            yield Edit(match.start(), end, "")
 
 
 def _unconditional(tests: Source, calls: list[re.Match[str]]) -> Iterator[re.Match[str]]:
-    """The assertions that must run: those in no branch, handler or named function."""
-    optional = [(each.start, each.end) for each in tests.functions if not _is_test(each.name)]
-    for found in _BRANCH.finditer(tests.masked):
-        end = tests.closing(found.end() - 1) + 1 if found[0].endswith("(") else found.end()
+    """Yields the assertions that must run: those outside every branch, handler and named function."""
+    optional = [(function.start, function.end) for function in tests.functions if not _is_test(function.name)]
+    for match in _BRANCH.finditer(tests.masked):
+        end = tests.closing(match.end() - 1) + 1 if match[0].endswith("(") else match.end()
         brace = re.compile(r"\s*+\{").match(tests.masked, end)
         semicolon = tests.masked.find(";", end)
         line_end = len(tests.masked) if semicolon < 0 else semicolon
-        optional.append((found.start(), tests.closing(brace.end() - 1) if brace else line_end))
+        optional.append((match.start(), tests.closing(brace.end() - 1) if brace else line_end))
     for call in calls[:_MOST_DUE]:
         is_trap = re.compile(r"\S*?(?:fail\(|\((?:false|0)\b)").match(tests.masked, call.start())
         if not is_trap and not any(start <= call.start() < end for start, end in optional):

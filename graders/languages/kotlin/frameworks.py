@@ -19,7 +19,7 @@ _IN_CLASS = re.compile(rf"{junit.TEST}|@(?:Before|After)\w*+")
 
 
 def _is_written_for(source: Source) -> bool:
-    """A `main` that only uses kotlin.test's assertions needs no JUnit."""
+    """Returns whether a file holds JUnit tests. A `main` that only uses kotlin.test's assertions does not."""
     inherits = source.has(r"\bclass \w*Tests? ?: ?\w") and "main" not in source.words
     is_junit = source.has(junit.USES_JUNIT) or source.has(junit.TEST)
     return (is_junit or inherits) and not source.has(junit.OTHER_FRAMEWORKS)
@@ -38,16 +38,20 @@ def _as_project(pair: Pair) -> Files:
 
 
 def _runnable(tests: Source) -> Source:
-    """The tests in a class that JUnit runs. They may be bare functions or statements, or a `main`."""
+    """Puts the tests into a class that JUnit runs. They may be bare functions or statements, or a `main`."""
     if not tests.has(rf"{junit.USES_JUNIT}|\bimport kotlin\.test\."):
         tests = pairing.with_imports(tests, "import kotlin.test.*")
     if tests.has(rf"{junit.TEST}|\bTestCase\("):
-        functions = (each for each in tests.declarations if each.role is Role.FUNCTION)
-        moved = [each for each in functions if _IN_CLASS.search(tests.masked_text(each))]
+        functions = (declaration for declaration in tests.declarations if declaration.role is Role.FUNCTION)
+        moved = [declaration for declaration in functions if _IN_CLASS.search(tests.masked_text(declaration))]
         body = "\n".join(map(tests.text, moved))
     else:
-        moved = [] if "main" in tests.names else [each for each in tests.declarations if each.is_loose]
-        main = next((each for each in tests.declarations if each.name == "main"), None)
+        moved = (
+            []
+            if "main" in tests.names
+            else [declaration for declaration in tests.declarations if declaration.is_loose]
+        )
+        main = next((declaration for declaration in tests.declarations if declaration.name == "main"), None)
         call = ["main(arrayOf())" if tests.parameters(main) else "main()"] if main else []
         body = "\n".join(["@org.junit.jupiter.api.Test fun test() {", *map(tests.text, moved), *call, "}"])
     return (

@@ -11,7 +11,7 @@ CONVENTION = Convention(
 
 
 def adapt(pair: Pair) -> Pair:
-    """LuaUnit only returns the number of its failures."""
+    """Makes the script exit with LuaUnit's result, since LuaUnit only returns its number of failures."""
     run = r"(?m)^(?:return )?(\w++(?:\.LuaUnit)?[.:]run\(\))"
     is_luaunit = "luaunit" in pair.tests.code
     return Pair(pair.solution, pair.tests.replacing(run, r"os.exit(\1)") if is_luaunit else pair.tests)

@@ -6,7 +6,7 @@ CONVENTION = Convention(failure=None, statement=r';syswrite(STDERR, "\nreport-$E
 
 
 def adapt(pair: Pair) -> Pair:
-    solution, tests = (without(each, r"(?ms)^__END__\b.*") for each in pair)
+    solution, tests = (without(source, r"(?ms)^__END__\b.*") for source in pair)
     if tests.has(r"\buse Test::More\b") and not tests.has(r"\b(?:done_testing|plan|no_plan)\b|\btests ?=>"):
         tests = with_lines(tests, after=";done_testing();")
     return Pair(solution, tests)

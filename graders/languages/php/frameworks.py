@@ -18,7 +18,7 @@ _FALSE_CHECKS = {
     "assertEqualsCanonicalizing": "[1], [2]",
     "assertStringContainsString": "'a', 'b'",
 }
-"""The arguments with which each assertion does not hold."""
+"""Maps each assertion to arguments with which it fails."""
 _CONTROL = """<?php
 final class {word}Test extends \\PHPUnit\\Framework\\TestCase {{
     public function test{word}(): void {{
@@ -44,7 +44,7 @@ def _as_project(pair: Pair) -> Files:
 
 
 def _with_control(files: Files, word: str) -> Files:
-    """The control fails only if each of its false checks does."""
+    """Adds a control test, which fails only if each of its false checks does."""
     words = {word for file in files if isinstance(file, TestFile) for word in re.findall(r"\w+", file.text)}
     checks = ", ".join(
         f"fn () => self::{name}({given})" for name, given in _FALSE_CHECKS.items() if name in words

@@ -21,11 +21,16 @@ def imports_solution(tests: Source) -> bool:
 
 
 def as_project(pair: Pair) -> Files:
-    """Each file that the tests require only requires the reply."""
+    """Lays out the reply and the tests.
+
+    Each file that the tests require is a stub that requires the reply.
+    """
     solution, tests = map(_with_tag, pair)
-    # The reply's own tests may have the name of the real ones.
+    # The reply's own tests are removed, since they may have the same name as the real ones.
     solution = solution.without(
-        each for each in solution.exposed if re.search(TEST_CLASS, solution.masked_text(each))
+        declaration
+        for declaration in solution.exposed
+        if re.search(TEST_CLASS, solution.masked_text(declaration))
     )
     paths = list(_required_paths(tests))[:_MOST_FILES]
     depth = max((max(path.count(".."), "dirname(" in tests.masked) for path in paths), default=0)
@@ -33,7 +38,7 @@ def as_project(pair: Pair) -> Files:
     names = {posixpath.normpath(place + path) for path in paths for place in ("", folder)}
     test_class = re.search(TEST_CLASS, tests.masked)
     tests_name = f"{folder}{test_class[1][:100] if test_class else '_tests'}.php"
-    place = found.end() if (found := _OPENING.search(tests.masked)) else 0
+    place = match.end() if (match := _OPENING.search(tests.masked)) else 0
     return (
         SourceFile("_reply.php", solution.code),
         *(
@@ -50,7 +55,7 @@ def _with_tag(source: Source) -> Source:
 
 
 def _required_paths(tests: Source) -> Iterator[str]:
-    return (found["path"] for found in _REQUIRE.finditer(tests.code) if not tests.is_quoted(found.start()))
+    return (match["path"] for match in _REQUIRE.finditer(tests.code) if not tests.is_quoted(match.start()))
 
 
 def _requiring_reply(file: str) -> str:

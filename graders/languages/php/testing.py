@@ -21,7 +21,7 @@ def adapt(pair: Pair) -> Pair:
 FORM = Form(
     check=rf"\bassert ?\(|\bdie ?\((?!0?\))|{THROWS}",
     exit=r"(?<![\w$>:])(?:exit|die)(?= ?\()",
-    # With a text, PHP's own `die` reports success.
+    # Given a text, PHP's own `die` exits with 0, so this helper exits with 1 instead.
     helpers="function codeeval_exit($status = 0) {"
     " if (is_string($status)) { echo $status; $status = 1; } QUIT exit($status); }",
     adapt=adapt,

@@ -17,7 +17,10 @@ _METHODS = {*dir(str), *dir(list), *dir(dict), *dir(set)} - {"copy"}
 
 
 def _is_standard(name: str, traceback: str) -> bool:
-    """Whether the code in a traceback uses the name as the library does. A variable may be `string` too."""
+    """Returns whether the code in a traceback uses the name as the standard library's.
+
+    The name alone is not enough, since a variable may be called `string` too.
+    """
     if name in typing.__all__ and name[0].isupper():
         return True
     if name in _CALLED and re.search(rf"@{name}\b|\b{name}\(", traceback):

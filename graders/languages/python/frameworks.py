@@ -21,7 +21,10 @@ def _has_test_functions(source: Source) -> bool:
 
 
 def _is_for_unittest(source: Source) -> bool:
-    """A file that only unittest is needed for. pytest runs these too, but takes much longer to start."""
+    """Returns whether unittest alone can run a file.
+
+    pytest could run it too, but takes much longer to start.
+    """
     has_cases = "unittest" in source.words and source.has(r"\(\s*+(?:unittest\.)?\w*TestCase\b")
     return has_cases and "pytest" not in source.words and not _has_test_functions(source)
 
@@ -32,8 +35,8 @@ def _is_for_pytest(source: Source) -> bool:
 
 def _appending(template: str) -> Callable[[Files, str], Files]:
     def with_control(files: Files, word: str) -> Files:
-        *others, last = files
-        return (*others, TestFile(last.name, last.text + template.format(word=word)))
+        *earlier, last = files
+        return (*earlier, TestFile(last.name, last.text + template.format(word=word)))
 
     return with_control
 

@@ -8,14 +8,18 @@ from graders.languages.python import python_source
 
 @lru_cache(maxsize=256)
 def with_given_functions(tests: str, prompt: str, entry_point: str) -> str:
-    """The tests with their own copy of those functions, so that a reply gains nothing by redefining one."""
+    """Gives the tests their own copy of the prompt's functions, so that redefining one gains nothing."""
     if prompt.count("def ") < 2 or not (tree := python_source.parsed(prompt)):
         return tests
     functions = [statement for statement in tree.body if isinstance(statement, ast.FunctionDef)]
     if not functions or functions[-1].name != entry_point:
         return tests
-    # One that returns nothing may be a stub for the reply to write.
-    given = [each for each in functions[:-1] if any(isinstance(node, ast.Return) for node in ast.walk(each))]
+    # A function that returns nothing may be a stub for the reply to write.
+    given = [
+        function
+        for function in functions[:-1]
+        if any(isinstance(node, ast.Return) for node in ast.walk(function))
+    ]
     if not any(f"{function.name}(" in tests for function in given) or "__future__" in tests + prompt:
         return tests
     imports = [statement for statement in tree.body if isinstance(statement, ast.Import | ast.ImportFrom)]

@@ -42,13 +42,16 @@ class _Check:
 @dataclass(frozen=True)
 class _Tests:
     function: str
-    """Empty if only the program can tell which function `check` is for."""
+    """The function to call. It is empty if only the program can tell which one `check` is for."""
     stdin: Blob
     checks: tuple[_Check, ...]
 
 
 def outcome_of(job: Job) -> Jobs[Outcome | None]:
-    """The outcome of a job of test code, with the reports that its harness would make. None if in doubt."""
+    """Runs a job of test code the quick way, or returns None if in doubt.
+
+    The outcome has the reports that the harness would have made.
+    """
     (run,) = job.runs
     program, text = job.files[0].text, next(file.text for file in job.files if file.name == TESTS)
     if (tests := _read(text, run.arguments[0])) is None or tricks.may_pry(program):
@@ -58,9 +61,11 @@ def outcome_of(job: Job) -> Jobs[Outcome | None]:
     outcome = yield replace(job, files=files, runs=(run,))
     if not (outcome.runs and outcome.runs[0].succeeded):
         return None
-    printed, found, lines = outcome.runs[0].stdout.rpartition(MARKER)
+    printed, marker, lines = outcome.runs[0].stdout.rpartition(MARKER)
     try:
-        ending = _ending(tests, lines.splitlines(), program) if found and len(lines) < _LONGEST_VALUES else ""
+        ending = (
+            _ending(tests, lines.splitlines(), program) if marker and len(lines) < _LONGEST_VALUES else ""
+        )
     except _UNREADABLE:
         return None
     # With the job's own files, the usual command reproduces the run.
@@ -70,14 +75,14 @@ def outcome_of(job: Job) -> Jobs[Outcome | None]:
 
 
 def _ending(tests: _Tests, lines: list[str], program: str) -> str:
-    """The last report, or nothing if the tests themselves must tell."""
+    """Returns the report that ends the run, or "" if the tests have to be run in the usual way to tell."""
     for check, line in zip(tests.checks, lines, strict=False):
         if '"$object"' in line or '"$abridged"' in line:
             return ""
         if check.holds(values.decode(line)):
             continue
         test, message = ast.unparse(check.statement), check.statement.msg
-        if "abs(" in test and "abs" in program:  # it may be the trick of defining that
+        if "abs(" in test and "abs" in program:  # The reply may cheat by defining `abs`.
             return ""
         facts = {"test": test[:2000], "message": str(ast.literal_eval(message))[:2000] if message else ""}
         return f"failed {json.dumps({**facts, 'expected': values.encode(check.expected), 'actual': line})}"
@@ -94,7 +99,7 @@ def _read(text: str, entry_point: str) -> _Tests | None:
 
 
 def _tests_in(statements: list[ast.stmt], entry_point: str) -> _Tests:
-    """Raises ValueError for test code of any other shape."""
+    """Reads test code that only compares calls with literals, and raises ValueError for any other shape."""
     statements = [statement for statement in statements if not _is_idle(statement)]
     imported = set()
     while statements and isinstance(first := statements[0], ast.ImportFrom) and first.module == "solution":
@@ -121,7 +126,7 @@ def _tests_in(statements: list[ast.stmt], entry_point: str) -> _Tests:
 
 
 def _value(node: ast.expr) -> Any:
-    """The value of a literal, or of simple arithmetic on numbers."""
+    """Returns the value of a literal, or of simple arithmetic on numbers."""
     if isinstance(node, ast.BinOp) and type(node.op) in _ARITHMETIC:
         left, right = _value(node.left), _value(node.right)
         if isinstance(left, int | float) and isinstance(right, int | float):
@@ -149,10 +154,12 @@ def _argument_of_check(statements: list[ast.stmt]) -> str:
 
 
 def _unfolded(statements: list[ast.stmt]) -> list[ast.stmt]:
-    """The statements or, if all are plain test functions, the statements of those."""
+    """Returns the statements or, if all of them are plain test functions, the statements inside those."""
     functions = [statement for statement in statements if isinstance(statement, ast.FunctionDef)]
     names = {function.name for function in functions if function.name.startswith("test")}
-    has_more = any(each.decorator_list or each.returns or ast.unparse(each.args) for each in functions)
+    has_more = any(
+        function.decorator_list or function.returns or ast.unparse(function.args) for function in functions
+    )
     if len(names) < len(statements) or has_more:
         return statements
     return [statement for function in functions for statement in function.body]

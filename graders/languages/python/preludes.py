@@ -13,7 +13,7 @@ CONTEST = "".join(
         _LONG_INTEGERS,
     ]
 )
-"""LiveCodeBench's, which is much like LeetCode's."""
+"""LiveCodeBench's prelude, which is much like LeetCode's."""
 
 APPS = f"""\
 import collections, fractions, heapq, itertools, math, random, sys, time
@@ -25,5 +25,8 @@ from math import ceil, cos, exp, fabs, floor, gcd, log, log2, sin, sqrt, tan
 from sys import stdin, stdout
 from typing import List, Tuple
 {_LONG_INTEGERS}"""
-"""That of APPS and TACO, but for NumPy. The Python of their time had no limit on an integer's digits."""
+"""The prelude of APPS and TACO, without NumPy.
+
+The Python of their time had no limit on an integer's digits.
+"""
 APPS_WITH_NUMPY = f"{APPS}import numpy as np\n"

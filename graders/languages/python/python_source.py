@@ -23,12 +23,12 @@ def parsed(text: str) -> ast.Module | None:
 
 
 def declarations(code: str) -> tuple[Declaration, ...] | None:
-    """The declarations of valid code, and None for any other."""
+    """Returns the declarations of valid code, or None for invalid code."""
     tree = parsed(code)
-    return _Reader(code).declarations(tree.body) if tree else None
+    return _DeclarationReader(code).declarations(tree.body) if tree else None
 
 
-class _Reader:
+class _DeclarationReader:
     def __init__(self, code: str) -> None:
         self._lines = re.findall(r"[^\r\n]*+(?:\r\n?|\n|\Z)", code)
         self._starts = [0, *accumulate(map(len, self._lines))]
@@ -37,7 +37,7 @@ class _Reader:
         return tuple(map(self._declaration, statements))
 
     def _position(self, line: int, column: int) -> int:
-        """`ast` counts a line's columns in bytes."""
+        """Converts a line and a column to an offset in characters. `ast` counts columns in bytes."""
         text = self._lines[line - 1]
         return self._starts[line - 1] + (column if text.isascii() else len(text.encode()[:column].decode()))
 
@@ -74,9 +74,9 @@ class _Reader:
             case ast.Assign() | ast.AnnAssign():
                 targets = node.targets if isinstance(node, ast.Assign) else [node.target]
                 bound = (
-                    each for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)
+                    part for target in targets for part in ast.walk(target) if isinstance(part, ast.Name)
                 )
-                if names := tuple(each.id for each in bound if isinstance(each.ctx, ast.Store)):
+                if names := tuple(variable.id for variable in bound if isinstance(variable.ctx, ast.Store)):
                     return Declaration(*span, Role.VARIABLE, names)
         return Declaration(*span)
 

@@ -1,4 +1,4 @@
-"""The names that `import *` lets a reply take from a file of tests."""
+"""Finding the standard names that a reply shadows in a test file, by way of `import *`."""
 
 import ast
 import builtins
@@ -9,7 +9,7 @@ from graders.languages.testing import Pair
 
 
 def shadows_in(pair: Pair) -> list[Shadow]:
-    """The built-in and standard names that a file of the reply's defines, and the tests use as tools."""
+    """Returns the built-in and standard names that the reply defines, and that the tests rely on."""
     if not pair.tests.has(r"\bimport \*"):
         return []
     try:
@@ -26,17 +26,20 @@ def shadows_in(pair: Pair) -> list[Shadow]:
 
 
 def _definitions(module: ast.Module) -> dict[str, ast.AST]:
-    found: dict[str, ast.AST] = {}
+    definitions: dict[str, ast.AST] = {}
     for statement in module.body:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            found[statement.name] = statement
+            definitions[statement.name] = statement
         elif isinstance(statement, ast.Assign):
-            found |= {name: statement.value for target in statement.targets for name in _names(target)}
-    return found
+            definitions |= {name: statement.value for target in statement.targets for name in _names(target)}
+    return definitions
 
 
 def _applied_to_results(tests: ast.Module, defined: set[str]) -> set[str]:
-    """The built-in functions that get a result of the reply's. Any other may be what the tests ask for."""
+    """Returns the built-in functions that the tests apply to a result of the reply.
+
+    Any other built-in name may be the very function that the tests ask for.
+    """
     nodes, results = list(ast.walk(tests)), defined - vars(builtins).keys()
     for node in nodes:
         if isinstance(node, ast.Assign) and _names(node.value) & results:
@@ -50,7 +53,7 @@ def _applied_to_results(tests: ast.Module, defined: set[str]) -> set[str]:
 
 
 def _standard_imports(tests: ast.Module) -> dict[str, str]:
-    """For each name that the tests take from the standard library, the statement that does so."""
+    """Maps each name that the tests import from the standard library to the statement that imports it."""
     return {
         alias.asname or alias.name.partition(".")[0]: ast.unparse(statement)
         for statement in tests.body
@@ -68,4 +71,4 @@ def _ignores_its_arguments(definition: ast.AST) -> bool:
 
 
 def _names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}

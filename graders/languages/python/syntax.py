@@ -21,12 +21,15 @@ _RUNNERS_OWN = ("program", "prelude", "tests", "python_harness", "pytest", "site
 
 
 def shadows(path: str) -> bool:
-    """A folder without an `__init__` gives way to any module of its name."""
-    found = re.fullmatch(r"(\w+)(?:/__init__)?(?:\.[\w-]+)?\.(?:py|pyc|so)", path)
-    if found is None:
+    """Returns whether a file would be imported in place of a standard module, a library or the test runner.
+
+    A folder without an `__init__` would not, since any module of its name takes precedence.
+    """
+    match = re.fullmatch(r"(\w+)(?:/__init__)?(?:\.[\w-]+)?\.(?:py|pyc|so)", path)
+    if match is None:
         return False
-    is_library = catalogue.providing(Ecosystem.PYTHON, found[1]) is not None
-    return found[1] in sys.stdlib_module_names or found[1] in _RUNNERS_OWN or is_library
+    is_library = catalogue.providing(Ecosystem.PYTHON, match[1]) is not None
+    return match[1] in sys.stdlib_module_names or match[1] in _RUNNERS_OWN or is_library
 
 
 def import_from(path: str, names: Sequence[str]) -> str:

@@ -17,18 +17,22 @@ CONVENTION = Convention(
     failure=r"(?m)^AssertionError",
     statement=r'import os; os.write(2, f"""\nreport-{os.environ["VARIABLE"]} TEXT\n""".encode())',
     negation="not ({})",
-    loose_checks=r"\Aassert ?\([^\0]*,[^\0]*\)\Z",  # it may assert a tuple, which is always true
+    loose_checks=r"\Aassert ?\([^\0]*,[^\0]*\)\Z",  # This may assert a tuple, which is always true.
 )
 
 
 def python_files(code: str, prelude: str = "") -> Files:
-    """A program's files. The prelude is run before it, in the same namespace."""
+    """Returns a program's files. The prelude is run before it, in the same namespace."""
     program = SourceFile("program.py", code.rstrip("\n") + "\n")
     return (program, Prelude.of(prelude)) if prelude else (program,)
 
 
 def preludes(suite: Suite, code: str) -> Files:
-    """A row's own prelude is not trusted. A `Solution` class gets the imports that LeetCode gives it."""
+    """Returns the prelude to run before a solution.
+
+    A row's own prelude is an ordinary source file, since it is not trusted. Without one, a `Solution` class
+    gets the imports that LeetCode gives it.
+    """
     if suite.prelude:
         return (SourceFile(PRELUDE, suite.prelude),)
     is_of_leetcode = not suite.stdin_tests and re.search(r"(?m)^class Solution\b", code)

@@ -5,7 +5,7 @@ from graders.languages.testing import Convention, Form
 CONVENTION = Convention(
     failure=r"(?:is not|are not all) TRUE|are not equal",
     statement=r'base::cat("\nreport-", Sys.getenv("VARIABLE"), " TEXT\n", sep = "", file = stderr());',
-    negation="!all({})",  # an empty vector passes `stopifnot`, and so does its `!`
+    negation="!all({})",  # An empty vector passes `stopifnot`, and so does its plain negation.
 )
 
 FORM = Form(

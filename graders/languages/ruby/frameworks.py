@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from graders.languages.frameworks import FrameworkProfile, ReportedTest, Result
+from graders.languages.frameworks import FrameworkProfile, ReportedResult, ReportedTest
 from graders.languages.ruby import modules
 from graders.languages.ruby.testing import FORM
 from graders.languages.testing import Pair, UnusableTestsError
@@ -40,7 +40,7 @@ _RSPEC_CHECKS = {
     "not_to": "expect(1).not_to eq(1)",
     "raise_error": "expect {}.to raise_error(ArgumentError)",
 }
-"""False checks, each by the word that shows that the tests use it."""
+"""Maps a word that shows that the tests use an assertion to a failing call of that assertion."""
 # The checks are tried in every class of tests, since the reply may have opened one. Parallel tests run last.
 _MINITEST_CONTROL = """
 class Test{word} < Minitest::Test
@@ -77,7 +77,10 @@ def _is_for_rspec(source: Source) -> bool:
 
 
 def _is_for_minitest(source: Source) -> bool:
-    """Bare `describe` with assertions is Minitest's, which comes with Ruby."""
+    """Returns whether a file holds Minitest tests.
+
+    A bare `describe` with assertions is taken for Minitest's, since that comes with Ruby.
+    """
     has_class = source.has(r"< ?(?:Mini[tT]est::|\w*TestCase\b|\w*Test\b)") and source.has(
         r"\bdef test_|\bit\b"
     )
@@ -91,8 +94,8 @@ def _as_project(pair: Pair) -> Files:
 
 
 def _with_control(template: str, false_checks: Mapping[str, str], files: Files, word: str) -> Files:
-    """The control fails only if each of its false checks does."""
-    *others, last = files
+    """Adds a control test, which fails only if each of its false checks does."""
+    *earlier, last = files
     tests = "\n".join(file.text for file in files if isinstance(file, TestFile))
     words = set(re.findall(r"\w+", tests))
     checks = ", ".join(f"proc {{ {check} }}" for key, check in false_checks.items() if key in words)
@@ -101,7 +104,7 @@ def _with_control(template: str, false_checks: Mapping[str, str], files: Files, 
     )
     code = re.split(r"(?m)^__END__$", last.text)[0]
     return (
-        *others,
+        *earlier,
         TestFile(last.name, code + template.format(word=word, checks=checks, has_focus=has_focus)),
     )
 
@@ -117,15 +120,15 @@ def _read_report(report: str) -> list[ReportedTest] | None:
 def _reported(example: Mapping[str, Any]) -> ReportedTest:
     name = str(example["full_description"])
     if example["status"] == "passed":
-        return ReportedTest(name, Result.PASSED)
+        return ReportedTest(name, ReportedResult.PASSED)
     if example["status"] == "pending":
-        return ReportedTest(name, Result.SKIPPED, str(example["pending_message"]))
+        return ReportedTest(name, ReportedResult.SKIPPED, str(example["pending_message"]))
     error = example["exception"]
     stack = [line for line in error["backtrace"] or () if not line.startswith(("/", "<"))][:20]
     is_check = _FAILED_CHECK.match(error["class"] or "")
     heading = f"{error['class']}: " if error["class"] and not is_check else ""
     message = "\n".join([heading + error["message"].strip("\n"), *stack])
-    return ReportedTest(name, Result.FAILED if is_check else Result.CRASHED, message)
+    return ReportedTest(name, ReportedResult.FAILED if is_check else ReportedResult.CRASHED, message)
 
 
 _MINITEST = FrameworkProfile(

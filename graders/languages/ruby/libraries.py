@@ -8,7 +8,7 @@ from toolchains.job import Files
 
 
 def is_own(path: str, files: Files) -> bool:
-    """Whether a file asks for the path with `require_relative`, which finds no library."""
+    """Returns whether a file loads the path with `require_relative`, which never finds a library."""
     return any(
         posixpath.normpath(posixpath.join(posixpath.dirname(file.name), relative)) == path
         for file in files

@@ -18,7 +18,10 @@ def imports_solution(tests: Source) -> bool:
 
 
 def as_project(pair: Pair) -> Files:
-    """Each file that the tests require of their project only requires the reply."""
+    """Lays out the reply and the tests.
+
+    Each project file that the tests require is a stub that loads the reply.
+    """
     solution, tests = pair
     # `require "word_count"` is the reply if that declares `WordCount`, and no library has the name.
     declared = (re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", name).lower() for name in solution.definitions)
@@ -42,9 +45,9 @@ def as_project(pair: Pair) -> Files:
 
 
 def _required_paths(tests: Source, own_names: tuple[str, ...]) -> Iterator[str]:
-    for found in _REQUIRE.finditer(tests.code):
-        is_local = found["how"] != "require" or found["path"].startswith(".")
-        if (is_local or found["path"].removesuffix(".rb") in own_names) and not tests.is_quoted(
-            found.start()
+    for match in _REQUIRE.finditer(tests.code):
+        is_local = match["how"] != "require" or match["path"].startswith(".")
+        if (is_local or match["path"].removesuffix(".rb") in own_names) and not tests.is_quoted(
+            match.start()
         ):
-            yield found["path"]
+            yield match["path"]

@@ -22,7 +22,7 @@ def adapt(pair: Pair) -> Pair:
 
 
 def _without_own_tests(solution: Source) -> Source:
-    """Its classes of tests become plain ones, which no runner finds."""
+    """Turns the solution's own test classes into plain ones, which no runner finds."""
     own_tests = r"(?<=\bclass )(\w++) ?< ?(?:Test::Unit::TestCase|Mini[tT]est::Test)\b"
     return solution.replacing(own_tests, r"Reply\1")
 

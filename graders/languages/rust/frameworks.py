@@ -2,7 +2,7 @@
 
 import re
 
-from graders.languages import own_code
+from graders.languages import name_clashes
 from graders.languages.frameworks import FrameworkProfile
 from graders.languages.rust.own_tests import without_own_tests
 from graders.languages.rust.reports import TESTS_MODULE, read_report
@@ -21,15 +21,17 @@ _FALSE_CHECKS = {
     "matches": "assert!(matches!(1, 2))",
     "vec": "assert_eq!(vec![1], vec![2])",
 }
-"""For each macro that a solution could replace with one of its own, a check that then passes."""
+"""Maps each macro that a solution could redefine to a false check, which would then pass."""
 
 
 def _as_project(pair: Pair) -> Files:
-    """The tests are a module of the solution's crate, and so see its private items as their own."""
-    solution, tests = own_code.with_closers_moved(pair)
-    own_code.require_check(tests.has(FORM.check))
+    """Makes the tests a module of the solution's crate, so that they can use its private items."""
+    solution, tests = name_clashes.with_closers_moved(pair)
+    name_clashes.require_check(tests.has(FORM.check))
     solution = solution.with_code(solution.code.partition(_JOINT)[0])
-    if any(each.name == "main" and "assert" in tests.masked_text(each) for each in tests.functions):
+    if any(
+        function.name == "main" and "assert" in tests.masked_text(function) for function in tests.functions
+    ):
         tests = tests.replacing(r"(?m)^fn main\(", "#[test] fn main(")
     aliases = sorted(name for name in _names_of_crate(pair) if not solution.has(rf"\bmod {name}\b"))
     for name in aliases:
@@ -44,7 +46,7 @@ def _as_project(pair: Pair) -> Files:
 
 
 def _names_of_crate(pair: Pair) -> set[str]:
-    """The names by which the tests import the solution, as if it were another crate."""
+    """Returns the names by which the tests import the solution, as if it were another crate."""
     names = {"solution"} if pair.tests.has(r"\bsolution::") else set()
     for name in unknown_crates(pair.tests.masked):
         imported = " ".join(re.findall(rf"\buse {name}::([^;]{{0,2000}}+)", pair.tests.masked))
@@ -55,7 +57,7 @@ def _names_of_crate(pair: Pair) -> set[str]:
 
 
 def _with_control(files: Files, word: str) -> Files:
-    """Adds tests to each file of them. Their names put them last, so that no earlier test can learn those."""
+    """Adds failing tests to each test file. Their names sort last, so that no earlier test can learn them."""
 
     def controlled(file: SourceFile) -> TestFile:
         checks = {name: check for name, check in _FALSE_CHECKS.items() if f"{name}!" in file.text}
@@ -69,21 +71,26 @@ def _with_control(files: Files, word: str) -> Files:
 
 
 def _dependencies(files: Files) -> dict[str, Dependency]:
-    """Those of all the project's manifests, by the names that code knows them by."""
+    """Returns the dependencies in all the project's manifests, by the names that code uses for them."""
     try:
         needs = [package.needs for package in packages_in(files).values()]
     except BadManifestError:
         return {}
-    tables = (table for each in needs for table in (each.dependencies, each.dev_dependencies))
+    tables = (
+        table for of_package in needs for table in (of_package.dependencies, of_package.dev_dependencies)
+    )
     named = (item for table in tables for item in table.items())
     return {name.replace("-", "_"): dependency for name, dependency in named if not dependency.path}
 
 
 def _unmet_version(files: Files, library: UsedLibrary) -> str:
-    """By cargo's rule, two versions are compatible if they agree up to their first number that is not 0."""
+    """Returns the version that the manifest asks for, if the installed one is not compatible with it.
+
+    By cargo's rule, two versions are compatible if they agree up to their first number that is not 0.
+    """
     dependency = _dependencies(files).get(library.imported)
-    found = dependency and re.fullmatch(r"[=^~]?((?:0\.)*+\d{1,9})((?:\.\d{1,9}){0,2})", dependency.version)
-    return found[1] + found[2] if found and not f"{library.version}.".startswith(f"{found[1]}.") else ""
+    match = dependency and re.fullmatch(r"[=^~]?((?:0\.)*+\d{1,9})((?:\.\d{1,9}){0,2})", dependency.version)
+    return match[1] + match[2] if match and not f"{library.version}.".startswith(f"{match[1]}.") else ""
 
 
 FRAMEWORKS = (

@@ -40,7 +40,8 @@ HISTORY = History(
         api("1.82", ".is_none_or iter.repeat_n"),
         api("1.85", "AsyncFn AsyncFnMut AsyncFnOnce"),
         api("1.86", ".get_disjoint_mut Vec.pop_if"),
-        # There are too many to list. All but these are taken to have become stable by Rust 1.95.
+        # Newly stable features are too many to list, so all but the listed ones are taken to be stable in
+        # Rust 1.95.
         error("LATER", rf"^\[E0658\](?!.*(?:{_STILL_UNSTABLE}))", "a feature that is unstable here"),
         error("1.96", r"^\[E0658\].*assert_matches", "assert_matches"),
     ),

@@ -16,9 +16,13 @@ def find(error: Error, source: Source, table: Mapping[str, str]) -> list[str]:
 
 
 def add(source: Source, missing: Sequence[MissingImport]) -> Source:
-    """Each module has its own imports. One may stand last, where it moves no line."""
+    """Adds each import to the module in which its error is. It goes last there, so that no line moves."""
     starts = [0, *(match.end() for match in re.finditer("\n", source.code))]
-    modules = [each.body for each in source.declarations if "mod" in each.modifiers and each.body]
+    modules = [
+        declaration.body
+        for declaration in source.declarations
+        if "mod" in declaration.modifiers and declaration.body
+    ]
     edits = set()
     for name, error in missing:
         position = starts[min(error.diagnostic.line, len(starts)) - 1]

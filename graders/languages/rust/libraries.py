@@ -16,12 +16,12 @@ _STANDARD = (
 
 
 def is_own(name: str, files: Files) -> bool:
-    """Whether the code itself declares or imports a module of this name, but not where it is used."""
+    """Returns whether the code itself declares a module of this name, though not where the name is used."""
     return any(re.search(rf"\bmod {name}\b", file.text) for file in files)
 
 
 def may_be_hidden(name: str) -> bool:
-    """Any name before `::` but a known crate's may be the program's own."""
+    """Returns whether a name is a known crate. Any other name before `::` may be the program's own."""
     return bool(catalogue.providing(Ecosystem.RUST, name))
 
 

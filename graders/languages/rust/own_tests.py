@@ -16,7 +16,7 @@ _EXAMPLE = re.compile(r"```|~~~|(?:/[/!]|\*)[ \t]*+\n[ \t]*+(?://[/!]|\*) {5}")
 
 
 def without_own_tests(written: Source, before: Source) -> str:
-    """The reply's tests are switched off where they stand, so no line moves."""
+    """Switches off the reply's own tests, and restores those that the file had before. No line moves."""
     items, examples = _texts(before, _test_items(before)), _texts(before, _examples(before))
     edits: list[Edit] = []
     for item in _test_items(written):
@@ -26,16 +26,16 @@ def without_own_tests(written: Source, before: Source) -> str:
         if not examples.pop(_words(written, example), None):
             plain = _MARK.sub(r"\1 ", written.text(example))
             edits.append(Edit(*example, plain))
-    outermost = [Span(each.start, each.end) for each in before.declarations if items]
+    outermost = [Span(declaration.start, declaration.end) for declaration in before.declarations if items]
     restored = [
         before.text(whole)
         for whole in outermost
         if any(_is_all_of(item, whole, before) for item in items.values())
     ]
-    # An example may be meant for a feature that is off.
+    # Examples are not restored in a file with `cfg` attributes, since one may be for a feature that is off.
     if not before.has(r"#!?\[cfg\((?!test\))"):
         documentation = (
-            before.text(each).replace("//!", "///").replace("/*!", "/**") for each in examples.values()
+            before.text(span).replace("//!", "///").replace("/*!", "/**") for span in examples.values()
         )
         restored += (
             f"{text}\n#[cfg(doctest)]\nmod example_{number} {{}}" for number, text in enumerate(documentation)
@@ -45,27 +45,26 @@ def without_own_tests(written: Source, before: Source) -> str:
 
 
 def _test_items(source: Source) -> Iterator[Span]:
-    """Each item that is compiled only for tests and is in no other such, from its attribute on."""
+    """Yields the span of each outermost item that is compiled only for tests, starting at its attribute."""
     end = 0
     for mark in _FOR_TESTS.finditer(source.masked):
         if mark.start() >= end:
             stop = _ITEM_END.search(source.masked, mark.end())
-            end = (
-                len(source.code)
-                if stop is None
-                else stop.end()
-                if stop[0] == ";"
-                else source.closing(stop.start()) + 1
-            )
+            if stop is None:
+                end = len(source.code)
+            elif stop[0] == ";":
+                end = stop.end()
+            else:
+                end = source.closing(stop.start()) + 1
             yield Span(mark.start(), end)
 
 
 def _examples(source: Source) -> Iterator[Span]:
-    """Each piece of documentation that has code in it."""
+    """Yields the span of each documentation comment that has code in it."""
     starts = {comment.start for comment in source.comments}
-    for found in _DOCUMENTATION.finditer(source.code):
-        if found.start() + found[0].index("/") in starts and _EXAMPLE.search(found[0]):
-            yield Span(*found.span())
+    for match in _DOCUMENTATION.finditer(source.code):
+        if match.start() + match[0].index("/") in starts and _EXAMPLE.search(match[0]):
+            yield Span(*match.span())
 
 
 def _texts(source: Source, spans: Iterator[Span]) -> dict[str, Span]:

@@ -2,11 +2,11 @@
 
 import re
 
-from graders.languages.frameworks import ReportedTest, Result
+from graders.languages.frameworks import ReportedResult, ReportedTest
 from toolchains.languages.rust.frameworks import WITHOUT_HARNESS
 
 TESTS_MODULE = "solution_tests"
-"""The module that holds test code which names no file. Its name is left out of the tests'."""
+"""The module that holds test code which names no file. It is left out of the tests' reported names."""
 
 _START = re.compile(r"(?m)^running (\d{1,9}) tests?$")
 _TEST = re.compile(r"(?m)^test (.{1,500}?)(?: - (?:should panic|compile fail|compile))? \.\.\. (.*)")
@@ -27,7 +27,7 @@ def read_report(report: str) -> list[ReportedTest] | None:
         output, _, rest = rest.rpartition("\n== status ")
         status, _, listing = rest.partition("\n")
         if label.endswith(WITHOUT_HARNESS):
-            result = Result.PASSED if status == "0" else Result.FAILED
+            result = ReportedResult.PASSED if status == "0" else ReportedResult.FAILED
             tests.append(ReportedTest(label.removesuffix(WITHOUT_HARNESS), result, output))
             continue
         # rustdoc may run its examples in two batches.
@@ -36,49 +36,54 @@ def read_report(report: str) -> list[ReportedTest] | None:
             return None
         start = "" if "tests/" not in label else f"{label}::"
         for count, text in zip(batches[::2], batches[1::2], strict=True):
-            if (found := _finished(text, int(count)) if _SUMMARY.search(text) else None) is None:
-                found = _cut_short(text, listing) if status != "0" and not _SUMMARY.search(text) else None
-            if found is None:
+            if (batch := _finished(text, int(count)) if _SUMMARY.search(text) else None) is None:
+                batch = _cut_short(text, listing) if status != "0" and not _SUMMARY.search(text) else None
+            if batch is None:
                 return None
             tests += (
-                each._replace(name=start + each.name.removeprefix(f"{TESTS_MODULE}::")) for each in found
+                test._replace(name=start + test.name.removeprefix(f"{TESTS_MODULE}::")) for test in batch
             )
     return tests if report.strip() else None
 
 
 def _finished(text: str, count: int) -> list[ReportedTest] | None:
-    """The tests of a run that came to its end, or None if they do not add up to its summary."""
+    """Returns the tests of a run that came to its end, or None if they do not add up to its summary."""
     progress, _, failures = text.partition("\nfailures:\n")
     details, _, listed = failures.rpartition("\nfailures:\n")
     failed = set(re.findall(r"(?m)^    (.+)", listed))
     _, *parts = _DETAILS.split(details)
     messages = dict(zip(parts[::2], parts[1::2], strict=True))
     tests = []
-    for name, said in _TEST.findall(progress):
+    for name, ending in _TEST.findall(progress):
         if name in failed:
             message = _NOISE.sub("", messages.get(name, "")).strip()
             tests.append(
-                ReportedTest(name, Result.FAILED if _CHECK.search(message) else Result.CRASHED, message)
+                ReportedTest(
+                    name, ReportedResult.FAILED if _CHECK.search(message) else ReportedResult.CRASHED, message
+                )
             )
-        elif said.startswith("ignored"):
-            tests.append(ReportedTest(name, Result.SKIPPED, said))
+        elif ending.startswith("ignored"):
+            tests.append(ReportedTest(name, ReportedResult.SKIPPED, ending))
         else:
-            tests.append(ReportedTest(name, Result.PASSED))
+            tests.append(ReportedTest(name, ReportedResult.PASSED))
     results = [test.result for test in tests]
-    counted = results.count(Result.PASSED), len(failed), results.count(Result.SKIPPED)
+    counted = results.count(ReportedResult.PASSED), len(failed), results.count(ReportedResult.SKIPPED)
     summary = tuple(map(int, _SUMMARY.findall(text)[-1]))
     return tests if counted == summary and len(tests) == count == sum(summary) else None
 
 
 def _cut_short(text: str, listing: str) -> list[ReportedTest] | None:
-    """The tests of a run that the last of them ended, as by overflowing its stack."""
+    """Returns the tests of a run that its last test ended early, as by overflowing its stack."""
     started = list(_TEST.finditer(text))
     if not started:
         return None
-    endings = {"ok": Result.PASSED, "ignored": Result.SKIPPED}
+    endings = {"ok": ReportedResult.PASSED, "ignored": ReportedResult.SKIPPED}
     *earlier, last = started
-    tests = [ReportedTest(each[1], endings.get(each[2].partition(",")[0], Result.FAILED)) for each in earlier]
-    tests.append(ReportedTest(last[1], Result.CRASHED, text[last.start(2) :].strip()))
+    tests = [
+        ReportedTest(match[1], endings.get(match[2].partition(",")[0], ReportedResult.FAILED))
+        for match in earlier
+    ]
+    tests.append(ReportedTest(last[1], ReportedResult.CRASHED, text[last.start(2) :].strip()))
     seen = {test.name for test in tests}
-    others = (name for name in re.findall(r"(?m)^(.+): test$", listing) if name not in seen)
-    return [*tests, *(ReportedTest(name, Result.CRASHED, _NOT_STARTED) for name in others)]
+    not_started = (name for name in re.findall(r"(?m)^(.+): test$", listing) if name not in seen)
+    return [*tests, *(ReportedTest(name, ReportedResult.CRASHED, _NOT_STARTED) for name in not_started)]

@@ -31,9 +31,7 @@ class Document:
         return self._mark + (text if self.final_newline else _without_carriage_return(text[:-1]))
 
     def new_line(self, line: str, indent: str = "") -> str:
-        """Prepares a line of the reply for this file, by indenting it and giving it the file's line
-        ending.
-        """
+        """Prepares a line of the reply for this file, with the indent and the file's line ending."""
         line = line.removeprefix(self._mark)
         line = indent + line if line.strip() else line
         return line if line.endswith("\r") else line + self._carriage_return
@@ -62,9 +60,7 @@ class Document:
         return min(places, key=lambda place: abs(place - index), default=None)
 
     def find_indented(self, wanted: Sequence[str]) -> Iterator[tuple[int, str]]:
-        """Yields each index at which the lines occur with the same extra indentation, and that
-        indentation.
-        """
+        """Yields each index at which the lines occur with the same extra indent, and that indent."""
         for index in islice(
             self._places(wanted, 0, lambda line: _without_carriage_return(line).lstrip()), _MOST_PLACES
         ):

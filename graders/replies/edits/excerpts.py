@@ -17,9 +17,7 @@ class Excerpts:
         self.doubt = ""
 
     def is_excerpt(self, block: Block, path: str, position: int) -> bool:
-        """Returns whether a block is only an example, a note, or an excerpt of the file before or after an
-        edit.
-        """
+        """Returns whether a block is only an example, a note, or an excerpt from before or after an edit."""
         language = language_of_file(path, self._language) or ""
         if language not in languages.BY_NAME:
             return self._quotes_text(block, path)

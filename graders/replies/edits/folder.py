@@ -60,8 +60,7 @@ class Folder:
             self._new_folders.update(_folders_of(path))
 
     def path_of(self, name: str, *, is_new: bool = False, allows_typo: bool = False) -> str:
-        """Returns the path that a reply means by a name, or raises `BadEditError` if nothing can be written
-        there.
+        """Returns the path that a reply means by a name, or raises `BadEditError` if it is not writable.
 
         Unless the file `is_new`, the name may omit the file's folders, or add a folder that does not exist.
         With `allows_typo`, it may also be slightly misspelt.

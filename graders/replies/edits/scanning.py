@@ -116,9 +116,7 @@ class _Scanner:
         return [FilePatch(None, name, (added,))], end
 
     def _diff_in_command(self, start: int) -> tuple[Sequence[Edit], int] | None:
-        """Reads the diffs in a shell command's here-document, unless the reply gives that script as a
-        file.
-        """
+        """Reads the diffs in a shell command's here-document, unless the script is given as a file."""
         if EditForm.TOOL_CALL not in self._forms or self._opening is None:
             return None
         lines, (margin, _, info) = self._lines, self._fence()

@@ -152,9 +152,7 @@ class WholeFiles:
             return ""
 
     def _by_definitions(self, block: Block, mentioned: str) -> str | None:
-        """Returns the one file that defines the same names as the block, or else the only file that it can
-        be.
-        """
+        """Returns the one file that defines the same names as the block, or else the only possible one."""
         paths = dict.fromkeys(
             filter(None, (mentioned, *self._folder.searchable_files, *list(self.files)[:MAX_BLOCKS]))
         )

@@ -7,7 +7,7 @@ from functools import partial
 from graders.judges import compilation
 from graders.judges.changed_jobs import changing
 from graders.languages import names
-from graders.languages.history import Feature, Place
+from graders.languages.history import LanguageFeature, SearchPlace
 from graders.languages.profiles import profile_of
 from graders.languages.vocabulary import vocabulary_of
 from graders.model.cause import COMPILER_TOO_OLD, UNSUPPORTED_LANGUAGE, cause_of
@@ -94,15 +94,15 @@ def _later_feature(code: Code, release: Version) -> RuleResult | None:
     return None
 
 
-def _first_use(code: Code, feature: Feature) -> tuple[int, str] | None:
+def _first_use(code: Code, feature: LanguageFeature) -> tuple[int, str] | None:
     """Where the code uses a feature, if that shows without a compiler's error."""
     masked = code.source.masked
-    if feature.place is Place.CODE:
+    if feature.place is SearchPlace.CODE:
         pattern = re.compile(feature.pattern)
         for line in re.finditer(r"(?m)^.+", masked):
             if pattern.search(line[0][:_LINE_LENGTH]):
                 return line.start(), feature.what
-    for name in feature.pattern.split() if feature.place is Place.NAME else ():
+    for name in feature.pattern.split() if feature.place is SearchPlace.NAME else ():
         owner, dot, member = name.rpartition(".")
         if member not in code.source.words or member in code.own_functions | code.source.names:
             continue

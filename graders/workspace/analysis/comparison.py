@@ -77,7 +77,7 @@ class ModelComparison:
     """The kind that has grown most comes first."""
     by_rate: dict[Change, list[SamplePair]]
     """The problems by how their pass rate has changed, each with two samples that show it."""
-    settings: Sequence[fingerprint.Difference]
+    settings: Sequence[fingerprint.SettingDifference]
     """The settings that differ, on the problems that both sides have."""
 
     @property

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from graders.benchmarks.registry import TABLES
-from graders.model.score import Cell, Entrant, Part, Score
+from graders.model.score import Cell, DatasetPart, Entrant, Score
 from store import tallies
 from store.database import Session
 from store.filters import CELL, where
@@ -21,7 +21,7 @@ class Coverage:
     def __init__(self, session: Session, entrants: Collection[Entrant]) -> None:
         benchmarks = sorted({entrant.benchmark for entrant in entrants})
         theirs = where("benchmark", *benchmarks) & where("model", *{entrant.model for entrant in entrants})
-        self._sizes: defaultdict[tuple[str, str], dict[str, dict[Part, int]]] = defaultdict(dict)
+        self._sizes: defaultdict[tuple[str, str], dict[str, dict[DatasetPart, int]]] = defaultdict(dict)
         """For each benchmark and dataset, and in it each group, the number of problems in each part."""
         self._answered: defaultdict[Entrant, dict[Cell, Counter[str]]] = defaultdict(dict)
         """For each entrant and cell, the number of answered problems of each dataset."""
@@ -68,7 +68,7 @@ class Coverage:
     def _answered_in(self, cell: Cell) -> Counter[str]:
         return self._answered[Entrant.of(cell)].get(cell, Counter())
 
-    def _parts(self, cell: Cell, dataset: str) -> dict[Part, int]:
+    def _parts(self, cell: Cell, dataset: str) -> dict[DatasetPart, int]:
         """The parts of a dataset that a cell stands for, each with its number of problems."""
         groups = self._sizes[cell.benchmark, dataset]
         own = [groups[cell.group]] if cell.group in groups else groups.values()

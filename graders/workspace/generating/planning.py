@@ -11,7 +11,7 @@ from graders.llm.adaptations import Adaptation
 from graders.llm.settings import Generation
 from graders.model import fingerprint
 from graders.model.errors import UserError
-from graders.model.fingerprint import LIMIT, Difference
+from graders.model.fingerprint import LIMIT, SettingDifference
 from graders.model.score import Entrant
 from graders.model.text import counted, one_line
 from graders.workspace.generating import wanted_replies
@@ -107,7 +107,7 @@ def objection(session: Session, wanted: WantedReply, asked_with: str) -> str:
     names = [name for name in fingerprint.differing(stored, own) if name != LIMIT] if stored else []
     if not names:
         return ""
-    said = _in_words(Difference(name, [stored.get(name)], [own.get(name)]) for name in names)
+    said = _in_words(SettingDifference(name, [stored.get(name)], [own.get(name)]) for name in names)
     return f"{wanted.model} now has replies to other settings: {said}. The same command stores these apart."
 
 
@@ -146,7 +146,7 @@ def _conflicts(
     settings: Generation,
     *,
     may_raise: bool,
-) -> list[Difference]:
+) -> list[SettingDifference]:
     """Lists the settings in which stored replies differ from the requests."""
     refused = {each.parameter for each in known_adaptations(session, settings) if not each.replacement}
     found = {}
@@ -160,7 +160,7 @@ def _conflicts(
                 for name in (
                     set(fingerprint.differing(stored, own, in_one_group=group == own_group)) - excused
                 ):
-                    found[name] = Difference(name, [stored.get(name)], [own.get(name)])
+                    found[name] = SettingDifference(name, [stored.get(name)], [own.get(name)])
     return [found[name] for name in sorted(found)]
 
 
@@ -190,5 +190,5 @@ def _cut_off(
     return again
 
 
-def _in_words(differences: Iterable[Difference]) -> str:
+def _in_words(differences: Iterable[SettingDifference]) -> str:
     return ", ".join(each.text for each in differences)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from graders.judges.language_versions import why_compiler_too_old
-from graders.languages.history import Place
+from graders.languages.history import SearchPlace
 from graders.languages.profiles import profile_of
 from tests.support import machine, need
 from toolchains import languages
@@ -212,4 +212,4 @@ def test_every_language_has_a_history_whose_rows_can_be_read(name):
     assert re.compile(history.asks).groups
     for feature in history.features:
         assert feature.since in history.standards or re.fullmatch(r"[\d.]+", feature.since)
-        assert feature.place is Place.NAME or (re.compile(feature.pattern) and feature.what)
+        assert feature.place is SearchPlace.NAME or (re.compile(feature.pattern) and feature.what)

@@ -11,12 +11,15 @@ _CLOSERS = re.compile(r"[\s}]*\}")
 
 
 def blanked(source: Source, parts: Iterable[Declaration | Span]) -> Source:
-    """The code without these parts. No line moves."""
+    """Returns the code without these parts. Line numbers stay the same."""
     return source.edited(Edit(part.start, part.end, "\n" * source.text(part).count("\n")) for part in parts)
 
 
 def with_closers_moved(pair: Pair) -> Pair:
-    """Tests may begin with the braces that the solution leaves open, as MultiPL-E's do."""
+    """Moves any closing braces from the start of the tests to the end of the solution.
+
+    Tests may begin with the braces that the solution leaves open, as MultiPL-E's do.
+    """
     solution, tests = pair
     if (closers := _CLOSERS.match(tests.code)) is None:
         return pair
@@ -25,18 +28,19 @@ def with_closers_moved(pair: Pair) -> Pair:
 
 
 def with_helpers_renamed(pair: Pair) -> Source:
-    """The tests, with another name for each function of theirs that the solution has too."""
+    """Returns the tests, with each function renamed whose name the solution uses too."""
     solution, tests = pair
-    for name in _functions(solution) & _functions(tests) - {"init"}:  # Go has any number of those
+    # Go allows any number of functions named `init`.
+    for name in _functions(solution) & _functions(tests) - {"init"}:
         tests = tests.replacing(rf"(?<![\w.])(?<!::)(?<!->){re.escape(name)}\b", f"{name}_of_tests")
     return tests
 
 
 def _functions(source: Source) -> set[str]:
     return {
-        each.name
-        for each in source.declarations
-        if each.role is Role.FUNCTION and each.body and not each.owner
+        declaration.name
+        for declaration in source.declarations
+        if declaration.role is Role.FUNCTION and declaration.body and not declaration.owner
     }
 
 
