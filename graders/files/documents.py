@@ -54,11 +54,15 @@ def check_depth(level: list[Any]) -> None:
 
 
 def normalised(entry: Any, schema: str = "") -> Any:
-    """Puts an object's keys in lower case, and null in place of NaN, pandas' mark of a missing value."""
+    """Puts an object's keys in lower case, and null in place of NaN, pandas' mark of a missing value.
+
+    A column without a name is only kept as written, since an empty name stands for "no such column".
+    """
     if not isinstance(entry, dict):
         return entry
     fields = {
         key.lower(): None if isinstance(value, float) and math.isnan(value) else value
         for key, value in entry.items()
+        if key
     }
     return Fields.of(fields, entry, schema)

@@ -265,3 +265,10 @@ def test_a_range_tells_long_integers_apart(database, tmp_path):
     assert keys(database, f"column.time:{first + 1}..") == "bc"
     assert keys(database, f"column.time:..{first + 1}") == "ab"
     assert keys(database, f"column.time:{first + 1}") == "b"
+
+
+def test_a_column_without_a_name_is_kept_and_given_no_role(database, cli, tmp_path):
+    take(database, write_lines(tmp_path / "wren.jsonl", [{"": "7", "id": "a", "response": REPLY}]))
+    (case,) = cases(database)
+    assert (case.sample.model, case.sample.fixed_language, case.prompt) == ("wren", "", "")
+    assert exported(cli)[0][""] == "7"
