@@ -18,7 +18,7 @@ async def test_from_the_scores_to_a_surviving_mutant_and_to_the_samples(database
     marked_problems.audit(database, marked_problems.populate(database, tmp_path))
     async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
         await pilot.press("O")
-        await sees(pilot, "1 never solved · 1 always solved · 1 tell models apart", "70% of mutants caught")
+        await sees(pilot, "1 never solved · 1 always solved · 1 tells models apart", "70% of mutants caught")
         assert listed(pilot.app) == ["hard", "mixed", "split", "easy", "waiting"]
         await pilot.press("w", "f")
         await sees(pilot, "its tests catch 3 of 10 mutants", "-    return n <= 3", "Do the mixed thing.")

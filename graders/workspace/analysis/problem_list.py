@@ -61,7 +61,7 @@ class Overview:
         phrases = [f"{rates.count(0):,} never solved", f"{rates.count(1):,} always solved"]
         if len(self.solvers) > 1:
             apart = sum(round(problem.gap or 0, 9) >= WIDE_GAP for problem in self.problems)
-            phrases.append(f"{apart:,} tell models apart")
+            phrases.append(f"{apart:,} {'tells' if apart == 1 else 'tell'} models apart")
         else:
             phrases.append(f"{sum(rate not in (0, 1, None) for rate in rates):,} sometimes solved")
         return phrases + ([f"{rates.count(None):,} without a verdict"] if None in rates else [])

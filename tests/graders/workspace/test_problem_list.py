@@ -38,7 +38,7 @@ def test_a_row_has_the_rates_the_cause_and_the_strength(ids, cli):
     assert rows["mixed"]["findings"] == {"surviving mutant": 1}
     assert rows["waiting"]["pass_rate"] is None
     assert (rows["hard"]["flaky"], rows["hard"]["flaw"]) == (True, "its tests are flaky")
-    assert "1 never solved, 1 always solved, 1 tell models apart" in cli("problems").stderr
+    assert "1 never solved, 1 always solved, 1 tells models apart" in cli("problems").stderr
 
 
 def test_filters_choose_the_same_problems_for_samples_and_for_problems(ids, database, cli):
