@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from graders.benchmarks import owning
+from graders.benchmarks import network, owning
 from graders.benchmarks.benchmark import Benchmark, GradingContext, OwnLibraries
 from graders.files import limits
 from graders.judges import excuses, libraries, lookups, newer_code
@@ -148,6 +148,7 @@ def _grade(
             verdict = yield from libraries.review(
                 verdict, suite, f"{prompt}\n{reply.text}", benchmark.own_libraries(problem).versions
             )
+            verdict = network.with_network_blamed(verdict)
     except OverBudgetError:
         verdict = TOO_SLOW_TO_PARSE
     except Exception as error:  # one sample must not end a run, nor be blamed for our mistake
