@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from graders.benchmarks import samples
@@ -13,12 +14,15 @@ from graders.files.columns import ROLES
 from graders.files.inputs import InputFile
 from graders.judges.readings import grade_extracted
 from graders.model.problem import Problem
-from graders.model.verdict import Grading
+from graders.model.status import Status
+from graders.model.suite import StdinTest
+from graders.model.verdict import Grading, Verdict
 from graders.replies.answer import answer_of
 from graders.replies.program import Program
 
 _DRIVER = Path(__file__).with_name("driver.py")
-_TESTS = "failure = failed_check(context, snippet())\nassert not failure, failure"
+_MARK = "DS-1000 reports: "
+_TESTS = f"failure = failed_check(context, snippet())\nassert not failure, {_MARK!r} + failure"
 
 
 class Ds1000(ProgramBenchmark):
@@ -48,7 +52,7 @@ class Ds1000(ProgramBenchmark):
 
     def run(self, code: str, problem: Problem, context: GradingContext) -> Grading:
         tests = f"context = {_literal(tests_of(problem))}\n{_TESTS}"
-        return self.run_tests(code, tests, problem, context)
+        return _in_the_drivers_words((yield from self.run_tests(code, tests, problem, context)))
 
     def run_reply(self, reply: str, problem: Problem, context: GradingContext) -> Grading:
         snippet = snippet_in(reply)
@@ -57,6 +61,16 @@ class Ds1000(ProgramBenchmark):
 
     def wrong(self, problem: Problem) -> str:
         return self.whole("", problem)
+
+
+def _in_the_drivers_words(verdict: Verdict) -> Verdict:
+    """Shows the problem's own failed check in place of the assertion with which we pass it on."""
+    _, is_reported, report = verdict.message.partition(f"\n{_MARK}")
+    if verdict.status is not Status.WRONG_ANSWER or not is_reported:
+        return verdict
+    summary = report.partition("\n")[0]
+    tests = tuple(replace(result, test=StdinTest.of(summary, ""), name=summary) for result in verdict.tests)
+    return replace(verdict, message=report, summary="", tests=tests)
 
 
 def _literal(code: str) -> str:

@@ -19,10 +19,16 @@ DS_1000 = {
     "reference_code": "    return n * 3\n",
     "metadata": METADATA,
     "code_context": """
+def exec_test(result, ans):
+    assert isinstance(
+        result, int
+    )
+    return int(result == ans)
+
 def test_execution(solution):
     names = {}
     exec("def f(n):\\n" + solution + "\\nresult = f(4)", names)
-    assert names["result"] == 12
+    assert exec_test(names["result"], 12)
 
 def test_string(solution):
     assert "+" not in solution
@@ -97,3 +103,23 @@ def test_a_model_can_be_asked(cli, database, server, tmp_path, row, reply):
     server.script = lambda asked: reply
     cli("generate", "--base-url", server.url, "--model", "wren")
     assert grade(database) == [Status.PASSED]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("snippet", "message"),
+    [
+        ("    return n * 4", "The result is not the expected one.\nExpected:\n12\nActual:\n16"),
+        ("    return str(n)", "The check failed: assert isinstance(result, int)"),
+        ("    assert n < 0, 'too large'", "An assertion fails while the snippet runs.\ntoo large"),
+        (
+            "    return n + n + n",
+            "The result is right, but the code breaks a rule on its words: assert '+' not in solution",
+        ),
+    ],
+)
+def test_a_failure_shows_the_problems_own_check(database, tmp_path, snippet, message):
+    answers = write_lines(tmp_path / "wren-answers.jsonl", [{"code": snippet, "metadata": METADATA}])
+    take(database, answers, write_lines(tmp_path / "ds1000.jsonl", [DS_1000]))
+    assert grade(database) == [Status.WRONG_ANSWER]
+    assert cases(database)[0].attempt.message == message
