@@ -27,8 +27,9 @@ def names_in(library_set: Iterable[str]) -> set[str]:
 
 def naming_the_set(verdict: Verdict, owner: str, library_set: Collection[str]) -> Verdict:
     """Says how to get the benchmark's own version of a library that a program lacks."""
-    lacking = {each.name for each in verdict.missing if each.language == Ecosystem.PYTHON}
-    if not lacking or lacking.isdisjoint(names_in(library_set)):
+    missing = {library.name for library in verdict.missing if library.language == Ecosystem.PYTHON}
+    if not (missing and (lacking := sorted(missing & names_in(library_set)))):
         return verdict
     advice = f"`codeeval-tui libraries add --for {quote(owner)}` installs the versions that {owner} asks for."
-    return replace(verdict, message=f"{verdict.message}\n\n{advice}")
+    summary = f"This machine lacks {', '.join(lacking)}. {advice}"
+    return replace(verdict, summary=summary, message=f"{verdict.message}\n\n{advice}")
