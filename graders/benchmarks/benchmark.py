@@ -106,6 +106,10 @@ class Pairer(Protocol):
         """Whether the verdict depends on the problem, and so is taken back when that changes."""
         return self.has_problems
 
+    def keeps_verdicts(self, before: Problem, after: Problem) -> bool:
+        """Says whether the verdicts on a table's problem still hold after this change to it."""
+        return False
+
     def can_do_without_problem(self, reply: Reply) -> bool:
         """Whether `grade` may be given no problem. Otherwise an unpaired reply is ungraded."""
         return not self.needs_problem(reply)
@@ -190,6 +194,17 @@ class Prompter(Protocol):
         By default it is the template that has the benchmark's name.
         """
         return Prompt(self.name)
+
+    def question_digest(self, problem: Problem) -> str:
+        """Returns a digest of what a problem asks, which is stored with each generated reply.
+
+        It is needed only where users edit the problems. By default there is none.
+        """
+        return ""
+
+    def answers_an_earlier_question(self, reply: Reply, problem: Problem) -> bool:
+        """Says whether a reply was generated before its problem's question was edited."""
+        return False
 
     def prompt_warnings(self, languages: Collection[str], supplements: Sequence[Supplement]) -> list[str]:
         """What the user should know before prompts in these languages are sent."""

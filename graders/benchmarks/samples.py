@@ -8,7 +8,7 @@ from typing import Any
 from graders.benchmarks.reading import ImportOptions, ReplyFile
 from graders.files import chats, imported_rows, nested
 from graders.files.columns import FURTHER_TESTS, LAST_RESORT, ROLES
-from graders.files.entries import CHAT_FIELDS, LOGGED, REPLY_FIELDS, Entry, Numbering, entries
+from graders.files.entries import CHAT_FIELDS, LOGGED, REPLY_FIELDS, Cells, Entry, Numbering, entries
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 from graders.files.names import is_descriptive
@@ -18,6 +18,7 @@ from graders.model.finish import Finish
 from graders.model.problem import Problem
 from graders.model.reply import Provenance, Reply
 from graders.model.suite import NEXT_PIECE
+from graders.model.text import storable
 
 COLUMNS = (
     LOGGED,
@@ -104,11 +105,26 @@ def _truth(value: Any) -> bool | None:
     return _WORDS.get(value.strip().lower()) if isinstance(value, str) else None
 
 
-def provenance(entry: Entry) -> Provenance | None:
-    """How a logged reply ended, if it was not allowed to finish."""
-    ending = entry.text("finish_reason") if LOGGED in entry.fields else ""
-    ending = ending or chats.ending_of(entry.fields.get("response"))
-    return None if Finish.of(ending) is Finish.COMPLETE else Provenance(finish_reason=ending)
+def provenances(entry: Entry, count: int, column: str = "") -> list[Provenance | None]:
+    """Says of each of a row's replies how it ended, if it was not allowed to finish.
+
+    That is in the server's answer, if the column of replies holds it whole, or else in `finish_reason`.
+    """
+    columns = [column] if column else REPLY_FIELDS
+    answers = (
+        entry.data(name) if isinstance(entry.fields, Cells) else entry.fields.get(name) for name in columns
+    )
+    endings: Any = next(filter(None, map(chats.endings_of, answers)), None) or entry.data("finish_reason")
+    if not isinstance(endings, list):
+        endings = [endings] * count
+    if len(endings) != count:
+        return [None] * count
+    return [
+        Provenance(finish_reason=storable(ending))
+        if isinstance(ending, str) and Finish.of(ending) is not Finish.COMPLETE
+        else None
+        for ending in endings
+    ]
 
 
 def _model(entry: Entry) -> str:
@@ -140,12 +156,13 @@ class Samples:
         model = _model(entry) if len(self._models) > 1 else ""
         scope = f"{model}\n{fields['group']}\n{fields.get('fixed_language')}"
         rows = imported_rows.of_replies(entry, self._spool, texts, fields.get("prompt", ""), _NO_FACETS)
-        for text, passed, row in zip(texts, verdicts, rows, strict=True):
+        endings = provenances(entry, len(texts))
+        for text, passed, row, provenance in zip(texts, verdicts, rows, endings, strict=True):
             reply = Reply(
                 n=self._numbering.next(entry, fields["key"], scope),
                 position=entry.position,
                 text=text,
-                provenance=provenance(entry),
+                provenance=provenance,
                 published=passed if isinstance(passed, bool) else None,
                 row=row,
                 **fields,

@@ -7,6 +7,7 @@ from graders.model.text import storable
 
 _MODEL = ("assistant", "gpt", "model", "ai", "bot")
 _USER = ("user", "human")
+_SYSTEM = ("system", "developer")
 _REASONING = ("reasoning_content", "reasoning", "thinking")
 
 
@@ -55,6 +56,8 @@ def replies_in(value: Any) -> Any:
     if _is_response(value):
         messages = (item for item in value["output"] if _speaker(item) in _MODEL)
         return "".join(map(text_of, list(messages)[-1:]))
+    if choices := _choices(value):
+        return [_text_of_choice(choice) for choice in choices]
     if isinstance(value, list) and value and all(map(_is_response, value)):
         return list(map(replies_in, value))
     if _speaker(value):
@@ -75,11 +78,30 @@ def _is_response(value: Any) -> bool:
     return isinstance(value, dict) and isinstance(value.get("output"), list) and not _speaker(value)
 
 
-def ending_of(value: Any) -> str:
-    """Why such an object is incomplete, in the words of a `finish_reason`. Empty for anything else."""
-    details = value.get("incomplete_details") if _is_response(value) else None
+def _choices(value: Any) -> list[dict[str, Any]]:
+    """Returns the choices in an answer of the Chat Completions or Completions API, and none for any other."""
+    choices = value.get("choices") if isinstance(value, dict) else None
+    if not (isinstance(choices, list) and all(isinstance(choice, dict) for choice in choices)):
+        return []
+    are_replies = all(_speaker(choice.get("message")) or "text" in choice for choice in choices)
+    return choices if are_replies else []
+
+
+def _text_of_choice(choice: dict[str, Any]) -> str:
+    return text_of(choice["message"] if _speaker(choice.get("message")) else {"content": choice["text"]})
+
+
+def endings_of(value: Any) -> list[str]:
+    """Returns the `finish_reason` of each reply in a server's answer, or in a list of answers."""
+    if choices := _choices(value):
+        return [str(choice.get("finish_reason") or "") for choice in choices]
+    if isinstance(value, list) and all(map(_is_response, value)):
+        return [ending for response in value for ending in endings_of(response)]
+    if not _is_response(value):
+        return []
+    details = value.get("incomplete_details")
     reason = str(details.get("reason") or "") if isinstance(details, dict) else ""
-    return "length" if reason == "max_output_tokens" else reason
+    return ["length" if reason == "max_output_tokens" else reason]
 
 
 def up_to_last_answer(value: Any) -> Any:
@@ -99,6 +121,11 @@ def question_in(value: Any) -> str:
     """What the user has said in a chat."""
     turns = value if is_chat(value) else []
     return "\n\n".join(text_of(message) for message in turns if _speaker(message) in _USER)
+
+
+def system_message_in(chat: list[Any]) -> str:
+    """Returns the instructions that a chat gives the model apart from the user's turns."""
+    return "\n\n".join(text_of(message) for message in chat if _speaker(message) in _SYSTEM)
 
 
 def text_of(message: dict[str, Any]) -> str:

@@ -62,6 +62,11 @@ def is_of_ids(column: str) -> bool:
     return plain_name(column.strip().lower()) in ROLES["id"]
 
 
+def has_prefix_and_suffix(known: Sequence[str]) -> bool:
+    """Says whether a table names both sides of a gap, in which case `prefix` takes the role of prompt."""
+    return "prefix" in known and "suffix" in known
+
+
 def columns_in(choice: str, known: Sequence[str]) -> list[str]:
     """The columns that a choice names. Tests may be in several, with commas between them."""
     return [choice] if choice in known else [name.strip() for name in choice.split(",")]
@@ -74,6 +79,7 @@ def by_role(known: Sequence[str], chosen: Mapping[str, str], *, needs_reply: boo
     """
     chosen = {role: name.strip().lower() for role, name in chosen.items()}
     chosen = {"reply": LOGGED} | chosen if LOGGED in known else chosen
+    chosen = {"prompt": "prefix"} | chosen if has_prefix_and_suffix(known) else chosen
     named = [name for role, name in chosen.items() if role != "tests"]
     named += columns_in(chosen["tests"], known) if "tests" in chosen else ()
     if unknown := [name for name in named if name and name not in known]:

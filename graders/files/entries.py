@@ -134,7 +134,7 @@ class Entry:
             is_list = isinstance(listed, list) and all(
                 isinstance(each, str | dict | list | None) for each in listed
             )
-            is_list = is_list or (isinstance(listed, dict) and listed.get("object") == "response")
+            is_list = is_list or (isinstance(listed, dict) and chats.endings_of(listed) != [])
             value = listed if is_list else None if value.strip().lower() == "nan" else value
         try:
             return Entry(self.position, {name: chats.replies_in(value)}).texts(name)

@@ -28,6 +28,14 @@ def parsed(text: str) -> Any:
     return text
 
 
+def unquoted(text: str) -> str:
+    """Returns the text that a JSON string spells, or else the text itself."""
+    if text.startswith('"'):
+        with suppress(ValueError):
+            return str(json.loads(text))
+    return text
+
+
 class _WithoutArrays(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         is_array = isinstance(node.func, ast.Name) and node.func.id == "array" and len(node.args) == 1

@@ -48,7 +48,7 @@ class SuiteBuilder:
 
     def add(self, value: Any) -> None:
         """Takes code, a list of lines of code, a list of tests, or the lists of their inputs and outputs."""
-        value = literals.parsed(value) if isinstance(value, str) else value
+        value = literals.parsed(literals.unquoted(value)) if isinstance(value, str) else value
         if isinstance(value, dict) and "test_list" in value:  # a row of MBPP's
             self._code.append("\n".join(self.code_of(value.get(name)) for name in _OF_MBPP).strip("\n"))
         elif isinstance(value, dict) and isinstance(value.get("code"), str):

@@ -71,13 +71,16 @@ def _lines(books: list[Any], title: str) -> Iterator[list[str]]:
     for cells, formulas in zip(sheets[0].rows, sheets[1].values, strict=True):
         limits.check_row(limits.bytes_in([cell.value for cell in cells]))
         yield [
-            _text(formula) if cell.value is None else _cell(cell.value, cell.number_format)
+            _text(formula) if cell.value is None else _cell(cell)
             for cell, formula in zip(cells, formulas, strict=True)
         ]
 
 
-def _cell(value: object, number_format: str) -> str:
-    shown = _as_shown(value, number_format)
+def _cell(cell: Any) -> str:
+    value = cell.value
+    if cell.data_type == "e":
+        return Converted.of(str(value), "a formula's error")
+    shown = _as_shown(value, cell.number_format)
     if not isinstance(value, int | float):
         return shown
     valued = shown if isinstance(shown, Valued) else Valued(shown)

@@ -8,8 +8,8 @@ from typing import Any
 from graders.benchmarks import gaps
 from graders.benchmarks.benchmark import Benchmark, GradingContext, OwnLibraries
 from graders.benchmarks.benchmark_file import BenchmarkFile
-from graders.benchmarks.custom import cheats, declared, reading
-from graders.benchmarks.custom.declared import Declared
+from graders.benchmarks.custom import cheats, declared, edits, reading
+from graders.benchmarks.custom.details import Declared
 from graders.benchmarks.reading import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
 from graders.files.markdown import fenced
@@ -82,18 +82,30 @@ class Custom(Benchmark):
         return OwnLibraries(problem.dataset, Declared.of(problem.details).library_set)
 
     def scorers(self, problem: Problem | None) -> Sequence[Scorer]:
-        own = Declared.of(problem.details if problem else {})
-        if own.rules is None and not own.rubrics:
+        stated = Declared.of(problem.details if problem else {})
+        if stated.rules is None and not stated.rubrics:
             return ()
         from graders.benchmarks.custom import scorers  # most tables need no rules
 
-        return scorers.made_of(own.rules, own.rubrics)
+        return scorers.made_of(stated.rules, stated.rubrics)
 
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
-        own = Declared.of(problem.details)
-        return Prompt(self.name, {"question": own.request or problem.prompt}, own.wording)
+        stated = Declared.of(problem.details)
+        question = stated.request or problem.prompt
+        return Prompt(self.name, {"question": question}, stated.wording, stated.system)
+
+    def question_digest(self, problem: Problem) -> str:
+        return edits.question_digest(problem)
+
+    def answers_an_earlier_question(self, reply: Reply, problem: Problem) -> bool:
+        return edits.answers_an_earlier_question(reply, problem)
+
+    def keeps_verdicts(self, before: Problem, after: Problem) -> bool:
+        return edits.is_only_reworded(before, after)
 
     def grade(self, reply: Reply, problem: Problem | None, context: GradingContext) -> Grading:
+        if problem and edits.answers_an_earlier_question(reply, problem):
+            return edits.QUESTION_CHANGED
         reply = _with_problem(reply, problem)
         verdict = yield from _grade(reply, context.language, context.seconds)
         verdict = cheats.with_trick_named(verdict, reply, context.language)

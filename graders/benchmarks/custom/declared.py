@@ -2,19 +2,18 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 from graders.benchmarks import comparing
 from graders.benchmarks.benchmark_file import BenchmarkFile
 from graders.benchmarks.comparing import Comparing
 from graders.benchmarks.custom import reading
+from graders.benchmarks.custom.details import Declared
 from graders.benchmarks.declaration import key_error
 from graders.benchmarks.reading import ImportOptions, ProblemFile
 from graders.files.entries import Entry
 from graders.files.errors import BadFileError, UnclearColumnsError
 from graders.languages import names
 from graders.model import fingerprint
-from graders.model.details import Details
 from graders.model.errors import UserError
 from graders.model.problem import Problem
 from graders.model.suite import Comparison
@@ -23,18 +22,6 @@ from toolchains.libraries import catalogue
 from toolchains.libraries.library import VERSION
 
 _LIBRARY = re.compile(rf"([\w@][\w./@+-]*)(?:==({VERSION}))?", re.ASCII)
-
-
-class Declared(Details):
-    request: str = ""
-    """The filled-in template, which a model is asked in place of the problem's prompt."""
-    wording: str = ""
-    """A digest of the template, which tells replies to different ones apart."""
-    libraries: list[str] = []  # noqa: RUF012 - pydantic copies it
-    library_set: dict[str, str] = {}  # noqa: RUF012
-    """The same libraries with any exact versions, if they are Python's."""
-    rules: list[dict[str, Any]] | None = None
-    rubrics: dict[str, str] = {}  # noqa: RUF012
 
 
 def read(file: BenchmarkFile) -> ProblemFile:
@@ -78,6 +65,7 @@ def read(file: BenchmarkFile) -> ProblemFile:
             level=entry.text("".join(paths.get("level", ()))),
             suite=problem.suite and replace(problem.suite, **conditions),  # type: ignore[arg-type]
             details=Declared(
+                **problem.details,
                 request=request if problem.prompt else "",
                 wording=digest,
                 libraries=libraries,

@@ -8,6 +8,7 @@ from typing import Any
 
 from graders.benchmarks import samples
 from graders.benchmarks.custom import unread
+from graders.benchmarks.custom.details import Declared
 from graders.benchmarks.custom.tests import TestColumns
 from graders.benchmarks.reading import (
     Claim,
@@ -25,6 +26,7 @@ from graders.files.columns import (
     MAY_BE_REFERENCE,
     ROLES,
     by_role,
+    has_prefix_and_suffix,
     is_of_replies,
     plain_name,
 )
@@ -36,7 +38,7 @@ from graders.files.markdown import fenced
 from graders.files.spool import NoSpool, Replies, Spool
 from graders.languages import names
 from graders.model.problem import Problem
-from graders.model.reply import Provenance, Reply
+from graders.model.reply import Reply
 from graders.model.text import storable
 
 
@@ -89,6 +91,7 @@ def read_problems(
             prompt=_prompt(entry, columns),
             reference=_reference(entry, columns),
             suite=tests.suite(entry),
+            details=Declared(system=system).stored() if (system := _system_message(entry, columns)) else {},
         )
         problem = completed(problem, entry)
         if tests.has_tests and not (problem.suite and problem.suite.has_tests):
@@ -120,7 +123,7 @@ def _ask_about_replies(
     """Raises if the column that is taken for the replies may be the dataset's, while another holds code."""
     if plain_name(columns["reply"]) not in (*MAY_BE_REFERENCE, *LAST_RESORT):
         return
-    rivals = unread.with_code(file, {*columns.values(), *read})
+    rivals = unread.with_code(file, {*columns.values(), *read}, looks_inside=True)
     rivals += (
         name
         for name in known
@@ -129,7 +132,8 @@ def _ask_about_replies(
     if rivals:
         question = f"which of {', '.join([columns['reply'], *rivals[:20]])} holds the reply?"
         obvious = {role: name for role, name in columns.items() if role != "reply"}
-        raise UnclearColumnsError(f"{question} Say it with --reply-column", known, obvious)
+        choices = list(dict.fromkeys([*known, *rivals]))
+        raise UnclearColumnsError(f"{question} Say it with --reply-column", choices, obvious)
 
 
 def _ask_about_tests(tests: TestColumns, known: Sequence[str], columns: Mapping[str, str]) -> None:
@@ -187,7 +191,8 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
         if not (isinstance(verdicts, list) and len(verdicts) == len(texts)):
             verdicts = [verdicts if isinstance(verdicts, bool) and len(texts) == 1 else None] * len(texts)
         rows = imported_rows.of_replies(entry, spool, texts, prompt, with_code)
-        for text, verdict, row in zip(texts, verdicts, rows, strict=True):
+        endings = samples.provenances(entry, len(texts), columns["reply"])
+        for text, verdict, row, provenance in zip(texts, verdicts, rows, endings, strict=True):
             record = Reply(
                 group=group,
                 fixed_language=language,
@@ -198,7 +203,7 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
                 prompt=prompt,
                 text=text,
                 suite=suite,
-                provenance=samples.provenance(entry),
+                provenance=provenance,
                 published=verdict,
                 reference=(_reference(entry, columns) if suite else "") or no_reference,
                 row=row,
@@ -230,6 +235,8 @@ def read_row(fields: Mapping[str, Any], options: ImportOptions) -> tuple[Reply, 
         role: role if role in known else ""
         for role in ("reply", "prompt", "language", "id", "model", "reference")
     }
+    if has_prefix_and_suffix(known):
+        chosen["prompt"] = "prefix"
     columns = by_role(known, {**chosen, **options.columns})
     tests = TestColumns(known, columns, options, NoSpool())
     suite, texts, label = tests.suite(entry), entry.replies("reply"), entry.text("language").strip()
@@ -244,16 +251,26 @@ def read_row(fields: Mapping[str, Any], options: ImportOptions) -> tuple[Reply, 
         prompt=_prompt(entry, columns),
         text=storable(chats.prefill_in(entry.fields.get("prompt"))) + texts[0],
         suite=suite,
-        provenance=Provenance(finish_reason=ending) if (ending := chats.ending_of(row["reply"])) else None,
+        provenance=samples.provenances(entry, 1, "reply")[0],
     )
     return reply, tests.ignored
 
 
+def _chat(entry: Entry, columns: Mapping[str, str]) -> list[Any]:
+    """Returns the messages of a row whose prompt is a chat, and none for any other."""
+    name = columns.get("prompt") or next((field for field in CHAT_FIELDS if field in entry.fields), "")
+    value: Any = entry.data(name) if name in CHAT_FIELDS else entry.fields.get(name)
+    return list(value) if chats.is_chat(value) else []
+
+
 def _prompt(entry: Entry, columns: Mapping[str, str]) -> str:
-    name = columns.get("prompt") or next((each for each in CHAT_FIELDS if each in entry.fields), "")
-    if chats.is_chat(chat := entry.data(name) if name in CHAT_FIELDS else entry.fields.get(name)):
+    if chat := _chat(entry, columns):
         return storable(chats.question_in(chat))
     return entry.text(columns.get("prompt", ""))
+
+
+def _system_message(entry: Entry, columns: Mapping[str, str]) -> str:
+    return storable(chats.system_message_in(_chat(entry, columns)))
 
 
 def _reference(entry: Entry, columns: Mapping[str, str]) -> str:

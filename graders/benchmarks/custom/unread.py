@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Set
 from typing import Any
 
 from graders.files import nested
-from graders.files.columns import plain_name
+from graders.files.columns import ROLES, is_of_tests, plain_name
 from graders.files.inputs import InputFile
 
 _ROWS = 20
-_LIKE_CODE = re.compile(r"```|\breturn\b.*\n|\bdef \w|\w\(.*\)|\w = \S|[;{]\n")
+_LIKE_CODE = re.compile(r"```|\A\n*+(?:\t| {2})|\Areturn\b|\breturn\b.*\n|\bdef \w|\w\(.*\)|\w = \S|[;{]\n")
 _OF_A_PROBLEM = ("starter_code", "metadata", "canonical_solution", "solutions", "declaration", "signature")
 _NAME_OF_TESTS = re.compile(
     r"(?<![a-z])(?:(?:unit|doc|py)?test|assert|expected|check(?:er|s)?$|cases$|inputs?$|io$)"
@@ -18,11 +18,22 @@ _TESTS = re.compile(r"""\A\W{0,4}assert\b|\A[\[{].*?["'](?:inputs?|tests?|test_c
 _PAIRS = re.compile(r"""\A\W{0,4}assert\b|\A\[?\{\s*+["'](?:inputs?|stdin)["']:""")
 
 
-def with_code(file: InputFile, read: Set[str]) -> list[str]:
-    """The unread columns that hold code, and so may be the replies."""
-    cells = _cells(file, {*read, *_OF_A_PROBLEM})
-    found = (name for name, value in cells if isinstance(value, str | list) and _is_code(value))
-    return list(dict.fromkeys(found))
+def with_code(file: InputFile, read: Set[str], *, looks_inside: bool = False) -> list[str]:
+    """Lists the unread columns that hold code, and so may be the replies.
+
+    With `looks_inside`, the paths of nested columns are listed too.
+    """
+    cells = list(_cells(file, {*read, *_OF_A_PROBLEM}))
+    if looks_inside:
+        inner = (cell for name, value in cells for cell in nested.inner_columns(name, value))
+        cells += [(path, value) for path, value in inner if path not in read and _may_be_reply(path)]
+    paths = (path for path, value in cells if isinstance(value, str | list) and _is_code(value))
+    return list(dict.fromkeys(paths))
+
+
+def _may_be_reply(path: str) -> bool:
+    name = plain_name(path.rpartition(".")[2])
+    return not (name in (*_OF_A_PROBLEM, *ROLES["prompt"], *ROLES["reference"]) or is_of_tests(name))
 
 
 def _is_code(value: Any) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
+from graders.benchmarks import registry
 from graders.llm import adaptations
 from graders.llm.adaptations import Adaptation
 from graders.llm.settings import Generation
@@ -13,13 +14,14 @@ from graders.model import fingerprint
 from graders.model.errors import UserError
 from graders.model.fingerprint import LIMIT, SettingDifference
 from graders.model.score import Entrant
+from graders.model.status import Status
 from graders.model.text import counted, one_line
 from graders.workspace.generating import wanted_replies
 from graders.workspace.generating.prompting import BenchmarkPrompter
 from graders.workspace.generating.wanted_replies import WantedReply
-from store import asking, runs
+from store import asking, cases, runs
 from store.database import Session
-from store.filters import Filter
+from store.filters import Filter, where
 
 _Settings = Mapping[str, Any]
 Requested = Mapping[Entrant, Mapping[str, _Settings]]
@@ -39,8 +41,9 @@ class GenerationPlan:
 def plan(
     session: Session, selection: Filter, settings: Generation, *, replaces: bool = True
 ) -> GenerationPlan:
-    """Lists the replies that are missing, and with `replaces` those that a lower token limit has cut off.
+    """Lists the replies that are missing, and with `replaces` those to ask for again.
 
+    Those are the replies that a lower token limit has cut off, and those whose question has been edited.
     Raises UserError if a template that they need cannot be filled in.
     """
     every = wanted_replies.every(session, selection, settings)
@@ -62,6 +65,11 @@ def plan(
         notes.append(
             f"Asking again for {counted(len(again), 'reply', 'replies')} that the token limit cut off."
         )
+    outdated = _outdated(session, every) if replaces and not settings.repair else []
+    if outdated:
+        count_in_words = counted(len(outdated), "reply", "replies")
+        notes.append(f"Asking again for {count_in_words} to questions that have been edited since.")
+    again = list({wanted.replaces: wanted for wanted in (*again, *outdated)}.values())
     replaced = {wanted.replaces for wanted in again}
     lacking = [
         each
@@ -186,6 +194,28 @@ def _cut_off(
                 LIMIT in stored if limit is None else _room({LIMIT: limit}, 0) > _room(stored, sample.tokens)
             )
             if (has_room or is_forced) and (wanted := by_place.get((*place, sample.n))):
+                again.append(replace(wanted, replaces=sample.id))
+    return again
+
+
+def _outdated(session: Session, every: Sequence[WantedReply]) -> list[WantedReply]:
+    """Returns a wanted reply for each sample of these problems whose question has been edited since.
+
+    An edit takes a sample's verdict back, so only those without one need a look.
+    """
+    by_place = {(wanted.entrant, wanted.problem_id, wanted.n): wanted for wanted in every}
+    again = []
+    for entrant in {wanted.entrant for wanted in every if wanted.benchmark == registry.TABLES.name}:
+        undecided = where("status", Status.PENDING, Status.UNGRADED) & where("model", entrant.model)
+        for case in cases.selected(session, undecided & where("benchmark", entrant.benchmark)):
+            sample = case.sample
+            place = Entrant(sample.benchmark, sample.variant, sample.model), sample.problem_id, sample.n
+            wanted = by_place.get(place)
+            if (
+                wanted
+                and case.problem
+                and registry.TABLES.answers_an_earlier_question(case.reply, case.problem)
+            ):
                 again.append(replace(wanted, replaces=sample.id))
     return again
 

@@ -53,11 +53,14 @@ class BenchmarkPrompter:
         if problem is None or problem.key != wanted.key:
             raise GoneError(wanted)
         rendered = self._task(session, wanted.benchmark, problem, chat=self._settings.style == "chat")
+        blank = wanted.blank(problem.prompt)
         if problem.suite and problem.suite.project:
-            return edit_requests.first(
-                self._settings, rendered, problem.suite.project, wanted.blank(problem.prompt)
-            )
-        return Request.of(self._settings, rendered, wanted.blank(problem.prompt))
+            request = edit_requests.first(self._settings, rendered, problem.suite.project, blank)
+        else:
+            request = Request.of(self._settings, rendered, blank)
+        if not (digest := registry.get(wanted.benchmark).question_digest(problem)):
+            return request
+        return replace(request, provenance=request.provenance.model_copy(update={"question_digest": digest}))
 
     def _repair(self, session: Session, wanted: WantedReply, sample_id: int) -> Request:
         with through(session, wanted.scorer) as view:
@@ -83,7 +86,7 @@ class BenchmarkPrompter:
         if problem.suite and problem.suite.suffix is not None and not prompt.wording:
             return template_files.render("infill", self._settings, {**common, "suffix": problem.suite.suffix})
         rendered = template_files.render(prompt.template, self._settings, {**common, **prompt.variables})
-        return replace(rendered, wording=prompt.wording)
+        return replace(rendered, system=rendered.system or prompt.system, wording=prompt.wording)
 
 
 def repair(settings: Generation, task: Rendered, failed: Case) -> Rendered:

@@ -34,7 +34,7 @@ class WantedReply:
     repairs: int | None = None
     """The id of the failed sample that this reply is to repair, if any."""
     replaces: int | None = None
-    """The id of the cut-off sample whose place it takes, if any."""
+    """The id of the cut-off or outdated sample whose place it takes, if any."""
     scorer: str = ""
     """The scorer by whose verdict the sample to repair has failed, unless it is the main one."""
 

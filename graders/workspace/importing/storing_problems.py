@@ -145,9 +145,17 @@ class ProblemStoring:
         names = {
             group: stored_tables.dataset_name(session, source, group) for group in {r.group for r in records}
         }
-        changes, changed = problems.save(
-            session, source, [replace(r, dataset=names[r.group]) for r in records]
-        )
+        records = [replace(record, dataset=names[record.group]) for record in records]
+        stored = {
+            _id(problem): problem
+            for group, language in {(record.group, record.language) for record in records}
+            for problem in problems.of_group(session, TABLES.name, group, language)
+        }
+        changes, changed = problems.save(session, source, records)
+        for record in records if changed else ():
+            before = stored.get(_id(record))
+            if before and before.id in changed and TABLES.keeps_verdicts(before, record):
+                changed.remove(before.id)
         if changes.new == len(records):
             self._new_datasets.update(names.values())
         if changes.is_any:

@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from graders.model.suite import CallTest
 from tests.model_server import chat
 from tests.support import GOOD, cases, fenced, grade, need, take, write_json
 
@@ -124,3 +125,8 @@ def test_replies_are_generated_and_repaired(cli, database, server, tmp_path):
         ("", "wrong_answer"),
         ("R1", "passed"),
     ]
+
+
+def test_a_set_of_arguments_is_written_in_one_order():
+    test = CallTest.of([{"pear", "fig", "apple", "lime", "plum", "date"}], None)
+    assert test.input.read() == '[{"$set":["apple","date","fig","lime","pear","plum"]}]'

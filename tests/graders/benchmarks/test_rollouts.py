@@ -280,3 +280,67 @@ def test_mapcoders_examples_are_not_taken_for_tests(database, tmp_path):
 def test_the_import_names_a_trainers_columns_as_the_file_has_them(database, tmp_path):
     report = take(database, write_lines(tmp_path / "wren.jsonl", [verl(PAIRS) | {"response": RIGHT}]))
     assert "id from `extra_info.index`, tests from `reward_model.ground_truth`" in report.remarks()[0]
+
+
+def completion(*endings):
+    message = {"role": "assistant", "content": RIGHT}
+    return {"choices": [{"message": message, "finish_reason": ending} for ending in endings]}
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"response": completion("length", "stop")},
+        {"response": {"choices": [{"text": RIGHT, "finish_reason": "length"}, {"text": RIGHT}]}},
+        {"responses": [RIGHT, RIGHT], "finish_reason": ["length", "stop"]},
+    ],
+    ids=["chat completion", "completion", "column"],
+)
+def test_each_of_a_rows_replies_has_its_own_ending(database, tmp_path, columns):
+    take(database, write_lines(tmp_path / "wren.jsonl", [{"tests": CASES, **columns}]))
+    replies = [(case.reply.text, case.reply.finish) for case in cases(database)]
+    assert replies == [(RIGHT, Finish.CUT_OFF), (RIGHT, Finish.COMPLETE)]
+
+
+def test_test_code_may_be_a_json_string():
+    tests = "from solution import triple\ndef test_four():\n    assert triple(4) == 12"
+    reply, _ = TABLES.read_row(verl(tests) | {"reply": FUNCTION}, ImportOptions())
+    assert reply.suite.code.read() == tests
+
+
+@pytest.mark.parametrize(
+    ("columns", "rival"),
+    [
+        ({"code": FUNCTION, "result": {"text": WRONG}}, "result.text"),
+        ({"solution": "    return n * 3", "gen": "    return n + 3"}, "gen"),
+        ({"answer": FUNCTION, "llm_result": WRONG}, "llm_result"),
+    ],
+)
+def test_a_reference_is_not_graded_while_a_prediction_stands_beside_it(database, tmp_path, columns, rival):
+    row = {"id": 1, "prompt": "def triple(n):\n", "test": "assert triple(4) == 12", **columns}
+    report = take(database, write_lines(tmp_path / "wren.jsonl", [row]))
+    (complaint,) = report.errors.values()
+    assert f"{rival} holds the reply?" in complaint
+
+
+@pytest.mark.parametrize("other", [{}, {"prompt": "<fim_prefix>def triple"}], ids=["alone", "with a prompt"])
+def test_a_prefix_is_the_code_before_the_gap(database, tmp_path, other):
+    row = {
+        "prefix": "def triple(n):\n    return ",
+        "suffix": " * 3",
+        "test": "assert triple(4) == 12",
+        **other,
+    }
+    take(database, write_lines(tmp_path / "wren.jsonl", [row | {"completion": "n"}]))
+    alone, _ = TABLES.read_row(row | {"reply": "n"}, ImportOptions())
+    for reply in (cases(database)[0].reply, alone):
+        assert (reply.prompt, reply.suite.suffix) == (row["prefix"], row["suffix"])
+
+
+def test_a_formulas_error_is_no_expected_output(database, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["response", "input", "expected_output"])
+    book.active.append([RIGHT, "4", "#N/A"])
+    book.save(path := tmp_path / "wren.xlsx")
+    (complaint,) = take(database, path).errors.values()
+    assert "as a formula's error (#N/A)" in complaint
