@@ -74,18 +74,24 @@ def count_older(database: Database, selection: Filter) -> int:
 def summaries(database: Database, selection: Filter) -> Iterator[str]:
     """Says in a sentence for each further scorer how the selected samples stand with it."""
     for view in every(database)[1:]:
-        with view.read() as session:
-            rows = tallies.count_by(session, selection.only(*_OF_THE_SAMPLE), "status", "graded_by")
-        counts = {
-            "passed": sum(row.samples for row in rows if row.status == Status.PASSED),
-            "failed": sum(row.samples for row in rows if row.status in FAILED),
-            "ungraded": sum(row.samples for row in rows if row.status == Status.UNGRADED),
-            "waiting for `judge`": sum(
-                row.samples for row in rows if (row.status, row.graded_by) == (Status.PENDING, GradedBy.JUDGE)
-            ),
-        }
-        if parts := [f"{count:,} {word}" for word, count in counts.items() if count]:
-            yield f"By {view.scorer}: {', '.join(parts)}. `scores --scorer {view.scorer}` shows them."
+        if sentences := summary(view, selection.only(*_OF_THE_SAMPLE)):
+            yield sentences
+
+
+def summary(view: Database, selection: Filter) -> str:
+    """Counts one scorer's verdicts on the selected samples in a sentence, which is empty if it has none."""
+    with view.read() as session:
+        rows = tallies.count_by(session, selection, "status", "graded_by")
+    counts = {
+        "passed": sum(row.samples for row in rows if row.status == Status.PASSED),
+        "failed": sum(row.samples for row in rows if row.status in FAILED),
+        "ungraded": sum(row.samples for row in rows if row.status == Status.UNGRADED),
+        "waiting for `judge`": sum(
+            row.samples for row in rows if (row.status, row.graded_by) == (Status.PENDING, GradedBy.JUDGE)
+        ),
+    }
+    parts = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
+    return f"By {view.scorer}: {parts}. `scores --scorer {view.scorer}` shows them." if parts else ""
 
 
 def _applying(session: Session) -> Iterator[tuple[ScorerScope, int, Scorer]]:

@@ -242,7 +242,7 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False, 
     is_judge = started[0].kind == RunKind.JUDGE
     views = scoring.every(context.database) if is_judge else [context.database]
     output.say(
-        f"{progress.tally(ended)}.", *(line for view in views for line in progress.why_ungraded(view, ids))
+        *_tallies(context, ended), *(line for view in views for line in progress.why_ungraded(view, ids))
     )
     output.say(*(remark for run in ended for remark in progress.remarks(run)))
     with context.database.read() as session:
@@ -257,3 +257,22 @@ def follow(context: Context, started: Sequence["Run"], *, detach: bool = False, 
         raise FailedRequestsError(
             f"Some requests failed, and the same command makes them again. {ended[0].note}"
         )
+
+
+def _tallies(context: Context, ended: Sequence["Run"]) -> list[str]:
+    """Sums up runs that have ended. A repair of one scorer's failures is measured by that scorer."""
+    from graders.workspace import scoring
+    from graders.workspace.running import progress
+    from store.filters import where
+    from store.run import RunKind
+
+    asking, *grading = ended
+    scorer = asking.settings.get("scorer") if asking.kind == RunKind.GENERATE else ""
+    if not scorer or not asking.passed:
+        return [f"{progress.tally(ended)}."]
+    by_scorer = scoring.summary(scoring.through(context.database, scorer), where("run", asking.id))
+    return [
+        f"{progress.tally([asking])}.",
+        by_scorer or f"These replies have no verdict by {scorer} yet. `judge --rubric` gives them one.",
+        f"Main verdicts: {progress.tally(grading)}.",
+    ]

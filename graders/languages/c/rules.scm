@@ -33,3 +33,13 @@
 [(switch_statement body: (_) @block.labelled) (field_declaration_list) @block.labelled]
 "else" @continuation
 [(binary_expression operator: _ @operator) (assignment_expression operator: _ @operator) (init_declarator "=" @operator)]
+
+[(assignment_expression left: (subscript_expression argument: (_) @change.owner))
+ (update_expression argument: (subscript_expression argument: (_) @change.owner))] @change
+
+(function_definition declarator: [
+  (function_declarator declarator: (_) @definition.name parameters: (_) @definition.overload)
+  (_ (function_declarator declarator: (_) @definition.name parameters: (_) @definition.overload))]) @definition
+; A macro that only names a number or a string hides nothing.
+(preproc_def name: (_) @macro value: (_) @macro.body (#not-match? @macro.body "^[(]*[-0-9\"']"))
+[(preproc_def name: (_) @macro !value) (preproc_function_def name: (_) @macro value: (_)? @macro.body)]

@@ -33,3 +33,8 @@
 (access_specifier) @label
 "catch" @continuation
 (field_declaration "=" @operator)
+
+(assignment_expression left: (call_expression function: (field_expression argument: (_) @change.owner))) @change
+(call_expression function: (_) @change.by
+  arguments: (argument_list . (call_expression function: (field_expression argument: (_) @change.owner)))
+  (#match? @change.by "(^|::)((stable_)?sort|reverse|rotate|shuffle|fill|iota|unique|remove(_if)?|replace|(make|push|pop)_heap)$")) @change

@@ -32,3 +32,7 @@
 (switch_body) @block.labelled
 ["else" "catch" "finally"] @continuation
 [(binary_expression operator: _ @operator) (assignment_expression operator: _ @operator) (variable_declarator "=" @operator)]
+
+(using_directive name: (_) @alias @alias.imported . (_) @alias.target)
+(assignment_expression left: (element_access_expression expression: (_) @change.owner)) @change
+(method_declaration name: (_) @definition.name parameters: (_) @definition.overload) @definition

@@ -64,3 +64,11 @@
 ([(field_declaration name: (_) @name.exported)
   (source_file (var_declaration [(var_spec name: (_) @name.exported) (_ (var_spec name: (_) @name.exported))]))]
  (#match? @name.exported "^[A-Z]"))
+
+[(assignment_statement left: (expression_list (index_expression operand: (_) @change.owner)))
+ (inc_statement (index_expression operand: (_) @change.owner)) (dec_statement (index_expression operand: (_) @change.owner))] @change
+(call_expression function: (_) @change.by arguments: (argument_list . (_) @change.owner)
+  (#match? @change.by "^(append|copy|delete|clear|close|sort[.](Slice|SliceStable|Ints|Strings)|slices[.](Sort|Reverse))$")) @change
+
+((function_declaration name: (_) @definition.name) @definition (#not-eq? @definition.name "init"))
+(method_declaration receiver: (_) @definition.overload name: (_) @definition.name) @definition

@@ -45,3 +45,10 @@
 (switch_block) @block.labelled
 ["else" "catch" "finally"] @continuation
 [(binary_expression operator: _ @operator) (assignment_expression operator: _ @operator) (variable_declarator "=" @operator)]
+
+[(assignment_expression left: (array_access array: (_) @change.owner)) (update_expression (array_access array: (_) @change.owner))] @change
+(method_invocation object: (_) @_o name: (_) @change.by arguments: (argument_list . (_) @change.owner)
+  (#any-of? @_o "Collections" "Arrays") (#any-of? @change.by "sort" "reverse" "rotate" "shuffle" "swap" "fill" "addAll")) @change
+
+(method_declaration name: (_) @definition.name parameters: (_) @definition.overload) @definition
+(class_declaration name: (_) @definition.name) @definition

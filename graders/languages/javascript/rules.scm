@@ -45,3 +45,12 @@
 
 ; A page's script tag makes a library a global.
 (call_expression function: [(identifier) @import.global (member_expression object: (identifier) @import.global)])
+
+(import_specifier name: (_) @alias.target alias: (_) @alias @alias.imported)
+[(assignment_expression left: (subscript_expression object: (_) @change.owner))
+ (augmented_assignment_expression left: (subscript_expression object: (_) @change.owner))
+ (update_expression argument: (subscript_expression object: (_) @change.owner))
+ (unary_expression operator: "delete" argument: (subscript_expression object: (_) @change.owner))] @change
+
+(function_declaration name: (_) @definition.name) @definition @definition.replaceable
+((method_definition name: (_) @definition.name) @definition @definition.replaceable (#not-match? @definition "^(get|set|static) "))

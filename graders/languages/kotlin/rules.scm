@@ -23,3 +23,7 @@
 (when_entry (block) @block.free)
 [(if_expression "else" @continuation) (catch_block "catch" @continuation) (finally_block "finally" @continuation)]
 [(binary_expression operator: _ @operator) (assignment operator: _ @operator) (property_declaration "=" @operator)]
+
+(import (qualified_identifier) @alias.target (identifier) @alias @alias.imported)
+(type_alias type: (identifier) @alias (user_type) @alias.target)
+(function_declaration name: (_) @definition.name (function_value_parameters) @definition.overload) @definition

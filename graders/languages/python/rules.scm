@@ -18,7 +18,7 @@
 (import_from_statement module_name: (dotted_name) @import)
 (import_from_statement module_name: (_) @import.from name: (dotted_name) @import.member)
 (call function: (attribute object: (identifier) @import.global))
-(aliased_import name: (_) @alias.target alias: (_) @alias)
+(aliased_import name: (_) @alias.target alias: (_) @alias @alias.imported)
 (module (expression_statement (assignment left: (identifier) @alias right: (subscript) @alias.target)))
 
 (call function: [(identifier) @type (attribute) @type (attribute object: (identifier) @type)])
@@ -94,3 +94,31 @@
 (call function: (attribute attribute: (_) @operation.push (#eq? @operation.push "append")))
 (binary_operator operator: "&") @operation.intersection
 (binary_operator operator: "|") @operation.union
+
+(assignment left: [(subscript value: (_) @change.owner) (pattern_list (subscript value: (_) @change.owner))]) @change
+(augmented_assignment left: (subscript value: (_) @change.owner)) @change @operation.setitem @operation.set
+(call function: (_) @change.by arguments: (argument_list . (_) @change.owner)
+  (#match? @change.by "(^|[.])(shuffle|heap(push|pop|replace|pushpop|ify)|insort(_left|_right)?)$")) @change
+
+[(function_definition name: (_) @definition.name) (class_definition name: (_) @definition.name)
+ (expression_statement (assignment left: (identifier) @definition.name right: (lambda)))] @definition @definition.replaceable
+; A decorator may keep a function that loses its name.
+(decorated_definition definition: (_ name: (_) @definition.name)) @definition
+
+; Python checks no annotation, so one shows a type only if the code goes on to work with the value.
+[(typed_parameter . (identifier) @annotation.of type: (_) @annotation)
+ (typed_default_parameter name: (_) @annotation.of type: (_) @annotation)
+ (assignment left: (_) @annotation.of type: (_) @annotation) (function_definition return_type: (_) @annotation)]
+(call function: (identifier) @_f arguments: (argument_list . (_) @annotation.of . (_) @annotation) (#eq? @_f "isinstance"))
+[(attribute object: (_) @used) (subscript value: (_) @used) (for_statement right: (_) @used) (for_in_clause right: (_) @used)
+ (comparison_operator operators: ["in" "not in"] (_) @used)]
+(call function: (identifier) @_f arguments: (argument_list (_) @used)
+  (#match? @_f "^(len|sum|min|max|sorted|reversed|enumerate|zip|map|filter|any|all)$"))
+
+([(subscript value: (_) @_t) (generic_type (identifier) @_t)] @since.3_9
+ (#match? @_t "^(list|dict|set|frozenset|tuple|type|deque|defaultdict|collections[.](abc[.])?[A-Za-z]+|queue[.][A-Za-z]+|re[.](Pattern|Match))$"))
+[(type (binary_operator operator: "|") @since.3_10) (union_type) @since.3_10]
+(type) @hint
+(assignment type: (_) @hint.variable)
+(future_import_statement name: (_) @postponing (#eq? @postponing "annotations"))
+(if_statement condition: (_) @_c consequence: (_) @unevaluated (#match? @_c "^(typing[.])?TYPE_CHECKING$"))

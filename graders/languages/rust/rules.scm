@@ -10,7 +10,7 @@
  (extern_crate_declaration name: (_) @import) (scoped_identifier path: (identifier) @import)
  (scoped_type_identifier path: (identifier) @import)]
 (scoped_use_list path: (_) @import.from list: (use_list [(identifier) (scoped_identifier)] @import.member))
-[(type_item name: (_) @alias type: (_) @alias.target) (use_as_clause path: (_) @alias.target alias: (_) @alias)]
+[(type_item name: (_) @alias type: (_) @alias.target) (use_as_clause path: (_) @alias.target alias: (_) @alias @alias.imported)]
 
 (type_identifier) @type
 (call_expression function: (scoped_identifier path: [(identifier) @type (scoped_identifier name: (_) @type)]))
@@ -57,3 +57,12 @@
 (else_clause "else" @continuation)
 [(binary_expression operator: _ @operator) (compound_assignment_expr operator: _ @operator)
  (assignment_expression "=" @operator) (let_declaration "=" @operator) (const_item "=" @operator)]
+
+[(assignment_expression left: (index_expression . (_) @change.owner))
+ (compound_assignment_expr left: (index_expression . (_) @change.owner))] @change
+
+(function_item name: (_) @definition.name) @definition
+(macro_definition name: (_) @macro) @macro.body @conditional
+((attribute_item (attribute (identifier) @_a (#eq? @_a "cfg"))) @conditional)
+((attribute_item (attribute (identifier) @_a (#eq? @_a "cfg"))) . (attribute_item)* . (_) @conditional)
+(macro_invocation macro: (_) @_m (token_tree (_) @conditional) (#eq? @_m "stringify"))

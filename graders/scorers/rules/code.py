@@ -14,6 +14,7 @@ from graders.model.cause import OVERLONG, UNSUPPORTED_LANGUAGE, Cause
 from graders.replies.blocks import Block
 from graders.scorers.scorer import Submission
 from graders.syntax.nodes import Match, Node, SyntaxTree
+from graders.syntax.source import Edit
 from toolchains import languages
 from toolchains.job import Files, SourceFile
 
@@ -59,7 +60,10 @@ class Binding(NamedTuple):
 class Code:
     """One reading of a reply. Its files are parsed as one text, and positions count in that."""
 
-    def __init__(self, submission: Submission, language: str, blocks: Sequence[Block]) -> None:
+    def __init__(
+        self, submission: Submission, language: str, blocks: Sequence[Block], text: str | None = None
+    ) -> None:
+        """`text`, which has the length of the files' own, is read in its place."""
         self.submission, self.language, self.blocks = submission, language, blocks
         known = languages.BY_NAME.get(language)
         self.files: Files = (
@@ -67,8 +71,17 @@ class Code:
             if known
             else (SourceFile("reply.txt", "\n".join(block.code for block in blocks) + "\n"),)
         )
-        self.text = "".join(file.text for file in self.files)
+        self.text = "".join(file.text for file in self.files) if text is None else text
         self.source = parse(self.text, language)
+
+    def edited(self, edits: Sequence[Edit]) -> "Code":
+        """Returns the code after edits that keep every position. One that starts inside another is cut."""
+        pieces, position = [], 0
+        for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+            pieces += [self.text[position : edit.start], edit.text[max(0, position - edit.start) :]]
+            position = max(position, edit.end)
+        text = "".join(pieces) + self.text[position:]
+        return Code(self.submission, self.language, self.blocks, text) if edits else self
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -108,6 +121,10 @@ class Code:
 
     def on_one_line(self, first: int, second: int) -> bool:
         return self.line_start(first) == self.line_start(second)
+
+    def file_at(self, position: int) -> int:
+        """Returns the index of the file that holds a position."""
+        return bisect_right(self._file_ends, position)
 
     def line_at(self, position: int) -> CodeLine:
         for file in self.files:
@@ -203,6 +220,10 @@ class Code:
                 continue  # `sum = sum(numbers)` calls the function before it hides it
             found.setdefault(name.text, set()).add(scope.child("body") if scope else None)
         return found
+
+    @cached_property
+    def _file_ends(self) -> list[int]:
+        return list(accumulate(len(file.text) for file in self.files))
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -12,8 +12,9 @@ from graders.syntax.outline import Declaration, Role, Span
 
 _DELIMITED = ("/*", "{-")
 _ANNOTATIONS = re.compile(r"(?:\s|@[\w.]++(?:\([^()]*+\))?|#?\[[^\n]*\]|export|default|template ?<.*>)*+")
-_NO_DOCSTRING = re.compile(r"""(?i)r?[fb]r?["']|("{3}|'{3})\s*+\1""")
+_NO_DOCSTRING = re.compile(r"""(?i)r?[fb]r?["']|[ru]?(?:("{3}|'{3})\s*+\1|(["'])\s*+\2(?!\2))""")
 """A formatted string, bytes, or a string with nothing in it."""
+_WORD = re.compile(r"[^\W_]")
 _FARTHEST = 500
 """No more characters stand between a definition and its comment."""
 
@@ -38,6 +39,10 @@ class Comments(ReadingRule):
     def title(self) -> str:
         return "comments" if self.comments == "any" else f"{self.comments} comments"
 
+    @property
+    def is_about_text(self) -> bool:
+        return self.comments != "doc" and self.on is None
+
     def check(self, code: Code) -> RuleResult:
         if self.comments == "doc":
             return self._documentation(code)
@@ -59,7 +64,7 @@ class Comments(ReadingRule):
 
     def _of_the_style(self, code: Code) -> Iterator[_Comment | Span]:
         bodies = sorted(function.body for function in code.source.functions if function.body)
-        for comment in _comments(code):
+        for comment in _comments(code) if self.comments == "any" else _comments_with_words(code):
             is_delimited = code.text.startswith(_DELIMITED, comment.start)
             if {
                 "any": True,
@@ -76,7 +81,7 @@ class Comments(ReadingRule):
 
     def _documentation(self, code: Code) -> RuleResult:
         definitions = sorted(_definitions(code), key=lambda definition: definition.start)
-        comments = _comments(code)
+        comments = _comments_with_words(code)
         documented = {each.start for each in definitions if _is_documented(code, each, comments)}
         if self.on is None:
             needed = [
@@ -118,6 +123,11 @@ def _comments(code: Code) -> list[_Comment]:
         else:
             found.append(_Comment(start, end, is_alone))
     return found
+
+
+def _comments_with_words(code: Code) -> list[_Comment]:
+    """Leaves out what says nothing, such as `/**/` or a line of dashes, since that shows no style."""
+    return [comment for comment in _comments(code) if _WORD.search(code.text, comment.start, comment.end)]
 
 
 def _follows(code: Code, end: int, start: int) -> bool:

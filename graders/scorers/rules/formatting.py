@@ -9,7 +9,7 @@ from pydantic import Field
 from graders.languages import names
 from graders.model.cause import UNSUPPORTED_LANGUAGE
 from graders.scorers.rules.code import Code
-from graders.scorers.rules.rule import ReadingRule, RuleResult, broken, kept, undecided, unless_hidden
+from graders.scorers.rules.rule import RuleResult, StyleRule, broken, kept, undecided, unless_hidden
 from graders.syntax.nodes import Node
 
 _INDENT = re.compile(r"[ \t]{0,400}")
@@ -30,7 +30,7 @@ def _is_in_error(node: Node) -> bool:
     return node.parent is not None and node.parent.is_error
 
 
-class Braces(ReadingRule):
+class Braces(StyleRule):
     """Where the braces of functions, types and control statements stand. Those of closures are free."""
 
     braces: Literal["K&R", "1TBS", "Allman"]
@@ -75,7 +75,7 @@ def _not_alone(code: Code, blocks: list[Node]) -> Iterator[_Breach]:
             yield keyword, f"Allman starts a new line with `{keyword.text}`"
 
 
-class Indent(ReadingRule):
+class Indent(StyleRule):
     """Each block is indented by a number of spaces, or by tabs. A line that continues a statement is free."""
 
     indent: Annotated[int, Field(strict=True, ge=1, le=16)] | Literal["tabs"]
@@ -126,7 +126,7 @@ def _described(indent: str) -> str:
     return " and ".join(parts) or "no indent"
 
 
-class OperatorSpaces(ReadingRule):
+class OperatorSpaces(StyleRule):
     """Binary operators and assignments have a space on both sides, or on neither."""
 
     operator_spaces: bool
@@ -152,7 +152,7 @@ class OperatorSpaces(ReadingRule):
                 yield operator, f"`{operator.text}` must have no space around it"
 
 
-class CommaSpaces(ReadingRule):
+class CommaSpaces(StyleRule):
     """A comma inside a line has a space after it, or has none."""
 
     comma_spaces: bool

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from graders.scorers.rules.code import Code, names_in
-from graders.scorers.rules.rule import ReadingRule, RuleResult, broken, kept, unless_hidden
+from graders.scorers.rules.rule import RuleResult, StyleRule, broken, kept, unless_hidden
 from graders.syntax.nodes import Node
 
 
@@ -52,7 +52,7 @@ _CAPTURES = {
 }
 
 
-class NamingRule(ReadingRule):
+class NamingRule(StyleRule):
     """Constants in capitals are free, and so are the names that the language or an overridden method sets."""
 
     naming: NameCase

@@ -1,6 +1,7 @@
 """Telling whether code is valid in one release of its language."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -13,13 +14,16 @@ from graders.languages.vocabulary import vocabulary_of
 from graders.model.cause import COMPILER_TOO_OLD, UNSUPPORTED_LANGUAGE, cause_of
 from graders.model.status import Blame, Status
 from graders.model.verdict import Jobs, Verdict
-from graders.scorers.rules.code import Code, CodeLine
+from graders.scorers.rules.code import Code, CodeLine, UnreadableError
 from graders.scorers.rules.rule import BROKEN_CODE, RuleResult, broken, kept, undecided
+from graders.syntax.nodes import Node
 from toolchains import languages
 from toolchains.job import Job
 from toolchains.language import Language, Version, parse_version
 
 _TOO_NEW = "too new for the version"
+_IN_A_LIST = r"(?:::| import )[{(][\w\s,]{0,200}?\b| import [\w ,]{0,200}?\b"
+"""Matches what stands between a module and one of several names that are imported from it."""
 _LINE_LENGTH = 240
 """The patterns of a history see no more of a line, which keeps their time linear."""
 
@@ -91,7 +95,37 @@ def _later_feature(code: Code, release: Version) -> RuleResult | None:
         if is_later and (found := _first_use(code, feature)):
             position, what = found
             return broken(_TOO_NEW, f"the code uses {what}, which came with {since.name}", position, what)
+    with suppress(UnreadableError):
+        return _later_type_expression(code, release)
     return None
+
+
+def _later_type_expression(code: Code, release: Version) -> RuleResult | None:
+    """Finds a type such as Python's `list[int]`, which an earlier release parses but cannot evaluate."""
+    for capture in sorted(code.vocabulary.captures):
+        version = capture.removeprefix("since.").replace("_", ".")
+        if not capture.startswith("since.") or parse_version(version)[: len(release)] <= release:
+            continue
+        unevaluated = {*code.captured("unevaluated"), *_postponed_annotations(code)}
+        for node in code.captured(capture):
+            if unevaluated.isdisjoint((node, *node.ancestors())) and not code.is_variable(node.children[0]):
+                text = (
+                    f"the code evaluates {node.text[:80]}, which needs {names.title(code.language)} {version}"
+                )
+                return broken(_TOO_NEW, text, node.start, "type expression")
+    return None
+
+
+def _postponed_annotations(code: Code) -> list[Node]:
+    """Returns the annotations that are never evaluated: all if the code says so, or else those of locals."""
+    if code.captured("postponing"):
+        return code.captured("hint")
+    scopes, classes = set(code.captured("scope")), set(code.captured("feature.class"))
+    return [
+        hint
+        for hint in code.captured("hint.variable")
+        if next((outer for outer in hint.ancestors() if outer in scopes or outer in classes), None) in scopes
+    ]
 
 
 def _first_use(code: Code, feature: LanguageFeature) -> tuple[int, str] | None:
@@ -106,9 +140,10 @@ def _first_use(code: Code, feature: LanguageFeature) -> tuple[int, str] | None:
         owner, dot, member = name.rpartition(".")
         if member not in code.source.words or member in code.own_functions | code.source.names:
             continue
-        before = (
-            rf"\b{owner}(?:\.|::| import )(?:[{{(]?[\w\s,]{{0,200}}?\b)?" if owner else rf"{re.escape(dot)}\b"
-        )
+        before = rf"{re.escape(dot)}\b"
+        if owner:
+            aliases = re.findall(rf"\b{owner} as (\w+)", masked)[:10]
+            before = rf"\b(?:{'|'.join([owner, *aliases])})(?:\.|::|{_IN_A_LIST})"
         if found := re.search(rf"{before}{member}\b", masked):
             return found.start(), name.lstrip(".")
     return None

@@ -11,6 +11,7 @@ from graders.model.kind import Kind
 from graders.model.status import Blame, Status
 from graders.model.verdict import Jobs
 from graders.scorers.rules.code import Code, CodeLine, UnreadableError
+from graders.scorers.rules.dead_code import program_of
 from toolchains.job import Files
 
 BROKEN_CODE = Cause("broken code hides the rule", Blame.EXTRACTION)
@@ -48,7 +49,10 @@ def undecided(text: str, position: int | None = None, cause: Cause = NOT_SHOWN) 
 
 
 def unless_hidden(code: Code, word: str, finding: RuleResult) -> RuleResult:
-    """A finding that rests on something not being there, which broken code that has the word cannot show."""
+    """Returns a finding that rests on a word's absence, unless broken code or a macro may hide the word."""
+    for body in code.captured("macro.body"):
+        if word.lower() in body.text.lower():
+            return undecided("rules do not read what a macro stands for", body.start)
     if not code.may_hide(word):
         return finding
     error = next((node.start for node in code.tree.nodes if node.is_error), None)
@@ -80,12 +84,35 @@ class ReadingRule(Rule):
     @abstractmethod
     def check(self, code: Code) -> RuleResult: ...
 
+    @property
+    def is_about_text(self) -> bool:
+        """Whether it holds for all that is written, as a style does, and not only for the program."""
+        return False
+
     def apply(self, code: Code) -> Jobs[RuleResult]:
         yield from ()
         try:
-            return self.check(code)
+            return self.check(code) if self.is_about_text else self._check_program(code)
         except UnreadableError as error:
             return undecided(str(error), cause=error.cause)
+
+    def _check_program(self, code: Code) -> RuleResult:
+        """Leaves out dead code, and decides only if the parts that may be dead make no difference."""
+        at_most, at_least, doubts = program_of(code)
+        finding = self.check(at_most)
+        if not doubts or finding.status in (Status.UNGRADED, self.check(at_least).status):
+            return finding
+        place = finding.position or 0
+        doubt = next((gap for gap in doubts if gap.removal.start <= place < gap.removal.end), doubts[0])
+        return undecided(f"whether the code keeps the rule depends on {doubt.reason}", doubt.removal.start)
+
+
+class StyleRule(ReadingRule):
+    """A rule on how the code is written, which also holds for code that never runs."""
+
+    @property
+    def is_about_text(self) -> bool:
+        return True
 
 
 def worst(findings: list[RuleResult]) -> RuleResult:

@@ -60,7 +60,14 @@ class _Signature(ReadingRule):
             return unless_hidden(
                 code, self.function, broken("function not defined", text, name=self.function)
             )
-        return best([self._check(code, match) for match in found[:_MOST_OVERLOADS]])
+        if "definition.replaceable" not in code.vocabulary.captures:  # so these may be overloads
+            return best([self._check(code, match) for match in found[:_MOST_OVERLOADS]])
+        least_depth = min(map(_depth, found))
+        outermost = [match for match in found if _depth(match) == least_depth]
+        first, *others = (self._check(code, match) for match in outermost[:_MOST_OVERLOADS])
+        if any(other.status is not first.status for other in others):
+            return undecided(f"the code has several functions {self.function}, which differ", first.position)
+        return first
 
     @abstractmethod
     def _check(self, code: Code, function: Match) -> RuleResult: ...
@@ -133,6 +140,11 @@ class Returns(_Signature):
 
 def _name(function: Match) -> str:
     return re.split(r"::|\.", function["function.name"].text[:200])[-1]
+
+
+def _depth(function: Match) -> int:
+    """Counts the blocks around a function."""
+    return sum(outer.field in ("body", "consequence") for outer in function["function"].ancestors())
 
 
 def _listed(types: str | tuple[str, ...]) -> str:

@@ -1,16 +1,26 @@
 """Finding where code holds a data structure to a size."""
 
 import re
-from collections.abc import Set
+from collections import defaultdict
+from collections.abc import Sequence, Set
 from itertools import islice
+from typing import NamedTuple
 
-from graders.languages.vocabulary import DataStructure
+from graders.languages.vocabulary import DataStructure, last_part
 from graders.scorers.rules.code import Code, within
+from graders.scorers.rules.inference import items
 from graders.scorers.rules.rule import RuleResult, broken, kept, undecided, unless_hidden
 from graders.syntax.nodes import Node
 
 _SIZE = re.compile(r"(?i)len|size|count|num|total|top|index|\bn\b")
 _LIMIT = re.compile(r"(?i)max|cap|limit|threshold|size\b(?! ?\()|\bk\b")
+_MEASURE = re.compile(
+    r"\b(?:len|cap|size)\( ?[&*]?(?:\w++(?:\.|->))*+(\w++)(\[)?"
+    r"|\b(\w++)(\[[^\[\]]*+\])?(?:\.(?:borrow|borrow_mut|lock|read|write|unwrap|keys|keySet)\(\))*+"
+    r"(?:\.|->)(?:q?size|len|length|Len|Size|Count|capacity|getSize)\b(?!\s*+=[^=])"
+    r"|(?<![\w.>])size\(\)()"
+)
+"""Matches the taking of a size. Its last group is the thing measured, or an index if that is only an item."""
 _CAPACITY = re.compile(r"\bcap(?:acity)?\(")
 _NUMBER = re.compile(r"\d++(?:\.0*+)?(?:[eE]\d)?(?![\d.xb])")
 _WORD = re.compile(r"[^\W\d]\w*+")
@@ -21,12 +31,52 @@ _STEPS = 3
 """How many assignments a number is followed through."""
 
 
-def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) -> RuleResult:
-    """Passes if the number reaches a comparison with a size, or a bound such as a queue's capacity.
+class Holding(NamedTuple):
+    """Where some code keeps a data structure."""
 
-    `holders` are the variables that have the data structure.
-    """
+    structure: DataStructure
+    mentions: Sequence[Node]
+    holders: Set[str]
+    """The variables that have it."""
+    is_own: bool
+    """Whether the code makes it itself, and so may count its items itself."""
+
+
+class _Subject:
+    """Tells whether a comparison or a bound is about one data structure."""
+
+    def __init__(self, code: Code, holding: Holding) -> None:
+        self._code, self._holding = code, holding
+        self._holders = {*holding.holders, *_parameters_given(code, holding.holders)}
+        short = (binding for binding in code.bindings if binding.node.end - binding.node.start <= _SHORT)
+        self._sizes = {name for binding in short if self._measures(binding.node) for name in binding.names}
+
+    def is_compared(self, comparison: Node) -> bool:
+        """Whether a comparison has its size, or a variable that was given its size or counts its items."""
+        if self._measures(comparison) or not self._sizes.isdisjoint(_words(self._code, comparison)):
+            return True
+        keeps_count = self._holding.is_own or self._holding.structure.has_fixed_size
+        return keeps_count and not _measured(self._code, comparison)
+
+    def is_bounded(self, bound: Node) -> bool:
+        """Whether a bound stands in an expression or a declaration that has the structure."""
+        for outer in islice(bound.ancestors(), 3):
+            if outer.end - outer.start > 2 * _SHORT or outer.field == "body" or outer.parent is None:
+                break
+            if within(self._holding.mentions, outer) or self._holders & _words(self._code, outer):
+                return True
+        return False
+
+    def _measures(self, node: Node) -> bool:
+        owners = _measured(self._code, node)
+        is_in_subclass = not owners.isdisjoint(("", "self", "this", "super"))
+        return is_in_subclass or not owners.isdisjoint(self._holders)
+
+
+def limit(code: Code, size: int, holding: Holding) -> RuleResult:
+    """Passes if the number reaches a comparison with the structure's size, or a bound on it."""
     code.require("comparison", "limits")
+    structure, holders, subject = holding.structure, holding.holders, _Subject(code, holding)
     numbers = [node for node in code.captured("number") if _value(node) == size]
     names = _names_for(code, numbers, holders)
 
@@ -37,25 +87,58 @@ def limit(code: Code, size: int, holders: Set[str], structure: DataStructure) ->
     comparisons = [node for node in code.captured("comparison") if not _counts_rounds(node)]
     of_sizes = [node for node in comparisons if _SIZE.search(node.text[:_SHORT])]
     with_names = [node for node in comparisons if not names.isdisjoint(_words(code, node))]
-    for node in (*of_sizes, *with_names, *bounds):
+    limits = [
+        *filter(subject.is_compared, dict.fromkeys((*of_sizes, *with_names))),
+        *filter(subject.is_bounded, bounds),
+    ]
+    for node in limits:
         if has_it(node) and not _is_scaled(code, node, size, names):
             return kept(f"the code has a limit of {size:,}", node.start)
 
     reserved = [binding for binding in code.bindings if binding.names & holders and has_it(binding.node)]
-    if reserved and (full := next((node for node in of_sizes if _CAPACITY.search(node.text[:_SHORT])), None)):
+    if reserved and (full := next((node for node in limits if _CAPACITY.search(node.text[:_SHORT])), None)):
         return kept(f"the code keeps to its capacity of {size:,}", full.start)
-    by_name = [node for node in (*of_sizes, *bounds) if _LIMIT.search(node.text[:_SHORT])]
+    by_name = [node for node in limits if _LIMIT.search(node.text[:_SHORT])]
     is_handed_on = _is_handed_on(code, numbers, names)
     if by_name and is_handed_on and not _is_scaled(code, by_name[0], size, names):
         return kept(f"the code is given {size:,} as its limit", by_name[0].start)
     others = [node for node in of_sizes if is_handed_on or _bounds_a_holder(code, node, holders)]
-    unclear = [*by_name, *others, *filter(has_it, code.captured("comparison"))]
+    if elsewhere := next(filter(has_it, (*code.captured("comparison"), *bounds)), None):
+        return undecided(
+            f"this has {size:,}, but does not plainly limit the structure to it", elsewhere.start
+        )
+    unclear = [*(node for node in (*of_sizes, *bounds) if _LIMIT.search(node.text[:_SHORT])), *others]
     if unclear:
         return undecided(f"this may be a limit, but is not plainly one of {size:,}", unclear[0].start)
     if structure.has_fixed_size:
         return undecided(f"the size is fixed, and is not written as {size:,}")
     missing = broken("size not limited", f"nothing holds the size to {size:,}", _first(numbers))
     return unless_hidden(code, str(size), missing)
+
+
+def _measured(code: Code, node: Node) -> set[str]:
+    """Returns the names whose size is taken in a node. A bare `size()` gives an empty name."""
+    text = code.source.masked[node.start : min(node.end, node.start + _SHORT)]
+    return {match[match.lastindex or 0] for match in _MEASURE.finditer(text)}
+
+
+def _parameters_given(code: Code, holders: Set[str]) -> set[str]:
+    """Returns the parameters that are passed one of these variables, in a language that declares no types."""
+    passed = {
+        (call["callee"].text, place)
+        for call in code.matches("callee")
+        for place, argument in enumerate(items(call["arguments"]))
+        if last_part(argument.text[-_SHORT:]) in holders
+    }
+    names: defaultdict[Node | None, list[str]] = defaultdict(list)
+    for parameter in code.matches("parameter.name") if passed else ():
+        names[parameter["parameter"].parent].append(parameter["parameter.name"].text)
+    return {
+        name
+        for function in code.matches("function")
+        for place, name in enumerate(names[function["function.parameters"]])
+        if (function["function.name"].text, place) in passed
+    }
 
 
 def _is_scaled(code: Code, node: Node, size: int, names: Set[str]) -> bool:

@@ -57,7 +57,7 @@ class UsesType(ReadingRule):
         if self.only_operations:
             findings.append(use.no_other_operation(self.only_operations))
         if self.max_size:
-            findings.append(sizes.limit(code, self.max_size, use.holders, use.structure))
+            findings.append(sizes.limit(code, self.max_size, use.holding()))
         return worst(findings)
 
 
@@ -69,8 +69,14 @@ class _Use:
         self._code, self._name = code, name
         self.structure: DataStructure = code.vocabulary.structure(name)
         self._is_loose = loosely or not self.structure.names
+        self._may_be_own = self._is_loose and bool(self.structure.made_of)
+        """Whether the code may make it itself, so that a list that is called `stack` is one."""
+        self._is_standard = (
+            bool(self.structure.names) and self.structure in code.vocabulary.structures.values()
+        )
         similar = self.structure.similar if self._is_loose else ""
-        self._mentions = self._mentions_of(f"{self.structure.names or name} {similar}")
+        self._candidates = self._mentions_of(f"{self.structure.names or name} {similar}")
+        """Wherever its name or a literal of it stands, whether or not that shows a use."""
 
     def presence(self, operations: tuple[str, ...]) -> RuleResult:
         code, name = self._code, self._name
@@ -87,11 +93,18 @@ class _Use:
             if self._is_loose or node.text in code.own_types:
                 return undecided(f"the code names no {name}, but may make one of this", node.start)
         for node in code.captured("type"):
-            if node.text[:200].rstrip("0123456789") == name and not code.is_variable(node):
+            written = node.text[:200]
+            if written.rstrip("0123456789") == name and not (
+                code.is_variable(node) or written in code.aliases
+            ):
                 return undecided(f"this may be a form of {name}", node.start)
         for call in code.calls:
             if code.vocabulary.owners.get(call.name.text) == name and self._may_be_on_it(call):
                 return kept(f"the code calls a method of {name}", call.name.start)
+        if self._candidates:
+            node = self._candidates[0]
+            what = f"its own type {node.text}" if self._is_namesake(node) else f"{name} in an annotation"
+            return undecided(f"the code has only {what}, which does not show that it uses one", node.start)
         if sign := re.search(self.structure.unnamed, code.source.masked):
             return undecided(f"the code names no {name}, but this may be one", sign.start())
         missing = broken("type not used", f"the code uses no {name}", name=name)
@@ -139,14 +152,55 @@ class _Use:
             if call.owner in holders and name not in permitted and (name in changes or is_variant):
                 text = f"the code calls {call.name.text}, and may use only {', '.join(allowed)}"
                 return broken("other operation used", text, call.name.start, call.name.text)
-        allowed_here = {node for name in permitted for node in self._code.captured(f"operation.{name}")}
+        without_call = (name for name in permitted if name not in changes)
+        allowed_here = {node for name in without_call for node in self._code.captured(f"operation.{name}")}
         for match in self._code.matches("change"):
-            if last_part(match["change.owner"].text[:200]) in holders and match["change"] not in allowed_here:
-                text = f"this changes its {self._name} without a call, which may not be allowed"
+            is_allowed = match["change"] in allowed_here or (
+                "change.by" in match and plain(last_part(match["change.by"].text)) in permitted
+            )
+            if (
+                re.split(r"\W", match["change.owner"].text[-200:].rstrip(")"))[-1] in holders
+                and not is_allowed
+            ):
+                text = f"this changes its {self._name} without one of its methods, which may not be allowed"
                 return undecided(text, match["change"].start)
         return unless_hidden(
             self._code, "", kept(f"the code changes its {self._name} only with {', '.join(allowed)}")
         )
+
+    def holding(self) -> sizes.Holding:
+        """Returns where the code keeps it, counting what the code makes its own from."""
+        code = self._code
+        standard = (
+            node for node in self._mentions_of(self.structure.names) if node.text not in code.own_types
+        )
+        is_own = self._may_be_own and not any(standard)
+        signs = [*self._mentions, *(self._mentions_of(self.structure.made_of) if is_own else ())]
+        signs.sort(key=lambda node: node.start)
+        aliases = {
+            match["alias"].text for match in code.matches("alias") if within(signs, match["alias.target"])
+        }
+        signs += (node for node in code.captured("type") if node.text[:200] in aliases)
+        signs.sort(key=lambda node: node.start)
+        declared = {
+            name for binding in code.bindings if within(signs, binding.node) for name in binding.names
+        }
+        return sizes.Holding(
+            self.structure, self._mentions, {*self.holders, *declared, *self._worked_on(is_own)}, is_own
+        )
+
+    def _worked_on(self, is_own: bool) -> set[str]:
+        """Returns the variables that no declaration shows to be one, but an operation does."""
+        code = self._code
+        types = {self._name, *(self.structure.made_of.split() if is_own else ())}
+        owners = {call.owner for call in code.calls if code.vocabulary.owners.get(call.name.text) in types}
+        functions = set(self.structure.names.split())  # as in `heappush(tasks, task)`
+        arguments = {
+            last_part(match["change.owner"].text[-200:])
+            for match in code.matches("change.by")
+            if last_part(match["change.by"].text[-200:]) in functions
+        }
+        return arguments | (set(filter(None, owners)) - self._other_holders)
 
     @cached_property
     def holders(self) -> frozenset[str]:
@@ -157,13 +211,33 @@ class _Use:
         return declared.union(*(binding.names for binding in copies))
 
     @cached_property
+    def _mentions(self) -> list[Node]:
+        """The places that show a use of it."""
+        code = self._code
+        used = {last_part(name.text[-200:]) for name in code.captured("used")} - self._other_holders
+        idle = {
+            node
+            for match in code.matches("annotation")
+            if "annotation.of" not in match or last_part(match["annotation.of"].text[-200:]) not in used
+            for node in within(self._candidates, match["annotation"])
+        }
+        return [node for node in self._candidates if node not in idle and not self._is_namesake(node)]
+
+    def _is_namesake(self, node: Node) -> bool:
+        """Whether a name means a type of the code's own, where the standard one is asked for."""
+        if not self._is_standard or self._may_be_own or node.text[:200] not in self._code.own_types:
+            return False
+        is_qualified = self._code.source.masked.endswith((".", "::"), 0, node.start)
+        return not is_qualified and node.text not in self._code.aliases
+
+    @cached_property
     def _other_holders(self) -> frozenset[str]:
         """The variables whose declaration starts with another data structure."""
         listed = self._code.vocabulary.structures.values()
         mentions = self._mentions_of(" ".join(structure.names for structure in listed))
-        own, others = set(self._mentions), set[str]()
+        own, others = set(self._candidates), set[str]()
         for binding in self._code.bindings:
-            first = within(mentions, binding.node)[:1]
+            first = within(mentions, binding.value or binding.node)[:1]
             is_whole = first and (binding.value is None or binding.value.start == first[0].start)
             if is_whole and first[0] not in own:
                 others |= binding.names
@@ -183,12 +257,14 @@ class _Use:
     def _mentions_of(self, names: str) -> list[Node]:
         wanted, code = set(map(plain, names.split())), self._code
         literals = {kind for kind, name in code.vocabulary.literals.items() if plain(name) in wanted}
-        may_be_own = self._is_loose and self.structure.made_of  # a list that is called `stack` is one
+        renamed = {name.text for name in code.captured("alias.imported")}
         found = [node for node in code.tree.nodes if node.is_named and node.type in literals]
         for node in code.captured("type"):
             written = node.text[:200]
-            meant = code.aliases.get(written, "").partition("<")[0]
-            is_wanted = not wanted.isdisjoint(map(plain, (written, last_part(written), last_part(meant))))
-            if is_wanted and (meant or may_be_own or not code.is_variable(node)):
+            meant = re.split(r"(?<=\w)[<\[]", code.aliases.get(written, ""))[0]
+            is_disguise = written in renamed or (meant and self._is_standard and not self._may_be_own)
+            spellings = [meant] if is_disguise else [meant, written]
+            is_wanted = any({plain(name), plain(last_part(name))} & wanted for name in spellings)
+            if is_wanted and (meant or self._may_be_own or not code.is_variable(node)):
                 found.append(node)
         return sorted(found, key=lambda node: node.start)

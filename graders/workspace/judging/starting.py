@@ -138,9 +138,11 @@ def _require_free(session: Session, name: str) -> None:
 def _last_rubric(session: Session, name: str) -> str:
     if not name or name in scoring.versions(session):
         return ""
-    judges = (ModelJudge.of(run.settings) for run in _runs(session, tuple(RunState)))
-    if rubric := next((each.rubric for each in judges if each.rubric and each.settings.scorer == name), ""):
-        return rubric
+    # A merge brings runs too, so the highest number need not be the newest.
+    for run in sorted(_runs(session, tuple(RunState)), key=lambda run: run.created_at, reverse=True):
+        judge = ModelJudge.of(run.settings)
+        if judge.rubric and judge.settings.scorer == name:
+            return judge.rubric
     raise UserError(f"This database does not have the rubric of '{name}'. Give its file again.")
 
 

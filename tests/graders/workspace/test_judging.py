@@ -12,7 +12,7 @@ from graders.workspace.running import control, process_locks
 from store.run import RunState
 from tests.model_server import Response, chat, error
 from tests.multicodeif import by_recursion, write_rounds
-from tests.support import cases, fenced, grade, need, processes_with, take, until, write_json, write_set
+from tests.support import Cli, cases, fenced, grade, need, processes_with, take, until, write_json, write_set
 
 RUBRIC = "Every function has a docstring."
 
@@ -154,13 +154,26 @@ def test_a_server_without_structured_output_is_asked_without_it(judge, server, d
     assert (len(server.asked), statuses(database)) == (3, ["wrong_answer"] * 2)
 
 
+@pytest.mark.slow
+def test_a_merge_brings_the_rubric(judge, server, database, tmp_path):
+    take(database, write_set(tmp_path, [code(1)]))
+    judge()
+    merged = Cli(tmp_path / "merged.db")
+    merged("import", database.path)
+    merged("import", database.path)
+    assert [(run["kind"], run["state"]) for run in merged.rows("status")] == [("judge", "done")]
+    merged("judge", "--base-url", server.url, "--model", "heron", "--scorer", "documented")
+    assert len(server.asked) == 2 and RUBRIC in json.dumps(server.asked[1].body)
+
+
 @pytest.mark.long
 def test_a_repair_sends_back_the_judges_reasons(judge, cli, server, database, tmp_path):
     need("python")
     take(database, write_set(tmp_path, [code(1, documented=True), code(2)]))
     judge()
     server.script, server.asked = lambda asked: code(2, documented=True), []
-    cli("repair", "--base-url", server.url, "--model", "wren", "--scorer", "documented")
+    done = cli("repair", "--base-url", server.url, "--model", "wren", "--scorer", "documented")
+    assert "These replies have no verdict by documented yet." in done.stderr
     (asked,) = server.asked
     assert "<what_went_wrong>\nIt has none.\n</what_went_wrong>" in asked.prompt
     assert [(case.sample.key, case.sample.status) for case in cases(database, "variant:R1")] == [
@@ -201,11 +214,15 @@ def test_a_repair_sends_back_the_rule_that_was_broken(cli, server, database, tmp
     cli("generate", *asking)
     assert "No failure" in cli("repair", *asking).stderr
 
+    summary = cli("repair", *asking, "--scorer", "constraint").stderr
+    assert "By constraint: 1 failed." in summary and "Main verdicts: 1 passed" in summary
+
     server.script = lambda asked: fenced("python", "def f(numbers):\n    return sorted(numbers)")
-    cli("repair", *asking, "--scorer", "constraint")
+    assert "By constraint: 1 passed." in cli("repair", *asking, "--scorer", "constraint").stderr
     assert "sorted" in server.asked[-1].prompt.partition("<what_went_wrong>")[2]
     scored = cases(database.through("constraint"))
     assert {case.sample.variant: case.sample.status for case in scored} == {
         "single_level": "wrong_answer",
-        "R1": "passed",
+        "R1": "wrong_answer",
+        "R2": "passed",
     }
