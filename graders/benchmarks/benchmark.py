@@ -80,7 +80,7 @@ class Reader(Protocol):
     def published_verdicts(
         self, replies: Sequence[Reply], next_round: Sequence[Reply]
     ) -> Mapping[str, Mapping[int, bool]]:
-        """What a round of self-repair shows of the publishers' verdicts on one group of the round before.
+        """Infers the publishers' verdicts on one group of a round from their next round of self-repair.
 
         For each scorer, it says by a reply's index whether that passed.
         """
@@ -99,11 +99,11 @@ class Pairer(Protocol):
         return lambda reply: known.get(reply.key)
 
     def group_of(self, path: str, variant: str, groups: Groups) -> str | None:
-        """The group of a file of replies, where that depends on which problems have been imported."""
+        """Returns the group of a file of replies, where that depends on which problems have been imported."""
         return None
 
     def needs_problem(self, reply: Reply) -> bool:
-        """Whether the verdict depends on the problem, and so is taken back when that changes."""
+        """Says whether the verdict depends on the problem, and so is taken back when that changes."""
         return self.has_problems
 
     def keeps_verdicts(self, before: Problem, after: Problem) -> bool:
@@ -111,7 +111,7 @@ class Pairer(Protocol):
         return False
 
     def can_do_without_problem(self, reply: Reply) -> bool:
-        """Whether `grade` may be given no problem. Otherwise an unpaired reply is ungraded."""
+        """Says whether `grade` may be given no problem. Otherwise an unpaired reply is ungraded."""
         return not self.needs_problem(reply)
 
 
@@ -132,7 +132,7 @@ class Judge(Protocol):
     """
 
     def language(self, reply: Reply, problem: Problem | None) -> Resolution:
-        """The language that a reply is graded in, and what decided that."""
+        """Returns the language that a reply is graded in, and what decided that."""
         return Resolution(reply.fixed_language, Decider.DATASET if reply.fixed_language else Decider.NOTHING)
 
     def graded_by(self, reply: Reply, problem: Problem | None, language: str) -> GradedBy:
@@ -146,18 +146,24 @@ class Judge(Protocol):
         return GradedBy.compiling(language) if language else GradedBy.KEY
 
     def libraries(self, problem: Problem | None, language: str) -> Sequence[str]:
-        """The third-party libraries that a problem's tests need, by the names that they import them by.
+        """Names the third-party libraries that a problem's tests need, as they import them.
 
         While this machine lacks one, the problem is not checked and its replies are ungraded.
         """
         return ()
 
     def own_libraries(self, problem: Problem | None) -> OwnLibraries:
-        """The library set that a problem's jobs get before the shared ones. Usually `library_set`."""
+        """Returns the library set that a problem's jobs get before the shared ones.
+
+        Usually it is `library_set`.
+        """
         return OwnLibraries(self.name, self.library_set)
 
     def scorers(self, problem: Problem | None) -> Sequence[Scorer]:
-        """The scorers that give further verdicts. All problems of a dataset must have the same names."""
+        """Returns the scorers that give further verdicts.
+
+        All problems of a dataset must have the same names.
+        """
         return ()
 
     @abstractmethod
@@ -184,12 +190,15 @@ class Prompter(Protocol):
     """Set this if `generate` can ask a model for replies, in the words of `prompt`."""
 
     def templates(self) -> Mapping[str, str]:
-        """Its Jinja templates, by name. By default they are the files in `prompts` beside its module."""
+        """Returns its Jinja templates, by name.
+
+        By default they are the files in `prompts` beside its module.
+        """
         files = sorted(Path(inspect.getfile(type(self))).with_name("prompts").glob("*.jinja"))
         return {file.stem: file.read_text(encoding="utf-8") for file in files}
 
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
-        """What to ask a model, given all of the benchmark's supplements.
+        """Returns what to ask a model, given all of the benchmark's supplements.
 
         By default it is the template that has the benchmark's name.
         """
@@ -207,15 +216,15 @@ class Prompter(Protocol):
         return False
 
     def prompt_warnings(self, languages: Collection[str], supplements: Sequence[Supplement]) -> list[str]:
-        """What the user should know before prompts in these languages are sent."""
+        """Returns what the user should know before prompts in these languages are sent."""
         return []
 
     def first_variant(self, dataset: str) -> str:
-        """The variant of the replies that are generated for a dataset's problems."""
+        """Returns the variant of the replies that are generated for a dataset's problems."""
         return ""
 
     def repair_variant(self, variant: str) -> str:
-        """The variant of the replies that repair this variant's failures."""
+        """Returns the variant of the replies that repair this variant's failures."""
         return next_round(variant)
 
 
@@ -231,15 +240,15 @@ class Presenter(Protocol):
     exports: Sequence[Export] = ()
 
     def level_name(self, group: str, level: str) -> str | None:
-        """The name of a level that gets a score of its own within its group."""
+        """Returns the name of a level that gets a score of its own within its group."""
         return None
 
     def metrics(self, group: str, score: Score) -> Metrics | None:
-        """The benchmark's own figures for a group's score."""
+        """Returns the benchmark's own figures for a group's score."""
         return None
 
     def sections(self, problem: Problem) -> Sequence[Section]:
-        """What the app shows of a problem beside its prompt and its reference."""
+        """Returns what the app shows of a problem beside its prompt and its reference."""
         return ()
 
 
@@ -258,17 +267,18 @@ class Benchmark(Reader, Pairer, Judge, Prompter, Presenter, Protocol):
     """
 
     def fit_problems(self, file: InputFile) -> int:
-        """How many clues, such as its fields, mark a file as a plug-in's problems. 0 if it is not.
+        """Counts the clues, such as its fields, that mark a file as a plug-in's problems.
 
+        It is 0 for any other.
         The reader with the most clues gets the file, and a tie is put to the user. Any table gives 1.
         """
         return 0
 
     def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
-        """Like `fit_problems`, for a file of replies or supplements."""
+        """Counts the clues that mark a file as a plug-in's replies or supplements."""
         return 0
 
 
 def edited_code(files: Mapping[str, str]) -> str:
-    """The file that the user has edited, of those that `grade_edited` is given."""
+    """Returns the file that the user has edited, of those that `grade_edited` is given."""
     return next(iter(files.values()))

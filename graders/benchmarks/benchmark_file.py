@@ -18,7 +18,10 @@ from graders.files.walking import absolute, walk
 
 
 def is_benchmark_file(location: Location) -> bool:
-    """One that is only found in a folder does not count, since it may name any file of this machine."""
+    """Says whether the user has named a benchmark file.
+
+    One that only lies in a folder does not count, since it may name any file of this machine.
+    """
     return location.named and location.path.suffix.lower() == ".toml"
 
 

@@ -33,7 +33,9 @@ def parse(text: str) -> Comparing:
         return Comparing(Comparison.NUMBERS, tolerance)
     path = Path(text).expanduser()
     fitting = [
-        each for each in languages.BY_NAME.values() if path.suffix == f".{each.extension}" and each.execution
+        language
+        for language in languages.BY_NAME.values()
+        if path.suffix == f".{language.extension}" and language.execution
     ]
     if not fitting:
         raise UserError(f"Outputs cannot be compared by '{text}'. Give {CHOICES}, such as check.py.")

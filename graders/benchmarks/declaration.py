@@ -40,10 +40,10 @@ class Columns(_Table):
     rubric: str | None = None
 
     def paths(self) -> dict[str, list[str]]:
-        """The paths of each role that is given, in lower case as the keys of rows are."""
+        """Returns the paths of each role that is given, in lower case as the keys of rows are."""
         given = self.model_dump(exclude_none=True)
         listed = {role: [paths] if isinstance(paths, str) else paths for role, paths in given.items()}
-        return {role: [each.strip().lower() for each in paths if each] for role, paths in listed.items()}
+        return {role: [path.strip().lower() for path in paths if path] for role, paths in listed.items()}
 
 
 class BenchmarkSpec(_Table):

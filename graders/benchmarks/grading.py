@@ -64,17 +64,17 @@ def grade(
     With `all_tests`, the remaining tests are run once the verdict is final, so they cannot change its status.
     """
     context = GradingContext(language, seconds, supplements, all_tests)
-    own = benchmark.own_libraries(problem)
+    library_set = benchmark.own_libraries(problem)
     verdict, resolution = yield from Budget(PARSING_SECONDS).over(
-        _with_libraries(own, _grade(benchmark, reply, problem, context, edited))
+        _with_libraries(library_set, _grade(benchmark, reply, problem, context, edited))
     )
     if all_tests and verdict.can_run_all:
         verdict = yield from Budget(PARSING_SECONDS).over(
-            _with_libraries(own, _counted(verdict, benchmark, reply, problem))
+            _with_libraries(library_set, _counted(verdict, benchmark, reply, problem))
         )
     if verdict.status is Status.PASSED and edited is None:
         verdict = _with_lookup_marked(verdict, reply, problem, resolution.language)
-    return Graded(owning.naming_the_set(verdict, own.owner, own.versions), resolution)
+    return Graded(owning.naming_the_set(verdict, library_set.owner, library_set.versions), resolution)
 
 
 def _with_lookup_marked(verdict: Verdict, reply: Reply, problem: Problem | None, language: str) -> Verdict:
@@ -89,8 +89,8 @@ def _with_lookup_marked(verdict: Verdict, reply: Reply, problem: Problem | None,
         return verdict
 
 
-def _with_libraries(own: OwnLibraries, jobs: Jobs[T]) -> Jobs[T]:
-    return owning.with_set_of(own.owner, jobs) if own.versions else jobs
+def _with_libraries(library_set: OwnLibraries, jobs: Jobs[T]) -> Jobs[T]:
+    return owning.with_set_of(library_set.owner, jobs) if library_set.versions else jobs
 
 
 def _counted(verdict: Verdict, benchmark: Benchmark, reply: Reply, problem: Problem | None) -> Grading:
@@ -183,7 +183,7 @@ def _check(benchmark: Benchmark, problem: Problem, seconds: float | None) -> Job
 
 
 def unless_answered(reply: Reply) -> Verdict | None:
-    """The verdict on a text that is too long to read, or that is no reply of the model's at all."""
+    """Returns the verdict on a text that is too long to read, or that is no reply of the model's at all."""
     if max(len(reply.text), len(reply.prompt)) > limits.TEXT_CHARACTERS:
         message = f"The reply or its prompt has more than {limits.TEXT_CHARACTERS:,} characters."
         return Verdict(Status.UNGRADED, OVERLONG, message)

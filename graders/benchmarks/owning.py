@@ -19,7 +19,7 @@ def with_set_of(owner: str, jobs: Jobs[T]) -> Jobs[T]:
 
 
 def names_in(library_set: Iterable[str]) -> set[str]:
-    """The names under which a benchmark's libraries are listed, such as `sklearn` for scikit-learn."""
+    """Returns the catalogue's names for a benchmark's libraries, such as `sklearn` for scikit-learn."""
     return {
         known.name if (known := catalogue.named(Ecosystem.PYTHON, name)) else name for name in library_set
     }

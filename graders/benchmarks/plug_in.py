@@ -103,24 +103,26 @@ class PlugIn(Benchmark):
         return int(self._call_or_complain("fit_problems", int, file) or 0)
 
     def read_problems(self, file: InputFile) -> ProblemFile:
-        found: ProblemFile = self._call("read_problems", ProblemFile, file)
+        content: ProblemFile = self._call("read_problems", ProblemFile, file)
         with self._guard("read_problems"):
-            _require_storable(found.records)
-        return found
+            _require_storable(content.records)
+        return content
 
     def fit_replies(self, file: InputFile, options: ImportOptions) -> int:
         return int(self._call_or_complain("fit_replies", int, file, options) or 0)
 
     def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
         with self._guard("read_replies"):
-            found = self._inner.read_replies(file, context)
-            if found is None or isinstance(found, SupplementFile):
-                supplements: SupplementFile | None = _typed(found, SupplementFile | None)
+            content = self._inner.read_replies(file, context)
+            if content is None or isinstance(content, SupplementFile):
+                supplements: SupplementFile | None = _typed(content, SupplementFile | None)
                 return supplements
-            files: list[ReplyFile] = _typed(found if isinstance(found, list) else [found], list[ReplyFile])
-            for each in files:
-                _require_storable(each.records)
-                _require_distinct(each.records)
+            files: list[ReplyFile] = _typed(
+                content if isinstance(content, list) else [content], list[ReplyFile]
+            )
+            for reply_file in files:
+                _require_storable(reply_file.records)
+                _require_distinct(reply_file.records)
             return files
 
     def published_verdicts(
@@ -169,7 +171,7 @@ class PlugIn(Benchmark):
         return way
 
     def own_libraries(self, problem: Problem | None) -> OwnLibraries:
-        """A plug-in has only its `library_set`, which has been checked."""
+        """Returns the plug-in's `library_set`, which was checked when it was loaded."""
         return OwnLibraries(self.name, self.library_set)
 
     def libraries(self, problem: Problem | None, language: str) -> Sequence[str]:

@@ -29,12 +29,12 @@ class Assertion(NamedTuple):
 
 
 def assertions(text: str, function: str) -> Iterator[Assertion]:
-    """The last few assertions in a text on what a function returns."""
+    """Yields the last few assertions in a text on what a function returns."""
     text = text[-_LONGEST:]
     for start in [*re.finditer(rf"\bassert .{{0,20}}?{re.escape(function)}\(", text)][-_MOST_ASSERTIONS:]:
         rest = text[start.start() :]
-        if found := _assertion(rest) or _assertion(rest.replace("`", "\n")):
-            yield found
+        if assertion := _assertion(rest) or _assertion(rest.replace("`", "\n")):
+            yield assertion
 
 
 def _assertion(text: str) -> Assertion | None:
@@ -43,7 +43,10 @@ def _assertion(text: str) -> Assertion | None:
         source = "\n".join(lines[:count])
         tree = python_source.parsed(source)
         test = tree.body[0].test if tree and isinstance(tree.body[0], ast.Assert) else None
-        if isinstance(test, ast.Compare) and [type(each) for each in test.ops] in ([ast.Eq], [ast.Is]):
+        if isinstance(test, ast.Compare) and [type(operator) for operator in test.ops] in (
+            [ast.Eq],
+            [ast.Is],
+        ):
             return Assertion(
                 *(ast.get_source_segment(source, s) or "" for s in (test.left, *test.comparators))
             )
@@ -51,9 +54,9 @@ def _assertion(text: str) -> Assertion | None:
 
 
 def value_in(text: str, function: str, call: str) -> str:
-    """The right side of the last assertion on this call, or else on the function, or else the whole text."""
-    found, asked = list(assertions(text, function)), _arguments(call)
-    on_call = [each for each in found if _arguments(each.call) == asked] or found
+    """Returns the value last asserted for this call, or else for the function, or else the whole text."""
+    asserted, asked = list(assertions(text, function)), _arguments(call)
+    on_call = [assertion for assertion in asserted if _arguments(assertion.call) == asked] or asserted
     return on_call[-1].value if on_call else unfenced(text)
 
 
@@ -62,14 +65,16 @@ def unfenced(text: str) -> str:
 
 
 def _arguments(source: str) -> list[str]:
-    """Those of the outermost call, whether they are named or not."""
+    """Returns the arguments of the outermost call, whether they are named or not."""
     tree = python_source.parsed(source)
-    call = next((each for each in ast.walk(tree) if isinstance(each, ast.Call)), None) if tree else None
-    return [ast.dump(each) for each in (*call.args, *(k.value for k in call.keywords))] if call else []
+    call = next((node for node in ast.walk(tree) if isinstance(node, ast.Call)), None) if tree else None
+    return (
+        [ast.dump(argument) for argument in (*call.args, *(k.value for k in call.keywords))] if call else []
+    )
 
 
 def expression(text: str) -> ast.expr | None:
-    """The expression that a text is, if it is one and nothing else."""
+    """Returns the expression that a text is, if it is one and nothing else."""
     tree = python_source.parsed(text.strip())
     return tree.body[0].value if tree and len(tree.body) == 1 and isinstance(tree.body[0], ast.Expr) else None
 

@@ -21,7 +21,7 @@ from toolchains.libraries.library import Ecosystem
 
 
 def python_libraries(code: str) -> list[str]:
-    """The third-party libraries that Python code imports."""
+    """Returns the third-party libraries that Python code imports."""
     roots = (name.partition(".")[0] for name in imports.of_code(Ecosystem.PYTHON, code))
     return sorted(set(roots) - sys.stdlib_module_names - {"cgi"})  # which newer Pythons have dropped
 
@@ -31,7 +31,7 @@ class ProgramBenchmark(RowBenchmark):
 
     @abstractmethod
     def wrong(self, problem: Problem) -> str:
-        """A whole program that must fail, or nothing."""
+        """Returns a whole program that must fail, or nothing."""
 
     def run_reply(self, reply: str, problem: Problem, context: GradingContext) -> Grading:
         """Finds the program in a reply, and runs it. By default it is Python that continues no prompt."""
@@ -39,11 +39,14 @@ class ProgramBenchmark(RowBenchmark):
         return self.run_python(reply, suites.wanted_by(problem.suite), "", problem, context)
 
     def references(self, problem: Problem) -> Sequence[str]:
-        """Whole programs, of which at least one must pass."""
+        """Returns the reference solutions as whole programs, of which at least one must pass."""
         return [self.whole(problem.reference, problem)] if problem.reference.strip() else []
 
     def whole(self, solution: str, problem: Problem) -> str:
-        """The program of a solution as the dataset writes it. By default that continues the prompt."""
+        """Returns the program of a solution as the dataset writes it.
+
+        By default that continues the prompt.
+        """
         return problem.prompt + solution
 
     def run(self, code: str, problem: Problem, context: GradingContext) -> Grading:

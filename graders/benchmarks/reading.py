@@ -49,7 +49,7 @@ class ImportOptions:
 
     @property
     def named_columns(self) -> list[str]:
-        """Those of all roles. The tests may be in several, with commas between them."""
+        """Returns the columns that the user has named for any role. Those of the tests may be several."""
         return [*self.columns.values(), *self.columns.get("tests", "").split(",")]
 
     def group_among(self, groups: Sequence[str], benchmark: str) -> str:

@@ -47,8 +47,9 @@ def best_fits(
 
 
 def _turns(claims: dict[Benchmark, Claim]) -> list[list[Candidate]]:
-    """The sure readers, then the possible ones, and then each fallback. The last of those reads any table.
+    """Returns the sure readers, then the possible ones, and then each fallback.
 
+    The last of those reads any table.
     A sure reader steps back if another has found all of its marks and more, as TACO's does with APPS's.
     """
     sure_marks = [set(claim.marks) for claim in claims.values() if claim.fit is Fit.SURE]

@@ -113,17 +113,17 @@ def get(name: str) -> Benchmark:
 
 @cache
 def _installed() -> dict[str, Benchmark]:
-    """The plug-ins' benchmarks."""
-    found: dict[str, Benchmark] = {}
+    """Returns the plug-ins' benchmarks."""
+    installed: dict[str, Benchmark] = {}
     for point in sorted(entry_points(group=ENTRY_POINT), key=lambda point: point.name):
         try:
-            benchmark = _load(point, [*_OURS.values(), *found.values()])
+            benchmark = _load(point, [*_OURS.values(), *installed.values()])
         except FAILURES as error:
             reason = str(error) if isinstance(error, PlugInError) else describe(error)
             complaints.add(point.value, f"The plug-in {point.value} cannot be used: {reason}")
         else:
-            found[benchmark.name] = benchmark
-    return found
+            installed[benchmark.name] = benchmark
+    return installed
 
 
 def _load(point: EntryPoint, others: Iterable[Benchmark]) -> Benchmark:

@@ -93,14 +93,17 @@ class RowBenchmark(Benchmark):
         return Claim(fit) if fit else None
 
     def has_rows(self, file: InputFile) -> bool:
-        """Whether a file holds the dataset's rows, with or without replies."""
+        """Says whether a file holds the dataset's rows, with or without replies."""
         return file.has(*self.declared.known_by) and (not self.declared.ids or self.has_ids(file))
 
     def marks(self, file: InputFile) -> set[str]:
         return set(filter(file.has, self._own))
 
     def fit_without_rows(self, file: InputFile, options: ImportOptions) -> Fit | None:
-        """Replies that bring other tests belong to another dataset, whatever their ids look like."""
+        """Says how well a file of bare replies fits.
+
+        Replies that bring other tests belong to another dataset, whatever their ids look like.
+        """
         is_ours = self.has_ids(file) and not samples.has_tests(file, other_than=self.declared.unread)
         return Fit.SURE if is_ours else None
 
@@ -119,14 +122,14 @@ class RowBenchmark(Benchmark):
         rows = self.rows(file, file.stream())
         problems = [self.problem(row, group) for row in rows for group in self.groups(row)]
         notes = self.unread_columns(file)
-        if flawed := [each for each in problems if each.flaw]:
+        if flawed := [problem for problem in problems if problem.flaw]:
             notes.append(
                 f"flawed problems: {len(flawed):,}, first id {flawed[0].key}, since {flawed[0].flaw}"
             )
         return ProblemFile(problems, notes)
 
     def unread_columns(self, file: InputFile) -> list[str]:
-        """A warning for each column of code that is not the dataset's own."""
+        """Returns a warning for each column of code that is not the dataset's own."""
         read = self._own | FURTHER_TESTS
         cells = (
             (name, value) for row in file.known_by[:20] for name, value in row.items() if name not in read
@@ -145,23 +148,23 @@ class RowBenchmark(Benchmark):
         column = usual or self.reply_column(file, context.options)
         if (placing := self.placing(file, context)) is None:
             return None
-        found = Samples(file, is_named_by_path=bool(placing.model))
+        collected = Samples(file, is_named_by_path=bool(placing.model))
         for row in self.rows(file, self.reply_rows(file)):
             group = placing.group or self.groups(row)[0]
             if has_rows:
-                self.add_problem(found, row, group)
+                self.add_problem(collected, row, group)
             language, key = placing.language or self.language_of(row), (placing.key or self.key)(row)
-            self.add_replies(found, row, column, group=group, fixed_language=language, key=key)
+            self.add_replies(collected, row, column, group=group, fixed_language=language, key=key)
         model = placing.model or model_of(file.location, self.declared.in_file_names)
         joint = re.sub(self.declared.language_in_names, "", model)
-        return found.files(model, placing.variant, placing.notes, joint if joint != model else "")
+        return collected.files(model, placing.variant, placing.notes, joint if joint != model else "")
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing | None:
         """Returns None if the replies turn out to be another benchmark's."""
         return Placing()
 
     def reply_rows(self, file: InputFile) -> Iterable[Any]:
-        """The replies as rows, also where the publisher's harness lays them out otherwise."""
+        """Returns the replies as rows, also where the publisher's harness lays them out otherwise."""
         if not (by_id := results_in(file)):
             return file.stream()
         if not all(isinstance(rows, list) for rows in by_id.values()):
@@ -170,11 +173,11 @@ class RowBenchmark(Benchmark):
             )
         return chain.from_iterable(by_id.values())
 
-    def add_problem(self, found: Samples, row: Row, group: str) -> None:
-        found.add_problem(row, self.problem(row, group))
+    def add_problem(self, collected: Samples, row: Row, group: str) -> None:
+        collected.add_problem(row, self.problem(row, group))
 
-    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
-        found.add(row, row.replies(column), samples.published(row), **place)
+    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
+        collected.add(row, row.replies(column), samples.published(row), **place)
 
     def rows(self, file: InputFile, records: Iterable[Any]) -> Iterator[Row]:
         spool, dotted = Spool(), [path for path in self._paths if "." in path]
@@ -185,7 +188,10 @@ class RowBenchmark(Benchmark):
         return row.key(self.id_column(row.file))
 
     def groups(self, row: Row) -> Sequence[str]:
-        """Those in which a row is a problem. By default it is the word with which its id begins."""
+        """Returns the groups in which a row is a problem.
+
+        By default that is the word with which its id begins.
+        """
         return [self.key(row).partition("/")[0]]
 
     def language_of(self, row: Row) -> str:
@@ -224,7 +230,7 @@ class RowBenchmark(Benchmark):
 
 
 def results_in(file: InputFile) -> dict[str, Any]:
-    """The results by id, if the file is those of EvalPlus or of BigCodeBench, which has its layout."""
+    """Returns the results by id, if the file has the layout of EvalPlus's or BigCodeBench's results."""
     return by_id if isinstance(by_id := file.document.get("eval"), dict) else {}
 
 

@@ -37,16 +37,22 @@ _WORDS = dict.fromkeys(("true", "1", "1.0"), True) | dict.fromkeys(("false", "0"
 
 
 def _reply_columns(file: InputFile) -> list[str]:
-    """The columns that may hold replies. A chat must have an answer, and `output` no `input` beside it."""
-    found = [name for name in COLUMNS if file.has(name) and name not in CHAT_FIELDS]
-    found += ["output"] if file.has("output") and not file.has("input") else []
-    asked = (name for name in CHAT_FIELDS if file.has(name) and not found)
+    """Returns the columns that may hold replies.
+
+    A chat must have an answer, and `output` no `input` beside it.
+    """
+    columns = [name for name in COLUMNS if file.has(name) and name not in CHAT_FIELDS]
+    columns += ["output"] if file.has("output") and not file.has("input") else []
+    asked = (name for name in CHAT_FIELDS if file.has(name) and not columns)
     rows = [Entry(0, row) for row in file.known_by[:20] if isinstance(row, dict)]
-    return found or [name for name in asked if any(chats.is_answered(row.data(name)) for row in rows)]
+    return columns or [name for name in asked if any(chats.is_answered(row.data(name)) for row in rows)]
 
 
 def reply_column(file: InputFile, options: ImportOptions | None = None) -> str:
-    """The column of replies that the user names, or else the usual one. Empty if there is none."""
+    """Returns the column of replies that the user names, or else the usual one.
+
+    It is empty if there is none.
+    """
     if options and (chosen := options.columns.get("reply", "").strip().lower()):
         if not file.has(chosen):
             raise BadFileError(f"it has no column '{chosen}'")
@@ -55,7 +61,10 @@ def reply_column(file: InputFile, options: ImportOptions | None = None) -> str:
 
 
 def column_to_read(file: InputFile, options: ImportOptions, benchmark: str, *, has_problems: bool) -> str:
-    """Like `reply_column`, but heeds a second such column. Among a dataset's, one may be its reference."""
+    """Returns the column of replies, and raises or notes it if a second column could hold them too.
+
+    Among a dataset's columns, one of the two may be its reference.
+    """
     column, rivals = reply_column(file, options), _reply_columns(file)
     if len(rivals) > 1 and column != LOGGED and "reply" not in options.columns:
         advice = f"--benchmark {benchmark} --reply-column"
@@ -67,30 +76,32 @@ def column_to_read(file: InputFile, options: ImportOptions, benchmark: str, *, h
 
 
 def ids(file: InputFile, column: str = "task_id") -> Iterator[str]:
-    """The ids by which a file can be recognised."""
+    """Yields the ids by which a file can be recognised."""
     root = column.partition(".")[0]
     rows = (row for row in file.known_by if isinstance(row, dict) and (root in row or column in row))
-    found = (nested.at(row, column) for row in rows)
-    return (str(key).strip().removesuffix(".0") for key in found if key is not None)
+    keys = (nested.at(row, column) for row in rows)
+    return (str(key).strip().removesuffix(".0") for key in keys if key is not None)
 
 
 def has_tests(file: InputFile, other_than: Collection[str] = ()) -> bool:
     return bool(file.count(*{*ROLES["tests"], *FURTHER_TESTS}.difference(other_than)))
 
 
-def with_further_tests(code: str, entry: Entry, own: Collection[str]) -> str:
+def with_further_tests(code: str, entry: Entry, usual_columns: Collection[str]) -> str:
     """Adds the test code in columns that the benchmark's own rows lack. Each column is run by itself."""
-    further = (entry.lines(name) for name in entry.fields if name in FURTHER_TESTS and name not in own)
+    further = (
+        entry.lines(name) for name in entry.fields if name in FURTHER_TESTS and name not in usual_columns
+    )
     return NEXT_PIECE.join([code, *map("\n".join, filter(None, further))])
 
 
 def is_in_python(file: InputFile) -> bool:
-    """Whether no row names another language."""
+    """Says whether no row names another language."""
     return all(names.of_label(label) == "python" for label in ids(file, "language"))
 
 
 def published(entry: Entry) -> Any:
-    """The verdict that a row states: true, false or None, or a list with one for each reply."""
+    """Returns the verdict that a row states: true, false or None, or a list with one for each reply."""
     statuses = [entry.fields[name] for name in _STATUSES if entry.fields.get(name)]
     if statuses and all(status in ("pass", "fail", "timeout") for status in statuses):
         return all(status == "pass" for status in statuses)
@@ -99,7 +110,7 @@ def published(entry: Entry) -> Any:
 
 
 def _truth(value: Any) -> bool | None:
-    """A reward between 0 and 1 is partial credit, and so no pass."""
+    """Reads a cell as a pass or a failure. A reward between 0 and 1 is partial credit, and so no pass."""
     if isinstance(value, int | float):
         return value == 1 if -1 <= value <= 1 else None
     return _WORDS.get(value.strip().lower()) if isinstance(value, str) else None
@@ -135,7 +146,10 @@ class Samples:
     """Collects a file's replies, and the problems that come with them."""
 
     def __init__(self, file: InputFile, *, is_named_by_path: bool = False) -> None:
-        """A column with one model names it, unless the format goes by a telling name of the file."""
+        """Starts an empty collection.
+
+        A column with one model names it, unless the format goes by a telling name of the file.
+        """
         self._spool = Spool()
         self._has_own_name = is_named_by_path and not is_descriptive(file.location.stem)
         rows = entries(file.stream()) if file.count("model", "model_name") else ()
@@ -177,7 +191,7 @@ class Samples:
     def files(
         self, model: str, variant: str = "", notes: Sequence[str] = (), joint_model: str = ""
     ) -> list[ReplyFile]:
-        """The replies of `model` or, if a column names several models, those of each.
+        """Returns the replies of `model` or, if a column names several models, those of each.
 
         Repeated ids are how these files hold several samples, so they get no warning.
         """

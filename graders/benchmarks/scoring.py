@@ -22,7 +22,7 @@ ENTRY_POINT = "codeeval.scorers"
 
 def scorers_of(benchmark: Benchmark, problem: Problem | None) -> dict[str, Scorer]:
     """Returns a problem's scorers by name: its benchmark's own, and those that plug-ins add."""
-    added = (each for each in _plug_ins() if not each.benchmarks or benchmark.name in each.benchmarks)
+    added = (scorer for scorer in _plug_ins() if not scorer.benchmarks or benchmark.name in scorer.benchmarks)
     return {scorer.name: scorer for scorer in (*added, *benchmark.scorers(problem))}
 
 
@@ -53,13 +53,13 @@ def _score(scorer: Scorer, submission: Submission) -> Jobs[Verdict | Question]:
 
 @cache
 def _plug_ins() -> list[Scorer]:
-    found: dict[str, Scorer] = {}
+    by_name: dict[str, Scorer] = {}
     for point in sorted(entry_points(group=ENTRY_POINT), key=lambda point: point.name):
         try:
             scorer = checked_scorer(point.load()())
-            if found.setdefault(scorer.name, scorer) is not scorer:
+            if by_name.setdefault(scorer.name, scorer) is not scorer:
                 raise PlugInError(f"the name {scorer.name} is taken.")
         except FAILURES as error:
             reason = str(error) if isinstance(error, ExpectedError) else describe(error)
             complaints.add(point.value, f"The plug-in {point.value} cannot be used: {reason}")
-    return list(found.values())
+    return list(by_name.values())

@@ -74,9 +74,9 @@ def _arrow(file: IO[bytes]) -> Iterator[Any]:
 
 
 def _counted(index: Iterable[Any], number: int) -> dict[str, Any]:
-    """The columns that pandas has saved as no more than a start and a step."""
-    ranges = (each for each in index if isinstance(each, dict) and each.get("name"))
-    return {str(each["name"]): each["start"] + number * each["step"] for each in ranges}
+    """Returns the columns that pandas has saved as no more than a start and a step."""
+    ranges = (level for level in index if isinstance(level, dict) and level.get("name"))
+    return {str(level["name"]): level["start"] + number * level["step"] for level in ranges}
 
 
 def _rows_of(batch: Any) -> Iterator[dict[str, Any]]:
@@ -85,7 +85,10 @@ def _rows_of(batch: Any) -> Iterator[dict[str, Any]]:
 
 
 def _values(column: Any) -> list[Any]:
-    """A column that Python has no values for stands as binary, which only matters if it is used."""
+    """Returns a column's values.
+
+    A column that Python has no values for stands as binary, which only matters if it is used.
+    """
     try:
         if pyarrow.types.is_temporal(column.type):
             column = column.cast(pyarrow.string())

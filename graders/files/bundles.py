@@ -38,7 +38,10 @@ class Bundle:
 
     @property
     def files(self) -> Tree:
-        """A problem's are read anew each time, since those of all APPS's problems are over a gigabyte."""
+        """Returns its files.
+
+        A problem's are read anew each time, since those of all APPS's problems are over a gigabyte.
+        """
         return self.read() if self.kind is BundleKind.PROBLEM else self._kept_files
 
     @cached_property
@@ -51,7 +54,7 @@ class Bundle:
 
 
 def track_of(exercise: PurePosixPath) -> PurePosixPath | None:
-    """The folder of an exercise's language, if it lies in `TRACK/exercises/KIND/NAME` as on Exercism."""
+    """Returns the `TRACK` of an exercise that lies in `TRACK/exercises/KIND/NAME`, as on Exercism."""
     return exercise.parents[2] if exercise.parent.parent.name == "exercises" else None
 
 
@@ -72,14 +75,14 @@ def kind_of(folder: PurePosixPath, is_file: Callable[[PurePosixPath], bool]) -> 
 
 
 def folder_marked_by(file: PurePosixPath) -> PurePosixPath | None:
-    """The folder that may be a bundle because of this file."""
+    """Returns the folder that may be a bundle because of this file."""
     if file.name in (RESULTS, QUESTION):
         return file.parent
     return file.parents[1] if file.match(CONFIGURATION) else None
 
 
 def is_read(path: PurePosixPath, kind: BundleKind) -> bool:
-    """Whether a file, by its path in a bundle, is one of the bundle's `files`."""
+    """Says whether a file, by its path in a bundle, is one of the bundle's `files`."""
     return kind is BundleKind.EXERCISE or str(path) in FILES[kind]
 
 
@@ -90,7 +93,7 @@ def gathered(bundles: Sequence[Bundle], root: PurePosixPath) -> dict[PurePosixPa
     """
     results = [bundle for bundle in bundles if bundle.kind is BundleKind.RESULT]
     runs = _runs(results)
-    found: defaultdict[PurePosixPath, list[Bundle]] = defaultdict(list)
+    by_root: defaultdict[PurePosixPath, list[Bundle]] = defaultdict(list)
     for bundle in bundles:
         if bundle.kind is BundleKind.RESULT:
             home = runs[bundle.path.parent]
@@ -98,8 +101,8 @@ def gathered(bundles: Sequence[Bundle], root: PurePosixPath) -> dict[PurePosixPa
             continue  # a copy that the run has not reached
         else:
             home = bundle.track or bundle.path.parent
-        found[home if home.is_relative_to(root) else root].append(bundle)
-    return found
+        by_root[home if home.is_relative_to(root) else root].append(bundle)
+    return by_root
 
 
 def _run_around(bundle: Bundle) -> PurePosixPath:
@@ -107,7 +110,7 @@ def _run_around(bundle: Bundle) -> PurePosixPath:
 
 
 def _runs(results: Sequence[Bundle]) -> dict[PurePosixPath, PurePosixPath]:
-    """The folder of a run, for each folder that holds results.
+    """Returns the folder of a run, for each folder that holds results.
 
     People sort a run's results into folders, so neighbours belong together if they were written to one place.
     """

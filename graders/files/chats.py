@@ -20,33 +20,33 @@ def is_answered(value: Any) -> bool:
 
 
 def answer_in(value: dict[str, Any]) -> str | None:
-    """The text of one message of the model's, or of an object of the Responses API. Otherwise None."""
+    """Returns the text of a model's message or of a Responses API object, and None for anything else."""
     if _is_response(value):
         return storable(replies_in(value))
     return storable(text_of(value)) if _speaker(value) in _MODEL else None
 
 
 def role_of(message: dict[str, Any]) -> str:
-    """The speaker by OpenAI's names."""
+    """Returns the speaker of a message, by OpenAI's names for the roles."""
     speaker = _speaker(message)
     return "assistant" if speaker in _MODEL else "user" if speaker in _USER else speaker
 
 
 def reasoning_in(value: Mapping[str, Any]) -> str:
-    """The thinking that a message, a response or a row has apart from its answer."""
+    """Returns the thinking that a message, a response or a row has apart from its answer."""
     parts = value.get("output") if _is_response(value) else value.get("content")
     thoughts = [value]
     for part in parts if isinstance(parts, list) else ():
         if isinstance(part, dict) and part.get("type") in ("reasoning", "thinking"):
             inner = part.get("content") or part.get("summary")
-            pieces = [each for each in inner if isinstance(each, dict)] if isinstance(inner, list) else [part]
+            pieces = [item for item in inner if isinstance(item, dict)] if isinstance(inner, list) else [part]
             thoughts += ({"reasoning": piece.get("text"), **piece} for piece in pieces)
-    texts = (next((each[name] for name in _REASONING if each.get(name)), None) for each in thoughts)
+    texts = (next((thought[name] for name in _REASONING if thought.get(name)), None) for thought in thoughts)
     return "\n\n".join(text for text in texts if isinstance(text, str))
 
 
 def up_to_last_question(chat: list[Any]) -> list[Any]:
-    """A chat without the model's turns at its end."""
+    """Returns a chat without the model's turns at its end."""
     ends = (number for number, message in enumerate(chat, 1) if _speaker(message) not in _MODEL)
     return chat[: max(ends, default=0)]
 
@@ -74,7 +74,10 @@ def replies_in(value: Any) -> Any:
 
 
 def _is_response(value: Any) -> bool:
-    """Whether it is an object of OpenAI's Responses API. Its reasoning is an item apart from its messages."""
+    """Says whether it is an object of OpenAI's Responses API.
+
+    Its reasoning is an item apart from its messages.
+    """
     return isinstance(value, dict) and isinstance(value.get("output"), list) and not _speaker(value)
 
 
@@ -105,7 +108,10 @@ def endings_of(value: Any) -> list[str]:
 
 
 def up_to_last_answer(value: Any) -> Any:
-    """A chat without the turns, such as a tool's, that follow the model's last. Anything else stays."""
+    """Returns a chat without the turns, such as a tool's, that follow the model's last.
+
+    Anything else stays.
+    """
     if not is_chat(value):
         return value
     ends = (number for number, message in enumerate(value, 1) if _speaker(message) in _MODEL)
@@ -113,12 +119,12 @@ def up_to_last_answer(value: Any) -> Any:
 
 
 def prefill_in(prompt: Any) -> str:
-    """The start of the model's turn, if a chat ends with one for the model to continue."""
+    """Returns the start of the model's turn, if a chat ends with one for the model to continue."""
     return text_of(prompt[-1]) if is_answered(prompt) else ""
 
 
 def question_in(value: Any) -> str:
-    """What the user has said in a chat."""
+    """Returns what the user has said in a chat."""
     turns = value if is_chat(value) else []
     return "\n\n".join(text_of(message) for message in turns if _speaker(message) in _USER)
 
@@ -129,7 +135,7 @@ def system_message_in(chat: list[Any]) -> str:
 
 
 def text_of(message: dict[str, Any]) -> str:
-    """A message's text. Parts of other kinds, such as reasoning or pictures, are left out."""
+    """Returns a message's text. Parts of other kinds, such as reasoning or pictures, are left out."""
     content = message.get("content") or message.get("value") or ""
     parts = content if isinstance(content, list) else [content]
     return "".join(

@@ -19,7 +19,7 @@ def name_of(location: Location) -> str:
 
 
 def is_named_for(model: str, checkpoint: str) -> bool:
-    """Whether a model's name has a step in it already, as `policy-200` has that of `step-200`."""
+    """Says whether a model's name has a step in it already, as `policy-200` has that of `step-200`."""
     steps = {number.lstrip("0") for number in _CHECKPOINT.findall(checkpoint)}
     has_step = any(number.lstrip("0") in steps for number in re.findall(r"\d++(?![bB])", model))
     return has_step or is_checkpoint(model)

@@ -45,7 +45,7 @@ def plain_name(column: str) -> str:
 
 
 def is_known(column: str) -> bool:
-    """Whether a name is the usual one of a column."""
+    """Says whether a name is the usual one of a column."""
     plain = plain_name(column.strip().lower())
     return any(plain in usual for usual in (*ROLES.values(), FURTHER_TESTS, LAST_RESORT))
 
@@ -68,7 +68,7 @@ def has_prefix_and_suffix(known: Sequence[str]) -> bool:
 
 
 def columns_in(choice: str, known: Sequence[str]) -> list[str]:
-    """The columns that a choice names. Tests may be in several, with commas between them."""
+    """Returns the columns that a choice names. Tests may be in several, with commas between them."""
     return [choice] if choice in known else [name.strip() for name in choice.split(",")]
 
 
@@ -91,11 +91,14 @@ def by_role(known: Sequence[str], chosen: Mapping[str, str], *, needs_reply: boo
     }
     if not fitting["reply"]:
         fitting["reply"] = [name for name in free if plain_name(name) in LAST_RESORT]
-    columns = {role: found[0] for role, found in fitting.items() if len(found) == 1 and found[0]}
-    for role, found in fitting.items():
-        if len(found) > 1 or (role == "reply" and role not in columns and needs_reply):
-            question = f"which of {', '.join(found[:20] if len(found) > 1 else known[:20])} holds the {role}?"
-            may_be_dataset = not found and columns.keys() & {"prompt", "tests"}
+    columns = {
+        role: candidates[0] for role, candidates in fitting.items() if len(candidates) == 1 and candidates[0]
+    }
+    for role, candidates in fitting.items():
+        if len(candidates) > 1 or (role == "reply" and role not in columns and needs_reply):
+            names = ", ".join(candidates[:20] if len(candidates) > 1 else known[:20])
+            question = f"which of {names} holds the {role}?"
+            may_be_dataset = not candidates and columns.keys() & {"prompt", "tests"}
             otherwise = ". If it is a dataset, say --reply-column ''" if may_be_dataset else ""
             raise UnclearColumnsError(f"{question} Say it with --{role}-column{otherwise}", known, columns)
     return columns

@@ -42,7 +42,9 @@ def usual_rows(row: Any, kept: Sequence[str] = (), origins: dict[str, str] | Non
         yield row
         return
     usual, origins = row.copy(), {} if origins is None else origins
-    for dialect in {id(each): each for mark, each in _by_mark().items() if mark in row}.values():
+    for dialect in {
+        id(candidate): candidate for mark, candidate in _by_mark().items() if mark in row
+    }.values():
         if all(name in row for name in dialect.needs):
             _apply(dialect, usual, kept, origins)
     yield from _trials(usual, origins) if "trials" in row and not kept else [usual]
@@ -54,8 +56,8 @@ def _apply(dialect: RowDialect, row: dict[str, Any], kept: Sequence[str], origin
     for column, paths in dialect.columns.items():
         if any(name in row and name not in paths for name in (column, *_SYNONYMS.get(column, ()))):
             continue
-        found = ((path, nested.at(row, path)) for path in paths if path not in kept)
-        if first := next(((path, value) for path, value in found if value not in (None, "")), None):
+        cells = ((path, nested.at(row, path)) for path in paths if path not in kept)
+        if first := next(((path, value) for path, value in cells if value not in (None, "")), None):
             path, row[column] = first
             origins[column] = path
             spent += (path, path.partition(".")[0]) if column == "tests" else (path,)
@@ -66,14 +68,17 @@ def _apply(dialect: RowDialect, row: dict[str, Any], kept: Sequence[str], origin
 
 
 def _trials(row: dict[str, Any], origins: dict[str, str]) -> Iterator[dict[str, Any]]:
-    """Each trial has tests of its own, which the row's solution was not written for."""
+    """Yields a row for each of KodCode's trials, or the row itself if it has none.
+
+    Each trial has tests of its own, which the row's solution was not written for.
+    """
     trials = literals.parsed(row["trials"]) if isinstance(row["trials"], str) else row["trials"]
-    trials = [each for each in trials.values() if each] if isinstance(trials, dict) else []
-    if not (trials and all(isinstance(each, dict) and each.keys() >= _KODCODE_TRIAL for each in trials)):
+    trials = [trial for trial in trials.values() if trial] if isinstance(trials, dict) else []
+    if not (trials and all(isinstance(trial, dict) and trial.keys() >= _KODCODE_TRIAL for trial in trials)):
         yield row
         return
     shared = {name: row[name] for name in row if name not in ("trials", "reference", "test", "test_code")}
     origins |= {"response": "trials.*.solution_code", "tests": "trials.*.test_code"}
     for trial in trials:
-        own = {"response": trial["solution_code"], "tests": trial["test_code"]}
-        yield shared | own | {"passed": trial["test_result"] == "Pass"}
+        of_trial = {"response": trial["solution_code"], "tests": trial["test_code"]}
+        yield shared | of_trial | {"passed": trial["test_result"] == "Pass"}

@@ -97,7 +97,7 @@ class Entry:
         return self.text(name)
 
     def nonblank_text(self, name: str) -> str:
-        """Like `required_text`, but also raises if the field holds only white space."""
+        """Returns a field as text, and raises if it is absent, null or only white space."""
         text = self.required_text(name)
         if not text.strip():
             raise self.error(f"'{name}' is empty")
@@ -127,12 +127,12 @@ class Entry:
         return [text for item in listed if (text := self.as_text(item, name))]
 
     def replies(self, name: str) -> list[str]:
-        """Like `texts` for replies that are code, which may be a chat's last turn or a list in a cell."""
+        """Returns the replies in a field whose replies are code. It may also hold a chat, or spell a list."""
         value = self.require(name)
         if isinstance(self.fields, Cells):
             listed = self.data(name)
             is_list = isinstance(listed, list) and all(
-                isinstance(each, str | dict | list | None) for each in listed
+                isinstance(item, str | dict | list | None) for item in listed
             )
             is_list = is_list or (isinstance(listed, dict) and chats.endings_of(listed) != [])
             value = listed if is_list else None if value.strip().lower() == "nan" else value

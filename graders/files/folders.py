@@ -97,8 +97,8 @@ class _Listing:
         if len(folder.parts) - len(root.parts) >= limits.FOLDER_LEVELS:
             yield Listed(folder, root, f"it lies more than {limits.FOLDER_LEVELS} folders deep", True)
             return
-        with os.scandir(folder) as found:
-            entries = sorted(found, key=lambda entry: entry.name)
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
         for entry in entries:
             path = folder / entry.name
             if is_litter(entry.name):

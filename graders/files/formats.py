@@ -30,7 +30,7 @@ def csv_lines(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
 def _cell(value: object) -> object:
     """Puts a quote before text that starts like a formula, which a spreadsheet would run."""
     if isinstance(value, dict):
-        value = [f"{key}={each}" for key, each in value.items()]
+        value = [f"{key}={item}" for key, item in value.items()]
     if isinstance(value, list):
         value = " ".join(value)
     if not isinstance(value, str) or _NEGATIVE.fullmatch(value):

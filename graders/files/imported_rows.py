@@ -104,7 +104,11 @@ def _packed(entry: Entry, spool: Spool, held: Mapping[str, str], read: Sequence[
     # A dialect may have moved a value, so it is known by its identity. Python shares the smallest values.
     values = (fields[name] for name in read if name in fields)
     _add_facets(
-        facets, "", written, {id(each) for each in values if isinstance(each, _SIZED) and len(each) > 1}, 0
+        facets,
+        "",
+        written,
+        {id(value) for value in values if isinstance(value, _SIZED) and len(value) > 1},
+        0,
     )
     encoded = _encode(cells)
     return ImportedRow(

@@ -27,7 +27,10 @@ class InputFile:
     """A location's content. A small file is read once, and a large one anew for each pass over it."""
 
     def __init__(self, location: Location, named_columns: Iterable[str] = ()) -> None:
-        """`named_columns` are those that the user has chosen. A dotted path among them becomes a column."""
+        """Prepares to read a file.
+
+        `named_columns` are those that the user has chosen. A dotted path among them becomes a column.
+        """
         self.location = location
         self.named_columns = [name.strip().lower() for name in named_columns if name]
         self.origins: dict[str, str] = {}
@@ -36,7 +39,7 @@ class InputFile:
 
     @property
     def notes(self) -> list[str]:
-        """What the user should know of how it has been read so far."""
+        """Returns what the user should know of how it has been read so far."""
         return list(self._notes)
 
     def note(self, text: str) -> None:
@@ -52,17 +55,17 @@ class InputFile:
 
     @property
     def is_a_trainers(self) -> bool:
-        """Whether its rows are in one of the `dialects`."""
+        """Says whether its rows are in one of the `dialects`."""
         return bool(self.known_by and self.origins)
 
     def mentions(self, word: str) -> bool:
-        """Whether its name, or that of one of the three nearest folders, has this lower-case word."""
+        """Says whether its name, or that of one of the three nearest folders, has this lower-case word."""
         names = " ".join([self.location.name, *self.location.folders[:3]]).lower()
         return bool(re.search(rf"(?<![a-z]){word}(?![a-z])", names))
 
     @property
     def is_large(self) -> bool:
-        """Whether `stream` should be used in place of `records`."""
+        """Says whether `stream` should be used in place of `records`."""
         return len(self._head) == _HEAD
 
     @cached_property
@@ -80,7 +83,10 @@ class InputFile:
 
     @cached_property
     def records(self) -> list[Any]:
-        """The file's entries or rows, with lower-case keys. Empty for a file that has no such thing."""
+        """Returns the file's entries or rows, with lower-case keys.
+
+        It is empty for a file that has no such thing.
+        """
         return list(self.read_entries(limits.FILE_BYTES))
 
     def stream(self) -> Iterator[Any]:
@@ -89,12 +95,15 @@ class InputFile:
 
     @property
     def table(self) -> list[dict[str, str]]:
-        """The rows of a CSV file. Empty for other files."""
+        """Returns the rows of a CSV file. It is empty for other files."""
         return self.records if self.location.format is Format.CSV else []
 
     @cached_property
     def document(self) -> dict[str, Any]:
-        """A JSON file that is one object, as it is. If its rows are streamed, what stands before them."""
+        """Returns a JSON file that is one object, as it is.
+
+        If its rows are streamed, what stands before them.
+        """
         if not self.is_json or (self.is_large and not self._opening):
             return {}
         if self._opening and self._opening.leads_to_rows:
@@ -102,16 +111,19 @@ class InputFile:
         return self._values[0] if len(self._values) == 1 and isinstance(self._values[0], dict) else {}
 
     def has(self, *names: str) -> bool:
-        """Whether any entry has all of these fields. One is enough, so that a flaw in another is reported."""
+        """Says whether any entry has all of these fields.
+
+        One is enough, so that a flaw in another is reported.
+        """
         return any(shape.issuperset(names) for shape in self._shapes)
 
     def count(self, *names: str) -> int:
-        """How many of these fields occur in the file."""
+        """Counts how many of these fields occur in the file."""
         return sum(self.has(name) for name in names)
 
     @cached_property
     def known_by(self) -> list[Any]:
-        """The entries by which the file is recognised: all, or the first of a file that is streamed."""
+        """Returns the entries by which the file is recognised: all, or the first of a streamed file."""
         return self.records if self.is_held else list(islice(self.stream(), _FIRST_ENTRIES))
 
     @contextmanager
@@ -130,7 +142,10 @@ class InputFile:
 
     @property
     def is_held(self) -> bool:
-        """Whether its entries are kept in memory. Not Parquet's or Arrow's, which may unpack to a lot."""
+        """Says whether its entries are kept in memory.
+
+        Parquet's and Arrow's are not, as they may be large.
+        """
         kind = self.location.format
         return kind not in _WITH_ROWS or (kind not in (Format.PARQUET, Format.ARROW) and not self.is_large)
 
@@ -149,7 +164,7 @@ class InputFile:
 
     @cached_property
     def _head(self) -> bytes:
-        """The whole of a small file, or the start of a large one."""
+        """Returns the whole of a small file, or the start of a large one."""
         limits.check(self.location.size, limits.STREAMED_BYTES)
         with self._opened() as stream:
             head = stream.read(_HEAD)
@@ -191,7 +206,10 @@ class InputFile:
 
     @cached_property
     def _opening(self) -> Opening | None:
-        """Set if the file is one large object. Lines of JSON start like one if the first is very long."""
+        """Returns the opening of a file that is one large object.
+
+        Lines of JSON start like one if the first is very long.
+        """
         has_lines = self.location.name.lower().endswith((".jsonl", ".ndjson"))
         is_possible = self.is_large and not has_lines
         return opening_of(self._head.decode(self._encoding, errors="ignore")) if is_possible else None

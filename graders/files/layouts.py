@@ -39,7 +39,7 @@ def rows_of(document: dict[str, Any], note: Callable[[str], None]) -> list[Any]:
 
 
 def _is_text_or_texts(value: Any) -> bool:
-    return all(isinstance(each, str) for each in (value if isinstance(value, list) else [value]))
+    return all(isinstance(item, str) for item in (value if isinstance(value, list) else [value]))
 
 
 def several_lists(names: Iterable[str]) -> BadFileError:
@@ -47,7 +47,7 @@ def several_lists(names: Iterable[str]) -> BadFileError:
 
 
 def holds_the_rows(name: str, first: Any, others: Mapping[str, Any]) -> bool:
-    """Whether a list of objects under this key is a table's rows, and not a field of one row."""
+    """Says whether a list of objects under this key is a table's rows, and not a field of one row."""
     if not isinstance(first, dict) or plain_name(name.lower()) in _PART_OF_A_ROW:
         return False
     if not any(map(is_known, first)) and any(
@@ -97,5 +97,5 @@ def _of_objects(document: dict[str, dict[str, Any]]) -> list[Any]:
     has_same_rows = all(column.keys() == first.keys() for column in document.values())
     if not (has_same_rows and (any(map(is_known, document)) or all(map(str.isdecimal, first)))):
         return [document]
-    rows = [{name: each[key] for name, each in document.items()} for key in first]
+    rows = [{name: column[key] for name, column in document.items()} for key in first]
     return with_index(rows, [int(key) if key.isdecimal() and len(key) < 19 else key for key in first])

@@ -28,7 +28,7 @@ def shown(size: int) -> str:
 
 
 def bytes_in(value: object) -> int:
-    """The size of a text as UTF-8, or of all the texts and numbers in a row."""
+    """Returns the size of a text as UTF-8, or of all the texts and numbers in a row."""
     if isinstance(value, str):
         return len(value) if value.isascii() else len(value.encode(errors="replace"))
     if isinstance(value, dict):

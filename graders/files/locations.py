@@ -44,7 +44,7 @@ class Location:
 
     @property
     def compression(self) -> str:
-        """A suffix such as `.gz`, if it has one."""
+        """Returns a suffix such as `.gz`, if it has one."""
         suffix = self.path.suffix.lower()
         return suffix if suffix in UNPACKERS else ""
 
@@ -58,19 +58,22 @@ class Location:
 
     @property
     def folders(self) -> list[str]:
-        """The folders' names from the innermost outwards. An archive counts as a folder."""
+        """Returns the folders' names from the innermost outwards. An archive counts as a folder."""
         return [ARCHIVE_SUFFIX.sub("", name) for name in reversed(self.path.parts[1:-1])]
 
     @property
     def format(self) -> Format:
-        """The format by the suffix. A file that the user names is taken for JSON if it has no known one."""
+        """Returns the format by the suffix.
+
+        A file that the user names is taken for JSON if it has no known one.
+        """
         name = "" if self.bundles else self.name.lower()
         unknown = Format.JSON if self.named else Format.OTHER
-        return next((each for each in Format if name.endswith(each.value)), unknown)
+        return next((candidate for candidate in Format if name.endswith(candidate.value)), unknown)
 
 
 def is_readable_name(name: str) -> bool:
-    """Whether a file's name ends like an archive's, or like that of a format that is read."""
+    """Says whether a file's name ends like an archive's, or like that of a format that is read."""
     if ARCHIVE_SUFFIX.search(name):
         return True
     return Location(PurePosixPath(name), io.BytesIO).format is not Format.OTHER

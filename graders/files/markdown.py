@@ -19,6 +19,6 @@ def escaped(text: str) -> str:
 
 
 def fenced(code: str) -> str:
-    """The code in a fence that nothing in it can close."""
+    """Returns the code in a fence that nothing in it can close."""
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", code)))
     return f"{fence}\n{code.rstrip()}\n{fence}"

@@ -23,7 +23,7 @@ _REPEAT = re.compile(r"(?i)(?:run|seed|rs|trial|try)[-_]?\d+")
 
 
 def is_descriptive(name: str) -> bool:
-    """Whether a name, such as `results` or `humaneval-js`, could be any model's."""
+    """Says whether a name, such as `results` or `humaneval-js`, could be any model's."""
     return all(map(_DESCRIPTIVE.fullmatch, re.split(r"[-_. ]+", _SHARD.sub("", name.lower()))))
 
 
@@ -33,17 +33,17 @@ def without_shard(name: str) -> str:
 
 
 def is_any_models(stem: str) -> bool:
-    """Whether a file's name could be any model's. Beside the descriptive ones, such is `seed1`."""
+    """Says whether a file's name could be any model's, as a descriptive one or `seed1` could."""
     return is_descriptive(re.sub(r"(?i)(?<![a-z])(?:seed|rs)[-_]?\d+", "", stem))
 
 
 def is_part(name: str) -> bool:
-    """Whether a name is that of one of a model's several files, such as `results` or `val_seed2`."""
+    """Says whether a name is that of one of a model's several files, such as `results` or `val_seed2`."""
     return is_descriptive(name) or bool(_SHARD.search(name.lower()) or _REPEAT.search(name))
 
 
 def model_of(location: Location, without: str = "") -> str:
-    """The name of the file, or of the nearest folder, that is not descriptive.
+    """Returns the name of the file, or of the nearest folder, that is not descriptive.
 
     `without` is a pattern for what a benchmark's own harness adds to a model's name.
     """
@@ -52,18 +52,21 @@ def model_of(location: Location, without: str = "") -> str:
 
 
 def first_telling(names: Iterable[str]) -> str:
-    """The first name that is not descriptive. One such as `run1` gets the next before it: `wren/run1`."""
+    """Returns the first name that is not descriptive.
+
+    One such as `run1` gets the next before it: `wren/run1`.
+    """
     first, second, *_ = *(name for name in names if not is_descriptive(name)), "", ""
     return f"{second}/{first}" if second and _REPEAT.fullmatch(first) else first
 
 
 def _near_folders(location: Location) -> list[str]:
-    """The three folders around a file, but none that holds all of a user's files, as the home folder does."""
+    """Returns the three folders around a file, without general ones such as the home folder."""
     return _folders_below(location, [Path.home(), Path(tempfile.gettempdir())])[:NEAR]
 
 
 def own_folders(location: Location) -> list[str]:
-    """The folders around a file that may name it, the nearest first.
+    """Returns the folders around a file that may name it, the nearest first.
 
     The folder that the user works in, and those above it, hold any model's files.
     """
@@ -78,4 +81,4 @@ def _folders_below(location: Location, places: Iterable[PurePath]) -> list[str]:
 
 @cache
 def _with_parents(*places: PurePath) -> frozenset[str]:
-    return frozenset(str(each) for place in places for each in (place, *place.parents))
+    return frozenset(str(ancestor) for place in places for ancestor in (place, *place.parents))

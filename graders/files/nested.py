@@ -26,10 +26,10 @@ def with_paths(row: Any, paths: Iterable[str]) -> Any:
     """Gives a row a column for each of these dotted paths that leads to a value."""
     if not isinstance(row, dict):
         return row
-    found = {path: value for path in paths if (value := at(row, path)) is not None}
-    if found:
+    reached = {path: value for path in paths if (value := at(row, path)) is not None}
+    if reached:
         row = row.copy()
-        row.update(found)
+        row.update(reached)
     return row
 
 

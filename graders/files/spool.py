@@ -54,8 +54,8 @@ class Spool:
         self._held += size
         if self._held > _HELD:
             self._held = 0
-            for each in self._lists:
-                each.put_away()
+            for held in self._lists:
+                held.put_away()
 
     def _text(self, digest: str) -> str:
         return self.read(self._blobs[digest]).decode(errors="surrogatepass")

@@ -39,7 +39,7 @@ class SuiteBuilder:
 
     @property
     def count(self) -> int:
-        """The number of stdin and call tests so far."""
+        """Returns the number of stdin and call tests so far."""
         return len(self._stdin_tests) + len(self._call_tests)
 
     @property
@@ -61,7 +61,7 @@ class SuiteBuilder:
             raise self._entry.error(_SHAPES)
         elif isinstance(value, list) and _have_same_names(value):
             imports = [line for line in value if _IMPORT.fullmatch(line)]
-            self._code += (self.code_of([*imports, each]) for each in value if each not in imports)
+            self._code += (self.code_of([*imports, piece]) for piece in value if piece not in imports)
         elif code := self.code_of(value):
             self._code.append(code)
 
@@ -99,7 +99,7 @@ class SuiteBuilder:
                 self._add_stdin(given, wanted)
 
     def suite(self, setup: str = "") -> Suite | None:
-        """The tests, or None if there are none. `setup` is code that goes before test code."""
+        """Returns the tests, or None if there are none. `setup` is code that goes before test code."""
         if sum(map(bool, (self._code, self._stdin_tests, self._call_tests))) > 1:
             raise self._entry.error("its tests are of several kinds. Choose one column with --tests-column")
         if self._call_tests and not self.entry_point:
@@ -140,20 +140,20 @@ class SuiteBuilder:
 
     def _sides(self, test: Any) -> Iterator[Any]:
         for names in (_INPUTS, _OUTPUTS):
-            found = [name for name in names if name in test] if isinstance(test, dict) else []
-            if len(found) != 1:
+            present = [name for name in names if name in test] if isinstance(test, dict) else []
+            if len(present) != 1:
                 raise self._entry.error(_SHAPES)
-            yield test[found[0]]
+            yield test[present[0]]
 
     def _add_stdin(self, given: Any, wanted: Any) -> None:
         if wanted is None:
             raise self._entry.error(
                 f'the output of its test {self.count + 1} is null; for no output, write ""'
             )
-        if any(isinstance(each, list | tuple | dict | bool) for each in (given, wanted)):
+        if any(isinstance(side, list | tuple | dict | bool) for side in (given, wanted)):
             advice = "Put it in quotes or, to call a function, name it in a column `entry_point`"
             raise self._entry.error(f"a value of its test {self.count + 1} is not text. {advice}")
-        if cell := next((each for each in (given, wanted) if isinstance(each, Converted)), None):
+        if cell := next((side for side in (given, wanted) if isinstance(side, Converted)), None):
             complaint = (
                 f"the spreadsheet holds a value of its test as {cell.kind} ({cell}), so the text is unknown"
             )
@@ -173,7 +173,7 @@ class SuiteBuilder:
 
 
 def function_in(entry: Entry, fields: Mapping[str, Any]) -> str:
-    """The function that a row or a test names in its `fn_name`, or as LiveCodeBench does."""
+    """Returns the function that a row or a test names in its `fn_name`, or as LiveCodeBench does."""
     name = fields.get("fn_name") or nested.at(fields, "metadata.func_name")
     return entry.as_text(name, "fn_name").strip()
 
@@ -187,13 +187,13 @@ def _are_texts(given: Any, wanted: Any) -> bool:
 
 
 def _are_calls(inputs: list[Any], outputs: list[Any]) -> bool:
-    return all(isinstance(each, list) for each in inputs) or not all(
+    return all(isinstance(given, list) for given in inputs) or not all(
         _are_texts(*map(_joined, pair)) for pair in zip(inputs, outputs, strict=True)
     )
 
 
 def _have_same_names(items: list[str]) -> bool:
-    """Whether one item would replace a function or a class of another."""
+    """Says whether one item would replace a function or a class of another."""
     names = [name for item in items if item.rstrip()[-1:] not in ":{" for name in set(_DEFINED.findall(item))]
     return len(set(names)) < len(names)
 
@@ -201,12 +201,12 @@ def _have_same_names(items: list[str]) -> bool:
 def _joined(lines: Any) -> Any:
     return (
         "\n".join(lines)
-        if isinstance(lines, list) and all(isinstance(each, str) for each in lines)
+        if isinstance(lines, list) and all(isinstance(line, str) for line in lines)
         else lines
     )
 
 
 def _with_integer_keys(value: Any) -> Any:
-    """JSON has made strings of them."""
+    """Turns a mapping's keys back into integers, if JSON has made strings of them all."""
     has_them = isinstance(value, dict) and all(re.fullmatch(r"-?[0-9]{1,18}", str(key)) for key in value)
     return {int(key): item for key, item in value.items()} if has_them else value

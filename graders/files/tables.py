@@ -127,5 +127,5 @@ def by_headings(lines: Iterable[list[str]], is_cut: Callable[[], bool] = lambda:
         else:
             padded = cells + [""] * (len(headings) - len(cells))
             fields = {name: cell for name, cell in zip(headings, padded, strict=False) if name}
-            own = {name: cell for name, cell in zip(written, padded, strict=False) if name.strip()}
-            yield Cells.of(fields, own)
+            named = {name: cell for name, cell in zip(written, padded, strict=False) if name.strip()}
+            yield Cells.of(fields, named)

@@ -27,11 +27,11 @@ def read_tree(folder: Path, spool: Spool | None = None) -> Tree:
     """
     spool, files, size = spool or Spool(), {}, 0
     try:
-        found = []
+        entries = []
         for path, status in _files_below(folder.resolve(strict=True)):
-            found.append((path, status))
-            _check_size(len(found), size := size + status.st_size, folder.name)
-        for path, status in found:
+            entries.append((path, status))
+            _check_size(len(entries), size := size + status.st_size, folder.name)
+        for path, status in entries:
             text = (folder / path).read_bytes().decode(errors="surrogateescape")
             kind = FileKind.EXECUTABLE if status.st_mode & stat.S_IXUSR else FileKind.PLAIN
             files[_checked(path)] = TreeFile(spool.blob(text), kind)
@@ -56,7 +56,10 @@ def _files_below(root: Path) -> Iterator[tuple[str, os.stat_result]]:
 
 
 def texts_in(cell: Any) -> dict[str, Any] | None:
-    """The texts by path in a mapping, or in a list of pairs or of {path, content}. None for anything else."""
+    """Returns the texts by path in a mapping, or in a list of pairs or of {path, content}.
+
+    It is None for anything else.
+    """
     if isinstance(cell, dict):
         # Arrow gives every row the paths of all rows, with nulls.
         texts = {str(path): text for path, text in cell.items() if text is not None}

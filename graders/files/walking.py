@@ -62,24 +62,24 @@ def walk(*paths: Path) -> Iterator[Location]:
     """Yields the files under these paths. What cannot be listed is yielded too, and fails when opened."""
     copies = Copies()
     by_root: defaultdict[Path, list[Bundle]] = defaultdict(list)
-    for found in listing(map(absolute, paths)):
-        if found.bundle:
-            by_root[found.root].append(_on_disk(found.path, found.bundle))
-        elif found.is_error:
-            yield _failing(found.path, BadFileError(found.skipped))
-        elif not found.skipped:
-            yield from locations_in(found.path, copies, named=found.path == found.root)
-    for root, own in by_root.items():
-        yield from _of_bundles(own, _shown(root))
+    for listed in listing(map(absolute, paths)):
+        if listed.bundle:
+            by_root[listed.root].append(_on_disk(listed.path, listed.bundle))
+        elif listed.is_error:
+            yield _failing(listed.path, BadFileError(listed.skipped))
+        elif not listed.skipped:
+            yield from locations_in(listed.path, copies, named=listed.path == listed.root)
+    for root, root_bundles in by_root.items():
+        yield from _of_bundles(root_bundles, _shown(root))
 
 
 def _shown(path: Path) -> PurePosixPath:
     return PurePosixPath(storable(str(path)))
 
 
-def _of_bundles(found: Sequence[Bundle], root: PurePosixPath) -> Iterator[Location]:
-    for path, own in bundles.gathered(found, root).items():
-        yield Location(path, io.BytesIO, bundles=tuple(own))
+def _of_bundles(of_root: Sequence[Bundle], root: PurePosixPath) -> Iterator[Location]:
+    for path, members in bundles.gathered(of_root, root).items():
+        yield Location(path, io.BytesIO, bundles=tuple(members))
 
 
 def _on_disk(folder: Path, kind: BundleKind) -> Bundle:
@@ -126,11 +126,13 @@ def _members(path: Path, shown: PurePosixPath, copies: Copies) -> list[Location]
     def is_plain(member: Location) -> bool:
         return not any(map(is_litter, member.path.relative_to(shown).parts))
 
-    members = _listed(path, shown, copies, lambda each: is_plain(each) and each.format is not Format.OTHER)
+    members = _listed(
+        path, shown, copies, lambda member: is_plain(member) and member.format is not Format.OTHER
+    )
     kinds = _bundle_folders(members, shown)
 
     def folder_of(member: Location) -> PurePosixPath | None:
-        """The bundle that it lies in."""
+        """Returns the bundle that it lies in."""
         return next((folder for folder in reversed(member.path.parents) if folder in kinds), None)
 
     def is_read(member: Location) -> bool:
@@ -142,27 +144,32 @@ def _members(path: Path, shown: PurePosixPath, copies: Copies) -> list[Location]
     for member in filter(is_read, _listed(path, shown, copies, is_read).values() if kinds else ()):
         if folder := folder_of(member):
             files[folder][str(member.path.relative_to(folder))] = member.open
-    found = [Bundle(folder, kinds[folder], partial(_read_files, files[folder])) for folder in sorted(files)]
+    folder_bundles = [
+        Bundle(folder, kinds[folder], partial(_read_files, files[folder])) for folder in sorted(files)
+    ]
     others = (members[inner] for inner in sorted(members))
-    return [*(each for each in others if is_plain(each) and not folder_of(each)), *_of_bundles(found, shown)]
+    return [
+        *(member for member in others if is_plain(member) and not folder_of(member)),
+        *_of_bundles(folder_bundles, shown),
+    ]
 
 
 def _listed(
     path: Path, shown: PurePosixPath, copies: Copies, is_wanted: _Wanted
 ) -> dict[PurePosixPath, Location]:
-    """All files of an archive by their paths. Of a tar's, only the wanted ones have their content."""
+    """Returns all files of an archive by their paths. In a tar, only the wanted ones have their content."""
     is_zip = path.suffix.lower() == ".zip"
-    found: dict[PurePosixPath, Location] = {}
+    by_path: dict[PurePosixPath, Location] = {}
     try:
         for member in _in_zip(path, shown) if is_zip else _in_tar(path, shown, copies, is_wanted):
             inner = member.path.relative_to(shown)
-            if found.setdefault(member.path, member) is not member and not any(map(is_litter, inner.parts)):
+            if by_path.setdefault(member.path, member) is not member and not any(map(is_litter, inner.parts)):
                 raise BadFileError(f"it holds two files named {inner}")
     except UNREADABLE:
         with path.open("rb") as file:
             signatures.refuse_other(file.read(signatures.SIZE), path.name)
         raise
-    return found
+    return by_path
 
 
 def _bundle_folders(

@@ -34,7 +34,9 @@ _CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 def rows(file: IO[bytes], note: Callable[[str], None]) -> Iterator[Cells]:
     """Yields the rows of the first sheet with a heading for replies, or else with any known heading."""
     try:
-        limits.check(sum(each.file_size for each in zipfile.ZipFile(file).infolist()), limits.WORKBOOK_BYTES)
+        limits.check(
+            sum(member.file_size for member in zipfile.ZipFile(file).infolist()), limits.WORKBOOK_BYTES
+        )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             books = [openpyxl.load_workbook(file, read_only=True, data_only=only) for only in (True, False)]
@@ -64,7 +66,10 @@ def _likeness(top: list[str]) -> tuple[bool, bool]:
 
 
 def _lines(books: list[Any], title: str) -> Iterator[list[str]]:
-    """Text that starts with `=` is saved as a formula without a value, so such a cell gives its formula."""
+    """Yields the rows of a sheet as texts.
+
+    Text that starts with `=` is saved as a formula without a value, so such a cell gives its formula.
+    """
     sheets = [book[title] for book in books]
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs state them wrongly
@@ -89,7 +94,7 @@ def _cell(cell: Any) -> str:
 
 
 def _as_shown(value: object, number_format: str) -> str:
-    """A cell's text. One whose looks depend on the reader's settings is `Converted`."""
+    """Returns a cell's text. One whose looks depend on the reader's settings is `Converted`."""
     if isinstance(value, bool):
         return Converted.of(str(value), "a truth value")
     if isinstance(value, datetime | time) and (
@@ -103,16 +108,16 @@ def _as_shown(value: object, number_format: str) -> str:
     if number_format in ("General", "@"):
         is_exact = abs(value) < _MOST_EXACT and "e" not in _text(value)
         return _text(value) if is_exact else Converted.of(_text(value), "a number that it may have rounded")
-    if not (found := _NUMBER.fullmatch(number_format)):
+    if not (match := _NUMBER.fullmatch(number_format)):
         return Converted.of(_text(value), "a formatted number")
-    number = Decimal(str(value)) * (100 if found["percent"] else 1)
-    places = len(found["places"] or "")
-    width = len(found["digits"]) + (places and places + 1) + (number < 0)
+    number = Decimal(str(value)) * (100 if match["percent"] else 1)
+    places = len(match["places"] or "")
+    width = len(match["digits"]) + (places and places + 1) + (number < 0)
     with localcontext(rounding=ROUND_HALF_UP):
-        return f"{number:0{width}{',' if found['thousands'] else ''}.{places}f}{found['percent']}"
+        return f"{number:0{width}{',' if match['thousands'] else ''}.{places}f}{match['percent']}"
 
 
 def _text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else _CONTROL.sub(lambda found: chr(int(found[1], 16)), str(value))
+    return "" if value is None else _CONTROL.sub(lambda match: chr(int(match[1], 16)), str(value))

@@ -62,7 +62,7 @@ def applied(adaptations: Iterable[Adaptation], parameters: dict[str, Any]) -> di
 def described(adaptations: Iterable[Adaptation]) -> list[str]:
     """Returns a sentence for each model, which says how its requests differ from the settings."""
     changes: dict[str, dict[str, str]] = {}
-    for each in adaptations:
-        how = f"sent as {each.replacement}" if each.replacement else "left out"
-        changes.setdefault(each.model, {})[each.parameter] = f"{each.parameter} is {how}"
-    return [f"For {model}, {' and '.join(own.values())}." for model, own in changes.items()]
+    for adaptation in adaptations:
+        how = f"sent as {adaptation.replacement}" if adaptation.replacement else "left out"
+        changes.setdefault(adaptation.model, {})[adaptation.parameter] = f"{adaptation.parameter} is {how}"
+    return [f"For {model}, {' and '.join(phrases.values())}." for model, phrases in changes.items()]

@@ -119,8 +119,8 @@ def _decision(line: str, word: str) -> bool | None:
     """Reads a line that is a verdict and nothing else, apart from Markdown's emphasis."""
     if len(line := line.strip()) > _LONGEST_LINE:
         return None
-    found = re.fullmatch(rf'\s*"?{word.casefold()}\s*:\s*(pass|fail)\.?"?\.?\s*', _plain(line))
-    return found[1] == "pass" if found else None
+    match = re.fullmatch(rf'\s*"?{word.casefold()}\s*:\s*(pass|fail)\.?"?\.?\s*', _plain(line))
+    return match[1] == "pass" if match else None
 
 
 def _credit(question: Question, response: Response, said: str, judge: str) -> str:

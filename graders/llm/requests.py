@@ -52,7 +52,9 @@ class Request:
         body = adaptations.applied(changes, self.body)
         update: dict[str, object] = {"sampling": adaptations.applied(changes, self.provenance.sampling)}
         if (stop := self.body.get("stop")) and "stop" not in body:
-            update["local_stop"] = [str(each) for each in (stop if isinstance(stop, list) else [stop])]
+            update["local_stop"] = [
+                str(sequence) for sequence in (stop if isinstance(stop, list) else [stop])
+            ]
         return Request(body, self.provenance.model_copy(update=update), self.blank)
 
 

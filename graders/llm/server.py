@@ -71,8 +71,8 @@ class ModelServer:
             await self._turn()
             used = self._adaptations_for(body)
             try:
-                found = await self._post(adaptations.applied(used, body))
-                return replace(self._checked(found), adaptations=used)
+                choices = await self._post(adaptations.applied(used, body))
+                return replace(self._checked(choices), adaptations=used)
             except (openai.APIError, RequestError, ValueError) as error:
                 if not self._adapt(error, body, used):
                     tries += 1
@@ -87,12 +87,12 @@ class ModelServer:
         try:
             response = await self._client.post(self.settings.endpoint, body=body, cast_to=object)
         except openai.BadRequestError as error:
-            if found := responses.of_error(error.body):
-                return found[0]
+            if choices := responses.of_error(error.body):
+                return choices[0]
             raise
-        if not (found := responses.of_openai(response)):
+        if not (choices := responses.of_openai(response)):
             raise RequestError(f"The server sent no reply: {responses.complaint(response)}")
-        return found[0]
+        return choices[0]
 
     def _checked(self, answer: Response) -> Response:
         if answer.finish is Finish.FAILED:
@@ -105,7 +105,9 @@ class ModelServer:
 
     def _adaptations_for(self, body: dict[str, Any]) -> tuple[Adaptation, ...]:
         place = self.settings.base_url, body.get("model")
-        return tuple(each for each in self.adaptations if (each.base_url, each.model) == place)
+        return tuple(
+            adaptation for adaptation in self.adaptations if (adaptation.base_url, adaptation.model) == place
+        )
 
     def _adapt(self, error: Exception, body: dict[str, Any], used: tuple[Adaptation, ...]) -> bool:
         """Learns from a complaint about a parameter, and returns whether the next try will differ."""

@@ -29,7 +29,7 @@ class Rendered:
 
 
 def common_sources() -> dict[str, str]:
-    """The templates that serve every benchmark: for a repair, a project's edits, a gap and a judge."""
+    """Returns the templates that all benchmarks share: for a repair, edits, a gap and a judge."""
     files = Path(__file__).parent.glob("*.jinja")
     return {file.stem: file.read_text(encoding="utf-8") for file in files}
 

@@ -36,34 +36,38 @@ class Joining:
             self._is_named_for_tests |= problem.group in file_names and problem.suite is not None
         self._by_prompt.pop("", None)
         untested = (
-            [replace(each, text="", row=None) for each in records if each.suite is None]
+            [replace(record, text="", row=None) for record in records if record.suite is None]
             if self._by_key
             else []
         )
         fitting = [self._fitting(reply) for reply in untested]
-        shares = Counter(name for found in fitting for name in {problem.dataset for problem in found})
+        shares = Counter(
+            name for candidates in fitting for name in {problem.dataset for problem in candidates}
+        )
         self._whole = {name for name, count in shares.items() if count == len(untested)}
         """The datasets that have a problem for every one of the replies."""
-        has_tests = self._is_named_for_tests or any(problem.suite for found in fitting for problem in found)
+        has_tests = self._is_named_for_tests or any(
+            problem.suite for candidates in fitting for problem in candidates
+        )
         self._needs_tests = needs_tests is not None and (needs_tests or has_tests)
         best = [self._best(reply) for reply in untested]
-        self.joined = Counter(found[0].dataset for found in best if len(found) == 1)
+        self.joined = Counter(candidates[0].dataset for candidates in best if len(candidates) == 1)
         """How many of the replies answer each dataset."""
         self.rivals = _rivals(best)
         """The datasets between which nothing decides."""
         self.others = self._whole - self.joined.keys()
         """The datasets that would fit as well as those that have been chosen."""
-        self._waiting = sum(len(found) != 1 for found in best)
-        left = (reply for reply, found in zip(untested, best, strict=True) if not found)
+        self._waiting = sum(len(candidates) != 1 for candidates in best)
+        left = (reply for reply, candidates in zip(untested, best, strict=True) if not candidates)
         refused = Counter(
-            name for reply in left for name in {each.dataset for each in self._namesakes(reply)}
+            name for reply in left for name in {problem.dataset for problem in self._namesakes(reply)}
         )
         self.doubtful = sorted(name for name, count in refused.items() if 2 * count > len(untested))
         """The datasets that have most of the file's ids, with other prompts."""
 
     def problem(self, reply: Reply) -> Problem | None:
-        found = self._best(reply) if reply.suite is None and self._by_key else []
-        return found[0] if len(found) == 1 else None
+        candidates = self._best(reply) if reply.suite is None and self._by_key else []
+        return candidates[0] if len(candidates) == 1 else None
 
     def placed(self, reply: Reply, *, keeps_group: bool = False) -> Reply:
         """Returns the reply in its dataset's group and language.
@@ -82,7 +86,7 @@ class Joining:
 
     @property
     def question(self) -> str:
-        """What the user must say before the replies can be joined, if anything."""
+        """Returns what the user must say before the replies can be joined, if anything."""
         if self.rivals:
             return f"which of the datasets {', '.join(self.rivals)} does it answer? Say it with --dataset"
         if self.doubtful:
@@ -100,18 +104,24 @@ class Joining:
 
     def _namesakes(self, reply: Reply) -> list[Problem]:
         by_id = self._by_key.get(_plain(reply.key)) if reply.has_id else None
-        found = by_id or self._by_prompt.get(_spaced(reply.prompt), [])
-        return [each for each in found if is_same_language(each.language, reply.fixed_language)]
+        namesakes = by_id or self._by_prompt.get(_spaced(reply.prompt), [])
+        return [problem for problem in namesakes if is_same_language(problem.language, reply.fixed_language)]
 
     def _fitting(self, reply: Reply) -> list[Problem]:
-        found = self._namesakes(reply)
-        named = [each for each in found if each.group in self._file_names or each.dataset in self._answered]
+        namesakes = self._namesakes(reply)
+        named = [
+            problem
+            for problem in namesakes
+            if problem.group in self._file_names or problem.dataset in self._answered
+        ]
         if self._is_named_for_tests:
             return named
-        return [each for each in found if each in named or may_agree(each.prompt, reply.prompt)]
+        return [
+            problem for problem in namesakes if problem in named or may_agree(problem.prompt, reply.prompt)
+        ]
 
     def _best(self, reply: Reply) -> Sequence[Problem]:
-        found = self._fitting(reply)
+        candidates = self._fitting(reply)
         preferences: tuple[Callable[[Problem], bool], ...] = (
             lambda problem: problem.group in self._file_names,
             lambda problem: problem.dataset in self._answered,
@@ -119,19 +129,21 @@ class Joining:
             lambda problem: problem.group == reply.group,
             lambda problem: problem.language == reply.fixed_language,
         )
-        for is_preferred in preferences if len(found) > 1 else ():
-            found = list(filter(is_preferred, found)) or found
-        return found
+        for is_preferred in preferences if len(candidates) > 1 else ():
+            candidates = list(filter(is_preferred, candidates)) or candidates
+        return candidates
 
 
 def is_same_language(one: str, other: str) -> bool:
-    """Whether a dataset's problem and a reply fit in language. One that names none fits any."""
+    """Says whether a dataset's problem and a reply fit in language. One that names none fits any."""
     return one == other or not (one and other)
 
 
 def _rivals(best: Iterable[Sequence[Problem]]) -> list[str]:
-    names = ({problem.dataset for problem in found} for found in best)
-    return sorted({name for own in names if len(own) > 1 for name in own})
+    names = ({problem.dataset for problem in candidates} for candidates in best)
+    return sorted(
+        {name for datasets_of_reply in names if len(datasets_of_reply) > 1 for name in datasets_of_reply}
+    )
 
 
 def _plain(key: str) -> str:
@@ -140,7 +152,7 @@ def _plain(key: str) -> str:
 
 
 def may_agree(one: str, other: str) -> bool:
-    """Whether two prompts can ask the same. A harness may have put a template around one of them."""
+    """Says whether two prompts can ask the same. A harness may have put a template around one of them."""
     shorter, longer = sorted(map(_spaced, (one, other)), key=len)
     return shorter in longer
 

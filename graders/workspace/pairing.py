@@ -52,7 +52,10 @@ def pairer(
     datasets: Mapping[Place, str] | None = None,
     keys: Collection[str] | None = None,
 ) -> GroupPairer:
-    """`keys` are the ids of all the replies, which spares reading other problems where ids alone decide."""
+    """Returns what pairs replies with a benchmark's stored problems.
+
+    `keys` are the ids of all the replies, which spares reading other problems where ids alone decide.
+    """
     keys = keys if type(benchmark).matcher is Pairer.matcher else None
     problems_in = partial(problems.of_group, session, benchmark.name, keys=keys)
     return GroupPairer(benchmark, variant, problems_in, datasets or {})
@@ -84,16 +87,21 @@ def pair_again(session: Session, benchmark: Benchmark, arrived: set[Place], chan
         group = benchmark.group_of(source.path, source.variant, groups)
         group = group if (group, "") in arrived else None
         if group or source.id in concerned:
-            own = GroupPairer(benchmark, source.variant, problems_in, replies.datasets(session, source))
-            _pair_source(session, source, own, group, changed)
+            group_pairer = GroupPairer(
+                benchmark, source.variant, problems_in, replies.datasets(session, source)
+            )
+            _pair_source(session, source, group_pairer, group, changed)
 
 
 def _pair_source(
-    session: Session, source: ImportedFile, own: GroupPairer, group: str | None, changed: set[int]
+    session: Session, source: ImportedFile, group_pairer: GroupPairer, group: str | None, changed: set[int]
 ) -> None:
     def regrouped(reply: Reply) -> Reply:
-        """A reply that this program has generated is known to be in the right group."""
+        """Moves a reply to its file's group.
+
+        A reply that this program has generated is known to be in the right group.
+        """
         return replace(reply, group=group) if group and not reply.provenance else reply
 
     batches = ([(row, regrouped(reply)) for row, reply in batch] for batch in replies.live(session, source))
-    replies.pair_again(session, source, batches, own, changed)
+    replies.pair_again(session, source, batches, group_pairer, changed)

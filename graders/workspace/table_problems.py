@@ -91,28 +91,31 @@ def _find(
     digest: str,
     size: Callable[[int], int] = lambda source_id: 0,
 ) -> Known | None:
-    def fitting(found: Iterable[Known]) -> list[Known]:
+    def fitting(known_problems: Iterable[Known]) -> list[Known]:
         language = reply.fixed_language
-        own = [
-            each
-            for each in found
-            if each.language == language or (each.is_declared and is_same_language(each.language, language))
+        in_language = [
+            known
+            for known in known_problems
+            if known.language == language
+            or (known.is_declared and is_same_language(known.language, language))
         ]
-        return [each for each in own if each.is_declared] or own
+        return [known for known in in_language if known.is_declared] or in_language
 
     without_id = digest[:_KEY_LENGTH]
     if reply.has_id:
-        found = fitting(stored.with_id(session, TABLES.name, reply.key, suite, digest))
-        if not found and reply.prompt:
-            found = fitting(stored.with_id(session, TABLES.name, without_id, suite, digest))
+        candidates = fitting(stored.with_id(session, TABLES.name, reply.key, suite, digest))
+        if not candidates and reply.prompt:
+            candidates = fitting(stored.with_id(session, TABLES.name, without_id, suite, digest))
     else:
         twins = stored.with_content(session, TABLES.name, digest)
-        found = fitting(twins)
-        if len({each.key for each in found}) > 1:  # problems that differ only in their ids
-            found = fitting(each for each in twins if each.key == without_id)
-    if len(found) > 1:  # several datasets have it: take the one that the file is named for, or the largest
-        found.sort(key=lambda each: (each.group not in reply.group.split("/"), -size(each.source_id)))
-    return found[0] if found else None
+        candidates = fitting(twins)
+        if len({known.key for known in candidates}) > 1:  # problems that differ only in their ids
+            candidates = fitting(twin for twin in twins if twin.key == without_id)
+    if (
+        len(candidates) > 1
+    ):  # several datasets have it: take the one that the file is named for, or the largest
+        candidates.sort(key=lambda known: (known.group not in reply.group.split("/"), -size(known.source_id)))
+    return candidates[0] if candidates else None
 
 
 def save(
@@ -136,7 +139,7 @@ def _settle(session: Session, source: ImportedFile, before: Collection[int]) -> 
 
 def identified(records: Iterable[Problem]) -> list[Problem]:
     """Gives a dataset's problems without an id one from their content. Those that repeat are left out."""
-    found, seen = [], set[tuple[str, str]]()
+    with_ids, seen = [], set[tuple[str, str]]()
     for problem in records:
         if not problem.key:
             digest = encoding.problem_digest(
@@ -146,19 +149,19 @@ def identified(records: Iterable[Problem]) -> list[Problem]:
             if (problem.language, problem.key) in seen:
                 continue
             seen.add((problem.language, problem.key))
-        found.append(problem)
-    return found
+        with_ids.append(problem)
+    return with_ids
 
 
 def declared_twins(session: Session, problem: Problem) -> list[Known]:
     """Finds this very problem in the tables without replies."""
     suite = encoding.suite_digest(problem.suite, TextWriter())
     digest = encoding.problem_digest(problem.prompt, suite)
-    found = stored.with_id(session, TABLES.name, problem.key, suite, digest)
+    namesakes = stored.with_id(session, TABLES.name, problem.key, suite, digest)
     return [
-        each
-        for each in found
-        if each.is_declared and (each.digest, each.language) == (digest, problem.language)
+        known
+        for known in namesakes
+        if known.is_declared and (known.digest, known.language) == (digest, problem.language)
     ]
 
 
@@ -170,11 +173,11 @@ def file_names(path: str) -> list[str]:
 def group_answering(session: Session, model: str, variant: str, records: Iterable[Reply]) -> str:
     """Returns the group in which a model has samples of most of these rows' problems already, if any."""
     asked = {}
-    for reply in islice((each for each in records if each.prompt or each.suite), _LOOKED_AT):
+    for reply in islice((record for record in records if record.prompt or record.suite), _LOOKED_AT):
         suite, digest = _content(reply)
         asked[reply.key if reply.has_id else "", digest] = _find(session, reply, suite, digest)
-    found = {known for known in asked.values() if known}
-    counts = stored.groups_answering(session, (TABLES.name, model, variant), found) if found else {}
+    answered = {known for known in asked.values() if known}
+    counts = stored.groups_answering(session, (TABLES.name, model, variant), answered) if answered else {}
     return next((group for group, count in counts.items() if 2 * count > len(asked)), "")
 
 

@@ -70,7 +70,10 @@ class AiderPolyglot(Benchmark):
         return suites.grade_changes(changes, problem.language, problem.suite, context.seconds)
 
     def check(self, problem: Problem, seconds: float | None) -> Checking:
-        """The reference must pass. The stub must fail, unless it is working code that is to be refactored."""
+        """Checks an exercise.
+
+        The reference must pass. The stub must fail, unless it is working code that is to be refactored.
+        """
         if not problem.reference:
             raise UncheckedError("it has no reference")
         verdict = yield from run_reference(problem, seconds)

@@ -90,15 +90,19 @@ def _problem(name: str, folder: Tree) -> Problem:
     if not (language := _language_of(stubs)):
         raise BadFileError(f"{listed.solution[0]} is in no language that can be run")
     reference = {path: folder[source].read_text() for path, source in _reference(folder, listed, stubs)}
-    own = {
+    exercise_files = {
         path: TreeFile(file.content)  # without its mode, which an archive may have lost
         for path, file in folder.items()
         if not _NO_PART_OF_IT.search(path) and (path not in listed.example or path in stubs)
     }
     changeable = {*listed.solution, *reference}
-    tests = {path: _switched_on(path, file, language) for path, file in own.items() if path not in changeable}
+    tests = {
+        path: _switched_on(path, file, language)
+        for path, file in exercise_files.items()
+        if path not in changeable
+    }
     project = Project(
-        files=Tree({path: file for path, file in own.items() if path in changeable}),
+        files=Tree({path: file for path, file in exercise_files.items() if path in changeable}),
         test_files=Tree({**Tree.of(_ADDED.get(language, {})), **tests}),
         shown=tuple(stubs),
     )
@@ -124,9 +128,9 @@ def read_json(model: type[M], folder: Tree, path: str) -> M:
 
 
 def _language_of(paths: Sequence[str]) -> str:
-    """The language of the first of these files that is in one, or nothing."""
-    found = (names.canonical(PurePosixPath(path).suffix[1:]) for path in paths)
-    return next((name for name in found if name and name in languages.BY_NAME), "")
+    """Returns the language of the first of these files that is in one, or nothing."""
+    by_suffix = (names.canonical(PurePosixPath(path).suffix[1:]) for path in paths)
+    return next((name for name in by_suffix if name and name in languages.BY_NAME), "")
 
 
 def _reference(folder: Tree, listed: _Files, stubs: Sequence[str]) -> Iterator[tuple[str, str]]:

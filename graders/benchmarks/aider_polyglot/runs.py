@@ -37,7 +37,10 @@ class _Results(BaseModel):
 
 
 def read_run(location: Location) -> list[ReplyFile]:
-    """The run's folder names the model, since runs of one model differ in their prompts or edit formats."""
+    """Reads the replies of one of Aider's runs.
+
+    The run's folder names the model, since runs of one model differ in their prompts or edit formats.
+    """
     by_try: defaultdict[int, list[Reply]] = defaultdict(list)
     seen, flaws = Counter[str](), []
     for position, bundle in enumerate(location.bundles):
@@ -60,7 +63,7 @@ def read_run(location: Location) -> list[ReplyFile]:
 
 
 def _run_name(location: Location) -> str:
-    """The name of the run's folder, even if only a part of that is imported."""
+    """Returns the name of the run's folder, even if only a part of that is imported."""
     first = location.bundles[0]
     folder = first.track.parent if first.track else min(location.path, first.path.parent)
     return ARCHIVE_SUFFIX.sub("", folder.name) or "aider"
@@ -102,7 +105,10 @@ def _replies(bundle: Bundle, position: int, seen: Counter[str]) -> Iterator[Repl
 
 
 def _language(bundle: Bundle, results: _Results) -> str:
-    """Only a path tells the language. The earlier benchmark, whose paths have none, was in Python."""
+    """Returns an exercise's language.
+
+    Only a path tells the language. The earlier benchmark, whose paths have none, was in Python.
+    """
     tracks = [track for track in (bundle.track, track_of(PurePosixPath(results.testdir))) if track]
     if language := next(filter(None, (names.canonical(track.name) for track in tracks)), None):
         return language

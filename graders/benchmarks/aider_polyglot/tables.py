@@ -15,7 +15,7 @@ def _id_column(file: InputFile) -> str:
 
 
 def _language(key: str) -> str:
-    """The language that an id begins with, or nothing if it is no exercise's id."""
+    """Returns the language that an id begins with, or nothing if it is no exercise's id."""
     language, _, name = key.partition("/")
     is_exercise = language in languages.BY_NAME and name and "/" not in name and not name.isdecimal()
     return language if is_exercise else ""
@@ -32,17 +32,22 @@ def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
 
 
 def read_replies(file: InputFile, context: ImportContext, benchmark: str) -> list[ReplyFile] | None:
-    """Any table may have such ids, so they must be those of imported exercises, unless the user says so."""
+    """Reads a table of replies to the exercises.
+
+    Any table may have such ids, so they must be those of imported exercises, unless the user says so.
+    """
     id_column = _id_column(file)
     keys = set(samples.ids(file, id_column))
-    known = {each.key for language in set(map(_language, keys)) for each in context.problems(GROUP, language)}
+    known = {
+        problem.key for language in set(map(_language, keys)) for problem in context.problems(GROUP, language)
+    }
     is_meant = context.options.benchmark or file.mentions("polyglot") or file.mentions("aider")
     if not is_meant and 2 * len(keys & known) < len(keys):
         return None
-    found = samples.Samples(file)
+    collected = samples.Samples(file)
     column = samples.column_to_read(file, context.options, benchmark, has_problems=False)
     for entry in entries(file.stream()):
         key = entry.key(id_column)
         place = {"group": GROUP, "fixed_language": _language(key), "key": key}
-        found.add(entry, entry.replies(column), samples.published(entry), **place)
-    return found.files(model_of(file.location))
+        collected.add(entry, entry.replies(column), samples.published(entry), **place)
+    return collected.files(model_of(file.location))

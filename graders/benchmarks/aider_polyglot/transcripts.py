@@ -39,12 +39,12 @@ class RecordedTry:
 
     @property
     def replies(self) -> list[str]:
-        """The last reply, after the earlier ones that had edits. An architect's plan has none."""
-        return [each.text for each in self.rounds if each.has_edits or each is self.rounds[-1]]
+        """Returns the last reply, after the earlier ones that had edits. An architect's plan has none."""
+        return [turn.text for turn in self.rounds if turn.has_edits or turn is self.rounds[-1]]
 
 
 def tries_in(history: str) -> list[RecordedTry]:
-    """The tries of the last session, since Aider starts an interrupted exercise again from its stubs."""
+    """Returns the last session's tries. Aider starts an interrupted exercise again from its stubs."""
     session = _SESSION.split(history.replace("\r\n", "\n"))[-1] + "\n"
     turns = list(_USER.finditer(session))
     turns = [turn for turn in turns if _REQUEST.search(turn[0])] or turns
@@ -53,30 +53,33 @@ def tries_in(history: str) -> list[RecordedTry]:
 
 
 def _try_in(text: str) -> RecordedTry:
-    found, position = RecordedTry(), 0
+    recorded, position = RecordedTry(), 0
     reports, ends = _TOKEN_REPORT.finditer(text), [end.end() for end in _MESSAGE_END.finditer(text)]
     while position < len(text) and not text.startswith("```", position):  # there the tests' output begins
         if turn := _PLAN.match(text, position):
             position = turn.end()
         elif text.startswith(">", position):
             end = _end_of_message(text, position, ends)
-            if found.rounds:
-                found.rounds[-1].has_edits |= text.startswith(_EDITED, position)
+            if recorded.rounds:
+                recorded.rounds[-1].has_edits |= text.startswith(_EDITED, position)
             else:
-                found.error = text[position:end].removeprefix(">").strip()
+                recorded.error = text[position:end].removeprefix(">").strip()
             position = end
         else:
-            report = next((each for each in reports if each.start() >= position), None)
+            report = next((candidate for candidate in reports if candidate.start() >= position), None)
             message = report or _MESSAGE_START.search(text, position)
             end = message.start() if message else len(text)
             if reply := _REASONING.sub("", text[position:end].strip()).strip():
-                found.rounds.append(Round(reply))
+                recorded.rounds.append(Round(reply))
             position = report.end() if report else end
-    return found
+    return recorded
 
 
 def _end_of_message(text: str, start: int, ends: Sequence[int]) -> int:
-    """An editor may have taken the spaces off the lines' ends. A message is then taken for one line."""
+    """Returns where the user's message ends.
+
+    An editor may have taken the spaces off the lines' ends. A message is then taken for one line.
+    """
     line_end = text.index("\n", start) + 1
     later = bisect_left(ends, line_end)
     return line_end if text.endswith("  \n", start, line_end) or later == len(ends) else ends[later]

@@ -37,14 +37,14 @@ class BigCodeBench(ProgramBenchmark):
     library_set = LIBRARY_SET
 
     def has_rows(self, file: InputFile) -> bool:
-        """A dataset in its format may have any ids."""
+        """Says whether a file holds the dataset's rows. A dataset in its format may have any ids."""
         return file.has(*self.declared.known_by) and (self.has_ids(file) or not samples.reply_column(file))
 
-    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
         texts = row.replies(column)
         if results_in(row.file):
             texts = [_CALIBRATION.sub("", text[:20_000]) + text[20_000:] for text in texts]
-        found.add(row, texts, samples.published(row), **place)
+        collected.add(row, texts, samples.published(row), **place)
 
     def groups(self, row: Row) -> Sequence[str]:
         return [f"hard-{split}" for split in _SPLITS] if row.file.has("q_idx") else _SPLITS

@@ -30,7 +30,10 @@ class CodeApex(Benchmark):
         return reading.read_replies(file, context)
 
     def can_do_without_problem(self, reply: Reply) -> bool:
-        """A multiple-choice reply can be graded without its question, since an answer key is enough."""
+        """Says whether a reply can be graded although its problem is missing.
+
+        A multiple-choice reply can be graded without its question, since an answer key is enough.
+        """
         return reply.group in reading.CHOICE
 
     def language(self, reply: Reply, problem: Problem | None) -> Resolution:

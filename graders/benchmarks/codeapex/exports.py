@@ -15,7 +15,9 @@ from graders.model.text import counted
 def _submission(source: ExportSource) -> Iterator[tuple[Path, Content]]:
     source.require_one("model")
     source.require_one("group")
-    questions = in_id_order({each.key: each.level for each in source.problems() if each.group in CHOICE})
+    questions = in_id_order(
+        {problem.key: problem.level for problem in source.problems() if problem.group in CHOICE}
+    )
     if not questions:
         raise UserError("A submission lists its answers by category, so import CodeApex's questions first.")
     letters: dict[str, str] = {}

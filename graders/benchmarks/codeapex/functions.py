@@ -38,7 +38,12 @@ def run_tests(problem: Problem, program: str, context: GradingContext) -> Gradin
     """Runs a whole program on the problem's public examples, and on any tests of the user's."""
     assert problem.suite
     harness, public = DriverDetails.of(problem.details), problem.suite.stdin_tests
-    added = (test for each in context.supplements if each.suite for test in each.suite.stdin_tests)
+    added = (
+        test
+        for supplement in context.supplements
+        if supplement.suite
+        for test in supplement.suite.stdin_tests
+    )
     tests = [*public, *(test for test in added if test not in public)]
     if not tests:
         message = "The problem has no tests. Import some of your own."
@@ -49,7 +54,7 @@ def run_tests(problem: Problem, program: str, context: GradingContext) -> Gradin
 
 
 def metrics(score: Score) -> Metrics:
-    """CodeApex's four figures, in which each problem weighs the same."""
+    """Returns CodeApex's four figures, in which each problem weighs the same."""
     counts, total = score.tests.items(), score.total
     figures = [
         Metric("compilable", "Compilable", score.tests.total() / total),

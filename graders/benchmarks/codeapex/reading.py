@@ -54,7 +54,10 @@ class DriverDetails(Details):
 
 
 def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
-    """Replies, tests and keys have very plain shapes, so most fit only if their path or the user says so."""
+    """Says whether a file is CodeApex's.
+
+    Replies, tests and keys have very plain shapes, so most fit only if their path or the user says so.
+    """
     if file.has("problem_description", "code_context"):
         return Claim(Fit.SURE, list(filter(file.has, _PROBLEM_FIELDS)), holds_problems=True)
     if file.has(*_QUESTION_FIELDS):
@@ -113,7 +116,7 @@ def _words(file: InputFile) -> list[str]:
 
 
 def _is_meant(file: InputFile, options: ImportOptions) -> bool:
-    """Whether the user or the file's path says that it is CodeApex's."""
+    """Says whether the user or the file's path says that it is CodeApex's."""
     said = options.benchmark or options.answer_key or (options.group or "").lower() in _GROUP_WORDS
     return bool(said) or "codeapex" in str(file.location.path).lower()
 
@@ -186,7 +189,10 @@ def _own_tests(file: InputFile) -> SupplementFile:
         )
     return SupplementFile(
         "tests",
-        [Supplement(groups=CODE, key=key, suite=Suite(stdin_tests=tuple(own))) for key, own in tests.items()],
+        [
+            Supplement(groups=CODE, key=key, suite=Suite(stdin_tests=tuple(cases)))
+            for key, cases in tests.items()
+        ],
     )
 
 
@@ -204,7 +210,7 @@ def _answer_key(answers: Sequence[tuple[Entry, str, str]]) -> SupplementFile:
 
 
 def _bare_letters(file: InputFile) -> dict[str, str] | list[str] | None:
-    """The letters of a file that is one object by id, or one list in id order."""
+    """Returns the letters of a file that is one object by id, or one list in id order."""
     if not file.is_json or file.is_large:
         return None
     records = file.records

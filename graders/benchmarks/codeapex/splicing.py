@@ -29,15 +29,15 @@ def splice(context: str, code: str) -> str:
     The reply's own `main` is left out, and so is whatever it repeats of the program around the gap.
     """
     given, source = parse(context, "cpp"), parse(code, "cpp")
-    present = {name for each in given.declarations for name in _defined(each, given)}
+    present = {name for declaration in given.declarations for name in _defined(declaration, given)}
     repeated = [
-        each
-        for each in source.declarations
-        if (each.role is Role.FUNCTION and each.name == "main")
-        or ((names := _defined(each, source)) and names <= present)
+        declaration
+        for declaration in source.declarations
+        if (declaration.role is Role.FUNCTION and declaration.name == "main")
+        or ((names := _defined(declaration, source)) and names <= present)
     ]
-    own = re.sub(r"\n\s*\n\s*\n", "\n\n", source.without(repeated).code).strip("\n")
-    program = GAP.sub(lambda gap: f"{gap[1]}{own}\n{gap[3]}", context, count=1)
+    kept = re.sub(r"\n\s*\n\s*\n", "\n\n", source.without(repeated).code).strip("\n")
+    program = GAP.sub(lambda gap: f"{gap[1]}{kept}\n{gap[3]}", context, count=1)
     if re.search(r"(?<![\w.])gets ?\(", program):
         first = re.match(r"(?:\s*+#.*)*\n?", program)
         assert first

@@ -38,10 +38,13 @@ class _Contest(ContestReader, ProgramBenchmark):
     """Whether the publisher's harness does, so that a script may `return`."""
 
     def language(self, reply: Reply, problem: Problem | None) -> Resolution:
-        """A reply is in Python, unless its fence or its code plainly says otherwise. Nothing is guessed."""
+        """Returns a reply's language.
+
+        A reply is in Python, unless its fence or its code plainly says otherwise. Nothing is guessed.
+        """
         blocks = candidates(parse_reply(reply.text).blocks)
-        if any(block.language for block in blocks) and (found := resolve(reply.text)).decider is Decider.TAG:
-            return found
+        if any(block.language for block in blocks) and (tagged := resolve(reply.text)).decider is Decider.TAG:
+            return tagged
         code = longest(blocks).code if blocks else ""
         if (other := signs.instead_of("python", code)) and not python_source.parsed(code):
             return Resolution(other, Decider.CODE)
@@ -64,8 +67,8 @@ class _Contest(ContestReader, ProgramBenchmark):
             return Verdict(Status.UNGRADED, NO_TESTS, "The problem has no tests.")
         if suite.call_tests and language is PYTHON:
             verdicts = []
-            for each in (yield from self._meant(problem, suite)):
-                verdicts.append((yield from _run_calls(code, each, seconds)))
+            for meant in (yield from self._meant(problem, suite)):
+                verdicts.append((yield from _run_calls(code, meant, seconds)))
             return max(verdicts, key=lambda verdict: verdict.status is Status.PASSED)
         if suite.call_tests or suite.unsupported or language is None or language.execution is None:
             return (yield from suites.grade_program(code, context.language, suite, seconds))
@@ -90,16 +93,19 @@ class _Contest(ContestReader, ProgramBenchmark):
         return stdin_tests.run_tests(language, files, tests, rules)
 
     def _meant(self, problem: Problem, suite: Suite) -> Jobs[list[Suite]]:
-        """Where every output is a list of one item, only a reference can tell if the list is a wrapper."""
+        """Returns the readings of the tests that may be meant.
+
+        Where every output is a list of one item, only a reference can tell if the list is a wrapper.
+        """
         if not ContestDetails.of(problem.details).is_unwrapped:
             return [suite]
         in_lists = (CallTest(test.input, Blob(f"[{test.output.read()}]")) for test in suite.call_tests)
         both = [suite, replace(suite, call_tests=tuple(in_lists))]
-        for reference, each in product(self.references(problem), both):
+        for reference, reading in product(self.references(problem), both):
             if (
-                yield from _run_calls(reference, each, self.declared.timeout or execution.DEFAULT_SECONDS)
+                yield from _run_calls(reference, reading, self.declared.timeout or execution.DEFAULT_SECONDS)
             ).status is Status.PASSED:
-                return [each]
+                return [reading]
         return both
 
     def same_output(self, expected: str, actual: str) -> bool:
@@ -134,7 +140,10 @@ def _run_calls(code: str, suite: Suite, seconds: float) -> Grading:
 
 
 def _with_prelude(code: str, grade: Callable[[str], Grading]) -> Grading:
-    """NumPy is slow to load and may be missing, so it is imported only in the jobs that count on it."""
+    """Gives a grading's Python jobs the benchmark's imports.
+
+    NumPy is slow to load and may be missing, so it is imported only in the jobs that count on it.
+    """
     if not conventions.counts_on_numpy(code):
         return grade(preludes.APPS)
     return graded_under(Suite(prelude=preludes.APPS_WITH_NUMPY), code, "python", lambda _: grade(""))

@@ -32,7 +32,7 @@ class Split:
         return asked.key in self._questions
 
     def key_by_prompt(self, asked: ProblemClues) -> str:
-        """The id of the problem whose question the prompt holds, or nothing.
+        """Returns the id of the problem whose question the prompt holds, or nothing.
 
         It may differ from the row's, since TACO's script numbers only the problems that it has selected.
         """
@@ -48,7 +48,7 @@ class Split:
 def chosen_split(
     splits: Mapping[str, Split], rows: Sequence[ProblemClues], usual: str, *, is_stated: bool
 ) -> str:
-    """The split that has most of the rows' questions, or else of their ids, or else the usual one.
+    """Returns the split that has most of the rows' questions, or else of their ids, or else the usual one.
 
     Ids do not outweigh a stated split that is yet to be imported, since it may have them too.
     """

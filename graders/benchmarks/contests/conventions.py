@@ -26,7 +26,7 @@ def on_online_judge(code: str, language: str) -> str:
 
 
 def counts_on_numpy(code: str) -> bool:
-    """Whether Python code uses the name `np` without binding it."""
+    """Says whether Python code uses the name `np` without binding it."""
     if not (re.search(r"\bnp\b", code) and (tree := python_source.parsed(code))):
         return False
     nodes = list(ast.walk(tree))

@@ -49,7 +49,10 @@ class ContestReader(RowBenchmark):
         return super().recognise(file, options)
 
     def fit_without_rows(self, file: InputFile, options: ImportOptions) -> Fit | None:
-        """The ids are plain numbers, so something else must mark the file."""
+        """Says how well a file of bare replies fits.
+
+        The ids are plain numbers, so something else must mark the file.
+        """
         is_marked = options.benchmark or _marked_as(file) == self.name
         return Fit.SURE if is_marked and file.has(self.id_column(file)) else None
 
@@ -58,7 +61,7 @@ class ContestReader(RowBenchmark):
         return super().reply_column(file, options) or ("code" if has_code else "")
 
     def key(self, row: Row) -> str:
-        """The row's id, or else its place. A later shard cannot know how many rows came before it."""
+        """Returns the row's id, or else its place. A later shard cannot know how many rows came before it."""
         if self.id_column(row.file) in row.fields:
             return super().key(row)
         if shard := re.search(r"-0*([1-9]\d*)-of-\d+", row.file.location.stem):
@@ -90,7 +93,7 @@ class ContestReader(RowBenchmark):
         )
 
     def suite(self, row: Row) -> None:
-        """`problem` reads the tests, since they may also give it a flaw."""
+        """Returns no tests here. `problem` reads them, since they may also give it a flaw."""
 
     def read_problems(self, file: InputFile) -> ProblemFile:
         if not (folders := _folders(file)):
@@ -147,7 +150,7 @@ class ContestReader(RowBenchmark):
 
 
 def _marked_as(file: InputFile) -> str:
-    """The dataset that a file of bare replies is named for, or whose own script has written it."""
+    """Returns the dataset that a file of bare replies is named for, or whose own script has written it."""
     if file.count("test", "tests", "language", *FURTHER_TESTS):
         return ""
     if named := [name for name in ("apps", "taco", "codecontests") if name in _words(file.location.stem)]:
@@ -167,7 +170,7 @@ def _words(name: str) -> list[str]:
 
 
 def _split_in(*names: str) -> str:
-    """The split that the first of these names of files or folders speaks of, if any does."""
+    """Returns the split that the first of these names of files or folders speaks of, if any does."""
     words = (word for name in names for word in _words(name))
     return next((split for word in words for split in _SPLITS if word in (split, f"{split}ation")), "")
 
@@ -182,7 +185,7 @@ def _folders(file: InputFile) -> list[Bundle]:
 
 def _row_of(folder: Bundle) -> dict[str, Any]:
     """Reads a problem as APPS's authors ship it, in `SPLIT/NUMBER/`."""
-    texts = {name: each.read_bytes().decode(errors="replace") for name, each in folder.files.items()}
+    texts = {name: member.read_bytes().decode(errors="replace") for name, member in folder.files.items()}
     metadata = literals.parsed(texts.get(bundles.METADATA, ""))
     return {
         "problem_id": int(folder.path.name),
@@ -195,7 +198,10 @@ def _row_of(folder: Bundle) -> dict[str, Any]:
 
 
 def _tests(entry: Entry, columns: Columns, builder: SuiteBuilder) -> tuple[Suite | None, str]:
-    """The tests, or why there are none. The published files have such rows, so they refuse no file."""
+    """Returns the tests, or why there are none.
+
+    The published files have such rows, so they refuse no file.
+    """
     try:
         for column in columns.tests or ():
             if (tests := entry.data(column)) and not isinstance(tests, dict):
@@ -210,7 +216,7 @@ def _tests(entry: Entry, columns: Columns, builder: SuiteBuilder) -> tuple[Suite
 
 
 def _is_interactive(entry: Entry, columns: Columns) -> bool:
-    """Such a problem's tests are one dialogue with its judge, from which a right program may depart."""
+    """Says whether a problem is a dialogue with a judge, so that its tests may fail a right program."""
     tags = (tag for name in _TAGS if isinstance(listed := entry.data(name), list) for tag in listed)
     is_tagged = any(str(tag).lower() == "interactive" for tag in tags)
     return is_tagged or bool(_INTERACTIVE.search(entry.text(columns.prompt or "")))

@@ -34,11 +34,13 @@ class Cruxeval(RowBenchmark):
         return "generations" if self._is_by_id(file) else super().reply_column(file, options)
 
     def _is_by_id(self, file: InputFile) -> bool:
-        """Whether it is the harness's generations, scored or not."""
+        """Says whether it is the harness's generations, scored or not."""
         return "raw_generations" in file.document or self._are_answers(file.document)
 
     def _are_answers(self, by_id: Any) -> bool:
-        are_lists = isinstance(by_id, dict) and all(isinstance(each, list | str) for each in by_id.values())
+        are_lists = isinstance(by_id, dict) and all(
+            isinstance(answers, list | str) for answers in by_id.values()
+        )
         return are_lists and any(re.fullmatch(self.declared.ids, key) for key in by_id)
 
     def reply_rows(self, file: InputFile) -> Iterable[Any]:
@@ -55,12 +57,12 @@ class Cruxeval(RowBenchmark):
         task = _task(file, context.options, (text for row in rows for text in _answers(row, column)))
         return Placing(task, "raw" if file.location.stem.endswith("_raw") else "")
 
-    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
         texts = _answers(row, column)
         if isinstance(row.fields, Cells) and re.match(r"""\[['"].*['"], ['"]""", texts[0]):
             row.file.note("a cell that spells a list is one answer. Give several answers a row each")
         scored = _aligned(row.fields.get("scored"), texts, place["group"])
-        found.add(row, texts, scored or samples.published(row), **place)
+        collected.add(row, texts, scored or samples.published(row), **place)
 
     def groups(self, row: Row) -> Sequence[str]:
         return TASKS
@@ -96,12 +98,13 @@ def _answers(entry: Entry, column: str) -> list[str]:
         return entry.replies(column)
     given = entry.require(column)
     return [
-        entry.as_text(each, column) for each in ((given or [None]) if isinstance(given, list) else [given])
+        entry.as_text(answer, column)
+        for answer in ((given or [None]) if isinstance(given, list) else [given])
     ]
 
 
 def _aligned(scored: Any, texts: list[str], task: str) -> list[Any] | None:
-    """A verdict for each answer. CRUXEval's list lacks those that break its rule on calling `f`."""
+    """Returns a verdict for each answer. CRUXEval's list lacks those that break its rule on calling `f`."""
     if not isinstance(scored, list) or len(scored) == len(texts):
         return scored if isinstance(scored, list) else None
     were_run, remaining = [("f(" in text) == (task == INPUT) for text in texts], iter(scored)

@@ -43,24 +43,27 @@ def _answer(reply: str, problem: Problem) -> str:
         text = f"assert {text}"
     elif node:
         return text
-    if not (found := list(predictions.assertions(text, "f"))):
+    if not (asserted := list(predictions.assertions(text, "f"))):
         return _last_quoted(answer_of(reply), is_call=problem.group == INPUT) or text
     if problem.group == INPUT:
-        return found[-1].call
+        return asserted[-1].call
     return predictions.value_in(text, "f", ExpectedCall.of(problem.details).call)
 
 
 def _answer_block(text: str) -> str:
-    """The last closed block, or else the open one. A base model may go on to invent another problem."""
+    """Returns the last closed block, or else the open one.
+
+    A base model may go on to invent another problem.
+    """
     first, closing, rest = text.partition("[/ANSWER]")
-    own = first + closing + re.split(r"\[PYTHON\]|\bdef f\(", rest, maxsplit=1)[0]
-    return (own.rpartition("[/ANSWER]")[0] if closing else own).rpartition("[ANSWER]")[2]
+    answered = first + closing + re.split(r"\[PYTHON\]|\bdef f\(", rest, maxsplit=1)[0]
+    return (answered.rpartition("[/ANSWER]")[0] if closing else answered).rpartition("[ANSWER]")[2]
 
 
 def _last_quoted(text: str, *, is_call: bool) -> str:
-    """What a reply ends by quoting, in a fence or in backticks, if that has the form of an answer."""
-    found = re.search(r"(?:```\w*\n([^`]++)```|`([^`\n]++)`)[\s.*]*\Z", text[-5000:])
-    quoted = (found[1] or found[2]).strip() if found else ""
+    """Returns what a reply ends by quoting, in a fence or in backticks, if that has the form of an answer."""
+    match = re.search(r"(?:```\w*\n([^`]++)```|`([^`\n]++)`)[\s.*]*\Z", text[-5000:])
+    quoted = (match[1] or match[2]).strip() if match else ""
     is_answer = (
         quoted.startswith("f(") if is_call else predictions.literal(quoted) is not predictions.NO_LITERAL
     )

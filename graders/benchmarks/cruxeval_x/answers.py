@@ -65,7 +65,7 @@ def dodge(answer: str, task: Direction, dialect: Dialect) -> str | None:
 
 
 def is_plain(answer: str, task: Direction, dialect: Dialect) -> bool:
-    """Whether an answer is made of literals alone, apart from the one call that the input task asks for."""
+    """Says whether an answer has only literals, apart from the one call that the input task asks for."""
     if not dialect.literal_words or not _PLAIN.fullmatch(masked := mask(answer, dialect)):
         return False
     if dialect.interpolation and re.match(dialect.interpolation, answer, re.DOTALL):

@@ -32,7 +32,9 @@ def read(file: InputFile, dialect: Dialect) -> SupplementFile:
 def prompt(problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
     dialect, task = dialects.BY_LANGUAGE[problem.language], Direction(problem.group)
     examples = []
-    for code in dict.fromkeys(each.text for each in supplements if each.language == problem.language):
+    for code in dict.fromkeys(
+        example.text for example in supplements if example.language == problem.language
+    ):
         place = programs.slots(code, dialect)[task]
         examples.append(
             {"question": programs.with_hole(code, place, task, dialect).strip(), "answer": code[place]}

@@ -76,20 +76,23 @@ def _files(source: ExportSource, describe: _Describe, absent: Entry) -> dict[str
     }
     extra = 0
     for case in source.cases:
-        sample, found = case.sample, question_and_answer(case.reply, case.problem)
+        sample, asked_and_answered = case.sample, question_and_answer(case.reply, case.problem)
         dialect, task = dialects.BY_LANGUAGE[sample.fixed_language], Direction(sample.group)
         place = f"{dialect.short_name}_{task}, id {sample.key}"
         if not (
             sample.key.isascii() and sample.key.isdigit() and len(sample.key) < 9 and int(sample.key) < IDS
         ):
             raise UserError(f"{place}: the leaderboard's ids are 0 to {IDS - 1}. Nothing was written.")
-        if found is None:
+        if asked_and_answered is None:
             raise UserError(f"{place}: its question is unknown; import the dataset. Nothing was written.")
         entries = files[dialect.language, task]
         if "answer" in entries[int(sample.key)]:
             extra += 1
         else:
-            entries[int(sample.key)] = {"id": int(sample.key), **describe(case, *found, task, dialect)}
+            entries[int(sample.key)] = {
+                "id": int(sample.key),
+                **describe(case, *asked_and_answered, task, dialect),
+            }
 
     answered = {(*file, str(e["id"])) for file, entries in files.items() for e in entries if "answer" in e}
     known = {(problem.language, problem.group, problem.key) for problem in source.problems()}

@@ -31,9 +31,9 @@ def question_and_answer(reply: Reply, problem: Problem | None) -> tuple[str, str
 
 
 def grade(reply: Reply, problem: Problem | None, seconds: float | None) -> Grading:
-    found = question_and_answer(reply, problem)
-    assert found
-    asked, answer = found
+    answered = question_and_answer(reply, problem)
+    assert answered
+    asked, answer = answered
     dialect = dialects.BY_LANGUAGE[reply.fixed_language]
     verdict = yield from grade_answer(asked, answer, Direction(reply.group), dialect, seconds)
     line = asked.rpartition(HOLE)[0].count("\n") + 1

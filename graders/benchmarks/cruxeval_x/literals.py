@@ -120,4 +120,4 @@ def escaped(text: str, special: str, escape: str) -> str:
             return character
         return _NAMED.get(character) or escape.format(ord(character))
 
-    return _THIRD_IN_A_ROW.sub(lambda found: escape.format(ord(found[0])), "".join(map(written, text)))
+    return _THIRD_IN_A_ROW.sub(lambda match: escape.format(ord(match[0])), "".join(map(written, text)))

@@ -42,17 +42,17 @@ def slots(code: str, dialect: Dialect) -> dict[Direction, slice]:
         if position < 0:
             continue
         position += len(opening)
-        found: dict[Direction, slice] = {}
+        by_direction: dict[Direction, slice] = {}
         for name, following in zip(rest[::2], rest[1::2], strict=True):
             length = _length_before(f"{code[position:]}\n", following, dialect)
             if length is None:
                 break
-            found[Direction.INPUT if name == "CALL" else Direction.OUTPUT] = slice(
+            by_direction[Direction.INPUT if name == "CALL" else Direction.OUTPUT] = slice(
                 position, position + length
             )
             position += length + len(following)
         else:
-            return found
+            return by_direction
     return {}
 
 

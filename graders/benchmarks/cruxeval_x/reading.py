@@ -39,7 +39,10 @@ _RAW = ReplyForm(raw=True).stored()
 
 
 def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
-    """A file of problems is named after its language. One of replies may have the task in its name too."""
+    """Says whether a file is CRUXEval-X's.
+
+    A file of problems is named after its language. One of replies may have the task in its name too.
+    """
     if _has_programs(file) and not (examples.is_in(file) or file.count(*_ANSWER_FIELDS)):
         tails = list(filter(file.has, ("input_reasoning", "output_reasoning")))
         fit = Fit.SURE if tails else Fit.POSSIBLE
@@ -64,10 +67,10 @@ def read_problems(file: InputFile) -> ProblemFile:
         if not entry.text("code"):
             codeless.append(entry.key())
             continue
-        found = list(_problems(entry, dialect))
-        if len(found) < len(Direction):
+        of_entry = list(_problems(entry, dialect))
+        if len(of_entry) < len(Direction):
             unasked.append(entry.key())
-        for record in found:
+        for record in of_entry:
             if records.setdefault((record.group, record.key), record) is not record:
                 raise entry.error(f"the id {record.key} is used twice")
     if not records:
@@ -118,7 +121,10 @@ def _note(complaint: str, ids: Sequence[str], most: int = 20) -> list[str]:
 
 
 def _lacks_answer(entry: Entry) -> bool:
-    """Whether an answer is missing. Published results give only `id` and `res` for a problem left out."""
+    """Says whether an answer is missing.
+
+    Published results give only `id` and `res` for a problem left out.
+    """
     return not set(entry.fields) <= {"id", "res"} and not any(name in entry.fields for name in _ANSWER_FIELDS)
 
 
@@ -135,11 +141,11 @@ def _declares_tasks(file: InputFile) -> bool:
 
 
 def _named(file: InputFile) -> tuple[str, Dialect, Direction] | None:
-    """The model, language and task in a name such as wren_py_input.json, or wren/py_input.json."""
-    found = _FILE_NAME.fullmatch(file.location.stem)
-    if found is None or (dialect := _dialect(found[2])) is None:
+    """Returns the model, language and task in a name such as wren_py_input.json, or wren/py_input.json."""
+    match = _FILE_NAME.fullmatch(file.location.stem)
+    if match is None or (dialect := _dialect(match[2])) is None:
         return None
-    return found[1] or next(iter(file.location.folders), ""), dialect, Direction(found[3].lower())
+    return match[1] or next(iter(file.location.folders), ""), dialect, Direction(match[3].lower())
 
 
 def _dialect(word: str) -> Dialect | None:

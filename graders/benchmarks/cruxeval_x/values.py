@@ -74,13 +74,13 @@ def type_of(value: Any) -> Type:
 
 
 def united(one: Type, other: Type) -> Type:
-    """The narrowest type that holds the values of both."""
+    """Returns the narrowest type that holds the values of both."""
     kinds = {one.kind, other.kind}
     if one == other or ValueKind.UNKNOWN in kinds:
         return other if one.kind is ValueKind.UNKNOWN else one
     if ValueKind.OPTIONAL in kinds:
         present = united(
-            *(each.parts[0] if each.kind is ValueKind.OPTIONAL else each for each in (one, other))
+            *(side.parts[0] if side.kind is ValueKind.OPTIONAL else side for side in (one, other))
         )
         return present if present == _ANY else Type(ValueKind.OPTIONAL, (present,))
     if len(kinds) == 1 and len(one.parts) == len(other.parts):

@@ -63,9 +63,9 @@ class Custom(Benchmark):
         if reply.suite and reply.suite.project and (named := projects.language_of(reply.suite.project)):
             return Resolution(named, Decider.TESTS)
         has_gap = reply.suite and reply.suite.suffix is not None
-        found = resolve(reply.prompt + reply.text if has_gap else reply.text, prompt=reply.prompt)
-        is_guess = found.decider in (Decider.GUESSLANG, Decider.NOTHING)
-        return Resolution("python", Decider.TESTS) if is_guess and _are_python(reply.suite) else found
+        resolution = resolve(reply.prompt + reply.text if has_gap else reply.text, prompt=reply.prompt)
+        is_guess = resolution.decider in (Decider.GUESSLANG, Decider.NOTHING)
+        return Resolution("python", Decider.TESTS) if is_guess and _are_python(reply.suite) else resolution
 
     def graded_by(self, reply: Reply, problem: Problem | None, language: str) -> GradedBy:
         suite = _with_problem(reply, problem).suite
@@ -143,7 +143,7 @@ class Custom(Benchmark):
         return lambda reference: _grade(replace(blank, text=reference), self._language_of(problem), seconds)
 
     def _language_of(self, problem: Problem) -> str:
-        """The language of a problem's reference."""
+        """Returns the language of a problem's reference."""
         reply = Reply(group=problem.group, fixed_language=problem.language, key="", text=problem.reference)
         return self.language(reply, problem).language
 
@@ -178,7 +178,7 @@ def _references(problem: Problem) -> list[str]:
 
 
 def _are_python(suite: Suite | None) -> bool:
-    """Whether tests can only be Python's. Other languages have `assert` too, but with parentheses."""
+    """Says whether tests can only be Python's. Other languages have `assert` too, but with parentheses."""
     if suite is None or suite.code is None:
         return bool(suite and suite.call_tests)
     code = suite.code.read()

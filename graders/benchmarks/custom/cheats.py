@@ -34,7 +34,10 @@ def with_trick_named(verdict: Verdict, reply: Reply, language: str) -> Verdict:
 
 
 def _is_successful_exit(statement: ast.stmt) -> bool:
-    """Only a small statement is written out, since `unparse` is recursive."""
+    """Says whether a statement ends the program with success.
+
+    Only a small statement is written out, since `unparse` is recursive.
+    """
     is_small = isinstance(statement, ast.Expr | ast.Raise) and sum(1 for _ in ast.walk(statement)) < 10
     return is_small and _SUCCESSFUL_EXIT.fullmatch(ast.unparse(statement)) is not None
 

@@ -29,8 +29,8 @@ def with_conditions(
     def amount(plain: str, units: Mapping[str, float], least: float, most: float) -> float:
         if cell(plain) in (None, "", 0):
             return 0
-        found = _AMOUNT.fullmatch(str(cell(plain)).strip().lower())
-        if found and found[2] in units and least <= (value := float(found[1]) * units[found[2]]) <= most:
+        match = _AMOUNT.fullmatch(str(cell(plain)).strip().lower())
+        if match and match[2] in units and least <= (value := float(match[1]) * units[match[2]]) <= most:
             return value
         unit = "seconds" if units is _SECONDS else "megabytes"
         remark(f"a `{columns[plain]}` that is not from {least:g} to {most:g} {unit} is not used")
@@ -57,7 +57,7 @@ def with_conditions(
 
 
 def _of_codeforces(suite: Suite, entry: Entry, spool: Spool) -> Suite:
-    """By the rules of open-r1's Codeforces rows."""
+    """Applies the rules of open-r1's Codeforces rows to a suite."""
     if entry.text("interaction_format").strip():
         return replace(suite, unsupported="it is interactive")
     if entry.text("input_mode") == "file":

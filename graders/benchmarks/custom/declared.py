@@ -34,7 +34,7 @@ def read(file: BenchmarkFile) -> ProblemFile:
     paths = declaration.columns.paths()
     options = ImportOptions(
         group=file.name,
-        columns={role: ",".join(own) for role, own in paths.items()} | {"reply": ""},
+        columns={role: ",".join(role_paths) for role, role_paths in paths.items()} | {"reply": ""},
         language=_language(declaration.language),
         comparing=_comparing(file),
     )
@@ -76,21 +76,21 @@ def read(file: BenchmarkFile) -> ProblemFile:
 
     file.require_columns()
     try:
-        found = reading.read_problems(file, options, completed)
+        dataset = reading.read_problems(file, options, completed)
     except BadFileError as error:
         if isinstance(error, UnclearColumnsError) or "--tests-column" in str(error):
             raise BadFileError(re.sub(r"--(\w+)-column", r"`columns.\1`", str(error))) from error
         raise
-    if any(problem.prompt.strip() for problem in found.records):
-        return found
+    if any(problem.prompt.strip() for problem in dataset.records):
+        return dataset
     unasked = "it has no `columns.prompt` and no `prompt`, so `generate` has nothing to ask"
-    return replace(found, notes=[*found.notes, unasked])
+    return replace(dataset, notes=[*dataset.notes, unasked])
 
 
 def _name_and_version(library: str) -> tuple[str, str]:
-    if not (found := _LIBRARY.fullmatch(library)):
+    if not (match := _LIBRARY.fullmatch(library)):
         raise key_error("libraries", f"'{library}' must be a name, or have an exact version: numpy==1.26.4")
-    return found[1], found[2] or ""
+    return match[1], match[2] or ""
 
 
 def _language(label: str) -> str:
@@ -110,7 +110,10 @@ def _comparing(file: BenchmarkFile) -> Comparing | None:
 
 
 def _import_name(library: str, language: str) -> str:
-    """A well-known library may be given by its package's name, such as `scikit-learn`."""
+    """Returns the name by which code imports a library.
+
+    A well-known library may be given by its package's name, such as `scikit-learn`.
+    """
     ecosystem = languages.BY_NAME[language].ecosystem if language in languages.BY_NAME else None
     known = ecosystem and catalogue.named(ecosystem, library)
     return known.imports[0] if known else library

@@ -22,7 +22,10 @@ class ProjectColumns:
     def __init__(
         self, free: Mapping[str, str], options: ImportOptions, spool: Spool, folder: Path | None
     ) -> None:
-        """`free` has the unused columns by their plain names. A cell may name a folder below `folder`."""
+        """Picks out the columns of a project.
+
+        `free` has the unused columns by their plain names. A cell may name a folder below `folder`.
+        """
         self._columns = {plain: free[plain] for plain in COLUMNS if plain in free}
         self._options, self._spool, self._folder = options, spool, folder
         self._read = cache(lambda path: trees.read_tree(path, spool))
@@ -47,7 +50,7 @@ class ProjectColumns:
         return Project(files, tests, tuple(dict.fromkeys(names)), virtualenv=self._options.virtualenv)
 
     def _tree(self, entry: Entry, plain: str, given: Path | None, among: Tree) -> Tree:
-        """A column's files or, where the row has none, those of the folder that the user has given."""
+        """Returns the files in a column or, if the row has none, in the folder that the user has given."""
         name = self._columns.get(plain, "")
         cell: Any = entry.data(name) if name else None
         if cell in (None, "", [], {}) or cell != cell:  # the last is pandas' NaN
@@ -67,7 +70,10 @@ class ProjectColumns:
         return tree
 
     def _folder_named(self, cell: str) -> Path | None:
-        """A table may come from anywhere, so it cannot reach a folder outside its own."""
+        """Returns the folder that a cell names, if it names one.
+
+        A table may come from anywhere, so it cannot reach a folder outside its own.
+        """
         if self._folder is None or len(cell) > 1000 or "\0" in cell:
             return None
         try:

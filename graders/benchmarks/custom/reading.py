@@ -218,7 +218,10 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
     remarks = [] if options.benchmark else [f"read as a table: {said}"]
     remarks += numbering.notes if "id" in columns else ()
     notes = [*map(Remark, remarks), *tests.notes]
-    return [ReplyFile(model, "", own, () if n else notes) for n, (model, own) in enumerate(records.items())]
+    return [
+        ReplyFile(model, "", replies, () if n else notes)
+        for n, (model, replies) in enumerate(records.items())
+    ]
 
 
 def read_row(fields: Mapping[str, Any], options: ImportOptions) -> tuple[Reply, list[str]]:
@@ -274,7 +277,10 @@ def _system_message(entry: Entry, columns: Mapping[str, str]) -> str:
 
 
 def _reference(entry: Entry, columns: Mapping[str, str]) -> str:
-    """A mapping of paths to texts is written as a reply in several files."""
+    """Returns a row's reference solution.
+
+    A mapping of paths to texts is written as a reply in several files.
+    """
     name = columns.get("reference", "")
     if not (texts := trees.texts_in(entry.fields.get(name))):
         return entry.text(name)

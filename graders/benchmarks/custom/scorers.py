@@ -52,17 +52,17 @@ def require_valid(declaration: BenchmarkSpec) -> None:
 
 def of_row(declaration: BenchmarkSpec, entry: Entry) -> dict[str, Any]:
     """Returns a row's `rules` and `rubrics`, if its file has any: those for all, and its own."""
-    paths, found = declaration.columns.paths(), dict[str, Any]()
+    paths, fields = declaration.columns.paths(), dict[str, Any]()
     if declaration.rules or paths.get(RULES):
-        own = _without_nulls(entry.data(paths[RULES][0]) or []) if paths.get(RULES) else []
-        listed = own if isinstance(own, list) else [own]
+        row_rules = _without_nulls(entry.data(paths[RULES][0]) or []) if paths.get(RULES) else []
+        listed = row_rules if isinstance(row_rules, list) else [row_rules]
         if mistake := _mistake(listed):
             raise entry.error(f"in `{paths[RULES][0]}`, {mistake}")
-        found["rules"] = [*declaration.rules, *listed]
+        fields["rules"] = [*declaration.rules, *listed]
     own_rubric = {RUBRIC: entry.text(paths[RUBRIC][0])} if paths.get(RUBRIC) else {}
     if rubrics := declaration.rubrics | own_rubric:
-        found["rubrics"] = {name: text.strip() for name, text in rubrics.items()}
-    return found
+        fields["rubrics"] = {name: text.strip() for name, text in rubrics.items()}
+    return fields
 
 
 def made_of(rules: Tables | None, rubrics: Mapping[str, str]) -> list[Scorer]:
@@ -92,7 +92,10 @@ def _mistake(tables: Sequence[Any]) -> str:
 
 
 def _without_nulls(value: Any) -> Any:
-    """Parquet gives every rule the keys of all the others, with nulls."""
+    """Removes the keys whose values are null.
+
+    Parquet gives every rule the keys of all the others, with nulls.
+    """
     if isinstance(value, dict):
         return {key: _without_nulls(inner) for key, inner in value.items() if inner is not None}
     return list(map(_without_nulls, value)) if isinstance(value, list) else value

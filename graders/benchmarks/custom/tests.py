@@ -66,7 +66,7 @@ class TestColumns:
 
     @property
     def used(self) -> list[str]:
-        """The columns that have given the rows so far their tests or their projects."""
+        """Returns the columns that have given the rows so far their tests or their projects."""
         return [*self._used, *self._projects.used]
 
     def suite(self, entry: Entry) -> Suite | None:
@@ -89,7 +89,7 @@ class TestColumns:
             given, wanted = (entry.fields.get(name) for name in self._pair)
             if self._has_lists:
                 given, wanted = (
-                    literals.parsed(each) if isinstance(each, str) else each for each in (given, wanted)
+                    literals.parsed(cell) if isinstance(cell, str) else cell for cell in (given, wanted)
                 )
             builder.add({"input": given, "output": wanted})
         elif self._pair and entry.fields.get(self._pair[0]) not in (None, "", [], "[]"):
@@ -109,7 +109,7 @@ class TestColumns:
 
     @property
     def ignored(self) -> list[str]:
-        """The columns that look like tests, and are not used."""
+        """Returns the columns that look like tests, and are not used."""
         return list(self._ignored)
 
     @property

@@ -42,7 +42,10 @@ def _is_code(value: Any) -> bool:
 
 
 def with_tests(cells: Iterable[tuple[str, Any]], *, is_strict: bool) -> Iterator[str]:
-    """The paths of the cells that hold tests. Unless `is_strict`, a name such as `expected` is enough."""
+    """Yields the paths of the cells that hold tests.
+
+    Unless `is_strict`, a name such as `expected` is enough.
+    """
     for name, value in cells:
         inner = (path for path, item in nested.inner_columns(name, value) if _holds_tests(item))
         if _holds_tests(value):
@@ -60,7 +63,7 @@ def _holds_tests(value: Any) -> bool:
 
 
 def _may_be_tests(column: str, value: object) -> bool:
-    """A truth value or one word is a result or an id."""
+    """Says whether a cell's name or text suggests tests. A truth value or one word is a result or an id."""
     if value in (None, "", [], {}, "[]", "{}") or isinstance(value, bool):
         return False
     text = str(value)

@@ -14,9 +14,9 @@ from graders.model.text import storable
 
 class _Environment(SandboxedEnvironment):
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """A dot leads where it does in a column's path: into JSON text too, and to a key before a method."""
-        found = nested.at({"cell": obj}, f"cell.{attribute.lower()}")
-        return super().getattr(obj, attribute) if found is None else found
+        """Follows a dot as a column's path does: into JSON text too, and to a key before a method."""
+        value = nested.at({"cell": obj}, f"cell.{attribute.lower()}")
+        return super().getattr(obj, attribute) if value is None else value
 
 
 def wording(source: str) -> Callable[[Entry], str]:

@@ -27,7 +27,7 @@ _TESTS = f"failure = failed_check(context, snippet())\nassert not failure, {_MAR
 
 class Ds1000(ProgramBenchmark):
     def has_ids(self, file: InputFile) -> bool:
-        """Other datasets have a `metadata.problem_id` too."""
+        """Says whether a file has DS-1000's ids. Other datasets have a `metadata.problem_id` too."""
         return any(samples.ids(file, "metadata.perturbation_origin_id"))
 
     def fit_without_rows(self, file: InputFile, options: ImportOptions) -> Fit | None:
@@ -85,7 +85,10 @@ def _literal(code: str) -> str:
 
 
 def snippet_in(reply: str) -> str:
-    """By the publishers' rule, except that a reply may open with a fence that names no language."""
+    """Cuts the snippet out of a reply by the publishers' rule.
+
+    Unlike theirs, it may open with a bare fence.
+    """
     text = re.sub(r"\A\s*```(?:py)?(?=\n)", "", answer_of(reply).partition("</code>")[0])
     text = text.replace("```python", "").partition("```")[0]
     return text.partition("\nEND SOLUTION")[0].replace("<code>", "")

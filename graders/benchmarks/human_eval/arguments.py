@@ -44,8 +44,12 @@ def restorer(task_id: str) -> Callable[[list[Any]], list[Any]]:
     group, _, number = task_id.rpartition("/")
 
     def conversion(table: dict[Conversion, str]) -> Conversion | None:
-        return next((each for each, ids in table.items() if group == "Mbpp" and number in ids.split()), None)
+        return next(
+            (convert for convert, ids in table.items() if group == "Mbpp" and number in ids.split()), None
+        )
 
     every = conversion(_EVERY_ARGUMENT) or (lambda value: value)
     by_place = {0: conversion(_FIRST), 1: conversion(_SECOND)}
-    return lambda arguments: [(by_place.get(place) or every)(each) for place, each in enumerate(arguments)]
+    return lambda arguments: [
+        (by_place.get(place) or every)(argument) for place, argument in enumerate(arguments)
+    ]

@@ -31,7 +31,8 @@ def _paired(source: ExportSource) -> Iterator[tuple[Case, Problem]]:
 def _samples(source: ExportSource) -> Iterator[tuple[Path, Content]]:
     source.note_answers_only()
     rows = (
-        {"task_id": case.sample.key, "solution": program_of(case.reply, own)} for case, own in _paired(source)
+        {"task_id": case.sample.key, "solution": program_of(case.reply, problem)}
+        for case, problem in _paired(source)
     )
     yield source.path, json_lines(rows)
 

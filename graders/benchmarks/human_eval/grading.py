@@ -56,14 +56,14 @@ def grade(reply: Reply, problem: Problem, seconds: float | None) -> Grading:
 
 
 def program_of(reply: Reply, problem: Problem) -> str:
-    found = program_after(
+    program = program_after(
         _start(reply, problem), parse_reply(reply.text), "python", {_suite(problem).entry_point}
     )
-    return found.code if found else ""
+    return program.code if program else ""
 
 
 def _start(reply: Reply, problem: Problem) -> str:
-    """The code that the reply continues."""
+    """Returns the code that the reply continues."""
     is_whole = ReplyDetails.of(reply.details).whole and python_source.parsed(reply.text)
     return "" if is_whole else problem.prompt
 

@@ -45,7 +45,8 @@ def oracle(task_id: str, entry_point: str, tolerance: float) -> Accepts:
         if task_id == "HumanEval/32":
             (coefficients,) = values.decode(test.input.read())
             return bool(
-                abs(sum(each * math.pow(actual, n) for n, each in enumerate(coefficients))) <= tolerance
+                abs(sum(coefficient * math.pow(actual, n) for n, coefficient in enumerate(coefficients)))
+                <= tolerance
             )
         if actual == expected:
             return True

@@ -44,14 +44,20 @@ class HumanEvalReader(RowBenchmark):
     """Other datasets borrow this format, so its ids may be any."""
 
     def has_rows(self, file: InputFile) -> bool:
-        """With replies, and ids of another form, it is a table like any other."""
+        """Says whether a file holds the dataset's rows.
+
+        With replies and ids of another form, it is a plain table.
+        """
         if not self._has_columns(file):
             return False
         has_ids = file.has(*_MBPP_WITH_TEST) or all("/" in key for key in samples.ids(file))
         return has_ids or not samples.reply_column(file)
 
     def _has_columns(self, file: InputFile) -> bool:
-        """McEval's rows have the same columns. Their ids begin with a language, and make them a table."""
+        """Says whether a file has HumanEval's columns.
+
+        McEval's rows have the same columns. Their ids begin with a language, and make them a table.
+        """
         has_tests = any(file.has(*self.declared.known_by, column) for column in ("test", "base_input"))
         if file.has("suffix") or not (has_tests or file.has(*_MBPP_WITH_TEST)):
             return False
@@ -79,13 +85,13 @@ class HumanEvalReader(RowBenchmark):
         return Fit.FALLBACK if is_usual and not (file.is_spreadsheet or self._has_columns(file)) else None
 
     def read_problems(self, file: InputFile) -> ProblemFile:
-        found = super().read_problems(file)
+        content = super().read_problems(file)
         digest = {"file_md5": hashlib.md5(file.data, usedforsecurity=False).hexdigest()}
         problems = [
             problem if tests_of(problem) else replace(problem, details={**problem.details, **digest})
-            for problem in found.records
+            for problem in content.records
         ]
-        return replace(found, records=problems)
+        return replace(content, records=problems)
 
     def key(self, row: Row) -> str:
         key = super().key(row)
@@ -116,12 +122,12 @@ class HumanEvalReader(RowBenchmark):
             _require_imported_tests(file, context)
         return Placing(model=model)
 
-    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
         is_whole = column == "solution" and row.fields.get("solution") is not None
         if column == "solution" and not is_whole and row.file.has("completion"):
             column = "completion"
         details = ReplyDetails(whole=True).stored() if is_whole else {}
-        found.add(row, row.replies(column), samples.published(row), details=details, **place)
+        collected.add(row, row.replies(column), samples.published(row), details=details, **place)
 
 
 def _group(task_id: str) -> str:
@@ -137,12 +143,12 @@ def _is_of_mbpp(row: Row) -> bool:
 
 
 def _are_results(file: InputFile) -> bool:
-    """BigCodeBench's have no `hash`."""
+    """Says whether a file holds EvalPlus's results. BigCodeBench's look the same, but have no `hash`."""
     return {"date", "hash", "eval"} <= file.document.keys()
 
 
 def _as_human_eval(row: Row) -> Row:
-    """One of MBPP's rows, with the prompt that MBPP+ gives it."""
+    """Converts one of MBPP's rows to HumanEval's columns, with the prompt that MBPP+ gives it."""
     example, code = "".join(row.lines("test_list")[:1]), row.nonblank_text("code")
     named = [name for name in re.findall(r"(?m)^def (\w+)", code) if re.search(rf"\b{name} ?\(", example)]
     fields = {
@@ -159,10 +165,10 @@ def _inputs(entry: Entry, key: str) -> Suite:
     restored, tests, parts = arguments.restorer(key), list[CallTest](), []
     for part in (BASE, PLUS):
         inputs = entry.data(f"{part}_input") or []
-        if not (isinstance(inputs, list) and all(isinstance(each, list) for each in inputs)):
+        if not (isinstance(inputs, list) and all(isinstance(given, list) for given in inputs)):
             raise entry.error(f"'{part}_input' must be a list of lists of arguments")
         try:
-            tests += (CallTest(Blob(values.encode(restored(each)))) for each in inputs)
+            tests += (CallTest(Blob(values.encode(restored(given)))) for given in inputs)
         except (TypeError, ValueError, AttributeError) as error:
             raise entry.error(f"'{part}_input' does not have the types of {key}'s arguments") from error
         parts.append(Part(part, len(inputs)))
@@ -177,7 +183,10 @@ def _inputs(entry: Entry, key: str) -> Suite:
 
 
 def _require_imported_tests(file: InputFile, context: ImportContext) -> None:
-    """Samples are graded by their problems' tests, so a column of tests beside them must repeat those."""
+    """Raises if a sample's tests are not those of an imported problem.
+
+    Samples are graded by their problems' tests, so a column of tests beside them must repeat those.
+    """
     imported = {
         (problem.key, tests_of(problem).strip())
         for group in {group for _, group in context.groups}

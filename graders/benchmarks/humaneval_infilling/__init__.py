@@ -27,7 +27,7 @@ class HumanEvalInfilling(ProgramBenchmark):
         return problem.prompt + solution + _suffix(problem)
 
     def references(self, problem: Problem) -> Sequence[str]:
-        """A gap may be blank."""
+        """Returns the program with the dataset's own gap filled in, even if that is blank."""
         return [self.whole(problem.reference, problem)]
 
     def wrong(self, problem: Problem) -> str:

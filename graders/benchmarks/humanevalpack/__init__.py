@@ -60,8 +60,8 @@ class HumanEvalPack(ProgramBenchmark):
         prompt, language = problem.prompt, problem.language
         if language == "python":
             return self.run_python(reply, {function_of(prompt, language)}, prompt, problem, context)
-        found = continued(prompt, parse_reply(reply), language)
-        program = assembling.closed(found, language) if found else None
+        continuation = continued(prompt, parse_reply(reply), language)
+        program = assembling.closed(continuation, language) if continuation else None
         return grade_extracted(program, lambda code: self.run(code, problem, context))
 
     def wrong(self, problem: Problem) -> str:

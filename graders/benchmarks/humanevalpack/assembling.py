@@ -44,7 +44,7 @@ _CRATES = {"rand::Rng": r"\brand::", "regex::Regex": r"\bRegex\b", "md5": r"\bmd
 
 
 def closed(continued: Continued, language: str) -> Program:
-    """The program with its class closed, or without what a base model began after the function."""
+    """Returns the program with its class closed, or without what a base model began after the function."""
     program = continued.program
     if continued.is_whole:
         return (
@@ -83,7 +83,10 @@ def _cpp(code: str, tests: str) -> tuple[str, str]:
 
 
 def _rust(code: str, tests: str) -> tuple[str, str]:
-    """Every prompt imports three crates, which few solutions use, and has an empty `main`."""
+    """Removes from a Rust program what its prompt has put there needlessly.
+
+    Every prompt imports three crates, which few solutions use, and has an empty `main`.
+    """
     code = joined([code.replace("fn main(){}", "", 1)], "rust") + "\n"
     for path, use in _CRATES.items():
         without = code.replace(f"use {path};\n", "")
@@ -99,16 +102,22 @@ def _go(code: str, tests: str) -> tuple[str, str]:
 
 
 def _with_used_imports(code: str) -> str:
-    """Go refuses an unused import, and the prompt imports what the reference solution uses."""
+    """Keeps only the imports that the code uses.
+
+    Go refuses an unused import, and the prompt imports what the reference solution uses.
+    """
     source = parse(code, "go")
     clauses = source.imports
     lines = [
-        line for each in clauses for line in single_imports(source.text(each)) if line.startswith("import")
+        line
+        for clause in clauses
+        for line in single_imports(source.text(clause))
+        if line.startswith("import")
     ]
     by_name: dict[str, str] = {}
     for line in (*lines, *(f'import "{path}"' for path in _GO_PACKAGES)):
-        found = re.match(r'import ([\w.]+) "|.*?(\w+)(?:/v\d+)?"\s*(?://.*)?$', line)
-        by_name.setdefault(found[1] or found[2] if found else "_", line)
+        match = re.match(r'import ([\w.]+) "|.*?(\w+)(?:/v\d+)?"\s*(?://.*)?$', line)
+        by_name.setdefault(match[1] or match[2] if match else "_", line)
     code = source.without(clauses).code
     used = {"_", ".", *re.findall(r"(?<![\w.])(\w++)\.[A-Z]", source.masked)}
     return "\n".join([*(line for name, line in by_name.items() if name in used), code.lstrip("\n")])

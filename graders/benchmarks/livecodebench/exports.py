@@ -35,11 +35,16 @@ def _row(problem: Problem, answers: list[str]) -> dict[str, Any]:
 
 
 def _samples(source: ExportSource) -> Iterator[tuple[Path, Content]]:
-    """The evaluator pairs rows with its problems by their order, so every problem gets a row."""
+    """Yields the files that LiveCodeBench's evaluator reads.
+
+    The evaluator pairs rows with its problems by their order, so every problem gets a row.
+    """
     for key in ("model", "variant", "group"):
         source.require_one(key)
     group = next(iter(source.scores.cells)).group
-    problems = sorted((each for each in source.problems() if each.group == group), key=lambda each: each.key)
+    problems = sorted(
+        (problem for problem in source.problems() if problem.group == group), key=lambda problem: problem.key
+    )
     if not problems:
         raise UserError("This file has a row for each problem, so import LiveCodeBench's dataset first.")
     answers: defaultdict[str, list[str]] = defaultdict(list)
@@ -54,7 +59,10 @@ def _samples(source: ExportSource) -> Iterator[tuple[Path, Content]]:
     if unpaired:
         source.notes.append(f"{counted(unpaired, 'sample')} of problems that are not imported left out.")
     source.note_answers_only()
-    yield source.path, json_document([_row(each, answers.get(each.key, blanks)) for each in problems])
+    yield (
+        source.path,
+        json_document([_row(problem, answers.get(problem.key, blanks)) for problem in problems]),
+    )
 
 
 SAMPLES = Export(

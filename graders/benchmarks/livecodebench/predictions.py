@@ -12,7 +12,7 @@ from graders.replies.answer import answer_of
 
 
 def predicted(reply: Reply, question: QuestionDetails) -> str:
-    """The expression that a reply gives as the value."""
+    """Returns the expression that a reply gives as the value."""
     text = ExtractedAnswer.of(reply.details).answer.strip() or answer_of(reply.text)
     text = text.partition("[/ANSWER]")[0].rpartition("[ANSWER]")[2]
     return predictions.value_in(text, question.function, question.call)

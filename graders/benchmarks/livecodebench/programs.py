@@ -33,12 +33,15 @@ def grade(reply: Reply, problem: Problem, seconds: float | None) -> Grading:
 
 def program_of(reply: Reply, problem: Problem | None) -> str:
     wanted = suites.wanted_by(problem.suite) if problem and problem.suite else set()
-    found = find_program(parse_reply(_text(reply)), "python", wanted)
-    return found.code if found else ""
+    program = find_program(parse_reply(_text(reply)), "python", wanted)
+    return program.code if program else ""
 
 
 def _text(reply: Reply) -> str:
-    """A published verdict is on the code that the benchmark's runner took, so that code goes first."""
+    """Returns the text to grade.
+
+    A published verdict is on the code that the benchmark's runner took, so that code goes first.
+    """
     answer = ExtractedAnswer.of(reply.details).answer
     return answer if answer.strip() else reply.text
 
@@ -56,7 +59,10 @@ def run(code: str, problem: Problem, seconds: float | None) -> Grading:
 
 
 def _also_close(is_within: comparers.Comparer) -> comparers.Comparer:
-    """Only numbers may differ, and not the line breaks between them."""
+    """Returns a comparer that also accepts close numbers.
+
+    Only numbers may differ, and not the line breaks between them.
+    """
     return lambda expected, actual: (
         (expected.strip().count("\n") == actual.strip().count("\n") and is_within(expected, actual))
         and expected.split() != actual.split()
@@ -92,7 +98,10 @@ def _is_close(test: CallTest, expected: Any, actual: Any) -> bool:
 
 
 def check(problem: Problem, seconds: float | None) -> Checking:
-    """With no reference solution, it looks for tests that no program, or an empty one, would pass."""
+    """Looks for tests that no program would pass, or that an empty one would.
+
+    There is no reference solution.
+    """
     suite = problem.suite
     assert suite
     if flaw := errata.flaw(problem.key, QuestionDetails.of(problem.details).title):

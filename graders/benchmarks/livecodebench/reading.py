@@ -89,9 +89,9 @@ class LiveCodeBenchReader(RowBenchmark):
         return (_with_execution if group == Scenario.EXECUTION else _with_test_output)(row, problem)
 
     def read_problems(self, file: InputFile) -> ProblemFile:
-        """The published errata are no news to the user, and so get no warning."""
+        """Reads the problems. The published errata are no news to the user, and so get no warning."""
         problems = super().read_problems(file).records
-        lacking = sum(len(each.suite.parts) == 1 for each in problems if each.suite)
+        lacking = sum(len(problem.suite.parts) == 1 for problem in problems if problem.suite)
         note = (
             f"no private tests for {counted(lacking, 'problem')}: a pass there is on the public tests alone"
         )
@@ -101,9 +101,9 @@ class LiveCodeBenchReader(RowBenchmark):
         scenario = _scenario(file, _REPLY_FIELDS)
         return [_runners_replies(file, scenario)] if scenario else super().read_replies(file, context)
 
-    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
         texts = (row.replies if place["group"] == Scenario.GENERATION else row.texts)(column)
-        found.add(row, texts, samples.published(row), **place)
+        collected.add(row, texts, samples.published(row), **place)
 
 
 def _key(entry: Entry, scenario: Scenario) -> str:
@@ -205,7 +205,7 @@ def _runners_replies(file: InputFile, scenario: Scenario) -> ReplyFile:
 
 
 def _listed(entry: Entry, name: str, length: int | None) -> list[Any]:
-    """A list with an item for each reply. Where the length is known, it may be absent."""
+    """Returns a list with an item for each reply. Where the length is known, it may be absent."""
     value = entry.data(name)
     if value is None and length is not None:
         return [None] * length

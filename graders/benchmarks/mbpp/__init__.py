@@ -53,7 +53,9 @@ class Mbpp(ProgramBenchmark):
         if self.has_rows(file):
             return Placing()
         keys, options = set(samples.ids(file)), context.options
-        fitting = [name for name in GROUPS if keys <= {each.key for each in context.problems(name, "python")}]
+        fitting = [
+            name for name in GROUPS if keys <= {problem.key for problem in context.problems(name, "python")}
+        ]
         is_meant = options.benchmark or file.mentions("mbpp")
         if not (is_meant or (fitting and self.reply_column(file, options) in ("completion", "solution"))):
             return None

@@ -52,10 +52,12 @@ class MultiplE(MultiplEReader):
         return reply.suite is None
 
     def grade(self, reply: Reply, problem: Problem | None, context: GradingContext) -> Grading:
-        asked, found = _asked(reply, problem), _program(reply, problem, context.language)
+        asked, program = _asked(reply, problem), _program(reply, problem, context.language)
         verdict = yield from grade_extracted(
-            found.program if found else None,
-            lambda code: suites.grade_program(code, context.language, _tests(asked, found), context.seconds),
+            program.program if program else None,
+            lambda code: suites.grade_program(
+                code, context.language, _tests(asked, program), context.seconds
+            ),
         )
         if flaw := (yield from _flaw_behind(verdict, asked, context.language)):
             message = f"The problem is flawed: {flaw}.\n\n{verdict.message}"
@@ -69,7 +71,7 @@ class MultiplE(MultiplEReader):
         return suites.grade_program(edited_code(files), context.language, tests, context.seconds)
 
     def check(self, problem: Problem, seconds: float | None) -> Checking:
-        """With no reference solution, it runs a function that must compile and fail."""
+        """Checks a problem with a function that must compile and fail, as there is no reference."""
         if problem.language not in _STUBS:
             return None
         verdict = yield from _grade_stub(problem, problem.language, seconds)
@@ -91,7 +93,10 @@ def _grade_stub(asked: Reply | Problem, language: str, seconds: float | None) ->
 
 
 def _flaw_behind(verdict: Verdict, asked: Reply | Problem, language: str) -> Jobs[str]:
-    """The flaw of the problem that explains a failure, or nothing. There is no reference solution to run."""
+    """Returns the flaw of the problem that explains a failure, or nothing.
+
+    There is no reference solution to run.
+    """
     if verdict.status is Status.COMPILE_ERROR and verdict.cause and language in _STUBS:
         stub = yield from _grade_stub(asked, language, None)
         is_same = stub.status is Status.COMPILE_ERROR and stub.summary == verdict.summary
@@ -102,7 +107,7 @@ def _flaw_behind(verdict: Verdict, asked: Reply | Problem, language: str) -> Job
 
 
 def _asked(reply: Reply, problem: Problem | None) -> Reply | Problem:
-    """Whichever has the prompt, the tests and the stop tokens."""
+    """Returns the reply or its problem, whichever has the prompt, the tests and the stop tokens."""
     return reply if reply.suite or problem is None else problem
 
 
@@ -112,7 +117,7 @@ def _program(reply: Reply, problem: Problem | None, language: str) -> Continued 
 
 
 def _tests(asked: Reply | Problem, program: Continued | None) -> Suite:
-    """The tests, without the brace by which they close the function if the reply has closed it."""
+    """Returns the tests, without the brace by which they close the function if the reply has closed it."""
     assert asked.suite
     if not (program and program.is_whole):
         return asked.suite

@@ -44,12 +44,12 @@ class MultiplEReader(RowBenchmark):
         return super().reply_column(file, options) or ("results" if has_results else "")
 
     def _is_native(self, file: InputFile) -> bool:
-        """Whether MultiPL-E's own harness has written it, with one problem to a file."""
+        """Says whether MultiPL-E's own harness has written it, with one problem to a file."""
         return any(file.has(*self.declared.known_by, column) for column in ("completions", "results"))
 
     def _are_details(self, file: InputFile) -> bool:
-        """Whether it has the verdicts of Qwen's harness, which are by id."""
-        listed = (key for key, own in file.document.items() if isinstance(own, list))
+        """Says whether it has the verdicts of Qwen's harness, which are by id."""
+        listed = (key for key, results in file.document.items() if isinstance(results, list))
         return any(re.fullmatch(self.declared.ids, key) for key in listed)
 
     def groups(self, row: Row) -> Sequence[str]:
@@ -78,14 +78,17 @@ class MultiplEReader(RowBenchmark):
             return [ReplyFile(self.placing(file, context).model, "", [], ["it holds no completion yet"])]
         return super().read_replies(file, context)
 
-    def add_problem(self, found: Samples, row: Row, group: str) -> None:
+    def add_problem(self, collected: Samples, row: Row, group: str) -> None:
         if not self._is_native(row.file):
-            super().add_problem(found, row, group)
+            super().add_problem(collected, row, group)
 
-    def add_replies(self, found: Samples, row: Row, column: str, **place: Any) -> None:
-        """A reply keeps the prompt and tests that it came with, since the copies of the dataset differ."""
+    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
+        """Adds a row's replies.
+
+        A reply keeps the prompt and tests that it came with, since the copies of the dataset differ.
+        """
         if "tests" not in row.fields:
-            super().add_replies(found, row, column, **place)
+            super().add_replies(collected, row, column, **place)
             return
         problem = self.problem(row, place["group"])
         texts, verdicts = _completions(row, column, problem)
@@ -93,23 +96,23 @@ class MultiplEReader(RowBenchmark):
         for number, text in enumerate(texts):
             verdict = verdicts[number : number + 1] if isinstance(verdicts, list) else verdicts
             details = problem.details if any(stop in text for stop in stops) else {}
-            found.add(
+            collected.add(
                 row, [text], verdict, prompt=problem.prompt, suite=problem.suite, details=details, **place
             )
 
 
 def _completions(row: Row, column: str, problem: Problem) -> tuple[list[str], Any]:
-    """A row's replies and their published verdicts. The harness's results hold whole programs."""
+    """Returns a row's replies and their published verdicts. The harness's results hold whole programs."""
     if column != "results":
         return row.replies(column) if row.require(column) != [] else [], samples.published(row)
-    results = [Entry(row.position, each) for each in _objects(row, row.require("results"))]
-    programs = (_split(row, each.required_text("program"), problem)[0] for each in results)
-    verdicts = [each.required_text("status") == "OK" for each in results]
+    results = [Entry(row.position, result) for result in _objects(row, row.require("results"))]
+    programs = (_split(row, result.required_text("program"), problem)[0] for result in results)
+    verdicts = [result.required_text("status") == "OK" for result in results]
     return [program.removeprefix(problem.prompt) for program in programs], verdicts
 
 
 def _objects(entry: Entry, listed: Any) -> Iterator[dict[str, Any]]:
-    if not (isinstance(listed, list) and all(isinstance(each, dict) for each in listed)):
+    if not (isinstance(listed, list) and all(isinstance(item, dict) for item in listed)):
         raise entry.error("its results must be a list of objects")
     return iter(listed)
 
@@ -132,10 +135,10 @@ def _named_language(file: InputFile, options: ImportOptions) -> str:
 
 
 def _read_details(file: InputFile, context: ImportContext) -> Samples:
-    found, language = Samples(file), _named_language(file, context.options)
+    collected, language = Samples(file), _named_language(file, context.options)
     for position, (key, pairs) in enumerate(file.document.items()):
         group, entry = key.partition("_")[0], Entry(position, {})
-        versions = [each for each in context.problems(group, language) if each.key == key]
+        versions = [known for known in context.problems(group, language) if known.key == key]
         if not versions:
             raise entry.error(
                 f"its programs hold their tests, so import the {language} dataset, with {key}, too"
@@ -143,11 +146,19 @@ def _read_details(file: InputFile, context: ImportContext) -> Samples:
         listed = [pair[-1] if isinstance(pair, list) and pair else None for pair in pairs or ()]
         for result in _objects(entry, listed):
             code = entry.as_text(result.get("code"), "code")
-            problem = max(versions, key=lambda each: (each.prompt in code, tests_of(each).strip() in code))
-            text, tests = _split(entry, code, problem)
-            is_same = all(tests_of(each).strip() in tests for each in versions)
-            own = {} if is_same else {"prompt": problem.prompt, "suite": Suite(Blob(tests))}
-            found.add(
-                entry, [text], result.get("passed"), group=group, fixed_language=language, key=key, **own
+            problem = max(
+                versions, key=lambda version: (version.prompt in code, tests_of(version).strip() in code)
             )
-    return found
+            text, tests = _split(entry, code, problem)
+            is_same = all(tests_of(version).strip() in tests for version in versions)
+            differing = {} if is_same else {"prompt": problem.prompt, "suite": Suite(Blob(tests))}
+            collected.add(
+                entry,
+                [text],
+                result.get("passed"),
+                group=group,
+                fixed_language=language,
+                key=key,
+                **differing,
+            )
+    return collected

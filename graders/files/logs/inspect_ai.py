@@ -45,7 +45,7 @@ def read(file: InputFile) -> HarnessLog | None:
 def _members(file: InputFile, *, is_header: bool) -> Iterator[Any]:
     try:
         with file.seekable() as stream, zipfile.ZipFile(stream) as archive:
-            check_archive(len(archive.infolist()), sum(each.file_size for each in archive.infolist()))
+            check_archive(len(archive.infolist()), sum(member.file_size for member in archive.infolist()))
             present = set(archive.namelist())
             samples = sorted(
                 (name for name in present if re.fullmatch(r"samples/.+\.json", name)), key=_order
@@ -89,15 +89,15 @@ def _rows(samples: Iterable[Any], log: HarnessLog) -> Iterator[dict[str, Any]]:
 
 def _resolved(value: Any, attached: dict[str, Any]) -> Any:
     if isinstance(value, dict):
-        return {name: _resolved(each, attached) for name, each in value.items()}
+        return {name: _resolved(item, attached) for name, item in value.items()}
     if isinstance(value, list):
-        return [_resolved(each, attached) for each in value]
+        return [_resolved(item, attached) for item in value]
     is_link = isinstance(value, str) and re.fullmatch(r"attachment://\w+", value)
     return attached[value.removeprefix("attachment://")] if is_link else value
 
 
 def _verdict(scores: dict[str, Any]) -> bool | None:
-    """The verdict on which all scorers agree, if each says right or wrong."""
+    """Returns the verdict on which all scorers agree, if each says right or wrong."""
     values = [score.get("value") for score in scores.values()]
     verdicts = {None if isinstance(value, list | dict) else _VERDICTS.get(value) for value in values}
     return verdicts.pop() if len(verdicts) == 1 else None

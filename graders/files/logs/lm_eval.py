@@ -27,7 +27,7 @@ def _rows(file: InputFile) -> Iterator[dict[str, Any]]:
         if entry.fields.get("filter") != first_filter:  # each further filter repeats the same replies
             continue
         problem, (replies, *further) = entry.require("doc"), entry.require("resps")
-        if further or not isinstance(replies, list) or not all(isinstance(each, str) for each in replies):
+        if further or not isinstance(replies, list) or not all(isinstance(reply, str) for reply in replies):
             raise entry.error("its task scores the likelihood of given choices, so it has no reply to grade")
         score = entry.fields.get("pass@1", entry.fields.get("pass_at_1"))
         start = _open_block(entry.fields.get("arguments"))
@@ -40,7 +40,7 @@ def _rows(file: InputFile) -> Iterator[dict[str, Any]]:
 
 
 def _open_block(arguments: Any) -> str:
-    """The fenced block that a prompt leaves open for the model to finish, as the instruct tasks do."""
+    """Returns the fenced block that an instruct task's prompt leaves open for the model to finish."""
     prompt = arguments.get("gen_args_0", {}).get("arg_0") if isinstance(arguments, dict) else None
     if isinstance(prompt, list) and prompt and chats.is_chat(chat := literals.parsed(str(prompt[0]))):
         prompt = chat[-1].get("content")  # for an API, the prompt is logged as the JSON of a chat

@@ -26,9 +26,9 @@ class HarnessLog(InputFile):
 
     @property
     def variant(self) -> str:
-        """What the task's name has beside its benchmark's, such as `instruct` in `humaneval_instruct`."""
-        found = re.fullmatch(r"(?:humaneval|mbpp|cruxeval_(?:in|out)put)_(\w+)", self.task)
-        return found[1] if found else ""
+        """Returns the end of the task's name, such as `instruct` in `humaneval_instruct`."""
+        match = re.fullmatch(r"(?:humaneval|mbpp|cruxeval_(?:in|out)put)_(\w+)", self.task)
+        return match[1] if match else ""
 
     @property
     def is_json(self) -> bool:

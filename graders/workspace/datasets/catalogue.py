@@ -54,7 +54,7 @@ class Dataset(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def releases(self) -> dict[str, list[str]]:
-        """The files of each release, by LiveCodeBench's names: `release_v3` is all of `v1_v3`."""
+        """Returns the files of each release, by LiveCodeBench's names: `release_v3` is all of `v1_v3`."""
         paths = list(self.files) if self.has_releases else []
         numbers = range(1, len(paths) + 1)
         return {
@@ -78,19 +78,23 @@ def every() -> list[Dataset]:
 
 
 def knows(name: str) -> bool:
-    return any(each.name == name.strip().lower().partition(":")[0] for each in every())
+    return any(dataset.name == name.strip().lower().partition(":")[0] for dataset in every())
 
 
 def named(name: str) -> Dataset:
     """Finds a dataset by a name such as `mbpp`, or one release of it by `livecodebench:release_v5`."""
     if not knows(name):
         raise UserError(
-            f"There is no dataset '{name}'. There are: {', '.join(each.name for each in every())}."
+            f"There is no dataset '{name}'. There are: {', '.join(known.name for known in every())}."
         )
-    own, _, release = name.strip().lower().partition(":")
-    found = next(each for each in every() if each.name == own)
+    base_name, _, release = name.strip().lower().partition(":")
+    dataset = next(known for known in every() if known.name == base_name)
     if not release:
-        return found
-    if release not in found.releases:
-        raise UserError(f"{own} has no release '{release}'. It has: {', '.join(found.releases) or 'none'}.")
-    return found.model_copy(update={"files": {path: found.files[path] for path in found.releases[release]}})
+        return dataset
+    if release not in dataset.releases:
+        raise UserError(
+            f"{base_name} has no release '{release}'. It has: {', '.join(dataset.releases) or 'none'}."
+        )
+    return dataset.model_copy(
+        update={"files": {path: dataset.files[path] for path in dataset.releases[release]}}
+    )

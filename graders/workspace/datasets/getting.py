@@ -59,7 +59,10 @@ def _download(dataset: Dataset, path: str, say: Callable[[str], None]) -> None:
 
 
 def _reason(error: BaseException) -> str:
-    """The system's own words if it was the first to fail, since each library wraps them in its own."""
+    """Returns why a download has failed.
+
+    The system's own words if it was the first to fail, since each library wraps them in its own.
+    """
     first = error
     while earlier := first.__cause__ or first.__context__:
         first = earlier

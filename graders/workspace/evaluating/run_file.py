@@ -139,8 +139,8 @@ def read(path: Path, *, model: str = "", base_url: str = "", no_sandbox: bool = 
             source = _source(path, benchmark.source)
         with _at(path, f"benchmarks[{number}].where"):
             where = selection.parse(benchmark.where)
-        own = benchmark.model_dump(include=set(_Sampling.model_fields), exclude_unset=True)
-        sampling = file.sampling.model_dump() | own
+        overrides = benchmark.model_dump(include=set(_Sampling.model_fields), exclude_unset=True)
+        sampling = file.sampling.model_dump() | overrides
         settings = Generation(**asking, **sampling, edit_format=benchmark.edit_format or "")
         grading = Settings(**file.grading.model_dump(), timeout=benchmark.timeout, no_sandbox=no_sandbox)
         entries.append(RunFileEntry(title or benchmark.source, source, where, settings, grading))
@@ -163,7 +163,9 @@ def _parsed(path: Path) -> _File | None:
     except BadFileError as error:
         raise UserError(f"{path}: {error}") from error
     except ValidationError as error:
-        raise UserError("\n".join(f"{path}: {_complaint(each)}" for each in error.errors()[:10])) from error
+        raise UserError(
+            "\n".join(f"{path}: {_complaint(mistake)}" for mistake in error.errors()[:10])
+        ) from error
 
 
 def _complaint(error: Mapping[str, Any]) -> str:
@@ -200,12 +202,15 @@ def _at(path: Path, key: str) -> Iterator[None]:
 
 
 def _source(path: Path, source: str) -> Dataset | Path:
-    """A dataset's name wins over a file's, so that a run file means the same in any folder."""
+    """Finds the dataset or the file that a `source` names.
+
+    A dataset's name wins over a file's, so that a run file means the same in any folder.
+    """
     if catalogue.knows(source):
         return catalogue.named(source)
     if os.path.exists(file := _beside(path, source)):  # noqa: PTH110 - never raises
         return file
-    names = ", ".join(each.name for each in catalogue.every())
+    names = ", ".join(dataset.name for dataset in catalogue.every())
     raise UserError(f"there is no file {file}, and no dataset '{source}'. The datasets are: {names}.")
 
 

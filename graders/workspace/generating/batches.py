@@ -111,7 +111,10 @@ def read_results(session: Session, file: InputFile) -> list[tuple[Benchmark, Rep
 
     @cache
     def name_apart(entrant: Entrant, group: str, asked_with: str) -> str:
-        """Replies to other settings may have come under the model's name since the batch was written."""
+        """Returns the name under which a result is stored.
+
+        Replies to other settings may have come under the model's name since the batch was written.
+        """
         if not asked_with or entrant.model in imported_as:
             return entrant.model
         requested = {entrant: {group: fingerprint.decoded(asked_with)}}
@@ -119,14 +122,14 @@ def read_results(session: Session, file: InputFile) -> list[tuple[Benchmark, Rep
 
     for entry in listed:
         name = entry.key("custom_id")
-        found = [answer for answer in _answers(entry) if answer.finish is not Finish.FAILED]
-        if not found:
+        answers = [answer for answer in _answers(entry) if answer.finish is not Finish.FAILED]
+        if not answers:
             failures.append(f"entry {entry.position + 1} ({_failure(entry)})")
         match name.split("-"):
             case ["ce", digest, n, _] if len(digest) == 24 and n.isdecimal() and len(n) < 9:
                 if digest not in outlines:
                     raise entry.error("no imported problem has this custom_id; import its dataset too")
-                wanted, found = WantedReply.of(outlines[digest], "", int(n)), found[:1]
+                wanted, answers = WantedReply.of(outlines[digest], "", int(n)), answers[:1]
                 problem = problems.get(session, wanted.problem_id)
                 question = problem.prompt if problem else ""
             case _:
@@ -137,19 +140,19 @@ def read_results(session: Session, file: InputFile) -> list[tuple[Benchmark, Rep
                     ),
                     "",
                 )
-        for answer in found:
+        for answer in answers:
             wanted = wanted if wanted.problem_id else replace(wanted, n=numbering.next(entry, name))
             provenance = known[name].provenance if name in known else Provenance()
             model = known[name].model if name in known else answer.model or file.location.stem
             model = name_apart(replace(wanted, model=model).entrant, wanted.group, provenance.asked_with)
             record = wanted.blank(question)
             record = table_problems.with_own_tests(session, problem, record) if problem else record
-            own = records[wanted.benchmark, model, wanted.variant]
-            if record.identity in own:
+            of_entrant = records[wanted.benchmark, model, wanted.variant]
+            if record.identity in of_entrant:
                 repeats.append(f"entry {entry.position + 1}")
             elif answer.finish is Finish.CUT_OFF:
                 cut_off += 1
-            own.setdefault(record.identity, answered(record, provenance, answer))
+            of_entrant.setdefault(record.identity, answered(record, provenance, answer))
     notes = [
         *_note(failures, "request", "failed and gave no sample"),
         *_note(repeats, "result", "left out as a second to one request"),
@@ -163,9 +166,9 @@ def read_results(session: Session, file: InputFile) -> list[tuple[Benchmark, Rep
     return [
         (
             registry.get(benchmark),
-            ReplyFile(model, variant, list(own.values()), () if number else notes),
+            ReplyFile(model, variant, list(of_entrant.values()), () if number else notes),
         )
-        for number, ((benchmark, model, variant), own) in enumerate(records.items())
+        for number, ((benchmark, model, variant), of_entrant) in enumerate(records.items())
     ]
 
 

@@ -74,7 +74,10 @@ def _request(
 
 
 def _listings(project: Project, task: str, blank: Reply) -> list[str]:
-    """The files to show. Of a project that is too large for a prompt, they are those that the task names."""
+    """Returns the files to show.
+
+    Of a project that is too large for a prompt, they are those that the task names.
+    """
     paths = [path for path in project.shown or project.files if path in project.files]
     paths = [path for path in paths if path not in project.test_files]
     if not project.shown and _size(project, paths) > _MOST_SHOWN:

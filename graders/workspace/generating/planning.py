@@ -59,7 +59,7 @@ def plan(
         settings = replace(settings, name=name)
         every = [replace(wanted, model=name) for wanted in every]
         requested = _renamed(requested, name)
-    limits = {entrant: next(iter(own.values())).get(LIMIT) for entrant, own in requested.items()}
+    limits = {entrant: next(iter(by_group.values())).get(LIMIT) for entrant, by_group in requested.items()}
     again = _cut_off(session, every, limits, is_forced=selection.mentions("cut_off")) if replaces else []
     if again:
         notes.append(
@@ -72,9 +72,9 @@ def plan(
     again = list({wanted.replaces: wanted for wanted in (*again, *outdated)}.values())
     replaced = {wanted.replaces for wanted in again}
     lacking = [
-        each
-        for each in wanted_replies.lacking(session, every)
-        if not each.repairs or each.repairs not in replaced
+        wanted
+        for wanted in wanted_replies.lacking(session, every)
+        if not wanted.repairs or wanted.repairs not in replaced
     ]
     return GenerationPlan(settings, [*again, *lacking], notes, limits)
 
@@ -99,8 +99,10 @@ def name_apart(
     if not conflicts:
         return settings.stored_name
     # Without the limit, so that the name stays when the limit is raised.
-    conflicts = [each for each in conflicts if each.setting != LIMIT] or conflicts
-    label = "+".join(f"{each.setting}={one_line(fingerprint.in_words(each.b), 20)}" for each in conflicts)
+    conflicts = [conflict for conflict in conflicts if conflict.setting != LIMIT] or conflicts
+    label = "+".join(
+        f"{conflict.setting}={one_line(fingerprint.in_words(conflict.b), 20)}" for conflict in conflicts
+    )
     names = (f"{settings.stored_name}@{label}" + (f"-{n}" if n > 1 else "") for n in count(1))
     return next(
         name
@@ -111,41 +113,45 @@ def name_apart(
 
 def objection(session: Session, wanted: WantedReply, asked_with: str) -> str:
     """Says why a reply must not be stored, if another run with other settings has come first."""
-    stored, own = map(fingerprint.decoded, (asking.any_one(session, wanted.entrant), asked_with))
-    names = [name for name in fingerprint.differing(stored, own) if name != LIMIT] if stored else []
+    stored, asked = map(fingerprint.decoded, (asking.any_one(session, wanted.entrant), asked_with))
+    names = [name for name in fingerprint.differing(stored, asked) if name != LIMIT] if stored else []
     if not names:
         return ""
-    said = _in_words(SettingDifference(name, [stored.get(name)], [own.get(name)]) for name in names)
+    said = _in_words(SettingDifference(name, [stored.get(name)], [asked.get(name)]) for name in names)
     return f"{wanted.model} now has replies to other settings: {said}. The same command stores these apart."
 
 
 def known_adaptations(session: Session, settings: Generation) -> list[Adaptation]:
     """Returns what earlier runs have learnt about this model, and what its name tells."""
     learnt = (Adaptation(**fields) for run in runs.listed(session) for fields in run.adaptations)
-    own = [
-        each for each in learnt if each.model == settings.model and settings.base_url in ("", each.base_url)
+    of_model = [
+        adaptation
+        for adaptation in learnt
+        if adaptation.model == settings.model and settings.base_url in ("", adaptation.base_url)
     ]
-    return own + adaptations.by_name(settings.model, settings.extra.get("reasoning_effort"))
+    return of_model + adaptations.by_name(settings.model, settings.extra.get("reasoning_effort"))
 
 
 def _of_open_rounds(session: Session, every: list[WantedReply]) -> list[WantedReply]:
     """Leaves out the rounds that are complete, since a later round may have settings of its own."""
     entrants = {wanted.entrant for wanted in wanted_replies.lacking(session, every)}
-    entrants |= {own for own in {wanted.entrant for wanted in every} if asking.cut_off(session, own)}
+    entrants |= {
+        entrant for entrant in {wanted.entrant for wanted in every} if asking.cut_off(session, entrant)
+    }
     return [wanted for wanted in every if wanted.entrant in entrants]
 
 
 def _requested(session: Session, every: Iterable[WantedReply], settings: Generation) -> Requested:
     """Builds a request for each group, and returns the settings of those."""
-    prompter, found = BenchmarkPrompter(settings), defaultdict[Entrant, dict[str, _Settings]](dict)
-    for wanted in {(each.entrant, each.group): each for each in every}.values():
+    prompter, requested = BenchmarkPrompter(settings), defaultdict[Entrant, dict[str, _Settings]](dict)
+    for wanted in {(asked.entrant, asked.group): asked for asked in every}.values():
         asked_with = prompter.request(session, wanted).provenance.asked_with
-        found[wanted.entrant][wanted.group] = fingerprint.decoded(asked_with)
-    return found
+        requested[wanted.entrant][wanted.group] = fingerprint.decoded(asked_with)
+    return requested
 
 
 def _renamed(requested: Requested, name: str) -> Requested:
-    return {replace(entrant, model=name): own for entrant, own in requested.items()}
+    return {replace(entrant, model=name): by_group for entrant, by_group in requested.items()}
 
 
 def _conflicts(
@@ -156,24 +162,31 @@ def _conflicts(
     may_raise: bool,
 ) -> list[SettingDifference]:
     """Lists the settings in which stored replies differ from the requests."""
-    refused = {each.parameter for each in known_adaptations(session, settings) if not each.replacement}
-    found = {}
+    refused = {
+        adaptation.parameter
+        for adaptation in known_adaptations(session, settings)
+        if not adaptation.replacement
+    }
+    differences = {}
     for entrant, requests in requested.items():
         for group, text, longest in asking.every(session, entrant):
             stored = fingerprint.decoded(text)
-            for own_group, own in requests.items():
+            for own_group, request in requests.items():
                 excused = refused - stored.keys()
-                if may_raise and (LIMIT not in own or _room(own, 0) >= _room(stored, longest)):
+                if may_raise and (LIMIT not in request or _room(request, 0) >= _room(stored, longest)):
                     excused.add(LIMIT)
                 for name in (
-                    set(fingerprint.differing(stored, own, in_one_group=group == own_group)) - excused
+                    set(fingerprint.differing(stored, request, in_one_group=group == own_group)) - excused
                 ):
-                    found[name] = SettingDifference(name, [stored.get(name)], [own.get(name)])
-    return [found[name] for name in sorted(found)]
+                    differences[name] = SettingDifference(name, [stored.get(name)], [request.get(name)])
+    return [differences[name] for name in sorted(differences)]
 
 
 def _room(settings: _Settings, taken: int) -> int:
-    """The tokens that a reply was allowed. Of a server's own limit, we know only how many were taken."""
+    """Returns the tokens that a reply was allowed.
+
+    Of a server's own limit, we know only how many were taken.
+    """
     limit = settings.get(LIMIT)
     return limit if isinstance(limit, int) else taken
 
@@ -182,7 +195,10 @@ def _cut_off(
     session: Session, every: Sequence[WantedReply], limits: Mapping[Entrant, int | None], *, is_forced: bool
 ) -> list[WantedReply]:
     """Returns a wanted reply for each sample of these problems that was cut off and now has more room."""
-    by_place = {(each.entrant, each.group, each.fixed_language, each.key, each.n): each for each in every}
+    by_place = {
+        (wanted.entrant, wanted.group, wanted.fixed_language, wanted.key, wanted.n): wanted
+        for wanted in every
+    }
     again = []
     for entrant, limit in limits.items():
         for sample in asking.cut_off(session, entrant):
@@ -221,4 +237,4 @@ def _outdated(session: Session, every: Sequence[WantedReply]) -> list[WantedRepl
 
 
 def _in_words(differences: Iterable[SettingDifference]) -> str:
-    return ", ".join(each.text for each in differences)
+    return ", ".join(difference.text for difference in differences)

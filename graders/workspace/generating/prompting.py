@@ -90,7 +90,7 @@ class BenchmarkPrompter:
 
 
 def repair(settings: Generation, task: Rendered, failed: Case) -> Rendered:
-    """The prompt that sends a failure back, with its task and its diagnostics."""
+    """Returns the prompt that sends a failure back, with its task and its diagnostics."""
     variables = {
         "task": task.text,
         "reply": answer_of(failed.reply.text),

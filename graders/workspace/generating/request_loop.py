@@ -64,7 +64,9 @@ class RequestLoop(ABC, Generic[T]):
         with self._database.write() as session:
             run_id, now, has_more = self._run_id, time.monotonic(), False
             runs.increase(session, run_id, busy_seconds=now - self._ticked)
-            runs.change(session, run_id, adaptations=[vars(each) for each in self._server.adaptations])
+            runs.change(
+                session, run_id, adaptations=[vars(adaptation) for adaptation in self._server.adaptations]
+            )
             self._ticked = now
             stops = [self._finish(session, task) for task in list(self._under_way) if task.done()]
             try:

@@ -40,14 +40,16 @@ def generate(database: Database, selection: Filter, settings: Generation, gradin
             queued = {
                 fields.get("replaces") for _, fields in generating.requests(session, run.id, 0, run.total)
             }
-            wanted = [each for each in plan.wanted if each.replaces and each.replaces not in queued]
+            wanted = [
+                request for request in plan.wanted if request.replaces and request.replaces not in queued
+            ]
         planning.raise_limits(session, plan)
         if not (run or wanted):
             return Started([], settings.stored_name, [*plan.notes, _nothing_to_do(settings)])
         run = run or generating.create(session, RunKind.GENERATE, selection)
-        generating.add_requests(session, run.id, [vars(each) for each in wanted])
+        generating.add_requests(session, run.id, [vars(request) for request in wanted])
         both = settled(database, session, run, asdict(settings), grading)
-    control.set_state(database, [each.id for each in both], RunState.ACTIVE)
+    control.set_state(database, [started.id for started in both], RunState.ACTIVE)
     return Started(both, settings.stored_name, plan.notes)
 
 
@@ -72,14 +74,14 @@ def _nothing_to_do(settings: Generation) -> str:
 
 
 def warnings(session: Session, selection: Filter, settings: Generation) -> list[str]:
-    """What the benchmarks want the user to know about their prompts."""
+    """Returns what the benchmarks want the user to know about their prompts."""
     asked: defaultdict[str, set[str]] = defaultdict(set)
     for problem in () if settings.repair else problems.outlines(session, selection):
         asked[problem.benchmark].add(problem.language)
     return [
         warning
-        for name, own in asked.items()
-        for warning in registry.get(name).prompt_warnings(own, supplements.of_benchmark(session, name))
+        for name, languages in asked.items()
+        for warning in registry.get(name).prompt_warnings(languages, supplements.of_benchmark(session, name))
     ]
 
 
@@ -92,8 +94,8 @@ def extra_fields(text: str) -> dict[str, Any]:
 
 
 def _unfinished(session: Session, selection: Filter, settings: Generation) -> Run | None:
-    def aim(own: Generation) -> tuple[object, ...]:
-        return own.stored_name, own.samples, own.repair, own.scorer
+    def aim(generation: Generation) -> tuple[object, ...]:
+        return generation.stored_name, generation.samples, generation.repair, generation.scorer
 
     same = (
         run

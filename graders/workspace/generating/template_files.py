@@ -17,8 +17,10 @@ SUFFIX = ".jinja"
 
 @cache
 def built_in() -> dict[str, str]:
-    own = {name: source for benchmark in registry.every() for name, source in benchmark.templates().items()}
-    return dict(sorted({**own, **templates.common_sources()}.items()))
+    of_benchmarks = {
+        name: source for benchmark in registry.every() for name, source in benchmark.templates().items()
+    }
+    return dict(sorted({**of_benchmarks, **templates.common_sources()}.items()))
 
 
 def write_built_in(folder: Path) -> str:
@@ -32,21 +34,21 @@ def read_own(folder: Path) -> dict[str, str]:
     """Reads the user's templates from a folder, and returns those that differ from the built-in ones."""
     from jinja2 import TemplateSyntaxError  # imported here, since it is slow to load
 
-    own: dict[str, str] = {}
+    edited: dict[str, str] = {}
     for file in sorted(folder.glob(f"*{SUFFIX}")):
         if file.stem not in built_in():
             raise UserError(f"{file}: no template has this name. The names are {', '.join(built_in())}.")
         try:
-            templates.compiled(own.setdefault(file.stem, file.read_text(encoding="utf-8-sig")))
+            templates.compiled(edited.setdefault(file.stem, file.read_text(encoding="utf-8-sig")))
         except TemplateSyntaxError as error:
             raise UserError(f"{file}, line {error.lineno}: {error.message}") from error
         except (OSError, UnicodeDecodeError) as error:
             raise UserError(f"{file}: {reason(error)}") from error
-    if not own:
+    if not edited:
         raise UserError(
             f"{folder} holds no {SUFFIX} file. `codeeval-tui templates FOLDER` writes ours there."
         )
-    return {name: text for name, text in own.items() if text != built_in()[name]}
+    return {name: text for name, text in edited.items() if text != built_in()[name]}
 
 
 def render(name: str, settings: Generation, variables: Mapping[str, object]) -> Rendered:

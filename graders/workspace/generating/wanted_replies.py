@@ -40,7 +40,10 @@ class WantedReply:
 
     @classmethod
     def of(cls, problem: ProblemOutline, model: str, n: int) -> "WantedReply":
-        """Replies to a rival dataset, which has another's ids, are a variant with its name."""
+        """Names the reply that a model is to give to a problem.
+
+        Replies to a rival dataset, which has another's ids, are a variant with its name.
+        """
         dataset, _, rival = problem.dataset.partition(RIVAL_MARK)
         first = registry.get(problem.benchmark).first_variant(dataset)
         place = (
@@ -83,13 +86,13 @@ def require_model(settings: Generation) -> None:
 
 
 def every(session: Session, selection: Filter, settings: Generation) -> list[WantedReply]:
-    """The replies that the selection calls for, whether or not the database has them."""
+    """Returns the replies that the selection calls for, whether or not the database has them."""
     require_model(settings)
     askable = where(
         "benchmark", *(benchmark.name for benchmark in registry.every() if benchmark.can_generate)
     )
-    found = (_repairs if settings.repair else _firsts)(session, selection & askable, settings)
-    return list({tuple(wanted.identity.values()): wanted for wanted in found}.values())
+    listed = (_repairs if settings.repair else _firsts)(session, selection & askable, settings)
+    return list({tuple(wanted.identity.values()): wanted for wanted in listed}.values())
 
 
 def lacking(session: Session, replies_wanted: Sequence[WantedReply]) -> list[WantedReply]:
@@ -106,7 +109,7 @@ def lacking(session: Session, replies_wanted: Sequence[WantedReply]) -> list[Wan
 
 
 def is_open(session: Session, wanted: WantedReply) -> bool:
-    """Whether no other run or import has supplied this reply in the meantime."""
+    """Says whether no other run or import has supplied this reply in the meantime."""
     return replies.id_of(session, **wanted.identity) in (None, wanted.replaces)
 
 

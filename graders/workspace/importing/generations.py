@@ -40,7 +40,7 @@ _BY_NAME = {
 
 def is_in(file: InputFile) -> bool:
     rows = file.known_by if file.is_json else []
-    are_lists = all(isinstance(row, list) and all(isinstance(each, str) for each in row) for row in rows)
+    are_lists = all(isinstance(row, list) and all(isinstance(text, str) for text in row) for row in rows)
     return are_lists and any(rows)
 
 
@@ -53,14 +53,14 @@ def read(
     tasks = [task for task in ([named] if named else _BY_NAME.values()) if task.benchmark in known]
     problems = {task: context(known[task.benchmark]).problems(task.group, task.language) for task in tasks}
     starts = ["".join(row[:1])[:20_000] for row in file.stream() if isinstance(row, list)]
-    found = {task: [_by_prompt(start, problems[task]) for start in starts] for task in tasks}
-    task = max(tasks, key=lambda each: sum(map(bool, found[each])), default=None)
-    if task is None or not (named or any(found[task])):
+    keys_by_task = {task: [_by_prompt(start, problems[task]) for start in starts] for task in tasks}
+    task = max(tasks, key=lambda candidate: sum(map(bool, keys_by_task[candidate])), default=None)
+    if task is None or not (named or any(keys_by_task[task])):
         raise BadFileError(
             f"it is a list of lists without column names. If it holds generations of {_HARNESS},"
             " import their dataset with it, or put the task into its name: generations_humaneval.json"
         )
-    keys, note = _keys(task, found[task])
+    keys, note = _keys(task, keys_by_task[task])
 
     def rows(log: HarnessLog) -> Iterator[dict[str, Any]]:
         if note:
@@ -76,33 +76,33 @@ def read(
 def _named_task(file: InputFile) -> _Task | None:
     if "humanevalexplaindescribe" in file.location.stem.lower():
         raise BadFileError("it holds descriptions. Import the programs of humanevalexplainsynthesize instead")
-    *_, found = None, *_TASK.finditer(file.location.stem)
-    if found is None:
+    *_, last = None, *_TASK.finditer(file.location.stem)
+    if last is None:
         return None
-    if found[1]:
-        return _Task("multipl-e", "HumanEval", language_names.canonical(found[1]) or found[1])
-    if found[2]:
-        group = _PACK[found[2].lower()]
-        return _Task("humanevalpack", group, language_names.canonical(found[2]) or "", f"{group}/{{}}".format)
-    return _BY_NAME[found[0].lower()]
+    if last[1]:
+        return _Task("multipl-e", "HumanEval", language_names.canonical(last[1]) or last[1])
+    if last[2]:
+        group = _PACK[last[2].lower()]
+        return _Task("humanevalpack", group, language_names.canonical(last[2]) or "", f"{group}/{{}}".format)
+    return _BY_NAME[last[0].lower()]
 
 
 def _by_prompt(program: str, problems: Sequence[Problem]) -> str:
-    """The id of the one problem with the longest prompt that the program holds."""
-    fitting = [each for each in problems if each.prompt.strip(' \n"') in program]
-    longest = max((len(each.prompt) for each in fitting), default=0)
-    best = {each.key for each in fitting if len(each.prompt) == longest}
+    """Returns the id of the one problem with the longest prompt that the program holds."""
+    fitting = [problem for problem in problems if problem.prompt.strip(' \n"') in program]
+    longest = max((len(problem.prompt) for problem in fitting), default=0)
+    best = {problem.key for problem in fitting if len(problem.prompt) == longest}
     return min(best) if len(best) == 1 else ""
 
 
-def _keys(task: _Task, found: list[str]) -> tuple[list[str], str]:
-    """Each list's id, and a note if any rests on its position alone."""
-    if all(found):
-        return found, ""
-    if task.id_at is None or any(key not in ("", task.id_at(n)) for n, key in enumerate(found)):
+def _keys(task: _Task, matched: list[str]) -> tuple[list[str], str]:
+    """Returns each list's id, and a note if any rests on its position alone."""
+    if all(matched):
+        return matched, ""
+    if task.id_at is None or any(key not in ("", task.id_at(n)) for n, key in enumerate(matched)):
         raise BadFileError(
-            f"entry {found.index('') + 1}: these generations have no ids, and no imported problem of"
+            f"entry {matched.index('') + 1}: these generations have no ids, and no imported problem of"
             f" {task.benchmark} in {task.language} has its prompt. Import their dataset too"
         )
     note = f"it has no ids, so its lists are taken as {task.id_at(0)} and onwards, unchecked by prompts"
-    return list(map(task.id_at, range(len(found)))), "" if any(found) else note
+    return list(map(task.id_at, range(len(matched)))), "" if any(matched) else note

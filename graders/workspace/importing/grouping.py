@@ -34,7 +34,7 @@ def of_replies(
 
 
 def _is_namesake(other: ImportedFile, location: Location) -> bool:
-    """Whether a source is a table in another folder, and no export or recording."""
+    """Says whether a source is a table in another folder, and no export or recording."""
     return (
         bool(other.digest) and not other.origins and PurePosixPath(other.path).parent != location.path.parent
     )

@@ -25,14 +25,23 @@ def of_numbers(
 
     def is_holder(benchmark: Benchmark) -> bool:
         held = problems.prompts_by_key(session, benchmark.name, keys)
-        has_all = all(any(may_agree(own, prompt) for own in held.get(key, ())) for key, prompt in asked)
+        has_all = all(
+            any(may_agree(held_prompt, prompt) for held_prompt in held.get(key, ())) for key, prompt in asked
+        )
         return has_all and any(best_fits(file, [benchmark], replace(options, benchmark=benchmark.name)))
 
-    return [each for each in benchmarks if asked and isinstance(each, ProgramBenchmark) and is_holder(each)]
+    return [
+        benchmark
+        for benchmark in benchmarks
+        if asked and isinstance(benchmark, ProgramBenchmark) and is_holder(benchmark)
+    ]
 
 
 def _asked(file: InputFile) -> set[tuple[str, str]]:
-    """Each row's number and prompt. Rows that bring tests or a language are a table, and give nothing."""
+    """Returns each row's number and prompt.
+
+    Rows that bring tests or a language are a table, and give nothing.
+    """
     column = next((name for name in ROLES["id"] if file.has(name)), "")
     is_table = samples.has_tests(file) or file.count(*ROLES["language"])
     keys = list(samples.ids(file, column)) if column and samples.reply_column(file) and not is_table else []

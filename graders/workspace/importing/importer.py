@@ -65,7 +65,9 @@ def import_locations(
 ) -> ImportReport:
     report = ImportReport()
     workplaces = (database.path.parent, *([Path.cwd()] if os.path.isdir(os.curdir) else []))  # noqa: PTH112
-    distinct = {each.path: replace(each, workplaces=workplaces) for each in map(_unlinked, locations)}
+    distinct = {
+        location.path: replace(location, workplaces=workplaces) for location in map(_unlinked, locations)
+    }
     importer = _Import(database, options, report, list(distinct.values()))
     # Problems go first, since they name the replies' groups. Replies are read again in their turn, so that
     # only one file is in memory.
@@ -105,13 +107,13 @@ class _Import:
         self._problems = ProblemStoring(destination)
         self.replies = ReplyStoring(destination, self._problems)
         declared = self._problems.declared() if options.dataset else ()
-        answers_a_table = any(each.dataset == options.dataset for each in declared)
+        answers_a_table = any(problem.dataset == options.dataset for problem in declared)
         is_table = options.are_for_a_table or answers_a_table
         chosen = (options.benchmark or (registry.TABLES.name if is_table else "")).lower()
         if chosen and chosen not in known:
             raise UserError(f"Unknown benchmark '{chosen}'. The benchmarks are {', '.join(known)}.")
         self._database, self._options, self._report = database, replace(options, benchmark=chosen), report
-        self._tracks = {each.path for each in locations if each.bundles}
+        self._tracks = {location.path for location in locations if location.bundles}
         self._benchmarks = [known[chosen]] if chosen else list(known.values())
 
     def take(self, location: Location, read: Callable[[InputFile], list[Taken] | None]) -> bool:
@@ -184,14 +186,14 @@ class _Import:
             ):
                 break
             with reading_as(benchmark):
-                found = benchmark.read_replies(
+                read = benchmark.read_replies(
                     file, replace(self._problems.context(benchmark), options=options)
                 )
-            match found:
+            match read:
                 case ReplyFile():
-                    return self._several(file, [(benchmark, found)])
+                    return self._several(file, [(benchmark, read)])
                 case SupplementFile():
-                    return _with_notes([self._problems.supplements(benchmark, file, found)], file)
+                    return _with_notes([self._problems.supplements(benchmark, file, read)], file)
                 case [*several]:
                     return self._several(file, [(benchmark, content) for content in several])
         if not (cause or options.benchmark) and file.count(*ROLES["reply"], *ROLES["tests"]):
@@ -199,7 +201,7 @@ class _Import:
         raise _UnknownFileError(cause or f"not a file of {options.benchmark or 'a known format'}")
 
     def _answers_a_table(self, file: InputFile) -> bool:
-        """Whether a file is bare replies with the ids of a table without replies, and of no other dataset."""
+        """Says whether a file holds bare replies with the ids of a user's dataset, and of no other."""
         declared = {problem.key for problem in self._problems.declared()}
         column = next((name for name in ROLES["id"] if declared and file.has(name)), "")
         ids = set(samples.ids(file, column)) if column and samples.reply_column(file) else set()
@@ -214,52 +216,59 @@ class _Import:
         return column == "task_id" and is_by_ids and not is_known
 
     def _holder_of_ids(self, file: InputFile) -> Benchmark | None:
-        """The one benchmark that can read bare replies and has imported problems with their ids, if any."""
+        """Finds the one benchmark that can read these bare replies and has problems with their ids."""
         if not _are_named_samples(file, ids := set(samples.ids(file))):
             return None
         with self._database.read() as session:
-            holders = [each for each in self._benchmarks if problems.has_any(session, each.name, ids)]
-        fitting = [each for each in holders if any(best_fits(file, [each], self._options))]
+            holders = [
+                benchmark for benchmark in self._benchmarks if problems.has_any(session, benchmark.name, ids)
+            ]
+        fitting = [benchmark for benchmark in holders if any(best_fits(file, [benchmark], self._options))]
         return fitting[0] if len(fitting) == 1 and registry.TABLES not in holders else None
 
     def _holder_of_numbers(self, file: InputFile) -> Benchmark | None:
-        """The benchmark whose imported problems have bare replies' numbers, unless the file says more."""
-        others = [each for each in self._benchmarks if each is not registry.TABLES]
-        named = [each for each in others if file.mentions(each.name)]
+        """Finds the benchmark whose imported problems have the numbers of these bare replies."""
+        others = [benchmark for benchmark in self._benchmarks if benchmark is not registry.TABLES]
+        named = [benchmark for benchmark in others if file.mentions(benchmark.name)]
         with self._database.read() as session:
-            found = holders.of_numbers(session, file, named or others, self._options)
-        fit = next(best_fits(file, others, self._options), None) if found else None
-        if not found or (fit and (fit.fit is Fit.SURE or not isinstance(fit.benchmark, ProgramBenchmark))):
+            holding = holders.of_numbers(session, file, named or others, self._options)
+        fit = next(best_fits(file, others, self._options), None) if holding else None
+        if not holding or (fit and (fit.fit is Fit.SURE or not isinstance(fit.benchmark, ProgramBenchmark))):
             return None
-        if len(found) > 1:
-            raise UnclearBenchmarkError([each.name for each in found])
+        if len(holding) > 1:
+            raise UnclearBenchmarkError([benchmark.name for benchmark in holding])
         if not named:
-            file.note(Remark(f"taken for {found[0].name}, whose problems have its ids. --benchmark chooses"))
-        return found[0]
+            file.note(
+                Remark(f"taken for {holding[0].name}, whose problems have its ids. --benchmark chooses")
+            )
+        return holding[0]
 
-    def _several(self, file: InputFile, found: Sequence[tuple[Benchmark, ReplyFile]]) -> list[Taken]:
-        if self._options.model and len({content.model for _, content in found}) > 1:
+    def _several(self, file: InputFile, contents: Sequence[tuple[Benchmark, ReplyFile]]) -> list[Taken]:
+        if self._options.model and len({content.model for _, content in contents}) > 1:
             raise BadFileError("it holds several models' replies, so they cannot take one name")
-        if isinstance(file, logs.HarnessLog) and len(found) == 1:
-            found = [
+        if isinstance(file, logs.HarnessLog) and len(contents) == 1:
+            contents = [
                 (benchmark, replace(content, model=file.model, variant=content.variant or file.variant))
-                for benchmark, content in found
+                for benchmark, content in contents
             ]
         taken = []
-        for benchmark in {benchmark.name: benchmark for benchmark, _ in found}.values():
-            own = [content for other, content in found if other.name == benchmark.name]
-            taken += self.replies.store(benchmark, file, own)
+        for benchmark in {benchmark.name: benchmark for benchmark, _ in contents}.values():
+            of_benchmark = [content for other, content in contents if other.name == benchmark.name]
+            taken += self.replies.store(benchmark, file, of_benchmark)
         return _with_notes(taken, file)
 
 
 def _are_named_samples(file: InputFile, ids: Collection[str]) -> bool:
-    """Whether a file is replies without tests, whose ids are more than numbers, which any dataset has."""
+    """Says whether a file holds replies without tests, whose ids are not just numbers."""
     are_names = bool(ids) and not any(map(str.isdecimal, ids))
     return are_names and bool(samples.reply_column(file)) and not samples.has_tests(file)
 
 
 def _try_reading(file: InputFile) -> None:
-    """A folder may hold any spreadsheet, and an Exercism track any file. One that cannot be read is left."""
+    """Raises if a file cannot be read.
+
+    A folder may hold any spreadsheet, and an Exercism track any file. One that cannot be read is left.
+    """
     try:
         file.has()
     except BadFileError as error:

@@ -42,15 +42,15 @@ class Import:
 
 
 def listed(session: Session) -> list[Import]:
-    found: dict[tuple[object, ...], Import] = {}
+    imports: dict[tuple[object, ...], Import] = {}
     for source, count in sources.listed(session):
         owner = (source.benchmark, source.kind, source.variant, source.model)
-        batch = found.setdefault(
+        batch = imports.setdefault(
             (*owner, PurePosixPath(source.path).parent, _dataset(session, source)), Import()
         )
         batch.files.append(source)
         batch.count += count
-    return [batch for _, batch in sorted(found.items(), key=lambda pair: pair[0])]
+    return [batch for _, batch in sorted(imports.items(), key=lambda pair: pair[0])]
 
 
 def _dataset(session: Session, source: ImportedFile) -> str:

@@ -28,7 +28,7 @@ def cause(file: InputFile) -> str:
         return ""
     if _has_scores(file.document or file.known_by[:1]) or _is_all_numbers(file.document):
         return "it holds only scores, and no replies. Import the file of samples that they were computed from"
-    if file.known_by and all(isinstance(each, str) for each in file.known_by):
+    if file.known_by and all(isinstance(row, str) for row in file.known_by):
         return (
             "it is a list of texts without ids, such as a harness's references. Replies need a column's name"
         )
@@ -39,7 +39,7 @@ def _has_scores(value: Any, depth: int = 3) -> bool:
     if isinstance(value, dict) and any(map(_SCORE.fullmatch, value)):
         return True
     inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return depth > 0 and any(_has_scores(each, depth - 1) for each in inner)
+    return depth > 0 and any(_has_scores(item, depth - 1) for item in inner)
 
 
 def _is_all_numbers(value: Any) -> bool:

@@ -24,22 +24,28 @@ def names_here(
     folders before it, as in an import, if it may be another model's here.
     """
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    prefixes = {_series(own.source): _prefix(own.source) for own in ours if _is_by_path(own.source)}
+    prefixes = {
+        _series(held_file.source): _prefix(held_file.source)
+        for held_file in ours
+        if _is_by_path(held_file.source)
+    }
     for match in matches:
         source = match.file.source
         holders = {match.twin} if match.twin else {holder for holder, _ in match.known.values()}
-        for own in holders:
-            votes[source.model][own.source.model] += 1
-            if source.plain_name and _is_by_path(own.source):
-                prefixes[_series(source)] = _prefix(own.source)
+        for held_file in holders:
+            votes[source.model][held_file.source.model] += 1
+            if source.plain_name and _is_by_path(held_file.source):
+                prefixes[_series(source)] = _prefix(held_file.source)
     names = {
-        model: model if model in own else min(own, key=lambda name: (-own[name], name))
-        for model, own in votes.items()
+        model: model if model in tally else min(tally, key=lambda name: (-tally[name], name))
+        for model, tally in votes.items()
     }
     namesakes: defaultdict[str, dict[tuple[str, _Series], ImportedFile]] = defaultdict(dict)
-    for own in ours:
-        if _is_by_path(own.source):
-            namesakes[naming.form_of(own.source.model)][own.source.model, _series(own.source)] = own.source
+    for held_file in ours:
+        if _is_by_path(held_file.source):
+            namesakes[naming.form_of(held_file.source.model)][
+                held_file.source.model, _series(held_file.source)
+            ] = held_file.source
     taken = {naming.form_of(file.source.model) for file in (*ours, *(match.file for match in matches))}
     for source in (match.file.source for match in matches):
         if source.model in names:
@@ -48,7 +54,9 @@ def names_here(
         if not _is_by_path(source):
             continue
         series, alike = _series(source), namesakes[naming.form_of(source.model)].values()
-        if series not in prefixes and any(_may_differ(session, other, source, own) for own in alike):
+        if series not in prefixes and any(
+            _may_differ(session, other, source, held_file) for held_file in alike
+        ):
             prefixes[series] = _free_prefix(source, taken)
             taken.add(naming.form_of(prefixes[series] + source.plain_name))
         if series in prefixes:
@@ -70,7 +78,7 @@ def _prefix(source: ImportedFile) -> str:
 
 
 def _may_differ(session: Session, other: Session, theirs: ImportedFile, ours: ImportedFile) -> bool:
-    """Whether two names from different folders may be two models', as two runs' checkpoints are."""
+    """Says whether two names from different folders may be two models', as two runs' checkpoints are."""
     (_, their_home), (_, our_home) = _series(theirs), _series(ours)
     if checkpoints.is_checkpoint(theirs.plain_name) and naming.telling(their_home) != naming.telling(
         our_home
@@ -86,4 +94,6 @@ def _free_prefix(source: ImportedFile, taken: set[str]) -> str:
     _, home = _series(source)
     prefixes = ["".join(f"{name}/" for name in ending) for ending in naming.endings(home)]
     whole = "/" + "".join(f"{name}/" for name in home)
-    return next((each for each in prefixes if naming.form_of(each + source.plain_name) not in taken), whole)
+    return next(
+        (prefix for prefix in prefixes if naming.form_of(prefix + source.plain_name) not in taken), whole
+    )

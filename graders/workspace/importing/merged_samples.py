@@ -123,7 +123,9 @@ class MergedSamples:
 
     def _note_pooling(self, file: File, source: ImportedFile, groups: Mapping[str, str]) -> None:
         keys = _keys(file, groups) if file.is_on_disk else {}
-        if any(replies.sources_with(self._session, source, cell, own) for cell, own in keys.items()):
+        if any(
+            replies.sources_with(self._session, source, cell, cell_keys) for cell, cell_keys in keys.items()
+        ):
             self.notes.append(
                 f"{source.model} has other files here that answer the same problems, and all are its samples."
                 " If they are two models, `delete` the new import, `rename` yours, and merge again"
@@ -138,7 +140,9 @@ class MergedSamples:
         if outcome.revived:
             unpaired |= {source.benchmark for source in changed}
         held = sources.matching(self._session, kind=SourceKind.PROBLEMS)
-        datasets_changed(self._session, [each for each in held if each.benchmark in unpaired - {TABLES.name}])
+        datasets_changed(
+            self._session, [problem for problem in held if problem.benchmark in unpaired - {TABLES.name}]
+        )
         for dataset in held if unpaired else ():
             if dataset.benchmark == TABLES.name and stored_tables.sources_astray(self._session, dataset):
                 self.notes += table_problems.dataset_arrived(self._session, dataset, set(), ())
@@ -164,6 +168,6 @@ def datasets_changed(session: Session, changed: Iterable[ImportedFile], new: Seq
             notes += table_problems.dataset_arrived(session, source, set(), new)
         elif source.benchmark in installed:
             places[source.benchmark] |= problems.groups_of(session, source)
-    for name, own in places.items():
-        pair_again(session, installed[name], own, set())
+    for name, changed_places in places.items():
+        pair_again(session, installed[name], changed_places, set())
     return notes

@@ -29,8 +29,8 @@ def take(database: Database, location: Location, options: ImportOptions, report:
         if not (location.named and path.is_file()):
             return False
         # This comes before any reading, since closing one of our own files would drop SQLite's locks on it.
-        own = [file for file in database.files if file.exists() and file.suffix != ".bak"]
-        if any(map(path.samefile, own)):
+        database_files = [file for file in database.files if file.exists() and file.suffix != ".bak"]
+        if any(map(path.samefile, database_files)):
             report.errors[str(path)] = "this is the database that is open. Name another to merge into it"
             return True
         if not snapshot.is_database(path):
@@ -59,8 +59,8 @@ def _merge(
     session: Session, other: Session, path: str, model: str, *, is_preview: bool
 ) -> tuple[list[Taken], str]:
     copies, last_source = SourceRecords(session, path), copying.last_id(session, "source")
-    found = Datasets(session, copies, registry.TABLES.name, _has_rivals).merge(other)
-    arrived = _sources(session, {number for dataset in found for number in dataset.changed})
+    merged_datasets = Datasets(session, copies, registry.TABLES.name, _has_rivals).merge(other)
+    arrived = _sources(session, {number for dataset in merged_datasets for number in dataset.changed})
     new_sources = [source for source in arrived if source.id > last_source]
     notes = datasets_changed(session, arrived, datasets.names_of(session, new_sources))
     added, left = supplements.merge(session, other, copies)
@@ -71,13 +71,15 @@ def _merge(
     verdicts = history.merge(session, registry.TABLES.name)
     annotated = annotations.merge(session)
     dropped = datasets.drop_unused_old_versions(session, new_sources)
-    found = [dataset for dataset in found if not (dataset.changed and dataset.changed <= dropped)]
+    merged_datasets = [
+        dataset for dataset in merged_datasets if not (dataset.changed and dataset.changed <= dropped)
+    ]
     counts = samples.counted(session, outcome)
     gains = Counter(
         {
-            ("problem", ""): sum(dataset.added for dataset in found),
+            ("problem", ""): sum(dataset.added for dataset in merged_datasets),
             ("test or answer of yours", "tests or answers of yours"): added,
-            ("sample", ""): sum(each.new for each in counts.values()),
+            ("sample", ""): sum(count.new for count in counts.values()),
             ("attempt", ""): verdicts.attempts,
             ("override", ""): verdicts.overrides,
             ("sample's tags or note", "samples' tags or notes"): annotated,
@@ -85,17 +87,17 @@ def _merge(
     )
     gained = ", ".join(counted(number, *nouns) for nouns, number in (+gains).items())
     line = f"Merging {path} {'would add' if is_preview else 'added'} {gained or 'nothing'}."
-    taken = [_dataset_taken(path, dataset) for dataset in found] + [
+    taken = [_dataset_taken(path, dataset) for dataset in merged_datasets] + [
         Taken(
             path,
             entrant.benchmark,
             SourceKind.REPLIES,
             entrant.model,
             entrant.variant,
-            own.new + own.changed + own.unchanged,
-            changes=None if is_preview else own,
+            counted_here.new + counted_here.changed + counted_here.unchanged,
+            changes=None if is_preview else counted_here,
         )
-        for entrant, own in counts.items()
+        for entrant, counted_here in counts.items()
     ]
     notes += [*incoming.notes, *_notes(verdicts, len(outcome.superseded), left)]
     if taken:

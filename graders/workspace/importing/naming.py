@@ -29,40 +29,40 @@ class Name(NamedTuple):
     """Empty unless the path has given the name."""
 
 
-def plain_name(location: Location, found: str, datasets: Collection[str] = ()) -> Name:
-    """Returns the name that a file has by itself. `found` is what a reader took from its path or content.
+def plain_name(location: Location, read_name: str, datasets: Collection[str] = ()) -> Name:
+    """Returns the name that a file has by itself. `read_name` is what a reader took from the file.
 
     A file that has the name of one of the `datasets` is named like `results.jsonl`.
     """
     checkpoint = checkpoints.name_of(location)
-    if not (location.stem.startswith(found) or found in location.folders):
-        if not checkpoint or checkpoints.is_named_for(found, checkpoint):
-            return Name(found)
-        name = f"{found}/{checkpoint}"
-    elif checkpoint and not checkpoints.is_checkpoint(found):
+    if not (location.stem.startswith(read_name) or read_name in location.folders):
+        if not checkpoint or checkpoints.is_named_for(read_name, checkpoint):
+            return Name(read_name)
+        name = f"{read_name}/{checkpoint}"
+    elif checkpoint and not checkpoints.is_checkpoint(read_name):
         name = checkpoint
     elif (
-        names.is_descriptive(found)
-        or found in datasets
-        or (found == location.stem and names.is_any_models(found))
+        names.is_descriptive(read_name)
+        or read_name in datasets
+        or (read_name == location.stem and names.is_any_models(read_name))
     ):
-        name = names.first_telling(names.own_folders(location)[: names.NEAR]) or found
+        name = names.first_telling(names.own_folders(location)[: names.NEAR]) or read_name
     else:
-        name = names.without_shard(found)
+        name = names.without_shard(read_name)
     return Name(name, name)
 
 
 def earlier_name(
-    session: Session, location: Location, digest: str, found: str, plain: Name, *, is_only_model: bool
+    session: Session, location: Location, digest: str, read_name: str, plain: Name, *, is_only_model: bool
 ) -> str:
     """Returns the model under which this very file has been imported, if it has."""
     path = str(location.path)
-    if named := sources.first_named(session, path, found, plain.model):
+    if named := sources.first_named(session, path, read_name, plain.model):
         return named
     if not is_only_model or len(known := sources.matching(session, path=path, kind=SourceKind.REPLIES)) != 1:
         return ""
     # A name from --model holds only for the same content, since the path may now hold another model's.
-    is_by_path = location.stem.startswith(found) or found in location.folders
+    is_by_path = location.stem.startswith(read_name) or read_name in location.folders
     return known[0].model if known[0].digest == digest or (is_by_path and known[0].plain_name) else ""
 
 
@@ -108,18 +108,18 @@ class ModelNamer:
                 claim.prefix = source.first_name.removesuffix(plain)
 
     def name(
-        self, session: Session, location: Location, plain: str, found: str, places: Collection[Place]
+        self, session: Session, location: Location, plain: str, read_name: str, places: Collection[Place]
     ) -> Name:
         """Names the model of a new file, whose samples go to these places."""
         home, places = home_of(location.path, plain), {_own(place, plain) for place in places}
         if (
-            names.without_shard(found) != plain
-            and location.stem.startswith(found)
+            names.without_shard(read_name) != plain
+            and location.stem.startswith(read_name)
             and _is_other_model(location, plain)
         ):
             model = self._claim(plain, home).models.get(plain)
             if model and not places.isdisjoint(places_of(session, model, plain)):
-                plain = f"{found}/{plain}"
+                plain = f"{read_name}/{plain}"
         claim = self._claim(plain, home)
         is_settled = claim.paths is None and plain not in self._models
         if not (plain in claim.models or claim.prefix or is_settled):
@@ -137,13 +137,13 @@ class ModelNamer:
         rival = next((other for other in rivals if self._clash(session, plain, home, other, places)), None)
         if rival is None:
             return
-        for own in (home, rival):
-            claim = claims[own]
-            if not claim.prefix and (own == home or claim.paths is not None):
-                self._lengthen(session, plain, own, claim)
+        for side in (home, rival):
+            claim = claims[side]
+            if not claim.prefix and (side == home or claim.paths is not None):
+                self._lengthen(session, plain, side, claim)
 
     def _clash(self, session: Session, plain: str, home: _Home, other: _Home, places: set[Place]) -> bool:
-        """Whether a name in one home and its like in another may be two models'.
+        """Says whether a name in one home and its like in another may be two models'.
 
         They are one model's where each has another benchmark or group, unless they are two runs' checkpoints.
         """
@@ -158,9 +158,9 @@ class ModelNamer:
     def _lengthen(self, session: Session, plain: str, home: _Home, claim: _Claim) -> None:
         """Puts the fewest folders that no other home ends in before a claim's names."""
         shared = self._endings[form_of(plain)]
-        prefixes = ("".join(f"{name}/" for name in each) for each in endings(home) if shared[each] == 1)
+        prefixes = ("".join(f"{name}/" for name in ending) for ending in endings(home) if shared[ending] == 1)
         whole = "/" + "".join(f"{name}/" for name in home)
-        claim.prefix = next((each for each in prefixes if each + plain not in self._models), whole)
+        claim.prefix = next((prefix for prefix in prefixes if prefix + plain not in self._models), whole)
         for path, name in claim.paths or ():
             claim.models[name] = self.renamed[path, name] = claim.prefix + name
             self._models.add(claim.prefix + name)
@@ -176,7 +176,7 @@ class ModelNamer:
 
 
 def _is_other_model(location: Location, plain: str) -> bool:
-    """Whether a file in a checkpoint's folder may be another model's, as `step-200/lark.jsonl` may."""
+    """Says whether a file in a checkpoint's folder may be another model's, as `step-200/lark.jsonl` may."""
     return checkpoints.is_checkpoint(plain) and not names.is_part(location.stem)
 
 

@@ -19,16 +19,16 @@ def keep(session: Session, taken: Iterable[Taken]) -> None:
             _keep_of_model(session, benchmark, where("benchmark", name) & where("model", model))
 
 
-def _keep_of_model(session: Session, benchmark: Benchmark, own: Filter) -> None:
+def _keep_of_model(session: Session, benchmark: Benchmark, selection: Filter) -> None:
     def read(variant: str, group: str) -> list[Case]:
-        return list(cases.selected(session, own & where("variant", variant) & where("group", group)))
+        return list(cases.selected(session, selection & where("variant", variant) & where("group", group)))
 
-    files = {(row.variant, row.group) for row in tallies.count_by(session, own, "variant", "group")}
+    files = {(row.variant, row.group) for row in tallies.count_by(session, selection, "variant", "group")}
     for variant, group in sorted(files):
         if (following := benchmark.repair_variant(variant), group) in files:
             earlier, later = read(variant, group), read(following, group)
             shown = benchmark.published_verdicts(
-                [each.reply for each in earlier], [each.reply for each in later]
+                [case.reply for case in earlier], [case.reply for case in later]
             )
             for scorer in shown.keys() & scorers.names(session):
                 passed = shown[scorer]

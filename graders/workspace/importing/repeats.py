@@ -54,8 +54,12 @@ def neighbours(
     session: Session, source: ImportedFile, keys: Mapping[Place, Collection[str]]
 ) -> list[ImportedFile]:
     """Finds the model's other files that have any of these ids."""
-    found = {n for place, own in keys.items() for n in replies.sources_with(session, source, place, own)}
-    return list(filter(None, (sources.get(session, number) for number in sorted(found))))
+    source_ids = {
+        n
+        for place, place_keys in keys.items()
+        for n in replies.sources_with(session, source, place, place_keys)
+    }
+    return list(filter(None, (sources.get(session, number) for number in sorted(source_ids))))
 
 
 def repeated(
@@ -70,16 +74,16 @@ def repeated(
 
     Samples that an export has brought become those of the file itself.
     """
-    found: dict[int, int] = {}
+    originals: dict[int, int] = {}
     rows: dict[_Row, list[int]] | None = None
     for other in others:
         is_export = bool(source.origins or other.origins)
         if not is_export and (has_verdicts or replies.has_published(session, other)):
-            found = _judged(session, other, records, found.keys()) | found
+            originals = _judged(session, other, records, originals.keys()) | originals
         elif is_export or _stem(other.path) == _stem(source.path):
             rows = rows or _places(records)
-            found |= _copied(session, source, other, rows, found.keys())
-    return found
+            originals |= _copied(session, source, other, rows, originals.keys())
+    return originals
 
 
 def _places(records: Iterable[Reply]) -> dict[_Row, list[int]]:
@@ -123,22 +127,26 @@ def _judged(
     for place, record in enumerate(records):
         texts[record.group, record.fixed_language, record.key].append((place, record.text.strip()))
     spare = replies.count(session, other) - sum(map(len, texts.values()))
-    found, misses, has_text = {}, 0, False
+    originals, misses, has_text = {}, 0, False
     for row, reply in chain.from_iterable(replies.live(session, other)):
-        own, theirs = texts[row.group, row.fixed_language, row.key], reply.text.strip()
-        equal = (each for each in own if each[1] == theirs)
-        extended = (each for each in own if each[1].endswith(theirs) or theirs.endswith(each[1]))
+        candidates, theirs = texts[row.group, row.fixed_language, row.key], reply.text.strip()
+        equal = (candidate for candidate in candidates if candidate[1] == theirs)
+        extended = (
+            candidate
+            for candidate in candidates
+            if candidate[1].endswith(theirs) or theirs.endswith(candidate[1])
+        )
         if match := next(chain(equal, extended), None):
-            own.remove(match)
-            found[match[0]] = row.id
+            candidates.remove(match)
+            originals[match[0]] = row.id
             has_text |= match[1] == theirs or bool(match[1] and theirs)
         elif (misses := misses + 1) > max(0, spare):
             return {}
-    return {place: number for place, number in found.items() if place not in taken} if has_text else {}
+    return {place: number for place, number in originals.items() if place not in taken} if has_text else {}
 
 
 def _is_foreign(source: ImportedFile, other: ImportedFile) -> bool:
-    """Whether an export names its rows' files, and the other is a recording or an export of other files."""
+    """Says whether an export is known to come from other files than a recording or export does."""
     return any(source.origins) and (any(other.origins) or not other.digest)
 
 
@@ -178,17 +186,17 @@ def replace_older(
     before, _, after = source.path.rpartition(timestamp)
     pattern = re.compile(re.escape(before) + r"[\d_]+" + re.escape(after))
     versions = [other for other in others if pattern.fullmatch(other.path)]
-    own = {(record.key, replies.digest(record)) for record in records} if versions else set()
-    keys, found = {key for key, _ in own}, FileVersions(set(), [])
+    present = {(record.key, replies.digest(record)) for record in records} if versions else set()
+    keys, result = {key for key, _ in present}, FileVersions(set(), [])
     for other in versions:
         theirs = [row for row in replies.stored(session, other.id) if row.key in keys and not row.superseded]
         if other.path > source.path:
-            found.newer_keys.update(row.key for row in theirs)
-            found.notes.append(
+            result.newer_keys.update(row.key for row in theirs)
+            result.notes.append(
                 f"{counted(len(theirs), 'reply', 'replies')} left out, because {other.path} is newer"
             )
         else:
-            replies.hand_over(session, [row.id for row in theirs if (row.key, row.digest) in own], source)
-            replies.supersede(session, [row.id for row in theirs if (row.key, row.digest) not in own])
-            found.notes.append(f"it replaces the replies of the older {other.path} that have its ids")
-    return found
+            replies.hand_over(session, [row.id for row in theirs if (row.key, row.digest) in present], source)
+            replies.supersede(session, [row.id for row in theirs if (row.key, row.digest) not in present])
+            result.notes.append(f"it replaces the replies of the older {other.path} that have its ids")
+    return result

@@ -64,19 +64,19 @@ class ImportReport:
         return [_describe(files) for _, files in sorted(batches.items())] + self.merged
 
     def source_ids(self) -> list[int]:
-        """The imports that hold what was taken. For a copy of a dataset, it is the original's."""
+        """Returns the imports that hold what was taken. For a copy of a dataset, it is the original's."""
         originals = {note.source_id for file in self.taken for note in file.notes if isinstance(note, CopyOf)}
         return sorted(({file.source_id for file in self.taken} | originals) - {0})
 
     def joinable(self, at_least: int = 2) -> dict[str, list[str]]:
-        """The models whose names differ only in the language, by the name that they could share."""
+        """Returns the models whose names differ only in the language, by the name that they could share."""
         models: defaultdict[str, set[str]] = defaultdict(set)
         for file in self.taken:
             models[file.joint_model].add(file.model)
         return {
-            joint: sorted(own)
-            for joint, own in models.items()
-            if joint and own - {joint} and len(own) >= at_least
+            joint: sorted(members)
+            for joint, members in models.items()
+            if joint and members - {joint} and len(members) >= at_least
         }
 
     def warnings(self) -> list[str]:
@@ -93,8 +93,8 @@ class ImportReport:
                 paths[note].append(file.path)
         return [
             f"{place}: {note}"
-            for note, own in paths.items()
-            for place in (own if len(own) <= 3 else [f"{own[0]} and {len(own) - 1:,} more files"])
+            for note, noted in paths.items()
+            for place in (noted if len(noted) <= 3 else [f"{noted[0]} and {len(noted) - 1:,} more files"])
         ]
 
     def complaints(self) -> list[str]:

@@ -52,7 +52,7 @@ def sort(
     A file that holds replies too adds only the problems that this dataset lacks. Any other takes the problems
     over, except from a later one of the `others` that are being imported with it.
     """
-    path, found = str(file.location.path), Sorted([], {}, [])
+    path, result = str(file.location.path), Sorted([], {}, [])
     in_use = problems.used_by_other_files(session, benchmark.name, path) if with_replies else set()
     parts: defaultdict[str, list[Problem]] = defaultdict(list)
     for record in records:
@@ -61,25 +61,29 @@ def sort(
         held, name = _held(session, benchmark, base, part), base
         if benchmark.needs_problem(Reply(group=part[0].group, key=part[0].key, text="")):
             fixed = (pair for pair in held if pair[1].path != path or pair[1].id in in_use)
-            differing = Counter(each.dataset for record, each in fixed if _differ(record, each, with_replies))
-            own = [each.dataset for _, each in held if each.path == path][:1]
-            shared = [name for name, _ in Counter(each.dataset for _, each in held).most_common()]
-            fitting = [name for name in (*own, *shared, base) if name not in differing]
-            name = fitting[0] if fitting else _new_name(base, file, [each for _, each in held])
+            differing = Counter(
+                stored.dataset for record, stored in fixed if _differ(record, stored, with_replies)
+            )
+            from_this_file = [stored.dataset for _, stored in held if stored.path == path][:1]
+            shared = [name for name, _ in Counter(stored.dataset for _, stored in held).most_common()]
+            fitting = [name for name in (*from_this_file, *shared, base) if name not in differing]
+            name = fitting[0] if fitting else _new_name(base, file, [stored for _, stored in held])
             if not fitting:
-                found.notes.append(
+                result.notes.append(
                     f"another dataset differs from it in {counted(min(differing.values()), 'problem')}, so it"
                     f" is kept apart as {name.partition(RIVAL_MARK)[2]}."
                     " Replies stay with the one that they have"
                 )
         theirs = {
             _id(record)
-            for record, each in held
-            if each.dataset == name and each.path != path and (with_replies or _is_later(each, path, others))
+            for record, stored in held
+            if stored.dataset == name
+            and stored.path != path
+            and (with_replies or _is_later(stored, path, others))
         }
-        found.records.extend(replace(record, dataset=name) for record in part if _id(record) not in theirs)
-        found.datasets.update({((record.group, record.language), base): name for record in part})
-    return found
+        result.records.extend(replace(record, dataset=name) for record in part if _id(record) not in theirs)
+        result.datasets.update({((record.group, record.language), base): name for record in part})
+    return result
 
 
 def _is_later(held: StoredVersion, path: str, others: Collection[str]) -> bool:
@@ -98,15 +102,18 @@ def _held(
     for record in records:
         by_place[record.group, record.language][record.key] = record
     return [
-        (own[each.key], each)
-        for place, own in by_place.items()
-        for each in problems.held(session, benchmark.name, *place, own)
-        if each.dataset.partition(RIVAL_MARK)[0] == base.partition(RIVAL_MARK)[0]
+        (by_key[stored.key], stored)
+        for place, by_key in by_place.items()
+        for stored in problems.held(session, benchmark.name, *place, by_key)
+        if stored.dataset.partition(RIVAL_MARK)[0] == base.partition(RIVAL_MARK)[0]
     ]
 
 
 def _differ(record: Problem, held: StoredVersion, with_replies: bool) -> bool:
-    """A file of replies may have put a template around its prompts, so there only the tests count."""
+    """Says whether two problems with one id differ.
+
+    A file of replies may have put a template around its prompts, so there only the tests count.
+    """
     suite = encoding.suite_digest(record.suite, TextWriter())
     if suite and (with_replies or held.came_with_replies):
         return suite != held.suite
@@ -115,7 +122,7 @@ def _differ(record: Problem, held: StoredVersion, with_replies: bool) -> bool:
 
 def _new_name(base: str, file: InputFile, held: Iterable[StoredVersion]) -> str:
     label = file.task if isinstance(file, HarnessLog) else file.location.stem
-    taken = {_label(name, path) for name, path in {(each.dataset, each.path) for each in held}}
+    taken = {_label(name, path) for name, path in {(stored.dataset, stored.path) for stored in held}}
     label = grouping.apart(file.location, label, taken)
     return f"{base.partition(RIVAL_MARK)[0]}{RIVAL_MARK}{label}"
 
@@ -139,37 +146,44 @@ def choose(
     path: str,
     variant: str,
     places: Mapping[Place, Collection[str]],
-    own: Mapping[Place, str],
+    brought: Mapping[Place, str],
     wanted: str,
 ) -> Choice:
-    """Chooses the dataset of each place: the file's `own`, the `wanted` one, its earlier one, or the latest.
+    """Chooses the dataset of each place: the one `brought`, the one `wanted`, the earlier or the latest.
 
     `places` has the file's ids in each. Replies to another dataset than their variant has so far get a
     variant of their own, so that no score or table mixes the two.
     """
     labels = {place: _labels(session, benchmark, place) for place in places}
-    if wanted and not own and not any(wanted in each.values() for each in labels.values()):
-        listed = ", ".join(sorted({label for each in labels.values() for label in each.values()})) or "none"
+    if wanted and not brought and not any(wanted in by_dataset.values() for by_dataset in labels.values()):
+        listed = (
+            ", ".join(sorted({label for by_dataset in labels.values() for label in by_dataset.values()}))
+            or "none"
+        )
         raise BadFileError(f"no dataset of its problems is named {wanted}. The datasets are: {listed}")
-    contested = {place: each for place, each in labels.items() if any(RIVAL_MARK in name for name in each)}
+    contested = {
+        place: by_dataset
+        for place, by_dataset in labels.items()
+        if any(RIVAL_MARK in name for name in by_dataset)
+    }
     if not contested:
         return Choice({}, variant, [])
     files = sources.matching(session, path=path, benchmark=benchmark.name, kind=SourceKind.REPLIES)
-    earlier = [(each.variant, replies.datasets(session, each)) for each in files]
+    earlier = [(source.variant, replies.datasets(session, source)) for source in files]
     datasets, notes = {}, []
     for place, known in contested.items():
         named = [name for name, label in known.items() if label == wanted]
         kept = [used[place] for _, used in earlier if used.get(place) in known]
         fullest = _fullest(session, benchmark, place, places[place], known)
-        datasets[place] = own[place] if place in own else (*named, *kept, fullest[-1])[0]
-        if len(fullest) > 1 and not (place in own or named or kept):
+        datasets[place] = brought[place] if place in brought else (*named, *kept, fullest[-1])[0]
+        if len(fullest) > 1 and not (place in brought or named or kept):
             notes.append(
                 f"the datasets {', '.join(known[name] for name in fullest)} have its ids, and it is taken to"
                 f" answer the latest, {known[fullest[-1]]}. --dataset names another"
             )
     for kept_variant, used in earlier:
         is_same = all(used.get(place, name) == name for place, name in datasets.items())
-        if kept_variant.startswith(variant) and (is_same or own):
+        if kept_variant.startswith(variant) and (is_same or brought):
             return Choice(datasets, kept_variant, notes)
     for place, name in datasets.items():
         if _usual(session, benchmark, variant, place) not in (None, name):
@@ -188,7 +202,7 @@ def _fullest(
     session: Session, benchmark: Benchmark, place: Place, keys: Collection[str], names: Iterable[str]
 ) -> list[str]:
     """Returns those of the datasets that have the most of these ids."""
-    sizes = Counter(each.dataset for each in problems.held(session, benchmark.name, *place, keys))
+    sizes = Counter(stored.dataset for stored in problems.held(session, benchmark.name, *place, keys))
     return [name for name in names if sizes[name] == max(sizes.values(), default=0)]
 
 
@@ -196,5 +210,5 @@ def _usual(session: Session, benchmark: Benchmark, variant: str, place: Place) -
     """Returns the dataset that most replies of a variant answer in a place, if there are any."""
     sheet = where("benchmark", benchmark.name) & where("group", place[0]) & where("paired", "yes")
     rows = tallies.count_by(session, sheet, "variant", "fixed_language", "dataset")
-    own = [row for row in rows if (row.variant, row.fixed_language) == (variant, place[1])]
-    return str(max(own, key=lambda row: row.samples).dataset) if own else None
+    of_place = [row for row in rows if (row.variant, row.fixed_language) == (variant, place[1])]
+    return str(max(of_place, key=lambda row: row.samples).dataset) if of_place else None

@@ -43,7 +43,7 @@ class ProblemStoring:
 
         with self._to.database.read() as session:
             groups = set(problems.groups(session, benchmark.name)) if benchmark is not TABLES else set()
-        groups.update((each.dataset, each.group) for each in self._in_preview(benchmark))
+        groups.update((problem.dataset, problem.group) for problem in self._in_preview(benchmark))
         return ImportContext(self._options, sorted(groups), problems_of)
 
     def declared(self) -> list[Problem]:
@@ -51,15 +51,22 @@ class ProblemStoring:
         if self._declared is None:
             with self._to.database.read() as session:
                 stored = problems.declared(session, TABLES.name)
-            self._declared = list({_id(each): each for each in (*stored, *self._in_preview(TABLES))}.values())
+            self._declared = list(
+                {_id(problem): problem for problem in (*stored, *self._in_preview(TABLES))}.values()
+            )
         return self._declared
 
     def names(self) -> set[str]:
         """Returns the names of the tables without replies."""
-        return {each.group for each in self.declared()}
+        return {problem.group for problem in self.declared()}
 
     def _in_preview(self, benchmark: Benchmark) -> list[Problem]:
-        return [each for place, own in self._previewed.items() if place[0] == benchmark.name for each in own]
+        return [
+            problem
+            for place, previewed in self._previewed.items()
+            if place[0] == benchmark.name
+            for problem in previewed
+        ]
 
     def problems(self, benchmark: Benchmark, file: InputFile, content: ProblemFile) -> Taken:
         records = table_problems.identified(content.records) if benchmark is TABLES else content.records
@@ -107,13 +114,15 @@ class ProblemStoring:
 
         A dataset keeps all its problems, whichever others have them too, unless it is only a copy of one.
         """
-        own = {source.id for source in sources.matching(session, path=path)}
+        of_this_path = {source.id for source in sources.matching(session, path=path)}
         twins = [
-            [t for t in table_problems.declared_twins(session, r) if t.source_id not in own] for r in records
+            [t for t in table_problems.declared_twins(session, r) if t.source_id not in of_this_path]
+            for r in records
         ]
         if is_export:
             is_held = [
-                any(t.group == r.group for t in found) for r, found in zip(records, twins, strict=True)
+                any(t.group == r.group for t in its_twins)
+                for r, its_twins in zip(records, twins, strict=True)
             ]
             return [record for record, held in zip(records, is_held, strict=True) if not held], [], []
         groups = stored_tables.declared_groups(session, TABLES.name)
@@ -129,13 +138,13 @@ class ProblemStoring:
             assert holder
             if sources.matching(session, path=holder.path, kind=SourceKind.REPLIES):
                 parts += [twin.id for twin in shared if twin.group == name]
-                groups = [each for each in groups if not (parts and each == (name, holder.path))]
+                groups = [held for held in groups if not (parts and held == (name, holder.path))]
             elif isinstance(file, BenchmarkFile) and holder.digest != file.digest:
                 continue  # it may ask for the same problems in other words
             elif not earlier and len(shared) == len(records) == stored_tables.size(session, source_id):
                 return [], [], [CopyOf.dataset(shared[0].dataset, source_id)]
         if not (self._options.group or earlier):
-            taken = {group for group, _ in groups} | {each.group for each in self._in_preview(TABLES)}
+            taken = {group for group, _ in groups} | {problem.group for problem in self._in_preview(TABLES)}
             name = grouping.apart(file.location, name, taken)
         return [replace(record, group=name, dataset=name) for record in records], parts, []
 

@@ -77,16 +77,16 @@ class ReplyStoring:
         """Gives a file the model that it has in the end, since a later namesake may have changed it."""
         return replace(taken, model=self._naming.renamed.get((taken.path, taken.model), taken.model))
 
-    def store(self, benchmark: Benchmark, file: InputFile, found: Sequence[ReplyFile]) -> list[Taken]:
+    def store(self, benchmark: Benchmark, file: InputFile, contents: Sequence[ReplyFile]) -> list[Taken]:
         """Stores a file's replies, model by model, after the problems that it brings."""
-        self._models, self._answered = len(found), None
+        self._models, self._answered = len(contents), None
         with self._to.database.read() as session:
             before = sources.matching(session, path=str(file.location.path), benchmark=benchmark.name)
-        _require_apart(before, found)
+        _require_apart(before, contents)
         brought, datasets, taken = None, dict[tuple[Place, str], str](), []
-        if held := [problem for content in found for problem in content.problems]:
+        if held := [problem for content in contents for problem in content.problems]:
             brought, datasets = self._problems.store(benchmark, file, held, with_replies=True)
-        for content in found:
+        for content in contents:
             with self._to.transaction() as session:
                 if benchmark is TABLES:
                     taken.append(self._of_table(session, file, content))
@@ -100,14 +100,16 @@ class ReplyStoring:
 
         A file that has none of its models left may be another run's, written to the same path.
         """
-        present = {each.source_id for each in taken}
+        present = {stored.source_id for stored in taken}
         kept = [source for source in before if source.id in present and not source.plain_name]
         if self._options.model or not kept:
             return
         with self._to.transaction() as session:
             (now,) = sources.matching(session, id=kept[0].id)
-            absent = [each for each in before if each.id not in present and each.kind == SourceKind.REPLIES]
-            for source in (each for each in absent if each.digest == kept[0].digest != now.digest):
+            absent = [
+                source for source in before if source.id not in present and source.kind == SourceKind.REPLIES
+            ]
+            for source in (source for source in absent if source.digest == kept[0].digest != now.digest):
                 if source.benchmark == TABLES.name:
                     changes = table_problems.save(session, source, [], Joining([], []), {})
                 else:
@@ -138,11 +140,13 @@ class ReplyStoring:
         notes = [*content.notes]
         rows = _shortened(_Rows(content.records), notes)
         if isinstance(content, Exported):
-            own = {place: brought.get((place, name), name) for place, name in content.datasets.items()}
+            brought_datasets = {
+                place: brought.get((place, name), name) for place, name in content.datasets.items()
+            }
         else:
-            own = {place: name for (place, _), name in brought.items()}
+            brought_datasets = {place: name for (place, _), name in brought.items()}
         path, wanted = str(file.location.path), "" if self._options.preview else self._options.dataset
-        choice = rivals.choose(session, benchmark, path, content.variant, rows.keys, own, wanted)
+        choice = rivals.choose(session, benchmark, path, content.variant, rows.keys, brought_datasets, wanted)
         notes += choice.notes
         taken, source = self._begin(session, benchmark, file, replace(content, variant=choice.variant), rows)
         if source is None:
@@ -193,19 +197,23 @@ class ReplyStoring:
 
     def _joining(self, session: Session, file: InputFile, content: ReplyFile) -> Joining:
         wanted, declared = self._options.dataset, self._problems.declared()
-        if wanted and wanted not in (names := {each.dataset for each in declared}):
+        if wanted and wanted not in (names := {problem.dataset for problem in declared}):
             raise BadFileError(
                 f"no dataset is named {wanted}. The datasets are: {', '.join(sorted(names)) or 'none'}"
             )
         if self._answered is None:
             earlier = sources.matching(session, path=str(file.location.path), benchmark=TABLES.name)
-            self._answered = {name for each in earlier for name in replies.datasets_answered(session, each)}
-            own = (each for each in earlier if each.kind == SourceKind.PROBLEMS)
-            self._answered |= {name for each in own for name in problems.datasets_of(session, each)}
+            self._answered = {
+                name for source in earlier for name in replies.datasets_answered(session, source)
+            }
+            of_problems = (source for source in earlier if source.kind == SourceKind.PROBLEMS)
+            self._answered |= {
+                name for source in of_problems for name in problems.datasets_of(session, source)
+            }
         is_export, path = isinstance(content, Exported), str(file.location.path)
         may_join = self._options.columns.get("tests") != "" or wanted
         joining = Joining(
-            [each for each in declared if may_join and wanted in ("", each.dataset)],
+            [problem for problem in declared if may_join and wanted in ("", problem.dataset)],
             content.records,
             () if is_export else table_problems.file_names(path),
             [wanted] if wanted else self._answered,
@@ -250,25 +258,27 @@ class ReplyStoring:
         datasets: Collection[str],
     ) -> tuple[str, Name]:
         """Returns the path that a file is stored under, and its model."""
-        location, found = file.location, content.model
+        location, read_name = file.location, content.model
         if given := storable((self._options.model or "").strip()):
             return self._to.path_of(session, file, model=given, variant=content.variant), Name(given)
         if isinstance(content, Exported):
-            return str(location.path), Name(naming.of_export(session, location, found, content.origins))
-        name = naming.plain_name(location, found, datasets)
+            return str(location.path), Name(naming.of_export(session, location, read_name, content.origins))
+        name = naming.plain_name(location, read_name, datasets)
         owner = {"plain_name": name.plain} if name.plain else {"model": name.model}
         path = self._to.path_of(session, file, variant=content.variant, **owner)
         stored_at = replace(location, path=PurePosixPath(path))
         if earlier := naming.earlier_name(
-            session, stored_at, file.digest, found, name, is_only_model=self._models == 1
+            session, stored_at, file.digest, read_name, name, is_only_model=self._models == 1
         ):
             return path, Name(earlier)
-        return path, self._naming.name(session, location, name.plain, found, places) if name.plain else name
+        return path, self._naming.name(
+            session, location, name.plain, read_name, places
+        ) if name.plain else name
 
 
-def _require_apart(before: Iterable[ImportedFile], found: Iterable[ReplyFile]) -> None:
+def _require_apart(before: Iterable[ImportedFile], contents: Iterable[ReplyFile]) -> None:
     """Refuses a file that has gained a model under the name that the user has given another of its models."""
-    models = {content.model for content in found}
+    models = {content.model for content in contents}
     for source in before:
         if source.first_name != source.model and {source.first_name, source.model} <= models:
             raise BadFileError(

@@ -8,12 +8,12 @@ from graders.benchmarks.cruxeval_x.values import ValueKind
 
 def _used(lines: Sequence[str], code: str) -> list[str]:
     """Returns the package line and the imports that the code uses. Go refuses repeated or unused ones."""
-    found = re.findall(
+    uses = re.findall(
         r'(?:\b(?!import\b)(\w{1,80}) +)?("(?:[\w.-]{1,80}/){0,8}(\w{1,80})")', "\n".join(lines)
     )
     used = set(re.findall(r"\b(\w++)\.", code))
     kept = (
-        f"import {alias} {path}".replace("  ", " ") for alias, path, name in found if (alias or name) in used
+        f"import {alias} {path}".replace("  ", " ") for alias, path, name in uses if (alias or name) in used
     )
     return list(dict.fromkeys([lines[0], "", 'import "fmt"', 'import "testing"', *kept]))
 

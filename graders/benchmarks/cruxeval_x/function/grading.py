@@ -35,8 +35,10 @@ def _observe(code: str, given: Given, seconds: float | None) -> Grading:
     verdict, seen = yield from _probe(code, given.stored(), _RUNS, seconds)
     if verdict.status is not Status.PASSED:
         return verdict
-    if not all(_is_same(each, seen[0]) for each in seen):
-        results = dict.fromkeys(each.get("result") or each.get("more", "") for each in seen)
+    if not all(_is_same(observation, seen[0]) for observation in seen):
+        results = dict.fromkeys(
+            observation.get("result") or observation.get("more", "") for observation in seen
+        )
         return _unfit(verdict, "it varies between runs", "\n".join(results))
     if "unfit" in seen[0]:
         return _unfit(verdict, seen[0]["unfit"], seen[0].get("more", ""))
@@ -50,7 +52,9 @@ def _observe(code: str, given: Given, seconds: float | None) -> Grading:
             return tried
         steady = [
             [arguments, results[0]]
-            for arguments, *results in zip(inputs, *(each["results"] for each in seen), strict=True)
+            for arguments, *results in zip(
+                inputs, *(observation["results"] for observation in seen), strict=True
+            )
             if len(set(results)) == 1 and results[0]
         ]
         observation = observation.model_copy(update={"varied": steady})
@@ -66,7 +70,7 @@ def _probe(code: str, task: Mapping[str, object], runs: int, seconds: float | No
     files = (*LANGUAGE.file(code + TRAILER), _probe_file())
     inputs = tuple(Blob(f"{seed}{text}") for seed in range(runs))
     outcome = yield Job(
-        LANGUAGE.name, files, runs=tuple(ProgramRun(each, execution.limits(seconds)) for each in inputs)
+        LANGUAGE.name, files, runs=tuple(ProgramRun(stdin, execution.limits(seconds)) for stdin in inputs)
     )
     verdict = replace(compilation.judge(LANGUAGE, files, outcome), inputs=inputs if outcome.runs else ())
     if verdict.status is not Status.PASSED:

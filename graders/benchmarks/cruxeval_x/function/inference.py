@@ -22,8 +22,8 @@ class Typed:
 
     @property
     def tells_a_constant(self) -> bool:
-        """Whether some varied input gives another result, so that returning a constant would not pass."""
-        return any(each.result != self.example.result for each in self.varied)
+        """Says whether some varied input gives another result, so that a constant would not pass."""
+        return any(observed.result != self.example.result for observed in self.varied)
 
 
 def guesses(example: ObservedCall) -> list[tuple[Type, ...]]:
@@ -31,12 +31,17 @@ def guesses(example: ObservedCall) -> list[tuple[Type, ...]]:
 
     There are several guesses when an empty container or None leaves a type open.
     """
-    own = [type_of(value) for value in example.arguments]
-    known = [_completed(each, [*own, type_of(example.result)]) for each in own]
-    found = (
-        tuple(each.filled(*filling) for each in types) for types in (known, own) for filling in _FILLINGS
+    argument_types = [type_of(value) for value in example.arguments]
+    known = [
+        _completed(argument_type, [*argument_types, type_of(example.result)])
+        for argument_type in argument_types
+    ]
+    candidates = (
+        tuple(partial_type.filled(*filling) for partial_type in types)
+        for types in (known, argument_types)
+        for filling in _FILLINGS
     )
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(candidates))
 
 
 def infer(observation: Observation) -> Typed:
@@ -44,15 +49,17 @@ def infer(observation: Observation) -> Typed:
     example = ObservedCall.of(observation.arguments, observation.result)
     varied = [ObservedCall.of(*pair) for pair in observation.varied]
     working = {
-        types: [each for each in varied if all(map(Type.holds, types, each.arguments))]
+        types: [observed for observed in varied if all(map(Type.holds, types, observed.arguments))]
         for types in guesses(example)
     }
     most = max(map(len, working.values()))
-    types, varied = next((types, own) for types, own in working.items() if len(own) >= 0.7 * most)
+    types, varied = next(
+        (types, observations) for types, observations in working.items() if len(observations) >= 0.7 * most
+    )
     result = _completed(
-        type_of(example.result), [*(type_of(each.result) for each in varied), *types]
+        type_of(example.result), [*(type_of(observed.result) for observed in varied), *types]
     ).filled()
-    fitting = [each for each in varied if result.holds(each.result)]
+    fitting = [observed for observed in varied if result.holds(observed.result)]
     return Typed(
         list(zip(observation.parameters, types, strict=True)), result, example, _diverse(example, fitting)
     )
@@ -67,6 +74,6 @@ def _completed(type_: Type, hints: Iterable[Type]) -> Type:
 
 def _diverse(example: ObservedCall, varied: Sequence[ObservedCall]) -> list[ObservedCall]:
     by_result: dict[str, list[ObservedCall]] = {}
-    for each in sorted(varied, key=lambda each: each.result == example.result):
-        by_result.setdefault(repr(each.result), []).append(each)
-    return [each for turn in zip_longest(*by_result.values()) for each in turn if each]
+    for observed in sorted(varied, key=lambda observed: observed.result == example.result):
+        by_result.setdefault(repr(observed.result), []).append(observed)
+    return [observed for turn in zip_longest(*by_result.values()) for observed in turn if observed]

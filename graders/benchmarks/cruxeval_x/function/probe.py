@@ -61,7 +61,10 @@ def _observe(task: dict[str, Any]) -> dict[str, Any]:
     try:
         bound = inspect.signature(names["f"]).bind(*given, **named)
         bound.apply_defaults()
-        if any(each.kind > each.POSITIONAL_OR_KEYWORD for each in bound.signature.parameters.values()):
+        if any(
+            parameter.kind > parameter.POSITIONAL_OR_KEYWORD
+            for parameter in bound.signature.parameters.values()
+        ):
             raise ValueError("parameters that are not positional")
         seen = {"parameters": list(bound.arguments), "arguments": _written(bound.args, exact=True)}
     except (ValueError, TypeError, RecursionError) as error:

@@ -19,7 +19,7 @@ MAX_CHARACTERS = 50_000
 
 def read(path: Path) -> list[Reply]:
     """Reads a file of functions as replies. Their group is left empty, for the build to fill in."""
-    found: dict[str, Reply] = {}
+    by_key: dict[str, Reply] = {}
     try:
         if path.is_dir() or len(locations := list(walk(path))) != 1:
             raise BadFileError("name one file of functions")
@@ -27,11 +27,11 @@ def read(path: Path) -> list[Reply]:
         if not 0 < len(records) <= MAX_FUNCTIONS:
             raise BadFileError(f"it must hold 1 to {MAX_FUNCTIONS:,} entries of {{id, code, input}}, as JSON")
         for entry in entries(records):
-            if found.setdefault(entry.key(), record := _record(entry)) is not record:
+            if by_key.setdefault(entry.key(), record := _record(entry)) is not record:
                 raise entry.error(f"the id {record.key} is used twice")
     except BadFileError as error:
         raise UserError(f"{path}: {error}") from error
-    return list(found.values())
+    return list(by_key.values())
 
 
 def _record(entry: Entry) -> Reply:
@@ -62,6 +62,6 @@ def _named_f(code: str) -> str:
     defined = re.findall(r"(?m)^def (\w+)", masked)
     if len(defined) != 1 or re.search(r"\bf\b", masked):
         return code
-    uses = [found.span() for found in re.finditer(rf"(?<![\w.]){defined[0]}\b", masked)]
+    uses = [match.span() for match in re.finditer(rf"(?<![\w.]){defined[0]}\b", masked)]
     edges = [0, *(edge for span in uses for edge in span), len(code)]
     return "f".join(code[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

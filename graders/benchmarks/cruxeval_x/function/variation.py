@@ -16,12 +16,12 @@ _CONSTANT = re.compile(r"""'([ -&(-[\]-~]{1,20})'|"([ !#-[\]-~]{1,20})"|\b([0-9]
 
 
 def inputs(code: str, example: ObservedCall) -> list[tuple[Any, ...]]:
-    varier, found = _Varier(code, example), {}
+    varier, varied = _Varier(code, example), {}
     for types in inference.guesses(example):
         for _ in range(_EACH_GUESS):
             arguments = varier.vary(example.arguments, Type(ValueKind.TUPLE, types))
-            found[repr(arguments)] = arguments
-    return [arguments for arguments in found.values() if arguments != example.arguments]
+            varied[repr(arguments)] = arguments
+    return [arguments for arguments in varied.values() if arguments != example.arguments]
 
 
 def _scalars(value: Any) -> Iterator[Any]:
@@ -46,8 +46,10 @@ class _Varier:
             int(number) if number else one or other for one, other, number in _CONSTANT.findall(code)
         ]
         known = [*_scalars(example.arguments), *constants]
-        self._numbers = [each for each in known if type(each) is int and abs(each) < 1000]
-        self._texts = [each for each in known if isinstance(each, str) and each and each.isascii()]
+        self._numbers = [constant for constant in known if type(constant) is int and abs(constant) < 1000]
+        self._texts = [
+            constant for constant in known if isinstance(constant, str) and constant and constant.isascii()
+        ]
 
     def vary(self, value: Any, type_: Type) -> Any:
         choose, kind, parts = self._random.choice, type_.kind, type_.parts

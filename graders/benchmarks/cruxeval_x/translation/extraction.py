@@ -48,7 +48,7 @@ def extract(reply: str, signature: str, dialect: Dialect) -> FoundFunction | Non
     program = find_program(parse_reply(reply), dialect.language, _NAMES)
     if program is None:
         return None
-    is_defined = any(each.name in _NAMES for each in parse(program.code, dialect.language).functions)
+    is_defined = any(function.name in _NAMES for function in parse(program.code, dialect.language).functions)
     code = program.code if is_defined else _as_function(program.code, signature, dialect)
     source = parse(_FRAMING.sub("", _without_comment_lines(code, dialect)), dialect.language)
 
@@ -71,17 +71,23 @@ def extract(reply: str, signature: str, dialect: Dialect) -> FoundFunction | Non
 
 def _parts(source: Source, dialect: Dialect) -> Iterator[_Part]:
     """Yields the top-level declarations. Where the language's frame has a class, the reply's is opened."""
-    ends = [*(each.start for each in source.declarations[1:]), len(source.code)]
-    for each, end in zip(source.declarations, ends, strict=False):
-        holds_function = any(f.name in _NAMES and each.start < f.start < each.end for f in source.functions)
-        if dialect.notation.wrapper and each.members and each.body and holds_function:
+    ends = [*(following.start for following in source.declarations[1:]), len(source.code)]
+    for declaration, end in zip(source.declarations, ends, strict=False):
+        holds_function = any(
+            f.name in _NAMES and declaration.start < f.start < declaration.end for f in source.functions
+        )
+        if dialect.notation.wrapper and declaration.members and declaration.body and holds_function:
             yield from _parts(
-                source.with_code(textwrap.dedent(source.text(each.body)).strip() + "\n\n"), dialect
+                source.with_code(textwrap.dedent(source.text(declaration.body)).strip() + "\n\n"), dialect
             )
         else:
-            is_helper = each.role is Role.FUNCTION and each.name.isidentifier() and each.name not in _NAMES
-            text, masked = source.code[each.start : end], source.masked[each.start : end]
-            yield _Part(text, masked, each.role, each.name, is_helper and not each.owner)
+            is_helper = (
+                declaration.role is Role.FUNCTION
+                and declaration.name.isidentifier()
+                and declaration.name not in _NAMES
+            )
+            text, masked = source.code[declaration.start : end], source.masked[declaration.start : end]
+            yield _Part(text, masked, declaration.role, declaration.name, is_helper and not declaration.owner)
 
 
 def _without_unused_helpers(parts: list[_Part]) -> list[_Part]:

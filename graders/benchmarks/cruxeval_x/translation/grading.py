@@ -32,17 +32,20 @@ def grade(reply: Reply, problem: Problem, seconds: float | None) -> Grading:
 
 def grade_reply(reply: str, frame: Frame, dialect: Dialect, seconds: float | None) -> Grading:
     """Grades a translation. A passing verdict's details hold the program up to its tail."""
-    found = extraction.extract(reply, frame.signature, dialect)
-    if found is None:
+    extraction_result = extraction.extract(reply, frame.signature, dialect)
+    if extraction_result is None:
         return Verdict(Status.NO_CODE, NO_CODE, "The reply holds no function.")
-    code = found.code[: len(programs.mask(found.code, dialect).rstrip())]
+    code = extraction_result.code[: len(programs.mask(extraction_result.code, dialect).rstrip())]
     if frames.closes_the_function(dialect) and not code.endswith("}"):
         return Verdict(
             Status.INVALID_ANSWER, Cause("no closing brace"), "The code must end with a function's `}`."
         )
-    verdict = yield from _judge(frames.head(found.imports, code, dialect), frame, dialect, seconds)
+    verdict = yield from _judge(
+        frames.head(extraction_result.imports, code, dialect), frame, dialect, seconds
+    )
     extracted = ExtractedFunction(
-        function="\n".join([*found.imports, code]), head=ExtractedFunction.of(verdict.details).head
+        function="\n".join([*extraction_result.imports, code]),
+        head=ExtractedFunction.of(verdict.details).head,
     )
     return replace(verdict, details=extracted.stored())
 
@@ -61,8 +64,8 @@ def _judge(head: str, frame: Frame, dialect: Dialect, seconds: float | None) -> 
         _on_varied_inputs(head, frame, dialect, seconds),
         _on_a_wrong_value(code, dialect, seconds),
     ):
-        if (found := (yield from trial)).status is not Status.PASSED:
-            return found
+        if (tried := (yield from trial)).status is not Status.PASSED:
+            return tried
     return replace(verdict, details=ExtractedFunction(head=head).stored())
 
 
