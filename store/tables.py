@@ -17,7 +17,12 @@ from store.enums import enum_column
 from store.run import ItemKind, RunState
 
 
-class Numbered(SQLModel):
+class Row(SQLModel):
+    # No row is ever validated, and building the validators would delay every command.
+    model_config = {"defer_build": True}
+
+
+class Numbered(Row):
     id: int = Field(default=None, primary_key=True)
 
 
@@ -113,7 +118,7 @@ class SupplementRow(Numbered, table=True):
     suite: str | None = None
 
 
-class Facets(SQLModel):
+class Facets(Row):
     """The columns by which samples are counted. Samples and tallies both have them."""
 
     benchmark: str
@@ -152,7 +157,7 @@ class TallyRow(Facets, table=True):
     samples: int
 
 
-class ScorePlace(SQLModel):
+class ScorePlace(Row):
     """Identifies the score that a problem counts towards: that of one group and language or, with both empty,
     the overall one.
     """
@@ -246,7 +251,7 @@ MAIN_SAMPLE = sqlalchemy.table(
 """The samples with their main verdicts, also where `SampleRow` stands for a scorer's view of them."""
 
 
-class VerdictRow(SQLModel, table=True):
+class VerdictRow(Row, table=True):
     """A scorer's current verdict on a sample. Its columns mean what those of `SampleRow` do."""
 
     __tablename__ = "verdict"
@@ -317,7 +322,7 @@ class VerdictRepeatTallyRow(ScorePlace, table=True):
     problems: int
 
 
-class ReplyRow(SQLModel, table=True):
+class ReplyRow(Row, table=True):
     __tablename__ = "reply"
     sample_id: int = Field(primary_key=True, foreign_key="sample.id")
     prompt: str = ""
@@ -351,7 +356,7 @@ class ProblemCellsRow(Numbered, table=True):
     cells: str
 
 
-class AnnotationRow(SQLModel, table=True):
+class AnnotationRow(Row, table=True):
     __tablename__ = "annotation"
     sample_id: int = Field(primary_key=True, foreign_key="sample.id")
     tags: list[str] = Field(default_factory=list, sa_type=JSON, nullable=False)
@@ -461,7 +466,7 @@ class AttemptRow(Numbered, table=True):
     version: int = 0
 
 
-class TextRow(SQLModel, table=True):
+class TextRow(Row, table=True):
     """A large text, compressed. Other rows refer to it by its digest."""
 
     __tablename__ = "text"
@@ -470,14 +475,14 @@ class TextRow(SQLModel, table=True):
     data: bytes
 
 
-class CachedOutcomeRow(SQLModel, table=True):
+class CachedOutcomeRow(Row, table=True):
     __tablename__ = "cached_outcome"
 
     key: str = Field(primary_key=True)
     outcome: str
 
 
-class BatchRequestRow(SQLModel, table=True):
+class BatchRequestRow(Row, table=True):
     """A record of how a prompt in a batch file was made, since the file of results will not say."""
 
     __tablename__ = "batch_request"
