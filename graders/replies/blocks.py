@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from graders.languages import names, pages
 
@@ -38,7 +39,7 @@ class Block:
     info: str = field(default="", compare=False)
     """The info string: whatever follows the opening fence on its line."""
 
-    @property
+    @cached_property
     def language(self) -> str | None:
         return pages.page_language(self.code, self.tag) or names.of_tag(self.tag)
 

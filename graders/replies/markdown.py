@@ -1,13 +1,14 @@
 """Finding the fences and wrappers in a reply."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import takewhile
 from pathlib import PurePosixPath
-
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from typing import TYPE_CHECKING
 
 from graders.languages import names
 from graders.languages.profiles import parse
@@ -16,7 +17,10 @@ from graders.replies.non_code import has_source_line, manifest_tag
 from graders.syntax.budget import Budget, OverBudgetError
 from toolchains import languages
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference", "lheading"])
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
 _WRAPPERS = "artifact|antArtifact|answer|solution|code"
 _FILE_WRAPPER = r"""[\w-]{1,30}+(?=\s[^<>\n]{0,200}?\b(?:language|path|filename)=["'])"""
 _OPENING = re.compile(
@@ -51,7 +55,7 @@ def blocks_in(text: str) -> list[Block]:
     with suppress(OverBudgetError), Budget(1).applied():
         lines = _with_nested_fences_hidden(lines)
     lines = list(_fences_on_their_own_lines(lines))
-    fences = [token for token in _MARKDOWN.parse("\n".join(lines) + "\n") if _is_fence(token, lines)]
+    fences = _fences_in(lines)
     lines = [line.replace(_HIDDEN, "") for line in lines]
     if len(fences) == 1 and (code := _before_lone_closing_fence(fences[0], lines)):
         return [Block(code)]
@@ -66,6 +70,20 @@ def blocks_in(text: str) -> list[Block]:
         return filled
     rest = tidy("\n".join(line for number, line in enumerate(lines) if number not in fenced))
     return [Block(rest)] if rest else []
+
+
+def _fences_in(lines: Sequence[str]) -> list[Token]:
+    text = "\n".join(lines) + "\n"
+    if "```" not in text and "~~~" not in text:
+        return []
+    return [token for token in _parser().parse(text) if _is_fence(token, lines)]
+
+
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt  # which most commands never need
+
+    return MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference", "lheading"])
 
 
 def _with_nested_fences_hidden(lines: Sequence[str]) -> list[str]:
@@ -282,7 +300,7 @@ def _tag(info: str) -> str:
 
 
 def _file_in(text: str) -> str | None:
-    words = (word.rstrip(".") for word in _FILE.findall(text[:500]))
+    words = (word.rstrip(".") for word in _FILE.findall(text[:500]) if "." in word)
     return next(
         (word for word in words if re.search(r"\w\.[A-Za-z]{1,10}$", word) and not names.canonical(word)),
         None,
