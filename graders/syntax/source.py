@@ -106,10 +106,10 @@ class Source:
         return 0 if self.parses else layout.open_brackets(self.masked)
 
     def tree(self, *queries: Path) -> SyntaxTree | None:
-        """Returns the whole syntax tree, with the matches of these query files. Each call parses the code
-        again.
+        """Returns the whole syntax tree, with the matches of these query files.
 
-        Returns None if the language has no tree-sitter grammar, or if the code exceeds the parser's limits.
+        Each call parses the code again. Returns None if the language has no tree-sitter grammar, or if the
+        code exceeds the parser's limits.
         """
         tree_sitter = self.grammar.tree_sitter
         return tree_of(self.code, replace(tree_sitter, queries=queries)) if tree_sitter else None
