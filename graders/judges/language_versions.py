@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from graders.judges.first_error import FirstError, UnknownName
-from graders.languages.history import History, LanguageFeature, Release, SearchPlace
+from graders.languages.history import AddedFeature, History, Release, SearchPlace
 from graders.languages.profiles import profile_of
 from toolchains.job import Files, Outcome
 from toolchains.language import Language, Version
@@ -163,7 +163,7 @@ def _includes(asked: Release, release: Release) -> bool:
     return asked == release or (asked.compiler >= release.compiler and not release.needs_flag)
 
 
-def _uses(error: FirstError, feature: LanguageFeature) -> bool:
+def _uses(error: FirstError, feature: AddedFeature) -> bool:
     match feature.place:
         case SearchPlace.NAME:
             return bool(error.unknown and error.unknown.is_among(feature.pattern.split()))

@@ -23,7 +23,7 @@ class SearchPlace(Enum):
 
 
 @dataclass(frozen=True)
-class LanguageFeature:
+class AddedFeature:
     since: str
     """The version of the compiler that added the feature, or a key of `History.standards`."""
     place: SearchPlace
@@ -33,29 +33,29 @@ class LanguageFeature:
     """Whether the feature is also a common mistake, and so counts only if the prompt asks for the version."""
 
 
-def code(since: str, pattern: str, what: str) -> LanguageFeature:
-    return LanguageFeature(since, SearchPlace.CODE, pattern, what)
+def code(since: str, pattern: str, what: str) -> AddedFeature:
+    return AddedFeature(since, SearchPlace.CODE, pattern, what)
 
 
-def text(since: str, pattern: str, what: str) -> LanguageFeature:
-    return LanguageFeature(since, SearchPlace.TEXT, pattern, what)
+def text(since: str, pattern: str, what: str) -> AddedFeature:
+    return AddedFeature(since, SearchPlace.TEXT, pattern, what)
 
 
-def anywhere(since: str, pattern: str, what: str, *, if_asked: bool = False) -> LanguageFeature:
-    return LanguageFeature(since, SearchPlace.FILE, pattern, what, if_asked)
+def anywhere(since: str, pattern: str, what: str, *, if_asked: bool = False) -> AddedFeature:
+    return AddedFeature(since, SearchPlace.FILE, pattern, what, if_asked)
 
 
-def error(since: str, pattern: str, what: str, *, if_asked: bool = False) -> LanguageFeature:
-    return LanguageFeature(since, SearchPlace.ERROR, pattern, what, if_asked)
+def error(since: str, pattern: str, what: str, *, if_asked: bool = False) -> AddedFeature:
+    return AddedFeature(since, SearchPlace.ERROR, pattern, what, if_asked)
 
 
-def api(since: str, names: str, *, if_asked: bool = False) -> LanguageFeature:
+def api(since: str, names: str, *, if_asked: bool = False) -> AddedFeature:
     """Describes new standard names, which are separated by spaces.
 
     `Math.clamp` is a member of that type or package, `.gather` one of any that is not the program's own, and
     `Gatherers` is that name wherever it stands.
     """
-    return LanguageFeature(since, SearchPlace.NAME, names, if_asked=if_asked)
+    return AddedFeature(since, SearchPlace.NAME, names, if_asked=if_asked)
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class History:
 
     The group that matches is a version, or a key of `standards`.
     """
-    features: tuple[LanguageFeature, ...] = ()
+    features: tuple[AddedFeature, ...] = ()
     standards: Mapping[str, Release] = field(default_factory=dict)
     """The releases that are not named after the compiler's version. Keys are in capitals, without spaces."""
     admits: str = ""

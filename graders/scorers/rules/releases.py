@@ -8,7 +8,7 @@ from functools import partial
 from graders.judges import compilation
 from graders.judges.changed_jobs import changing
 from graders.languages import names
-from graders.languages.history import LanguageFeature, SearchPlace
+from graders.languages.history import AddedFeature, SearchPlace
 from graders.languages.profiles import profile_of
 from graders.languages.vocabulary import vocabulary_of
 from graders.model.cause import COMPILER_TOO_OLD, UNSUPPORTED_LANGUAGE, cause_of
@@ -128,7 +128,7 @@ def _postponed_annotations(code: Code) -> list[Node]:
     ]
 
 
-def _first_use(code: Code, feature: LanguageFeature) -> tuple[int, str] | None:
+def _first_use(code: Code, feature: AddedFeature) -> tuple[int, str] | None:
     """Where the code uses a feature, if that shows without a compiler's error."""
     masked = code.source.masked
     if feature.place is SearchPlace.CODE:
