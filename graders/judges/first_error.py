@@ -22,6 +22,8 @@ _TYPO = re.compile(
     r"|already been declared|duplicate|cannot assign|invalid character|follows|not in scope"
 )
 """Matches errors that are plain typing mistakes, unless the language's history lists them as a feature."""
+_LITERAL = re.compile(r'\w*" *"?')
+"""Matches a blanked literal. Its prefix stands outside the blanks if the parser does not know that prefix."""
 _CAN_END_A_LINE = re.compile(r"\s*(?:[#@\[]|\}?\s*(?:if|else|for|foreach|while|do|try)\b)")
 
 
@@ -63,6 +65,13 @@ class FirstError:
     def near_text(self) -> list[str]:
         lines = self._text.split("\n")
         return [lines[number][:_LINE_LENGTH] for number in self._near]
+
+    @cached_property
+    def near_literals(self) -> list[str]:
+        pairs = zip(self.near_code, self.near_text, strict=True)
+        return [
+            text[match.start() : match.end()] for code, text in pairs for match in _LITERAL.finditer(code)
+        ]
 
     @cached_property
     def unknown(self) -> UnknownName | None:

@@ -173,6 +173,8 @@ def _uses(error: FirstError, feature: AddedFeature) -> bool:
             texts = error.near_code
         case SearchPlace.TEXT:
             texts = error.near_text
+        case SearchPlace.LITERAL:
+            texts = error.near_literals
         case SearchPlace.FILE:
             texts = error.code if error.is_balanced else []
     return any(map(re.compile(feature.pattern).search, texts))

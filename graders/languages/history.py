@@ -14,6 +14,8 @@ class SearchPlace(Enum):
     """The first error's line and the one before it, with comments and the contents of strings blanked."""
     TEXT = auto()
     """The same lines as they were written."""
+    LITERAL = auto()
+    """The string literals that begin on those lines, each as it was written and with its prefix."""
     FILE = auto()
     """Every line of the file, with comments and the contents of strings blanked."""
     ERROR = auto()
@@ -39,6 +41,10 @@ def code(since: str, pattern: str, what: str) -> AddedFeature:
 
 def text(since: str, pattern: str, what: str) -> AddedFeature:
     return AddedFeature(since, SearchPlace.TEXT, pattern, what)
+
+
+def literal(since: str, pattern: str, what: str) -> AddedFeature:
+    return AddedFeature(since, SearchPlace.LITERAL, pattern, what)
 
 
 def anywhere(since: str, pattern: str, what: str, *, if_asked: bool = False) -> AddedFeature:

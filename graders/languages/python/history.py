@@ -1,6 +1,6 @@
 """What Python gained in which version."""
 
-from graders.languages.history import History, api, code, error, text
+from graders.languages.history import History, api, code, error, literal, text
 
 HISTORY = History(
     "Python",
@@ -20,7 +20,7 @@ HISTORY = History(
         ),
         text("3.12", r"""\bf["'][^"']*\{\s*$""", "a line break in an f-string's field"),
         code("3.13", r"\b(?:def|class|type) \w+\[[^\]]*=", "defaults of type parameters"),
-        code("3.14", r'\b(?:tr?|rt)"', "template strings"),
+        literal("3.14", r"(?i)^(?:tr?|rt)[\"']", "template strings"),
         code("3.14", r"^\s*except [\w.]+(?:, ?(?:\w+\.)*[A-Z]\w+)+:", "except without parentheses"),
         code("3.15", r"^\s*lazy (?:import|from) ", "lazy imports"),
         error("3.15", r"unpacking cannot be used in (?:dict )?comprehension", "unpacking in a comprehension"),
