@@ -24,28 +24,24 @@ def names_here(
     folders before it, as in an import, if it may be another model's here.
     """
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    prefixes = {
-        _series(held_file.source): _prefix(held_file.source)
-        for held_file in ours
-        if _is_by_path(held_file.source)
-    }
+    prefixes = {_series(here.source): _prefix(here.source) for here in ours if _is_by_path(here.source)}
     for match in matches:
         source = match.file.source
         holders = {match.twin} if match.twin else {holder for holder, _ in match.known.values()}
-        for held_file in holders:
-            votes[source.model][held_file.source.model] += 1
-            if source.plain_name and _is_by_path(held_file.source):
-                prefixes[_series(source)] = _prefix(held_file.source)
+        for here in holders:
+            votes[source.model][here.source.model] += 1
+            if source.plain_name and _is_by_path(here.source):
+                prefixes[_series(source)] = _prefix(here.source)
     names = {
         model: model if model in tally else min(tally, key=lambda name: (-tally[name], name))
         for model, tally in votes.items()
     }
     namesakes: defaultdict[str, dict[tuple[str, _Series], ImportedFile]] = defaultdict(dict)
-    for held_file in ours:
-        if _is_by_path(held_file.source):
-            namesakes[naming.form_of(held_file.source.model)][
-                held_file.source.model, _series(held_file.source)
-            ] = held_file.source
+    for here in ours:
+        if _is_by_path(here.source):
+            namesakes[naming.form_of(here.source.model)][here.source.model, _series(here.source)] = (
+                here.source
+            )
     taken = {naming.form_of(file.source.model) for file in (*ours, *(match.file for match in matches))}
     for source in (match.file.source for match in matches):
         if source.model in names:
@@ -54,9 +50,7 @@ def names_here(
         if not _is_by_path(source):
             continue
         series, alike = _series(source), namesakes[naming.form_of(source.model)].values()
-        if series not in prefixes and any(
-            _may_differ(session, other, source, held_file) for held_file in alike
-        ):
+        if series not in prefixes and any(_may_differ(session, other, source, here) for here in alike):
             prefixes[series] = _free_prefix(source, taken)
             taken.add(naming.form_of(prefixes[series] + source.plain_name))
         if series in prefixes:

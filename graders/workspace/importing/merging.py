@@ -94,10 +94,10 @@ def _merge(
             SourceKind.REPLIES,
             entrant.model,
             entrant.variant,
-            counted_here.new + counted_here.changed + counted_here.unchanged,
-            changes=None if is_preview else counted_here,
+            changes.new + changes.changed + changes.unchanged,
+            changes=None if is_preview else changes,
         )
-        for entrant, counted_here in counts.items()
+        for entrant, changes in counts.items()
     ]
     notes += [*incoming.notes, *_notes(verdicts, len(outcome.superseded), left)]
     if taken:

@@ -32,19 +32,17 @@ def grade(reply: Reply, problem: Problem, seconds: float | None) -> Grading:
 
 def grade_reply(reply: str, frame: Frame, dialect: Dialect, seconds: float | None) -> Grading:
     """Grades a translation. A passing verdict's details hold the program up to its tail."""
-    extraction_result = extraction.extract(reply, frame.signature, dialect)
-    if extraction_result is None:
+    function = extraction.extract(reply, frame.signature, dialect)
+    if function is None:
         return Verdict(Status.NO_CODE, NO_CODE, "The reply holds no function.")
-    code = extraction_result.code[: len(programs.mask(extraction_result.code, dialect).rstrip())]
+    code = function.code[: len(programs.mask(function.code, dialect).rstrip())]
     if frames.closes_the_function(dialect) and not code.endswith("}"):
         return Verdict(
             Status.INVALID_ANSWER, Cause("no closing brace"), "The code must end with a function's `}`."
         )
-    verdict = yield from _judge(
-        frames.head(extraction_result.imports, code, dialect), frame, dialect, seconds
-    )
+    verdict = yield from _judge(frames.head(function.imports, code, dialect), frame, dialect, seconds)
     extracted = ExtractedFunction(
-        function="\n".join([*extraction_result.imports, code]),
+        function="\n".join([*function.imports, code]),
         head=ExtractedFunction.of(verdict.details).head,
     )
     return replace(verdict, details=extracted.stored())
