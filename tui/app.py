@@ -1,6 +1,7 @@
 """The app. It shows the database and queues work; the detached worker does the grading."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -8,9 +9,10 @@ from textual.screen import Screen
 
 from store.filters import Filter
 from toolchains import on_demand
+from tui.screens.compare import CompareDialog
 from tui.screens.help import MOVING, HelpScreen
+from tui.screens.menu import JOBS, OTHER_KEYS, Menu, MenuEntry
 from tui.screens.page import EVERYWHERE, Page
-from tui.screens.palette import Palette, PaletteEntry
 from tui.screens.scores import ScoresScreen
 from tui.shell import Shell
 
@@ -45,7 +47,7 @@ class CodeEvalApp(Shell):
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (140, "-wide")]  # noqa: RUF012 - Textual declares the type
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("colon,ctrl+p", "command_palette", "Commands", show=False),
+        Binding("colon,ctrl+p", "command_palette", "Menu", show=False),
         Binding("ctrl+c", "quit", "Quit", show=False, priority=True),
     ]
 
@@ -83,26 +85,41 @@ class CodeEvalApp(Shell):
         if not isinstance(self.screen, _PAGES["trend"]):
             self.push_screen(_PAGES["trend"](selection))
 
-    def action_command_palette(self) -> None:
-        if not isinstance(self.screen, Page):
-            return
-        commands = {
-            binding.tooltip: PaletteEntry(
-                self.get_key_display(binding),
-                f"{binding.description} {binding.action}",
-                binding.tooltip,
-                self._command(binding.action, node),
-            )
-            for node, binding, enabled, _ in self.screen.active_bindings.values()
-            if enabled and binding.tooltip
-        }
-        self.push_screen(Palette(list(commands.values())))
+    def list_problems(self, selection: Filter) -> None:
+        if not isinstance(self.screen, _PAGES["problems"]):
+            self.push_screen(_PAGES["problems"](selection))
 
-    def _command(self, action: str, node: object) -> Callable[[], object]:
-        return lambda: self.call_later(self.run_action, action, node)
+    def choose_sides(self, a: str, b: str, within: Filter) -> None:
+        self.push_screen(CompareDialog(a, b, within))
+
+    def action_command_palette(self) -> None:
+        """Opens the menu, with the jobs first and then the page's other keys."""
+        if not isinstance(page := self.screen, Page):
+            return
+        unlisted = {
+            active.binding.action: active.binding
+            for active in reversed(page.active_bindings.values())
+            if active.enabled and active.binding.tooltip and active.node is page
+        }
+        entries = []
+        for group, jobs in JOBS.items():
+            for job in jobs:
+                if binding := unlisted.pop(job.action, None):
+                    entries.append(self._entry(page, group, binding, self.get_key_display(binding)))
+                elif page.check_action(job.action, ()):
+                    entries.append(self._entry(page, group, job, key=""))
+        for binding in reversed(unlisted.values()):
+            entries.append(self._entry(page, OTHER_KEYS, binding, self.get_key_display(binding)))
+        self.push_screen(Menu(entries))
+
+    def _entry(self, page: Page, group: str, binding: Binding, key: str) -> MenuEntry:
+        run = partial(self.call_later, self.run_action, binding.action, page)
+        return MenuEntry(group, key, f"{binding.description} {binding.action}", binding.tooltip, run)
 
     def _described(self, bindings: Iterable[Binding]) -> Sequence[tuple[str, str]]:
-        return list({b.tooltip: (self.get_key_display(b), b.tooltip) for b in bindings if b.tooltip}.values())
+        """Returns the key and the description of each binding that has one, without repeats."""
+        keys = {binding.tooltip: self.get_key_display(binding) for binding in bindings if binding.tooltip}
+        return [(key, tooltip) for tooltip, key in keys.items()]
 
 
 class DemoApp(CodeEvalApp):

@@ -145,6 +145,13 @@ class Shell(App[None]):
     def list_libraries(self, selection: Filter) -> None:
         raise NotImplementedError
 
+    def list_problems(self, selection: Filter) -> None:
+        raise NotImplementedError
+
+    def choose_sides(self, a: str, b: str, within: Filter) -> None:
+        """Opens the dialog that asks what to compare, with these texts in its fields."""
+        raise NotImplementedError
+
     def show_trend(self, selection: Filter) -> None:
         raise NotImplementedError
 

@@ -18,7 +18,7 @@ from tui.screens.prompts import PathDialog
 
 EDIT = Binding("e", "edit", "Edit", tooltip="Edit the code in $EDITOR and try it; no score changes")
 COPY = Binding("y", "copy", "Copy", tooltip="Copy to your own clipboard, through SSH")
-SAVE = Binding("w", "save", "Save", tooltip="Save a folder with the source and a script that reproduces it")
+SAVE = Binding("w", "save", "Save", tooltip="Save the source with a script that reproduces the verdict")
 ACROSS = Binding("a", "across('lang')", "Languages", tooltip="List this problem in all its languages")
 OTHERS = Binding("m", "across('model')", "Models", tooltip="List every model's reply to this problem")
 

@@ -79,9 +79,7 @@ class CompareScreen(page.Page):
     AUTO_FOCUS = "SampleList"
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
         page.BACK,
-        Binding(
-            "enter", "zoom", "Diff", tooltip="Give the two replies the whole screen, or show the list again"
-        ),
+        Binding("enter", "zoom", "Diff", tooltip="Enlarge the diff, or show the list again"),
         Binding("n", "step(1)", "Next", tooltip="Go to the next problem"),
         Binding("p", "step(-1)", "Previous", tooltip="Go to the previous problem"),
         Binding("a", "open('a')", "Open A", tooltip="Open A's sample"),

@@ -12,7 +12,10 @@ from store.filter_keys import KEYS
 from tui import look
 from tui.screens.dialog import Dialog
 
-MOVING = (("j k h l", "Move, as do the arrows; g and G go to the ends"), (": ^p", "Open the command palette"))
+MOVING = (
+    ("j k h l", "Move, as do the arrows; g and G go to the ends"),
+    (": ^p", "Open the menu of all jobs, and search it"),
+)
 
 
 class HelpScreen(Dialog):

@@ -34,7 +34,7 @@ class ImportsScreen(page.Page):
         Binding(
             "c", "check", "Check dataset", tooltip="Run the reference answers of this benchmark's problems"
         ),
-        Binding("C", "audit", "Audit", tooltip="Look for weak and flaky tests in this benchmark's problems"),
+        Binding("C", "audit", "Audit", tooltip="Audit this benchmark: find weak, flaky or wrong tests"),
         page.HELP,
     )
 

@@ -32,7 +32,7 @@ class LibrariesScreen(triage.FilteredPage):
         Binding("space", "mark", "Mark", tooltip="Mark this library"),
         Binding("asterisk", "mark_all", "All", tooltip="Mark all that the catalogue has"),
         Binding(
-            "i", "install", "Install", tooltip="Install the marked ones or this one, and rerun their samples"
+            "i", "install", "Install", tooltip="Install what is marked, or this one, and rerun its samples"
         ),
         triage.FILTER,
         triage.RERUN,

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from graders.workspace import scoring
-from store.filters import Filter
+from store.filters import Filter, where
 from store.run import RunKind
 from toolchains.errors import ExpectedError
 from tui.screens.evaluate import EvaluateDialog
@@ -27,28 +27,40 @@ from tui.widgets.title_bar import TitleBar
 
 _CATCH_UP_SECONDS = 0.25
 
-# A binding's tooltip is its line in the help and its entry in the command palette.
+# A binding's tooltip is its line in the help and its entry in the menu.
 BACK = Binding("escape", "back", "Back", tooltip="Go back")
-IMPORT = Binding("i", "app.open('import')", "Import", tooltip="Import files")
+IMPORT = Binding(
+    "i", "app.open('import')", "Import", tooltip="Import replies or a dataset from files or a folder"
+)
 NEW_RUN = Binding("n", "new_run", "New run", tooltip="Grade what is pending or ungraded")
 REGRADE = Binding("U", "regrade", "Regrade", tooltip="Grade again the verdicts that older rules gave")
 GENERATE = Binding("N", "generate", "Generate", tooltip="Ask a model for replies, or write a batch file")
-JUDGE = Binding("Q", "judge", "Judge", tooltip="Question a model for verdicts, also by your own rubric")
+JUDGE = Binding("Q", "judge", "Judge", tooltip="Ask a model to judge replies, also by your own rubric")
 EVALUATE = Binding(
-    "E", "evaluate", "Evaluate", tooltip="Open a run file: get its datasets, generate and grade"
+    "E", "evaluate", "Evaluate", tooltip="Evaluate a model from a run file: ask, grade and score"
 )
 IMPORTS = Binding(
-    "I", "app.open('imports')", "Imports", tooltip="Show the imports; rename a model; delete one"
+    "I", "app.open('imports')", "Imports", tooltip="List the imports, rename a model or delete an import"
 )
 DATASETS = Binding("A", "app.open('datasets')", "Datasets", tooltip="Download and import a public dataset")
 TREND = Binding("S", "trend", "Trend", tooltip="Plot the scores of a series of checkpoints")
 WATCHES = Binding("W", "app.open('watches')", "Watch", tooltip="Watch a folder, and grade what arrives in it")
-RUNS = Binding("u", "app.open('runs')", "Runs", tooltip="Show the runs")
-EXPORT = Binding("x", "export", "Export", tooltip="Export what the filter selects")
-TOOLCHAINS = Binding("t", "app.open('toolchains')", "Tools", tooltip="Show the toolchains")
+RUNS = Binding("u", "app.open('runs')", "Runs", tooltip="Follow, pause or cancel the runs")
+EXPORT = Binding("x", "export", "Export", tooltip="Export scores, samples, a report or training data")
+TOOLCHAINS = Binding(
+    "t", "app.open('toolchains')", "Tools", tooltip="Show which toolchains and test frameworks work here"
+)
 LIBRARIES = Binding("M", "libraries", "Libraries", tooltip="Show the missing libraries, and install them")
 BOXES = Binding("B", "app.open('boxes')", "Boxes", tooltip="Show the cluster's boxes and their throughput")
-SCORER = Binding("z", "next_scorer", "Scorer", tooltip="Turn to the next scorer's verdicts")
+SCORER = Binding(
+    "z", "next_scorer", "Scorer", tooltip="Show the next scorer's verdicts, such as on constraints"
+)
+PROBLEMS = Binding("O", "problems", "Problems", tooltip="List the problems, with pass rates and findings")
+COMPARE = Binding("v", "choose_sides", "Compare", tooltip="Compare two models, rounds or runs")
+# The menu offers these three on every page, but only some pages have their keys free.
+CAUSES = Binding("c", "causes", "Causes", tooltip="Group the failures by kind and cause")
+FAILURES = Binding("f", "list_failures", "Failed", tooltip="List the failed samples")
+AUDIT = Binding("C", "audit", "Audit", tooltip="Audit the problems: find weak, flaky or wrong tests")
 HELP = Binding("question_mark", "app.help", "Help", tooltip="List the keys")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Quit; runs go on")
 EVERYWHERE = (
@@ -62,6 +74,8 @@ EVERYWHERE = (
     JUDGE,
     EVALUATE,
     RUNS,
+    PROBLEMS,
+    COMPARE,
     TREND,
     WATCHES,
     EXPORT,
@@ -75,7 +89,7 @@ EVERYWHERE = (
 
 
 def hidden(*bindings: Binding) -> list[Binding]:
-    """Returns copies that appear in the help and the palette, and in the footer only if it has room."""
+    """Returns copies that appear in the help and the menu, and in the footer only if it has room."""
     return [replace(binding, show=False) for binding in bindings]
 
 
@@ -202,7 +216,26 @@ class Page(Screen[None]):
         self.app.push_screen(EvaluateDialog())
 
     def action_trend(self) -> None:
-        self.app.show_trend(self.selection if len(self.app.screen_stack) == 1 else Filter())
+        self.app.show_trend(self._job_selection())
+
+    def action_problems(self) -> None:
+        self.app.list_problems(self._job_selection())
+
+    def action_audit(self) -> None:
+        self.app.push_screen(RunDialog(self._job_selection(), RunKind.CHECK))
+
+    def action_causes(self) -> None:
+        self.app.list_causes(Filter())
+
+    def action_list_failures(self) -> None:
+        self.app.list_samples(where("status", "failed"))
+
+    def action_choose_sides(self) -> None:
+        self.app.choose_sides("", "", Filter())
+
+    def _job_selection(self) -> Filter:
+        """Returns the first screen's filter. A deeper page's is too narrow to begin another job with."""
+        return self.selection if len(self.app.screen_stack) == 1 else Filter()
 
     def action_libraries(self) -> None:
         self.app.list_libraries(self.selection)

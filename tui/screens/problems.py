@@ -25,7 +25,7 @@ from tui.widgets.problem_table import ProblemTable
 from tui.widgets.text_pane import Paragraph, TextPane
 
 _SAMPLES = Binding("enter", "samples", "Samples", tooltip="List this problem's samples")
-_NOT_AUDITED = "No findings. C checks the tests, and looks for suspect answers and duplicates."
+_NOT_AUDITED = "No findings. C audits the tests, and looks for suspect answers and duplicates."
 
 
 class _Listing(NamedTuple):
@@ -42,11 +42,9 @@ class ProblemsScreen(triage.FilteredPage):
         _SAMPLES,
         Binding("f", "findings", "Findings", tooltip="Show this problem's findings, with their evidence"),
         Binding("w", "weakest", "Weakest", tooltip="Sort the problems with the weakest tests first"),
-        Binding(
-            "d", "apart", "Gap", tooltip="Sort by the gap between the models, or this one and the one before"
-        ),
+        Binding("d", "apart", "Gap", tooltip="Sort by the gap between the models' pass rates"),
         Binding("s", "sort", "Sort", tooltip="Sort by this column, or the other way round"),
-        Binding("C", "check", "Check", tooltip="Run the deep check of the listed problems"),
+        page.AUDIT,
         triage.FILTER,
         page.HELP,
         *page.hidden(
@@ -119,7 +117,7 @@ class ProblemsScreen(triage.FilteredPage):
         if problem := self._table.current:
             self.app.push_screen(FindingsScreen(problem.id, self.selection.scope))
 
-    def action_check(self) -> None:
+    def action_audit(self) -> None:
         self.app.push_screen(RunDialog(self.selection, RunKind.CHECK))
 
     def on_grid_moved(self) -> None:

@@ -20,9 +20,7 @@ from store.database import Session
 from store.filters import Filter, where
 from tui import look
 from tui.screens import page, triage
-from tui.screens.compare import CompareDialog
 from tui.screens.leaderboard import LeaderboardScreen
-from tui.screens.problems import ProblemsScreen
 from tui.screens.published import PublishedScreen
 from tui.widgets import heat_map, score_table
 from tui.widgets.grid import Grid
@@ -30,11 +28,15 @@ from tui.widgets.lines import Lines
 from tui.widgets.loader import Loader
 from tui.widgets.score_insight import ScoreInsight
 
-_WELCOME = """Nothing to score yet.
-
-Press i to import a dataset and some models' replies,
-A to download a public dataset, N to ask a model, E to open a run file,
-W to watch a folder for checkpoints, or t to see which toolchains work here."""
+_FIRST_STEPS = {
+    "i": "Import a model's replies, or a dataset, from your files",
+    "A": "Download a public dataset",
+    "N": "Ask a served model for replies to a dataset",
+    "E": "Evaluate a model from a run file",
+    "W": "Watch a training run's folder for checkpoints",
+    "t": "See which languages can be graded here",
+    ":": "Open the menu of all jobs",
+}
 _INSIGHT_NEEDS = 16
 """The lines that the screen must have beside the rows, to show what is behind a score."""
 _WITHOUT_DEPENDENCIES = where("blame", Blame.DEPENDENCY).negated()
@@ -47,27 +49,18 @@ class ScoresScreen(triage.FilteredPage):
         page.IMPORT,
         Binding("n", "new_run", "Grade", tooltip=page.NEW_RUN.tooltip),
         Binding("c", "causes", "Causes", tooltip="Group this row's failures by kind and cause"),
-        Binding("f", "samples(True)", "Failed", tooltip="List the failures behind this score"),
-        Binding("O", "problems", "Problems", tooltip="List the problems, with pass rates and findings"),
-        Binding("v", "compare", "Compare", tooltip="Compare two models, rounds or runs"),
+        Binding("f", "list_failures", "Failed", tooltip="List the failures behind this score"),
+        page.COMPARE,
         triage.FILTER,
+        page.PROBLEMS,
         page.TREND,
-        Binding(
-            "p",
-            "pivot('rows')",
-            "Pivot",
-            tooltip="Rows by group, language, level, round, benchmark, model or your column",
-        ),
+        Binding("p", "pivot('rows')", "Pivot", tooltip="Pivot the rows: by group, language, level and so on"),
         page.EXPORT,
         page.WATCHES,
         page.HELP,
         *page.hidden(
             Binding("escape", "back", tooltip="Clear the filter"),
-            Binding(
-                "P",
-                "pivot('columns')",
-                tooltip="Columns by any of those",
-            ),
+            Binding("P", "pivot('columns')", tooltip="Pivot the columns in the same way"),
             Binding("enter", "samples", tooltip="List the samples behind this score"),
             Binding("tab", "sheet(1)", tooltip="Show the next benchmark or variant"),
             Binding("shift+tab", "sheet(-1)"),
@@ -79,13 +72,9 @@ class ScoresScreen(triage.FilteredPage):
                 "b", "leaderboard", "Leaderboard", tooltip="Rank the models on this row, with their statuses"
             ),
             Binding("V", "published", tooltip="Compare our verdicts with the published ones"),
-            Binding("s", "sort", tooltip="Sort the rows by this column, lowest first, or by name again"),
-            Binding(
-                "d", "dependencies", tooltip="Leave missing dependencies out of the scores, or put them back"
-            ),
-            Binding(
-                "r,R", "rerun_with", tooltip="Rerun what failed behind this score, or all that is marked"
-            ),
+            Binding("s", "sort", tooltip="Sort by this column, lowest first, or by name again"),
+            Binding("d", "dependencies", tooltip="Leave out what lacks a library, or put it back"),
+            Binding("r,R", "rerun_with", tooltip="Rerun this score's failures, or all that is marked"),
             triage.MARK_ALL,
             triage.REPAIR,
             triage.TAG,
@@ -129,13 +118,15 @@ class ScoresScreen(triage.FilteredPage):
         target = self.take_target()
         return None if target is None else control.rerun_selection(target)
 
-    def action_samples(self, failed: bool = False) -> None:
+    def action_samples(self) -> None:
         if behind := self._behind():
-            self.app.list_samples(behind & where("status", "failed") if failed else behind)
+            self.app.list_samples(behind)
+
+    def action_list_failures(self) -> None:
+        self.app.list_samples((self._behind() or self.selection) & where("status", "failed"))
 
     def action_causes(self) -> None:
-        if across := self._behind(WHOLE):
-            self.app.list_causes(across)
+        self.app.list_causes(self._behind(WHOLE) or self.selection)
 
     def action_everything(self, what: str) -> None:
         (self.app.list_samples if what == "samples" else self.app.list_causes)(self.selection)
@@ -144,22 +135,18 @@ class ScoresScreen(triage.FilteredPage):
         if across := self._behind(WHOLE):
             self.app.push_screen(LeaderboardScreen(across))
 
-    def action_problems(self) -> None:
-        self.app.push_screen(ProblemsScreen(self.selection))
-
     def action_published(self) -> None:
         self.app.push_screen(PublishedScreen(self.selection))
 
-    def action_compare(self) -> None:
+    def action_choose_sides(self) -> None:
         """Opens the compare dialog, with the column before the cursor's as A and the cursor's as B."""
+        sides = []
         if self._board:
             first = max(0, self._grid.column - 1)
-            sides = [
-                side_text(self._board.selection(WHOLE, column))
-                for column in self._board.columns[first : first + 2]
-            ]
-            a, b = sides[0], sides[1] if len(sides) > 1 else ""
-            self.app.push_screen(CompareDialog(a, b, self.selection))
+            columns = self._board.columns[first : first + 2]
+            sides = [side_text(self._board.selection(WHOLE, column)) for column in columns]
+        a, b, *_ = *sides, "", ""
+        self.app.choose_sides(a, b, self.selection)
 
     def action_back(self) -> None:
         self.filter_bar.apply(Filter())
@@ -193,7 +180,7 @@ class ScoresScreen(triage.FilteredPage):
     def _take(self, found: Board | None) -> None:
         self._board, self._remarks = found, self._remarks and (Filter(), self._remarks[1])
         self._title = found.sheet.title if found else self._title
-        self._empty.update("No sample matches. Esc clears the filter." if self.selection else _WELCOME)
+        self._empty.update("No sample matches. Esc clears the filter." if self.selection else _welcome())
         self._empty.display = found is None
         for widget in (self._tabs, self._grid, self._legend, self._insight, self._details):
             widget.display = found is not None
@@ -263,6 +250,16 @@ class ScoresScreen(triage.FilteredPage):
     def _remark(self, behind: Filter, remarks: Text) -> None:
         self._remarks = behind, remarks
         self.on_grid_moved()
+
+
+def _welcome() -> Text:
+    width = max(map(len, _FIRST_STEPS.values()))
+    steps = (
+        Text.assemble((key, f"bold {look.ACCENT}"), "  ", step.ljust(width, "\N{NO-BREAK SPACE}"))
+        for key, step in _FIRST_STEPS.items()
+    )
+    demo = Text("`codeeval-tui demo` has made-up data to try things on.", look.QUIET)
+    return look.lines(Text("Nothing to score yet.", "bold"), Text(), *steps, Text(), demo)
 
 
 def _remarks(behind: Filter, session: Session) -> Text:

@@ -8,6 +8,7 @@ from tui import look
 from tui.widgets.lines import Lines
 
 _GAP, _WIDE_GAP = "  ", "    "
+_MENU = Binding("colon", "command_palette", "Menu")
 
 
 def entry(shown_key: str, binding: Binding) -> Text:
@@ -18,7 +19,7 @@ def entry(shown_key: str, binding: Binding) -> Text:
 
 
 class KeyBar(Lines):
-    """Shows as many keys as fit, in the order of their bindings, and always the key for help."""
+    """Shows as many keys as fit, in the order of their bindings, and always the menu's and the help's."""
 
     def on_mount(self) -> None:
         self.auto_links = False
@@ -28,19 +29,21 @@ class KeyBar(Lines):
         self._draw()
 
     def _draw(self) -> None:
-        active = (each.binding for each in self.screen.active_bindings.values() if each.node is not self.app)
+        active = (
+            binding for node, binding, *_ in self.screen.active_bindings.values() if node is not self.app
+        )
         # A binding that is hidden but has a label is shown after the others, where there is room.
         labelled = {b.description: b for b in active if b.show or (b.description and b.tooltip)}
         gap = _WIDE_GAP if self.screen.has_class("-wide") else _GAP
         help_key = labelled.pop("Help", None)
-        last = [self._entry(help_key)] if help_key else []
-        room, entries = self.size.width - sum(text.cell_len for text in last), []
-        for binding in sorted(labelled.values(), key=lambda each: not each.show):
+        last = Text(gap).join(map(self._entry, [_MENU, help_key])) if help_key else Text()
+        room, entries = self.size.width - last.cell_len, []
+        for binding in sorted(labelled.values(), key=lambda binding: not binding.show):
             text = self._entry(binding)
             if (room := room - text.cell_len - len(gap)) < 0:
                 break
             entries.append(text)
-        self.show(Text(gap).join([*entries, *last]))
+        self.show(Text(gap).join([*entries, last]))
 
     def _entry(self, binding: Binding) -> Text:
         return entry(self.app.get_key_display(binding), binding)
