@@ -19,8 +19,8 @@ def fit(names: Iterable[str], width: int) -> dict[str, str]:
     """
     pieces = {name: _PIECE.findall(one_line(name)) for name in names}
     families: defaultdict[str, list[str]] = defaultdict(list)
-    for name, own in pieces.items():
-        families["".join(own[:1])].append(name)
+    for name, name_pieces in pieces.items():
+        families["".join(name_pieces[:1])].append(name)
     shown: dict[str, str] = {}
     # The first word tells one family from another, so it goes only if the names are distinct without it.
     for keep_first in (False, True):
@@ -35,15 +35,15 @@ def fit(names: Iterable[str], width: int) -> dict[str, str]:
 def _cut(family: Sequence[Sequence[str]], width: int, *, keep_first: bool) -> list[str]:
     """Drops shared pieces until every name fits, beginning with those farthest from a difference."""
     longest = max(family, key=len)
-    shared = set.intersection(*({_word(piece) for piece in own} for own in family))
+    shared = set.intersection(*({_word(piece) for piece in pieces} for pieces in family))
     differing = [place for place, piece in enumerate(longest) if _word(piece) not in shared]
     droppable = [place for place in range(keep_first, len(longest)) if differing and place not in differing]
     droppable.sort(key=lambda place: (min(abs(place - other) for other in differing), place))
     dropped: set[str] = set()
-    texts = ["".join(own) for own in family]
+    texts = ["".join(pieces) for pieces in family]
     while droppable and max(map(cell_len, texts)) > width:
         dropped.add(_word(longest[droppable.pop()]))
-        texts = [_without(own, dropped) for own in family]
+        texts = [_without(pieces, dropped) for pieces in family]
     cut = [look.shortened(text, width) for text in texts]
     return cut if len(set(cut)) == len(cut) else [look.shortened(t, width, keep_end=True) for t in texts]
 

@@ -105,7 +105,7 @@ class Shell(App[None]):
 
     def _remove_notice(self, notice: Notice) -> None:
         if notice in self.notices:
-            self._show_notices([each for each in self.notices if each is not notice])
+            self._show_notices([other for other in self.notices if other is not notice])
 
     def _show_notices(self, notices: Sequence[Notice]) -> None:
         self.notices = notices

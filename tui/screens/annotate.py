@@ -27,7 +27,7 @@ class AnnotateDialog(Dialog):
         yield from (field("Tags", self._tags), field("Note", self._note), self._summary)
 
     def on_mount(self) -> None:
-        Loader(self).load(self._read, lambda found: self._show(*found))
+        Loader(self).load(self._read, lambda loaded: self._show(*loaded))
 
     def action_submit(self) -> None:
         database, tags = self.app.scored, self._tags.value

@@ -143,9 +143,9 @@ class CausesScreen(triage.FilteredPage):
         level &= NOT_PASSED if self._by is Grouping.TEST else Filter()  # an override may have passed some
         return level & where(self._by, self._groups[self._grid.row].text) & whose
 
-    def _take(self, found: list[FailureCount]) -> None:
-        self._failures, self._totals = found, Counter()
-        for count in found:
+    def _take(self, counts: list[FailureCount]) -> None:
+        self._failures, self._totals = counts, Counter()
+        for count in counts:
             self._totals[count.model] += count.samples
         self._regroup(self._groups[self._grid.row].text if self._groups and self._grid.row else None)
 

@@ -65,11 +65,11 @@ class CompareDialog(Dialog):
         (a, b), within = (line.value for line in self._sides), self._within.value
 
         def read(session: Session) -> tuple[ModelComparison, Facets]:
-            found = compare(session, side(session, a), side(session, b), selection.parse(within))
-            return found, facets_of(session, found.b & selection.parse(within))
+            comparison = compare(session, side(session, a), side(session, b), selection.parse(within))
+            return comparison, facets_of(session, comparison.b & selection.parse(within))
 
         self._loader.load(
-            read, lambda found: self.app.switch_screen(CompareScreen(a, b, *found)), self.show_error
+            read, lambda loaded: self.app.switch_screen(CompareScreen(a, b, *loaded)), self.show_error
         )
 
 
@@ -167,7 +167,7 @@ class CompareScreen(page.Page):
         pair = self._pairs[self._list.row]
         self._diff_loader.load(
             lambda session: [cases.get(session, row.id) for row in pair],
-            lambda found: self._show(pair, *found),
+            lambda both_cases: self._show(pair, *both_cases),
         )
 
     def _show(self, pair: SamplePair, a: Case, b: Case) -> None:

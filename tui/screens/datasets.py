@@ -71,11 +71,11 @@ class DatasetsScreen(page.Page):
     def _fill(self) -> None:
         rows = [
             [
-                look.line(each.name),
-                Text("✓ yes" if each.is_downloaded else "", look.GOOD),
-                *map(look.line, (each.about, each.benchmark, each.licence, each.source)),
+                look.line(dataset.name),
+                Text("✓ yes" if dataset.is_downloaded else "", look.GOOD),
+                *map(look.line, (dataset.about, dataset.benchmark, dataset.licence, dataset.source)),
             ]
-            for each in catalogue.every()
+            for dataset in catalogue.every()
         ]
         headings = _HEADINGS if self.has_class("-wide") else _HEADINGS[:_NARROW_COLUMNS]
         self._grid.fill(fitted(headings, rows), rows)

@@ -93,18 +93,20 @@ class ExportDialog(Dialog):
             chosen = selection.parse(self._filter.value)
             self._loader.load(lambda session: available(session, chosen), self._offer, self.show_error)
 
-    def _offer(self, found: dict[str, Offer]) -> None:
-        self.show_error("" if found else "Nothing to export: no sample matches.")
-        if list(found) == list(self._offers):
+    def _offer(self, offers: dict[str, Offer]) -> None:
+        self.show_error("" if offers else "Nothing to export: no sample matches.")
+        if list(offers) == list(self._offers):
             return
-        self._offers, width = found, max(map(len, found), default=0)
+        self._offers, width = offers, max(map(len, offers), default=0)
         self._kinds.set_options(
             Text.assemble(f"{name:{width}}  ", (offer.export.description, look.QUIET))
-            for name, offer in found.items()
+            for name, offer in offers.items()
         )
-        if found:
-            own = (name for name, offer in found.items() if offer.benchmark == self._benchmark != "")
-            self._kinds.highlighted = list(found).index(
-                self._kind if self._kind in found else next(own, "csv")
+        if offers:
+            for_benchmark = (
+                name for name, offer in offers.items() if offer.benchmark == self._benchmark != ""
+            )
+            self._kinds.highlighted = list(offers).index(
+                self._kind if self._kind in offers else next(for_benchmark, "csv")
             )
             self.on_option_list_option_highlighted()

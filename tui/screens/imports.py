@@ -83,8 +83,8 @@ class ImportsScreen(page.Page):
     def _current(self) -> Import | None:
         return self._imports[self._grid.row] if self._imports else None
 
-    def _take(self, found: list[Import]) -> None:
-        self._imports = sorted(found, key=_order)
+    def _take(self, imports: list[Import]) -> None:
+        self._imports = sorted(imports, key=_order)
         self._draw()
 
     def on_resize(self) -> None:

@@ -65,8 +65,8 @@ class LeaderboardScreen(triage.FilteredPage):
             "benchmark", "variant", "model"
         )
 
-    def _take(self, found: Scores) -> None:
-        self._ranked = ranking(found)
+    def _take(self, all_scores: Scores) -> None:
+        self._ranked = ranking(all_scores)
         self.redraw()
 
     def redraw(self) -> None:

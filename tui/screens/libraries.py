@@ -99,11 +99,11 @@ class LibrariesScreen(triage.FilteredPage):
         return marked or self._needs[self._grid.row : self._grid.row + 1]
 
     def _behind(self, need: NeededLibrary) -> Filter:
-        is_shared = sum(each.library == need.library for each in self._needs) > 1
+        is_shared = sum(other.library == need.library for other in self._needs) > 1
         return need.selection & where("lang", need.language) if is_shared else need.selection
 
-    def _take(self, found: tuple[list[NeededLibrary], int]) -> None:
-        self._needs, self._samples = found
+    def _take(self, loaded: tuple[list[NeededLibrary], int]) -> None:
+        self._needs, self._samples = loaded
         self.redraw()
 
     def redraw(self) -> None:

@@ -158,9 +158,9 @@ class RunDialog(Dialog):
             look.plain(f"{counted(number, 'problem')} to audit" if number else self._purpose.if_none)
         )
 
-    def _show(self, found: tallies.Counts) -> None:
+    def _show(self, rows: tallies.Counts) -> None:
         by_language = Counter[str]()
-        for language, number in found:
+        for language, number in rows:
             by_language[language] += number
         counts, total = by_language.most_common(), counted(by_language.total(), "sample")
         languages = ", ".join(f"{language or 'unknown'} {number:,}" for language, number in counts)

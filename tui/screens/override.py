@@ -64,13 +64,13 @@ class OverrideDialog(Dialog):
         database = self.app.scored
         self.attempt(lambda: overriding.undo(database, self._target))
 
-    def _show(self, found: tallies.Counts) -> None:
+    def _show(self, rows: tallies.Counts) -> None:
         statuses = Counter[str]()
-        for row in found:
+        for row in rows:
             statuses[row.status] += row.samples
-        each = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
-        lines = [look.plain(f"{counted(statuses.total(), 'sample')}: {each or 'none matches'}")]
-        if overridden := sum(row.samples for row in found if row.overridden):
+        by_status = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
+        lines = [look.plain(f"{counted(statuses.total(), 'sample')}: {by_status or 'none matches'}")]
+        if overridden := sum(row.samples for row in rows if row.overridden):
             undo = f"{overridden:,} overridden: Ctrl+R returns to the grader's verdict"
             lines.append(look.plain(undo, look.ACCENT))
         self._summary.update(look.lines(*lines))

@@ -130,8 +130,8 @@ class ProblemsScreen(triage.FilteredPage):
             self._details.show(f"No problem here. {advice}, and Esc goes back.")
             self._beside.show([])
 
-    def _show_findings(self, found: tuple[Text, list[Paragraph]]) -> None:
-        self._beside.show(found[1])
+    def _show_findings(self, loaded: tuple[Text, list[Paragraph]]) -> None:
+        self._beside.show(loaded[1])
 
 
 class FindingsScreen(page.Page):
@@ -153,8 +153,8 @@ class FindingsScreen(page.Page):
     def reload(self) -> None:
         self.loader.load(partial(_findings, self._problem_id), self._take)
 
-    def _take(self, found: tuple[Text, list[Paragraph]]) -> None:
-        self._pane.border_title, paragraphs = found
+    def _take(self, loaded: tuple[Text, list[Paragraph]]) -> None:
+        self._pane.border_title, paragraphs = loaded
         self._pane.show(paragraphs)
 
     def action_samples(self) -> None:
@@ -172,8 +172,8 @@ def _findings(problem_id: int, session: Session) -> tuple[Text, list[Paragraph]]
     problem = problem_results.read(session, [problem_id], Filter()).get(problem_id)
     if problem is None:
         return Text("This problem has been deleted."), []
-    found, prompt = findings.of_problem(session, problem_id), problem_texts.prompt(session, problem_id)
-    return finding_text.identity(problem), finding_text.paragraphs(problem.flaw, found, prompt)
+    its_findings, prompt = findings.of_problem(session, problem_id), problem_texts.prompt(session, problem_id)
+    return finding_text.identity(problem), finding_text.paragraphs(problem.flaw, its_findings, prompt)
 
 
 def _details(problem: ProblemResults) -> Text:

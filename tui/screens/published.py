@@ -50,24 +50,28 @@ class PublishedScreen(triage.FilteredPage):
             agreement, difference = self._rows[self._grid.row - len(self._judges)]
             self.app.list_samples(agreement.selection(difference) & self.selection)
 
-    def _take(self, found: list[Agreement]) -> None:
-        self._judges = list(published.of_judges(found).items())
+    def _take(self, agreements: list[Agreement]) -> None:
+        self._judges = list(published.of_judges(agreements).items())
         self._rows = [
-            (each, difference)
-            for each in sorted(found, key=lambda each: (each.cell.benchmark, natural(each.cell.model)))
-            if each.has_published
-            for difference in (None, *(difference for difference, _ in each.differences.most_common()))
+            (agreement, difference)
+            for agreement in sorted(
+                agreements, key=lambda agreement: (agreement.cell.benchmark, natural(agreement.cell.model))
+            )
+            if agreement.has_published
+            for difference in (None, *(difference for difference, _ in agreement.differences.most_common()))
         ]
         self.redraw()
 
     def redraw(self) -> None:
-        places = _places([each for each, _ in self._rows])
+        places = _places([agreement for agreement, _ in self._rows])
         group = max(map(len, places.values()), default=0)
-        models = names.fit({each.cell.model for each, _ in self._rows}, max(16, self.size.width - 42 - group))
-        rows = [_judge_cells(*each) for each in self._judges]
+        models = names.fit(
+            {agreement.cell.model for agreement, _ in self._rows}, max(16, self.size.width - 42 - group)
+        )
+        rows = [_judge_cells(*judge) for judge in self._judges]
         rows += [
-            _cells(each, difference, f"{models[each.cell.model]} · {places[each.cell]}")
-            for each, difference in self._rows
+            _cells(agreement, difference, f"{models[agreement.cell.model]} · {places[agreement.cell]}")
+            for agreement, difference in self._rows
         ]
         columns = fitted(_HEADINGS, [row[1:] for row in rows], right=_HEADINGS)
         room = max(20, self._grid.room - 1 - sum(column.width + 1 for column in columns))
@@ -97,10 +101,10 @@ class PublishedScreen(triage.FilteredPage):
 
 def _places(agreements: list[Agreement]) -> dict[Cell, str]:
     """Names each cell's group, after its variant if there are several, as with rounds of self-repair."""
-    cells = {each.cell for each in agreements}
+    cells = {agreement.cell for agreement in agreements}
     has_variants = len({cell.variant for cell in cells}) > 1
     parts = {cell: (cell.variant if has_variants else "", cell.group, cell.fixed_language) for cell in cells}
-    return {cell: " ".join(filter(None, own)) for cell, own in parts.items()}
+    return {cell: " ".join(filter(None, words)) for cell, words in parts.items()}
 
 
 def _judge_cells(check: JudgeCheck, agreement: JudgeAgreement) -> list[Text]:

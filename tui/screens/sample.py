@@ -77,7 +77,7 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
         yield Container(self._main, self._listing, self._diagnostics, id="panes")
 
     def reload(self) -> None:
-        self.loader.load(partial(_read, self.sample_id), lambda found: self._show(*found))
+        self.loader.load(partial(_read, self.sample_id), lambda loaded: self._show(*loaded))
 
     def take_target(self) -> Filter:
         return self.selection
@@ -120,7 +120,7 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
         tags = " ".join(f"#{tag}" for tag in case.annotation.tags)
         self._identity.show(look.joined(case_text.identity(case.sample), look.line(tags, look.ACCENT)))
         self._verdict.show(case_text.verdict(case.sample, scorer if len(verdicts) > 1 else None))
-        others = [case_text.other_verdict(each) for each in verdicts if each.scorer != scorer]
+        others = [case_text.other_verdict(verdict) for verdict in verdicts if verdict.scorer != scorer]
         self._others.display = bool(others)
         self._others.update(look.lines(*others))
         tabs = look.tabs([f"{n} {view}" for n, view in enumerate(_VIEWS, 1)], self._view)
@@ -154,7 +154,7 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
 def _read(sample_id: int, session: Session) -> tuple[Case, list[Attempt], list[Scored], str]:
     """Reads a sample with all its verdicts. The last value is the scorer in view, if the sample has it."""
     verdicts, scorer = scorers.of_sample(session, sample_id), session.database.scorer
-    if scorer and scorer not in (each.scorer for each in verdicts):
+    if scorer and scorer not in (verdict.scorer for verdict in verdicts):
         with session.database.main.read() as main:
             return _read(sample_id, main)
     return cases.get(session, sample_id), attempts.of_sample(session, sample_id), verdicts, scorer

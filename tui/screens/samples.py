@@ -91,8 +91,8 @@ class SamplesScreen(triage.FilteredPage, case_actions.CaseActions):
             ids = listing.sample_ids(session, current, sort)
             return ids, len(ids), facets
 
-        def show(found: tuple[Sequence[int], int, Facets]) -> None:
-            ids, self._total, facets = found
+        def show(loaded: tuple[Sequence[int], int, Facets]) -> None:
+            ids, self._total, facets = loaded
             self._listed = wanted
             self._list.take(ids, facets, from_top=is_new)
             if len(ids) < self._total:

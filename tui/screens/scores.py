@@ -177,15 +177,15 @@ class ScoresScreen(triage.FilteredPage):
             self._sorted_by = None if column == self._sorted_by else column
             self.redraw()
 
-    def _take(self, found: Board | None) -> None:
-        self._board, self._remarks = found, self._remarks and (Filter(), self._remarks[1])
-        self._title = found.sheet.title if found else self._title
+    def _take(self, loaded: Board | None) -> None:
+        self._board, self._remarks = loaded, self._remarks and (Filter(), self._remarks[1])
+        self._title = loaded.sheet.title if loaded else self._title
         self._empty.update("No sample matches. Esc clears the filter." if self.selection else _welcome())
-        self._empty.display = found is None
+        self._empty.display = loaded is None
         for widget in (self._tabs, self._grid, self._legend, self._insight, self._details):
-            widget.display = found is not None
+            widget.display = loaded is not None
         self._insight.forget()
-        if self.focused is None and found:
+        if self.focused is None and loaded:
             self._grid.focus()
         self.redraw()
 

@@ -90,9 +90,9 @@ class TrendScreen(triage.FilteredPage):
 
         def read(session: Session) -> list[Trend]:
             import_module("tui.widgets.trend_plot")  # here, so that it delays neither the start nor a key
-            found = trends.outlines(session, current)
-            drops.check(session, current, found, _QUICK_SAMPLES)
-            return found
+            outlines = trends.outlines(session, current)
+            drops.check(session, current, outlines, _QUICK_SAMPLES)
+            return outlines
 
         self.loader.load(read, self._take)
 
@@ -126,8 +126,8 @@ class TrendScreen(triage.FilteredPage):
 
         def read(session: Session) -> tuple[ModelComparison, Facets]:
             with self._pairing:
-                found = trends.comparison(session, current, before, after)
-            return found, facets_of(session, current & selection_of(after))
+                comparison = trends.comparison(session, current, before, after)
+            return comparison, facets_of(session, current & selection_of(after))
 
         def fail(error: Exception) -> None:
             self.app.complain(error)
@@ -135,7 +135,7 @@ class TrendScreen(triage.FilteredPage):
 
         self._drop_loader.abandon()
         self._compare_loader.load(
-            read, lambda found: self.app.push_screen(CompareScreen(before.model, after.model, *found)), fail
+            read, lambda loaded: self.app.push_screen(CompareScreen(before.model, after.model, *loaded)), fail
         )
 
     def action_causes(self) -> None:
@@ -168,23 +168,23 @@ class TrendScreen(triage.FilteredPage):
             if point.is_drop
         ]
 
-    def _take(self, found: Sequence[Trend]) -> None:
-        self._all = found
+    def _take(self, outlines: Sequence[Trend]) -> None:
+        self._all = outlines
         self._empty.update(_NONE)
-        self._empty.display, self._plots.display = not found, bool(found)
-        self._details.display = self._tabs.display = self._legend.display = bool(found)
+        self._empty.display, self._plots.display = not outlines, bool(outlines)
+        self._details.display = self._tabs.display = self._legend.display = bool(outlines)
         self.redraw()
         self._look_for_drops()
 
     def _look_for_drops(self) -> None:
         """Tests the next few points in the background, and comes back here until none is left."""
-        current, found = self.selection, self._all
+        current, outlines = self.selection, self._all
 
         def check(session: Session) -> None:
             with self._pairing:
-                self._drops.check(session, current, found, _QUICK_SAMPLES, least=1)
+                self._drops.check(session, current, outlines, _QUICK_SAMPLES, least=1)
 
-        if self._drops.untested(current, found):
+        if self._drops.untested(current, outlines):
             self._drop_loader.load(check, lambda _: self._take(self._all))
 
     def redraw(self) -> None:
@@ -199,16 +199,16 @@ class TrendScreen(triage.FilteredPage):
         falling = [trend.series for trend in marked if any(point.is_drop for point in trend.points)]
         if self._series not in names or not (self._has_chosen or is_users):
             self._series = (falling or names)[0]
-        self._rows = own = [trend for trend in marked if trend.series == self._series]
-        points = sorted((point for trend in own for point in trend.points), key=lambda point: point.step)
+        self._rows = shown = [trend for trend in marked if trend.series == self._series]
+        points = sorted((point for trend in shown for point in trend.points), key=lambda point: point.step)
         labels = {point.entrant.model: point.label for point in points}
         self._models = list(labels)
         drops = self._drop_places()
-        found = [[self._at(trend, model) for model in labels] for trend in own]
+        point_rows = [[self._at(trend, model) for model in labels] for trend in shown]
         table = score_table.layout(
-            [f"{trend.benchmark} {trend.variant}".strip() for trend in own],
+            [f"{trend.benchmark} {trend.variant}".strip() for trend in shown],
             list(labels.values()),
-            [[point.score if point else None for point in row] for row in found],
+            [[point.score if point else None for point in row] for row in point_rows],
             self.size.width - 2,
             drops,
         )
@@ -219,7 +219,7 @@ class TrendScreen(triage.FilteredPage):
             f"{score_table.DROP} {name}" if name in falling and len(names) > 1 else name for name in names
         ]
         self._tabs.show(heat_map.tab_line(tabs, names.index(self._series)))
-        untested = len(self._drops.untested(self.selection, own))
+        untested = len(self._drops.untested(self.selection, shown))
         place = (self.PLACE, counted(len(labels), "checkpoint"), counted(len(drops), "significant drop"))
         self.title_bar.show_place(look.joined(*place, f"{untested} to test…" if untested else "").plain)
         if not is_users:

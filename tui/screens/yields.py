@@ -48,7 +48,7 @@ class YieldScreen(page.Page):
 
     def reload(self) -> None:
         self.title_bar.show_place(f"{self.PLACE} · {self._build.group}")
-        self.loader.load(self._read, lambda found: self._show(*found))
+        self.loader.load(self._read, lambda loaded: self._show(*loaded))
 
     def _read(self, session: Session) -> tuple[Rows, Text]:
         run, standings = runs.get(session, self._run_id), ledger.read(session, self._build.group)

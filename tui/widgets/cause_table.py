@@ -29,8 +29,8 @@ def blames(groups: Sequence[CauseCount]) -> Text:
     counts = Counter[str]()
     for group in groups:
         counts.update(group.blames)
-    each = (Text.assemble(f"{n:,} ", look.blame(name)) for name, n in counts.most_common())
-    return Text.assemble(("Probably to blame: " if counts else "", look.QUIET), look.joined(*each))
+    parts = (Text.assemble(f"{n:,} ", look.blame(name)) for name, n in counts.most_common())
+    return Text.assemble(("Probably to blame: " if counts else "", look.QUIET), look.joined(*parts))
 
 
 def layout(
@@ -48,8 +48,8 @@ def layout(
     narrowest = digits + _SHARE_WIDTH if has_shares else max(5, digits)
     total = Column("all", narrowest if has_shares else digits, right=True)
     room -= total.width + 1
-    each = (room - max(least, min(longest, room // 2))) // max(1, len(names)) - 1
-    shown = fit(names, max(narrowest, each))
+    model_width = (room - max(least, min(longest, room // 2))) // max(1, len(names)) - 1
+    shown = fit(names, max(narrowest, model_width))
     columns = [Column(shown[name], max(narrowest, cell_len(shown[name])), right=True) for name in names]
     label_width = min(_MAX_LABEL, max(least, room - sum(column.width + 1 for column in columns)))
 

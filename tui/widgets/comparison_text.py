@@ -38,18 +38,20 @@ def growth(comparison: ModelComparison) -> Text:
     return Text.assemble("Grown: ", Text(", ").join(map(_grown, comparison.grown)))
 
 
-def _grown(each: KindChange) -> Text:
-    shares = f" ({each.a_share:.0%} → {each.b_share:.0%})"
-    return Text.assemble(look.line(each.kind, look.BAD), f" {each.a:,} → {each.b:,}", (shares, look.QUIET))
+def _grown(change: KindChange) -> Text:
+    shares = f" ({change.a_share:.0%} → {change.b_share:.0%})"
+    return Text.assemble(
+        look.line(change.kind, look.BAD), f" {change.a:,} → {change.b:,}", (shares, look.QUIET)
+    )
 
 
 def kind_table(comparison: ModelComparison) -> list[Paragraph]:
     """Lists each kind's counts, and by how many points its share of the samples has changed."""
-    width = min(_KIND_WIDTH, max((len(each.kind) for each in comparison.kinds), default=0))
+    width = min(_KIND_WIDTH, max((len(row.kind) for row in comparison.kinds), default=0))
     rows = [Text(f"{'':{width}} {'A':>7} {'B':>7} {'points':>8}", "bold")]
-    for each in comparison.kinds:
-        points = 100 * (each.b_share - each.a_share)
+    for row in comparison.kinds:
+        points = 100 * (row.b_share - row.a_share)
         change = (f"{points:+8.1f}", look.BAD if points > 0 else look.GOOD) if points else ""
-        name = look.shortened(each.kind, width)
-        rows.append(Text.assemble(f"{name:{width}} {each.a:7,} {each.b:7,} ", change))
+        name = look.shortened(row.kind, width)
+        rows.append(Text.assemble(f"{name:{width}} {row.a:7,} {row.b:7,} ", change))
     return prose(look.lines(*rows))

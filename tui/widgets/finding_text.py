@@ -27,7 +27,7 @@ def identity(problem: ProblemResults) -> Text:
 def paragraphs(flaw: str, findings: Sequence[Finding], prompt: str) -> list[Paragraph]:
     """Returns the flaw, each finding with its evidence, and then the prompt."""
     shown = [*prose(f"Flawed: {flaw}.", look.BAD), *prose("")] if flaw else []
-    for finding in sorted(findings, key=lambda each: list(FindingKind).index(each.kind)):
+    for finding in sorted(findings, key=lambda finding: list(FindingKind).index(finding.kind)):
         heading = Text.assemble((finding.kind.capitalize(), f"bold {look.WARNING}"), ": ")
         shown += prose(heading + look.plain(finding.summary, "bold"))
         is_diff = finding.kind is FindingKind.SURVIVING_MUTANT

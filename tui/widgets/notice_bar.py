@@ -22,7 +22,7 @@ class NoticeBar(Static):
     def _show(self, notices: Sequence[Notice]) -> None:
         self.display = bool(notices)
         newest_first = (
-            look.plain(f"✗ {each.text}", look.BAD) if each.is_error else look.plain(each.text)
-            for each in reversed(notices)
+            look.plain(f"✗ {notice.text}", look.BAD) if notice.is_error else look.plain(notice.text)
+            for notice in reversed(notices)
         )
         self.update(look.lines(*newest_first))

@@ -87,8 +87,8 @@ class ProblemTable(Grid):
         ]
         labels = list(map(problem_list.label, self._solvers))
         room = self.room - sum(column.width + 1 for column in columns)
-        each = (room - _MIN_CAUSE) // max(1, len(labels)) - 1
-        shown = names.fit(labels, min(_MAX_NAME, max(_RATE_WIDTH + 2, each)))
+        model_width = (room - _MIN_CAUSE) // max(1, len(labels)) - 1
+        shown = names.fit(labels, min(_MAX_NAME, max(_RATE_WIDTH + 2, model_width)))
         models = [Column(shown[name], max(_RATE_WIDTH, cell_len(shown[name])), right=True) for name in labels]
         room -= sum(column.width + 1 for column in models)
         cause = Column("cause", min(_MAX_CAUSE, max(_MIN_CAUSE, room)))
@@ -98,7 +98,9 @@ class ProblemTable(Grid):
         with self.app.scored.read() as session:
             near = self._ids[max(0, index - _PAGE) : index + _PAGE]
             self._problems = problem_results.read(session, near, self._scope)
-        self._key_width = max([self._key_width, *(cell_len(each.key) for each in self._problems.values())])
+        self._key_width = max(
+            [self._key_width, *(cell_len(problem.key) for problem in self._problems.values())]
+        )
 
     def _problem(self, index: int) -> ProblemResults | None:
         if self._ids[index] not in self._problems:

@@ -117,7 +117,7 @@ class SampleList(Grid):
     def _read_around(self, index: int) -> None:
         with self.app.scored.read() as session:
             self._samples = queries.samples(session, self.ids[max(0, index - _PAGE) : index + _PAGE])
-        self._key_width = max([self._key_width, *(cell_len(each.key) for each in self._samples.values())])
+        self._key_width = max([self._key_width, *(cell_len(sample.key) for sample in self._samples.values())])
 
     def _sample(self, index: int) -> Sample | None:
         if self.ids[index] not in self._samples:

@@ -96,10 +96,14 @@ def _read(selection: Filter, session: Session, *, is_wide: bool) -> _Facts:
             )
             examples += [*case_text.overview(cases.get(session, sample.id))[:_EXAMPLE_LINES], *prose("")]
     model = selection.without("benchmark", "variant", "group", "lang", "level")
-    found = board(session, model, Pivot(Axis.BENCHMARK, Axis.MODEL))
-    if found is None or len(found.columns) > 1:
+    by_benchmark = board(session, model, Pivot(Axis.BENCHMARK, Axis.MODEL))
+    if by_benchmark is None or len(by_benchmark.columns) > 1:
         return _Facts(kinds, examples)
-    return _Facts(kinds, examples, [(row.label, found.scores[row, found.columns[0]]) for row in found.rows])
+    return _Facts(
+        kinds,
+        examples,
+        [(row.label, by_benchmark.scores[row, by_benchmark.columns[0]]) for row in by_benchmark.rows],
+    )
 
 
 def _kind_bars(kinds: Sequence[CauseCount], width: int) -> list[Paragraph]:

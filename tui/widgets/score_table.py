@@ -87,7 +87,7 @@ def layout(
 
     def cells(y: int) -> list[Text]:
         row = zip(texts[y], scores[y], widths, strict=True)
-        return [Text(beside[labels[y]]), *(_cell(*each) for each in row)]
+        return [Text(beside[labels[y]]), *(_cell(*parts) for parts in row)]
 
     return ScoreCells([Column("", label), *columns], len(labels), cells, _legend(texts, scores, fullness))
 

@@ -104,7 +104,7 @@ class TrendPlot(PlotWidget, can_focus=False):
             return round(high / per_row) - round(low / per_row) + 1
 
         scales = ((step / apart, step) for step in _TICK_STEPS for apart in _ROWS_APART)
-        per_row, step = min((each for each in scales if needed(each[0]) <= rows), default=(100.0, 100))
+        per_row, step = min((scale for scale in scales if needed(scale[0]) <= rows), default=(100.0, 100))
         bottom = (round(low / per_row) - (rows - needed(per_row)) // 2 - 0.5) * per_row
         self.set_ylimits(bottom, bottom + rows * per_row)
         ticks = [tick for tick in range(0, 101, step) if bottom < tick < bottom + rows * per_row]
