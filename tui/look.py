@@ -37,7 +37,7 @@ def line(text: object, style: str = "") -> Text:
 
 
 def joined(*parts: Text | str) -> Text:
-    """The parts that are not empty, with a dot between them."""
+    """Joins the parts that are not empty into one line, with a dot between them."""
     return Text(" · ", no_wrap=True, overflow="ellipsis").join(
         p if isinstance(p, Text) else line(p) for p in parts if p
     )
@@ -48,10 +48,10 @@ def lines(*parts: Text) -> Text:
 
 
 def tabs(labels: Sequence[str], shown: int) -> Text:
-    return Text("  ").join(
-        Text(f"[{label}]", f"bold {ACCENT}") if number == shown else Text(label)
-        for number, label in enumerate(labels)
-    )
+    """Returns a line of tabs, with the shown one in brackets. Each label begins with its key."""
+    texts = [Text.assemble((label[0], ACCENT), label[1:]) for label in labels]
+    texts[shown] = Text(f"[{labels[shown]}]", f"bold {ACCENT}")
+    return Text("  ").join(texts)
 
 
 def offers(words: Sequence[str]) -> Text:
@@ -100,7 +100,7 @@ def status_mix(score: Score, width: int) -> Text:
 
 
 def status_counts(score: Score) -> Text:
-    """The legend of `status_mix`."""
+    """Counts each status beside its glyph, which makes a legend for `status_mix`."""
     return Text("  ").join(
         Text(f"{glyph} {score.statuses[name]:,} {name}", colour)
         for name, (glyph, colour) in _MIX.items()

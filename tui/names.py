@@ -1,7 +1,7 @@
 """Fitting similar names into a narrow column, by cutting what they share."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
@@ -44,8 +44,22 @@ def _cut(family: Sequence[Sequence[str]], width: int, *, keep_first: bool) -> li
     while droppable and max(map(cell_len, texts)) > width:
         dropped.add(_word(longest[droppable.pop()]))
         texts = [_without(pieces, dropped) for pieces in family]
-    cut = [look.shortened(text, width) for text in texts]
-    return cut if len(set(cut)) == len(cut) else [look.shortened(t, width, keep_end=True) for t in texts]
+    starts = [look.shortened(text, width) for text in texts]
+    if len(set(starts)) == len(texts):
+        return starts
+    ends = [_end(text, width) for text in texts]
+    repeats = Counter(ends)
+    return [
+        end if end and repeats[end] == 1 else look.shortened(text, width, keep_end=True)
+        for text, end in zip(texts, ends, strict=True)
+    ]
+
+
+def _end(name: str, width: int) -> str:
+    """Returns as many of a name's last pieces as fit, or an empty string if not even one does."""
+    pieces = _PIECE.findall(name)
+    ends = (f"…{''.join(pieces[start:]).lstrip('…')}" for start in range(1, len(pieces)))
+    return next((end for end in (name, *ends) if cell_len(end) <= width and end != "…"), "")
 
 
 def _word(piece: str) -> str:

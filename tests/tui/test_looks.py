@@ -24,6 +24,7 @@ from tui.widgets.inputs import LineInput
         (6, {"run-step500": "…500", "run-step1000": "…1000", "gpt-4o": "gpt-4o"}),
         (6, {"a-step1": "a…1", "a-step2": "a…2", "b-step1": "b…1", "b-step2": "b…2"}),
         (8, {"HumanEval/20": "…20", "HumanEval/120": "…120"}),
+        (8, {"a-wren-step100": "…step100", "a-wren-step200": "…step200", "a-heron-70b": "…70b"}),
         (8, {"deepseek-coder": "deepsee…", "": ""}),
     ],
 )

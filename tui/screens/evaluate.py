@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.5
 _GROUP = "evaluation"
+_ABOUT = (
+    "This gets the file's datasets, asks a served model, and grades its replies. model-card is a built-in "
+    "run file. For problems that you have imported already, use N instead."
+)
 
 
 class EvaluateDialog(Dialog):
@@ -32,7 +36,7 @@ class EvaluateDialog(Dialog):
         self._file = PathLine("", "a run file, a benchmark file, or model-card")
         self._server = LineInput("", f"by default a run file's, with {KEY_VARIABLE}")
         self._model = LineInput("", "by default a run file's")
-        self._summary = Static(classes="note")
+        self._summary = Static(look.plain(_ABOUT, look.QUIET), classes="note")
 
     def body(self) -> ComposeResult:
         yield from (field("File", self._file), field("Server", self._server), field("Model", self._model))
@@ -43,7 +47,7 @@ class EvaluateDialog(Dialog):
         try:
             entries = self._read()
         except ExpectedError:  # Enter says why
-            self._summary.update("")
+            self._summary.update(look.plain(_ABOUT, look.QUIET))
         else:
             titles = ", ".join(entry.title for entry in entries)
             self._summary.update(look.plain(f"{entries[0].asking.stored_name} on {titles}."))
@@ -60,9 +64,7 @@ class EvaluateDialog(Dialog):
         self.dismiss()
 
     def _read(self) -> list["RunFileEntry"]:
-        from graders.workspace.evaluating import (
-            run_file,
-        )  # imported here, since it would slow the app's start
+        from graders.workspace.evaluating import run_file  # only here, since it would slow the app's start
 
         if not self._file.value.strip():
             raise UserError("Name a run file or a benchmark file.")

@@ -47,7 +47,7 @@ class GenerateDialog(Dialog):
         self._edits = LineInput(last.edit_format, f"for a project: {' or '.join(EDIT_FORMATS)}")
         self._temperature = LineInput("", "by default 0, and 0.8 for several samples")
         self._tokens = LineInput(
-            str(last.max_tokens or ""), "by default the server's; more asks again for the cut off"
+            str(last.max_tokens or ""), "by default the server's; raise it to redo cut-off replies"
         )
         self._concurrency = LineInput(str(last.concurrency))
         self._templates = PathLine("", "a folder with your own wording")

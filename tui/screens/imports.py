@@ -18,10 +18,11 @@ from tui import look, names
 from tui.screens import page
 from tui.screens.new_run import RunDialog
 from tui.screens.prompts import ConfirmDialog, NameDialog
-from tui.widgets.grid import Grid, fitted
+from tui.widgets.grid import Column, Grid, fitted
 from tui.widgets.lines import Lines
 
 _HEADINGS = ("benchmark", "variant", "model", "content")
+_MIN_PATH_WIDTH = 24
 
 
 class ImportsScreen(page.Page):
@@ -29,11 +30,9 @@ class ImportsScreen(page.Page):
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
         page.BACK,
         Binding("enter", "samples", "Samples", tooltip="List this import's samples"),
-        Binding("m", "rename", "Rename model", tooltip="Rename this model"),
+        Binding("m", "rename", "Rename", tooltip="Rename this model"),
         Binding("D", "delete", "Delete", tooltip="Delete this import, after a confirmation"),
-        Binding(
-            "c", "check", "Check dataset", tooltip="Run the reference answers of this benchmark's problems"
-        ),
+        Binding("c", "check", "Check", tooltip="Run the reference answers of this benchmark's problems"),
         Binding("C", "audit", "Audit", tooltip="Audit this benchmark: find weak, flaky or wrong tests"),
         page.HELP,
     )
@@ -62,6 +61,8 @@ class ImportsScreen(page.Page):
             self.app.push_screen(
                 NameDialog("Rename the model, in every benchmark", batch.first.model, rename)
             )
+        elif batch:
+            self.app.tell("Only a row of replies has a model to rename.")
 
     def action_delete(self) -> None:
         if batch := self._current():
@@ -91,13 +92,22 @@ class ImportsScreen(page.Page):
         self._draw()
 
     def _draw(self) -> None:
-        others = max((len(b.first.benchmark + b.first.variant + b.content) for b in self._imports), default=0)
-        models = names.fit({b.first.model for b in self._imports}, max(16, self.size.width - others - 14))
+        batches, width = self._imports, self.size.width
+        others = max(
+            (len(batch.first.benchmark + batch.first.variant + batch.content) for batch in batches), default=0
+        )
+        models = names.fit({batch.first.model for batch in batches}, max(16, width - others - 14))
         texts = (
-            (b.first.benchmark, b.first.variant, models[b.first.model], b.content) for b in self._imports
+            (batch.first.benchmark, batch.first.variant, models[batch.first.model], batch.content)
+            for batch in batches
         )
         rows = [[look.line(text) for text in row] for row in texts]
-        self._grid.fill(fitted(_HEADINGS, rows), rows)
+        columns = fitted(_HEADINGS, rows)
+        if (room := width - 3 - sum(column.width + 1 for column in columns)) >= _MIN_PATH_WIDTH:
+            columns.append(Column("path", room))
+            for row, batch in zip(rows, batches, strict=True):
+                row.append(look.line(look.shortened(batch.path, room, keep_end=True), look.QUIET))
+        self._grid.fill(columns, rows)
 
     def on_grid_moved(self) -> None:
         batch = self._current()

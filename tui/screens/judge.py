@@ -51,8 +51,13 @@ class JudgeDialog(Dialog):
         yield self._summary
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        if event.input not in (self._filter, self._scorer, self._rubric):
-            return
+        if event.input in (self._filter, self._scorer, self._rubric):
+            self._summarise()
+
+    def on_mount(self) -> None:
+        self._summarise()
+
+    def _summarise(self) -> None:
         try:
             chosen = selection.parse(self._filter.value)
         except ExpectedError as error:

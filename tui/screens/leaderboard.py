@@ -19,7 +19,7 @@ from tui.screens import page, triage
 from tui.widgets.grid import Column, Grid, fitted
 from tui.widgets.lines import Lines
 
-_HEADINGS = ("#", "model", "pass@1", "95%", "graded by")
+_HEADINGS = ("#", "model", "pass@1", "95%", " graded by")
 _METHOD = "Pass@1 as the harness counts it, on the common problems if any. Unanswered ones count as failed."
 
 
@@ -79,7 +79,12 @@ class LeaderboardScreen(triage.FilteredPage):
         rows, places = [], Counter[tuple[str, str]]()
         for label, (entrant, score, figure) in zip(labels, self._ranked, strict=True):
             places[entrant.sheet] += 1
-            texts = (str(places[entrant.sheet]), shown[label], *_figures(score, figure), score.graded_by)
+            texts = (
+                str(places[entrant.sheet]),
+                shown[label],
+                *_figures(score, figure),
+                f" {score.graded_by}",
+            )
             rows.append(list(map(Text, texts)))
         columns = fitted(_HEADINGS, rows, right=("#", "pass@1", "95%"))
         width = max(8, self.size.width - 3 - sum(column.width + 1 for column in columns))

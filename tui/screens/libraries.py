@@ -18,7 +18,7 @@ from tui.screens.install import InstallDialog
 from tui.widgets.grid import Grid, fitted
 from tui.widgets.lines import Lines
 
-_HEADINGS = (" ", "library", "language", "samples", "state")
+_HEADINGS = (" ", "library", "language", "samples", "  state")
 _NAME_WIDTH = 34
 
 
@@ -118,7 +118,8 @@ class LibrariesScreen(triage.FilteredPage):
                 look.line(look.shortened(need.library, width)),
                 look.line(need.language),
                 Text(f"{need.samples:,}"),
-                look.line(need.state, look.GOOD if need.version else "" if need.known else look.QUIET),
+                Text("  ")
+                + look.line(need.state, look.GOOD if need.version else "" if need.known else look.QUIET),
             ]
             for need in self._needs
         ]

@@ -31,7 +31,7 @@ JOBS = {
 }
 """What the menu offers on every page, by group. All of it must show at 80×24 without scrolling."""
 OTHER_KEYS = "More"
-_COLUMNS = (Column("job", 8), Column("key", 5), Column("", 59))
+_COLUMNS = (Column("job", 9), Column("key", 5), Column("", 58))
 
 
 class MenuEntry(NamedTuple):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import ClassVar
 
+from rich.text import Text
 from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -113,7 +114,7 @@ class Page(Screen[None]):
         self._revision: object = None
         self.loader = Loader(self, holds_keys=True, follows_scorer=self.FOLLOWS_SCORER)
         self._scorer = ""
-        self.caption = ""
+        self.caption = Text()
         """A text that stands above the footer, with which the demo's tour explains the page."""
 
     @property
@@ -142,7 +143,7 @@ class Page(Screen[None]):
         yield self.title_bar
         yield from self.body()
         if self.caption:
-            yield Static(self.caption, classes="caption", markup=False)
+            yield Static(self.caption, classes="caption")
         yield from (NoticeBar(), KeyBar(classes="line"))
 
     def on_mount(self) -> None:

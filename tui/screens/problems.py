@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from graders.model.problem_results import ProblemResults
+from graders.model.problem_results import ProblemResults, Solver
 from graders.model.text import counted
 from graders.workspace.analysis import problem_list
 from graders.workspace.analysis.problem_list import Order, Overview, SortKey
@@ -39,17 +39,17 @@ class ProblemsScreen(triage.FilteredPage):
     PLACE = "Problems"
     AUTO_FOCUS = "Grid"
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
+        page.BACK,
         _SAMPLES,
         Binding("f", "findings", "Findings", tooltip="Show this problem's findings, with their evidence"),
         Binding("w", "weakest", "Weakest", tooltip="Sort the problems with the weakest tests first"),
+        page.AUDIT,
         Binding("d", "apart", "Gap", tooltip="Sort by the gap between the models' pass rates"),
         Binding("s", "sort", "Sort", tooltip="Sort by this column, or the other way round"),
-        page.AUDIT,
         triage.FILTER,
         page.HELP,
         *page.hidden(
-            page.BACK,
-            Binding("a", "everything", "All samples", tooltip="List all samples that the filter selects"),
+            Binding("a", "everything", "All samples", tooltip="List all samples that the filter selects")
         ),
     )
 
@@ -122,7 +122,7 @@ class ProblemsScreen(triage.FilteredPage):
 
     def on_grid_moved(self) -> None:
         if problem := self._table.current:
-            self._details.show(_details(problem))
+            self._details.show(_details(problem, self._table.solver))
             if self._beside.display:
                 self._finding_loader.load(partial(_findings, problem.id), self._show_findings)
         elif self._listed:
@@ -176,12 +176,18 @@ def _findings(problem_id: int, session: Session) -> tuple[Text, list[Paragraph]]
     return finding_text.identity(problem), finding_text.paragraphs(problem.flaw, its_findings, prompt)
 
 
-def _details(problem: ProblemResults) -> Text:
+def _details(problem: ProblemResults, solver: Solver | None) -> Text:
+    """Describes a problem in three lines, with the whole name of the model whose column has the cursor."""
+    rate = ""
+    if solver:
+        rate = f"{problem_list.label(solver)}: {problem_list.percent(problem.pass_rate_of(solver))}"
     counts = problem.verdicts._asdict()
     verdicts = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "No samples"
     causes = (f"{cause} ({count:,})" for cause, count in problem.causes.most_common(3))
     kinds = (look.line(counted(count, kind), look.WARNING) for kind, count in problem.findings.items())
     flaw = look.line(f"Flawed: {problem.flaw}" if problem.flaw else "", look.BAD)
     return look.lines(
-        finding_text.identity(problem), look.joined(verdicts, *causes), look.joined(flaw, *kinds)
+        finding_text.identity(problem),
+        look.joined(look.line(rate, "bold"), verdicts, *causes),
+        look.joined(flaw, *kinds),
     )

@@ -81,6 +81,7 @@ class PublishedScreen(triage.FilteredPage):
         )
 
     def on_grid_moved(self) -> None:
+        self._details.set_class(not (self._rows or self._judges), "wrapped")
         if self._grid.row < len(self._judges):
             self._details.show(_judge_details(*self._judges[self._grid.row]))
             return

@@ -24,6 +24,7 @@ from tui.widgets.lines import Lines
 from tui.widgets.loader import Loader
 
 _HEADINGS = ("run", "kind", "state", "progress", "", "left", "passed", "failed", "ungraded")
+_WIDE = 140
 _COLOURS = {RunState.ACTIVE: look.ACCENT, RunState.PAUSED: look.WARNING, RunState.CANCELLED: look.QUIET}
 
 
@@ -31,7 +32,9 @@ class RunsScreen(page.Page):
     PLACE = "Runs"
     BINDINGS: ClassVar[list[BindingType]] = page.keys(
         page.BACK,
-        Binding("enter", "samples", show=False, tooltip="List this run's samples, or show a build's yield"),
+        Binding(
+            "enter", "samples", show=False, tooltip="Show its samples, an audit's problems or a build's yield"
+        ),
         Binding("f", "samples(True)", "Failures", tooltip="List this run's failures"),
         page.NEW_RUN,
         Binding("p", "pause", "Pause/resume", tooltip="Pause or resume this run"),
@@ -52,12 +55,15 @@ class RunsScreen(page.Page):
     def take_pulse(self, pulse: Pulse) -> None:
         super().take_pulse(pulse)
         self._runs = pulse.runs
-        width = 10 if self.size.width < 140 else 60
-        rows = [_row(run, width) for run in self._runs]
-        self._grid.fill(fitted(_HEADINGS, rows, right=("run", "passed", "failed", "ungraded")), rows)
+        is_wide = self.size.width >= _WIDE
+        rows = [_row(run, bar_width=40 if is_wide else 10) for run in self._runs]
+        headings = (*_HEADINGS, " filter") if is_wide else _HEADINGS
+        self._grid.fill(fitted(headings, rows, right=("run", "passed", "failed", "ungraded")), rows)
 
     def action_samples(self, failed: bool = False) -> None:
-        if (run := self._current()) and run.kind == RunKind.CHECK:
+        if (run := self._current()) and run.settings.get("deep") and not failed:
+            self.app.list_problems(parse(run.selection))
+        elif run and run.kind == RunKind.CHECK:
             self.app.list_samples(where("flawed", "yes"))
         elif run and run.kind == RunKind.BUILD and not failed:
             self.app.push_screen(YieldScreen(run))
@@ -116,4 +122,5 @@ def _row(run: Run, bar_width: int) -> list[Text]:
         Text(f"{run.done}/{run.total}"),
         Text(f"{progress.time_left([run]):7}"),
         *(Text(str(count) if run.gives_verdicts else "", colour) for count, colour in verdicts),
+        Text(" ") + look.line(run.selection or "everything", look.QUIET),
     ]

@@ -235,7 +235,8 @@ class ScoresScreen(triage.FilteredPage):
             self._details.show(look.lines(place, Text("No replies.")))
             return
         if score.pending and not self.app.pulse.active:
-            place = look.joined(place, Text("press n to grade", f"bold {look.WARNING}"))
+            advice = "n grades, Q asks a judge" if self.app.scored.scorer else "press n to grade"
+            place = look.joined(place, Text(advice, f"bold {look.WARNING}"))
         known, remarks = self._remarks or (None, Text())
         self._details.show(
             look.lines(

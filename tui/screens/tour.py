@@ -11,6 +11,7 @@ from graders.workspace.analysis import listing
 from store import problem_results
 from store.filters import Filter, parse
 from toolchains.errors import ExpectedError
+from tui import look
 from tui.screens.page import Page
 from tui.screens.problems import FindingsScreen
 from tui.screens.sample import SampleScreen
@@ -29,14 +30,14 @@ _STOPS = (
     Binding("4", "visit('audit')", "An audit of weak tests", tooltip="Tour: a mutant that the tests miss"),
 )
 _CAPTIONS = {
-    "edit": "A checkpoint has edited a project, and the project's tests have judged it. "
-    "5 lists the tests, J shows the next checkpoint's edit, and Esc goes back.",
-    "constraint": "This reply compiles, but breaks the constraint of its prompt (2 shows it). "
-    "z turns between the two verdicts, here and on the scores.",
-    "trend": "Five checkpoints of one training run, where ▼ marks a significant drop. "
-    "Enter shows what broke there. S opens this screen at any time.",
-    "audit": "A mutant is the right solution with a small change. The audit lists here those that the tests "
-    "let pass. On the scores, O and then w lists the weakest tests.",
+    "edit": "A checkpoint has edited a project, and the project's tests have judged it.\n"
+    "[b]5[/] lists the tests, [b]J[/] shows the next checkpoint's edit, and [b]Esc[/] goes back.",
+    "constraint": "This reply compiles, but breaks the constraint in its prompt, which [b]2[/] shows.\n"
+    "[b]z[/] switches between the two verdicts, here and on the scores.",
+    "trend": "These are five checkpoints of a training run. ▼ marks a significant drop.\n"
+    "[b]Enter[/] shows what broke there. [b]S[/] opens this screen at any time.",
+    "audit": "The audit makes small changes to a right solution, and lists those that pass.\n"
+    "[b]O[/] lists all the problems, and [b]w[/] then puts the weakest tests first.",
 }
 
 
@@ -59,7 +60,7 @@ class TourScreen(ScoresScreen):
             self.app.complain(error)
             return
         if page := self._page(stop):
-            page.caption = _CAPTIONS[stop]
+            page.caption = Text.from_markup(_CAPTIONS[stop].replace("[b]", f"[bold {look.ACCENT}]"))
             self.app.push_screen(page)
         else:
             self.app.tell("That part of the demo has been deleted. `codeeval-tui demo` imports it again.")

@@ -214,7 +214,7 @@ class TrendScreen(triage.FilteredPage):
         )
         self._grid.styles.height = min(table.rows, max(3, self.size.height // 5)) + 1
         self._grid.show(table.columns, table.rows, table.cells)
-        self._legend.show(Text.assemble("│", (" 95% interval   ", look.QUIET), table.legend))
+        self._legend.show(Text.assemble("│", (" interval   ", look.QUIET), table.legend))
         tabs = [
             f"{score_table.DROP} {name}" if name in falling and len(names) > 1 else name for name in names
         ]

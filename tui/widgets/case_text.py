@@ -48,7 +48,7 @@ def verdict(sample: Sample, scorer: str | None = None) -> Text:
     status, tests = look.status(sample.status), _test_counts(sample)
     name = "" if scorer is None else Text(scorer or MAIN_SCORER, "bold")
     lookup = Text("lookup" if sample.lookup else "", look.WARNING)
-    return look.joined(name, status, overridden, lookup, tests, language, whose, kind, sample.name, cause)
+    return look.joined(name, status, overridden, lookup, tests, whose, kind, sample.name, cause, language)
 
 
 def other_verdict(scored: Scored) -> Text:

@@ -31,7 +31,7 @@ def paragraphs(flaw: str, findings: Sequence[Finding], prompt: str) -> list[Para
         heading = Text.assemble((finding.kind.capitalize(), f"bold {look.WARNING}"), ": ")
         shown += prose(heading + look.plain(finding.summary, "bold"))
         is_diff = finding.kind is FindingKind.SURVIVING_MUTANT
-        for line in prepared(finding.evidence).rstrip("\n").split("\n") if finding.evidence else ():
+        for line in prepared(finding.evidence).rstrip().split("\n") if finding.evidence else ():
             shown.append((Text("  "), Text(line, _DIFF_STYLES.get(line[:1], "") if is_diff else "")))
         shown += prose("")
     if not shown:

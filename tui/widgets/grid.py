@@ -147,8 +147,11 @@ class Grid(ScrollView, can_focus=True):
         if at_cursor:
             style += self.get_component_rich_style("grid--row") if self._labels else cursor
         text = Text("‹" if index == _HEADINGS and self._leftmost else " ")
+        first_scrolled = self._labels + self._leftmost
         for number, (column, cell) in enumerate(zip(self._columns, cells, strict=False)):
-            if len(text) <= width + 1 and not self._labels <= number < self._labels + self._leftmost:
+            if self._labels and number > first_scrolled and text.cell_len + column.width > width + 1:
+                break  # a part of a figure would only mislead
+            if len(text) <= width + 1 and not self._labels <= number < first_scrolled:
                 shown = cell.copy()
                 shown.truncate(column.width, overflow="ellipsis")
                 shown.align("right" if column.right else "left", column.width)

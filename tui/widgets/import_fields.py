@@ -1,6 +1,7 @@
 """The fields for what an import cannot tell from the files."""
 
 from textual.app import ComposeResult
+from textual.suggester import SuggestFromList
 
 from graders.benchmarks import comparing, registry
 from graders.benchmarks.reading import ImportOptions
@@ -12,10 +13,11 @@ _KEY = "key"
 class ImportFields:
     def __init__(self) -> None:
         self._model = LineInput("", "by default, the folder's or file's name")
-        self.benchmark = LineInput("", f"where the files do not say: {', '.join(registry.importable())}")
-        self._group = LineInput("", f"where the file's name does not say it, or {_KEY} for an answer key")
-        self._dataset = LineInput("", "the one that replies answer, where several have their ids")
-        self._compare = LineInput("", f"for a table's tests: {comparing.CHOICES}")
+        self.benchmark = LineInput("", "if the files do not say which; custom for your own table")
+        self.benchmark.suggester = SuggestFromList(registry.importable())
+        self._group = LineInput("", f"by default the file's name; {_KEY} for an answer key")
+        self._dataset = LineInput("", "the one that is answered, if several have these ids")
+        self._compare = LineInput("", "lines, tokens, numbers, 1e-4 or a checker's file")
 
     def compose(self) -> ComposeResult:
         yield field("Model", self._model)

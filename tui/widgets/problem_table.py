@@ -17,8 +17,9 @@ from tui.widgets.grid import Column, Grid
 
 _PAGE = 60
 _RATE_WIDTH, _MAX_NAME = 6, 24
+_MAX_PLACE = 28
 _MIN_CAUSE, _MAX_CAUSE = 12, 80
-_NOTES = {False: 8, True: 28}
+_NOTES = {False: 8, True: 20}
 """The width of the column of findings, by whether the screen is wide."""
 _WEAK = 0.8
 _RATE_COLOURS: dict[float | None, str] = {None: look.QUIET, 0: look.BAD, 1: look.GOOD}
@@ -74,16 +75,17 @@ class ProblemTable(Grid):
 
     def lay_out(self) -> None:
         is_wide = self.screen.has_class("-wide")
-        self._shown_places = names.fit(self._places, self.room // 5)
+        self._shown_places = names.fit(self._places, min(_MAX_PLACE, self.room // 5))
         self._shown_key_width = min(self._key_width, self.room // 4)
+        caught = "mutants caught" if is_wide else "caught"
         columns = [
             Column(
                 "group" if self._places else "", max(map(cell_len, self._shown_places.values()), default=0)
             ),
             Column("id", self._shown_key_width),
             Column("passes", _RATE_WIDTH, right=True),
-            Column("caught", _RATE_WIDTH + 1, right=True),
-            Column("findings", _NOTES[is_wide]),
+            Column(caught, max(_RATE_WIDTH + 1, len(caught)), right=True),
+            Column("findings", _NOTES[is_wide], right=not is_wide),
         ]
         labels = list(map(problem_list.label, self._solvers))
         room = self.room - sum(column.width + 1 for column in columns)

@@ -108,7 +108,7 @@ def _read(selection: Filter, session: Session, *, is_wide: bool) -> _Facts:
 
 def _kind_bars(kinds: Sequence[CauseCount], width: int) -> list[Paragraph]:
     if not kinds:
-        return prose("Nothing here has failed.", look.QUIET)
+        return prose("Nothing here has failed so far.", look.QUIET)
     label = min(width // 2, max(look.line(kind.text or "(none)").cell_len for kind in kinds))
     total = sum(kind.count for kind in kinds)
     rows = []

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from graders.model.graded_by import GradedBy
 from graders.model.score import Score
 from graders.workspace.analysis import wording
 from tui import look, names
@@ -19,6 +20,7 @@ _HEAT = (
     *("#746714", "#61691a", "#4a6b22", "#336c2c", "#176d38"),
 )
 _UNSETTLED = "#c6c6c6 on #303030"
+_MIXED = "graded in several ways"
 _MEANINGS = {
     DROP: "significant drop",
     "≥": "so far",
@@ -127,7 +129,9 @@ def _legend(
     """Explains the signs and letters that these cells use."""
     used = set("".join(text for row in texts for text in row))
     meanings = {sign: meaning for sign, meaning in _MEANINGS.items() if sign in used}
+    ways = sorted({score.graded_by for row in scores for score in row if score and score.decided})
     if fullness < _Fullness.WAY:
-        ways = sorted({score.graded_by for row in scores for score in row if score and score.decided})
-        meanings |= {way[0]: f"graded by {way}" for way in ways}
+        meanings |= {way[0]: _MIXED if way == GradedBy.MIXED else f"graded by {way}" for way in ways}
+    elif GradedBy.MIXED in ways:
+        meanings[GradedBy.MIXED] = _MIXED
     return Text("   ").join(Text.assemble(sign, (f" {text}", look.QUIET)) for sign, text in meanings.items())
