@@ -125,17 +125,17 @@ class CausesScreen(triage.FilteredPage):
         self._regroup(None)
 
     def _model(self) -> str | None:
-        """The model whose column has the cursor, if any."""
+        """Returns the model whose column has the cursor, if any."""
         models = cause_table.models(self._totals)
         return models[self._grid.column - 1] if 0 < self._grid.column <= len(models) else None
 
     def _level(self) -> Filter:
-        """The filter for all the samples in view."""
+        """Returns the filter for all the samples in view."""
         terms = tuple(term for step in self._trail for term in where(step.by, step.text).terms)
         return self.selection & (Filter(terms) if terms else NOT_PASSED)
 
     def _behind(self) -> Filter | None:
-        """The filter for the samples under the cursor."""
+        """Returns the filter for the samples under the cursor."""
         if not self._groups:
             return None
         model, level = self._model(), self._level() if self._trail else self.selection

@@ -33,7 +33,7 @@ _HINT = (
 
 
 class _Request(NamedTuple):
-    """All that the user has entered. Enter imports only what has been previewed just so."""
+    """The contents of the form. Enter imports only if they are unchanged since the preview."""
 
     path: Path
     fields: tuple[str, ...]

@@ -29,7 +29,7 @@ from tui.shell import Pulse
 
 
 class _Stage(Enum):
-    """Each value is the line of keys for that stage."""
+    """A stage of the dialog. Its value is the hint that lists the keys of that stage."""
 
     PLANNING = "d changes the source · Esc cancels"
     PLANNED = "Enter installs · d changes the source · Esc cancels"

@@ -95,7 +95,10 @@ class JudgeDialog(Dialog):
         self._summary.update(look.plain(what))
 
     def _settings(self) -> Generation:
-        """The last run's judge keeps the settings that the form lacks, so that it is asked nothing again."""
+        """Returns the settings in the form.
+
+        If the judge is the last run's, its other settings are kept, so that its stored answers stay valid.
+        """
         model = self._model.value.strip()
         concurrency = number_in(self._concurrency, "At once", 1, MAX_CONCURRENCY) or Generation.concurrency
         return replace(

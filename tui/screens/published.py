@@ -33,7 +33,7 @@ class PublishedScreen(triage.FilteredPage):
         super().__init__(current)
         self._rows: list[tuple[Agreement, Disagreement | None]] = []
         self._judges: list[tuple[JudgeCheck, JudgeAgreement]] = []
-        """Their rows come first."""
+        """How far each judge agrees with other verdicts. These rows stand above the models'."""
         self._grid, self._details = Grid(), Lines("Counting…", classes="details")
 
     def body(self) -> ComposeResult:

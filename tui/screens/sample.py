@@ -161,5 +161,5 @@ def _read(sample_id: int, session: Session) -> tuple[Case, list[Attempt], list[S
 
 
 def _has_test_results(case: Case) -> bool:
-    """An answer that is a value is shown beside its reference instead."""
+    """Says whether there are tests to list. A predicted value is shown beside its reference instead."""
     return bool(case.attempt and not case.attempt.answer and case.evidence.tests)

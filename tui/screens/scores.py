@@ -38,7 +38,7 @@ _FIRST_STEPS = {
     ":": "Open the menu of all jobs",
 }
 _INSIGHT_NEEDS = 16
-"""The lines that the screen must have beside the rows, to show what is behind a score."""
+"""How many lines the screen needs beyond the table's rows to show a score's statuses and kinds of failure."""
 _WITHOUT_DEPENDENCIES = where("blame", Blame.DEPENDENCY).negated()
 
 

@@ -104,6 +104,6 @@ class ToolchainsScreen(page.Page):
 
 
 def _label(name: str) -> str:
-    """A test framework is shown with its language."""
+    """Returns a toolchain's name for the list. A test framework's includes its language."""
     framework = languages.FRAMEWORKS.get(name)
     return f"{name} ({framework.language_name})" if framework else name

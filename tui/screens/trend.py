@@ -35,7 +35,7 @@ _NONE = """No series yet.
 Models whose names differ by a number, such as run-step500 and run-step1000, are a series.
 W watches a folder for new checkpoints, and i imports files."""
 _QUICK_SAMPLES = 20_000
-"""Up to this many samples are paired before anything is shown. The rest follows."""
+"""Drops are tested on up to this many samples before the first paint, and on the rest in the background."""
 _PLOT_WIDTH, _PLOT_HEIGHT = 90, 17
 
 
@@ -67,7 +67,7 @@ class TrendScreen(triage.FilteredPage):
         self._models: list[str] = []
         """The model of each column."""
         self._placed: tuple[int, int] | None = None
-        """Where the screen last put the cursor. It goes on doing so until the user moves it."""
+        """Where the screen last put the cursor, which follows the largest drop until the user moves it."""
         self._tabs, self._legend = Lines(classes="line"), Lines(classes="line")
         self._plots, self._grid = Container(id="plots"), Grid(labels=1, id="points")
         self._charts: list[TrendPlot] = []

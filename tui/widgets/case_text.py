@@ -34,7 +34,7 @@ def identity(sample: Sample) -> Text:
 
 
 def verdict(sample: Sample, scorer: str | None = None) -> Text:
-    """A sample's verdict in one line, after its scorer's name if that is given."""
+    """Describes a sample's verdict in one line, after its scorer's name if that is given."""
     language = f"{sample.language} (by {sample.language_source})" if sample.language else ""
     whose = (
         Text(BLAMES[sample.blame], look.WARNING)
@@ -52,7 +52,7 @@ def verdict(sample: Sample, scorer: str | None = None) -> Text:
 
 
 def other_verdict(scored: Scored) -> Text:
-    """One line on a verdict other than the one in view."""
+    """Describes another scorer's verdict in one line."""
     waits = (
         "waits for a judge" if (scored.status, scored.graded_by) == (Status.PENDING, GradedBy.JUDGE) else ""
     )
@@ -61,7 +61,7 @@ def other_verdict(scored: Scored) -> Text:
 
 
 def _test_counts(sample: Sample) -> str:
-    """Counts that may be too low are not shown."""
+    """Says how many tests have passed, or nothing if grading stopped before it had counted them all."""
     if sample.uncounted or not (sample.tests_total > 1 or sample.tests_skipped):
         return ""
     skipped = f", {sample.tests_skipped:,} skipped" if sample.tests_skipped else ""
@@ -180,7 +180,7 @@ def _why_no_values(case: Case) -> str:
 
 
 def overview(case: Case) -> list[Paragraph]:
-    """The start of the diagnostics, and the code from just before its first error."""
+    """Returns the start of the diagnostics, and the code from just before its first error."""
     paragraphs, first = program(case)
     return [*diagnostics(case)[:_OVERVIEW_LINES], *prose(""), *paragraphs[max(0, first - 12) :][:200]]
 

@@ -83,7 +83,7 @@ def _label(group: CauseCount) -> str:
 
 
 def _hint(group: CauseCount, by: Grouping) -> str:
-    """Says what a group mostly holds: its names, or a kind's or test's wordings or a name's languages."""
+    """Lists the commonest parts of a group, such as the libraries under the kind `missing library`."""
     if by is Grouping.NAME:
         return spread(group.languages)
     if by is Grouping.TEST:

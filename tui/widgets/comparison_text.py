@@ -23,7 +23,9 @@ def summary(comparison: ModelComparison) -> Text:
 
 
 def list_names(comparison: ModelComparison) -> list[str]:
-    """The names of the lists of problems. With several samples, a problem gets worse or better by degrees."""
+    """Returns the tabs' labels. Where problems have several samples, "broken" and "fixed" would say too
+    much, so those two lists are called "worse" and "better".
+    """
     by_degrees = {Change.BROKEN: "worse", Change.FIXED: "better"} if comparison.difference else {}
     return [
         f"{number} {by_degrees.get(change, change.replace('_', ' '))} {len(comparison.by_rate[change]):,}"

@@ -25,7 +25,7 @@ class Column:
     width: int
     right: bool = False
     indent: str = ""
-    """What stands before the heading."""
+    """Spaces that go before the heading, to line it up with the cells' text."""
 
 
 def fitted(

@@ -32,7 +32,7 @@ class ImportFields:
         return tuple(line.value.strip() for line in lines)
 
     def options(self) -> ImportOptions:
-        """Raises an expected error if the way to compare is not understood."""
+        """Returns the options in the fields, or raises an expected error if Compare is not understood."""
         model, benchmark, group, dataset, how = (value or None for value in self.values)
         return ImportOptions(
             model,

@@ -36,7 +36,7 @@ class PathLine(LineInput):
         return Path(os.path.expanduser(self.value.strip().strip("'\"")))  # noqa: PTH111 - never raises
 
     def completions(self) -> list[str]:
-        """The names that continue what is typed, folders first and with a slash."""
+        """Returns the file names that continue what is typed, folders first and with a slash."""
         folder, start = os.path.split(self.value)
         try:
             with os.scandir(os.path.expanduser(folder or ".")) as entries:  # noqa: PTH111

@@ -24,7 +24,7 @@ _NOTES = {False: 8, True: 20}
 _WEAK = 0.8
 _RATE_COLOURS: dict[float | None, str] = {None: look.QUIET, 0: look.BAD, 1: look.GOOD}
 _FIGURES = (SortKey.PASS_RATE, SortKey.STRENGTH, SortKey.FINDINGS)
-"""What the columns before the models' show."""
+"""The sort key of each column that stands between the id and the models."""
 
 
 class ProblemTable(Grid):

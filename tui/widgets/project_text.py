@@ -12,7 +12,7 @@ from tui import look
 from tui.widgets.text_pane import Paragraph, code, prepared, prose
 
 _SHOWN_CHARACTERS = 60_000
-"""Of the test files in all. A repository may have hundreds, and the rest are only named."""
+"""How much of the test files is shown in all. A repository may have hundreds, so the rest are only named."""
 _COLOURS = {"+": look.GOOD, "-": look.BAD, " ": ""}
 
 

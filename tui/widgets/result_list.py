@@ -16,7 +16,7 @@ _RESULT_WIDTH = len("✗ invalid_answer")
 
 
 class ResultList(Grid):
-    """Failures come first, and passes last."""
+    """The table of a sample's tests, in which failures come first and passes last."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class ResultList(Grid):
         self.show([number, Column("result", _RESULT_WIDTH), name], len(self._tests), self._cells_of)
 
     def details(self) -> list[Paragraph]:
-        """The name, the values and the message of the test under the cursor."""
+        """Returns the name, the values and the message of the test under the cursor."""
         index = self._order[self.row]
         result = self._tests[index]
         given, expected = (text.read()[:KEPT_CHARACTERS] for text in (result.test.input, result.test.output))

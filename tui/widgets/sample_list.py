@@ -34,7 +34,7 @@ Facets = Mapping[str, Collection[str]]
 def facets_of(session: Session, selection: Filter) -> Facets:
     """Returns the columns of a list with their values. A column that is the same in every row is left out.
 
-    The ids are too many to read, so theirs is empty.
+    The column of ids is given no values, since there are too many to read.
     """
     rows = tallies.count_by(session, selection.coarse, *_FACETS)
     values = {name: {row[index] for row in rows} for index, name in enumerate(_FACETS)}

@@ -1,4 +1,4 @@
-"""What stands behind one score, for the room that a short heat map leaves free."""
+"""The panes below the heat map, with the statuses, kinds of failure and examples of one score."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -55,7 +55,10 @@ class ScoreInsight(Horizontal):
         yield from (Vertical(self._row, self._benchmarks, self._kinds), self._examples)
 
     def show(self, selection: Filter, across: Sequence[tuple[str, Score]], current: str) -> None:
-        """`across` has the row's scores with their columns' names, of which `current` is the selected one."""
+        """Shows the score whose samples `selection` selects.
+
+        `across` has each score of its row with the column's name, and `current` names its own column.
+        """
         self._across, self._current = across, current
         if selection != self._selection:
             self._selection = selection
