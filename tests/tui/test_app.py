@@ -18,7 +18,7 @@ async def test_the_walk_from_import_to_export(database, tmp_path, monkeypatch):
     write_replies(tmp_path / "results/replies/heron", "syntax", [GOOD] * 3)
     monkeypatch.chdir(tmp_path)
     async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
-        await sees(pilot, "Press i to import")
+        await sees(pilot, "Nothing to score yet")
         await pilot.press("i", "r", "tab")
         await sees(pilot, "results/", "prompts/")
         await pilot.press("enter")
@@ -105,11 +105,11 @@ async def test_outside_text_stays_text_on_every_screen(database, tmp_path):
                 assert "\x1b" not in screen_text(pilot.app)
 
 
-async def test_the_toolchains_screen_and_the_palette(database):
+async def test_the_toolchains_screen_from_the_menu(database):
     need()
     async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
         await pilot.press("colon", *"toolchains")
-        await sees(pilot, "t     Show the toolchains")
+        await sees(pilot, "t     Show which toolchains")
         await pilot.press("enter")
         await sees(pilot, "✓ ok", "The sandbox in force")
 

@@ -78,7 +78,7 @@ def at_once(pilot, *keys):
         pilot.app.post_message(events.Key(key, key if len(key) == 1 else None))
 
 
-async def test_the_palette_runs_only_what_fits_all_that_is_typed(database, tmp_path):
+async def test_the_menu_runs_only_what_fits_all_that_is_typed(database, tmp_path):
     take(database, write_set(tmp_path, [GOOD]))
     async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
         at_once(pilot, "colon", *"pivotx", "enter")
