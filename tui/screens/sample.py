@@ -23,6 +23,7 @@ from tui.widgets.result_list import ResultList
 from tui.widgets.text_pane import TextPane
 
 _VIEWS = ("Code", "Prompt", "Reply", "Attempts", "Tests")
+_TITLE_AND_GAP = 2
 
 
 class SampleScreen(triage.TriagePage, case_actions.CaseActions):
@@ -142,6 +143,16 @@ class SampleScreen(triage.TriagePage, case_actions.CaseActions):
             case "Tests":
                 self._main.show(case_text.expected(case))
         self._diagnostics.show([*case_text.trial(trial), *case_text.diagnostics(case)])
+        self._share_height()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._share_height)
+
+    def _share_height(self) -> None:
+        """Where the panes are stacked, lets the diagnostics have the lines that a short text leaves empty."""
+        lines = self._main.virtual_size.height
+        is_limited = lines > 0 and not self.has_class("-wide")
+        self._main.styles.max_height = lines + _TITLE_AND_GAP if is_limited else None
 
     def _show_listing(self, *, is_shown: bool) -> None:
         """Puts the list of tests in the place of the main pane, or takes it away."""

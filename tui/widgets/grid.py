@@ -31,11 +31,16 @@ class Column:
 def fitted(
     headings: Sequence[str], rows: Sequence[Sequence[Text]], right: Sequence[str] = ()
 ) -> list[Column]:
-    """Returns columns that are each as wide as their heading or their widest cell."""
-    return [
-        Column(heading, max([len(heading), *(row[index].cell_len for row in rows)]), heading in right)
-        for index, heading in enumerate(headings)
-    ]
+    """Returns columns that are each as wide as their heading or their widest cell.
+
+    Spaces before a heading are kept, which sets its column off from the figures before it.
+    """
+    columns = []
+    for index, heading in enumerate(headings):
+        width = max([len(heading), *(row[index].cell_len for row in rows)])
+        indent = heading.removesuffix(heading.lstrip())
+        columns.append(Column(heading.lstrip(), width, heading in right, indent))
+    return columns
 
 
 class Grid(ScrollView, can_focus=True):

@@ -84,7 +84,7 @@ class ProblemTable(Grid):
             ),
             Column("id", self._shown_key_width),
             Column("passes", _RATE_WIDTH, right=True),
-            Column(caught, max(_RATE_WIDTH + 1, len(caught)), right=True),
+            Column(caught, len(caught) + 1, right=True),
             Column("findings", _NOTES[is_wide], right=not is_wide),
         ]
         labels = list(map(problem_list.label, self._solvers))
