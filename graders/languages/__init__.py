@@ -32,10 +32,19 @@ In `rules.scm`, which the rules of `graders.scorers.rules` read:
   the `@import.member` that it is.
 - `@scope`: a function in whose `body` its variables hide other names.
 - `@name.owned`: a method that only a call with a dot reaches.
-- `@change` with `@change.owner`: a statement that changes a variable's items without a call.
+- `@change` with `@change.owner`, `@change.by`: a change to a variable's items that is no method call, and the
+  function that makes it, such as `shuffle`.
+- `@definition` with `.name`: a definition that a later one may clash with. `.overload` is what tells
+  overloads apart, and `.replaceable` says that the later one simply replaces it.
+- `@macro`, `@macro.body`, `@conditional`: a macro's name, its text, and code that may not be compiled.
+- `@annotation` with `.of`; `@used`: a type that nothing checks, and a value that the code works with.
+- `@since.X_Y`: a type expression that needs that version wherever it is evaluated.
+- `@hint`, `@hint.variable`, `@postponing`, `@unevaluated`: an annotation, that of a variable, the import that
+  keeps annotations from being evaluated, and a block that never runs.
 - `@import`; `@import.from` with `@import.member`: an imported path, and one in two parts.
 - `@import.global`: a name that may be a library's without an import.
-- `@alias` with `@alias.target`: another name for a type or an import.
+- `@alias` with `@alias.target`: another name for a type or an import. An import's is also
+  `@alias.imported`.
 - `@feature.NAME`, `@operation.NAME`: a feature, and an operation that is written without a call of that name.
 - `@function` with `.name`, `.parameters`, `.result`: a function's signature.
 - `@parameter` with `.name`, `.type`, `.default`: a parameter. Without `.type`, its type is the rest of its
