@@ -48,9 +48,11 @@ def change(session: Session, run_id: int, **fields: Any) -> None:
 
 
 def increase(session: Session, run_id: int, **amounts: float) -> None:
-    """Adds to a Run's counters."""
-    row = session.get_one(RunRow, run_id)
-    change(session, run_id, **{name: getattr(row, name) + amount for name, amount in amounts.items()})
+    """Adds to a Run's counters. It is called several times for each generated reply, so it loads no row."""
+    session.flush()
+    if added := {name: amount for name, amount in amounts.items() if amount}:
+        sums = ", ".join(f"{name} = {name} + ?" for name in added)
+        session.driver.execute(f"UPDATE run SET {sums} WHERE id = ?", [*added.values(), run_id])
 
 
 def finish(session: Session, run_id: int) -> None:
