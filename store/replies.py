@@ -322,10 +322,15 @@ def add(
     turns = [SampleNumber(n) for n in _free_numbers(session, source, records)]
     ids = insert(session, source, records, pairings, turns)
     problems = {pairing.problem_id for pairing in pairings} - {None}
-    rivals = among(col(SampleRow.key), {record.key for record in records}) & ~col(SampleRow.paired)
-    rivals |= among(col(SampleRow.problem_id), problems) if problems else false()
+    keys = among(col(SampleRow.key), {record.key for record in records})
+    # Each half of the union has an index. With OR, SQLite would read all of the model's samples.
+    answering = (
+        select(SampleRow.id).filter_by(model=source.model).where(among(col(SampleRow.problem_id), problems))
+    )
     for group, language in {(record.group, record.fixed_language) for record in records}:
-        mark_extra(session, rivals, **source.owner, group=group, fixed_language=language)
+        cell = select(SampleRow.id).filter_by(**source.owner, group=group, fixed_language=language)
+        rivals = answering.union_all(cell.where(_LIVE, keys, ~col(SampleRow.paired)))
+        mark_extra(session, col(SampleRow.id).in_(rivals))
     return ids
 
 
