@@ -18,9 +18,19 @@ _ENDED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGPROF, signal.SIGXCPU, signal.SI
 class FindingKind(StrEnum):
     SURVIVING_MUTANT = "surviving mutant"
     TRIVIAL_PROGRAM = "trivial program"
+    UNTESTED_CASE = "untested case"
     FLAKY = "flaky"
     SUSPECT_ANSWER = "suspect answer"
     DUPLICATE = "duplicate"
+
+    @property
+    def has_diff(self) -> bool:
+        """Whether its evidence is a unified diff."""
+        return self in (FindingKind.SURVIVING_MUTANT, FindingKind.UNTESTED_CASE)
+
+
+OF_STRENGTH = (FindingKind.SURVIVING_MUTANT, FindingKind.TRIVIAL_PROGRAM, FindingKind.UNTESTED_CASE)
+"""The kinds that are found together with a problem's strength."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,7 @@ class Finding:
     summary: str
     """What was found, in one line."""
     evidence: str = ""
-    """A text that shows it. For a surviving mutant, it is a unified diff."""
+    """A text that shows it."""
     other_id: int | None = None
     """The id in the database of another problem that it concerns, such as the duplicate."""
 

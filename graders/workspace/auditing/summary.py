@@ -12,6 +12,7 @@ _WEAKEST = 3
 _HAVING = {
     FindingKind.SURVIVING_MUTANT: "with a surviving mutant",
     FindingKind.TRIVIAL_PROGRAM: "that a trivial program passes",
+    FindingKind.UNTESTED_CASE: "with an untested edge case",
     FindingKind.FLAKY: "with flaky tests",
     FindingKind.SUSPECT_ANSWER: "with a suspect answer",
     FindingKind.DUPLICATE: "with a duplicate",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graders.audit.auditing import Audit, audit
 from graders.audit.solution import Solution
 from graders.benchmarks import grading, registry
-from graders.model.finding import FLAKY_FLAW, FindingKind
+from graders.model.finding import FLAKY_FLAW, OF_STRENGTH
 from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem
 from graders.model.reply import Reply
@@ -16,8 +16,6 @@ from graders.model.verdict import Jobs
 from store import cases, findings, flips, queue, supplements
 from store.database import Session
 from store.queue import Lease
-
-_OF_STRENGTH = (FindingKind.SURVIVING_MUTANT, FindingKind.TRIVIAL_PROGRAM)
 
 
 class DeepCheck(NamedTuple):
@@ -71,4 +69,4 @@ def complete(session: Session, checked: Sequence[tuple[Lease, DeepCheck]]) -> No
         if audited.strength:
             findings.set_strength(session, lease.problem_id, audited.strength)
         if audited.strength or audited.findings:
-            findings.replace(session, lease.problem_id, _OF_STRENGTH, audited.findings)
+            findings.replace(session, lease.problem_id, OF_STRENGTH, audited.findings)
