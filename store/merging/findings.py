@@ -1,11 +1,11 @@
 """Merging the audit findings of the problems that are the same in both databases."""
 
-from graders.model.finding import FLAKY_FLAW, FindingKind
+from graders.model.finding import FLAKY_FLAW, OF_STRENGTH
 from store.database import Session
 
 _ALIKE = """problem_map map JOIN other.problem theirs ON theirs.id = map.theirs
     JOIN main.problem ours ON ours.id = map.ours AND NOT map.differs AND ours.reference = theirs.reference"""
-_OF_MUTANTS = f"('{FindingKind.SURVIVING_MUTANT}', '{FindingKind.TRIVIAL_PROGRAM}')"
+_OF_MUTANTS = str(tuple(kind.value for kind in OF_STRENGTH))
 
 
 def merge(session: Session) -> None:

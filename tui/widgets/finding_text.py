@@ -30,7 +30,7 @@ def paragraphs(flaw: str, findings: Sequence[Finding], prompt: str) -> list[Para
     for finding in sorted(findings, key=lambda finding: list(FindingKind).index(finding.kind)):
         heading = Text.assemble((finding.kind.capitalize(), f"bold {look.WARNING}"), ": ")
         shown += prose(heading + look.plain(finding.summary, "bold"))
-        is_diff = finding.kind is FindingKind.SURVIVING_MUTANT
+        is_diff = finding.kind.has_diff
         for line in prepared(finding.evidence).rstrip().split("\n") if finding.evidence else ():
             shown.append((Text("  "), Text(line, _DIFF_STYLES.get(line[:1], "") if is_diff else "")))
         shown += prose("")

@@ -21,5 +21,6 @@ FRAGMENTS = Fragments(
 MUTATION = Mutation(
     query=Path(__file__).with_name("mutation.scm"),
     opposites={"===": "!==", "some": "every", "startsWith": "endsWith"},
+    shortened=("[...VALUE].slice(1)", "[...VALUE].slice(0, -1)"),
     constants=("null", "true", "false", "0", "1", '""', "[]"),
 )

@@ -46,6 +46,7 @@ MUTATION = Mutation(
     false="False",
     empty_statement="pass",
     opposites={"and": "or", "in": "not in", "is": "is not", "any": "all", "startswith": "endswith"},
+    shortened=("list(VALUE)[1:]", "list(VALUE)[:-1]"),
     returning="return VALUE",
     constants=("None", "True", "False", "0", "1", '""', "[]"),
 )

@@ -42,6 +42,7 @@ FRAGMENTS = Fragments(
 MUTATION = Mutation(
     query=Path(__file__).with_name("mutation.scm"),
     opposites={"..": "..=", "any": "all", "starts_with": "ends_with"},
+    shortened=("(VALUE).into_iter().skip(1)",),
     returning="{ VALUE }",
     constants=("Default::default()", "true"),
 )

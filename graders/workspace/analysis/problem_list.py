@@ -21,6 +21,7 @@ _BATCH = 1000
 _BRIEF = {
     FindingKind.SURVIVING_MUTANT: "weak",
     FindingKind.TRIVIAL_PROGRAM: "trivial",
+    FindingKind.UNTESTED_CASE: "untested",
     FindingKind.FLAKY: "flaky",
     FindingKind.SUSPECT_ANSWER: "suspect",
     FindingKind.DUPLICATE: "duplicate",
