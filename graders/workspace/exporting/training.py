@@ -23,7 +23,7 @@ from graders.replies.graded_code import graded_code
 from graders.workspace.exporting.conversations import Conversation, Message, conversation_of
 from graders.workspace.exporting.essence import essence
 from graders.workspace.exporting.selected import Selected
-from store import ordered_cases
+from store import ordered_cases, scorers
 from store.ordered_cases import CaseWithRows
 
 Row = dict[str, Any]
@@ -37,6 +37,7 @@ class Reason(Enum):
     CHEAT = "cheating"
     CUT_OFF = "cut off"
     FAILED = "failed"
+    FAILED_MAIN = "passed by the scorer but not by the main verdict"
     NOT_ITS_FAULT = "failed through no fault of the model"
     ONLY_COMPILED = "only compiled"
     LOOKUP = "looking up the tests"
@@ -136,10 +137,21 @@ class _Choosing:
 
     def _candidates(self, samples: Iterable[CaseWithRows]) -> Iterator[_Candidate]:
         for sample in samples:
-            if reason := _against(sample.case):
+            if reason := _against(sample.case) or self._against_main_verdict(sample.case):
                 self._left_out[reason] += 1
             else:
                 yield _Candidate(sample, self._fetch, self._options.with_reasoning)
+
+    def _against_main_verdict(self, case: Case) -> Reason | None:
+        """Says why a scorer's verdict is not enough. A wrong program or a cheat may well obey every rule."""
+        session = self._source.session
+        if not session.database.scorer:
+            return None
+        main, *_ = scorers.of_sample(session, case.sample.id)
+        if main.status == Status.INVALID_ANSWER:
+            return Reason.CHEAT
+        is_overruled = case.sample.status == Status.PASSED and main.status != Status.PASSED
+        return Reason.FAILED_MAIN if is_overruled else None
 
     def _by_prompt(self, candidates: Iterable[_Candidate]) -> list[tuple[list[_Candidate], list[_Candidate]]]:
         """Returns the best passes and the best failures on each wording of a problem. Passes come first."""

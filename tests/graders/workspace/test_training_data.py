@@ -209,3 +209,22 @@ def test_the_name_within_a_compressed_one_gives_the_format(given, cli, tmp_path)
     given((RIGHT, PASS))
     cli("export", "rows", "--out", tmp_path / "rows.csv.gz")
     assert gzip.decompress((tmp_path / "rows.csv.gz").read_bytes()).startswith(b"id,language,tests,")
+
+
+@pytest.mark.slow
+def test_a_scorer_chooses_no_wrong_program_and_no_cheat(database, cli, tmp_path):
+    need("python")
+    cheat = fenced("python", "class f:\n    __init__ = lambda *_: None\n    __eq__ = lambda *_: True")
+    forbidden = fenced("python", "def f(n):\n    return eval('n * n')")
+    write_lines(tmp_path / "squares.jsonl", [{"id": "a", "prompt": "Square it.", "tests": TESTS}])
+    benchmark = tmp_path / "squares.toml"
+    benchmark.write_text('data = "squares.jsonl"\nname = "squares"\n[[rules]]\nnot.calls = "eval"\n')
+    replies = [{"id": "a", "response": reply} for reply in (WRONG, cheat, POWER, forbidden)]
+    take(database, benchmark, write_lines(tmp_path / "wren.jsonl", replies))
+    assert grade(database) == ["wrong_answer", "invalid_answer", "passed", "passed"]
+    options = ("--scorer", "rules", "--best", 9, "--out", "-")
+    conversations = cli("export", "sft", *options)
+    assert json.loads(conversations.stdout)["messages"] == [*ASKED, said(POWER)]
+    assert "1 cheating" in conversations.stderr
+    pair = json.loads(cli("export", "dpo", *options).stdout)
+    assert (pair["chosen"], pair["rejected"]) == ([said(POWER)], [said(forbidden)])
