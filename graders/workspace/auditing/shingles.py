@@ -1,6 +1,7 @@
 """Comparing texts by their shingles, which are the hashes of every three words in a row."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from zlib import crc32
@@ -14,6 +15,7 @@ SKETCH_SIZE = 48
 _MOST_CHARACTERS = 100_000
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, where a character stands for a word
 _WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
+_SEPARATORS_AS_SPACES = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 _MIXER = np.uint32(0x9E3779B1)
 _COMMON = 10
 _MOST_COUNTED = 60_000
@@ -22,9 +24,15 @@ _LONGEST_POSTING = 64
 
 def in_order(text: str) -> Shingles:
     """Returns the shingle that starts at each word. Case, punctuation and layout are ignored."""
-    words = _WORD.findall(text[:_MOST_CHARACTERS].lower())
-    hashes = np.fromiter(map(crc32, map(str.encode, words)), np.uint32, len(words))
+    words = _words(text[:_MOST_CHARACTERS].lower())
+    hashes = np.fromiter(map(crc32, words), np.uint32, len(words))
     return ((hashes[:-2] * _MIXER + hashes[1:-1]) * _MIXER + hashes[2:]) * _MIXER
+
+
+def _words(text: str) -> list[bytes]:
+    if text.isascii():  # several times as fast as the pattern
+        return text.encode().translate(_SEPARATORS_AS_SPACES).split()
+    return [word.encode() for word in _WORD.findall(text)]
 
 
 def of(text: str) -> Shingles:
@@ -76,6 +84,6 @@ class Index:
         starts, ends = self._shingles.searchsorted(sketch), self._shingles.searchsorted(sketch, "right")
         lengths = np.minimum(ends - starts, _LONGEST_POSTING)
         places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-        owners, hits = np.unique(self._owners[places], return_counts=True)
-        closest = np.argsort(-hits, kind="stable")[: np.count_nonzero(hits >= least)]
-        return [int(owner) for owner in owners[closest]]
+        hits = Counter(self._owners[places].tolist())
+        close = (owner for owner, count in hits.items() if count >= least)
+        return sorted(close, key=lambda owner: (-hits[owner], owner))
