@@ -120,10 +120,10 @@ def _status(column: Mapped[str], values: Values) -> Condition:
     wanted: list[Status] = []
     for value in values:
         name = value.text.lower().replace("-", "_")
-        found = FAILED if name == "failed" else [status for status in Status if fnmatchcase(status, name)]
-        if not found:
+        matching = FAILED if name == "failed" else [status for status in Status if fnmatchcase(status, name)]
+        if not matching:
             raise FilterError(f"Unknown status '{value.text}'. The statuses are failed, {', '.join(Status)}.")
-        wanted += found
+        wanted += matching
     return column.in_(wanted)
 
 
@@ -139,10 +139,10 @@ def _named(key: str, known: Iterable[str], values: Values) -> list[str]:
     wanted: list[str] = []
     for value in values:
         pattern = re.sub("[_-]", " ", value.text.lower())
-        found = [word for word in known if fnmatchcase(word, pattern)]
-        if not found:
+        matching = [word for word in known if fnmatchcase(word, pattern)]
+        if not matching:
             raise FilterError(f"Unknown {key} '{value.text}'. It is one of {', '.join(known)}.")
-        wanted += found
+        wanted += matching
     return wanted
 
 
@@ -162,14 +162,17 @@ def _rules(column: Mapped[int], values: Values) -> Condition:
 def _library(values: Values) -> Condition:
     """Builds the condition that a sample lacks one of these libraries, or fails on its version."""
     attempt = aliased(AttemptRow)
-    each = func.json_each(attempt.missing).table_valued("value")
+    missing = func.json_each(attempt.missing).table_valued("value")
     lacks = (
-        select(true()).select_from(attempt).join(each, true()).where(col(attempt.id) == SampleRow.attempt_id)
+        select(true())
+        .select_from(attempt)
+        .join(missing, true())
+        .where(col(attempt.id) == SampleRow.attempt_id)
     )
     return and_(
         col(SampleRow.kind).in_([Kind.MISSING_LIBRARY, Kind.LIBRARY_VERSION]),
         text(col(SampleRow.name), values)
-        | exists(lacks.where(text(func.json_extract(each.c.value, "$[1]"), values))),
+        | exists(lacks.where(text(func.json_extract(missing.c.value, "$[1]"), values))),
     )
 
 
@@ -255,9 +258,11 @@ def _published(values: Values) -> Condition:
 
 def _run(values: Values) -> Condition:
     attempt, item, runs = aliased(AttemptRow), aliased(ItemRow), numbers(values)
-    own = select(col(RunRow.id)).where(among(col(RunRow.id), runs) | among(col(RunRow.feeder_id), runs))
-    graded = select(col(attempt.sample_id)).where(col(attempt.run_id).in_(own))
-    queued = select(col(item.sample_id)).where(col(item.run_id).in_(own), col(item.sample_id).is_not(None))
+    run_ids = select(col(RunRow.id)).where(among(col(RunRow.id), runs) | among(col(RunRow.feeder_id), runs))
+    graded = select(col(attempt.sample_id)).where(col(attempt.run_id).in_(run_ids))
+    queued = select(col(item.sample_id)).where(
+        col(item.run_id).in_(run_ids), col(item.sample_id).is_not(None)
+    )
     return col(SampleRow.id).in_(union(graded, queued))
 
 
@@ -290,11 +295,11 @@ def _dated(values: Values) -> Condition:
     """Builds the condition that a problem's date is in a period, such as 2024 or 2024-08-15.."""
     periods = []
     for value in values:
-        found = _PERIOD.fullmatch(value.text)
-        if found is None or not (found["first"] or found["last"]):
+        match = _PERIOD.fullmatch(value.text)
+        if match is None or not (match["first"] or match["last"]):
             raise FilterError(f"'{value.text}' is no period. Write 2024-08, 2024-08-15.. or 2023..2024-06.")
-        last = found["last"] if found["open"] else found["first"]
-        periods.append(col(ProblemRow.date).between(found["first"] or "0", f"{last or ''}~"))
+        last = match["last"] if match["open"] else match["first"]
+        periods.append(col(ProblemRow.date).between(match["first"] or "0", f"{last or ''}~"))
     return or_(*periods)
 
 

@@ -123,10 +123,10 @@ class Filter:
 
     def condition(self) -> Condition:
         """Returns the filter as an SQL condition on the `sample` table. Superseded samples never match."""
-        own = _all(
+        on_sample = _all(
             (term, SAMPLE_KEYS[term.key](term.values)) for term in self.terms if term.key in SAMPLE_KEYS
         )
-        conditions = [col(SampleRow.superseded) == false(), self.facet_condition(SampleRow), own]
+        conditions = [col(SampleRow.superseded) == false(), self.facet_condition(SampleRow), on_sample]
         conditions.append(_all((term, _in_column(term)) for term in self.columns.terms))
         conditions.append(self._pass_rate_condition(func.coalesce(SampleRow.problem_id, 0)))
         if self.coarse and not self.mentions("sample", "problem"):
@@ -147,11 +147,11 @@ class Filter:
 
         A term that applies only to samples, such as `status:`, selects the problems of the matching samples.
         """
-        own = [term for term in self.terms if term.key in PROBLEM_KEYS]
-        condition = _all((term, PROBLEM_KEYS[term.key](term.values)) for term in own)
+        on_problem = [term for term in self.terms if term.key in PROBLEM_KEYS]
+        condition = _all((term, PROBLEM_KEYS[term.key](term.values)) for term in on_problem)
         condition &= _all((term, _problem_in_column(term)) for term in self.columns.terms)
         rest = self.without(PASS_RATE)
-        if len(own) + len(self.columns.terms) < len(rest.terms):
+        if len(on_problem) + len(self.columns.terms) < len(rest.terms):
             condition &= col(ProblemRow.id).in_(select(col(SampleRow.problem_id)).where(rest.condition()))
         return condition & self._pass_rate_condition(col(ProblemRow.id))
 
@@ -183,7 +183,7 @@ def _in_column(term: Term) -> Condition:
 
 
 def _problem_in_column(term: Term) -> Condition:
-    """Where a problem's own row lacks the column, its samples' rows decide."""
+    """Builds the condition on a problem's column. If its own row lacks that, its samples' rows decide."""
     value = column_filters.of_problem(term.key or "")
     answered = select(col(SampleRow.problem_id)).where(Filter((replace(term, negated=False),)).condition())
     by_samples = col(ProblemRow.id).in_(answered.where(col(SampleRow.paired)).correlate(None))
@@ -191,7 +191,7 @@ def _problem_in_column(term: Term) -> Condition:
 
 
 def where(key: str, *values: object) -> Filter:
-    """The filter for exactly these values of one key."""
+    """Returns the filter for exactly these values of one key."""
     texts = [str(value) for value in values]
     named_by_users = key in ("model", "group", "dataset", "id", "cause", "name", "test", "tag")
     exact = (named_by_users or is_column(key) or not re.fullmatch(r"[\w-]+", text) for text in texts)
@@ -249,10 +249,10 @@ def _term(match: re.Match[str], language_name: Callable[[str], str]) -> Term:
 
 def _without_scope(text: str, language_name: Callable[[str], str]) -> tuple[str, Filter]:
     """Splits a value such as `0..0.5@"model:a"` into its ranges and its scope."""
-    found = _SCOPE.fullmatch(text)
-    if found is None or PASS_RATE + ":" in text.lower():
+    match = _SCOPE.fullmatch(text)
+    if match is None or PASS_RATE + ":" in text.lower():
         raise FilterError('After the @ of a pass rate comes all, or a filter without pass rates: @"model:a".')
-    return found["ranges"], parse(_unquoted(found["filter"] or '""'), language_name)
+    return match["ranges"], parse(_unquoted(match["filter"] or '""'), language_name)
 
 
 def _unquoted(word: str) -> str:

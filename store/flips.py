@@ -41,7 +41,7 @@ def of_problems(session: Session, selection: Filter) -> Iterator[Flip]:
 
 
 def of_samples(session: Session, sample_ids: Sequence[int]) -> Iterator[Flip]:
-    """The flips on these samples' problems."""
+    """Yields the flips on these samples' problems."""
     sample = aliased(SampleRow)
     answered = select(sample.problem_id).where(among(col(sample.id), sample_ids))
     return _flips(session, col(ProblemRow.id).in_(answered))
@@ -82,12 +82,12 @@ def _attempt(session: Session, attempt_id: int) -> Attempt:
 
 
 def samples_to_repeat(session: Session, problem_id: int) -> list[int]:
-    """A problem's first passing sample or, for want of one, the first that has failed its tests.
+    """Returns a problem's first passing sample, or else the first that has failed its tests.
 
     The cache gives identical replies one verdict, so flaky tests may have failed them all.
     """
-    own = select(SampleRow.id).filter_by(problem_id=problem_id, superseded=False, overridden=False)
-    tested = own.where(col(SampleRow.status).in_((Status.PASSED, *PLAIN_FAILURES)))
+    live = select(SampleRow.id).filter_by(problem_id=problem_id, superseded=False, overridden=False)
+    tested = live.where(col(SampleRow.status).in_((Status.PASSED, *PLAIN_FAILURES)))
     return list(
         session.exec(tested.order_by(col(SampleRow.status) != Status.PASSED, col(SampleRow.id)).limit(1))
     )

@@ -46,7 +46,7 @@ def columns(session: Session) -> dict[str, Counter[str]]:
 
     Every file's first row is among those, so that no small file is missed.
     """
-    found: dict[str, Counter[str]] = {}
+    values: dict[str, Counter[str]] = {}
     for owner in _STORED:
         (last,) = session.driver.execute(f"SELECT coalesce(max(id), 0) FROM {owner}_cells").fetchone()
         chosen = Random(0).sample(range(1, last + 1), min(last, _LOOKED_AT))
@@ -55,5 +55,5 @@ def columns(session: Session) -> dict[str, Counter[str]]:
             WHERE id IN (SELECT value FROM json_each(?)) OR {owner}_id IN ({firsts})"""
         for (facets,) in session.driver.execute(sql, [json.dumps(chosen)]):
             for name, value in json.loads(facets).items():
-                found.setdefault(name, Counter()).update(value if isinstance(value, list) else [value])
-    return found
+                values.setdefault(name, Counter()).update(value if isinstance(value, list) else [value])
+    return values

@@ -16,13 +16,13 @@ _RANGE = re.compile(rf"(?P<low>{_SHARE})?(?:(?P<open>\.\.)(?P<high>{_SHARE})?)?"
 
 
 def counts_from_samples(samples: Condition) -> Subquery:
-    """Rows of `problem_id`, `model`, `variant`, `passed` and `decided`, which are yet to be summed."""
+    """Selects `problem_id`, `model`, `variant`, `passed` and `decided`, which are yet to be summed."""
     passed = cast(col(SampleRow.status) == Status.PASSED, Integer)
     return _of_samples(samples & col(SampleRow.status).not_in(UNDECIDED), passed, 1).subquery()
 
 
 def counts_from_tallies(tallies: Condition, undecided: Condition) -> Subquery:
-    """The same from the tallies. They count pending and ungraded samples too, so those are taken off."""
+    """Selects the same columns from the tallies, and subtracts the pending and ungraded samples."""
     problem_id = cast(col(ProblemTallyRow.problem), Integer)  # 0 for unpaired samples
     tallied: Select[*tuple[Any, ...]] = select(
         problem_id.label("problem_id"),
@@ -49,11 +49,11 @@ def _of_samples(samples: Condition, passed: Any, decided: int) -> Select[*tuple[
 
 
 def _bounds(text: str) -> tuple[float, float]:
-    found = _RANGE.fullmatch(text)
-    if found and (found["low"] or found["high"]):
-        low = _share(found["low"] or "0")
-        high = _share(found["high"] or "1") if found["open"] else low
-        if low > 1 and text.count("%") == 1 and found["high"] and found["high"].endswith("%"):  # 10..90%
+    match = _RANGE.fullmatch(text)
+    if match and (match["low"] or match["high"]):
+        low = _share(match["low"] or "0")
+        high = _share(match["high"] or "1") if match["open"] else low
+        if low > 1 and text.count("%") == 1 and match["high"] and match["high"].endswith("%"):  # 10..90%
             low /= 100
         if low <= high <= 1:
             return float(low), float(high)

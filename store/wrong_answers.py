@@ -30,7 +30,7 @@ class GraderVerdict(NamedTuple):
 
 
 def problem_ids(session: Session, selection: Filter) -> Sequence[int]:
-    """The selected problems that have a wrong answer from several models, or one and no pass."""
+    """Lists the selected problems that have a wrong answer from several models, or one and no pass."""
     is_wrong = (col(SampleRow.status) == Status.WRONG_ANSWER) | col(SampleRow.overridden)
     problem_id = func.coalesce(SampleRow.problem_id, 0)
     models = func.count(case((is_wrong, SampleRow.model)).distinct())

@@ -48,7 +48,7 @@ def source_of(tests: Blob, language: str) -> Source:
 
 
 def _distinct(examples: Iterator[Example]) -> tuple[Example, ...]:
-    return tuple(dict.fromkeys(islice((each for each in examples if each.input), _MOST_TESTS)))
+    return tuple(dict.fromkeys(islice((example for example in examples if example.input), _MOST_TESTS)))
 
 
 @lru_cache(maxsize=256)
@@ -57,7 +57,7 @@ def _of_pairs(tests: tuple[StdinTest | CallTest, ...]) -> tuple[Example, ...]:
 
 
 def _of_pair(test: StdinTest | CallTest) -> Example:
-    """The output is left empty where only the problem's reference knows it."""
+    """Reads a stdin test or a call test. Its output is empty if only the reference knows it."""
     given, expected = test.input.read(), test.output.read()
     if isinstance(test, StdinTest):
         first, _, rest = given.strip().partition("\n")
@@ -70,9 +70,9 @@ def _of_pair(test: StdinTest | CallTest) -> Example:
 @lru_cache(maxsize=256)
 def _of_code(code: Blob, language: str) -> tuple[Example, ...]:
     tests = source_of(code, language)
-    found = (example for check in checks_in(tests) for example in _of_check(check))
+    examples = (example for check in checks_in(tests) for example in _of_check(check))
     # In a loop over a table, both sides of a check lead back to the whole table.
-    checked = (example for example in found if example.output not in ((), example.input))
+    checked = (example for example in examples if example.output not in ((), example.input))
     return _distinct(checked) or _distinct(_of_table(tests))
 
 
@@ -87,20 +87,20 @@ def _of_check(check: Check) -> Iterator[Example]:
 
 
 def _of_call(call: Expression, output: Words) -> Example:
-    found = call.match(r"[^(]*+\((?P<arguments> *+)\)")
-    arguments = tuple(filter(None, map(_words, found["arguments"].split()[:10] if found else ())))
+    match = call.match(r"[^(]*+\((?P<arguments> *+)\)")
+    arguments = tuple(filter(None, map(_words, match["arguments"].split()[:10] if match else ())))
     return Example(sum(arguments, ()) or _words(call), output, arguments)
 
 
 def _words(value: Expression, depth: int = 2) -> Words:
     """Returns an expression's words. If it has none, those of the variables that it names stand for it."""
     tests = value.source
-    if own := literals_in(tests, value.start, value.end):
-        return tuple(word for literal in own for word in literal.words)
+    if literals := literals_in(tests, value.start, value.end):
+        return tuple(word for literal in literals for word in literal.words)
     if not depth:
         return ()
     before = _ASSIGNMENT.finditer(tests.masked, max(0, value.start - _NEAR), value.start)
-    assigned = {found[1]: found.end() for found in before}
+    assigned = {assignment[1]: assignment.end() for assignment in before}
     places = [assigned[name] for name in re.findall(r"\w++", value.masked)[:10] if name in assigned]
     return tuple(word for place in places for word in _words(statement_at(tests, place), depth - 1))
 
@@ -108,8 +108,8 @@ def _words(value: Expression, depth: int = 2) -> Words:
 def _of_table(tests: Source) -> Iterator[Example]:
     """Reads the rows that a loop or a framework goes through. A row's last value is the expected one."""
     end = 0
-    for found in islice(_ROW.finditer(tests.masked), 10 * _MOST_TESTS):
-        start = found.start("row")
+    for match in islice(_ROW.finditer(tests.masked), 10 * _MOST_TESTS):
+        start = match.start("row")
         if start < end or (closing := tests.closing(start)) - start > _LONGEST_TEST:
             continue
         values = Expression(tests, start + 1, closing).split()

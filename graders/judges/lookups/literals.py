@@ -32,7 +32,7 @@ class Literal(NamedTuple):
 
 def literals_in(source: Source, start: int, end: int) -> list[Literal]:
     """Lists the numbers, truth values and strings in a stretch of code. An index is none of them."""
-    found = [
+    literals = [
         Literal(*match.span(), (_plain(match["digits"] or match["constant"]),))
         for match in _SCALAR.finditer(source.masked, start, end)
         if not match["subscript"]
@@ -41,8 +41,8 @@ def literals_in(source: Source, start: int, end: int) -> list[Literal]:
     for span in source.literals[first:last]:
         quoted = _QUOTED.fullmatch(text := source.text(span))
         if words := words_of_text(ESCAPED_SPACE.sub(" ", quoted["inside"] if quoted else text)):
-            found.append(Literal(*span, words))
-    return sorted(found)
+            literals.append(Literal(*span, words))
+    return sorted(literals)
 
 
 def words_of_text(text: str) -> Words:

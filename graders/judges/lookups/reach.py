@@ -29,10 +29,10 @@ def reached(program: Source, named: Set[str]) -> list[Span]:
     )
 
     def is_demo(part: Declaration) -> bool:
-        own = words[id(part)] - set(part.names)
+        used = words[id(part)] - set(part.names)
         if entries:
-            return id(part) not in called and (bool(own & entries) or part.name == _START)
-        return part.name != _START and bool(own & functions) and any(map(_CHECKS.search, own))
+            return id(part) not in called and (bool(used & entries) or part.name == _START)
+        return part.name != _START and bool(used & functions) and any(map(_CHECKS.search, used))
 
     demos = {id(part) for part in parts if is_demo(part)}
     for_demos = set[str]().union(*(words[demo] for demo in demos))
@@ -73,12 +73,12 @@ def _with_what_they_name(
     for part in parts:
         for name in part.names:
             by_name[name].append(id(part))
-    waiting, found = list(map(id, starts)), set[int]()
+    waiting, visited = list(map(id, starts)), set[int]()
     while waiting:
-        if (part_id := waiting.pop()) not in found:
-            found.add(part_id)
+        if (part_id := waiting.pop()) not in visited:
+            visited.add(part_id)
             waiting += (named for word in words[part_id] for named in by_name.pop(word, ()))
-    return found
+    return visited
 
 
 def _own_trials(program: Source, functions: Set[str]) -> Iterator[Span]:

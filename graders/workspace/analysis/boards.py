@@ -69,7 +69,7 @@ class Sheet:
     def selection(self) -> Filter:
         keys = ("benchmark", "variant", *(("model",) if self.by_model else ()))
         values = ((key, sorted({getattr(entrant, key) for entrant in self.entrants})) for key in keys)
-        return Filter(tuple(term for key, found in values for term in where(key, *found).terms))
+        return Filter(tuple(term for key, names in values for term in where(key, *names).terms))
 
 
 @dataclass
@@ -95,8 +95,8 @@ class Board:
         return len(totals) == 2 and WHOLE in totals and len(set(totals.values())) == 1
 
     def selection(self, row: Heading, column: Heading) -> Filter:
-        own = column.selection & row.selection
-        return self.sheet.selection.without(*(term.key for term in own.terms if term.key)) & own
+        crossing = column.selection & row.selection
+        return self.sheet.selection.without(*(term.key for term in crossing.terms if term.key)) & crossing
 
 
 def column_axes(session: Session) -> list[str]:
@@ -186,7 +186,7 @@ def _cell(facets: Mapping[str, str]) -> Cell:
 
 
 def _facets(axis: str, pivot: Pivot) -> tuple[str, ...]:
-    """The facets by which an axis splits one entrant's samples."""
+    """Returns the facets by which an axis splits one entrant's samples."""
     if axis is Axis.GROUP:
         return ("group",) if Axis.LANGUAGE in pivot else ("group", "fixed_language")
     return (str(axis),) if axis in (Axis.LANGUAGE, Axis.LEVEL) or is_column(axis) else ()
@@ -201,7 +201,7 @@ def name_of(entrant: Entrant) -> str:
 
 
 def _sheets(entrants: Sequence[Entrant], pivot: Pivot) -> list[Sheet]:
-    found: defaultdict[str, list[Entrant]] = defaultdict(list)
+    by_sheet: defaultdict[str, list[Entrant]] = defaultdict(list)
     by_model = Axis.MODEL not in pivot
     for entrant in sorted(
         entrants,
@@ -213,8 +213,8 @@ def _sheets(entrants: Sequence[Entrant], pivot: Pivot) -> list[Sheet]:
             variant if Axis.BENCHMARK not in pivot and Axis.ROUND not in pivot else "",
             entrant.model if by_model else "",
         )
-        found[" ".join(filter(None, parts)) or "everything"].append(entrant)
-    return [Sheet(title, members, by_model) for title, members in found.items()]
+        by_sheet[" ".join(filter(None, parts)) or "everything"].append(entrant)
+    return [Sheet(title, members, by_model) for title, members in by_sheet.items()]
 
 
 def _heading(axis: str, pivot: Pivot, cell: Cell, facets: Mapping[str, str]) -> Heading:
@@ -259,5 +259,5 @@ def _benchmark_rank(name: str) -> tuple[object, ...]:
 
 def _rank(variant: str, benchmark_name: str) -> tuple[object, ...]:
     benchmarks = [registry.get(benchmark_name)] if benchmark_name else registry.every()
-    known = (each for benchmark in benchmarks for each in benchmark.variant_order)
+    known = (name for benchmark in benchmarks for name in benchmark.variant_order)
     return (*known, variant).index(variant), natural(variant)

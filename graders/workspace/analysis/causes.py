@@ -60,10 +60,10 @@ def failures(session: Session, selection: Filter, *, by_test: bool = False) -> l
 
 def grouped(counts: Iterable[FailureCount], by: Grouping) -> list[CauseCount]:
     """Groups failures, with the largest group first."""
-    found: dict[str, CauseCount] = {}
+    groups: dict[str, CauseCount] = {}
     for count in counts:
         text, samples = getattr(count, by), count.samples
-        group = found.get(text) or found.setdefault(text, CauseCount(text))
+        group = groups.get(text) or groups.setdefault(text, CauseCount(text))
         group.count += samples
         group.kinds[count.kind] += samples
         group.causes[count.cause] += samples
@@ -72,13 +72,13 @@ def grouped(counts: Iterable[FailureCount], by: Grouping) -> list[CauseCount]:
         group.statuses[count.status] += samples
         group.models[count.model] += samples
         group.languages[count.language] += samples
-    return sorted(found.values(), key=lambda group: (-group.count, group.text))
+    return sorted(groups.values(), key=lambda group: (-group.count, group.text))
 
 
 def causes(session: Session, selection: Filter, by: Grouping = Grouping.CAUSE) -> list[CauseCount]:
     """Groups the selected samples that did not pass. By name or test, those that have none are left out."""
-    found = grouped(failures(session, selection, by_test=by is Grouping.TEST), by)
-    return [group for group in found if group.text or by not in (Grouping.NAME, Grouping.TEST)]
+    groups = grouped(failures(session, selection, by_test=by is Grouping.TEST), by)
+    return [group for group in groups if group.text or by not in (Grouping.NAME, Grouping.TEST)]
 
 
 def finer(group: CauseCount, by: Grouping) -> Grouping | None:

@@ -59,7 +59,7 @@ class KindChange(NamedTuple):
     b: int
     a_share: float
     b_share: float
-    """Of that side's samples that have been graded, since one side may have more."""
+    """Each share is of that side's graded samples, since one side may have more of them."""
 
 
 @dataclass(frozen=True)
@@ -82,22 +82,31 @@ class ModelComparison:
 
     @property
     def settings_note(self) -> str:
-        return "settings differ: " + ", ".join(each.text for each in self.settings) if self.settings else ""
+        return (
+            "settings differ: " + ", ".join(setting.text for setting in self.settings)
+            if self.settings
+            else ""
+        )
 
     @cached_property
     def has_repeats(self) -> bool:
-        return any(own.total > 1 for pair in self.tallies for own in pair)
+        return any(tally.total > 1 for pair in self.tallies for tally in pair)
 
     @cached_property
     def difference(self) -> RateDifference | None:
         """The paired difference over the decided samples. None unless some problem has several samples."""
-        if not (self.has_repeats and (each := self._differences())):
+        if not (self.has_repeats and (differences := self._differences())):
             return None
-        samples = sum(own.passed + own.failed for pair in self._decided() for own in pair)
-        return RateDifference(sum(each) / len(each), statistics.mean_interval(each), len(each), samples)
+        samples = sum(tally.passed + tally.failed for pair in self._decided() for tally in pair)
+        return RateDifference(
+            sum(differences) / len(differences),
+            statistics.mean_interval(differences),
+            len(differences),
+            samples,
+        )
 
     def _decided(self) -> list[tuple[Tally, Tally]]:
-        return [pair for pair in self.tallies if all(own.passed + own.failed for own in pair)]
+        return [pair for pair in self.tallies if all(tally.passed + tally.failed for tally in pair)]
 
     def _differences(self) -> list[float]:
         return [
@@ -120,7 +129,7 @@ class ModelComparison:
 
     @property
     def grown(self) -> list[KindChange]:
-        return [each for each in self.kinds if each.b_share > each.a_share]
+        return [change for change in self.kinds if change.b_share > change.a_share]
 
     def count(self, *changes: Change) -> int:
         return sum(len(self.pairs[change]) for change in changes)
@@ -149,7 +158,7 @@ class ModelComparison:
     @property
     def overridden(self) -> tuple[int, int]:
         """How many of A's verdicts and of B's the user has set, on the problems that both sides have."""
-        pairs = [pair for own in self.pairs.values() for pair in own]
+        pairs = [pair for changed in self.pairs.values() for pair in changed]
         return sum(pair.a.overridden for pair in pairs), sum(pair.b.overridden for pair in pairs)
 
     def summary(self) -> list[str]:
@@ -192,11 +201,11 @@ def side(session: Session, text: str) -> Filter:
     def named(word: str) -> Filter | None:
         for key, known in names.items():
             if (
-                found := [word]
+                matches := [word]
                 if word in known
                 else sorted(n for n in known if printable(n).lower() == word.lower())
             ):
-                return where(key, *found)
+                return where(key, *matches)
         return where("run", word) if re.fullmatch(r"[0-9]{1,18}", word) else None
 
     def resolved(term: Term) -> Filter:
@@ -206,7 +215,7 @@ def side(session: Session, text: str) -> Filter:
             known = ", ".join(sorted(names["model"] | names["variant"]))
             raise UserError(f"'{term}' is no model, variant or run. There are: {known}")
         return Filter(
-            tuple(replace(own, negated=term.negated) for part in parts if part for own in part.terms)
+            tuple(replace(inner, negated=term.negated) for part in parts if part for inner in part.terms)
         )
 
     if whole := named(text.strip()):
@@ -214,15 +223,15 @@ def side(session: Session, text: str) -> Filter:
     if not text.strip():
         raise UserError("Name a model, a round or a run for each side.")
     terms = selection.parse(text).terms
-    return Filter(tuple(own for term in terms for own in ((term,) if term.key else resolved(term).terms)))
+    return Filter(tuple(inner for term in terms for inner in ((term,) if term.key else resolved(term).terms)))
 
 
-def side_text(own: Filter) -> str:
+def side_text(chosen: Filter) -> str:
     """Writes a filter's model and variant as bare words, as a user would type them for `side`."""
     values = [
         value
         for key in ("model", "variant")
-        for term in own.terms
+        for term in chosen.terms
         if term.key == key
         for value in term.values
     ]
@@ -231,7 +240,7 @@ def side_text(own: Filter) -> str:
 
 def compare(session: Session, a: Filter, b: Filter, within: Filter) -> ModelComparison:
     """Compares the verdicts of two selections. Raises UserError if they have no problem in common."""
-    return of_verdicts(a, b, *(_verdicts(session, own, within) for own in (a, b)))
+    return of_verdicts(a, b, *(_verdicts(session, chosen, within) for chosen in (a, b)))
 
 
 def of_verdicts(a: Filter, b: Filter, in_a: Sequence[Judged], in_b: Sequence[Judged]) -> ModelComparison:
@@ -245,30 +254,30 @@ def of_verdicts(a: Filter, b: Filter, in_a: Sequence[Judged], in_b: Sequence[Jud
         why = f" They share {counted(other_tests, 'id')}, but with other tests." if other_tests else ""
         raise UserError(f"'{a}' and '{b}' have no problem in common.{why}")
     pairs = by_rate = _by_change(SamplePair(_first(before[key]), _first(after[key])) for key in shared)
-    if any(len(own[key]) > 1 for own in (before, after) for key in shared):
+    if any(len(by_key[key]) > 1 for by_key in (before, after) for key in shared):
         by_rate = _by_change(_telling(before[key], after[key]) for key in shared)
     tallies = [(Tally.of(before.get(key, ())), Tally.of(after.get(key, ()))) for key in before | after]
-    of_a, of_b = ([row for key in shared for row in own[key]] for own in (before, after))
+    of_a, of_b = ([row for key in shared for row in by_key[key]] for by_key in (before, after))
     kinds, settings = _kinds(of_a, of_b), _settings(of_a).differences(_settings(of_b))
     only_a, only_b = len(before) - len(shared), len(after) - len(shared)
     return ModelComparison(a, b, pairs, only_a, only_b, other_tests, tallies, kinds, by_rate, settings)
 
 
 def runs_of(side: Filter) -> list[int]:
-    """The runs that a side names, whose verdicts it then stands for."""
+    """Returns the runs that a side names. Such a side has the verdicts that those runs gave."""
     terms = (term for term in side.only("run").terms if not term.negated)
     return [number for term in terms for number in filter_keys.numbers(term.values)]
 
 
 def _by_change(pairs: Iterable[SamplePair]) -> dict[Change, list[SamplePair]]:
-    found: dict[Change, list[SamplePair]] = {change: [] for change in Change}
+    by_change: dict[Change, list[SamplePair]] = {change: [] for change in Change}
     for pair in pairs:
-        found[_change(pair.a.status, pair.b.status)].append(pair)
-    return found
+        by_change[_change(pair.a.status, pair.b.status)].append(pair)
+    return by_change
 
 
 def _telling(before: Sequence[Judged], after: Sequence[Judged]) -> SamplePair:
-    """A pass on the side whose pass rate is higher and a failure on the other, or else two that agree."""
+    """Picks a pass from the better side and a failure from the other, or two that agree on a tie."""
     a, b = Tally.of(before), Tally.of(after)
     lead = a.passed * (b.passed + b.failed) - b.passed * (a.passed + a.failed)
 
@@ -288,8 +297,8 @@ def _first(samples: Sequence[Judged]) -> Judged:
 def _kinds(before: Sequence[Judged], after: Sequence[Judged]) -> list[KindChange]:
     a, b = (Counter(row.kind for row in rows if row.kind) for rows in (before, after))
     in_a, in_b = (sum(row.status != Status.PENDING for row in rows) or 1 for rows in (before, after))
-    found = (KindChange(kind, a[kind], b[kind], a[kind] / in_a, b[kind] / in_b) for kind in a | b)
-    return sorted(found, key=lambda each: (each.a_share - each.b_share, each.kind))
+    changes = (KindChange(kind, a[kind], b[kind], a[kind] / in_a, b[kind] / in_b) for kind in a | b)
+    return sorted(changes, key=lambda change: (change.a_share - change.b_share, change.kind))
 
 
 def _settings(samples: Sequence[Judged]) -> fingerprint.Fingerprint:
@@ -299,10 +308,10 @@ def _settings(samples: Sequence[Judged]) -> fingerprint.Fingerprint:
     )
 
 
-def _verdicts(session: Session, own: Filter, within: Filter) -> Sequence[Judged]:
-    if rows := queries.verdicts(session, own & within, runs_of(own)):
+def _verdicts(session: Session, chosen: Filter, within: Filter) -> Sequence[Judged]:
+    if rows := queries.verdicts(session, chosen & within, runs_of(chosen)):
         return rows
-    raise UserError(f"No sample matches '{own & within}'.")
+    raise UserError(f"No sample matches '{chosen & within}'.")
 
 
 def _change(before: str, after: str) -> Change:

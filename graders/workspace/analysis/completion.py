@@ -29,12 +29,12 @@ def complete(session: Session, text: str, *, names: bool = False) -> FilterCompl
 
     With `names`, a bare word may also be completed to a model or a variant.
     """
-    found = _LAST_TERM.search(text, max(0, len(text) - 500))
-    if found is None:
+    match = _LAST_TERM.search(text, max(0, len(text) - 500))
+    if match is None:
         return FilterCompletion(text, [])
-    start = found["start"].lstrip('"').lower()
-    if found["key"]:
-        values = _values(session, key_of(found["key"]))
+    start = match["start"].lstrip('"').lower()
+    if match["key"]:
+        values = _values(session, key_of(match["key"]))
         fitting = sorted(
             (v for v in values if start in v.lower()), key=lambda v: not v.lower().startswith(start)
         )
@@ -46,7 +46,7 @@ def complete(session: Session, text: str, *, names: bool = False) -> FilterCompl
         if (start or not names) and (COLUMN_PREFIX.startswith(start) or is_column(start)):
             keys = (f"{COLUMN_PREFIX}{name}:" for name in imported_rows.columns(session))
             words += [key for key in keys if key.startswith(start)]
-    return FilterCompletion(text[: found.start("start")], words)
+    return FilterCompletion(text[: match.start("start")], words)
 
 
 def _values(session: Session, key: str) -> list[str]:

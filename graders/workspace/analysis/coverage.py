@@ -54,7 +54,7 @@ class Coverage:
         score.problems += sum(count for name, count in answered.items() if name not in whole)
 
     def whole_datasets(self, cell: Cell) -> set[str]:
-        """The datasets that count in full, of those that a cell answers."""
+        """Returns those of a cell's datasets that count in full."""
         answered = self._answered_in(cell)
         if cell.benchmark != TABLES.name:
             return set(answered)
@@ -69,8 +69,8 @@ class Coverage:
         return self._answered[Entrant.of(cell)].get(cell, Counter())
 
     def _parts(self, cell: Cell, dataset: str) -> dict[DatasetPart, int]:
-        """The parts of a dataset that a cell stands for, each with its number of problems."""
+        """Returns the parts of a dataset that a cell covers, each with its number of problems."""
         groups = self._sizes[cell.benchmark, dataset]
-        own = [groups[cell.group]] if cell.group in groups else groups.values()
+        covered = [groups[cell.group]] if cell.group in groups else groups.values()
         languages = (cell.fixed_language, "")
-        return {part: size for group in own for part, size in group.items() if part.language in languages}
+        return {part: size for group in covered for part, size in group.items() if part.language in languages}

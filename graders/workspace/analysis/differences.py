@@ -46,7 +46,7 @@ def unified(before: str, after: str, wanted: Collection[int] = ()) -> Iterator[D
 
 
 def _every_line(old: list[str], new: list[str]) -> Iterator[DiffLine]:
-    """The start and the end that the two share are set aside, so that a long file's edit is still aligned."""
+    """Yields the whole diff. The shared start and end are set aside, so that a long file still aligns."""
     start = _shared_start(old, new)
     end = _shared_start(old[start:][::-1], new[start:][::-1])
     removed, added = old[start : len(old) - end], new[start : len(new) - end]

@@ -12,5 +12,5 @@ def file_cells(cells: Iterable[Cell]) -> set[Cell]:
     tables = {cell for cell in cells if cell.benchmark == TABLES.name}
     pairs = {(cell.model, cell.group) for cell in tables}
     models, groups = Counter(model for model, _ in pairs), Counter(group for _, group in pairs)
-    found = {cell for cell in tables if models[cell.model] == groups[cell.group] == 1}
-    return found if len({cell.model for cell in found}) > 1 else set()
+    single = {cell for cell in tables if models[cell.model] == groups[cell.group] == 1}
+    return single if len({cell.model for cell in single}) > 1 else set()

@@ -32,10 +32,10 @@ def failing_lines(attempt: Attempt) -> dict[str, set[int]]:
     if lines:
         return lines
     mention = re.escape(attempt.evidence.file_name) + r"""["']?(?::|\(|[,:]? (?:on )?line )([0-9]{1,7})"""
-    found = {int(number) for output in outputs for number in re.findall(mention, output)} - {0}
-    if attempt.status != Status.RUNTIME_ERROR or not found:
-        found = {attempt.answer.line} if attempt.answer and attempt.answer.line else found
-    return {attempt.evidence.file_name: found} if found else {}
+    numbers = {int(number) for output in outputs for number in re.findall(mention, output)} - {0}
+    if attempt.status != Status.RUNTIME_ERROR or not numbers:
+        numbers = {attempt.answer.line} if attempt.answer and attempt.answer.line else numbers
+    return {attempt.evidence.file_name: numbers} if numbers else {}
 
 
 def graded_lines(reply: str, attempt: Attempt) -> set[int]:
@@ -43,14 +43,14 @@ def graded_lines(reply: str, attempt: Attempt) -> set[int]:
     if attempt.answer:
         return _span(reply, attempt.answer.given)
     graded = _stripped("\n".join(attempt.evidence.files.values()))
-    found = [_stripped(block.code) for block in parse_reply(reply).blocks]
-    taken = [code for code in found if f"\n{code}\n" in f"\n{graded}\n"]
+    codes = [_stripped(block.code) for block in parse_reply(reply).blocks]
+    taken = [code for code in codes if f"\n{code}\n" in f"\n{graded}\n"]
     # No block was graded as it stands, so take the one that shares most with the graded code.
-    if not taken and found and attempt.evidence.code:
+    if not taken and codes and attempt.evidence.code:
         known = set(graded.split("\n"))
         taken = [
             max(
-                reversed(found), key=lambda code: sum(len(line) for line in code.split("\n") if line in known)
+                reversed(codes), key=lambda code: sum(len(line) for line in code.split("\n") if line in known)
             )
         ]
     return {line for code in taken for line in _span(_stripped(reply), code)}

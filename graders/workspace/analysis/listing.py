@@ -35,8 +35,8 @@ def first_ids(session: Session, selection: Filter, least: int) -> Sequence[int]:
     """Quickly returns the start of `sample_ids`, with at least `least` ids. The filter must be coarse."""
     ids: list[int] = []
     for benchmark, model in sorted(_counts(session, selection), key=_order):
-        own = selection & where("benchmark", benchmark) & where("model", model)
-        ids += queries.first_ids(session, own, least - len(ids))
+        of_model = selection & where("benchmark", benchmark) & where("model", model)
+        ids += queries.first_ids(session, of_model, least - len(ids))
         if len(ids) >= least:
             break
     return ids

@@ -51,7 +51,7 @@ class Matched(NamedTuple):
 
 
 def problem_of(sample: Judged) -> Hashable:
-    """What a model's samples of one problem share. Without a dataset that is the id, never a row's place."""
+    """Returns a key for a sample's problem. Without a dataset that is its id, never its row's place."""
     if sample.problem_id is not None:
         return sample.problem_id
     name = sample.key if sample.has_id else sample.id
@@ -71,9 +71,9 @@ def match(a: Sequence[Judged], b: Sequence[Judged]) -> Matched:
     before, after = by_problem(a), by_problem(b)
     has_one_group = all(len({sample.group for sample in samples}) == 1 for samples in (a, b))
 
-    def left_over(own: Problems, other: Problems) -> dict[Hashable, list[Hashable]]:
+    def left_over(side: Problems, other: Problems) -> dict[Hashable, list[Hashable]]:
         by_id: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
-        for key, (first, *_) in own.items():
+        for key, (first, *_) in side.items():
             if key not in other and first.has_id:
                 group = "" if has_one_group and first.benchmark == TABLES.name else first.group
                 by_id[owner(first), group, first.fixed_language, first.key].append(key)
@@ -97,7 +97,7 @@ def _has_tests(sample: Judged) -> bool:
 
 
 def _owner_keys(a: Sequence[Judged], b: Sequence[Judged]) -> list[str]:
-    """Model and variant must match too, unless they are what is being compared."""
+    """Returns which of model and variant must match. The one that is being compared need not."""
     keys = []
     for name in ("model", "variant"):
         first, second = ({getattr(sample, name) for sample in samples} for samples in (a, b))

@@ -81,15 +81,17 @@ def overview(session: Session, selection: Filter) -> Overview:
     problems = problem_results.figures(session, selection)
     parts = problem_results.parts(session, selection.only(*_PLACE_KEYS))
     places = [_place(part) for part in parts]
-    kinds = findings.problem_counts(session, selection) if any(each.findings for each in problems) else {}
+    kinds = (
+        findings.problem_counts(session, selection) if any(problem.findings for problem in problems) else {}
+    )
     return Overview(problems, solvers(session, selection), places, kinds)
 
 
 def solvers(session: Session, selection: Filter) -> list[Solver]:
-    """The models that have answered in the selected benchmarks and groups, in natural order."""
+    """Returns the models that have answered in the selected benchmarks and groups, in natural order."""
     chosen = (selection.scope & selection.only(*_PLACE_KEYS)).coarse & where("paired", "yes")
-    found = (Solver(*row) for row in tallies.distinct(session, chosen, "model", "variant"))
-    return sorted(found, key=lambda solver: (natural(solver.model), natural(solver.variant)))
+    every = (Solver(*row) for row in tallies.distinct(session, chosen, "model", "variant"))
+    return sorted(every, key=lambda solver: (natural(solver.model), natural(solver.variant)))
 
 
 @lru_cache(1024)
@@ -115,17 +117,17 @@ def ordered(session: Session, problems: Sequence[ProblemFigures], scope: Filter,
     known.sort(key=lambda problem: sign * (figure(problem) or 0))
     if order == Order(SortKey.PLACE, is_reversed=True):
         known.reverse()
-    return [problem.id for problem in (*known, *(each for each in problems if figure(each) is None))]
+    return [problem.id for problem in (*known, *(problem for problem in problems if figure(problem) is None))]
 
 
 def _figure(session: Session, scope: Filter, order: Order) -> Callable[[ProblemFigures], float | None]:
     """Returns the function that gives the figure to sort a problem by, lowest first."""
-    rates = [problem_results.pass_rates(session, scope & selection_of(each)) for each in order.solvers]
+    rates = [problem_results.pass_rates(session, scope & selection_of(solver)) for solver in order.solvers]
 
     def gap(problem: ProblemFigures) -> float | None:
         if not rates:
             return None if problem.gap is None else -problem.gap
-        first, second = (own.get(problem.id) for own in rates)
+        first, second = (by_problem.get(problem.id) for by_problem in rates)
         return None if first is None or second is None else -abs(first - second)
 
     figures: dict[SortKey, Callable[[ProblemFigures], float | None]] = {
@@ -139,7 +141,7 @@ def _figure(session: Session, scope: Filter, order: Order) -> Callable[[ProblemF
 
 
 def strength(mutants: int | None, caught: int | None) -> float | None:
-    """The share of the mutants that a problem's tests have caught, if any were tried."""
+    """Returns the share of the mutants that a problem's tests have caught, if any were tried."""
     return (caught or 0) / mutants if mutants else None
 
 
@@ -148,12 +150,12 @@ def selected(session: Session, selection: Filter) -> Iterator[ProblemResults]:
     ids = problem_results.ids(session, selection)
     for start in range(0, len(ids), _BATCH):
         batch = ids[start : start + _BATCH]
-        found = problem_results.read(session, batch, selection.scope)
-        yield from (found[problem_id] for problem_id in batch)
+        results = problem_results.read(session, batch, selection.scope)
+        yield from (results[problem_id] for problem_id in batch)
 
 
 def row(problem: ProblemResults) -> dict[str, Any]:
-    """A problem as `problems --json` prints it."""
+    """Returns a problem as `problems --json` prints it."""
     verdicts = problem.verdicts
     return {
         **{name: getattr(problem, name) for name in ("benchmark", "dataset", "group", "language")},
@@ -163,7 +165,7 @@ def row(problem: ProblemResults) -> dict[str, Any]:
         "passed": verdicts.passed,
         "failed": verdicts.failed,
         "pass_rate": verdicts.pass_rate,
-        "pass_rates": {label(solver): own.pass_rate for solver, own in problem.by_solver.items()},
+        "pass_rates": {label(solver): counts.pass_rate for solver, counts in problem.by_solver.items()},
         "cause": problem.commonest_cause,
         **{name: getattr(problem, name) for name in ("flaw", "flaky", "mutants", "mutants_caught")},
         "findings": dict(problem.findings),

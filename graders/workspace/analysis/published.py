@@ -47,8 +47,8 @@ class JudgeCheck(NamedTuple):
     against: str
 
     def selection(self) -> Filter:
-        own = where("graded_by", "judge")
-        return own & (
+        judged = where("graded_by", "judge")
+        return judged & (
             where("overridden", "yes")
             if self.against == OVERRIDES
             else where("published", "passed", "failed")
@@ -81,14 +81,14 @@ class JudgeAgreement:
     @property
     def kappa(self) -> float | None:
         """Cohen's kappa, which is 1 for full agreement and 0 for chance. None if all verdicts are alike."""
-        own, other = (
+        judge_rate, other = (
             (self.pairs[True, True] + more) / self.verdicts for more in (self.passes_more, self.fails_more)
         )
-        chance = own * other + (1 - own) * (1 - other)
+        chance = judge_rate * other + (1 - judge_rate) * (1 - other)
         return (self.share - chance) / (1 - chance) if chance < 1 else None
 
     def texts(self) -> tuple[str, ...]:
-        """Its figures, in the order of JUDGE_HEADINGS."""
+        """Returns its figures, in the order of JUDGE_HEADINGS."""
         kappa = "-" if self.kappa is None else f"{self.kappa:z.2f}"
         return (
             f"{self.verdicts:,}",
@@ -130,7 +130,7 @@ class Agreement:
         return *scores, (self.samples - self.differences.total()) / self.samples
 
     def texts(self) -> tuple[str, ...]:
-        """Its row, in the order of HEADINGS."""
+        """Returns its row, in the order of HEADINGS."""
         cell, shares = self.cell, ("-" if share is None else f"{share:.1%}" for share in self.shares)
         return (
             f"{cell.model} {cell.variant}".strip(),
@@ -141,34 +141,39 @@ class Agreement:
         )
 
     def difference_texts(self) -> list[tuple[str, ...]]:
-        """The rows of its differences, the commonest first, in the order of DIFFERENCE_HEADINGS."""
+        """Returns a row for each difference, the commonest first, in the order of DIFFERENCE_HEADINGS."""
         return [
-            (f"{count:,}", "passed" if each.published else "failed", each.status, each.reason)
-            for each, count in self.differences.most_common()
+            (
+                f"{count:,}",
+                "passed" if difference.published else "failed",
+                difference.status,
+                difference.reason,
+            )
+            for difference, count in self.differences.most_common()
         ]
 
     def selection(self, difference: Disagreement | None = None) -> Filter:
-        """The filter for its samples, or for those with one difference."""
+        """Returns the filter for its samples, or for those with one difference."""
         cell = self.cell
-        own = where("benchmark", cell.benchmark) & where("model", cell.model)
-        own &= where("variant", cell.variant) & where("group", cell.group)
-        own &= where("lang", cell.fixed_language) if cell.fixed_language else Filter()
+        chosen = where("benchmark", cell.benchmark) & where("model", cell.model)
+        chosen &= where("variant", cell.variant) & where("group", cell.group)
+        chosen &= where("lang", cell.fixed_language) if cell.fixed_language else Filter()
         if difference is None:
-            return own & where("published", "passed", "failed")
-        own &= where("published", "passed" if difference.published else "failed") & where(
+            return chosen & where("published", "passed", "failed")
+        chosen &= where("published", "passed" if difference.published else "failed") & where(
             "status", difference.status
         )
-        return own & where("cause", difference.cause) if difference.cause else own
+        return chosen & where("cause", difference.cause) if difference.cause else chosen
 
 
 def agreements(session: Session, selection: Filter) -> list[Agreement]:
-    found: dict[Cell, Agreement] = {}
+    by_cell: dict[Cell, Agreement] = {}
     having = selection & where("published", "passed", "failed")
     for *place, samples in tallies.count_by(session, having & where("status", *UNDECIDED), *CELL):
-        found[Cell(*place)] = Agreement(Cell(*place), undecided=samples)
+        by_cell[Cell(*place)] = Agreement(Cell(*place), undecided=samples)
     for row in tallies.for_agreements(session, having & where("status", Status.PASSED, "failed")):
         cell = Cell(*row[: len(CELL)])
-        agreement, weight = found.setdefault(cell, Agreement(cell)), Fraction(row.samples, row.tries)
+        agreement, weight = by_cell.setdefault(cell, Agreement(cell)), Fraction(row.samples, row.tries)
         agreement.samples += row.samples
         agreement.problems += weight
         agreement.published_weight += weight if row.published else 0
@@ -185,9 +190,9 @@ def agreements(session: Session, selection: Filter) -> list[Agreement]:
         override = None if count.override in (None, *UNDECIDED) else count.override == Status.PASSED
         for against, passed in ((PUBLISHED, count.published), (OVERRIDES, override)):
             if passed is not None:
-                own = found.setdefault(cell, Agreement(cell)).judges[JudgeCheck(judge, against)]
-                own.pairs[count.passed, passed] += count.samples
-    return [found[cell] for cell in sorted(found)]
+                judged = by_cell.setdefault(cell, Agreement(cell)).judges[JudgeCheck(judge, against)]
+                judged.pairs[count.passed, passed] += count.samples
+    return [by_cell[cell] for cell in sorted(by_cell)]
 
 
 def of_judges(cells: Iterable[Agreement]) -> dict[JudgeCheck, JudgeAgreement]:

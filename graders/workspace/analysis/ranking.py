@@ -29,7 +29,7 @@ def ranking(scores: Scores) -> list[tuple[Entrant, Score, float]]:
         else:
             problems = sum(map(_size, largest[entrant.sheet].values()))
         ranked.append((entrant, score, float((score.common or score).harness_weight / problems)))
-    return sorted(ranked, key=lambda each: (each[0].sheet, -each[2], natural(each[0].model)))
+    return sorted(ranked, key=lambda entry: (entry[0].sheet, -entry[2], natural(entry[0].model)))
 
 
 def _size(score: Score) -> int:

@@ -17,37 +17,39 @@ def scores(session: Session, selection: Filter) -> Scores:
     common = {
         b.name: tallies.common_keys(session, b.name, b.language_count) for b in present if b.language_count
     }
-    found, counts = Scores(), tallies.for_scores(session, selection, common)
+    result, counts = Scores(), tallies.for_scores(session, selection, common)
     for count in counts:
-        _add_to_cell(found.cells.setdefault(count.cell, Score()), count)
+        _add_to_cell(result.cells.setdefault(count.cell, Score()), count)
     if tallies.shared_by_cells(session, selection):
         counts = tallies.for_scores(session, selection, common, overall=True)
     for count in counts:
-        _add(found.overall.setdefault(Entrant.of(count.cell), Score()), count)
-    coverage = Coverage(session, found.overall)
-    for entrant, score in found.overall.items():
+        _add(result.overall.setdefault(Entrant.of(count.cell), Score()), count)
+    coverage = Coverage(session, result.overall)
+    for entrant, score in result.overall.items():
         coverage.fill(score, entrant)
-    for cell, score in found.cells.items():
+    for cell, score in result.cells.items():
         coverage.fill(score, cell)
-        if score.common and (whole := found.overall[Entrant.of(cell)].common):
+        if score.common and (whole := result.overall[Entrant.of(cell)].common):
             score.common.answered, score.common.problems = score.common.trials, len(common[cell.benchmark])
             whole.answered += score.common.answered
             whole.problems += score.common.problems
-    _add_datasets(session, selection, found)
-    for benchmark in (each for each in present if each.counts_tries):
-        try_rates.fill(session, selection, benchmark, found)
-    return Scores(dict(sorted(found.cells.items())), dict(sorted(found.overall.items())))
+    _add_datasets(session, selection, result)
+    for benchmark in (candidate for candidate in present if candidate.counts_tries):
+        try_rates.fill(session, selection, benchmark, result)
+    return Scores(dict(sorted(result.cells.items())), dict(sorted(result.overall.items())))
 
 
 def by_column(session: Session, selection: Filter, key: str) -> dict[tuple[Entrant, str], Score]:
     """Returns each entrant's score on the samples that have each value in a table's own column."""
-    found: dict[tuple[Entrant, str], Score] = {}
+    totals: dict[tuple[Entrant, str], Score] = {}
     for value, count in tallies.for_scores_by(session, selection, key):
-        _count(found.setdefault((Entrant.of(count.cell), value), Score()), count)
-    if found and not any(value for _, value in found):
+        _count(totals.setdefault((Entrant.of(count.cell), value), Score()), count)
+    if totals and not any(value for _, value in totals):
         known = ", ".join(list(imported_rows.columns(session))[:30]) or "none"
         raise UserError(f"No selected sample has a value in {key}. The columns are: {known}.")
-    return {place: found[place] for place in sorted(found, key=lambda place: (place[0], by_value(place[1])))}
+    return {
+        place: totals[place] for place in sorted(totals, key=lambda place: (place[0], by_value(place[1])))
+    }
 
 
 def selection_of(entrant: Entrant) -> Filter:
@@ -58,16 +60,16 @@ def selection_of(entrant: Entrant) -> Filter:
     )
 
 
-def _add_datasets(session: Session, selection: Filter, found: Scores) -> None:
+def _add_datasets(session: Session, selection: Filter, result: Scores) -> None:
     """Completes the fingerprints with the problems that were set, whether or not all are answered."""
-    if names := {part.dataset for score in found.cells.values() for part in score.asked}:
-        theirs = where("benchmark", *{cell.benchmark for cell in found.cells}) & where("dataset", *names)
+    if names := {part.dataset for score in result.cells.values() for part in score.asked}:
+        theirs = where("benchmark", *{cell.benchmark for cell in result.cells}) & where("dataset", *names)
         digests = tallies.problem_digests(
             session, theirs & selection.only("id", "level", "platform", "date", "source")
         )
-        for cell, score in found.cells.items():
+        for cell, score in result.cells.items():
             score.settings.datasets = {digests.get((cell.benchmark, part), "") for part in score.asked} - {""}
-            found.overall[Entrant.of(cell)].settings.datasets |= score.settings.datasets
+            result.overall[Entrant.of(cell)].settings.datasets |= score.settings.datasets
 
 
 def _add_to_cell(score: Score, count: ScoreCount) -> None:

@@ -25,24 +25,24 @@ def series(models: Iterable[str]) -> list[Series]:
     """Finds the series among names. A name that fits several joins the longest."""
     parts = {model: _NUMBER.split(model) for model in models}
     fitting: defaultdict[tuple[str, tuple[int, ...]], list[str]] = defaultdict(list)
-    for model, own in parts.items():
-        places = range(1, len(own), 2)
+    for model, members in parts.items():
+        places = range(1, len(members), 2)
         for varying in {*((place,) for place in places), tuple(places)} - {()}:
-            name = "".join("*" if place in varying else part for place, part in enumerate(own))
+            name = "".join("*" if place in varying else part for place, part in enumerate(members))
             fitting[name, varying].append(model)
-    found, free = [], set(parts)
+    result, free = [], set(parts)
     # Several numbers may vary together, as in epoch1-step100, but only where no single one makes a series.
-    for (name, varying), own in sorted(
+    for (name, varying), members in sorted(
         fitting.items(), key=lambda f: (len(f[0][1]), -len(f[1]), -f[0][1][0])
     ):
-        numbers = {model: [parts[model][place] for place in varying] for model in own if model in free}
+        numbers = {model: [parts[model][place] for place in varying] for model in members if model in free}
         if len(numbers) > 1:
             free -= set(numbers)
             ordered = sorted(numbers, key=lambda model: (list(map(_value, numbers[model])), model))
-            found.append(
+            result.append(
                 Series(name, [_member(model, numbers[model], n) for n, model in enumerate(ordered, 1)])
             )
-    return sorted(found, key=lambda each: (-len(each.members), each.name))
+    return sorted(result, key=lambda one_series: (-len(one_series.members), one_series.name))
 
 
 def renumbered(name: str, before: Member, after: Member) -> str:

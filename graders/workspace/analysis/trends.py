@@ -53,9 +53,9 @@ class Trend:
 
 def trends(session: Session, selection: Filter) -> list[Trend]:
     """Returns a trend for each series and benchmark with two points or more, the longest series first."""
-    found, drops = outlines(session, selection), Drops()
-    drops.check(session, selection, found)
-    return drops.marked(selection, found)
+    outlined, drops = outlines(session, selection), Drops()
+    drops.check(session, selection, outlined)
+    return drops.marked(selection, outlined)
 
 
 def outlines(session: Session, selection: Filter) -> list[Trend]:
@@ -70,23 +70,23 @@ def outlines(session: Session, selection: Filter) -> list[Trend]:
     for entrant, score in scores.items():
         coverage.fill(score, entrant)
     sheets = sorted({entrant.sheet for entrant in scores})
-    found = []
-    for each in series({entrant.model for entrant in scores}):
+    outlined = []
+    for one_series in series({entrant.model for entrant in scores}):
         for sheet in sheets:
             points: list[Point] = []
-            for step, label, model in each.members:
+            for step, label, model in one_series.members:
                 if (entrant := Entrant(*sheet, model)) in scores:
                     before = _baseline(points, scores[entrant])
                     points.append(Point(step, label, entrant, scores[entrant], before, is_drop=False))
-            found += [Trend(each.name, *sheet, points)] if len(points) > 1 else []
-    return found
+            outlined += [Trend(one_series.name, *sheet, points)] if len(points) > 1 else []
+    return outlined
 
 
 def _baseline(earlier: Sequence[Point], score: Score) -> Entrant | None:
-    """The latest point that can show a drop. An unfinished one, or one under half the size, hides it."""
-    for each in reversed(earlier):
-        if wording.has_interval(each.score) and 2 * each.score.trials >= score.trials:
-            return each.entrant
+    """Returns the latest point to compare with. It skips those that are unfinished or under half the size."""
+    for point in reversed(earlier):
+        if wording.has_interval(point.score) and 2 * point.score.trials >= score.trials:
+            return point.entrant
     return earlier[-1].entrant if earlier else None
 
 
@@ -102,11 +102,11 @@ class Drops:
         self._known: dict[object, float] = {}
         """The p-value of each tested pair of points, which is 1 unless the later one is lower."""
 
-    def untested(self, selection: Filter, found: Iterable[Trend]) -> list[tuple[Point, Point]]:
+    def untested(self, selection: Filter, outlined: Iterable[Trend]) -> list[tuple[Point, Point]]:
         """Returns the pairs of points whose samples have yet to be paired, the largest fall first."""
         pairs = [
             pair
-            for trend in found
+            for trend in outlined
             for pair in trend.pairs
             if _may_drop(*pair) and _key(selection, *pair) not in self._known
         ]
@@ -116,12 +116,12 @@ class Drops:
         self,
         session: Session,
         selection: Filter,
-        found: Iterable[Trend],
+        outlined: Iterable[Trend],
         samples: float = math.inf,
         least: int = 0,
     ) -> None:
         """Tests `least` of the untested pairs, and more while they fit into a number of samples."""
-        for number, (last, point) in enumerate(self.untested(selection, found)):
+        for number, (last, point) in enumerate(self.untested(selection, outlined)):
             samples -= last.score.total + point.score.total
             if samples < 0 and number >= least:
                 return
@@ -131,13 +131,13 @@ class Drops:
                 p_value = 1
             self._known[_key(selection, last, point)] = p_value
 
-    def marked(self, selection: Filter, found: Iterable[Trend]) -> list[Trend]:
+    def marked(self, selection: Filter, outlined: Iterable[Trend]) -> list[Trend]:
         """Returns the trends with the drops that are known so far.
 
         The level is shared among a trend's steps (Bonferroni), or a long run would have drops by chance.
         """
         marked = []
-        for trend in found:
+        for trend in outlined:
             pairs = trend.pairs
             level = statistics.SIGNIFICANT / len(pairs)
             later = (

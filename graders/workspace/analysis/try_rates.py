@@ -15,14 +15,14 @@ from store.filters import Filter, where
 
 def fill(session: Session, selection: Filter, benchmark: Benchmark, scores: Scores) -> None:
     """Gives the scores of the selected first tries their rates. The filter need not select the second."""
-    own = where("benchmark", benchmark.name)
-    selected = tries.by_place(session, selection & own)
+    of_benchmark = where("benchmark", benchmark.name)
+    selected = tries.by_place(session, selection & of_benchmark)
     firsts = {place: first for place, first in selected.items() if not is_repair(place.cell.variant)}
     if not firsts:
         return
     models = where("model", *{place.cell.model for place in firsts})
     rounds = where("variant", *{benchmark.repair_variant(place.cell.variant) for place in firsts})
-    seconds = tries.by_place(session, own & models & rounds)
+    seconds = tries.by_place(session, of_benchmark & models & rounds)
     samples = Counter((place.cell, place.key) for place in firsts)
     for place, first in firsts.items():
         repairing = replace(place.cell, variant=benchmark.repair_variant(place.cell.variant))

@@ -37,47 +37,47 @@ def depth(score: Score) -> str:
 
 def remarks(score: Score, metrics: Metrics | None = None, ks: Sequence[int] = ()) -> list[str]:
     """Returns the notes that go beside a score, such as coverage and pass@k, the most important first."""
-    found = [f"covers {score.coverage}"] if score.coverage else []
-    found += [f"{score.cut_off:,} cut off"] if score.cut_off else []
-    found += [f"mixes {setting}" for setting in score.settings.mixed]
+    phrases = [f"covers {score.coverage}"] if score.coverage else []
+    phrases += [f"{score.cut_off:,} cut off"] if score.cut_off else []
+    phrases += [f"mixes {setting}" for setting in score.settings.mixed]
     if score.public_only:
         some = "" if score.public_only == score.decided else f"{score.public_only:,} "
-        found.insert(0, f"{some}on public tests only")
+        phrases.insert(0, f"{some}on public tests only")
     if len(score.sizes) > 1:
-        found.append(
+        phrases.append(
             f"mean of {counted(score.trials, 'problem')} with {score.sizes[0]} to {score.sizes[-1]} samples"
         )
     for k in ks or (score.usual_ks() if score.most_samples > 1 else ()):
         chance = score.pass_at(k)
-        found.append(f"pass@{k} " + ("not available" if chance is None else f"{chance:.1%}"))
+        phrases.append(f"pass@{k} " + ("not available" if chance is None else f"{chance:.1%}"))
     if metrics and score.decided:
         figures = ", ".join(f"{metric.label} {metric.share:.1%}" for metric in metrics.figures)
-        found.append(f"{figures} {metrics.basis}".strip())
+        phrases.append(f"{figures} {metrics.basis}".strip())
     if (rates := score.try_rates) and score.decided:
-        found.append(", ".join(f"{name} {share:.1%}" for name, share in rates.figures.items()))
-        found += [f"{rates.unrepaired:,} without a second try"] if rates.unrepaired else []
+        phrases.append(", ".join(f"{name} {share:.1%}" for name, share in rates.figures.items()))
+        phrases += [f"{rates.unrepaired:,} without a second try"] if rates.unrepaired else []
     if (common := score.common) and common.decided:
-        found.append(f"common {figure(common)}, lenient {common.lenient:.1%}")
+        phrases.append(f"common {figure(common)}, lenient {common.lenient:.1%}")
         if common.coverage:
-            found.append(f"leaderboard {common.leaderboard:.1%} with unanswered as failed")
-    found += [f"{score.flawed:,} on flawed problems"] if score.flawed else []
-    return found + ([f"{score.unpaired:,} unpaired"] if score.unpaired else [])
+            phrases.append(f"leaderboard {common.leaderboard:.1%} with unanswered as failed")
+    phrases += [f"{score.flawed:,} on flawed problems"] if score.flawed else []
+    return phrases + ([f"{score.unpaired:,} unpaired"] if score.unpaired else [])
 
 
 def in_depth(scores: Scores) -> list[str]:
     """Returns the lenient score and the remarks, for scores that all belong to one entrant."""
     if len(scores.cells) == 1:
         ((cell, score),) = scores.cells.items()
-        found = remarks(score, registry.get(cell.benchmark).metrics(cell.group, score))
+        phrases = remarks(score, registry.get(cell.benchmark).metrics(cell.group, score))
     elif scores.overall:
         score = next(iter(scores.overall.values()))
-        found = remarks(score)
+        phrases = remarks(score)
     else:
         return []
     when = "so far, " if score.pending else ""
     lenient = [f"{when}lenient {score.lenient:.1%}"] if score.decided else []
     is_generated = any(score.settings.asked_with)
-    return [*lenient, *found, *([f"settings {score.settings.digest}"] if is_generated else [])]
+    return [*lenient, *phrases, *([f"settings {score.settings.digest}"] if is_generated else [])]
 
 
 def mixed_versions(used: Iterable[tuple[str, str, int]]) -> list[str]:
@@ -88,7 +88,7 @@ def mixed_versions(used: Iterable[tuple[str, str, int]]) -> list[str]:
     versions: defaultdict[str, set[str]] = defaultdict(set)
     for language, toolchain, _ in used:
         versions[language].add(toolchain.rpartition(" ")[2])
-    return [f"mixes {name} {' and '.join(sorted(own))}" for name, own in versions.items() if len(own) > 1]
+    return [f"mixes {name} {' and '.join(sorted(used))}" for name, used in versions.items() if len(used) > 1]
 
 
 def lines(scores: Scores, entrant: Entrant, ks: Sequence[int] = ()) -> Iterator[tuple[str, ...]]:

@@ -13,10 +13,10 @@ def find_suspects_and_duplicates(database: Database, selection: Filter) -> None:
     with database.read() as session:
         selected = problem_results.ids(session, selection)
         suspects = {
-            problem_id: found
+            problem_id: suspect
             for problem_id in wrong_answers.problem_ids(session, selection)
             if (problem := problems.get(session, problem_id))
-            if (found := suspect_answers(problem, wrong_answers.of_problem(session, problem_id)))
+            if (suspect := suspect_answers(problem, wrong_answers.of_problem(session, problem_id)))
         }
         copies = dict(duplicates(session, selected)) if selected else {}
     with database.write() as session:

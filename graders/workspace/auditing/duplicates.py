@@ -103,25 +103,27 @@ class _Matches:
         if problem.id not in self._selected:
             return
 
-        def is_at_home(each: _Match) -> bool:
-            return each.other.collection == problem.collection
+        def is_at_home(candidate: _Match) -> bool:
+            return candidate.other.collection == problem.collection
 
         kept: list[_Match] = []
         every = [*self.best.get(problem.id, ()), match]
-        for each in sorted(every, key=lambda each: (not is_at_home(each), -each.closeness)):
-            if not any(each.other.is_edition_of(earlier.other) for earlier in kept):
-                kept.append(each)
-        kept.sort(key=lambda each: (is_at_home(each), -each.closeness))
+        for candidate in sorted(
+            every, key=lambda candidate: (not is_at_home(candidate), -candidate.closeness)
+        ):
+            if not any(candidate.other.is_edition_of(earlier.other) for earlier in kept):
+                kept.append(candidate)
+        kept.sort(key=lambda candidate: (is_at_home(candidate), -candidate.closeness))
         self.best[problem.id] = kept[:_MOST_FINDINGS]
 
 
 def _finding(problem: Identity, match: _Match, prompts: Prompts) -> Finding:
-    same, own = [], prompts.excerpt(problem)
+    same, excerpt = [], prompts.excerpt(problem)
     if match.is_same_prompt:
         same.append("the same prompt")
-        evidence = f"Apart from layout, both say:\n{own}"
+        evidence = f"Apart from layout, both say:\n{excerpt}"
     else:
-        evidence = f"This one says:\n{own}\nThe other says:\n{prompts.excerpt(match.other)}"
+        evidence = f"This one says:\n{excerpt}\nThe other says:\n{prompts.excerpt(match.other)}"
         if match.share:
             same.append("nearly the same prompt")
             evidence = f"They share {match.share:.0%} of their wording, boilerplate aside.\n{evidence}"

@@ -67,8 +67,8 @@ class Identity(NamedTuple):
 
     def is_style_of(self, other: "Identity") -> bool:
         """Whether ids such as `7_chat` and `7_base` say that they are one problem, asked in two ways."""
-        own, others = _STYLED.fullmatch(self.key), _STYLED.fullmatch(other.key)
-        return self.collection == other.collection and bool(own and others and own[1] == others[1])
+        styled, others = _STYLED.fullmatch(self.key), _STYLED.fullmatch(other.key)
+        return self.collection == other.collection and bool(styled and others and styled[1] == others[1])
 
 
 def identity_of(problem: ProblemText) -> Identity:

@@ -17,9 +17,9 @@ _LEAST_HITS = 3
 _LEAST_SHARE, _LEAST_SHARED = 0.5, 12
 """Prompts are nearly the same if they share this much of the shorter one, and this many shingles."""
 _LEAST_SHARE_IF_SHORT, _LEAST_SHARED_IF_SHORT = 0.85, 5
-"""Or else this much of the longer one. In a short prompt, a few words make another problem."""
+"""Short prompts must share this much of the longer one, since a few words make another problem."""
 _LEAST_SHARED_IF_WHOLE = 8
-"""Or else all of the shorter one, if it has this many."""
+"""A prompt that lies wholly within another is nearly the same if it has this many shingles."""
 _EXCERPT = 500
 
 
@@ -59,16 +59,18 @@ class Prompts:
             yield problem, others
 
     def share(self, problem: Identity, other: Identity) -> float:
-        """How much of their wording two prompts share, or 0 if they are not nearly the same."""
+        """Returns how much of their wording two prompts share, or 0 if they are not nearly the same."""
         first, second = self._shingles(problem.id), self._shingles(other.id)
         both = np.intersect1d(first, second, assume_unique=True)
-        own, others = self.boilerplate(problem), self.boilerplate(other)
+        boilerplate, others = self.boilerplate(problem), self.boilerplate(other)
         is_stock = (
-            own.is_template(both) | others.is_template(both) | (own.is_common(both) & others.is_common(both))
+            boilerplate.is_template(both)
+            | others.is_template(both)
+            | (boilerplate.is_common(both) & others.is_common(both))
         )
         shared = np.count_nonzero(~is_stock)
         shorter, longer = sorted(
-            (shared + _unshared(first, both, own), shared + _unshared(second, both, others))
+            (shared + _unshared(first, both, boilerplate), shared + _unshared(second, both, others))
         )
         is_contained = shared == shorter and shared >= _LEAST_SHARED_IF_WHOLE
         if is_contained or shared >= max(_LEAST_SHARED, _LEAST_SHARE * shorter):
@@ -77,7 +79,7 @@ class Prompts:
         return float(shared / longer) if is_alike else 0
 
     def excerpt(self, problem: Identity) -> str:
-        """The start of a prompt, after any template."""
+        """Returns the start of a prompt, after any template."""
         prompt = problem_texts.prompt(self._session, problem.id)
         is_template = self.boilerplate(problem).is_template(shingles.in_order(prompt))
         start = shingles.line_of_word(prompt, int(is_template.argmin())) if len(is_template) else 0
@@ -94,7 +96,7 @@ def _unshared(every: Shingles, shared: Shingles, boilerplate: Boilerplate) -> in
 
 
 def _distinct(identities: Iterable[Identity]) -> set[int]:
-    """The ids of the problems that are no copy or edition of an earlier one in their collection."""
+    """Returns the ids of the problems that are no copy or edition of an earlier one in their collection."""
     seen, firsts = set[tuple[object, ...]](), set[int]()
     for problem in identities:
         marks = {(problem.collection, problem.prompt), (problem.collection, problem.group, problem.origin)}

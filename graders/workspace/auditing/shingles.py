@@ -55,7 +55,7 @@ class Boilerplate:
     def __init__(self, prompts: int, characters: int) -> None:
         self._common = min(_COMMON, max(2, prompts // 2))
         self.limit = min(_MOST_COUNTED, max(self._common, prompts // 10))
-        """What more problems than this share is the dataset's template."""
+        """Wording that more problems than this have in common is the dataset's template."""
         self._counts = np.zeros(max(1, min(16 * characters, 1 << 20), characters // 10), np.uint16)
 
     def add(self, shingles: Shingles) -> None:
@@ -63,7 +63,7 @@ class Boilerplate:
         self._counts[slots] = np.minimum(self._counts[slots], _MOST_COUNTED) + 1
 
     def is_common(self, shingles: Shingles) -> NDArray[np.bool_]:
-        """Which of them are stock phrases here. In another dataset they may still mark one problem."""
+        """Tells which shingles are stock phrases here. In another dataset they may still mark one problem."""
         return np.greater(self._counts[shingles % len(self._counts)], self._common)
 
     def is_template(self, shingles: Shingles) -> NDArray[np.bool_]:

@@ -23,7 +23,7 @@ _MOST_FINDINGS = 3
 _LEAST_MODELS = 2
 _LEAST_MODELS_IF_GUESSABLE = 3
 _LEAST_SHARE = 1 / 3
-"""Of the models that have an output on the test. Among twenty, two will often make the same mistake."""
+"""This share of the models that answer a test must agree, since two of twenty often make the same mistake."""
 _EMPTY = frozenset(("", "None", "null", "undefined", "nil", "''", '""', "[]", "()", "{}", "set()"))
 _GUESSES = frozenset(("0", "0.0", "1", "-1", "yes", "no", "true", "false"))
 """Outputs that wrong programs share by chance. So is a single letter."""
@@ -77,24 +77,24 @@ def suspect_answers(problem: Problem, verdicts: Iterable[GraderVerdict]) -> list
                 tests.setdefault(test, result)
                 models[test, output].add(graded.model)
         samples.append(_Outputs(graded._replace(failures=()), by_test))
-    shared = dict.fromkeys(test for (test, _), own in models.items() if len(own) >= _LEAST_MODELS)
-    agreements = [found for test in shared if (found := _agreement(test, tests[test], samples))]
-    agreements.sort(key=lambda found: len(found.passing) - len(found.models))
+    shared = dict.fromkeys(test for (test, _), voters in models.items() if len(voters) >= _LEAST_MODELS)
+    agreements = [agreement for test in shared if (agreement := _agreement(test, tests[test], samples))]
+    agreements.sort(key=lambda agreement: len(agreement.passing) - len(agreement.models))
     is_solved = any(sample.graded.status == Status.PASSED for sample in samples)
     if wrong and not agreements and not is_solved and (sentence := _open_answer(problem)):
         summary = f'no sample passes, and its tests have fixed outputs though it says "{sentence}"'
         evidence = _evidence(wrong[1], wrong[1].actual, [wrong[0]])
         return [Finding(FindingKind.SUSPECT_ANSWER, summary, evidence)]
-    return [_finding(found, is_solved=is_solved) for found in agreements[:_MOST_FINDINGS]]
+    return [_finding(agreement, is_solved=is_solved) for agreement in agreements[:_MOST_FINDINGS]]
 
 
 def _open_answer(problem: Problem) -> str:
-    """The words by which a prompt allows several outputs, if its tests compare with one."""
+    """Returns the words by which a prompt allows several outputs, if its tests compare with one."""
     suite = problem.suite
     if not suite or suite.checker or not (suite.stdin_tests or suite.call_tests):
         return ""
-    found = _OPEN_ANSWER.search(problem.prompt)
-    return one_line(re.split(r"[.\n]", problem.prompt[found.start() :], maxsplit=1)[0], 80) if found else ""
+    match = _OPEN_ANSWER.search(problem.prompt)
+    return one_line(re.split(r"[.\n]", problem.prompt[match.start() :], maxsplit=1)[0], 80) if match else ""
 
 
 def _failures(graded: GraderVerdict) -> Sequence[TestResult]:
@@ -109,7 +109,7 @@ def _key_of(result: TestResult) -> _TestKey:
 
 
 def _output_of(result: TestResult) -> str | None:
-    """A wrong output without the white space that ends its lines, if it is whole and not empty."""
+    """Returns a wrong output without the white space that ends its lines, if it is whole and not empty."""
     output = "\n".join(line.rstrip() for line in result.actual.strip().split("\n"))
     is_whole = len(result.actual) < KEPT_CHARACTERS and result.actual != result.test.output.read()
     return output if result.status == Status.WRONG_ANSWER and is_whole and output not in _EMPTY else None
@@ -148,17 +148,17 @@ def _is_guessable(output: str) -> bool:
     return len(words) == 1 and (words <= _GUESSES or (len(output) == 1 and output.isalpha()))
 
 
-def _finding(found: _Agreement, *, is_solved: bool) -> Finding:
-    name, expected = one_line(_name(found.result), 60), found.result.test.output.read()
-    summary = f"{len(found.models)} models give {one_line(found.output, 30)} on {name}"
+def _finding(agreement: _Agreement, *, is_solved: bool) -> Finding:
+    name, expected = one_line(_name(agreement.result), 60), agreement.result.test.output.read()
+    summary = f"{len(agreement.models)} models give {one_line(agreement.output, 30)} on {name}"
     summary += f", which expects {one_line(expected, 30)}" if expected.strip() else ""
-    if found.passing:
-        meaning = f"{_listed(found.passing)} passed this test, so several answers may be right."
+    if agreement.passing:
+        meaning = f"{_listed(agreement.passing)} passed this test, so several answers may be right."
     elif is_solved:
         meaning = "Some of their other samples passed, so several answers may be right."
     else:
         meaning = "No sample passes, so the test may be wrong, or accept only one of several answers."
-    evidence = _evidence(found.result, found.output, found.models)
+    evidence = _evidence(agreement.result, agreement.output, agreement.models)
     return Finding(
         FindingKind.SUSPECT_ANSWER, summary, f"{evidence}\n{meaning} The models may also share a mistake."
     )

@@ -48,9 +48,9 @@ def _put_away(rows: Iterable[tuple[Row, Types]], spool: IO[bytes]) -> dict[str, 
     """Returns each column with the type that all its rows state, or None."""
     stated: dict[str, Any] = {}
     batch, size = [], 0
-    for row, own in rows:
+    for row, row_types in rows:
         for name in row:
-            kind = own.get(name)
+            kind = row_types.get(name)
             if (before := stated.setdefault(name, kind)) is not kind and before != kind:
                 stated[name] = None
         batch.append(row)
@@ -87,7 +87,7 @@ def _types(spool: IO[bytes], stated: Types) -> dict[str, Any]:
 
 def _widened(kind: Any, values: Sequence[Any]) -> Any:
     try:
-        both = [pyarrow.schema([("", each)]) for each in (kind, pyarrow.array(values).type)]
+        both = [pyarrow.schema([("", candidate)]) for candidate in (kind, pyarrow.array(values).type)]
         return pyarrow.unify_schemas(both, promote_options="permissive").types[0]
     except _MISFITS:
         return None

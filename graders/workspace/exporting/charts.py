@@ -26,9 +26,9 @@ from graders.workspace.exporting.grids import ScoreGrid
 _BLUE, _RED, _GREY, _INK = "#2563b0", "#c62f2f", "#5c6675", "#16202e"
 _COLOURS = ("#5b9be0", "#eda84c", "#5fb89a", "#b48ad6", "#e58585", "#9aa5b4", "#c4c25a", "#62c5dc")
 _MOST_BARS = 3
-"""In a group's cluster. More models get a heat map."""
+"""The most bars that one group gets. More models get a heat map."""
 _WIDTH = 7.5
-"""Of a panel, in inches."""
+"""The width of a panel, in inches."""
 _MOST_LABELS = 12
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,  # a name may hold dollar signs
@@ -148,7 +148,7 @@ def _draw_trend(trend: Trend, axes: Axes) -> None:
         )
         label = partial(axes.annotate, xy=(x, y), textcoords="offset points", ha="center", color=colour)
         if point.is_drop and point.before:
-            before = [each.entrant for each in points].index(point.before)
+            before = [other.entrant for other in points].index(point.before)
             axes.plot([xs[before], x], [ys[before], y], color=_RED, linewidth=2, zorder=2.1)
             label(f"{y:.1%}\n▼ {100 * abs(ys[before] - y):.1f}", xytext=(0, -9), va="top", weight="bold")
         elif len(points) <= _MOST_LABELS and point.score.decided:

@@ -30,20 +30,20 @@ class Conversation(NamedTuple):
 def conversation_of(
     sample: CaseWithRows, fetch: Callable[[str], str], *, with_reasoning: bool
 ) -> Conversation:
-    """What was really sent to the model goes first, then its row's chat, then its problem's."""
+    """Builds a sample's conversation from what was sent, or else its row's chat, or else its problem's."""
     case, reply_row, problem_row = sample
     reply, made = case.reply, case.reply.provenance
-    own = (
+    fields = (
         _fields(unpacked(reply_row, fetch, prompt=reply.prompt, reply=reply.text).columns)
         if reply_row
         else {}
     )
-    question = reply.prompt or _question_in(own)
-    turns, apart = _in_row(own, question, reply.text)
+    question = reply.prompt or _question_in(fields)
+    turns, apart = _in_row(fields, question, reply.text)
     if not apart and reply_row and reply_row.rollouts is None:
-        apart = chats.reasoning_in(own)
+        apart = chats.reasoning_in(fields)
     reasoning = (made.reasoning if made else "") or storable(apart) or reasoning_of(reply.text)
-    system = _system_in(own)
+    system = _system_in(fields)
     if made and made.prompt:
         system, turns = made.system, [{"role": "user", "content": made.prompt}]
     elif not turns and problem_row and case.problem and question in ("", case.problem.prompt):

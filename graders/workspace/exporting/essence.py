@@ -20,11 +20,11 @@ def essence(code: str, language: str) -> bytes:
 
 
 def _python_tree(code: str) -> str:
-    """Python's indentation has a meaning, and its docstrings have none. A bare body is read as one."""
+    """Dumps the syntax tree without docstrings, or nothing if the code is no module or function body."""
     tree = python_source.parsed(code) or python_source.parsed(f"def _():\n{indent(code, ' ')}")
     for node in ast.walk(tree) if tree else ():
         if isinstance(body := getattr(node, "body", None), list):
-            body[:] = (each for each in body if not _is_bare_constant(each))
+            body[:] = (statement for statement in body if not _is_bare_constant(statement))
     with suppress(RecursionError, ValueError):
         return ast.dump(tree) if tree else ""
     return ""
@@ -35,7 +35,7 @@ def _is_bare_constant(statement: ast.AST) -> bool:
 
 
 def _tokens(code: str, language: str) -> Iterator[str]:
-    """White space inside a literal counts."""
+    """Yields the code's tokens. A literal is one token, so the white space in it counts."""
     source, position = parse(code, language), 0
     for literal in source.literals:
         yield from _TOKEN.findall(source.masked, position, literal.start)

@@ -17,15 +17,15 @@ def picture(source: Selected) -> Iterator[bytes]:
     file_format = source.path.suffix.lower().removeprefix(".") or "svg"
     if file_format not in charts.FORMATS:
         raise UserError(f"{source.path}: a figure's name must end with .svg, .png or .pdf")
-    found = trends(source.session, source.filter)
+    every_trend = trends(source.session, source.filter)
     panels: list[charts.Panel] = []
     every = grids(source)
     models = list(dict.fromkeys(column.label for grid in every for column in grid.columns))
     for grid in every:
         entrants = {column.entrant for column in grid.columns}
-        own = [trend for trend in found if trend.points[0].entrant in entrants]
-        panels += map(charts.trend_panel, own)
-        if len(grid.rows) > 1 or entrants - {point.entrant for trend in own for point in trend.points}:
+        of_grid = [trend for trend in every_trend if trend.points[0].entrant in entrants]
+        panels += map(charts.trend_panel, of_grid)
+        if len(grid.rows) > 1 or entrants - {point.entrant for trend in of_grid for point in trend.points}:
             panels.append(charts.grid_panel(grid, models))
     if len(panels) > _MOST_PANELS:
         source.notes.append(f"It shows {_MOST_PANELS} of {len(panels)} panels. A filter chooses others.")

@@ -62,7 +62,9 @@ def _tabular(grid: ScoreGrid, places: Sequence[int]) -> Iterator[str]:
     ks = [k for column in columns for k in column.ks]
     yield rf"\begin{{tabular}}{{l{'c' * len(ks)}}}"
     yield r"\toprule"
-    yield _line("", [rf"\multicolumn{{{len(each.ks)}}}{{c}}{{{escaped(each.label)}}}" for each in columns])
+    yield _line(
+        "", [rf"\multicolumn{{{len(column.ks)}}}{{c}}{{{escaped(column.label)}}}" for column in columns]
+    )
     rules, start = [], 2
     for column in columns:
         rules.append(rf"\cmidrule(lr){{{start}-{start + len(column.ks) - 1}}}")
@@ -85,7 +87,7 @@ def _figure(row: ScoreRow, place: int, k: int) -> str:
     """Writes one pass@k, in bold if it is the row's best and has rivals."""
     if (share := grids.pass_at(row.scores[place], k)) is None:
         return "--"
-    shares = [each for score in row.scores if (each := grids.pass_at(score, k)) is not None]
+    shares = [rate for score in row.scores if (rate := grids.pass_at(score, k)) is not None]
     text = f"{share * 100:.1f}"
     if len(shares) > 1 and text == f"{max(shares) * 100:.1f}":
         text = rf"\textbf{{{text}}}"

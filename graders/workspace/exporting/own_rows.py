@@ -38,8 +38,8 @@ _REPLY = "reply"
 
 def content(source: Selected) -> Content:
     """Writes JSON Lines, unless the path ends with .parquet or .csv."""
-    own, without_rows = _own_columns(source)
-    names = _free_names([*([_REPLY] if without_rows else []), *_ADDED], own)
+    imported, without_rows = _own_columns(source)
+    names = _free_names([*([_REPLY] if without_rows else []), *_ADDED], imported)
     if without_rows:
         source.notes.append(
             f"No imported row is stored for {counted(without_rows, 'sample')}, whose reply is in"
@@ -50,10 +50,10 @@ def content(source: Selected) -> Content:
     rows = _rows(source, names)
     match source.path.suffix.lower():
         case ".parquet":
-            return _parquet(source, rows, [*own, *names.values()])
+            return _parquet(source, rows, [*imported, *names.values()])
         case ".csv":
             return csv_lines(
-                {name: _cell(row.get(name)) for name in (*own, *names.values())} for row, _ in rows
+                {name: _cell(row.get(name)) for name in (*imported, *names.values())} for row, _ in rows
             )
     return json_lines(row for row, _ in rows)
 
@@ -101,16 +101,16 @@ def _rows(source: Selected, names: Mapping[str, str]) -> Iterator[Unpacked]:
 
 def _place(sample: CaseWithRows) -> object:
     """Returns what the samples of one row share."""
-    own, row = sample.case.sample, sample.reply_row
-    return (own.source_id, own.position, own.group) if row and row.rollouts else own.id
+    stored, row = sample.case.sample, sample.reply_row
+    return (stored.source_id, stored.position, stored.group) if row and row.rollouts else stored.id
 
 
 def _added(value_of: Callable[[Case], object], samples: Sequence[CaseWithRows]) -> object:
-    """A row with a list of replies gets a list, with null for each reply that is not selected."""
+    """Returns an added column's value. For several replies it is a list, with null for any not selected."""
     case, row, _ = samples[0]
     if row is None or row.rollouts is None:
         return value_of(case)
-    values = {each.reply_row.rollout: value_of(each.case) for each in samples if each.reply_row}
+    values = {sample.reply_row.rollout: value_of(sample.case) for sample in samples if sample.reply_row}
     return [values.get(number) for number in range(row.rollouts)]
 
 

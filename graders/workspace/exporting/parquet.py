@@ -29,7 +29,7 @@ def table(source: Selected) -> Iterator[bytes]:
         return pyarrow.list_(scalar) if name in _LISTS else scalar
 
     every = (
-        {name: _value(name, each) for name, each in rows.full_row(case).items()} for case in source.cases
+        {name: _value(name, value) for name, value in rows.full_row(case).items()} for case in source.cases
     )
     batch = list(islice(every, _ROWS_AT_ONCE))
     schema = pyarrow.schema([(name, type_of(name)) for name in batch[0]])
@@ -44,7 +44,7 @@ def table(source: Selected) -> Iterator[bytes]:
 
 
 def _value(name: str, value: object) -> object:
-    """What has no fixed shape, such as `suites` and `tests`, becomes JSON text."""
+    """Converts a cell. One that has no fixed shape, such as `suites` or `tests`, becomes JSON text."""
     if value is None or name in _TYPES or name in _LISTS:
         return value
     return storable(value) if isinstance(value, str) else json.dumps(value)

@@ -35,7 +35,7 @@ _LARGEST_PROBLEM = 1 << 20
 class _Tree(BaseModel):
     texts: dict[str, str] = {}
     binary: dict[str, str] = {}
-    """In Base64."""
+    """The content of each file that is not text, in Base64."""
     executable: list[str] = []
 
     @classmethod
@@ -92,7 +92,7 @@ class _Project(BaseModel):
 
 
 def _is_portable(project: Project) -> bool:
-    """A file that may come from anywhere must not name a folder for the sandbox to show."""
+    """Whether a project is small and has no virtualenv. An imported file must not open a folder to code."""
     return not project.virtualenv and project.files.size + project.test_files.size <= _LARGEST_PROBLEM
 
 
@@ -206,8 +206,8 @@ class OriginalReplies:
     def __init__(self, session: Session) -> None:
         self._session, self._written = session, set[int]()
         self._uids = {
-            each.id: each.origins[0] if len(each.origins) == 1 and each.origins[0] else each.uid
-            for each in sources.every(session)
+            source.id: source.origins[0] if len(source.origins) == 1 and source.origins[0] else source.uid
+            for source in sources.every(session)
         }
 
     def of(self, case: Case) -> dict[str, Any]:
@@ -260,10 +260,12 @@ def read(file: InputFile) -> list[tuple[Benchmark, ReplyFile]]:
         try:
             row = _Row.model_validate(entry.fields)
             reply = _reply(row, spool)
-            if own := row.source.problem:
-                fields: dict[str, Any] = vars(own) | {"suite": own.suite.suite(spool) if own.suite else None}
+            if stated := row.source.problem:
+                fields: dict[str, Any] = vars(stated) | {
+                    "suite": stated.suite.suite(spool) if stated.suite else None
+                }
                 problem = Problem(**fields)
-                brought[row.benchmark][own.dataset, own.group, own.language, own.key] = problem
+                brought[row.benchmark][stated.dataset, stated.group, stated.language, stated.key] = problem
         except ValidationError as error:
             first = error.errors()[0]
             raise entry.error(f"'{'.'.join(map(str, first['loc']))}': {first['msg']}") from error
@@ -283,13 +285,13 @@ def read(file: InputFile) -> list[tuple[Benchmark, ReplyFile]]:
             registry.get(owner[0]),
             Exported(
                 *owner[1:],
-                own,
+                of_owner,
                 problems=list(brought.pop(owner[0], {}).values()),
                 origins=sorted(origins[owner]),
                 datasets=datasets[owner],
             ),
         )
-        for owner, own in replies.items()
+        for owner, of_owner in replies.items()
     ]
 
 

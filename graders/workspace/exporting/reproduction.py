@@ -98,11 +98,11 @@ exit "$status"
 
 
 def _relocated(word: str) -> str:
-    """A word of a stored command, with a language's helper named where it is now."""
-    found = _LOOSE_HELPER.fullmatch(word)
-    if found is None:
+    """Returns a word of a stored command, with a language's helper named where it is now."""
+    match = _LOOSE_HELPER.fullmatch(word)
+    if match is None:
         return word
-    return str(LANGUAGES_FOLDER / (found["language"] or "python") / (found["name"] or ""))
+    return str(LANGUAGES_FOLDER / (match["language"] or "python") / (match["name"] or ""))
 
 
 def _is_control(word: str, language: Language, files: Collection[str]) -> bool:
@@ -112,7 +112,7 @@ def _is_control(word: str, language: Language, files: Collection[str]) -> bool:
 
 
 def _compiled_with(machine: Machine, language: Language, label: str) -> Language:
-    """The language's second compiler if the attempt's toolchain is that one, and otherwise the language."""
+    """Returns the language's second compiler if the attempt has used that one, or else the language."""
     with suppress(FaultError):
         if (
             language.latest
@@ -123,7 +123,7 @@ def _compiled_with(machine: Machine, language: Language, label: str) -> Language
 
 
 def _with_framework(case: Case, language: Language) -> Language:
-    """The toolchain of the test framework that has run the sample's tests, or else the language."""
+    """Returns the toolchain of the framework that has run the sample's tests, or else the language."""
     name, project, suite = language.language_name, case.project, case.suite
     if project and (tests := layout.tests_in(project, name)):
         job = Job(tests.framework.toolchain, (), virtualenv=project.virtualenv)

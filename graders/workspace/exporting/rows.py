@@ -53,7 +53,7 @@ def result_row(case: Case) -> dict[str, Any]:
         "overridden": sample.overridden,
         "override_reason": case.override_reason,
         "older_rules": is_older(sample.rules),
-        "missing_libraries": [each.name for each in attempt.missing] if attempt else [],
+        "missing_libraries": [library.name for library in attempt.missing] if attempt else [],
         "libraries": dict(attempt.libraries) if attempt else {},
         "suites": json.loads(sample.suites or "{}"),
         "tests_skipped": sample.tests_skipped,
@@ -176,7 +176,7 @@ def cause_row(cause: CauseCount, example: Sample, by: Grouping) -> dict[str, Any
     }
 
 
-def comparison_row(found: ModelComparison) -> dict[str, Any]:
+def comparison_row(compared: ModelComparison) -> dict[str, Any]:
     changes = [
         {
             "change": change,
@@ -192,25 +192,25 @@ def comparison_row(found: ModelComparison) -> dict[str, Any]:
             "overridden": a.overridden or b.overridden,
         }
         for change in (Change.BROKEN, Change.FIXED)
-        for a, b in found.pairs[change]
+        for a, b in compared.pairs[change]
     ]
     return {
-        "a": str(found.a),
-        "b": str(found.b),
-        "shared": found.shared,
-        **{change.value: found.count(change) for change in Change},
-        "unchanged": found.unchanged,
-        "only_a": found.only_a,
-        "only_b": found.only_b,
-        "p_value": found.p_value,
+        "a": str(compared.a),
+        "b": str(compared.b),
+        "shared": compared.shared,
+        **{change.value: compared.count(change) for change in Change},
+        "unchanged": compared.unchanged,
+        "only_a": compared.only_a,
+        "only_b": compared.only_b,
+        "p_value": compared.p_value,
         "changes": changes,
-        "graded_by": found.graded_by,
-        **dict(zip(("overridden_a", "overridden_b"), found.overridden, strict=True)),
-        "difference": found.difference._asdict() if found.difference else None,
-        "significant_drop": found.is_significant_drop,
-        "kinds": [each._asdict() for each in found.kinds],
-        "other_tests": found.other_tests,
-        "settings": [each._asdict() for each in found.settings],
+        "graded_by": compared.graded_by,
+        **dict(zip(("overridden_a", "overridden_b"), compared.overridden, strict=True)),
+        "difference": compared.difference._asdict() if compared.difference else None,
+        "significant_drop": compared.is_significant_drop,
+        "kinds": [kind._asdict() for kind in compared.kinds],
+        "other_tests": compared.other_tests,
+        "settings": [setting._asdict() for setting in compared.settings],
     }
 
 
@@ -226,18 +226,23 @@ def agreement_row(agreement: Agreement) -> dict[str, Any]:
         "undecided": agreement.undecided,
         **dict(zip(("published_score", "score", "agreement"), agreement.shares, strict=True)),
         "differences": [
-            {"published": each.published, "status": each.status, "cause": each.reason, "count": count}
-            for each, count in agreement.differences.most_common()
+            {
+                "published": difference.published,
+                "status": difference.status,
+                "cause": difference.reason,
+                "count": count,
+            }
+            for difference, count in agreement.differences.most_common()
         ],
         "judges": [
             {
                 **check._asdict(),
-                "verdicts": own.verdicts,
-                "agreement": own.share,
-                "kappa": own.kappa,
-                "passes_more": own.passes_more,
-                "fails_more": own.fails_more,
+                "verdicts": judged.verdicts,
+                "agreement": judged.share,
+                "kappa": judged.kappa,
+                "passes_more": judged.passes_more,
+                "fails_more": judged.fails_more,
             }
-            for check, own in sorted(agreement.judges.items())
+            for check, judged in sorted(agreement.judges.items())
         ],
     }

@@ -97,9 +97,9 @@ class _Choosing:
                     self._offer(candidate, chosen)
                 else:
                     self._left_out[Reason.FAILED] += 1
-            for each in chosen:
-                messages = [*each.conversation.prompt, each.reply]
-                yield {"messages": messages, **_problem_columns(each.case), **_sample_columns(each.case)}
+            for best in chosen:
+                messages = [*best.conversation.prompt, best.reply]
+                yield {"messages": messages, **_problem_columns(best.case), **_sample_columns(best.case)}
 
     def dpo_rows(self) -> Iterator[Row]:
         for candidates in self._problems():
@@ -132,8 +132,8 @@ class _Choosing:
 
     def _problems(self) -> Iterator[Iterator[_Candidate]]:
         samples = ordered_cases.best_first(self._source.session, self._source.filter)
-        for _, own in groupby(samples, _problem_of):
-            yield self._candidates(own)
+        for _, of_problem in groupby(samples, _problem_of):
+            yield self._candidates(of_problem)
 
     def _candidates(self, samples: Iterable[CaseWithRows]) -> Iterator[_Candidate]:
         for sample in samples:
@@ -227,8 +227,8 @@ def _against(case: Case) -> Reason | None:
 
 
 def _problem_of(sample: CaseWithRows) -> object:
-    own = sample.case.sample
-    return own.problem_id or (own.benchmark, own.group, own.fixed_language, own.key)
+    stored = sample.case.sample
+    return stored.problem_id or (stored.benchmark, stored.group, stored.fixed_language, stored.key)
 
 
 def _problem_columns(case: Case) -> Row:

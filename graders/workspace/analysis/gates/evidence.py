@@ -34,9 +34,9 @@ class GateEvidence:
     shown: list[Judged] = field(default_factory=list)
     """The samples that the filter selects."""
     hidden: list[Judged] = field(default_factory=list)
-    """Those that it leaves out for a reason that may have to do with how well they did."""
+    """The samples that the filter leaves out for a reason that may depend on how well they did."""
     set_aside: list[Judged] = field(default_factory=list)
-    """Those that it leaves out for a good reason. They count only as replies to their problems."""
+    """The samples that it leaves out for a harmless reason. They only show that a problem has a reply."""
 
     @property
     def samples(self) -> list[Judged]:
@@ -55,24 +55,24 @@ class GateEvidence:
 
     def obstacles(self) -> list[str]:
         """Says what keeps these samples from passing any gate."""
-        found = []
+        sentences = []
         if self.hidden:
             statuses = Counter(sample.status for sample in self.hidden).most_common()
-            found.append(
+            sentences.append(
                 f"The filter {self.selection.without(*SAFE_KEYS)} hides {counted(len(self.hidden), 'sample')}"
                 f" ({', '.join(f'{count:,} {status}' for status, count in statuses)})."
                 " Choose problems by group, dataset or id instead."
             )
         if pending := sum(sample.status == Status.PENDING for sample in self.shown):
-            found.append(f"{counted(pending, 'sample')} pending. Run `codeeval-tui grade`.")
+            sentences.append(f"{counted(pending, 'sample')} pending. Run `codeeval-tui grade`.")
         ways = ways_of(self.shown)
         if ways.keys() & TESTED and ways.keys() - TESTED:
             compiled = sum(count for way, count in ways.items() if way not in TESTED)
-            found.append(
+            sentences.append(
                 f"{counted(compiled, 'sample')} only compiled, beside {ways.total() - compiled:,} tested."
                 " Give them tests, or leave them out with graded_by:tests."
             )
-        return found
+        return sentences
 
     def ungraded(self) -> list[str]:
         """Says how many samples could not be graded. They are in the way only if they could decide a gate."""
@@ -105,7 +105,7 @@ def gather(session: Session, selection: Filter, run_ids: Sequence[int] = ()) -> 
 
 
 def depth_terms(selection: Filter) -> Filter:
-    """The terms on `graded_by` that no reply can sway. Its language decides between syntax and compile."""
+    """Returns the terms on `graded_by` that no reply can sway, as its language sways `syntax`."""
     terms = selection.only("graded_by").terms
     return Filter(tuple(term for term in terms if {value.text.lower() for value in term.values} <= TESTED))
 

@@ -29,9 +29,9 @@ def unanswered(
     for problem in queries.asked(session, selection, {entrant.benchmark for entrant in evidence}):
         asked[problem.benchmark, problem.dataset].append(problem)
     missing: dict[Entrant, set[int]] = {}
-    for entrant, own in evidence.items():
+    for entrant, seen in evidence.items():
         cells: defaultdict[str, list[Cell]] = defaultdict(list)
-        for place, dataset in {(_cell_of(sample), sample.dataset) for sample in (*own.shown, *own.hidden)}:
+        for place, dataset in {(_cell_of(sample), sample.dataset) for sample in (*seen.shown, *seen.hidden)}:
             if dataset in coverage.whole_datasets(cell := Cell(*place)):
                 cells[dataset].append(cell)
         expected = set[int]()
@@ -43,8 +43,12 @@ def unanswered(
                 expected.update(problem.id for problem in problems if problem.in_groups or not by_group)
             else:
                 places = {(cell.group, cell.fixed_language) for cell in answering}
-                expected.update(each.id for each in problems if (each.group, each.language) in places)
-        missing[entrant] = expected - {each.problem_id for each in (*own.shown, *own.hidden, *own.set_aside)}
+                expected.update(
+                    problem.id for problem in problems if (problem.group, problem.language) in places
+                )
+        missing[entrant] = expected - {
+            sample.problem_id for sample in (*seen.shown, *seen.hidden, *seen.set_aside)
+        }
     return missing
 
 

@@ -36,13 +36,13 @@ def predecessors(
         cells[Cell(*place).model].append(Cell(*place))
     steps = {
         before.model: (before, after)
-        for each in series(cells)
-        for before, after in pairwise(each.members)
+        for one_series in series(cells)
+        for before, after in pairwise(one_series.members)
         if after.model in models
     }
     if not steps:
         return {}
-    found = {after.model: Predecessor(before.model) for before, after in steps.values()}
+    by_model = {after.model: Predecessor(before.model) for before, after in steps.values()}
     theirs = selection.only(*SAFE_KEYS, "lang", "run").without("model") & depth_terms(selection)
     datasets: defaultdict[Cell, Counter[str]] = defaultdict(Counter)
     facets = (*CELL, "dataset", "is_extra", "graded_by", "status")
@@ -50,7 +50,7 @@ def predecessors(
         cell = Cell(*row[: len(CELL)])
         datasets[cell][row.dataset] += 0 if row.is_extra else row.samples
         if row.graded_by in TESTED and row.status not in UNCHECKED:
-            found[steps[cell.model][1].model].tested.add(Entrant.of(cell).sheet)
+            by_model[steps[cell.model][1].model].tested.add(Entrant.of(cell).sheet)
     for before, after in steps.values():
         groups = {_group(cell) for cell in cells[after.model]}
         new_groups = groups - {_group(cell) for cell in cells[before.model]}
@@ -66,12 +66,12 @@ def predecessors(
                 or _group_at_next_step(cell, before, after) in new_groups
             )
             if not is_renamed:
-                found[after.model].lacking[cell] = datasets[cell].total()
-    return found
+                by_model[after.model].lacking[cell] = datasets[cell].total()
+    return by_model
 
 
 def _group(cell: Cell) -> tuple[str, ...]:
-    """What is the same in two models' cells of one group. A table's languages may vary with its rows."""
+    """Returns what two models' cells of one group share. A table's languages may vary with its rows."""
     language = "" if cell.benchmark == TABLES.name else cell.fixed_language
     return cell.benchmark, cell.variant, cell.group, language
 

@@ -23,16 +23,16 @@ def no_regression(
 ) -> list[GateResult]:
     """Fails if B is significantly worse than A or, given a tolerance, if it is worse by more than that."""
     sides = [gather(session, side & within, comparison.runs_of(side)) for side in (a, b)]
-    found = comparison.of_verdicts(a, b, *(side.samples for side in sides))
+    compared = comparison.of_verdicts(a, b, *(side.samples for side in sides))
     in_neither = _in_neither(session, sides)
     obstacles = [
         f"{name}: {text}" for name, side in zip("AB", sides, strict=True) for text in side.obstacles()
     ]
-    obstacles += _unlike(found, in_neither)
-    pairs = [*(_at_one_depth(*pair) for pair in found.tallies), *[(Tally(), Tally())] * in_neither]
+    obstacles += _unlike(compared, in_neither)
+    pairs = [*(_at_one_depth(*pair) for pair in compared.tallies), *[(Tally(), Tally())] * in_neither]
     ungraded = [f"{name}: {text}" for name, side in zip("AB", sides, strict=True) for text in side.ungraded()]
     unmet = (reason for side in sides for reason in missing.unmet_names(session, side.selection))
-    return [_judge(found, pairs, tolerance, obstacles, ungraded), *map(undecided, dict.fromkeys(unmet))]
+    return [_judge(compared, pairs, tolerance, obstacles, ungraded), *map(undecided, dict.fromkeys(unmet))]
 
 
 def _in_neither(session: Session, sides: Sequence[GateEvidence]) -> int:
@@ -46,13 +46,13 @@ def _in_neither(session: Session, sides: Sequence[GateEvidence]) -> int:
     return len(unanswered - {sample.problem_id for side in sides for sample in (*side.shown, *side.hidden)})
 
 
-def _unlike(found: ModelComparison, in_neither: int) -> list[str]:
+def _unlike(compared: ModelComparison, in_neither: int) -> list[str]:
     """Says how the two sides fall short of having all the same problems, graded as deeply."""
-    depths = [(_depth(a), _depth(b)) for a, b in found.tallies if a.ways and b.ways]
+    depths = [(_depth(a), _depth(b)) for a, b in compared.tallies if a.ways and b.ways]
     counts = {
-        "only in A.": found.only_a,
-        "only in B.": found.only_b,
-        "with the same id on both sides, but other tests.": found.other_tests,
+        "only in A.": compared.only_a,
+        "only in B.": compared.only_b,
+        "with the same id on both sides, but other tests.": compared.other_tests,
         "without a reply on either side.": in_neither,
         "graded less deeply in A than in B.": sum(a < b for a, b in depths),
         "graded less deeply in B than in A.": sum(b < a for a, b in depths),
@@ -67,15 +67,15 @@ def _depth(tally: Tally) -> int:
 def _at_one_depth(a: Tally, b: Tally) -> tuple[Tally, Tally]:
     """Takes the passes of the side that was graded less deeply as undecided, since they may yet fail."""
 
-    def against(own: Tally, other: Tally) -> Tally:
-        is_shallower = _depth(own) < _depth(other)
-        return own._replace(passed=0, undecided=own.undecided + own.passed) if is_shallower else own
+    def against(tally: Tally, other: Tally) -> Tally:
+        is_shallower = _depth(tally) < _depth(other)
+        return tally._replace(passed=0, undecided=tally.undecided + tally.passed) if is_shallower else tally
 
     return against(a, b), against(b, a)
 
 
 def _judge(
-    found: ModelComparison,
+    compared: ModelComparison,
     pairs: Sequence[tuple[Tally, Tally]],
     tolerance: float | None,
     obstacles: Sequence[str],
@@ -87,19 +87,19 @@ def _judge(
     def is_regression(differences: Sequence[float]) -> bool:
         if tolerance is not None:
             return sum(differences) / len(differences) < -tolerance - ROUNDING
-        if found.has_repeats:
+        if compared.has_repeats:
             return statistics.mean_interval(differences)[1] < 0
         return statistics.is_significant_drop(differences.count(1), differences.count(-1))
 
-    low, high = (f"{100 * sum(each) / len(each):+.1f}" for each in (worst, best))
+    low, high = (f"{100 * sum(differences) / len(differences):+.1f}" for differences in (worst, best))
     change = f"B is {low if worst == best else f'{low} to {high}'} points from A"
     limit = "a significant drop" if tolerance is None else f"a drop of more than {100 * tolerance:g} points"
     if is_regression(best):
         return GateResult(GateAnswer.FAILED, f"{change}, which is {limit}.")
     # A wider spread can hide a drop, so the worst case does not cover what is known already.
-    if is_regression(worst) or (worst != best and tolerance is None and found.is_significant_drop):
+    if is_regression(worst) or (worst != best and tolerance is None and compared.is_significant_drop):
         return undecided(f"{change}, which may be {limit}.", [*obstacles, *ungraded])
-    if not found.shared:
+    if not compared.shared:
         return undecided("no problem has a verdict on both sides.", [*obstacles, *ungraded])
     if obstacles:
         return undecided(f"{change}, but the comparison is not complete and like for like.", obstacles)

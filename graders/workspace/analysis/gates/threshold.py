@@ -26,8 +26,8 @@ def at_least(session: Session, selection: Filter, least: float) -> list[GateResu
     unanswered = missing.unanswered(session, selection, evidence, coverage)
     before = predecessors(session, selection, {entrant.model for entrant in evidence}, coverage)
     findings = [
-        _judge(entrant, own, len(unanswered[entrant]), before.get(entrant.model, Predecessor("")), least)
-        for entrant, own in evidence.items()
+        _judge(entrant, seen, len(unanswered[entrant]), before.get(entrant.model, Predecessor("")), least)
+        for entrant, seen in evidence.items()
     ]
     for model, predecessor in before.items():
         lacking = {Entrant(cell.benchmark, cell.variant, model) for cell in predecessor.lacking}
@@ -71,7 +71,7 @@ def _tallies(samples: Sequence[Judged]) -> list[Tally]:
 
 
 def _cells_on(entrant: Entrant, before: Predecessor) -> list[Cell]:
-    """The predecessor's cells that an entrant lacks, on its own benchmark and variant."""
+    """Returns the predecessor's cells that an entrant lacks, on its own benchmark and variant."""
     return sorted(cell for cell in before.lacking if Entrant.of(cell).sheet == entrant.sheet)
 
 

@@ -19,24 +19,24 @@ class Compared(NamedTuple):
     sheet: str
     a: str
     b: str
-    found: ModelComparison
+    result: ModelComparison
     is_drop: bool
     """Whether B is a point of a trend that is significantly worse than the one before."""
 
     @property
     def broken(self) -> list[int]:
         """The ids of B's samples that fail where A's pass."""
-        return [pair.b.id for pair in self.found.by_rate[Change.BROKEN]]
+        return [pair.b.id for pair in self.result.by_rate[Change.BROKEN]]
 
 
 def comparisons(
-    source: Selected, grids: Sequence[ScoreGrid], found: Sequence[Trend]
+    source: Selected, grids: Sequence[ScoreGrid], every_trend: Sequence[Trend]
 ) -> tuple[list[Compared], int]:
     """Compares each point of a trend with the one before, and every other model with the best.
 
     Returns the comparisons, the drops first, and how many more there would be.
     """
-    points = {point.entrant: point for trend in found for point in trend.points}
+    points = {point.entrant: point for trend in every_trend for point in trend.points}
     wanted: list[tuple[bool, str, Entrant, Entrant]] = []
     for grid in grids:
         best = max(grid.columns, key=lambda column: column.overall.score).entrant
@@ -45,7 +45,7 @@ def comparisons(
             if score.decided and (other := point.before if point else best) and other != entrant:
                 wanted.append((bool(point and point.is_drop), grid.title, other, entrant))
     made = []
-    for is_drop, sheet, a, b in sorted(wanted, key=lambda each: not each[0])[:_MOST]:
+    for is_drop, sheet, a, b in sorted(wanted, key=lambda entry: not entry[0])[:_MOST]:
         with suppress(UserError):  # they have no problem in common
             comparison = trends.comparison(source.session, source.filter, a, b)
             made.append(Compared(sheet, boards.name_of(a), boards.name_of(b), comparison, is_drop))

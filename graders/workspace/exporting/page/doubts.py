@@ -10,9 +10,9 @@ from store.database import Session
 from store.filters import Filter, where
 
 _MOST_PROBLEMS = 50
-"""For each kind."""
+"""The most problems that are listed for each kind of finding."""
 _MOST_FINDINGS = 5
-"""For each problem and kind."""
+"""The most findings of one kind that are shown for a problem."""
 
 
 class Doubted(NamedTuple):
@@ -22,7 +22,7 @@ class Doubted(NamedTuple):
 
 class FindingSection(NamedTuple):
     kind: FindingKind | None
-    """None for the flawed problems."""
+    """The kind of finding, or None in the section of the flawed problems."""
     total: int
     listed: list[Doubted]
 

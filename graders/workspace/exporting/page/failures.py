@@ -35,7 +35,7 @@ def data(source: Selected, sheets: Mapping[Entrant, str], broken: Sequence[Seque
         return sheets[entrant], boards.name_of(entrant), group, sample.language, sample.kind
 
     every = queries.verdicts(source.session, source.filter & NOT_PASSED)
-    favoured = {number for own in broken for number in own[:_FAVOURED]}
+    favoured = {number for numbers in broken for number in numbers[:_FAVOURED]}
     spread = _in_turns(_in_turns(every, lambda row: (facets(row), row.cause)), facets)
     spread = _in_turns(spread, attrgetter("benchmark", "variant", "model"))
     chosen = [row.id for row in sorted(spread, key=lambda row: row.id not in favoured)[:MOST_SAMPLES]]
@@ -48,7 +48,7 @@ def data(source: Selected, sheets: Mapping[Entrant, str], broken: Sequence[Seque
     counts = Counter(map(facets, every))
     return {
         "listed": listed,
-        "counts": [{"facets": _shown(own), "count": count} for own, count in counts.items()],
+        "counts": [{"facets": _shown(values), "count": count} for values, count in counts.items()],
         "total": len(every),
     }
 
@@ -57,8 +57,8 @@ def _in_turns(rows: Iterable[Judged], key: Callable[[Judged], Hashable]) -> list
     """Puts the first row of each key first, then the second of each, and so on."""
     seen, ranked = Counter[Hashable](), []
     for row in rows:
-        seen[own := key(row)] += 1
-        ranked.append((seen[own], row))
+        seen[row_key := key(row)] += 1
+        ranked.append((seen[row_key], row))
     return [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
 
 
@@ -71,7 +71,7 @@ def _read(source: Selected, ids: Sequence[int]) -> Iterator[Case]:
 def _entry(case: Case, facets: Sequence[str]) -> dict[str, Any]:
     sample, code = case.sample, case.evidence.code
     texts = {"Diagnostics": case.message, "Code": code}
-    if failed := next((each for each in case.evidence.tests if each.status in FAILED), None):
+    if failed := next((test for test in case.evidence.tests if test.status in FAILED), None):
         texts["First failed test"] = failed.name
         texts["Input of the first failed test"] = failed.test.input.read()
         texts["Expected"], texts["Actual"] = failed.test.output.read(), failed.actual

@@ -27,13 +27,13 @@ _MOST_PLACES = 3
 def page(source: Selected) -> Iterator[bytes]:
     import jinja2
 
-    every, found = grids.grids(source), trends(source.session, source.filter)
-    found.sort(key=lambda trend: not any(point.is_drop for point in trend.points))
-    compared, more_comparisons = comparisons(source, every, found)
+    every, every_trend = grids.grids(source), trends(source.session, source.filter)
+    every_trend.sort(key=lambda trend: not any(point.is_drop for point in trend.points))
+    compared, more_comparisons = comparisons(source, every, every_trend)
     sheets = {column.entrant: grid.title for grid in every for column in grid.columns}
-    data = failures.data(source, sheets, [each.broken for each in compared if each.is_drop])
+    data = failures.data(source, sheets, [pair.broken for pair in compared if pair.is_drop])
     listed = {entry["sample"] for entry in data["listed"]}
-    data["broken"] = [[number for number in each.broken if number in listed] for each in compared]
+    data["broken"] = [[number for number in pair.broken if number in listed] for pair in compared]
     if len(listed) < data["total"]:
         source.notes.append(f"It lists {len(listed):,} of {data['total']:,} failures. Its counts are of all.")
     environment = jinja2.Environment(
@@ -59,8 +59,8 @@ def page(source: Selected) -> Iterator[bytes]:
         version=metadata.version("codeeval-tui"),
         time=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
         every_grid=every,
-        charts=[(trend.title, _chart(trend)) for trend in found[:_MOST_TRENDS]],
-        more_trends=len(found[_MOST_TRENDS:]),
+        charts=[(trend.title, _chart(trend)) for trend in every_trend[:_MOST_TRENDS]],
+        more_trends=len(every_trend[_MOST_TRENDS:]),
         compared=compared,
         more_comparisons=more_comparisons,
         kinds=source.kinds(),
