@@ -27,6 +27,7 @@ cluster = SLURMCluster(
     scheduler_options={"dashboard_address": "127.0.0.1:0"},
     worker_extra_args=["--preload", "graders.cluster.box", "--dashboard-address", "127.0.0.1:0"],
 )
-cluster.loop.add_callback(cluster.scheduler.http_server.stop)  # every user could read the dashboard
+# Other users could otherwise read the dashboard.
+cluster.loop.add_callback(cluster.scheduler.http_server.stop)
 cluster.scale(jobs=4)
 input(f"{cluster.scheduler_address} serves until you press Enter")

@@ -1,4 +1,7 @@
-"""guesslang's model, from its wheel. The package pins a TensorFlow that current Pythons cannot install."""
+"""Guesses the language of code with guesslang's model, which is read straight from its wheel.
+
+The package itself is not installed, because it pins a TensorFlow that current Pythons cannot install.
+"""
 
 import hashlib
 import io
@@ -26,7 +29,7 @@ def is_installed() -> bool:
 
 def install(wheel: Path) -> None:
     """Copies the wheel into place, whole or not at all."""
-    data, partial = _verified(wheel), wheel_path().with_suffix(f".{os.getpid()}.partial")
+    data, partial = _read_verified(wheel), wheel_path().with_suffix(f".{os.getpid()}.partial")
     try:
         partial.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(data)
@@ -36,12 +39,12 @@ def install(wheel: Path) -> None:
 
 
 def probabilities(code: str) -> dict[str, float]:
-    """How likely the code is to be in each language, by guesslang's own names for them."""
+    """Returns the probability that the code is in each language, keyed by guesslang's names for them."""
     classes, probabilities_of = _load(wheel_path())
     return dict(zip(classes, probabilities_of(code), strict=True))
 
 
-def _verified(wheel: Path) -> bytes:
+def _read_verified(wheel: Path) -> bytes:
     try:
         data = wheel.read_bytes()
     except OSError as error:
@@ -57,16 +60,19 @@ def check() -> None:
     """Raises ExpectedError unless the model is installed and recognises Python."""
     if not is_installed():
         raise ExpectedError("The model is not installed. Run `codeeval-tui setup guesslang`.")
-    found = probabilities("import sys\n\ndef main(self):\n    for line in sys.stdin:\n        print(line)\n")
-    if max(found, key=found.__getitem__) != "Python":
+    by_language = probabilities(
+        "import sys\n\ndef main(self):\n    for line in sys.stdin:\n        print(line)\n"
+    )
+    if max(by_language, key=by_language.__getitem__) != "Python":
         raise ExpectedError("The model does not recognise Python.")
 
 
 @cache
 def _load(wheel: Path) -> tuple[list[str], Callable[[str], list[float]]]:
-    from toolchains.guesslang.network import Network  # only here, since NumPy would slow every start
+    # NumPy is imported only here, since it would slow every start.
+    from toolchains.guesslang.network import Network
 
-    with zipfile.ZipFile(io.BytesIO(_verified(wheel))) as archive:
+    with zipfile.ZipFile(io.BytesIO(_read_verified(wheel))) as archive:
         classes = json.loads(archive.read("guesslang/data/languages.json"))
         weights = archive.read("guesslang/data/model/variables/variables.data-00000-of-00001")
     return list(classes), Network(weights).probabilities

@@ -1,11 +1,11 @@
-"""guesslang's network, run with NumPy."""
+"""Runs guesslang's neural network with NumPy, in place of TensorFlow."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 _PAIRS = 10_000
 _BUCKETS = 5000
-# The tensors in the order of the weights file. The pair of floats is a step counter.
+# These are the tensors' shapes, in the order of the weights file. The `(2,)` is a step counter.
 _SHAPES = ((512,), (70, 512), (32,), (512, 32), (_BUCKETS, 70), (54,), (32, 54), (2,), (54,), (_BUCKETS, 54))
 
 
@@ -27,7 +27,11 @@ class Network:
 
 
 def buckets(code: str) -> NDArray[np.int64]:
-    """FarmHash Fingerprint64 of `byte, space, byte` for each adjacent pair: its formula for three bytes."""
+    """Hashes each pair of adjacent bytes into a bucket, as guesslang does.
+
+    The hash is FarmHash's Fingerprint64 of `byte, space, byte`, so only its formula for three bytes is
+    needed.
+    """
     data = np.frombuffer(code.encode(errors="replace")[: _PAIRS + 1], np.uint8).astype(np.uint64)
     k0, k2 = np.uint64(0xC3A5C85C97CB3127), np.uint64(0x9AE16A3B2F90404F)
     mixed = (data[:-1] + np.uint64(ord(" ") << 8)) * k2 ^ (np.uint64(3) + (data[1:] << np.uint64(2))) * k0

@@ -46,15 +46,18 @@ def _framework(language: str, name: str) -> Language:
 BY_NAME = OnDemand({name: partial(_language, name) for name in _NAMES.split()})
 ALL = BY_NAME.values()
 LATEST = OnDemand({f"{name}-latest": partial(_latest, name) for name in _WITH_LATEST})
-"""The second compilers, by their own names. To the user they are toolchains, and not languages."""
+"""The second compilers, keyed by names such as `c-latest`. Users see them as toolchains, not languages."""
 FRAMEWORKS = OnDemand(
     {name: partial(_framework, language, name) for language, names in _FRAMEWORKS.items() for name in names}
 )
-"""The test frameworks, by their own names."""
+"""The test frameworks, keyed by names such as `pytest`."""
 
 
 def of_toolchain(name: str) -> Language:
-    """The language, second compiler or test framework that a job or a toolchain is named after."""
+    """Returns the language, second compiler or test framework with this name.
+
+    A name of the form `NAME@FOLDER` means that toolchain in the virtual environment at `FOLDER`.
+    """
     usual, _, virtualenv = name.partition("@")
     if virtualenv:
         language = of_toolchain(usual)
@@ -63,7 +66,7 @@ def of_toolchain(name: str) -> Language:
 
 
 def find(name: str) -> Language | None:
-    """The language with this name or alias, in any case."""
+    """Returns the language with this name or alias, ignoring case, or None if there is none."""
     name = name.strip().lower()
     if name in BY_NAME:
         return BY_NAME[name]

@@ -12,13 +12,13 @@ GROUP, LANGUAGE = "course", "python"
 
 
 class Hole(codeeval.Details):
-    """What is kept on a problem."""
+    """The details that are stored with a problem. Its par is the most characters that a program may have."""
 
     par: int
 
 
 class Strokes(codeeval.Details):
-    """What is kept on the verdict of a program that works."""
+    """The details that are stored with the verdict of a program that passes its tests."""
 
     length: int | None = None
 

@@ -7,7 +7,7 @@ from toolchains.libraries import imports
 from toolchains.libraries.library import Ecosystem
 
 LENIENT_LINKING = "-Wl,--disable-new-dtags,--allow-shlib-undefined,--as-needed"
-"""With the older tag, the libraries also find each other through the program's path."""
+"""The older tag, RPATH, also lets the libraries find each other through the program's search path."""
 
 
 def gcc_flags(toolchain: Toolchain, files: Files) -> list[str]:
@@ -23,14 +23,19 @@ def gcc_flags(toolchain: Toolchain, files: Files) -> list[str]:
 
 
 def link_flags(toolchain: Toolchain, files: Files) -> list[str]:
-    """The flags that link a program with the installed libraries whose headers it includes."""
+    """Returns the flags that link a program with the installed libraries whose headers it includes."""
     in_sets = {use.imported for use in toolchain.uses}
     headers = imports.of_files(Ecosystem.CPP, files)
-    others = [name for name in headers if in_sets.isdisjoint(imports.prefixes(Ecosystem.CPP, name))]
-    libraries = [*(file for use in toolchain.uses for file in use.link), *system_libraries.behind(others)]
+    system_headers = [name for name in headers if in_sets.isdisjoint(imports.prefixes(Ecosystem.CPP, name))]
+    libraries = [
+        *(file for use in toolchain.uses for file in use.link),
+        *system_libraries.for_headers(system_headers),
+    ]
     if not libraries:
         return []
-    folders = [f"-Wl,-rpath,{path}" for each in toolchain.used_sets for path in each.binary_paths]
+    folders = [
+        f"-Wl,-rpath,{path}" for library_set in toolchain.used_sets for path in library_set.binary_paths
+    ]
     return [
         LENIENT_LINKING,
         *folders,
@@ -41,12 +46,12 @@ def link_flags(toolchain: Toolchain, files: Files) -> list[str]:
 
 
 def sources(files: Files) -> list[str]:
-    """The main file, and every other that is not a header."""
+    """Returns the names of the main file and of every other file that is not a header."""
     return [files[0].name, *(file.name for file in files[1:] if not file.name.endswith((".h", ".hpp")))]
 
 
 def _gcc(toolchain: Toolchain, files: Files) -> Argv:
-    # C17 has neither, but GCC before 14 only warns of them.
+    # C17 allows neither kind of implicit declaration, but GCC before 14 only warns of them.
     flags = ["-Werror=implicit-function-declaration", "-Werror=implicit-int", *gcc_flags(toolchain, files)]
     return [toolchain.compiler, "-std=gnu17", *flags]
 

@@ -1,4 +1,4 @@
-"""C23, with a current GCC."""
+"""Declares C's second compiler, which is a current GCC that compiles C23."""
 
 import platform
 from dataclasses import replace
@@ -8,12 +8,15 @@ from toolchains.language import Argv, Packages, Toolchain, latest_of
 from toolchains.languages import c
 
 GCC = Packages(conda=("gcc>=15", "gxx>=15"))
-# conda-forge's GCC has headers of its own, and would not see the libraries that the usual one does.
+# conda-forge's GCC has system headers of its own, and would otherwise miss the system's libraries.
 _SYSTEM_HEADERS = ("-idirafter/usr/include", f"-idirafter/usr/include/{platform.machine()}-linux-gnu")
 
 
 def with_standard(toolchain: Toolchain, standard: str) -> Toolchain:
-    """GCC obeys the last -std, so this one wins over the usual command's, and the user's over this one."""
+    """Returns the toolchain with a `-std` flag for this standard.
+
+    GCC obeys the last `-std`, so this one overrides the usual command's, and the user's overrides this one.
+    """
     return replace(toolchain, flags=(f"-std={standard}", *_SYSTEM_HEADERS, *toolchain.flags), shortcuts=False)
 
 

@@ -1,4 +1,4 @@
-"""The libraries that belong to the system's own headers, according to dpkg's lists of files."""
+"""Finds the shared libraries that belong to the system's headers, from dpkg's lists of files."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,24 +6,26 @@ from functools import lru_cache
 from pathlib import Path
 
 _LISTS = Path("/var/lib/dpkg/info")
-_OF_THE_COMPILER = re.compile(r"(?:libc6|linux-libc|lib(?:gcc|stdc\+\+)-\d+)-dev\b")
+_COMPILER_PACKAGE = re.compile(r"(?:libc6|linux-libc|lib(?:gcc|stdc\+\+)-\d+)-dev\b")
 _HEADER = re.compile(r"(?m)^/usr/include/(?:\w+-linux-\w+/)?(.+)")
 _LIBRARY = re.compile(r"(?m)^/usr/lib/(?:\w+-linux-\w+/)?lib[^/\n]+\.so$")
 _IMPLIED = {"execution": "tbb/tbb.h"}
-"""libstdc++ runs the parallel algorithms on TBB, if that has its headers here."""
+"""Including the first header implies the second: libstdc++ runs parallel algorithms on TBB if it finds it."""
 
 
-def behind(headers: Iterable[str]) -> list[Path]:
+def for_headers(headers: Iterable[str]) -> list[Path]:
     """Returns the shared libraries of the packages that have these headers."""
     wanted = [_IMPLIED.get(name, name) for name in headers if "." in name or name in _IMPLIED]
     if not (wanted and _LISTS.is_dir()):
         return []
     by_header = _libraries_by_header(_LISTS.stat().st_mtime_ns)
-    found = [library for name in wanted for library in by_header.get(name, ())]
+    libraries = [library for name in wanted for library in by_header.get(name, ())]
     # Boost has all its headers in one package, and each library in another.
     parts = (re.match(r"boost/(\w+)", name) for name in wanted)
-    found += (file for part in parts if part for file in Path("/usr/lib").glob(f"*/libboost_{part[1]}.so"))
-    return [library for library in found if library.exists()]
+    libraries += (
+        file for part in parts if part for file in Path("/usr/lib").glob(f"*/libboost_{part[1]}.so")
+    )
+    return [library for library in libraries if library.exists()]
 
 
 @lru_cache(maxsize=1)
@@ -31,7 +33,7 @@ def _libraries_by_header(changed_at: int) -> Mapping[str, list[Path]]:
     by_header: dict[str, list[Path]] = {}
     for listing in sorted(_LISTS.glob("*-dev*.list")):
         try:
-            text = "" if _OF_THE_COMPILER.match(listing.name) else listing.read_text(errors="replace")
+            text = "" if _COMPILER_PACKAGE.match(listing.name) else listing.read_text(errors="replace")
         except OSError:
             continue
         if libraries := list(map(Path, _LIBRARY.findall(text))):

@@ -22,17 +22,20 @@ from toolchains.languages.cpp import batching
 from toolchains.libraries.library import Ecosystem
 from toolchains.outline import mask
 
-BUILD_STANDARD = "-std=gnu++17"  # C++20 drops `cin >> char*`, and takes more names from contest code
+# Programs are built as C++17, since C++20 drops `cin >> char*` and reserves more names that contest code
+# uses.
+BUILD_STANDARD = "-std=gnu++17"
 
 _INCLUDE = r"#\s?include\s?<(?:\w+|(?:assert|limits|math|time|bits/stdc\+\+)\.h)>"
 _COMMENT = r"//[^\n\\]*+(?=\n)|/\*(?:(?!\*/|\\\s)[\s\S])*+\*/"
-# `GCC optimize` and `GCC target` apply to the headers' own code too, and a program may be slower without.
+# `GCC optimize` and `GCC target` are not harmless. They apply to the headers' code too, and a program may be
+# slower with a header that was precompiled without them.
 _HARMLESS_PRAGMA = r"#\s?pragma (?:once\b|(?:comment|warning) ?\([^\n\\*]*+)"
-# Only what no other kind of line comes before can be read ahead of the program.
+# A header may be precompiled only if nothing but includes, comments and harmless pragmas comes before it.
 _FIRST_INCLUDES = re.compile(
     rf"(?:\s*+(?:(?:{_INCLUDE}|{_HARMLESS_PRAGMA})(?=[ \t\r]*+(?:\n|//))|{_COMMENT}))*+"
 )
-_EVERYTHING = "everything.h"
+_ALL_HEADERS_FILE = "everything.h"
 _PRECOMPILED = (
     "iostream+vector+algorithm+map",
     "iostream+vector+algorithm",
@@ -49,7 +52,7 @@ _PRECOMPILED = (
     "string",
     "vector",
 )
-"""The sets of headers that a check may start from, the costliest first."""
+"""The sets of headers that are precompiled for checks, with the slowest to compile first."""
 
 
 def _first_includes(toolchain: Toolchain, files: Files) -> set[str]:
@@ -80,7 +83,11 @@ def prepare_checks(toolchain: Toolchain) -> Argv:
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
     included = _first_includes(toolchain, files)
-    fitting = [f"-include{toolchain.prepared}/{s}.h" for s in _PRECOMPILED if set(s.split("+")) <= included]
+    fitting = [
+        f"-include{toolchain.prepared}/{headers}.h"
+        for headers in _PRECOMPILED
+        if set(headers.split("+")) <= included
+    ]
     return [
         toolchain.compiler,
         _check_standard(toolchain),
@@ -98,30 +105,34 @@ _NEW_HEADERS = "format|print|expected|generator|stacktrace|mdspan|flat_map|flat_
 
 def prepare_builds(toolchain: Toolchain) -> Argv:
     """Writes the header that a build may start from. It is precompiled once a job needs it."""
-    return ["sh", "-c", "echo '#include <bits/stdc++.h>' >\"$0\"", toolchain.prepared / _EVERYTHING]
+    return ["sh", "-c", "echo '#include <bits/stdc++.h>' >\"$0\"", toolchain.prepared / _ALL_HEADERS_FILE]
 
 
 def _precompiled(*, optimised: bool, current_standard: bool) -> Extra:
     def is_needed(toolchain: Toolchain, job: Job) -> bool:
         has_these_flags = (job.optimised, job.current_standard) == (optimised, current_standard)
-        return has_these_flags and _includes_everything(toolchain, job.files)
+        return has_these_flags and _includes_all_headers(toolchain, job.files)
 
     def prepare(toolchain: Toolchain, usual: Path) -> Argv:
         standard = _check_standard(toolchain) if current_standard else BUILD_STANDARD
         flags = (standard, "-O2" if optimised else "-O0")
         return after(
-            prepare_builds(toolchain), [toolchain.compiler, *flags, toolchain.prepared / _EVERYTHING]
+            prepare_builds(toolchain), [toolchain.compiler, *flags, toolchain.prepared / _ALL_HEADERS_FILE]
         )
 
     return Extra(name="header", is_needed=is_needed, prepare=prepare, is_shortcut=True)
 
 
-def _includes_everything(toolchain: Toolchain, files: Files) -> bool:
+def _includes_all_headers(toolchain: Toolchain, files: Files) -> bool:
     return "bits/stdc++.h" in _first_includes(toolchain, files)
 
 
 def build(toolchain: Toolchain, files: Files) -> Argv:
-    header = ("-include", toolchain.prepared / _EVERYTHING) if _includes_everything(toolchain, files) else ()
+    header = (
+        ("-include", toolchain.prepared / _ALL_HEADERS_FILE)
+        if _includes_all_headers(toolchain, files)
+        else ()
+    )
     return [
         toolchain.compiler,
         BUILD_STANDARD,
@@ -137,7 +148,9 @@ def build(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def _build_batch(toolchain: Toolchain, files: Files) -> Argv:
-    """Warnings are on, so that a member whose result may be undefined is named, and is then built alone."""
+    """Builds a batch with warnings on, so that a program with undefined behaviour is named and built
+    alone.
+    """
     usual = (word for word in build(toolchain, files[:1]) if word != "-w")
     return [*usual, "-Wuninitialized", "-fmax-errors=0", "-fno-diagnostics-show-caret"]
 

@@ -1,4 +1,4 @@
-"""C++ programs in a batch: each is a namespace of one translation unit."""
+"""Builds several C++ programs as one executable, in which each is a namespace of one translation unit."""
 
 import re
 import signal
@@ -12,16 +12,19 @@ _HEADERS = "#include <assert.h>\n#include <bits/stdc++.h>\n"
 TEST = f"{_HEADERS}long f(long n) {{ return n * 3; }}\nint main() {{ assert(f(4) == EXPECTED); }}"
 
 _INCLUDES = re.compile(r"\s*+#include ?<assert\.h>\s*+#include ?<bits/stdc\+\+\.h>")
-# Any other name might clash with one of the C library's, which a namespace would hide.
+# The function must be `f`. Another name might clash with the C library's, and a namespace would hide that.
 _OUTLINE = re.compile(r"(?:using namespace std;)?[\w:<>,&* ]+\bf ?\(\);int main ?\(\)")
 _MISLEADS_THE_MASK = re.compile(r"""R"|\w'|%:|<%|%>""")
 _ODD_LINE_END = re.compile(r"\\[^\S\n]*+\n|\r")
 _SYMBOL_NAME = re.compile(r'__asm__\("\w+"\)')
-_REACHES_FURTHER = re.compile(r"#|\[\[|\b(?:_[_A-Z]\w*|asm|friend|typeid|source_location)\b")
+_UNSAFE_IN_BATCH = re.compile(r"#|\[\[|\b(?:_[_A-Z]\w*|asm|friend|typeid|source_location)\b")
 
 
 def member(code: str, name: str) -> str | None:
-    """Takes a program that has the two headers, a function `f` and a `main`, and nothing else."""
+    """Wraps a program in a namespace, or returns None if it cannot join a batch.
+
+    It must have the two headers, a function `f` and a `main`, and nothing else.
+    """
     includes = _INCLUDES.match(code)
     if not includes or _ODD_LINE_END.search(code) or starts_in_code(_MISLEADS_THE_MASK, code):
         return None
@@ -29,7 +32,7 @@ def member(code: str, name: str) -> str | None:
     outline = ";".join(declaration.head for declaration in declarations(body))
     if not (_OUTLINE.fullmatch(outline) and mask(body).endswith("}")):
         return None
-    if _REACHES_FURTHER.search(mask(_SYMBOL_NAME.sub("", body))):
+    if _UNSAFE_IN_BATCH.search(mask(_SYMBOL_NAME.sub("", body))):
         return None
     return f"namespace {name} {{ {body[:-1]} return 0; }} }}\n"
 
@@ -41,5 +44,7 @@ def main(names: Sequence[str]) -> str:
 
 
 def is_doubtful(run: Step) -> bool:
-    """A stray pointer may hit something else in another executable."""
+    """Returns whether a run crashed in a way that a batch may affect, since a stray pointer hits other
+    memory.
+    """
     return run.ending is Ending.SIGNALLED and run.code != signal.SIGABRT

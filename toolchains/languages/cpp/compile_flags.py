@@ -1,15 +1,18 @@
-"""A project's `compile_flags.txt`, which has one flag for the compiler on each line."""
+"""Reads a project's `compile_flags.txt`, which has one compiler flag on each line."""
 
 import re
 
 from toolchains.job import Files
 
 NAME = "compile_flags.txt"
-_PLAIN = re.compile(
+_SAFE_FLAG = re.compile(
     r"-W[a-z][\w+-]+(?:=[\w+-]+)?|-D\w+(?:=[^\0]*)?|-std=(?:c|gnu)\+\+\w+|-I(?!/|.*\.\.)[\w./+-]+|-O[0-3gsz]?"
     r"|-f(?!plugin|syntax-only|diagnostics)[a-zA-Z][\w+-]*(?:=[\w,+-]+)?|-l\w[\w.+-]*|-pthread"
 )
-"""None of these hands a flag to another program, loads a plug-in or names a file outside the project."""
+"""Matches the flags that are accepted.
+
+None of them passes a flag to another program, loads a plug-in or names a file outside the project.
+"""
 
 
 def _lines(files: Files) -> list[str]:
@@ -18,8 +21,8 @@ def _lines(files: Files) -> list[str]:
 
 
 def accepted(files: Files) -> list[str]:
-    return [line for line in _lines(files) if _PLAIN.fullmatch(line)]
+    return [line for line in _lines(files) if _SAFE_FLAG.fullmatch(line)]
 
 
 def refused(files: Files) -> list[str]:
-    return [line for line in _lines(files) if not _PLAIN.fullmatch(line)]
+    return [line for line in _lines(files) if not _SAFE_FLAG.fullmatch(line)]

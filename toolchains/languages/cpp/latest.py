@@ -1,4 +1,4 @@
-"""C++26, with a current GCC."""
+"""Declares C++'s second compiler, which is a current GCC that compiles C++26."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def build(toolchain: Toolchain, files: Files) -> Argv:
-    # The system's libstdc++ is older than this compiler's.
+    # libstdc++ is linked statically, because the system's is older than this compiler's.
     return [*cpp.build(_as_current(toolchain), files), "-static-libstdc++", "-static-libgcc"]
 
 

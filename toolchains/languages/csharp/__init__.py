@@ -1,4 +1,4 @@
-"""C# through the .NET SDK's compiler, or through Mono's, which stops at C# 7."""
+"""Compiles C# with the .NET SDK's compiler, or with Mono's, which supports only up to C# 7."""
 
 import re
 from functools import cache
@@ -25,17 +25,17 @@ _IMPLICIT_USINGS = _FOLDER / "usings.cs"
 _TYPE = re.compile(r"\b(?:namespace|class|struct|interface|enum|record|delegate) \w")
 
 
-def _has_loose_code(code: str) -> bool:
+def _has_top_level_statements(code: str) -> bool:
     heads = (part.head for part in declarations(re.sub(r"(?m)^[ \t]*#.*", "", code)))
     return any(not re.match(_PREAMBLE, head) and not _TYPE.search(head) for head in heads)
 
 
 @cache
 def _newest(dotnet: Path, pattern: str) -> Path:
-    found = list(dotnet.resolve().parent.glob(pattern))
-    if not found:
+    paths = list(dotnet.resolve().parent.glob(pattern))
+    if not paths:
         raise FaultError(BROKEN, f"{dotnet} has no SDK. Run `codeeval-tui setup csharp`.")
-    return max(found, key=lambda path: [int(number) for number in re.findall(r"\d+", str(path))])
+    return max(paths, key=lambda path: [int(number) for number in re.findall(r"\d+", str(path))])
 
 
 def _compiler(toolchain: Toolchain) -> Argv:
@@ -66,9 +66,9 @@ def _compile(toolchain: Toolchain, files: Files, target: str) -> Argv:
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
-    # Top-level statements need an executable, and anything else must do without `Main`.
+    # Top-level statements compile only as an executable. Other code is a library, so that it needs no `Main`.
     return _compile(
-        toolchain, files, "exe" if any(_has_loose_code(file.text) for file in files) else "library"
+        toolchain, files, "exe" if any(_has_top_level_statements(file.text) for file in files) else "library"
     )
 
 

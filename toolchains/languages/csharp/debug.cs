@@ -1,4 +1,4 @@
-// Takes the place of the framework's class, whose failed Assert exits with 0 under Mono and dumps core under .NET.
+// Replaces .NET's Debug class, whose failed Assert exits with 0 under Mono and dumps core under .NET.
 namespace System.Diagnostics
 {
     static class Debug

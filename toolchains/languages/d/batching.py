@@ -1,4 +1,7 @@
-"""D programs in a batch: each is a module, whose unit test returns at once unless it is the one to run."""
+"""Builds several D programs as one executable, in which each is a module.
+
+A module's unit test returns at once unless it is the program that was asked for.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,14 +10,14 @@ from toolchains.outline import blank, declarations, mask, starts_in_code
 
 TEST = "long f(long n) { return n * 3; }\nunittest { assert(f(4) == EXPECTED); }\nvoid main() {}"
 
-# These do nothing when a program starts.
+# These modules are allowed because they run no code when a program starts.
 _MODULES = (
     r"(?:std\.(?:algorithm|array|ascii|conv|format|math|range|stdio|string|typecons|uni|utf)|core\.stdc)"
 )
 _IMPORT = re.compile(rf"\bimport {_MODULES}(?:\.\w+)?(?: ?: ?[\w, ]+)?;")
 _OUTLINE = re.compile(r"(?:[\w!()\[\] ]+ \w+ ?\(\);)+unittest;void main ?\(\)")
 _MISLEADS_THE_MASK = re.compile(r'`|\b[qrx]"|\bq\{|/\+')
-_REACHES_FURTHER = re.compile(
+_UNSAFE_IN_BATCH = re.compile(
     r"[#@]|\b(?:__\w+|asm|class|core|extern|import|interface|mixin|module|pragma|shared|std|struct|this|typeid)\b"
     r"|\b(?:mangleof|ptr|stringof|union)\b|= *void\b"
 )
@@ -27,14 +30,17 @@ _COUNT = re.compile(r"\d+(?= modules (?:passed|FAILED) unittests$)", re.MULTILIN
 
 
 def member(code: str, name: str) -> str | None:
-    """Takes a program that has standard imports, functions, one unit test and an empty `main`."""
-    masked = _IMPORT.sub(lambda found: blank(found[0]), mask(code))
-    if starts_in_code(_MISLEADS_THE_MASK, code) or _REACHES_FURTHER.search(masked):
+    """Adds the guard to a program's unit test, or returns None if it cannot join a batch.
+
+    It must have only standard imports, functions, one unit test and an empty `main`.
+    """
+    masked = _IMPORT.sub(lambda match: blank(match[0]), mask(code))
+    if starts_in_code(_MISLEADS_THE_MASK, code) or _UNSAFE_IN_BATCH.search(masked):
         return None
-    found, empty_main = declarations(masked), _EMPTY_MAIN.search(masked)
-    if not (empty_main and _OUTLINE.fullmatch(";".join(declaration.head for declaration in found))):
+    declared, empty_main = declarations(masked), _EMPTY_MAIN.search(masked)
+    if not (empty_main and _OUTLINE.fullmatch(";".join(declaration.head for declaration in declared))):
         return None
-    inside = masked.index("{", found[-2].start) + 1
+    inside = masked.index("{", declared[-2].start) + 1
     return code[:inside] + _GUARD.format(name) + code[inside : empty_main.start()]
 
 
@@ -43,5 +49,5 @@ def main(names: Sequence[str]) -> str:
 
 
 def own_output(output: str) -> str:
-    """The runtime has counted the other members' modules too."""
+    """Corrects the count of modules in a program's output, which includes the rest of its batch."""
     return _COUNT.sub("1", output)

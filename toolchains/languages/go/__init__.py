@@ -1,4 +1,7 @@
-"""Go through its compiler alone, against a standard library built once. `go build` would also link."""
+"""Checks Go by calling its compiler directly, against a standard library that is built once.
+
+`go build` is not used, because it would also link.
+"""
 
 import re
 import shlex
@@ -30,12 +33,16 @@ _IMPORT = re.compile(r'(?m)^(?:import)?[ \t]++(?:\w+ )?"((?:[\w.-]++/)++(\w++))"
 
 
 def _package(code: str) -> str | None:
-    found = re.match(r"\s*package\s+(\w+)", mask(code))
-    return found[1] if found else None
+    match = re.match(r"\s*package\s+(\w+)", mask(code))
+    return match[1] if match else None
 
 
 def prepare(toolchain: Toolchain) -> Argv:
-    """The command holds its sources, and not their paths, since what is prepared is known by its command."""
+    """Returns the command that builds the common standard packages and the driver.
+
+    The command contains the sources' text and not their paths, because prepared files are keyed by their
+    command.
+    """
     script = (_FOLDER / "prepare.sh").read_text(encoding="utf-8")
     files = sorted(_FOLDER.glob("driver/*"))
     sources = (word for file in files for word in (file.name, file.read_text(encoding="utf-8")))
@@ -44,12 +51,12 @@ def prepare(toolchain: Toolchain) -> Argv:
 
 
 def _import_files(toolchain: Toolchain) -> list[Path]:
-    """The files that say where each compiled package is."""
+    """Returns the files that say where each compiled package is."""
     return [toolchain.prepared / "importcfg", *toolchain.set_paths]
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
-    """Compiles each package, after those of the same files that it imports."""
+    """Compiles each package in the files, with every package after those that it imports."""
     packages: dict[str | None, list[SourceFile]] = {}
     for file in files:
         packages.setdefault(_package(file.text), []).append(file)
@@ -64,8 +71,10 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
 
     if len(packages) == 1 and not toolchain.uses:
         return command(next(iter(packages)), "program", *_import_files(toolchain))
-    imports = {name: _own_imports(its_files, set(packages) - {name}) for name, its_files in packages.items()}
-    paths = {name: path for found in imports.values() for name, path in found.items()}
+    imports = {
+        name: _local_imports(its_files, set(packages) - {name}) for name, its_files in packages.items()
+    }
+    paths = {name: path for imported in imports.values() for name, path in imported.items()}
     try:
         order = list(TopologicalSorter(imports).static_order())
     except CycleError:
@@ -78,20 +87,23 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
     return ["sh", "-c", " && ".join(steps)]
 
 
-def _own_imports(files: Sequence[SourceFile], packages: Set[str | None]) -> dict[str | None, str]:
-    """The path by which these files import each of the packages."""
-    paths = (found for file in files for found in _IMPORT.findall(file.text))
+def _local_imports(files: Sequence[SourceFile], packages: Set[str | None]) -> dict[str | None, str]:
+    """Returns the import path that these files use for each of the given packages."""
+    paths = (path_and_name for file in files for path_and_name in _IMPORT.findall(file.text))
     return {name: path for path, name in paths if name in packages}
 
 
 def driver(toolchain: Toolchain, command: str) -> Argv:
-    """The start of a command that builds with the program in the folder `driver`."""
+    """Returns the start of a command that runs the build tool whose source is in the folder `driver`."""
     known = (f"-importcfg={file}" for file in _import_files(toolchain))
     return [toolchain.prepared / "driver", command, *known, *(f"-flag={flag}" for flag in toolchain.flags)]
 
 
 def build(toolchain: Toolchain, files: Files) -> Argv:
-    """A program that has tests, or whose package is not `main`, is run as `go test` would run it."""
+    """Builds a program.
+
+    One that has tests, or whose package is not `main`, is built as `go test` would do.
+    """
     prefers_tests = ["-tests"] if toolchain.mode is Mode.TESTS else []
     return [*driver(toolchain, "program"), *prefers_tests, *names(files)]
 

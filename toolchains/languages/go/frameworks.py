@@ -1,4 +1,4 @@
-"""Go's own tests, which the driver builds and runs as `go test -json` would."""
+"""Declares Go's own test framework. The driver builds and runs the tests as `go test -json` would."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Building as much of the standard library as programs need, since all of it takes over a minute."""
+"""Builds only as much of Go's standard library as programs need, since all of it takes over a minute."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -19,7 +19,7 @@ USUAL = """
     strings sync sync/atomic testing testing/internal/testdeps text/tabwriter time unicode unicode/utf16
     unicode/utf8 cmp maps slices math/rand/v2 math/big
 """
-"""These are built at the start, as far as this version of Go has them, with all that they import."""
+"""The packages that are built at the start, with all that they import, if this version of Go has them."""
 _FOR_SERVICES = """
     archive/zip compress/gzip crypto crypto/aes crypto/cipher crypto/ecdsa crypto/hmac crypto/md5
     crypto/rand crypto/rsa crypto/sha1 crypto/sha256 crypto/sha512 crypto/subtle crypto/tls crypto/x509
@@ -39,7 +39,7 @@ def _extra(name: str, packages: str, covered: Collection[str] | None) -> Extra:
         if toolchain.uses or job.project or job.attachments:
             return covered is None
         unbuilt = _unbuilt(toolchain.prepared)
-        lacking = {path for path in _quoted_at_the_top(job) if path in unbuilt or "\\" in path}
+        lacking = {path for path in _import_paths(job) if path in unbuilt or "\\" in path}
         return bool(lacking) and (covered is None or lacking.issubset(covered))
 
     def prepare(toolchain: Toolchain, usual: Path) -> Argv:
@@ -49,10 +49,10 @@ def _extra(name: str, packages: str, covered: Collection[str] | None) -> Extra:
     return Extra(name=name, is_needed=is_needed, prepare=prepare)
 
 
-def _quoted_at_the_top(job: Job) -> Iterator[str]:
+def _import_paths(job: Job) -> Iterator[str]:
     """Yields every path that the job's files import, and perhaps some from their comments."""
-    others = (text.read() for name, text in job.data if name.endswith(".go"))
-    for code in (*(file.text for file in job.files), *others):
+    data_files = (text.read() for name, text in job.data if name.endswith(".go"))
+    for code in (*(file.text for file in job.files), *data_files):
         end = _AFTER_IMPORTS.search(mask(code))
         yield from _QUOTED.findall(code[: end.start()] if end else code)
 

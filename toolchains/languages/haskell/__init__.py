@@ -13,7 +13,7 @@ from toolchains.language import (
     names,
 )
 
-# What GHC 9.2 and later switch on by default, for the compilers before it.
+# GHC 9.2 and later enable these extensions by default. Older compilers are given them as flags.
 _GHC2021 = """
     BangPatterns BinaryLiterals ConstrainedClassMethods ConstraintKinds DeriveDataTypeable DeriveFoldable
     DeriveFunctor DeriveGeneric DeriveLift DeriveTraversable EmptyCase EmptyDataDeriving
@@ -25,7 +25,8 @@ _GHC2021 = """
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
-    return _ghc(toolchain, files, "-fno-code", "-main-is", "NoSuchModule.main")  # so that none needs a `main`
+    # The main module is one that does not exist, so that no file needs a `main`.
+    return _ghc(toolchain, files, "-fno-code", "-main-is", "NoSuchModule.main")
 
 
 def build(toolchain: Toolchain, files: Files) -> Argv:

@@ -25,8 +25,8 @@ QUICK_JVM = (
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-Xss16m",
-    "-Djava.io.tmpdir=../tmp",  # it ignores TMPDIR
-    "-Xlog:disable",  # or its remarks on a class archive would open every message
+    "-Djava.io.tmpdir=../tmp",  # The JVM ignores TMPDIR.
+    "-Xlog:disable",  # Otherwise its notes on the class archive would start every message.
 )
 WARM_JVM = (*QUICK_JVM, "-Xms256m", "-Xmx1g", "-XX:ReservedCodeCacheSize=240m")
 SERVER = _FOLDER / "server.java"
@@ -40,7 +40,7 @@ _TYPE = re.compile(
 
 
 def class_archive(toolchain: Toolchain, *, record: bool = False) -> str:
-    """The JVM flag that records the classes a compiler loads, or maps them in ready for use."""
+    """Returns the JVM flag that loads a compiler's classes from an archive, or with `record` writes it."""
     return f"-XX:{'ArchiveClassesAtExit' if record else 'SharedArchiveFile'}={toolchain.prepared}/classes.jsa"
 
 
@@ -71,8 +71,8 @@ def required_name(code: str) -> str | None:
 
 
 def _public_type(head: str) -> str | None:
-    found = _TYPE.match(head)
-    return found[1] if found and "public" in found[0].split() else None
+    match = _TYPE.match(head)
+    return match[1] if match and "public" in match[0].split() else None
 
 
 def _with_javatuples(toolchain: Toolchain) -> Toolchain:
@@ -89,7 +89,7 @@ def run(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def main_class(code: str) -> str:
-    """The top-level class or Scala object in which `main` is declared."""
+    """Returns the name of the top-level class or Scala object in which `main` is declared."""
     masked = mask(code)
     main = re.search(r"\b(?:void|def) main ?\(|\bextends App\b", masked)
     head = next((part.head for part in declarations(code) if main and part.end > main.start()), "")

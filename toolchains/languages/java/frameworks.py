@@ -1,4 +1,4 @@
-"""JUnit 4 and 5, with AssertJ and Hamcrest."""
+"""Declares JUnit 4 and 5, with AssertJ and Hamcrest."""
 
 from dataclasses import replace
 

@@ -29,12 +29,12 @@ SECRET_BY_PIPE = (
     'secret=$CODEEVAL_SECRET; unset CODEEVAL_SECRET; CODEEVAL_SECRET_PIPE=9 exec "$@" 9<<END\n$secret\nEND',
     "sh",
 )
-"""The start of a command that keeps the run's secret from the reply. See reporting.cjs."""
+"""A command prefix that passes the run's secret by a pipe, to hide it from the reply. See reporting.cjs."""
 
 
 @cache
 def typescript_package(tsc: Path) -> Path:
-    """The folder of the compiler's library, given its command."""
+    """Returns the folder of the `typescript` package to which this `tsc` belongs."""
     prefix = tsc.resolve().parents[1]
     nested = prefix / "lib/node_modules/typescript"
     return nested if nested.is_dir() else prefix
@@ -61,22 +61,22 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def run(toolchain: Toolchain, files: Files) -> Argv:
-    program = beside_tests(files) if names_of_tests(files) else [files[0].name]
-    return node(toolchain, toolchain.compiler, *reporter(toolchain), *toolchain.flags, *program)
+    program = test_file_arguments(files) if names_of_tests(files) else [files[0].name]
+    return node(toolchain, toolchain.compiler, *reporter_flags(toolchain), *toolchain.flags, *program)
 
 
-def beside_tests(files: Files) -> Argv:
-    """What Node runs where test code imports the solution."""
-    return [RUNNERS / "plain.cjs", as_run(files[0].name), *map(as_run, names_of_tests(files))]
+def test_file_arguments(files: Files) -> Argv:
+    """Returns Node's arguments for test files that import the solution."""
+    return [RUNNERS / "plain.cjs", runnable_name(files[0].name), *map(runnable_name, names_of_tests(files))]
 
 
-def as_run(name: str) -> str:
-    """A file's name or, for TypeScript, that of the JavaScript which the build writes beside it."""
+def runnable_name(name: str) -> str:
+    """Returns the name under which a file is run. For TypeScript, that is the JavaScript built beside it."""
     return re.sub(r"\.([cm]?)tsx?\Z", r".\1js", name)
 
 
-def reporter(toolchain: Toolchain) -> Argv:
-    """Node's flags for a program that holds test code."""
+def reporter_flags(toolchain: Toolchain) -> Argv:
+    """Returns the flags with which Node reports on a program's tests, if it has test code."""
     return ("--require", _FOLDER / "tests.cjs") if toolchain.mode is Mode.TESTS else ()
 
 

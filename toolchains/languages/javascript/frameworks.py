@@ -1,4 +1,4 @@
-"""Jest, Mocha and `node:test`, each started by a script that no file of the project can stand in for."""
+"""Declares Jest, Mocha and `node:test`. Each is started by a script that the project cannot replace."""
 
 import json
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from toolchains.language import (
     framework_of,
     names_of_tests,
 )
-from toolchains.languages.javascript import CRASH, LANGUAGE, RUNNERS, SECRET_BY_PIPE, as_run
+from toolchains.languages.javascript import CRASH, LANGUAGE, RUNNERS, SECRET_BY_PIPE, runnable_name
 
 _DEBIANS_MODULES = Path("/usr/share/nodejs")
 _JEST: Argv = ("--min-semi-space-size=16", RUNNERS / "jest.cjs")
@@ -25,12 +25,15 @@ _JEST: Argv = ("--min-semi-space-size=16", RUNNERS / "jest.cjs")
 
 
 def _library_paths(toolchain: Toolchain) -> list[Path]:
-    """Those of every library set, since any file of the project may import from one."""
-    return [*toolchain.libraries, *(path for each in toolchain.sets for path in each.search_paths)]
+    """Returns the paths of all libraries and library sets, since any file of the project may import them."""
+    return [
+        *toolchain.libraries,
+        *(path for library_set in toolchain.sets for path in library_set.search_paths),
+    ]
 
 
 def _find(package: str, toolchain: Toolchain) -> Sequence[Path] | None:
-    """The package, and the folder in which it finds those that it needs."""
+    """Returns the package's folder and the `node_modules` that holds its dependencies, if it is installed."""
     installed = sorted(folders.toolchains_folder().glob(f"{package}*/lib/node_modules"))
     for modules in (*_library_paths(toolchain), *installed, _DEBIANS_MODULES):
         if (modules / package / "package.json").is_file():
@@ -47,12 +50,14 @@ def _node(toolchain: Toolchain, *more_modules: Path) -> Argv:
 
 
 def _settings(toolchain: Toolchain, files: Files, **more: object) -> str:
-    """The argument of a runner, which runners/job.cjs reads."""
+    """Returns the JSON argument of a runner script, which runners/job.cjs reads."""
     settings = {
         "framework": str(toolchain.framework[0]) if toolchain.framework else "",
         "report": REPORT,
-        "reply": [as_run(file.name) for file in files if not isinstance(file, TestFile | UnchangedFile)],
-        "tests": [as_run(name) for name in names_of_tests(files)],
+        "reply": [
+            runnable_name(file.name) for file in files if not isinstance(file, TestFile | UnchangedFile)
+        ],
+        "tests": [runnable_name(name) for name in names_of_tests(files)],
     }
     return json.dumps(settings | more)
 
@@ -68,7 +73,10 @@ def _prepare_jest(toolchain: Toolchain) -> Argv:
 
 
 def _run_mocha(toolchain: Toolchain, files: Files) -> Argv:
-    """`setup` takes Chai from Debian."""
+    """Returns the command that runs Mocha.
+
+    Debian's modules are on its path, since `setup` gets Chai there.
+    """
     return [*_node(toolchain, _DEBIANS_MODULES), RUNNERS / "mocha.cjs", _settings(toolchain, files)]
 
 
@@ -78,12 +86,12 @@ def _run_node_test(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def frameworks_for(language: Language, suffix: str) -> tuple[Language, Language, Language]:
-    """Jest, Mocha and `node:test` for a language that Node runs. Their names end with the suffix."""
+    """Declares Jest, Mocha and `node:test` for a language that Node runs. Their names end with the suffix."""
     test_name = f"product.test.{language.extension}"
     with_expect = 'test("product", () => { expect(4 * 3).toBe(EXPECTED); });'
     with_assert = 'it("product", () => { require("node:assert").equal(4 * 3, EXPECTED); });'
     execution = partial(Execution, crash=CRASH, startup_seconds=0.5)
-    # Debian's Jest cannot be installed beside any Node but Debian's, and its Mocha is 90 packages.
+    # Both come from conda-forge. Debian's Jest works only beside Debian's Node, and its Mocha is 90 packages.
     return (
         framework_of(
             language,

@@ -1,4 +1,5 @@
-// Reporting with the run's secret. It comes through a pipe, since /proc/self/environ never forgets a variable.
+// Writes reports that carry the run's secret. The secret comes through a pipe, since a variable would stay
+// readable in /proc/self/environ.
 "use strict";
 const { closeSync, readFileSync, writeSync } = require("fs");
 

@@ -37,7 +37,10 @@ def warm(toolchain: Toolchain) -> ForkServer:
 
 
 def loads_test(code: str) -> bool:
-    """The server has loaded Test and its dependencies, whose methods other programs must not find."""
+    """Returns whether the program imports Test, and so may use the warm server.
+
+    The server has loaded Test and its dependencies, and other programs must not see their methods.
+    """
     return re.search(r"(?m)^(?:using|import) [\w, ]{0,200}\bTest\b", code) is not None
 
 

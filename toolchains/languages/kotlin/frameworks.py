@@ -1,4 +1,4 @@
-"""kotlin.test, whose tests JUnit runs, and JUnit's own annotations and assertions."""
+"""Declares kotlin.test, whose tests JUnit runs. JUnit's own annotations and assertions work too."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -15,8 +15,8 @@ class ProductTest { @Test fun product() { assertEquals(EXPECTED, 4 * 3) } }"""
 
 def _find(toolchain: Toolchain) -> list[Path] | None:
     bundled = [bundled_jar(toolchain, name) for name in ("stdlib", "test", "test-junit5")]
-    found = jars.find(toolchain)
-    return [*filter(None, bundled), *found] if found and all(bundled) else None
+    junit_jars = jars.find(toolchain)
+    return [*filter(None, bundled), *junit_jars] if junit_jars and all(bundled) else None
 
 
 def _build(toolchain: Toolchain, files: Files) -> Argv:

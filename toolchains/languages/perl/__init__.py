@@ -34,12 +34,19 @@ def run(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def runs_first(files: Files) -> bool:
-    """These constructs run the program's own code while it is compiled, or after that has failed."""
+    """Returns whether Perl compiles all of the program before it runs any of it.
+
+    Blocks such as BEGIN and END, and a `use` with an expression, run code during the compilation or after it
+    has failed.
+    """
     return not re.search(f"{_PHASE_BLOCK}|{_USE_WITH_EXPRESSION}", files[0].text)
 
 
 def warm_for_runs(toolchain: Toolchain, files: Files) -> ForkServer | None:
-    """For programs that load Test::Deep, which takes most of their time, and cannot tell when it was."""
+    """Returns a fork server with Test::Deep loaded, since loading it takes most of such a program's time.
+
+    Returns None if the program does not use it, or could notice that it was loaded early.
+    """
     code, perl = files[0].text, _perl(toolchain)
     if (
         not _TEST_LIBRARY.search(code)
@@ -47,7 +54,7 @@ def warm_for_runs(toolchain: Toolchain, files: Files) -> ForkServer | None:
         or "LD_PRELOAD" in toolchain.environment
     ):
         return None
-    # A later -I would come later in @INC, where the server could not take it out again.
+    # This -I must come first. Later in @INC, the server could not remove it again.
     start = [
         "env",
         f"LD_PRELOAD={FORK_LIBRARY}",

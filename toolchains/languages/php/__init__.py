@@ -23,7 +23,8 @@ def interpreter(toolchain: Toolchain) -> Argv:
         "-dshort_open_tag=0",
         "-ddisplay_errors=stderr",
         "-dlog_errors=0",
-        "-dzend.assertions=1",  # the usual php.ini leaves every `assert` uncompiled, so that it passes
+        # The usual php.ini leaves every `assert` uncompiled, so that it would always pass.
+        "-dzend.assertions=1",
         "-dassert.exception=1",
         *libraries,
         *toolchain.flags,
@@ -31,12 +32,12 @@ def interpreter(toolchain: Toolchain) -> Argv:
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
-    """Without php.ini, whose extensions take longer to load than the check itself."""
+    """Checks the syntax without php.ini, whose extensions take longer to load than the check itself."""
     return [*interpreter(toolchain), "-n", "-l", files[0].name]
 
 
 def check_each(toolchain: Toolchain, files: Files) -> Argv:
-    """Before 8.3, PHP checks only one file at a time."""
+    """Checks the syntax of every file in a loop, since PHP before 8.3 checks only one file at a time."""
     if not names_of_tests(files):
         return check(toolchain, files)
     loop = f'for file; do {shlex.join(map(str, check(toolchain, files)[:-1]))} "$file" || exit; done'
@@ -72,6 +73,6 @@ LANGUAGE = Language(
     ),
     valid="<?php function triple($n) { return $n * 3; }",
     invalid="<?php function triple($n) { return $n * ; }",
-    # Without its opening tag a file is text, which always passes.
+    # A file without the opening tag is plain text, which would always pass.
     source=lambda code: code if "<?" in code else f"<?php {code}",
 )

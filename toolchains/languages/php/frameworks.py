@@ -1,4 +1,4 @@
-"""PHPUnit, started by a script that no file of the project can stand in for."""
+"""Declares PHPUnit, which is started by a script that the project cannot replace."""
 
 import json
 from collections.abc import Sequence
@@ -17,7 +17,9 @@ class ProductTest extends PHPUnit\\Framework\\TestCase {
 
 
 def _find(toolchain: Toolchain) -> Sequence[Path] | None:
-    """Its autoloader: that of a `vendor` folder among the config's libraries, or else Debian's."""
+    """Returns PHPUnit's autoloader, from a `vendor` folder in the config's `libraries` or else from
+    Debian.
+    """
     composers = (
         folder / "autoload.php" for folder in toolchain.libraries if (folder / "phpunit/phpunit").is_dir()
     )

@@ -23,7 +23,7 @@ def _racket(toolchain: Toolchain) -> Argv:
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
-    """Leaves the compiled module where a run finds it."""
+    """Compiles the module, and leaves the result where a run finds it."""
     return [*_racket(toolchain), *_CHECK, files[0].name]
 
 

@@ -24,7 +24,7 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def check_each(toolchain: Toolchain, files: Files) -> Argv:
-    """Ruby checks only one file at a time."""
+    """Checks the syntax of every file in a loop, since Ruby checks only one file at a time."""
     if not names_of_tests(files):
         return check(toolchain, files)
     loop = f'for file; do {shlex.join(map(str, check(toolchain, files)[:-1]))} "$file" || exit; done'
@@ -40,7 +40,7 @@ def run(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def warm(toolchain: Toolchain) -> ForkServer | None:
-    # From 3.4 on, Ruby has read the program before it loads what -r names.
+    # From 3.4 on, Ruby reads the program before it loads the server that -r names, which is too early.
     if toolchain.version >= (3, 4) or "LD_PRELOAD" in toolchain.environment:
         return None
     ruby, server = interpreter(toolchain), _FOLDER / "server.rb"
@@ -49,7 +49,10 @@ def warm(toolchain: Toolchain) -> ForkServer | None:
 
 
 def has_no_shebang(code: str) -> bool:
-    """Ruby takes switches from that line before the server stops."""
+    """Returns whether the program has no `#!` line.
+
+    Ruby reads that line's switches before the server forks.
+    """
     return not code.startswith("#!")
 
 

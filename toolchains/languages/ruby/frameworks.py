@@ -1,4 +1,4 @@
-"""RSpec and Minitest, each started by a script that no file of the project can stand in for."""
+"""Declares RSpec and Minitest. Each is started by a script that the project cannot replace."""
 
 import json
 from collections.abc import Sequence
@@ -18,11 +18,15 @@ _GEM_FOLDERS = (
     "local/share/gems/gems",
     "../var/lib/gems/*/gems",
 )
-"""Where Ruby, conda-forge, Debian and Fedora put gems, from the prefix of the interpreter."""
+"""The folders in which Ruby, conda-forge, Debian and Fedora put gems, relative to the interpreter's
+prefix.
+"""
 
 
 def _find(gem: str, main_file: str, toolchain: Toolchain) -> Sequence[Path] | None:
-    """It is among the config's libraries, or among the gems of the Ruby itself."""
+    """Returns the gem's `lib` folder, from the config's `libraries` or else from the interpreter's own
+    gems.
+    """
     prefix = toolchain.compiler.parents[1]
     gems = (path for folder in _GEM_FOLDERS for path in prefix.glob(f"{folder}/{gem}-[0-9]*/lib"))
     return next(

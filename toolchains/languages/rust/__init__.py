@@ -24,16 +24,16 @@ _MAY_HAVE_NO_MAIN = re.compile(r"#!\[|#\[(?:cfg\((?!test)|proc_macro)")
 
 
 def _crate_root(files: Files) -> str:
-    """The main file or, if that is a module, the file from which the declarations of modules lead to it."""
-    current, others = files[0], list(files[1:])
+    """Returns the crate's root file, by following `mod` declarations upwards from the main file."""
+    current, remaining = files[0], list(files[1:])
     while True:
         path = PurePosixPath(current.name)
         module = path.parent.name if path.stem == "mod" else path.stem
         declaration = re.compile(rf"^(?:pub(?:\(\w+\))? )?mod {re.escape(module)};", re.MULTILINE)
-        parent = next((file for file in others if declaration.search(file.text)), None)
+        parent = next((file for file in remaining if declaration.search(file.text)), None)
         if parent is None:
             return current.name
-        others.remove(current := parent)
+        remaining.remove(current := parent)
 
 
 def rustc(toolchain: Toolchain) -> Argv:
@@ -43,13 +43,15 @@ def rustc(toolchain: Toolchain) -> Argv:
 
 
 def _edition_of(version: str) -> tuple[str, ...]:
-    """The flag for the latest edition of a release that is older than the usual edition."""
+    """Returns the flag for the latest edition of a Rust release, if that release is older than edition
+    2021.
+    """
     release = parse_version(version)
     return () if release >= (1, 56) else ("--edition=2018" if release >= (1, 31) else "--edition=2015",)
 
 
 def library_flags(toolchain: Toolchain) -> list[str]:
-    """Names each crate to rustc, which finds by itself only the crates that those need."""
+    """Returns the flags that name each crate to rustc, which finds only their dependencies by itself."""
     configured = [file for library in toolchain.libraries for file in _crates_in(library)]
     installed = [file for use in toolchain.uses for file in use.link]
     named = {re.sub(r"^--extern[= ]?", "", flag).partition("=")[0] for flag in toolchain.flags}
@@ -64,12 +66,15 @@ def library_flags(toolchain: Toolchain) -> list[str]:
 
 
 def _crates_in(library: Path) -> list[Path]:
-    """The built crates in a folder, such as cargo's `target/debug`, with the newest of each name last."""
+    """Returns the built crates in a folder such as cargo's `target/debug`, with the newest last."""
     if not library.is_dir():
         return [library] if library.suffix == ".rlib" else []
     patterns = ("lib*.rlib", "lib*-????????????????.so")  # a macro's crate has a hash in its name
     files = [
-        file for folder in (library, library / "deps") for each in patterns for file in folder.glob(each)
+        file
+        for folder in (library, library / "deps")
+        for pattern in patterns
+        for file in folder.glob(pattern)
     ]
     return sorted(files, key=lambda file: file.stat().st_mtime)
 
@@ -79,7 +84,7 @@ def crate_name(file: Path) -> str:
 
 
 def _is_program(files: Files) -> bool:
-    """Whether the crate surely has a `main`, whose signature only a program's build checks."""
+    """Returns whether the crate surely has a `main`. Its signature is checked only in a program's build."""
     root = _crate_root(files)
     code = mask(next(file.text for file in files if file.name == root))
     main = _MAIN.search(code)
@@ -88,8 +93,8 @@ def _is_program(files: Files) -> bool:
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
-    """Code that has tests is checked as `cargo test` would build it too."""
-    # rustc would move a metadata file between folders, which the first version of Landlock refuses.
+    """Checks the crate. If it has tests, it is checked a second time as `cargo test` would build it."""
+    # The metadata goes to stdout. rustc would move a file between folders, which Landlock 1 refuses.
     script = f'"$@" --crate-type={"bin" if _is_program(files) else "lib"} >/dev/null'
     if any(_TESTS.search(file.text) for file in files):
         script += ' && "$@" --test >/dev/null'
@@ -97,7 +102,7 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def quick_flags(toolchain: Toolchain) -> Argv:
-    """The flags that shorten the build of an executable."""
+    """Returns the flags that shorten the build of an executable."""
     shared_std = ("-Cprefer-dynamic", "-Crpath") if toolchain.shortcuts and not toolchain.flags else ()
     return ["-Ccodegen-units=1", *shared_std]
 

@@ -1,4 +1,4 @@
-"""Rust programs in a batch: each is a module of one crate."""
+"""Builds several Rust programs as one executable, in which each is a module of one crate."""
 
 import re
 from collections.abc import Sequence
@@ -9,15 +9,18 @@ TEST = "fn main() { assert_eq!(4 * 3, EXPECTED); }"
 
 _MAIN = re.compile(r"^fn main\(\) \{", re.MULTILINE)
 # Literals are searched too, so that no way of writing one can hide a word.
-_REACHES_FURTHER = re.compile(
+_UNSAFE_IN_BATCH = re.compile(
     r"#\s*[!\[/]|\b(?:args\w*|crate|extern|impl|include\w*|macro_rules|mod|super|type_name\w*|unsafe)\b"
     r"|\b(?:column|file|module_path)\s*!"
 )
 
 
 def member(code: str, name: str) -> str | None:
-    """Takes a program with a plain `main`, and nothing that holds beyond its module, such as an `impl`."""
-    if _REACHES_FURTHER.search(code) or len(_MAIN.findall(code)) != 1:
+    """Adds an entry point to a program, or returns None if it cannot join a batch.
+
+    It must have a plain `main`, and nothing that has an effect outside its module, such as an `impl`.
+    """
+    if _UNSAFE_IN_BATCH.search(code) or len(_MAIN.findall(code)) != 1:
         return None
     return f"{code}pub fn run_{name}() {{ main() }}\n"
 

@@ -1,6 +1,6 @@
-"""The calls of rustc and rustdoc that `cargo test` would make, with the crates of the library sets.
+"""Plans the calls of rustc and rustdoc that `cargo test` would make, with the crates of the library sets.
 
-cargo itself can use only a crate's source, and would build each one again for every sample.
+cargo itself is not used, because it needs each crate's source and would build it again for every sample.
 """
 
 import re
@@ -28,19 +28,22 @@ class TestTarget(NamedTuple):
 
     label: str
     command: str
-    """For a shell whose variable ROOT is the project's folder."""
+    """The shell command that runs it. The variable ROOT must hold the project's folder."""
     has_harness: bool = True
 
 
 class CargoPlan:
-    """The shell commands that build a project's tests, and their runs. Raises BadManifestError."""
+    """The shell commands that build a project's tests, and those that run them.
+
+    The constructor raises BadManifestError if a `Cargo.toml` cannot be read.
+    """
 
     def __init__(self, toolchain: Toolchain, files: Files) -> None:
         self._toolchain, self._files = toolchain, files
         self._packages = packages_in(files)
         self._features: defaultdict[str, set[str]] = defaultdict(set)
         self._libraries: dict[str, str] = {}
-        """By its package's folder, the file of each library that has been asked for."""
+        """The file of each library whose build is planned, keyed by its package's folder."""
         self._scripts: set[str] = set()
         self.commands = [f"mkdir -p {_OUTPUT}/deps target/tmp"]
         self.runs: list[TestTarget] = []
@@ -71,7 +74,8 @@ class CargoPlan:
     def _enable_dependencies(self, package: CargoPackage, dependencies: Mapping[str, Dependency]) -> None:
         for dependency in self._active(package, dependencies).values():
             if dependency.path in self._packages:
-                # The empty name is no feature, and switches on the dependencies that need none.
+                # The empty name stands for no feature, and still enables the dependencies that are not
+                # optional.
                 for feature in ("default" if dependency.default_features else "", *dependency.features):
                     self._enable(self._packages[dependency.path], feature)
 
@@ -84,59 +88,72 @@ class CargoPlan:
         }
 
     def _add_tests(self, package: CargoPackage) -> None:
-        apart = tuple(test.path.removesuffix("main.rs") for test in package.tests)
-        own = [
+        integration_tests = tuple(test.path.removesuffix("main.rs") for test in package.tests)
+        sources = [
             file.text
             for file in self._files
             if owner_of(file.name, self._packages) is package
-            and not file.name.startswith((*apart, f"{package.folder}/tests/".removeprefix("./")))
+            and not file.name.startswith((*integration_tests, f"{package.folder}/tests/".removeprefix("./")))
         ]
-        programs, tests = self._offered(package, package.programs), self._offered(package, package.tests)
-        if any(re.search(TEST_ATTRIBUTE, text) for text in own):
+        programs, tests = (
+            self._enabled_targets(package, package.programs),
+            self._enabled_targets(package, package.tests),
+        )
+        if any(re.search(TEST_ATTRIBUTE, text) for text in sources):
             for target in (*filter(None, [package.library]), *programs):
                 self._add_test(package, target)
         for program in programs if tests else ():
             output = f"{_OUTPUT}/{program.name}"
             self._compile(
-                package, program, output, [*quick_flags(self._toolchain), *self._own_library(package)]
+                package, program, output, [*quick_flags(self._toolchain), *self._own_library_flags(package)]
             )
         for target in tests:
             self._add_test(package, target)
-        if package.library and package.library.doctest and any(map(_DOC_TEST.search, own)):
+        if package.library and package.library.doctest and any(map(_DOC_TEST.search, sources)):
             self._add_doc_tests(package, package.library)
 
-    def _offered(self, package: CargoPackage, targets: list[CargoTarget]) -> list[CargoTarget]:
-        return [each for each in targets if self._features[package.folder].issuperset(each.required_features)]
+    def _enabled_targets(self, package: CargoPackage, targets: list[CargoTarget]) -> list[CargoTarget]:
+        return [
+            target
+            for target in targets
+            if self._features[package.folder].issuperset(target.required_features)
+        ]
 
     def _add_test(self, package: CargoPackage, target: CargoTarget) -> None:
         executable = f"{_OUTPUT}/deps/test{len(self.runs)}"
         flags = ["--test" if target.harness else "--cfg=test", *quick_flags(self._toolchain)]
-        flags += self._own_library(package) if target is not package.library else []
+        flags += self._own_library_flags(package) if target is not package.library else []
         self._compile(package, target, executable, flags, is_test=True)
-        self.runs.append(TestTarget(target.path, self._start(package, target, executable), target.harness))
+        self.runs.append(
+            TestTarget(target.path, self._run_command(package, target, executable), target.harness)
+        )
 
-    def _start(self, package: CargoPackage, target: CargoTarget, executable: str) -> str:
+    def _run_command(self, package: CargoPackage, target: CargoTarget, executable: str) -> str:
         return f'cd {shlex.quote(package.folder)} && {self._variables(package, target)} "$ROOT"/{executable}'
 
     def _add_doc_tests(self, package: CargoPackage, library: CargoTarget) -> None:
-        flags = [*quick_flags(self._toolchain), *self._own_library(package)]
+        flags = [*quick_flags(self._toolchain), *self._own_library_flags(package)]
         rustdoc: Argv = [self._toolchain.compiler.with_name("rustdoc"), "--test", *flags, library.path]
         command = self._command(package, library, rustdoc, self._needs(package, is_test=True))
         self.runs.append(TestTarget(library.path, f"{command} --test-args"))
         self.has_doc_tests = True
 
-    def _own_library(self, package: CargoPackage) -> list[str]:
-        """The flags that give a package's library to its other targets."""
+    def _own_library_flags(self, package: CargoPackage) -> list[str]:
+        """Returns the flags that give a package's library to its other targets."""
         if not (package.library and (file := self._library(package))):
             return []
         names = {_crate(package.library.name)}
-        if not package.has_manifest:  # only its tests say what it is called
-            tests = "\n".join(each.text for each in self._files if isinstance(each, TestFile))
+        # Without a manifest, only the tests' imports say what the crate is called.
+        if not package.has_manifest:
+            tests = "\n".join(source.text for source in self._files if isinstance(source, TestFile))
             names |= unknown_crates(tests) - {use.imported for use in self._toolchain.uses}
         return [f"--extern={name}={file}" for name in sorted(names)]
 
     def _library(self, package: CargoPackage) -> str:
-        """Adds the build of a package's library, and returns its file. Empty if it needs itself."""
+        """Plans the build of a package's library, and returns its file.
+
+        Returns an empty string if there is no library, or if it depends on itself.
+        """
         library = package.library
         if library and package.folder not in self._libraries:
             self._libraries[package.folder] = ""
@@ -159,7 +176,7 @@ class CargoPlan:
         self.commands.append(self._command(package, target, rustc, self._needs(package, is_test=is_test)))
 
     def _run_build_script(self, package: CargoPackage) -> None:
-        """Of what the script asks for, only `rustc-cfg` is heeded."""
+        """Plans the build and run of a package's build script. Of its output, only `rustc-cfg` is obeyed."""
         if not package.build_script or package.folder in self._scripts:
             return
         self._scripts.add(package.folder)
@@ -171,7 +188,7 @@ class CargoPlan:
         rustc: Argv = [self._toolchain.compiler, "-Awarnings", "-o", f"{output}/script", script.path]
         self.commands += [
             self._command(package, script, rustc, package.needs.build_dependencies),
-            f"({self._start(package, script, f'{output}/script')}) >{output}/said"
+            f"({self._run_command(package, script, f'{output}/script')}) >{output}/said"
             " || { echo 'error: the build script failed'; exit 1; }",
             f"sed -n 's/^cargo::\\?rustc-cfg=/--cfg=/p' {output}/said >{output}/flags",
         ]
@@ -200,34 +217,41 @@ class CargoPlan:
     def _dependency_flags(
         self, package: CargoPackage, dependencies: Mapping[str, Dependency]
     ) -> Iterator[str]:
-        """A crate that is not installed is left out, so that only code which uses it fails."""
+        """Yields the flags for a target's dependencies.
+
+        A crate that is not installed is left out, so that only code which uses it fails.
+        """
         if not package.has_manifest:
             yield from library_flags(self._toolchain)
             return
         installed = {
-            crate.name: Use(crate.name, crate, each)
-            for each in self._toolchain.sets
-            for crate in each.record.contents.packages
+            crate.name: Use(crate.name, crate, library_set)
+            for library_set in self._toolchain.sets
+            for crate in library_set.record.contents.packages
         }
         uses = []
         for key, dependency in dependencies.items():
-            other = self._packages.get(dependency.path)
-            if other and other.library and (file := self._library(other)):
-                yield f"--extern={_crate(key if dependency.package else other.library.name)}={file}"
+            local = self._packages.get(dependency.path)
+            if local and local.library and (file := self._library(local)):
+                yield f"--extern={_crate(key if dependency.package else local.library.name)}={file}"
             elif use := installed.get(dependency.package or key):
                 uses.append(use)
                 if dependency.package:
                     yield f"--extern={_crate(key)}={use.link[0]}"
         yield from library_flags(replace(self._toolchain, uses=tuple(uses)))
         # The project's other packages may need installed crates that this one does not name.
-        yield from (f"-Ldependency={path}" for each in self._toolchain.sets for path in each.search_paths)
+        yield from (
+            f"-Ldependency={path}"
+            for library_set in self._toolchain.sets
+            for path in library_set.search_paths
+        )
 
     def _variables(self, package: CargoPackage, target: CargoTarget) -> str:
         values = {"PKG_NAME": package.name, "PKG_VERSION": package.version, "CRATE_NAME": _crate(target.name)}
         paths = {
             "CARGO_MANIFEST_DIR": package.folder,
             "CARGO_TARGET_TMPDIR": "target/tmp",
-            **{f"CARGO_BIN_EXE_{each.name}": f"{_OUTPUT}/{each.name}" for each in package.programs},
+            **{f"CARGO_BIN_EXE_{program.name}": f"{_OUTPUT}/{program.name}" for program in package.programs},
             **({"OUT_DIR": self._script_output(package)} if package.build_script else {}),
         }
         words = [shlex.quote(f"CARGO_{name}={value}") for name, value in values.items()]
@@ -236,7 +260,7 @@ class CargoPlan:
 
 
 def unknown_crates(code: str) -> set[str]:
-    """The crates that code imports from, other than Rust's own and the catalogue's."""
+    """Returns the crates that the code imports, other than Rust's own and those in the catalogue."""
     names = set(re.findall(r"\b(?:use|extern crate) ([a-z]\w*+)", code))
     names -= {"std", "core", "alloc", "crate", "self", "super", *re.findall(r"\bmod (\w++)", code)}
     return {name for name in names if not catalogue.providing(Ecosystem.RUST, name)}

@@ -1,4 +1,4 @@
-"""Rust's own tests: those in a crate, in the folder `tests` and in the documentation, all run by libtest."""
+"""Declares Rust's own test framework, libtest, which runs unit tests, integration tests and doc tests."""
 
 import shlex
 from dataclasses import replace
@@ -11,19 +11,19 @@ from toolchains.languages.rust.cargo import CargoPlan
 from toolchains.languages.rust.manifests import BadManifestError
 
 WITHOUT_HARNESS = " (without a harness)"
-"""Follows the label of a program that is a test by itself, and whose exit status is its result."""
+"""This suffix marks the label of a program that is a test by itself, whose exit status is its result."""
 _RUNNER = Path(__file__).resolve().parent / "run_tests.sh"
 
 
 def _build(toolchain: Toolchain, files: Files) -> Argv:
-    """Ends by removing the tests' code, which the solution could otherwise read."""
+    """Builds the tests, and then removes their code, which the solution could otherwise read."""
     try:
         plan = CargoPlan(toolchain, files)
     except BadManifestError as error:
         return ["sh", "-c", 'printf "error: %s\\n" "$0"; exit 1', str(error)]
-    # rustdoc still has to read the modules of a library.
-    spent = [name for name in names_of_tests(files) if not (plan.has_doc_tests and "/src/" in f"/{name}")]
-    commands = ['set -e; ROOT="$PWD"', *plan.commands, shlex.join(["rm", "-f", *spent])]
+    # Files under `src` stay if there are doc tests, since rustdoc still has to read the library's modules.
+    removable = [name for name in names_of_tests(files) if not (plan.has_doc_tests and "/src/" in f"/{name}")]
+    commands = ['set -e; ROOT="$PWD"', *plan.commands, shlex.join(["rm", "-f", *removable])]
     return ["sh", "-c", 'for command; do eval "$command"; done', "sh", *commands]
 
 

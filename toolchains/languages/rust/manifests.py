@@ -1,4 +1,4 @@
-"""The packages of a project, as its files `Cargo.toml` and cargo's conventions describe them."""
+"""Reads the packages of a project from its `Cargo.toml` files and cargo's conventions."""
 
 import posixpath
 import tomllib
@@ -15,14 +15,14 @@ MANIFEST = "Cargo.toml"
 
 
 class BadManifestError(Exception):
-    """Names the manifest that cannot be read, and says why."""
+    """A `Cargo.toml` cannot be read. The message names the file and says why."""
 
 
-class _Table(BaseModel):
+class _TomlTable(BaseModel):
     model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"), populate_by_name=True)
 
 
-class CargoTarget(_Table):
+class CargoTarget(_TomlTable):
     name: str = ""
     path: str = ""
     harness: bool = True
@@ -31,7 +31,7 @@ class CargoTarget(_Table):
     required_features: list[str] = []
 
 
-class Dependency(_Table):
+class Dependency(_TomlTable):
     package: str = ""
     version: str = ""
     path: str = ""
@@ -48,34 +48,37 @@ def _as_table(dependency: object) -> object:
 _Dependencies = dict[str, Annotated[Dependency, BeforeValidator(_as_table)]]
 
 
-class _Needs(_Table):
+class _DependencyTables(_TomlTable):
     dependencies: _Dependencies = {}
     dev_dependencies: _Dependencies = {}
     build_dependencies: _Dependencies = {}
 
 
-class _Workspace(_Needs):
+class _Workspace(_DependencyTables):
     package: dict[str, Any] = {}
 
 
-class _Profile(_Table):
+class _Profile(_TomlTable):
     opt_level: int | str | None = None
 
 
-class _Manifest(_Needs):
+class _Manifest(_DependencyTables):
     package: dict[str, Any] | None = None
     workspace: _Workspace | None = None
     lib: CargoTarget = CargoTarget()
     bin: list[CargoTarget] = []
     test: list[CargoTarget] = []
     features: dict[str, list[str]] = {}
-    target: dict[str, _Needs] = {}
+    target: dict[str, _DependencyTables] = {}
     profile: dict[str, _Profile] = {}
 
 
 @dataclass
 class CargoPackage:
-    """Its paths, and those of its dependencies, start at the project's folder."""
+    """One package of a project.
+
+    Its paths and its dependencies' paths are relative to the project's folder.
+    """
 
     folder: str
     name: str
@@ -86,7 +89,7 @@ class CargoPackage:
     build_script: str = ""
     programs: list[CargoTarget] = field(default_factory=list)
     tests: list[CargoTarget] = field(default_factory=list)
-    needs: _Needs = field(default_factory=_Needs)
+    needs: _DependencyTables = field(default_factory=_DependencyTables)
     features: Mapping[str, list[str]] = field(default_factory=dict)
     has_manifest: bool = True
 
@@ -96,7 +99,9 @@ def packages_in(files: Files) -> dict[str, CargoPackage]:
     manifests = dict(_manifests(files))
     paths = {file.name for file in files}
     packages = {
-        folder: _package(folder, manifests, paths) for folder, each in manifests.items() if each.package
+        folder: _package(folder, manifests, paths)
+        for folder, manifest in manifests.items()
+        if manifest.package
     }
     return {".": _without_manifest(paths), **packages}
 
@@ -112,15 +117,18 @@ def _manifests(files: Files) -> Iterator[tuple[str, _Manifest]]:
         try:
             yield str(path.parent), _Manifest.model_validate(tomllib.loads(file.text))
         except (tomllib.TOMLDecodeError, ValidationError, RecursionError) as error:
-            # One among the tests' inputs may be broken on purpose.
+            # A manifest under `tests` is a test's input, and may be broken on purpose.
             if "tests" not in path.parts:
                 raise BadManifestError(f"failed to parse {file.name}: {str(error)[:500]}") from error
 
 
 def _package(folder: str, manifests: Mapping[str, _Manifest], paths: set[str]) -> CargoPackage:
     manifest = manifests[folder]
-    around = [folder, *(str(each) for each in PurePosixPath(folder).parents if str(each) in manifests)]
-    root = next((each for each in around if manifests[each].workspace), folder)
+    enclosing = [
+        folder,
+        *(str(parent) for parent in PurePosixPath(folder).parents if str(parent) in manifests),
+    ]
+    root = next((candidate for candidate in enclosing if manifests[candidate].workspace), folder)
     workspace, profiles = manifests[root].workspace or _Workspace(), manifests[root].profile
 
     def setting(name: str, default: str) -> str:
@@ -129,20 +137,22 @@ def _package(folder: str, manifests: Mapping[str, _Manifest], paths: set[str]) -
 
     def dependencies(kind: str) -> Iterator[tuple[str, Dependency]]:
         for needs in (manifest, *manifest.target.values()):
-            for key, own in getattr(needs, kind).items():
-                base, start = own, folder
-                if own.workspace:
-                    base, start = workspace.dependencies.get(key, own), root
-                path, features = base.path and _joined(start, base.path), [*base.features, *own.features]
+            for key, declared in getattr(needs, kind).items():
+                base, start = declared, folder
+                if declared.workspace:
+                    base, start = workspace.dependencies.get(key, declared), root
+                path, features = base.path and _joined(start, base.path), [*base.features, *declared.features]
                 yield (
                     key,
-                    base.model_copy(update={"path": path, "features": features, "optional": own.optional}),
+                    base.model_copy(
+                        update={"path": path, "features": features, "optional": declared.optional}
+                    ),
                 )
 
     name, script = setting("name", "solution"), _joined(folder, setting("build", "build.rs"))
-    library = _placed(manifest.lib, folder, name, "src/lib.rs")
+    library = _with_defaults(manifest.lib, folder, name, "src/lib.rs")
     programs = _targets(manifest.bin, folder, "src/bin", paths, {name: "src/main.rs"})
-    levels = (profiles[each].opt_level for each in ("test", "dev") if each in profiles)
+    levels = (profiles[profile].opt_level for profile in ("test", "dev") if profile in profiles)
     return CargoPackage(
         folder=folder,
         name=name,
@@ -153,13 +163,18 @@ def _package(folder: str, manifests: Mapping[str, _Manifest], paths: set[str]) -
         build_script=script if script in paths else "",
         programs=programs,
         tests=_targets(manifest.test, folder, "tests", paths, {}),
-        needs=_Needs(**{kind: dict(dependencies(kind)) for kind in _Needs.model_fields}),
+        needs=_DependencyTables(
+            **{kind: dict(dependencies(kind)) for kind in _DependencyTables.model_fields}
+        ),
         features=manifest.features,
     )
 
 
 def _without_manifest(paths: set[str]) -> CargoPackage:
-    """The package that `cargo init` would make. Files beside each other are a library and its tests."""
+    """Returns the package that `cargo init` would make for files that have no manifest.
+
+    Files in the top folder are taken to be a library and its tests.
+    """
     loose = sorted(path for path in paths if "/" not in path and path.endswith(".rs"))
     tests = [path for path in loose if "test" in path]
     libraries = [path for path in ("src/lib.rs", "lib.rs", *loose) if path in paths and path not in tests]
@@ -176,21 +191,22 @@ def _without_manifest(paths: set[str]) -> CargoPackage:
 def _targets(
     declared: list[CargoTarget], folder: str, subfolder: str, paths: set[str], usual: Mapping[str, str]
 ) -> list[CargoTarget]:
-    """Those that the manifest declares, and those that cargo finds by their places."""
+    """Returns the targets that the manifest declares, and those that cargo discovers by their paths."""
     places = {name: path for name, path in usual.items() if _joined(folder, path) in paths}
     start = _joined(folder, subfolder) + "/"
     for inside in sorted(path.removeprefix(start) for path in paths if path.startswith(start)):
         name, _, rest = inside.partition("/")
         if rest == "main.rs" or (not rest and name.endswith(".rs")):
             places[name.removesuffix(".rs")] = f"{subfolder}/{inside}"
-    found = (CargoTarget(name=name) for name in places)
+    discovered = (CargoTarget(name=name) for name in places)
     targets = (
-        _placed(each, folder, "", places.get(each.name, "src/main.rs")) for each in (*found, *declared)
+        _with_defaults(target, folder, "", places.get(target.name, "src/main.rs"))
+        for target in (*discovered, *declared)
     )
     return list({target.path: target for target in targets}.values())
 
 
-def _placed(target: CargoTarget, folder: str, name: str, path: str) -> CargoTarget:
+def _with_defaults(target: CargoTarget, folder: str, name: str, path: str) -> CargoTarget:
     return target.model_copy(
         update={"name": target.name or name, "path": _joined(folder, target.path or path)}
     )

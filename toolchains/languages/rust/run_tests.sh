@@ -1,11 +1,11 @@
 # Usage: run_tests.sh REPORT [LABEL COMMAND]...
 # Runs each command, which takes libtest's flags, and writes what they print between lines that begin with `==`.
-# One that ends before its time is then asked for the names of all its tests.
+# A command that ends early is then asked for the names of all its tests.
 report=$1 printed=
 shift
 export ROOT="$PWD"
 while [ $# -gt 0 ]; do
-    # It stays out of any file for as long as the solution runs. The limit is more than a job may bring back.
+    # The output is kept out of any file while the solution runs. The limit is more than a job may bring back.
     printed="$printed$({
         printf '\n== running %s\n' "$1"
         (eval "$2 --test-threads=1") </dev/null

@@ -19,7 +19,10 @@ _FOLDER = Path(__file__).resolve().parent
 
 
 def _class_path(toolchain: Toolchain) -> str:
-    """`scalac` is a slow script around these jars, and `scala` adds the compiler to every run."""
+    """Returns Scala's jars and the libraries as a class path, so that Java can be started directly.
+
+    `scalac` is a slow script around these jars, and `scala` adds the compiler to every run.
+    """
     home = toolchain.compiler.resolve().parents[1]
     for folder in (home / "lib", *home.glob("libexec/scala*/lib")):
         if jars := sorted(folder.glob("scala-*.jar")):
@@ -48,7 +51,7 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def run(toolchain: Toolchain, files: Files) -> Argv:
-    """The compiler's class archive has most of the library that a program needs."""
+    """Runs a program with the compiler's class archive, which has most of the library that it needs."""
     return [*_java(toolchain), f"{_class_path(toolchain)}:.", main_class(files[0].text)]
 
 

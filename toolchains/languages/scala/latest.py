@@ -1,4 +1,4 @@
-"""Scala 3."""
+"""Declares Scala's second compiler, which is Scala 3."""
 
 import re
 from dataclasses import replace
@@ -45,7 +45,10 @@ _MAY_HOLD_A_MACRO = re.compile(r"\b(?:inline|quoted|MacroAnnotation)\b")
 
 
 def _jars(toolchain: Toolchain, beginnings: tuple[str, ...]) -> list[str]:
-    """They are in `lib` up to Scala 3.4, and below `maven2` from then on."""
+    """Returns Scala's jars whose names start with one of `beginnings`.
+
+    They are in `lib` up to Scala 3.4, and below `maven2` from then on.
+    """
     prefix = toolchain.compiler.resolve().parents[1]
     for home in (prefix / "libexec/scala3", prefix):
         jars = sorted([*home.glob("lib/*.jar"), *home.glob("maven2/org/scala-*/**/*.jar")])
@@ -80,7 +83,8 @@ def prepare(toolchain: Toolchain) -> Argv:
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
-    # The compiler runs a program's macros. With one more flag, the warm process does not stand in for it.
+    # The compiler runs a program's macros, so these must not reach the warm process. The extra flag makes the
+    # command differ from the one that the warm process replaces.
     alone = ["-Dalone"] if any(_MAY_HOLD_A_MACRO.search(file.text) for file in files) else []
     checker = _checker(toolchain, *QUICK_JVM, class_archive(toolchain), *alone)
     return [*checker, *_flags(toolchain), *toolchain.flags, *names(files)]
@@ -102,7 +106,10 @@ def run(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def _main_class(file: SourceFile) -> str:
-    """The class that starts a program. An object is known by its line, since it need not have braces."""
+    """Returns the class that starts a program.
+
+    The enclosing object is found by the start of its line, since Scala 3 needs no braces.
+    """
     code = mask(file.text)
     package = re.match(r"\s*+package ([\w.]+)", code)
     prefix = f"{package[1]}." if package else ""

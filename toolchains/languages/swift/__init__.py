@@ -25,7 +25,7 @@ _OPTIMISE = ("-O", "-assert-config", "Debug")
 
 
 def prepare(toolchain: Toolchain) -> Argv:
-    """Importing a system module first compiles it, which takes many seconds."""
+    """Compiles the common system modules ahead of time, since the first import of one takes many seconds."""
     imports = (
         word
         for module in _PREPARED_MODULES
@@ -41,14 +41,14 @@ def prepare(toolchain: Toolchain) -> Argv:
     return after(command, [*command, *_OPTIMISE])  # an optimised build needs modules of its own
 
 
-def _imports_the_usual(files: Files) -> bool:
+def _imports_only_prepared(files: Files) -> bool:
     return all(
         name in _PREPARED_MODULES for file in files for name in re.findall(r"\bimport\s+(\w+)", file.text)
     )
 
 
 def _swiftc(toolchain: Toolchain, files: Files) -> Argv:
-    cache = toolchain.prepared / "modules" if _imports_the_usual(files) else ".modules"
+    cache = toolchain.prepared / "modules" if _imports_only_prepared(files) else ".modules"
     libraries = (f"-I{folder}" for folder in toolchain.libraries)
     return [
         toolchain.compiler,
@@ -61,13 +61,13 @@ def _swiftc(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
-    # -typecheck would miss what is found later, such as a missing return.
+    # -typecheck would miss errors that later stages find, such as a missing return.
     return [*_swiftc(toolchain, files), "-emit-sil", "-wmo", "-o", "/dev/null", *names(files)]
 
 
 def build(toolchain: Toolchain, files: Files) -> Argv:
-    # Other libraries, such as XCTest, find their own only in the order in which the driver links them.
-    if has_gold(toolchain) and len(files) == 1 and not toolchain.flags and _imports_the_usual(files):
+    # Other libraries, such as XCTest, find their dependencies only in the driver's order of linking.
+    if has_gold(toolchain) and len(files) == 1 and not toolchain.flags and _imports_only_prepared(files):
         return _build_without_driver(toolchain, files)
     return [*_swiftc(toolchain, files), "-o", "program", *names(files)]
 

@@ -1,4 +1,7 @@
-"""Swift programs in a batch: each is a file of one module, and its functions are private to that file."""
+"""Builds several Swift programs as one executable, in which each is a file of one module.
+
+Each program's functions are made private to its file.
+"""
 
 import re
 from collections.abc import Sequence
@@ -13,18 +16,21 @@ _FUNCTION = re.compile(
 )
 _CALLS = re.compile(r"[\w.]+\(\)(?: [\w.]+\(\))*")
 _MISLEADS_THE_MASK = re.compile(r'"""|/\*|#"|\\\([^)\n]{0,200}"')
-_REACHES_FURTHER = re.compile(
+_UNSAFE_IN_BATCH = re.compile(
     r"#|@(?!_silgen_name|escaping)|\b(?:class|enum|extension|import|operator|program|protocol|struct|CommandLine)\b"
 )
 
 
 def member(code: str, name: str) -> str | None:
-    """Takes a program that has functions and one stretch of calls, which becomes a function too."""
+    """Rewrites a program for a batch, or returns None if it cannot join one.
+
+    It must have only functions and one stretch of top-level calls, which becomes a function too.
+    """
     code = code.rstrip().removesuffix(";") + ";"
     masked = mask(code)
-    if _MISLEADS_THE_MASK.search(code) or _REACHES_FURTHER.search(_IMPORT.sub("", masked)):
+    if _MISLEADS_THE_MASK.search(code) or _UNSAFE_IN_BATCH.search(_IMPORT.sub("", masked)):
         return None
-    pieces, shape = [], ""
+    pieces, shape = [], ""  # the shape has an "f" for each function and a "c" for each stretch of calls
     for declaration in declarations(code):
         start, end = declaration.start, declaration.end
         is_function = bool(_FUNCTION.fullmatch(declaration.head))
@@ -49,5 +55,8 @@ def main(names: Sequence[str]) -> str:
 
 
 def kind(code: str) -> str:
-    """What Foundation adds to strings shows in every file of a module once one of them imports it."""
+    """Returns "Foundation" if the program imports it, so that only such programs share a batch.
+
+    Once one file of a module imports Foundation, its methods on strings are visible in every file.
+    """
     return "Foundation" if _IMPORT.search(mask(code)) else ""

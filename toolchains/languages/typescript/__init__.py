@@ -17,10 +17,10 @@ from toolchains.languages.javascript import (
     CRASH,
     NAMES,
     NODE,
-    as_run,
-    beside_tests,
     node,
-    reporter,
+    reporter_flags,
+    runnable_name,
+    test_file_arguments,
     typescript_package,
     warm_checker,
 )
@@ -55,8 +55,11 @@ def build(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def build_modules(toolchain: Toolchain, files: Files, module: str) -> Argv:
-    """Writes each file's JavaScript beside it. Only the reply's types are checked: tests need more."""
-    sources = [file for file in files if as_run(file.name) != file.name]
+    """Compiles each file to JavaScript beside it.
+
+    Only the reply's files are type-checked, since the tests would need further type declarations.
+    """
+    sources = [file for file in files if runnable_name(file.name) != file.name]
     unchecked = [file.name for file in sources if isinstance(file, TestFile | UnchangedFile)]
     checked = [file.name for file in sources if file.name not in unchecked]
     return [*_compiler(toolchain), "--module", module, *checked, "--modules", *unchecked]
@@ -65,10 +68,10 @@ def build_modules(toolchain: Toolchain, files: Files, module: str) -> Argv:
 def run(toolchain: Toolchain, files: Files) -> Argv:
     program: Argv = ["--require", _FOLDER / "lines.cjs", "program.js"]
     if names_of_tests(files):
-        program = ["--enable-source-maps", *beside_tests(files)]
+        program = ["--enable-source-maps", *test_file_arguments(files)]
     elif len(files) > 1:
-        program = ["--enable-source-maps", as_run(files[0].name)]
-    return node(toolchain, toolchain.companions["node"], *reporter(toolchain), *program)
+        program = ["--enable-source-maps", runnable_name(files[0].name)]
+    return node(toolchain, toolchain.companions["node"], *reporter_flags(toolchain), *program)
 
 
 LANGUAGE = Language(

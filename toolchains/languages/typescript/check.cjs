@@ -8,17 +8,18 @@ const { builtinModules } = require("module");
 const { dirname } = require("path");
 
 const NODE_GLOBALS = /^(require|module|exports|process|Buffer|global|NodeJS|__dirname|__filename|(set|clear)Immediate)$/;
-// What a bundler loads has no types to check.
+// Assets that a bundler loads have no types to check.
 const BUNDLED = /^[.@].*\.(s?css|less|svg|png|jpe?g|vue|svelte)$/;
 const LANGUAGE = ["lib.esnext.d.ts"];
 const WITH_BROWSER = { lib: [...LANGUAGE, "lib.dom.d.ts", "lib.dom.iterable.d.ts"] };
 const WRITING = { noEmit: false, inlineSourceMap: true, resolveJsonModule: true, rewriteRelativeImportExtensions: true };
 
 let ts;
-// The declarations of TypeScript and of the libraries, and nothing of a program's.
+// A cache of the declarations of TypeScript and of the libraries. It holds nothing of any program's.
 const standard = new Map();
 let libraries = [];
-// What the libraries' declarations import and is not installed. Their types then lack members.
+// The packages that the libraries' declarations import but that are not installed. Their types then lack
+// members.
 let untyped = new Set();
 
 const messageOf = (diagnostic) => ts.flattenDiagnosticMessageText(diagnostic.messageText, "\n");

@@ -1,4 +1,4 @@
-"""JavaScript's test frameworks, which run what the compiler has written beside each file."""
+"""Declares JavaScript's test frameworks for TypeScript. They run the JavaScript built beside each file."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from toolchains.languages.typescript import LANGUAGE, build_modules
 
 
 def _build_for_jest(toolchain: Toolchain, files: Files) -> Argv:
-    """Jest converts the modules itself, once it has moved `jest.mock` above the imports."""
+    """Builds ES modules, which Jest converts itself after it has moved `jest.mock` above the imports."""
     return build_modules(toolchain, files, "preserve" if toolchain.version >= (5, 4) else "esnext")
 
 

@@ -1,2 +1,3 @@
-// All of Catch2 2 has one include guard, so after this a project's own copy adds nothing, and nor does its main.
+// Catch2 2 has a single include guard, so after this header a project's own copy adds nothing, not even its
+// main.
 #include <catch2/catch.hpp>

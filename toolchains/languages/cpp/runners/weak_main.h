@@ -1,2 +1,3 @@
-// Of several weak definitions the linker takes the first, so a program's own main gives way to that of its tests.
+// Makes main weak. The linker takes the first of several weak definitions, so the tests' main replaces the
+// program's.
 #pragma weak main

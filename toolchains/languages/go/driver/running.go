@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// mostBytes is more than a job may bring back, so that a flood of output is seen as one.
+// mostBytes is more than a job may bring back, so that a flood of output still exceeds the job's limit.
 const mostBytes = 33 << 20
 
 // An event is a line of test2json's output.

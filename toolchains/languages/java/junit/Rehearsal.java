@@ -1,4 +1,4 @@
-// Tests that use what most tests do. The classes that their run loads go into a class archive.
+// Sample tests that use JUnit's common features. The classes that their run loads go into a class archive.
 package codeeval;
 
 import static org.assertj.core.api.Assertions.assertThat;

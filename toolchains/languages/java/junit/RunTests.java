@@ -45,7 +45,7 @@ public final class RunTests {
             summary.getSummary().printTo(output);
         }
         System.out.flush();
-        // No thread or shutdown hook of the solution's gets a chance at the report.
+        // This keeps the solution's threads and shutdown hooks from changing the report.
         Runtime.getRuntime().halt(summary.getSummary().getTotalFailureCount() == 0 ? 0 : 1);
     }
 
@@ -70,7 +70,10 @@ public final class RunTests {
         return "<testsuites>" + String.join("", suites) + "</testsuites>";
     }
 
-    /** JUnit's own report, in which an abort that the tests did not ask for names the solution's file. */
+    /**
+     * Writes JUnit's usual report, but blames the solution's file for an abort that the tests did not ask
+     * for.
+     */
     private static final class Reporter extends LegacyXmlReportGeneratingListener {
         private static final Pattern ABORTS = Pattern.compile("\\b[Aa]ssum(?:e|ptions?|ing)|Aborted");
         private static final Pattern LIBRARY = Pattern.compile("(?:org\\.(?:junit|assertj)|java|jdk)\\.");
@@ -92,7 +95,8 @@ public final class RunTests {
         public void executionFinished(TestIdentifier test, TestExecutionResult result) {
             Throwable thrown = result.getThrowable().orElse(null);
             if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
-                // A stack trace may be left out, and that of the tests' own abort may pass through the solution.
+                // The stack trace is dropped. It may be missing, or pass through the solution when the tests
+                // abort.
                 var abort = new TestAbortedException(
                     isFromTests(thrown) ? thrown.getMessage() : "The tests did not abort it, so " + solution + " did.");
                 abort.setStackTrace(new StackTraceElement[0]);

@@ -1,4 +1,4 @@
-"""Running tests with JUnit's launcher, for Java and Kotlin alike."""
+"""Runs Java's and Kotlin's tests with JUnit's launcher."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from toolchains.languages.java import QUICK_JVM
 from toolchains.outline import declarations, mask
 
 _FOLDER = Path(__file__).resolve().parent
-# Tests may compute for long, which takes the optimising compiler. It starts late, to spare short runs.
+# Tests may compute for a long time, so the optimising compiler is on. It starts late, to spare short runs.
 _JVM = (*(flag for flag in QUICK_JVM if "TieredStopAtLevel" not in flag), "-XX:CompileThresholdScaling=5")
 PACKAGES = Packages(
     jars=("junit5", "libassertj-core-java"),
@@ -27,7 +27,10 @@ def prepare(toolchain: Toolchain, preparing_compiler: Argv) -> Argv:
 
 
 def run(toolchain: Toolchain, files: Files) -> Argv:
-    """JUnit comes before the project on the class path, so that no class of a reply stands in for its own."""
+    """Returns the command that runs the tests.
+
+    JUnit comes before the project on the class path, so that a reply cannot replace one of JUnit's classes.
+    """
     libraries: Argv = (toolchain.prepared / "runner.jar", *toolchain.framework, toolchain.library_path)
     tests = [file for file in files if isinstance(file, TestFile)]
     return [
@@ -44,9 +47,9 @@ def _joined(paths: Sequence[str | Path]) -> str:
 
 
 def _resource_folders(files: Files) -> list[str]:
-    """Those of each module in Maven's and Gradle's layout, or else the project's own folder."""
-    found = (re.match(r"((?:.*/)?src)/(?:main|test)/", file.name) for file in files)
-    roots = dict.fromkeys(PurePosixPath(match[1]) for match in found if match)
+    """Returns each module's resource folders in Maven's and Gradle's layout, or else the project's folder."""
+    matches = (re.match(r"((?:.*/)?src)/(?:main|test)/", file.name) for file in files)
+    roots = dict.fromkeys(PurePosixPath(match[1]) for match in matches if match)
     return [str(root / part / "resources") for part in ("test", "main") for root in roots] or ["."]
 
 

@@ -1,4 +1,7 @@
-"""Finding JUnit, AssertJ and Hamcrest. Those among the user's libraries are preferred to Debian's."""
+"""Finds the jars of JUnit, AssertJ and Hamcrest.
+
+Those among the user's libraries are preferred to Debian's.
+"""
 
 import re
 import zipfile
@@ -20,14 +23,14 @@ _UNKNOWN = re.compile(
 )
 
 
-class _Part(NamedTuple):
+class _Component(NamedTuple):
     classes: tuple[str, ...]
-    """The classes by which it is known."""
+    """The class files whose presence shows that this component is installed."""
     jars: tuple[str, ...]
-    """The names of Debian's jars of it."""
+    """The names of its jars in Debian."""
 
 
-_PLATFORM = _Part(
+_PLATFORM = _Component(
     (
         "org/junit/platform/reporting/legacy/xml/LegacyXmlReportGeneratingListener.class",
         "org/junit/jupiter/engine/JupiterTestEngine.class",
@@ -40,59 +43,69 @@ _PLATFORM = _Part(
     ),
 )
 _ADDITIONS = (
-    _Part(("org/assertj/core/api/Assertions.class",), ("assertj-core", "byte-buddy")),
-    _Part(("org/hamcrest/Matchers.class",), ("hamcrest",)),
-    _Part(("org/junit/Test.class",), ("junit4",)),
-    _Part(("org/junit/vintage/engine/VintageTestEngine.class",), ("junit-vintage-engine",)),
+    _Component(("org/assertj/core/api/Assertions.class",), ("assertj-core", "byte-buddy")),
+    _Component(("org/hamcrest/Matchers.class",), ("hamcrest",)),
+    _Component(("org/junit/Test.class",), ("junit4",)),
+    _Component(("org/junit/vintage/engine/VintageTestEngine.class",), ("junit-vintage-engine",)),
 )
 
 
 def find(toolchain: Toolchain) -> list[Path] | None:
-    """The class path of JUnit. Its platform comes whole from one place, since its parts must match."""
-    own = [*toolchain.libraries, *(path for each in toolchain.sets for path in each.search_paths)]
-    platform = [] if _has(own, _PLATFORM) else _from_debian(_PLATFORM)
-    if not _has([*platform, *own], _PLATFORM):
+    """Returns JUnit's class path, or None if it is not installed.
+
+    The whole JUnit Platform is taken from one place, since the versions of its jars must match.
+    """
+    user_paths = [
+        *toolchain.libraries,
+        *(path for library_set in toolchain.sets for path in library_set.search_paths),
+    ]
+    platform = [] if _has(user_paths, _PLATFORM) else _from_debian(_PLATFORM)
+    if not _has([*platform, *user_paths], _PLATFORM):
         return None
-    lacking = [part for part in _ADDITIONS if not _has(own, part)]
-    has_own_part = not platform or len(lacking) < len(_ADDITIONS)
+    lacking = [component for component in _ADDITIONS if not _has(user_paths, component)]
+    has_user_component = not platform or len(lacking) < len(_ADDITIONS)
     return [
         *platform,
-        *(own if has_own_part else ()),
-        *(jar for part in lacking for jar in _from_debian(part)),
+        *(user_paths if has_user_component else ()),
+        *(jar for component in lacking for jar in _from_debian(component)),
     ]
 
 
-def _from_debian(part: _Part) -> list[Path]:
+def _from_debian(component: _Component) -> list[Path]:
     for folder in (folders.jars_folder(), _SYSTEM_JARS):
-        jars = [jar.resolve() for name in part.jars if (jar := folder / f"{name}.jar").exists()]
-        if _has(jars, part):
+        jars = [jar.resolve() for name in component.jars if (jar := folder / f"{name}.jar").exists()]
+        if _has(jars, component):
             return jars
     return []
 
 
-def _has(places: Sequence[Path], part: _Part) -> bool:
-    return all(any(_holds(place, name) for place in places) for name in part.classes)
+def _has(places: Sequence[Path], component: _Component) -> bool:
+    return all(any(_contains(place, name) for place in places) for name in component.classes)
 
 
-def _holds(place: Path, name: str) -> bool:
+def _contains(place: Path, name: str) -> bool:
     with suppress(OSError, zipfile.BadZipFile):
         return (place / name).exists() if place.is_dir() else zipfile.Path(place, name).exists()
     return False
 
 
 def lack(toolchain: Toolchain, files: Files, errors: Sequence[Diagnostic]) -> str:
-    """Says what the installed versions lack, if that stops the tests and the solution has no error."""
+    """Returns a message if the tests fail to compile only because an installed framework is too old.
+
+    Returns an empty string otherwise, and also if the solution has an error of its own.
+    """
     tests = names_of_tests(files)
     if any(error.file not in tests for error in errors):
         return ""
     declared = {name for file in files for name in re.findall(r"\b(?:class|interface) (\w++)", file.text)}
-    return next(filter(None, (_lack(toolchain, error, declared) for error in errors)), "")
+    return next(filter(None, (_missing_feature(toolchain, error, declared) for error in errors)), "")
 
 
-def _lack(toolchain: Toolchain, error: Diagnostic, declared: set[str]) -> str:
-    """The same for one error, in which javac has looked in the frameworks for a name that is nowhere there.
+def _missing_feature(toolchain: Toolchain, error: Diagnostic, declared: set[str]) -> str:
+    """Returns a message if this error is about a name that none of the frameworks' classes contains.
 
-    A method that only another of their classes has is no such lack: the reply may return the wrong type.
+    A method that another of their classes has does not count, since the reply may have returned the wrong
+    type.
     """
     if not (unknown := _UNKNOWN.search(error.text)) or unknown["owner"] in declared:
         return ""
@@ -112,7 +125,7 @@ def _lack(toolchain: Toolchain, error: Diagnostic, declared: set[str]) -> str:
 
 @lru_cache(maxsize=4)
 def _vocabulary(places: tuple[Path, ...]) -> tuple[dict[str, str], set[str]]:
-    """The package of each of the frameworks' classes by its name, and all words in their class files."""
+    """Returns the package of each framework class, keyed by its name, and all words in the class files."""
     classes, words = {}, set[bytes]()
     for name, content in _class_files(places):
         package, _, simple = name.removesuffix(".class").rpartition("/")

@@ -1,4 +1,4 @@
-// Where a framework's own files are, their texts, and V8's compiled code for them.
+// Caches the paths and texts of a framework's own files, and V8's compiled code for them.
 // It is recorded once, and only read by the jobs. Without it, loading takes most of a short run.
 "use strict";
 const { readFileSync, statSync, writeFileSync } = require("fs");

@@ -1,9 +1,9 @@
-// Keeping a reply's code from declaring tests, and from changing the assertions.
+// Keeps a reply's code from declaring tests, and from changing the assertions.
 "use strict";
 const { fileURLToPath } = require("url");
 const { replyFiles } = require("./job.cjs");
 
-// It takes any call and has any member, and does nothing.
+// A dummy that accepts any call, has any member, and does nothing.
 const inert = new Proxy(function () {}, {
   apply: () => inert,
   get: (target, key) => (typeof key === "symbol" || ["then", "asymmetricMatch"].includes(key) ? undefined : inert),
@@ -19,7 +19,8 @@ function isCalledByReply(callee) {
   return replyFiles.has(file.startsWith("file:") ? fileURLToPath(file) : file);
 }
 
-// A framework's function, such as `it` with its `it.only`, that does nothing if the reply calls it.
+// Wraps a framework's function, such as `it` with its `it.only`, so that it does nothing if the reply calls
+// it.
 function forTestsOnly(original) {
   return new Proxy(original, {
     apply: function call(target, self, given) {
@@ -38,7 +39,7 @@ function guardFunctions(holder, names) {
   }
 }
 
-// Node's own only prints a line, so a test with a false one would pass.
+// Replaces console.assert, which only prints a line, so that a failed one fails its test.
 const consoleAssert = forTestsOnly((holds, ...words) => {
   require("assert").ok(holds, require("util").format("Assertion failed:", ...words));
 });

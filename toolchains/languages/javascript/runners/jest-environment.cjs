@@ -24,7 +24,7 @@ function withoutForgeries(expect) {
 }
 
 module.exports = class extends TestEnvironment {
-  // By file, what each of its tests has thrown. Jest's results have only a text for some errors.
+  // This holds what each test has thrown, by file, since Jest's results have only a text for some errors.
   static errors = new Map();
 
   constructor(config, context) {

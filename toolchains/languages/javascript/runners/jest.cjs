@@ -7,7 +7,8 @@ const { relative, resolve } = require("path");
 const job = require("./job.cjs");
 require("../assertions.cjs");
 
-// What a project may say about its tests. Its presets and transforms are not installed, and are not needed.
+// The settings that are taken from a project. Its presets and transforms are not installed, and are not
+// needed.
 const PROJECT_OPTIONS = [
   "automock", "clearMocks", "fakeTimers", "globals", "moduleDirectories", "moduleNameMapper", "modulePaths",
   "resetMocks", "resetModules", "restoreMocks", "setupFiles", "setupFilesAfterEnv", "snapshotFormat",

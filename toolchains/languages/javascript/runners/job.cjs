@@ -1,4 +1,5 @@
-// What a runner is to do, from its one argument, and how it reports. It is loaded before any file of the job.
+// Reads a runner's settings from its one argument, and writes its report. It is loaded before any file of the
+// job.
 "use strict";
 const { readFileSync, rmSync, writeFileSync, writeSync } = require("fs");
 const { relative, resolve } = require("path");
@@ -15,7 +16,7 @@ let hasStarted = false;
 let report = null;
 let uncaught = null;
 
-// Whichever way the process is ended, the report is ours or there is none.
+// However the process ends, the report file is either written here or removed, so the reply cannot forge it.
 const reallyExit = process.reallyExit.bind(process);
 function leave(status) {
   rmSync(reportFile, { force: true, recursive: true });
@@ -31,13 +32,13 @@ function start() {
   hasStarted = true;
 }
 
-// A test's name: its titles, after its file if there are several.
+// Returns a test's name: its titles, after its file's name if there are several files.
 function nameOf(file, titles) {
   const namesFile = file && (tests.length > 1 || settings.namesFiles);
   return [...(namesFile ? [relative(root, file)] : []), ...titles].join(" > ");
 }
 
-// A value as JSON, or as Node shows it where JSON would lose something.
+// Formats a value as JSON, or as Node shows it where JSON would lose something.
 function shown(value) {
   const isPlain = (item) =>
     item === null || Array.isArray(item) || ["string", "boolean"].includes(typeof item) || Number.isFinite(item)
@@ -53,7 +54,7 @@ function shown(value) {
   }
 }
 
-// An error's text, with only those lines of its stack that are in the job's folder.
+// Returns an error's text, with only those lines of its stack that are in the job's folder.
 function trimmed(text) {
   const lines = stripVTControlCharacters(text).slice(0, 20000).split("\n");
   const kept = lines.filter((line) => !/^\s+at /.test(line) || line.includes(`${root}/`));
@@ -66,7 +67,8 @@ function describe(error) {
   return stack.includes(error.message) ? stack : `${error.name}: ${error.message}\n${stack}`;
 }
 
-// The two values of a check that wanted them equal. Jest, Chai and Node each tell that in their own way.
+// Returns the expected and actual values of a failed equality check. Jest, Chai and Node each store them
+// differently.
 function comparedBy(error) {
   const { matcherResult: jest, showDiff, operator = "" } = error;
   const wantsEqual = jest
@@ -75,7 +77,8 @@ function comparedBy(error) {
   return wantsEqual ? { expected: shown((jest ?? error).expected), actual: shown((jest ?? error).actual) } : {};
 }
 
-// The result of a test that has thrown something. An assertion in the reply is no check of the tests.
+// Returns the result of a test that has thrown something. A failed assertion inside the reply counts as a
+// crash.
 function failure(name, error) {
   const message = trimmed(describe(error));
   const isCheck = error?.matcherResult || error?.name === "AssertionError" || /^(Error: )?expect[.(]/.test(message);
@@ -84,7 +87,7 @@ function failure(name, error) {
   return isCheck && !isReplys ? { name, result: "failed", message, ...comparedBy(error) } : { name, result: "crashed", message };
 }
 
-// The result of a skipped test. If the tests never skip, the reply has done it.
+// If the test files never ask for a skip, then a test that is skipped while it runs was skipped by the reply.
 const testsSkip = tests.some((file) => /\b(skip|todo|only|x(it|test|describe|context|specify))\b/.test(readFileSync(file, "utf8")));
 function skipped(name, { whileRunning }) {
   const message = whileRunning && !testsSkip ? `Skipped by ${settings.reply.join(" or ")}` : "";

@@ -14,7 +14,8 @@ const FUNCTIONS = [
   "beforeEach", "afterEach", "suite", "test", "setup", "teardown", "suiteSetup", "suiteTeardown",
 ];
 
-// The files that the project's .mocharc requires. What it requires by name is a compiler, which is not needed.
+// Finds the files that the project's .mocharc requires. A package that it requires is a compiler, and is not
+// needed.
 function setupFiles() {
   if (!readdirSync(".").some((name) => name.startsWith(".mocharc"))) return [];
   const wanted = require(`${job.settings.framework}/lib/cli/options`).loadOptions([]);

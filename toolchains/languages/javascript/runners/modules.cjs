@@ -1,4 +1,5 @@
-// Loading a job's files as a bundler would: by their syntax, and with imports that have no extension.
+// Loads a job's files as a bundler would: their syntax decides the kind of module, and imports need no
+// extension.
 "use strict";
 const { readFileSync } = require("fs");
 const Module = require("module");
@@ -23,7 +24,7 @@ function importFile(file) {
   return import(pathToFileURL(file));
 }
 
-// A file that has been loaded can be required, also where it is an ES module and Node is too old for that.
+// Loads a file. It can then be required, even if it is an ES module and Node is too old to require those.
 async function load(file, { isMain = false } = {}) {
   if (require.cache[file]) return require.cache[file].exports;
   const text = readFileSync(file, "utf8");
@@ -41,7 +42,7 @@ async function load(file, { isMain = false } = {}) {
   return module.exports;
 }
 
-// A reply that names no files is required by those that stand for it, so it must be there before them.
+// Loads a reply that names no files first, since the stand-in files that the tests import require it.
 async function loadLoneReply(names) {
   if (names[0] === "_reply.js") await load(resolve(names[0]));
 }

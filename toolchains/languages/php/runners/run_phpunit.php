@@ -37,7 +37,9 @@ function autoloadProject(array $tests): void
     }
 }
 
-/** The project's bootstrap file. The rest of its configuration may be for another version of PHPUnit. */
+/**
+ * Returns the project's bootstrap file. The rest of its configuration may be for another version of PHPUnit.
+ */
 function bootstrap(): string
 {
     $files = array_filter(['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'], 'is_file');
@@ -56,7 +58,7 @@ function annotate(string $file): void
     file_put_contents($file, $annotated);
 }
 
-/** The report without the reply's own tests, and with the reply's files named where only they can have skipped. */
+/** Removes the reply's own tests from the report, and blames the reply for a skip if the tests never skip. */
 function corrected(string $report, array $reply, bool $testsSkip): string
 {
     $document = new \DOMDocument();
@@ -95,7 +97,7 @@ function main(array $settings): void
 
     $destination = getcwd() . "/{$settings['report']}";
     $report = '';
-    // The first of these functions to call `exit` is the last to run, so the reply's never do.
+    // The first shutdown function that calls `exit` is the last to run, so the reply's never run.
     register_shutdown_function(function () use ($destination, &$report): void {
         file_put_contents($destination, $report);
         exit;

@@ -1,4 +1,5 @@
-# What a runner is to do, from its one argument, and how it reports. It is loaded before any file of the job.
+# Reads a runner's settings from its one argument, and writes its report. It is loaded before any file of the
+# job.
 require "json"
 
 module Job
@@ -17,7 +18,7 @@ module Job
     reply?(caller_locations.map(&:absolute_path).find { |path| path&.start_with?(ROOT) })
   end
 
-  # Whether a value's `==` is the reply's, and holds for an object of which the reply knows nothing.
+  # Returns whether the reply has defined a value's `==` so that it equals even a new, unrelated object.
   def self.equals_everything?(value)
     reply?(Kernel.instance_method(:method).bind_call(value, :==).source_location&.first) && value == Object.new
   rescue StandardError
@@ -49,7 +50,7 @@ module Job
     { full_description: name.delete_prefix(ROOT), status: "failed", exception: described(error) }
   end
 
-  # A skip's reason, with the file that asked for it.
+  # Returns a skip's reason, with the file that asked for it.
   def self.skipped(reason, backtrace)
     "#{reason} (#{backtrace&.find { |line| line.start_with?(ROOT) }&.sub(/:\d.*/, '')})".delete_suffix(" ()")
   end

@@ -50,7 +50,7 @@ module Minitest
     end
   end)
 
-  # Its diff is made by another program, and hides the two values.
+  # Minitest's diff is turned off, since it runs another program and hides the two values.
   Assertions.diff = nil
 end
 
