@@ -1,9 +1,11 @@
-"""Running jobs on other machines, through Dask. Dask is an extra, so it is imported only where it is used.
+"""Runs jobs on other machines, called boxes, through Dask.
 
-One `Dispatcher` thread takes the place of the local threads. It advances every task until that needs a job,
-and submits the jobs in batches to the boxes that have the toolchain. A box soon returns what it has done,
-which sets the size of its next batch.
+Dask is an optional dependency, so it is imported only where it is used.
 
-Dask's own HTTP port asks for no certificate, so every member closes it. Dask imports from its scratch folder,
-so that is in the user's cache and not in `/tmp`.
+One `Dispatcher` thread takes the place of the local threads. It advances every task until the task needs a
+job, and submits the jobs in batches to the boxes that have the toolchain. After a short time a box returns
+the outcomes that it has so far, and their number sets the size of the next batch.
+
+Dask's own HTTP port asks for no certificate, so every member closes it. Dask imports modules from its scratch
+folder, so that folder is in the user's cache and not in `/tmp`.
 """

@@ -1,4 +1,6 @@
-"""What runs on a box. It needs no file of the coordinator's, and never opens the database.
+"""The code that runs on a box, which is a worker machine of the cluster.
+
+It needs no file of the coordinator's, and never opens the database.
 
 `dask worker --preload graders.cluster.box` makes any Dask worker a box.
 """
@@ -17,7 +19,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from graders.cluster import connection
-from graders.cluster.roster import Ability
+from graders.cluster.roster import Capability
 from graders.engine.runner import machine_for, outcome_of, require_sandbox
 from graders.engine.settings import Settings
 from toolchains import languages
@@ -53,17 +55,17 @@ def open_box(
         *(latest.name for name in names if (latest := languages.BY_NAME[name].latest)),
     ]
     with ThreadPoolExecutor(allowed_cores()) as pool:
-        abilities = dict(zip(names, pool.map(_ability, names), strict=True))
+        capabilities = dict(zip(names, pool.map(_capability, names), strict=True))
     machines[False].sandbox.rest()
-    working = {name: asdict(ability) for name, ability in abilities.items() if ability}
+    working = {name: asdict(capability) for name, capability in capabilities.items() if capability}
     offered[:] = working
     return {"version": connection.our_version(), "host": socket.gethostname(), "languages": working}
 
 
 async def renew() -> dict[str, dict[str, Any]]:
-    """Looks at the toolchains afresh, as a local run does at its start.
+    """Inspects the toolchains again, as a local run does at its start.
 
-    For each language, it returns the fields of its ability that may have changed.
+    For each language, it returns the fields of its `Capability` that may have changed.
     """
     return await asyncio.to_thread(_renew)
 
@@ -73,29 +75,33 @@ def _renew() -> dict[str, dict[str, Any]]:
         machines[cold] = Machine(machine.sandbox, config.load(), cold=cold)
         machine.sandbox.rest()  # a warm compiler may hold a library that has changed
     settings = {name: machines[False].start_setting(languages.of_toolchain(name)) for name in offered}
-    found, _ = wait(settings.values(), _RENEW_SECONDS)
-    # A setting that is not known must match nothing in the cache.
+    finished, _ = wait(settings.values(), _RENEW_SECONDS)
+    # If a setting could not be worked out, a random one makes sure that nothing in the cache matches.
     return {
-        name: _present_state(name)
-        if setting in found and not setting.exception()
+        name: _current_state(name)
+        if setting in finished and not setting.exception()
         else {"setting": uuid.uuid4().hex}
         for name, setting in settings.items()
     }
 
 
-def _present_state(name: str) -> dict[str, Any]:
+def _current_state(name: str) -> dict[str, Any]:
     machine, language = machines[False], languages.of_toolchain(name)
     sets = machine.toolchain(language).sets
     return {
         "setting": machine.setting(language),
         "libraries": _versions(sets),
-        "imports": {name for each in sets for name in each.providers},
-        "owned": {owner: _versions(own) for owner, own in machine.owned_sets(language).by_owner.items()},
+        "imports": {name for library_set in sets for name in library_set.providers},
+        "owned": {owner: _versions(owned) for owner, owned in machine.owned_sets(language).by_owner.items()},
     }
 
 
 def _versions(sets: Sequence[LibrarySet]) -> dict[str, str]:
-    return {name: version for each in reversed(sets) for name, version in each.record.versions.items()}
+    return {
+        name: version
+        for library_set in reversed(sets)
+        for name, version in library_set.record.versions.items()
+    }
 
 
 def close_box() -> None:
@@ -124,7 +130,7 @@ def run_batch(jobs: bytes, cold: bool) -> tuple[str, bytes]:
 def _build_together(machine: Machine, jobs: Sequence[Job]) -> None:
     kinds = [machine.batch_kind(job) for job in jobs]
     for kind in set(kinds) - {None}:
-        machine.build_batch([job for job, own in zip(jobs, kinds, strict=True) if own == kind])
+        machine.build_batch([job for job, job_kind in zip(jobs, kinds, strict=True) if job_kind == kind])
 
 
 def dask_setup(worker: Any) -> None:
@@ -137,11 +143,12 @@ def dask_teardown(worker: Any) -> None:
     close_box()
 
 
-def _ability(name: str) -> Ability | None:
+def _capability(name: str) -> Capability | None:
+    """Self-tests a toolchain and returns what it can do, or None if it cannot even compile."""
     machine, language, passed = machines[False], languages.of_toolchain(name), 0
     try:
-        if language.framework:  # few runs need it, so it is self-tested only before its first job
-            return Ability(
+        if language.framework:  # Few runs need a framework, so it is self-tested only before its first job.
+            return Capability(
                 machine.toolchain(language).label, executes=True, setting=machine.setting(language)
             )
         for execution in (False, True) if language.execution else (False,):
@@ -150,6 +157,6 @@ def _ability(name: str) -> Ability | None:
     except FaultError:
         if not passed:
             return None
-    state = _present_state(name)
-    del state["imports"]  # they are many, and every run asks for them anew
-    return Ability(machine.toolchain(language).label, executes=passed == 2, **state)
+    state = _current_state(name)
+    del state["imports"]  # The imports are many, and every run asks for them again anyway.
+    return Capability(machine.toolchain(language).label, executes=passed == 2, **state)

@@ -1,4 +1,4 @@
-"""The certificates by which a cluster's members know each other."""
+"""Creates the TLS certificates with which a cluster's members authenticate each other."""
 
 import os
 from datetime import UTC, datetime, timedelta
@@ -9,7 +9,7 @@ from toolchains import folders
 from toolchains.errors import reason
 
 AUTHORITY, CERTIFICATE, KEY = "ca.pem", "cert.pem", "key.pem"
-EXTRA = "The cluster needs an extra: pip install 'codeeval-tui[cluster]'"
+MISSING_EXTRA = "The cluster needs an extra: pip install 'codeeval-tui[cluster]'"
 
 _DAYS = 3650
 
@@ -42,7 +42,7 @@ def _issue() -> dict[str, bytes]:
         from cryptography.hazmat.primitives import hashes, serialization
         from cryptography.hazmat.primitives.asymmetric import ec
     except ImportError as error:
-        raise UserError(EXTRA) from error
+        raise UserError(MISSING_EXTRA) from error
 
     keys = {role: ec.generate_private_key(ec.SECP256R1()) for role in ("authority", "member")}
     names = {role: x509.Name.from_rfc4514_string(f"CN=codeeval-tui {role}") for role in keys}

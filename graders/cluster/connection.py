@@ -1,4 +1,4 @@
-"""Reaching a scheduler: always by mutual TLS, since Dask runs whatever a peer sends it."""
+"""Connects to a scheduler. It always uses mutual TLS, since Dask runs whatever a peer sends it."""
 
 import logging
 import re
@@ -20,7 +20,7 @@ from toolchains.machine.fingerprint import of_own_code
 ANNOUNCEMENT = "codeeval"
 """The key of a box's announcement, and of the version in a scheduler's metadata."""
 LOOPBACK_HTTP = "127.0.0.1:0"
-"""Where Dask's HTTP server listens until `close_http_port`. No setting keeps it from starting."""
+"""Dask's HTTP server listens here until `close_http_port`, since no setting keeps it from starting."""
 
 _CONFIG = {
     "distributed.admin.system-monitor.gil.enabled": False,
@@ -50,7 +50,7 @@ def distributed() -> Any:
         import dask.config
         import distributed
     except ImportError as error:
-        raise UserError(certificates.EXTRA) from error
+        raise UserError(certificates.MISSING_EXTRA) from error
     # Dask imports from its scratch folder, which by default is one in /tmp that any user may have made.
     dask.config.set(_CONFIG | {"temporary-directory": str(folders.cache_folder())})
     for name in ("distributed", "distributed.worker", "distributed.client", "tornado"):
@@ -70,21 +70,21 @@ def security(tls: str | Path | None) -> Any:
         for role in ("client", "scheduler", "worker")
         for part, name in (("cert", certificates.CERTIFICATE), ("key", certificates.KEY))
     }
-    made = distributed().Security(
+    credentials = distributed().Security(
         require_encryption=True, tls_ca_file=str(folder / certificates.AUTHORITY), **files
     )
     try:
-        made.get_connection_args("client")
+        credentials.get_connection_args("client")
     except OSError as error:
         advice = "`codeeval-tui cluster init DIR` makes them, and --tls DIR names them"
         raise UserError(f"{folder} holds no usable certificates ({reason(error)}). {advice}.") from error
-    return made
+    return credentials
 
 
 def address_of(text: str) -> str:
-    if not (found := re.fullmatch(r"(?:tls://)?([\w.-]+:\d{1,5}|\[[\da-fA-F:]+\]:\d{1,5})/?", text.strip())):
+    if not (match := re.fullmatch(r"(?:tls://)?([\w.-]+:\d{1,5}|\[[\da-fA-F:]+\]:\d{1,5})/?", text.strip())):
         raise UserError(f"A scheduler's address is HOST:PORT or tls://HOST:PORT, and not '{text}'.")
-    return f"tls://{found[1]}"
+    return f"tls://{match[1]}"
 
 
 @asynccontextmanager
@@ -94,20 +94,20 @@ async def client(address: str, tls: str | Path | None) -> AsyncIterator[Any]:
     A scheduler that dask-jobqueue has started announces no version, and is accepted.
     """
     address = address_of(address)
-    made = distributed().Client(
+    dask_client = distributed().Client(
         address, security=security(tls), asynchronous=True, set_as_default=False, timeout=10
     )
     try:
         try:
-            await made
+            await dask_client
         except OSError as error:
             is_refusal = isinstance(error.__cause__ or error.__context__, ssl.SSLError) or "TLS" in str(error)
             why = "its certificates are not these" if is_refusal else "is `cluster serve` running there?"
             raise UserError(f"{address} cannot be reached: {why}") from error
-        if (theirs := await made.get_metadata(ANNOUNCEMENT, our_version())) != our_version():
+        if (their_version := await dask_client.get_metadata(ANNOUNCEMENT, our_version())) != our_version():
             raise UserError(
-                f"{address} runs codeeval-tui {theirs}, and this is {our_version()}. Install the same."
+                f"{address} runs codeeval-tui {their_version}, and this is {our_version()}. Install the same."
             )
-        yield made
+        yield dask_client
     finally:
-        await made.close()
+        await dask_client.close()

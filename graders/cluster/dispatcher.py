@@ -1,4 +1,4 @@
-"""Driving a run's tasks on one thread, with their jobs going out to the boxes in batches.
+"""Drives a run's tasks on one thread, and sends their jobs to the boxes in batches.
 
 Dask decides which box gets a batch, and sends it elsewhere if that box dies.
 """
@@ -22,16 +22,16 @@ from toolchains import languages
 from toolchains.job import NO_FRAMEWORK, NO_VIRTUALENV, NOT_FOUND, Fault, Job, Outcome
 
 RESUMING = " `codeeval-tui grade` resumes, here or with --cluster."
-"""The advice at the end of a dispatcher's trouble."""
+"""This advice is appended to the reason why a dispatcher has stopped."""
 
 _TURN_SECONDS, _ROSTER_SECONDS = 0.05, 1.0
 _ANSWER_SECONDS = _EMPTY_SECONDS = 60
 _USUAL_JOBS, _MOST_JOBS = 8, 200
-_BATCHES_A_CORE = 2
+_BATCHES_PER_CORE = 2
 _TRIES = 3
 
-Held = tuple[Any, Jobs[Any]]
-"""A ticket and its task. The ticket is returned with the task's result."""
+TicketedTask = tuple[Any, Jobs[Any]]
+"""A task with its ticket, which is whatever the caller wants returned with the task's result."""
 JobClass = tuple[str, bool, frozenset[str]]
 """A job's language, whether it runs a program or only compiles it, and the boxes that suit it best."""
 
@@ -48,12 +48,12 @@ class Dispatcher:
         """The reason why the dispatcher has stopped, which is empty while it works."""
         self.backlog = 0
         self._settings, self._cache, self._attention = settings, cache, attention
-        self._arrivals: deque[Held] = deque()
+        self._arrivals: deque[TicketedTask] = deque()
         self._results: deque[tuple[Any, Any]] = deque()
         self._stopping = threading.Event()
         self._present: list[Box] = []
         self._seen: dict[str, Box] = {}
-        self._waiters: dict[Job, list[Held]] = {}
+        self._waiters: dict[Job, list[TicketedTask]] = {}
         self._ready: defaultdict[JobClass, deque[Job]] = defaultdict(deque)
         self._sent: dict[asyncio.Task[None], set[str]] = {}
         """The batches under way, each with the addresses of the boxes that it may go to."""
@@ -66,10 +66,10 @@ class Dispatcher:
 
     @property
     def width(self) -> int:
-        """How many jobs to have under way."""
+        """The number of jobs that should be under way to keep the boxes busy."""
         return max(1, _USUAL_JOBS * _slots(self._present))
 
-    def add(self, tasks: list[Held]) -> None:
+    def add(self, tasks: list[TicketedTask]) -> None:
         self.backlog += len(tasks)
         self._arrivals.extend(tasks)
 
@@ -96,11 +96,11 @@ class Dispatcher:
 
     async def _dispatch(self) -> None:
         async with connection.client(self._settings.cluster, self._settings.tls) as client:
-            looked, had_boxes_at = 0.0, time.monotonic()
+            refreshed_at, had_boxes_at = 0.0, time.monotonic()
             while not self._stopping.is_set():
-                if time.monotonic() - looked > _ROSTER_SECONDS:
-                    await self._look(client)
-                    looked = time.monotonic()
+                if time.monotonic() - refreshed_at > _ROSTER_SECONDS:
+                    await self._refresh_boxes(client)
+                    refreshed_at = time.monotonic()
                 if self._present:
                     had_boxes_at = time.monotonic()
                     while self._arrivals:
@@ -120,46 +120,47 @@ class Dispatcher:
         if not self._sent:
             await asyncio.sleep(_TURN_SECONDS)
             return
-        for batch in (
-            await asyncio.wait(self._sent, timeout=_TURN_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-        )[0]:
+        finished, _ = await asyncio.wait(
+            self._sent, timeout=_TURN_SECONDS, return_when=asyncio.FIRST_COMPLETED
+        )
+        for batch in finished:
             del self._sent[batch]
             if not batch.cancelled():
                 batch.result()
 
-    async def _look(self, client: Any) -> None:
+    async def _refresh_boxes(self, client: Any) -> None:
         if client.status != "running":
             raise ConnectionError
-        found = await asyncio.wait_for(roster.boxes(client), _ANSWER_SECONDS)
-        met = await asyncio.gather(
-            *(_renewed(client, each) for each in found if each.address not in self._seen)
+        listed = await asyncio.wait_for(roster.boxes(client), _ANSWER_SECONDS)
+        renewed = await asyncio.gather(
+            *(_renewed(client, member) for member in listed if member.address not in self._seen)
         )
-        self._seen |= {each.address: each for each in met if each}
-        known = (self._seen[each.address] for each in found if each.address in self._seen)
-        self._present = [each for each in known if each.languages]
+        self._seen |= {member.address: member for member in renewed if member}
+        known = (self._seen[member.address] for member in listed if member.address in self._seen)
+        self._present = [member for member in known if member.languages]
         for batch, addresses in self._sent.items():
             # None of the batch's boxes is left, and Dask would wait for one for ever.
-            if not any(each.address in addresses for each in self._present):
+            if not any(member.address in addresses for member in self._present):
                 batch.cancel()
         self._history.append((time.monotonic(), self._done.copy()))
-        self._report()
+        self._update_box_rows()
 
-    def _report(self) -> None:
-        (since, before), here = self._history[0], {each.address for each in self._present}
+    def _update_box_rows(self) -> None:
+        (since, before), here = self._history[0], {member.address for member in self._present}
         self.boxes = [
-            each.row
+            member.row
             | {"present": address in here, "jobs": self._done[address]}
             | {
                 "jobs_a_second": round(
                     (self._done[address] - before[address]) / (time.monotonic() - since), 1
                 )
             }
-            for address, each in self._seen.items()
+            for address, member in self._seen.items()
         ]
 
-    def _advance(self, held: Held, outcome: Outcome | None) -> None:
+    def _advance(self, ticketed: TicketedTask, outcome: Outcome | None) -> None:
         """Drives a task until it ends, or until it yields a job that the cache cannot answer."""
-        ticket, task = held
+        ticket, task = ticketed
         try:
             job = next(task) if outcome is None else task.send(outcome)
             while outcome := self._cached(job):
@@ -168,26 +169,28 @@ class Dispatcher:
             self._results.append((ticket, end.value))
             return
         waiters = self._waiters.setdefault(job, [])
-        waiters.append(held)
-        if len(waiters) == 1:  # so that identical programs run once
-            best = frozenset(each.address for each in roster.fittest(self._present, job))
+        waiters.append(ticketed)
+        if len(waiters) == 1:  # Identical programs run only once.
+            best = frozenset(member.address for member in roster.best_boxes(self._present, job))
             self._ready[job.toolchain, bool(job.runs), best].append(job)
 
     def _cached(self, job: Job) -> Outcome | None:
-        settings = {each.languages[job.language].setting for each in roster.fittest(self._present, job)}
+        settings = {
+            member.languages[job.language].setting for member in roster.best_boxes(self._present, job)
+        }
         return next(filter(None, (self._cache.load(job, job.key(setting)) for setting in settings)), None)
 
     def _deliver(self, job: Job, outcome: Outcome) -> None:
-        for number, held in enumerate(self._waiters.pop(job)):
-            self._advance(held, replace(outcome, cached=True) if number else outcome)
+        for number, ticketed in enumerate(self._waiters.pop(job)):
+            self._advance(ticketed, replace(outcome, cached=True) if number else outcome)
 
     def _send_ready(self, client: Any) -> None:
         for kind, jobs in list(self._ready.items()):
-            able = roster.fittest(self._present, jobs[0]) if jobs else []
+            able = roster.best_boxes(self._present, jobs[0]) if jobs else []
             while jobs and not able:
-                self._deliver(jobs.popleft(), _nowhere(kind))
-            addresses, slots = {each.address for each in able}, _slots(able)
-            busy = sum(not addresses.isdisjoint(theirs) for theirs in self._sent.values())
+                self._deliver(jobs.popleft(), _no_box_outcome(kind))
+            addresses, slots = {member.address for member in able}, _slots(able)
+            busy = sum(not addresses.isdisjoint(batch_addresses) for batch_addresses in self._sent.values())
             while jobs and busy < slots:
                 size = min(self._sizes[kind], len(jobs) // slots or 1)
                 batch = [jobs.popleft() for _ in range(size)]
@@ -205,17 +208,17 @@ class Dispatcher:
             outcomes = box.OUTCOMES.validate_json(answer)
         except Exception as error:
             if client.status == "running":
-                outcomes = self._given_up(jobs[0], error)
+                outcomes = self._count_failure(jobs[0], error)
         else:
             self._done[address] += len(outcomes)
-            self._report()
+            self._update_box_rows()
             self._sizes[kind] = min(
                 _MOST_JOBS, 2 * self._sizes[kind] if len(outcomes) == len(jobs) else len(outcomes)
             )
             setting = self._seen[address].languages[kind[0]].setting
             outcomes = [
-                self._cache.save(job, job.key(setting), each)
-                for job, each in zip(jobs, outcomes, strict=False)
+                self._cache.save(job, job.key(setting), outcome)
+                for job, outcome in zip(jobs, outcomes, strict=False)
             ]
         finally:
             future.release()
@@ -223,7 +226,7 @@ class Dispatcher:
         for job, outcome in zip(jobs, outcomes, strict=False):
             self._deliver(job, outcome)
 
-    def _given_up(self, job: Job, error: Exception) -> list[Outcome]:
+    def _count_failure(self, job: Job, error: Exception) -> list[Outcome]:
         """Counts a failed batch against its first job.
 
         Returns a fault for the job once it has failed too often, and until then no outcome.
@@ -233,28 +236,31 @@ class Dispatcher:
         return [Outcome(fault=fault)] if self._failures[job] >= _TRIES else []
 
 
-async def _renewed(client: Any, found: Box) -> Box | None:
+async def _renewed(client: Any, member: Box) -> Box | None:
     """Returns the box with its current settings, which may have changed since it joined.
 
     Returns None if the box does not answer.
     """
-    if not found.languages:
-        return found
+    if not member.languages:
+        return member
     try:
-        answers = await asyncio.wait_for(client.run(box.renew, workers=[found.address]), _ANSWER_SECONDS)
+        answers = await asyncio.wait_for(client.run(box.renew, workers=[member.address]), _ANSWER_SECONDS)
     except Exception:  # Dask re-raises any exception from the box
-        logging.exception("the box %s", found.address)
+        logging.exception("the box %s", member.address)
         return None
-    changes = answers[found.address]
-    abilities = {name: replace(ability, **changes.get(name, {})) for name, ability in found.languages.items()}
-    return replace(found, languages=abilities)
+    changes = answers[member.address]
+    capabilities = {
+        name: replace(capability, **changes.get(name, {})) for name, capability in member.languages.items()
+    }
+    return replace(member, languages=capabilities)
 
 
 def _slots(boxes: list[Box]) -> int:
-    return _BATCHES_A_CORE * sum(each.cores for each in boxes)
+    return _BATCHES_PER_CORE * sum(member.cores for member in boxes)
 
 
-def _nowhere(kind: JobClass) -> Outcome:
+def _no_box_outcome(kind: JobClass) -> Outcome:
+    """Returns the outcome of a job that no box of the cluster can run."""
     language, verb = languages.of_toolchain(kind[0]), "execute" if kind[1] else "compile"
     if language.virtualenv:
         fault = Fault(NO_VIRTUALENV, "Tests that run in a virtual environment cannot be graded on a cluster.")

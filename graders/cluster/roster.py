@@ -1,4 +1,4 @@
-"""The boxes of a cluster, and what each has announced."""
+"""Lists the boxes of a cluster with the toolchains that each has announced, and picks boxes for a job."""
 
 import asyncio
 from collections.abc import Collection, Mapping, Sequence
@@ -12,8 +12,8 @@ from toolchains.libraries import imports
 
 
 @dataclass(frozen=True)
-class Ability:
-    """A toolchain that has passed its self-test."""
+class Capability:
+    """What a box can do with one toolchain that has passed its self-test there."""
 
     toolchain: str
     setting: str
@@ -21,9 +21,9 @@ class Ability:
     libraries: Mapping[str, str] = field(default_factory=dict)
     """The version of each installed library."""
     imports: Collection[str] = ()
-    """The names that those, and the packages that they need, can be imported by."""
+    """The names under which those libraries and their dependencies can be imported."""
     owned: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By benchmark, the versions in its own library set."""
+    """For each benchmark that has a library set of its own, the versions of the libraries in it."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Box:
     address: str
     host: str
     cores: int
-    languages: Mapping[str, Ability] = field(default_factory=dict)
+    languages: Mapping[str, Capability] = field(default_factory=dict)
     refusal: str = ""
 
     def can_run(self, job: Job) -> bool:
@@ -41,18 +41,20 @@ class Box:
 
     @property
     def row(self) -> dict[str, Any]:
-        labels = {name: ability.toolchain for name, ability in self.languages.items()}
+        labels = {name: capability.toolchain for name, capability in self.languages.items()}
         toolchains = {name: label for name, label in labels.items() if name not in LATEST}
         latest = {name: label for name, label in labels.items() if name in LATEST}
         place = {"host": self.host, "address": self.address, "cores": self.cores}
         libraries = {
-            name: dict(ability.libraries) for name, ability in self.languages.items() if ability.libraries
+            name: dict(capability.libraries)
+            for name, capability in self.languages.items()
+            if capability.libraries
         }
         libraries |= {
             f"{name} for {owner}": dict(versions)
-            for name, ability in self.languages.items()
+            for name, capability in self.languages.items()
             if name not in FRAMEWORKS
-            for owner, versions in ability.owned.items()
+            for owner, versions in capability.owned.items()
         }
         return place | {
             "toolchains": toolchains,
@@ -62,8 +64,12 @@ class Box:
         }
 
 
-def fittest(boxes: Sequence[Box], job: Job) -> list[Box]:
-    """Of the boxes that can run a job, those with its benchmark's set, and with most of what it imports."""
+def best_boxes(boxes: Sequence[Box], job: Job) -> list[Box]:
+    """Returns the boxes that suit a job best, among those that can run it.
+
+    It prefers boxes that have the library set of the job's benchmark, and then those that have most of the
+    job's imports.
+    """
     able, ecosystem = [box for box in boxes if box.can_run(job)], of_toolchain(job.language).ecosystem
     able = [box for box in able if job.library_owner in box.languages[job.language].owned] or able
     offers = [box.languages[job.language].imports for box in able]
@@ -81,7 +87,7 @@ async def boxes(client: Any) -> list[Box]:
     ]
 
 
-def look(address: str, tls: str) -> list[Box]:
+def fetch_boxes(address: str, tls: str) -> list[Box]:
     """Connects to a scheduler and returns its boxes."""
 
     async def connected() -> list[Box]:
@@ -92,12 +98,15 @@ def look(address: str, tls: str) -> list[Box]:
 
 
 def _box(address: str, facts: dict[str, Any]) -> Box:
-    said = facts.get(connection.ANNOUNCEMENT) or {}
-    place = address, said.get("host", facts["host"]), facts["nthreads"]
-    if not said:
+    announcement = facts.get(connection.ANNOUNCEMENT) or {}
+    place = address, announcement.get("host", facts["host"]), facts["nthreads"]
+    if not announcement:
         return Box(*place, refusal="It is a plain Dask worker, and has announced no toolchains.")
-    if said["version"] != connection.our_version():
+    if announcement["version"] != connection.our_version():
         return Box(
-            *place, refusal=f"It runs codeeval-tui {said['version']}, and not {connection.our_version()}."
+            *place,
+            refusal=f"It runs codeeval-tui {announcement['version']}, and not {connection.our_version()}.",
         )
-    return Box(*place, {name: Ability(**ability) for name, ability in said["languages"].items()})
+    return Box(
+        *place, {name: Capability(**capability) for name, capability in announcement["languages"].items()}
+    )

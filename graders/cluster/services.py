@@ -1,4 +1,4 @@
-"""A cluster's long-lived processes: the scheduler, and a box."""
+"""Runs a cluster's long-lived processes: the scheduler, and a box."""
 
 import asyncio
 import signal

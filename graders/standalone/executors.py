@@ -123,7 +123,7 @@ class ClusterExecutor:
     place = "cluster"
 
     def __init__(self, settings: Settings) -> None:
-        roster.look(settings.cluster, settings.tls)
+        roster.fetch_boxes(settings.cluster, settings.tls)
         cache = _cache(settings)
         self._connect = partial(Dispatcher, settings, cache, threading.Event())
         self._dispatcher = self._connect()

@@ -80,7 +80,7 @@ def status(address: str, tls: str, as_json: bool) -> None:
     from graders.cluster import roster
     from tui.cli import output
 
-    rows = [box.row for box in roster.look(address, tls)]
+    rows = [box.row for box in roster.fetch_boxes(address, tls)]
     for row in () if as_json else rows:
         offered = [*row["toolchains"], *row.pop("latest")]
         row["libraries"] = ", ".join(

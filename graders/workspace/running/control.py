@@ -128,7 +128,7 @@ def require_a_place(settings: Settings) -> None:
         return
     from graders.cluster import roster
 
-    if not any(box.languages for box in roster.look(settings.cluster, settings.tls)):
+    if not any(box.languages for box in roster.fetch_boxes(settings.cluster, settings.tls)):
         raise UserError(f"No box at {settings.cluster} can grade. `codeeval-tui cluster status` lists them.")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from graders.benchmarks import registry
-from graders.cluster.roster import Ability, Box, fittest
+from graders.cluster.roster import Box, Capability, best_boxes
 from tests.graders.benchmarks.rows import BIGCODEBENCH
 from tests.support import need, write_lines
 from toolchains import folders
@@ -137,13 +137,13 @@ def test_only_its_owners_set_is_in_a_jobs_key():
 
 
 def test_a_job_goes_to_the_box_that_has_its_benchmarks_set():
-    shared = Box("a", "a", 1, {"python": Ability("python3", "", executes=True, imports={"numpy"})})
+    shared = Box("a", "a", 1, {"python": Capability("python3", "", executes=True, imports={"numpy"})})
     owning = Box(
-        "b", "b", 1, {"python": Ability("python3", "", executes=True, owned={OWNER: {"numpy": "1"}})}
+        "b", "b", 1, {"python": Capability("python3", "", executes=True, owned={OWNER: {"numpy": "1"}})}
     )
-    assert fittest([shared, owning], JOB) == [owning]
-    assert fittest([shared], JOB) == [shared]
-    assert fittest([shared, owning], Job(JOB.language, JOB.files)) == [shared]
+    assert best_boxes([shared, owning], JOB) == [owning]
+    assert best_boxes([shared], JOB) == [shared]
+    assert best_boxes([shared, owning], Job(JOB.language, JOB.files)) == [shared]
 
 
 def test_a_reproduction_gets_the_later_build_of_the_same_set():
