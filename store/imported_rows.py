@@ -57,3 +57,9 @@ def columns(session: Session) -> dict[str, Counter[str]]:
             for name, value in json.loads(facets).items():
                 values.setdefault(name, Counter()).update(value if isinstance(value, list) else [value])
     return values
+
+
+def has_column(session: Session, name: str) -> bool:
+    """Whether any stored row has a value in the column that filters know by this name."""
+    sql = "SELECT 1 FROM {}_cells WHERE json_type(facets, ?) IS NOT NULL LIMIT 1"
+    return any(session.driver.execute(sql.format(owner), [f'$."{name}"']).fetchone() for owner in _STORED)

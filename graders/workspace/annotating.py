@@ -4,6 +4,7 @@ import re
 
 from graders.model.errors import UserError
 from graders.model.text import counted, storable
+from graders.workspace.selection import require_known_columns
 from store import annotations
 from store.database import Database
 from store.filters import Filter
@@ -21,5 +22,6 @@ def annotate(database: Database, selection: Filter, tags: str, note: str | None)
         [word.lstrip("-") for word in words if word.startswith("-") == off] for off in (False, True)
     )
     with database.write() as session:
+        require_known_columns(session, selection)
         number = annotations.annotate(session, selection, add, remove, note and storable(note))
     return f"Annotated {counted(number, 'sample')}."

@@ -11,6 +11,7 @@ from graders.model.errors import UserError
 from graders.model.sample import Sample
 from graders.model.status import Blame, Status
 from graders.model.text import counted, one_line, storable
+from graders.workspace.selection import require_known_columns
 from store import overrides, queries
 from store.database import Database
 from store.filters import Filter
@@ -49,6 +50,7 @@ def override(database: Database, selection: Filter, wanted: Override) -> str:
     """
     status, blame, reason = wanted.status, wanted.blame, storable(wanted.reason).strip()
     with database.write() as session:
+        require_known_columns(session, selection)
         samples = queries.oldest_first(session, selection)
         if not samples:
             raise UserError(f"No sample matches '{selection}'.")

@@ -20,6 +20,7 @@ from graders.workspace.exporting.compressing import COMPRESSORS, compressed
 from graders.workspace.exporting.page import doubts
 from graders.workspace.exporting.page.writing import page
 from graders.workspace.exporting.selected import Selected, TrainingOptions
+from graders.workspace.selection import require_known_columns
 from store import cases, problems, queries, tallies
 from store.database import Database, Session
 from store.filters import Filter, where
@@ -103,6 +104,7 @@ def _problems(session: Session, benchmark: str, selection: Filter) -> list[Probl
 def _selected(
     session: Session, offer: Offer, selection: Filter, path: Path, options: TrainingOptions
 ) -> Selected:
+    require_known_columns(session, selection)
     selection &= offer.holds
     current = scores(session, selection)
     if not (current.cells or offer.reports_audit(session, selection)):

@@ -13,10 +13,12 @@ import pyarrow.parquet
 import pytest
 
 from graders.model.attempt import Attempt
+from graders.model.errors import UserError
 from graders.model.status import Status
 from graders.workspace import selection
 from graders.workspace.analysis.boards import Pivot, board, column_axes
 from graders.workspace.analysis.completion import complete
+from graders.workspace.exporting.exports import export
 from store import attempts, problems
 from store.database import Database
 from store.filters import Filter
@@ -82,6 +84,14 @@ def test_filters_see_columns_paths_ranges_and_lists(database, table):
         "column.status:raw status:passed": "0",
     }
     assert {text: keys(database, text) for text in expected} == expected
+
+
+def test_an_export_is_refused_if_it_excludes_by_a_mistyped_column(database, table, tmp_path):
+    with pytest.raises(UserError, match=r"column `sorce`.* source"):
+        export(database, "rows", selection.parse("-column.sorce:leetcode"), tmp_path / "rows.jsonl")
+    assert not (tmp_path / "rows.jsonl").exists()
+    export(database, "rows", selection.parse("-column.meta.level:hard"), tmp_path / "rows.jsonl")
+    assert len((tmp_path / "rows.jsonl").read_text().splitlines()) == 3
 
 
 def test_the_filter_bar_completes_columns_and_their_values(database, table):
