@@ -13,6 +13,7 @@ from graders.benchmarks.rows import Row, tests_of
 from graders.files.columns import ROLES
 from graders.files.inputs import InputFile
 from graders.judges.readings import grade_extracted
+from graders.model.cause import Cause
 from graders.model.problem import Problem
 from graders.model.status import Status
 from graders.model.suite import StdinTest
@@ -21,6 +22,8 @@ from graders.replies.answer import answer_of
 from graders.replies.program import Program
 
 _DRIVER = Path(__file__).with_name("driver.py")
+_LACKS_RESULT = "in test_execution\nKeyError: 'result'\n"
+"""The end of the traceback when a problem looks for the snippet's result in vain."""
 _MARK = "DS-1000 reports: "
 _TESTS = f"failure = failed_check(context, snippet())\nassert not failure, {_MARK!r} + failure"
 
@@ -52,7 +55,7 @@ class Ds1000(ProgramBenchmark):
 
     def run(self, code: str, problem: Problem, context: GradingContext) -> Grading:
         tests = f"context = {_literal(tests_of(problem))}\n{_TESTS}"
-        return _in_the_drivers_words((yield from self.run_tests(code, tests, problem, context)))
+        return _explained((yield from self.run_tests(code, tests, problem, context)))
 
     def run_reply(self, reply: str, problem: Problem, context: GradingContext) -> Grading:
         snippet = snippet_in(reply)
@@ -63,8 +66,11 @@ class Ds1000(ProgramBenchmark):
         return self.whole("", problem)
 
 
-def _in_the_drivers_words(verdict: Verdict) -> Verdict:
-    """Shows the problem's own failed check in place of the assertion with which we pass it on."""
+def _explained(verdict: Verdict) -> Verdict:
+    """Words a failure by the problem's own check, and not by the code with which we call that."""
+    if verdict.status is Status.RUNTIME_ERROR and _LACKS_RESULT in verdict.message:
+        message = f"The snippet does not set the variable `result`.\n\n{verdict.message}"
+        return replace(verdict, cause=Cause("result is not set"), message=message, summary="")
     _, is_reported, report = verdict.message.partition(f"\n{_MARK}")
     if verdict.status is not Status.WRONG_ANSWER or not is_reported:
         return verdict

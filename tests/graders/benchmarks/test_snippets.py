@@ -123,3 +123,13 @@ def test_a_failure_shows_the_problems_own_check(database, tmp_path, snippet, mes
     take(database, answers, write_lines(tmp_path / "ds1000.jsonl", [DS_1000]))
     assert grade(database) == [Status.WRONG_ANSWER]
     assert cases(database)[0].attempt.message == message
+
+
+@pytest.mark.slow
+def test_a_snippet_that_sets_no_result_is_told_so(database, tmp_path):
+    context = DS_1000["code_context"].replace("\\nresult = f(4)", "")
+    problem = DS_1000 | {"code_context": context, "reference_code": "    pass\nresult = 12"}
+    answers = write_lines(tmp_path / "wren-answers.jsonl", [{"code": "    pass", "metadata": METADATA}])
+    take(database, answers, write_lines(tmp_path / "ds1000.jsonl", [problem]))
+    assert grade(database) == [Status.RUNTIME_ERROR]
+    assert cases(database)[0].sample.cause == "result is not set"
