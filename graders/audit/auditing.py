@@ -18,7 +18,7 @@ class Audit(NamedTuple):
     strength: Strength | None = None
     """None if no solution passes every time."""
     findings: Sequence[Finding] = ()
-    """The trivial programs and the mutants that pass."""
+    """The trivial programs and the mutants that pass, and the edge cases that no test has."""
 
 
 def audit(solutions: Sequence[Solution]) -> Jobs[Audit]:

@@ -15,10 +15,10 @@ from graders.syntax.nodes import Node
 _OPPOSITES = {"==": "!=", "&&": "||", "+": "-", "+=": "-=", "++": "--", "&": "|", "<<": ">>"}
 _OPPOSITES |= {"min": "max", "floor": "ceil", "break": "continue"}
 _OTHER_OPERATORS = {
-    "<": ("<=", ">="),
-    "<=": ("<", ">"),
-    ">": (">=", "<="),
-    ">=": (">", "<"),
+    "<": ("<=",),
+    "<=": ("<",),
+    ">": (">=",),
+    ">=": (">",),
     "*": ("/", "+"),
     "/": ("*",),
     "//": ("*", "/"),
@@ -31,6 +31,7 @@ _OTHER_OPERATORS = {
     "//=": ("*=",),
     "%=": ("*=",),
 }
+_NEGATING = ("==", "!=", "===", "!==", "in", "not in", "is", "is not")
 _NUMBER = re.compile(r"(-?[0-9]{1,18})(\.[0-9]*|_?[a-zA-Z]{1,5}|_?[iuf][0-9]+)?")
 _SHOWN = 40
 
@@ -75,8 +76,11 @@ def mutants_of(program: MutableProgram) -> list[Mutant]:
 def _changes(program: MutableProgram) -> Iterator[tuple[Node, str]]:
     tree, mutation = program.tree, program.mutation
     opposites = _opposites(mutation)
+    conditions = set(tree.captured("condition"))
     for node in tree.captured("operator") + tree.captured("boolean"):
-        if node.text in opposites:
+        # A test that catches a condition made constant also catches its negation, which so tells nothing new.
+        is_subsumed = node.text in _NEGATING and node.parent in conditions
+        if node.text in opposites and not is_subsumed:
             yield node, opposites[node.text]
         yield from ((node, other) for other in _OTHER_OPERATORS.get(node.text, ()))
     for node in tree.captured("number"):
@@ -84,6 +88,8 @@ def _changes(program: MutableProgram) -> Iterator[tuple[Node, str]]:
             yield from ((node, f"{int(number[1]) + step}{number[2] or ''}") for step in (1, -1))
     for node in tree.captured("condition"):
         yield from ((node, mutation.true), (node, mutation.false))
+    for node in tree.captured("iterated"):
+        yield from ((node, template.replace("VALUE", node.text)) for template in mutation.shortened)
     yield from ((node, '""') for node in tree.captured("string"))
     yield from ((node, mutation.empty_statement) for node in tree.captured("statement"))
     for match in tree.matches("wrapper"):

@@ -6,11 +6,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from graders.audit import trivial
+from graders.audit import edge_cases, trivial
 from graders.audit.mutants import Mutant, mutants_of
 from graders.audit.program import MutableProgram
 from graders.audit.solution import NONCE, Solution, TrialResult
 from graders.judges import suites, test_code
+from graders.languages.mutation import ArgumentType
 from graders.model.finding import Finding, FindingKind, Strength
 from graders.model.status import Status
 from graders.model.verdict import Jobs, Verdict
@@ -18,6 +19,8 @@ from toolchains.job import Job, SourceFile
 
 MOST_MUTANTS = 30
 _MOST_TRIES = 45
+_MOST_FUNCTIONS, _MOST_PARAMETERS = 2, 4
+"""Edge cases are tried for so many functions, and so many parameters of each."""
 _LEAST_SECONDS, _SLOWDOWN = 0.2, 3
 """A mutant gets this time, and so many times that of the right program on top."""
 _NOT_RUN = (Status.COMPILE_ERROR, Status.NO_CODE, Status.UNGRADED)
@@ -29,15 +32,19 @@ class _Target(NamedTuple):
     program: MutableProgram
     grade: Callable[[Solution, str], Jobs[TrialResult]]
 
+    def passes(self, solution: Solution, code: str) -> Jobs[bool]:
+        return (yield from self.grade(solution, code)).verdict.status is Status.PASSED
+
 
 def measure(solution: Solution, passed: TrialResult) -> Jobs[tuple[Strength, list[Finding]]]:
-    """Tries the mutants and the trivial variants of a solution, given its pass."""
+    """Tries the mutants, the trivial variants and the edge cases of a solution, given its pass."""
     for target in _targets(solution, passed):
         for timed in _with_limits(solution, passed):
             # Nothing could be learnt from a mutant's failure if the unchanged code failed this way too.
-            if (yield from target.grade(timed, target.program.code)).verdict.status is Status.PASSED:
+            if (yield from target.passes(timed, target.program.code)):
                 strength, survivors = yield from _try_mutants(timed, target)
-                return strength, [*(yield from _try_trivial_variants(timed, target)), *survivors]
+                variants = yield from _try_trivial_variants(timed, target)
+                return strength, [*variants, *survivors, *(yield from _try_edge_cases(timed, target))]
     return Strength(0, 0), []
 
 
@@ -73,6 +80,39 @@ def _try_mutants(solution: Solution, target: _Target) -> Jobs[tuple[Strength, li
     return Strength(counted, counted - len(survivors), by_part), findings
 
 
+def _try_edge_cases(solution: Solution, target: _Target) -> Jobs[list[Finding]]:
+    if solution.suite.stdin_tests:
+        return []
+    functions = trivial.entry_points(target.program, solution.suite.entry_point)
+    findings = []
+    for entry in islice(edge_cases.entries(target.program, functions), _MOST_FUNCTIONS):
+        # If the tests do not notice that the function always fails, its arguments are not what they lack.
+        if (yield from target.passes(solution, entry.failing_when(target.program.mutation.true).code)):
+            continue
+        types = {}
+        for name in islice(entry.parameters, _MOST_PARAMETERS):
+            if type_ := entry.declared_type(name) or (yield from _tested_type(solution, target, entry, name)):
+                types[name] = type_
+        for probe in edge_cases.probes_of(entry, types):
+            if not (yield from target.passes(solution, probe.mutant.code)):
+                continue
+            if not probe.example or (yield from target.passes(solution, probe.example)):
+                findings.append(
+                    Finding(FindingKind.UNTESTED_CASE, probe.summary, probe.mutant.diff(solution.name))
+                )
+    return findings
+
+
+def _tested_type(
+    solution: Solution, target: _Target, entry: edge_cases.Entry, parameter: str
+) -> Jobs[ArgumentType | None]:
+    """The type that an argument has in every test, in a language that does not declare it."""
+    for type_ in target.program.mutation.guards.types:
+        if type_.check and (yield from target.passes(solution, entry.requiring(parameter, type_))):
+            return type_
+    return None
+
+
 def _parts_failed(verdict: Verdict, solution: Solution) -> list[str]:
     if verdict.status is Status.PASSED:
         return []
@@ -83,7 +123,7 @@ def _parts_failed(verdict: Verdict, solution: Solution) -> list[str]:
 def _try_trivial_variants(solution: Solution, target: _Target) -> Jobs[list[Finding]]:
     found = []
     for variant in () if solution.suite.stdin_tests else trivial.variants_of(target.program, solution.suite):
-        if (yield from target.grade(solution, variant.code)).verdict.status is Status.PASSED:
+        if (yield from target.passes(solution, variant.code)):
             found.append(_finding_of(variant))
     return found
 

@@ -35,7 +35,7 @@ def scripts_for(suite: Suite) -> Iterator[Trivial]:
 
 def variants_of(program: MutableProgram, suite: Suite) -> Iterator[Trivial]:
     """The program with other bodies in the functions that tests can be meant for."""
-    if not (functions := entry_points(program)):
+    if not (functions := entry_points(program, suite.entry_point)):
         return
     firsts = [_first_parameter(program, function) for function in functions]
     returned = {"returns its first argument": firsts} if all(firsts) else {}
@@ -52,13 +52,15 @@ def variants_of(program: MutableProgram, suite: Suite) -> Iterator[Trivial]:
             yield Trivial(action, program.source.edited(edits).code)
 
 
-def entry_points(program: MutableProgram) -> list[Match]:
-    """The program's own outermost functions that no other of them uses."""
+def entry_points(program: MutableProgram, name: str = "") -> list[Match]:
+    """The program's own outermost function of this name, or else those that no other of them uses."""
     outermost: list[Match] = []
     for match in program.tree.matches("function"):
         is_inner = bool(outermost) and outermost[-1]["function"].holds(match["function"])
         if not is_inner and any(map(program.is_own, match["body"].walk())):
             outermost.append(match)
+    if named := [match for match in outermost if match["name"].text == name]:
+        return named[-1:]
     masked, users = program.source.with_interpolations, Counter[str]()
     for match in outermost:
         users.update(

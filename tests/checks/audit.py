@@ -6,7 +6,9 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from statistics import mean
+from random import Random
+from statistics import fmean, quantiles
+from typing import NamedTuple
 
 import click
 
@@ -19,6 +21,23 @@ from tests.checks.product import Product, data_option, print_table, product
 
 _ORIGINAL_COLUMNS = ("task_id", "prompt", "entry_point", "canonical_solution", "test")
 _LEAST_AUC = 0.65
+_RESAMPLES = 2000
+
+
+class _Ranking(NamedTuple):
+    """The shares of mutants caught where a wrong answer passes, against those elsewhere."""
+
+    mean: float
+    mean_where_missed: float
+    mean_elsewhere: float
+    auc: float
+    interval: tuple[float, float]
+    """The AUC's 95% bootstrap interval."""
+
+    @property
+    def cells(self) -> list[str]:
+        *figures, (low, high) = self
+        return [*(f"{figure:.3f}" for figure in figures), f"{low:.2f} to {high:.2f}"]
 
 
 @click.command()
@@ -30,27 +49,20 @@ def main(data: Path, base_only: bool) -> None:
     missed = _missed_by_base_tests(data / "evalplus" / "outputs")
     with product() as run:
         original = _audit(run, _original(dataset, run.database.with_name("HumanEval.jsonl")))
-    shares = {"HumanEval's test code": {key: own.caught / own.mutants for key, own in original.items()}}
+    shares = {"HumanEval's test code": _shares(original)}
     if not base_only:
         with product() as run:
             both = _audit(run, dataset)
-        for part in ("base", "plus"):
-            shares[part] = {key: own.caught_by_part[part] / own.mutants for key, own in both.items()}
-    rows = {name: _figures(own, missed) for name, own in shares.items()}
+        shares |= {part: _shares(both, part) for part in ("base", "plus")}
+    rankings = {name: _ranking(by_key, missed) for name, by_key in shares.items()}
+    headings = ("mean share caught", f"where {len(missed)} wrong answers pass", "others", "AUC")
     print_table(
-        (
-            "tests",
-            "problems",
-            "mean share caught",
-            f"where {len(missed)} wrong answers pass",
-            "others",
-            "AUC",
-        ),
-        *((name, len(shares[name]), *(f"{figure:.3f}" for figure in row)) for name, row in rows.items()),
+        ("tests", "problems", *headings, "its 95% interval"),
+        *((name, len(shares[name]), *ranking.cells) for name, ranking in rankings.items()),
     )
-    if any(row[-1] < _LEAST_AUC for name, row in rows.items() if name != "plus"):
+    if any(ranking.auc < _LEAST_AUC for name, ranking in rankings.items() if name != "plus"):
         raise click.ClickException("The tests that let a wrong answer pass do not rank clearly weaker.")
-    if not base_only and rows["base"][0] >= rows["plus"][0]:
+    if not base_only and rankings["base"].mean >= rankings["plus"].mean:
         raise click.ClickException("The base tests are not weaker than the plus tests.")
 
 
@@ -83,15 +95,25 @@ def _audit(run: Product, dataset: Path) -> dict[str, Strength]:
         return {problems.get(session, number).key: own for number, own in strengths.items() if own.mutants}
 
 
-def _figures(shares: Mapping[str, float], missed: set[str]) -> tuple[float, ...]:
+def _shares(strengths: Mapping[str, Strength], part: str = "") -> dict[str, float]:
+    return {
+        key: (strength.caught_by_part[part] if part else strength.caught) / strength.mutants
+        for key, strength in strengths.items()
+    }
+
+
+def _ranking(shares: Mapping[str, float], missed: set[str]) -> _Ranking:
     weak = [share for key, share in shares.items() if key in missed]
     others = [share for key, share in shares.items() if key not in missed]
-    return mean(shares.values()), mean(weak), mean(others), _auc(weak, others)
+    draw = Random(0).choices
+    resampled = [_auc(draw(weak, k=len(weak)), draw(others, k=len(others))) for _ in range(_RESAMPLES)]
+    low, *_, high = quantiles(resampled, n=40)
+    return _Ranking(fmean(shares.values()), fmean(weak), fmean(others), _auc(weak, others), (low, high))
 
 
 def _auc(lower: Sequence[float], higher: Sequence[float]) -> float:
     """The chance that one of the first is below one of the second. A tie counts half."""
-    return mean((one < other) + (one == other) / 2 for one in lower for other in higher)
+    return fmean((one < other) + (one == other) / 2 for one in lower for other in higher)
 
 
 if __name__ == "__main__":

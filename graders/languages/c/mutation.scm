@@ -12,6 +12,8 @@
 (if_statement condition: (_ (expression) @condition .))
 (conditional_expression condition: (_) @condition)
 
+(binary_expression left: (_) @inner operator: ["&&" "||"]) @wrapper
+(binary_expression operator: ["&&" "||"] right: (_) @inner) @wrapper
 (unary_expression argument: (_) @inner) @wrapper
 (call_expression
   function: (_) @_name

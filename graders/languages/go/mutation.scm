@@ -12,6 +12,8 @@
 
 (if_statement condition: (_) @condition)
 
+(binary_expression left: (_) @inner operator: ["&&" "||"]) @wrapper
+(binary_expression operator: ["&&" "||"] right: (_) @inner) @wrapper
 (unary_expression operator: ["!" "-"] operand: (_) @inner) @wrapper
 (call_expression
   function: (selector_expression field: (_) @_name)

@@ -12,6 +12,8 @@
 (if_statement condition: (parenthesized_expression (_) @condition))
 (ternary_expression condition: (_) @condition)
 
+(binary_expression left: (_) @inner operator: ["&&" "||"]) @wrapper
+(binary_expression operator: ["&&" "||"] right: (_) @inner) @wrapper
 (unary_expression operand: (_) @inner) @wrapper
 (method_invocation
   name: (identifier) @_name

@@ -12,6 +12,10 @@
 (if_statement condition: (parenthesized_expression (_) @condition))
 (ternary_expression condition: (_) @condition)
 
+(for_in_statement operator: "of" right: (_) @iterated)
+
+(binary_expression left: (_) @inner operator: ["&&" "||"]) @wrapper
+(binary_expression operator: ["&&" "||"] right: (_) @inner) @wrapper
 (unary_expression operator: ["!" "-"] argument: (_) @inner) @wrapper
 (call_expression
   function: (member_expression property: (_) @_name)
@@ -28,6 +32,7 @@
 (function_declaration name: (_) @name parameters: (_) @parameters body: (_) @body) @function
 (method_definition name: (_) @name parameters: (_) @parameters body: (_) @body) @function
 (variable_declarator name: (identifier) @name value: (_ parameters: (_) @parameters body: (_) @body)) @function
+(method_definition) @method
 (formal_parameters (_) @parameter)
 (binary_expression operator: ["==" "==="] right: (_) @expected)
 

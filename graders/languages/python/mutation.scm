@@ -14,6 +14,11 @@
 (if_clause . (_) @condition)
 (conditional_expression . (_) . (_) @condition)
 
+(for_statement right: (_) @iterated)
+(for_in_clause right: (_) @iterated)
+
+(boolean_operator left: (_) @inner) @wrapper
+(boolean_operator right: (_) @inner) @wrapper
 (not_operator argument: (_) @inner) @wrapper
 (unary_operator argument: (_) @inner) @wrapper
 (call
@@ -30,9 +35,10 @@
 [(break_statement) (continue_statement) (raise_statement)] @statement
 
 (function_definition name: (_) @name parameters: (_) @parameters body: (_) @body) @function
+(function_definition parameters: (parameters . (identifier) @_name) (#eq? @_name "self")) @method
 (parameters
   [(identifier) @parameter (typed_parameter . (identifier) @parameter) (_ name: (identifier) @parameter)]
-  (#not-any-of? @parameter "self" "cls"))
+  (#not-match? @parameter "^(self|cls)$"))
 (comparison_operator "==" . (_) @expected)
 
 (type) @ignored

@@ -11,6 +11,10 @@
 
 (if_expression condition: (_expression) @condition)
 
+(for_expression value: (_) @iterated)
+
+(binary_expression left: (_) @inner operator: ["&&" "||"]) @wrapper
+(binary_expression operator: ["&&" "||"] right: (_) @inner) @wrapper
 (unary_expression ["!" "-"] (_) @inner) @wrapper
 (call_expression
   function: (field_expression value: (_) @inner field: (_) @_name)
@@ -22,6 +26,7 @@
   ";") @statement
 
 (function_item name: (_) @name parameters: (_) @parameters body: (_) @body) @function
+(impl_item body: (_ (function_item) @method))
 (parameter pattern: (identifier) @parameter)
 (binary_expression operator: "==" right: (_) @expected)
 

@@ -53,6 +53,18 @@ def test_every_line_has_a_turn_before_any_has_a_second():
     assert {summary.partition(":")[0] for summary in summaries(code)[:3]} == {"line 2", "line 3", "line 4"}
 
 
+def test_a_comparison_is_negated_only_where_it_is_no_condition():
+    changes = summaries("def f(a, b):\n    if a == b:\n        return a\n    return a != b\n")
+    assert "line 4: `!=` becomes `==`" in changes
+    assert "line 2: `==` becomes `!=`" not in changes
+
+
+def test_a_loop_skips_an_item_and_a_condition_loses_a_clause():
+    assert {"line 2: `a` becomes `list(a)[:-1]`", "line 2: `x and b` becomes `b`"} <= set(
+        summaries("def f(a, b):\n    return [x for x in a if x and b]\n")
+    )
+
+
 def test_the_order_is_always_the_same():
     assert summaries(CLAMPS["python"]) == summaries(CLAMPS["python"])
 

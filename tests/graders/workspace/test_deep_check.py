@@ -45,6 +45,10 @@ def survivors(database):
     return [finding.summary for finding in found(database, FindingKind.SURVIVING_MUTANT)]
 
 
+def untested_cases(database):
+    return {finding.summary.partition(" when ")[2] for finding in found(database, FindingKind.UNTESTED_CASE)}
+
+
 def strength(database):
     with database.read() as session:
         (own,) = findings.strengths(session, Filter()).values()
@@ -76,6 +80,29 @@ def test_a_passing_reply_stands_in_for_the_reference_without_its_demonstration(d
     grade(database)
     check(database)
     assert set(survivors(database)) == {"line 2: `<` becomes `<=`", "line 2: `10` becomes `11`"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("returned", "untested"),
+    [
+        ("sum(numbers)", {"`numbers` holds a negative number", "`numbers` is empty"}),
+        ("numbers[0] + sum(numbers[1:])", {"`numbers` holds a negative number"}),
+    ],
+)
+def test_an_untested_case_is_found_unless_the_reference_refuses_it(database, imported, returned, untested):
+    test = "assert f([3]) == 3\nassert f([2, 0, 2, 1]) == 5"
+    imported({"reference": f"def f(numbers):\n    return {returned}\n", "test": test})
+    check(database)
+    assert untested_cases(database) == untested
+
+
+@pytest.mark.slow
+def test_a_function_that_no_test_calls_has_no_untested_cases(database, imported):
+    reference = "def f(n):\n    return n + 2\n\ndef unused(m):\n    return m\n"
+    imported({"reference": reference, "test": "assert f(0) == 2"})
+    check(database)
+    assert untested_cases(database) == {"`n` is 1"}
 
 
 @pytest.mark.slow
@@ -125,6 +152,7 @@ def test_only_the_solution_is_mutated_where_tests_share_its_file(
     changes = {summary.partition(": ")[2] for summary in survivors(database)}
     assert changes == {"`3` becomes `2`", "`3` becomes `4`", "`*` becomes `/`"}
     assert (strength(database).mutants, strength(database).caught) == (4, 1)
+    assert untested_cases(database) == {"`n` is 1"}
 
 
 @pytest.mark.long
@@ -181,7 +209,7 @@ def test_the_command_sums_up_and_gives_each_part_its_strength(cli, tmp_path):
     row |= {"canonical_solution": "    return n > 0\n", "base_input": [[5]], "plus_input": [[0], [1]]}
     cli("import", write_lines(tmp_path / "plus.jsonl", [row]))
     said = cli("check", "--deep", "--jobs", 1).stderr
-    assert "base tests: 1 of 4 mutants" in said and "plus tests: 4 of 4 mutants" in said
+    assert "base tests: 0 of 3 mutants" in said and "plus tests: 3 of 3 mutants" in said
 
 
 @pytest.mark.slow
