@@ -7,7 +7,7 @@ from graders.benchmarks.multicodeif.wording import Wording, spelling
 from graders.languages.vocabulary import DataStructure, plain, vocabulary_of
 from graders.scorers.rules.rule import Rule
 from graders.scorers.rules.structures import UsesType
-from graders.scorers.rules.tables import AnyOf
+from graders.scorers.rules.tables import AnyOf, Not
 
 _MEANT = {"dictionary": "dict", "chan array": "chan", "buffer.Buffer": "Buffer"}
 """The labels' words that name no type."""
@@ -20,6 +20,7 @@ _FORBIDS_OTHERS = (
     r"\bonly\b|exclusively|solely|restrict|\blimit|constrained|no (?:\w+ )?other|permitted|allowed"
 )
 _NEGATED = r"\b(?:without|avoid|prohibit|disallow|excluding|not (?:use|allow))[^.]*"
+_BEFORE_EXAMPLES = r"\b(?:like|such as) \W?"
 _GIVES_A_CHOICE = r"\beither\b|at least one"
 
 
@@ -72,31 +73,42 @@ def _size(label: Label, rule: UsesType, size: int) -> list[Rule]:
 def _operations(label: Label, rule: UsesType, labelled: list[str]) -> list[Rule]:
     """A prompt may demand operations, or only forbid all others, or speak of them in everyday words."""
     prompt, structure = label.prompt, _structure(label, rule)
+    affirmed = Wording(re.sub(_NEGATED, "", prompt.text))
+    standard = structure.reads.split() + structure.changes.split()
+    refused = [
+        name for name in standard if prompt.says(_as_code(name)) and not affirmed.has_name(name, as_stem=True)
+    ]
+    labelled = [name for name in labelled if plain(name) not in map(plain, refused)] or labelled
     named = [name for name in labelled if prompt.has_name(name, as_stem=True)]
     if not named:
         return [rule, Unsure(rule=rule.model_copy(update={"operations": tuple(labelled)}))]
-    each = {name: rule.model_copy(update={"operations": (name,)}) for name in named}
+    calling = {name: _calling(rule, name) for name in named}
     written = [name for name in named if prompt.says(_as_code(name))]
     forbidding = prompt.about(_FORBIDS_OTHERS)
     others = Wording(" ".join(set(prompt.sentences) - set(forbidding.sentences)))
     has_purposes = all(prompt.says(rf"{_as_code(name)}\W*(?:\w+ )?(?:for|to) ") for name in written)
     demanded = [name for name in written if has_purposes or others.says(_as_code(name))]
     if prompt.about(spelling(named[0])).says(_GIVES_A_CHOICE):
-        return [AnyOf(any=tuple(each.values()))]
+        return [AnyOf(any=tuple(calling.values()))]
 
     found: list[Rule] = [rule.model_copy(update={"operations": tuple(demanded)})]
     rest = [name for name in named if name not in demanded]
-    standard = structure.reads.split() + structure.changes.split()
     is_closed = any(all(Wording(s).says(_as_code(name)) for name in named) for s in forbidding.sentences)
     if is_closed and set(map(plain, named)) <= set(map(plain, standard)):
-        affirmed = Wording(re.sub(_NEGATED, "", prompt.text))
         later = plain(" ".join(other.fields[-1] for other in label.later if other.fields))
-        added = (name for name in standard if plain(name) in later and prompt.has_name(name))
+        added = (name for name in standard if plain(name) in later and affirmed.has_name(name, as_stem=True))
         allowed = (*named, *added, *(name for name in standard if affirmed.says(_as_code(name))))
-        found.append(rule.model_copy(update={"only_operations": tuple(dict.fromkeys(allowed))}))
+        only = rule.model_copy(update={"only_operations": tuple(dict.fromkeys(allowed))})
+        are_examples = forbidding.says(rf"{_BEFORE_EXAMPLES}{spelling(named[0])}\b")
+        found.append(Unsure(rule=only) if are_examples else only)
+        found += (Not.model_construct(forbidden=_calling(rule, name)) for name in refused if are_examples)
         changing = [name for name in rest if plain(name) in map(plain, structure.changes.split())] or rest
-        return [*found, Unsure(rule=AnyOf(any=tuple(each[name] for name in changing)))] if rest else found
-    return [*found, *(Unsure(rule=each[name]) for name in rest)]
+        return [*found, Unsure(rule=AnyOf(any=tuple(calling[name] for name in changing)))] if rest else found
+    return [*found, *(Unsure(rule=calling[name]) for name in rest)]
+
+
+def _calling(rule: UsesType, operation: str) -> UsesType:
+    return rule.model_copy(update={"operations": (operation,)})
 
 
 def _as_code(name: str) -> str:

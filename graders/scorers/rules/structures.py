@@ -8,7 +8,7 @@ from pydantic import PositiveInt, model_validator
 
 from graders.languages.vocabulary import DataStructure, last_part, plain
 from graders.scorers.rules import sizes
-from graders.scorers.rules.code import Call, Code, within
+from graders.scorers.rules.code import Call, Code, names_in, within
 from graders.scorers.rules.rule import (
     Name,
     ReadingRule,
@@ -20,6 +20,8 @@ from graders.scorers.rules.rule import (
     worst,
 )
 from graders.syntax.nodes import Node
+
+_VARIABLE_AND_DOT = re.compile(r"(?<![\w.>])(?:(?:self|this)(?:\.|->))?\w++(?:\.|->)$")
 
 
 class UsesType(ReadingRule):
@@ -105,6 +107,8 @@ class _Use:
             node = self._candidates[0]
             what = f"its own type {node.text}" if self._is_namesake(node) else f"{name} in an annotation"
             return undecided(f"the code has only {what}, which does not show that it uses one", node.start)
+        if change := self._call_on_undeclared():
+            return undecided(f"the code does not declare {change.owner}, which may be one", change.name.start)
         if sign := re.search(self.structure.unnamed, code.source.masked):
             return undecided(f"the code names no {name}, but this may be one", sign.start())
         missing = broken("type not used", f"the code uses no {name}", name=name)
@@ -242,6 +246,20 @@ class _Use:
             if is_whole and first[0] not in own:
                 others |= binding.names
         return frozenset(others)
+
+    def _call_on_undeclared(self) -> Call | None:
+        """Finds a call that would change it, on a variable that the code takes as given."""
+        code, changes = self._code, self.structure.changes.split()
+        patterns = (
+            node for role in ("local", "parameter", "field") for node in code.captured(f"name.{role}")
+        )
+        declared = {"self", "this", *(name.text for pattern in patterns for name in names_in(pattern))}
+        for call in code.calls:
+            if call.owner and call.owner not in declared and call.name.text in changes:
+                before = code.source.masked[max(0, call.name.start - 200) : call.name.start]
+                if _VARIABLE_AND_DOT.search(before):
+                    return call
+        return None
 
     def _is_variant(self, call: Call) -> bool:
         """Whether a call whose name starts as an operation's does is one of the structure's own."""

@@ -129,3 +129,29 @@ def test_grading_gives_the_soft_and_the_hard_score_beside_the_main_one(cli, data
     assert (constraint["soft"], constraint["hard"]) == (0.75, 0.5)
     failed = cases(database.through("constraint"))[1]
     assert failing_lines(failed.attempt) == {"main.py": {3}}
+
+
+@pytest.mark.parametrize(
+    ("call", "status"),
+    [("pop()", Status.PASSED), ("sort()", Status.UNGRADED), ("clear()", Status.WRONG_ANSWER)],
+)
+def test_operations_that_are_examples_forbid_only_what_is_refused(call, status):
+    prompt = "Change a Python list only with basic operations like append() and pop(), without clear()."
+    records = single("operation", "python;list;['append','pop']", prompt, "data_structure")
+    assert verdict_on(records, f"{UNLIMITED}\nscores.{call}").status is status
+
+
+def test_an_operation_that_the_prompt_refuses_is_not_demanded():
+    prompt = "Fill a Python list with append(). You must prohibit emptying it, such as by clear()."
+    records = single("operation", "python;list;['append','clear']", prompt, "data_structure")
+    assert verdict_on(records, UNLIMITED).status is Status.PASSED
+
+
+def test_a_later_level_may_allow_another_operation():
+    first = "Change a Python list with only `append`."
+    levels = [("['append']", first), ("['append','clear']", f"{first} It is cleared at the end.")]
+    records = [
+        CHAIN[level] | {"answer": f"python;list;{operations}", "prompt": prompt}
+        for level, (operations, prompt) in enumerate(levels)
+    ]
+    assert verdict_on(records, f"{UNLIMITED}\nscores.clear()").status is Status.PASSED

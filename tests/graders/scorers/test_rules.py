@@ -49,6 +49,8 @@ CASES = [
     (DEQUE_OF_100, "python", FILLED + "def add(d):\n    assert len(d) < 100\nadd(q)", KEPT),
     (DEQUE_OF_100, "cpp", "deque<int> q;\nbool f(string s) { return s.size() > 100; }", UNDECIDED),
     (DEQUE_OF_100, "cpp", "#define MOST 100\ndeque<int> q;\nbool f() { return q.size() > MOST; }", KEPT),
+    ('uses_type = "BTreeSet"', "rust", "fn add(&mut self) { self.ids.insert(1); }", UNDECIDED),
+    ('uses_type = "BTreeSet"', "rust", "fn add(ids: Vec<u8>) { ids.insert(0, 1); }", BROKEN),
     ('uses_type = "heapq", max_size = 9', "python", "if len(h) < 9:\n    heapq.heappush(h, 1)", KEPT),
     (
         'uses_type = "list", max_size = 9',
