@@ -1,4 +1,4 @@
-"""What each key of the filter language means in SQL."""
+"""Translates each key of the filter language into SQL."""
 
 import json
 import re
@@ -69,7 +69,7 @@ class Value:
         return not self.exact and "*" in self.text
 
     def matches(self, candidate: str) -> bool:
-        """Whether it selects a text, as `text` has SQLite decide."""
+        """Returns whether this value matches a text, by the same rules as the SQL that `text` builds."""
         if self.exact:
             return candidate == self.text
         pattern = re.sub(rb"[?[]", rb"[\g<0>]", self.text.encode().lower())
@@ -110,7 +110,10 @@ def text(column: Mapped[str] | ColumnElement[str], values: Values) -> Condition:
 
 
 def _benchmark(column: Any, values: Values) -> Condition:
-    """Builds the condition on a benchmark. A benchmark file's is `custom`, and also goes by its own name."""
+    """Builds the condition on a benchmark.
+
+    A benchmark file is stored as `custom`, but its own name matches too.
+    """
     dataset, source = column.class_.dataset, aliased(SourceRow)
     is_no_namesake = func.lower(dataset).not_in(select(col(source.benchmark)))
     return text(column, values) | and_(column == TABLES, text(dataset, values), is_no_namesake)
@@ -183,9 +186,11 @@ def is_in_view(attempt: type[AttemptRow] = AttemptRow) -> Condition:
 
 def _scored(statuses: Iterable[Status], values: Values) -> Condition:
     """Builds the condition that one of these scorers gives a sample one of these statuses."""
-    names, main, other = [value.text.lower() for value in values], MAIN_SAMPLE.c, aliased(VerdictRow)
+    names, main, verdict = [value.text.lower() for value in values], MAIN_SAMPLE.c, aliased(VerdictRow)
     condition: Condition = exists().where(
-        col(other.sample_id) == SampleRow.id, col(other.scorer).in_(names), col(other.status).in_(statuses)
+        col(verdict.sample_id) == SampleRow.id,
+        col(verdict.scorer).in_(names),
+        col(verdict.status).in_(statuses),
     )
     if MAIN_SCORER in names:
         condition |= exists().where(main.id == SampleRow.id, main.status.in_(statuses))
@@ -212,7 +217,7 @@ def numbers(values: Values) -> list[int]:
     return [int(value.text) for value in values]
 
 
-def _answers(values: Values) -> list[bool]:
+def _booleans(values: Values) -> list[bool]:
     meanings = {"yes": True, "true": True, "no": False, "false": False}
     for value in values:
         if value.text.lower() not in meanings:
@@ -220,9 +225,9 @@ def _answers(values: Values) -> list[bool]:
     return [meanings[value.text.lower()] for value in values]
 
 
-def _yes_or_no(is_so: Mapped[bool] | Condition, values: Values) -> Condition:
-    """Builds the condition for a key whose values are yes and no. Where `is_so` is NULL, neither matches."""
-    return func.coalesce(is_so.in_(_answers(values)), false())
+def _yes_or_no(flag: Mapped[bool] | Condition, values: Values) -> Condition:
+    """Builds the condition for a key whose values are yes and no. Where `flag` is NULL, neither matches."""
+    return func.coalesce(flag.in_(_booleans(values)), false())
 
 
 def is_flawed() -> Condition:
@@ -246,8 +251,8 @@ def _disagrees() -> Condition:
 
     The result is NULL unless the sample has both verdicts.
     """
-    ours = case((is_harness_pass(), true()), (col(SampleRow.status).in_(FAILED), false()))
-    return col(SampleRow.published) != ours
+    our_verdict = case((is_harness_pass(), true()), (col(SampleRow.status).in_(FAILED), false()))
+    return col(SampleRow.published) != our_verdict
 
 
 def _published(values: Values) -> Condition:

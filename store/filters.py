@@ -51,7 +51,7 @@ class Term:
     scope: "Filter | None" = None
     """For a pass rate, the samples that it is taken over.
 
-    It is settled when the filter is parsed, so that going from a score to its samples changes no rate.
+    It is fixed when the filter is parsed, so that going from a score to its samples changes no rate.
     """
 
     def __str__(self) -> str:
@@ -109,7 +109,7 @@ class Filter:
 
     @property
     def columns(self) -> "Filter":
-        """The terms on a table's own columns."""
+        """The terms on the columns of imported tables."""
         return Filter(tuple(term for term in self.terms if is_column(term.key)))
 
     @property
@@ -118,7 +118,10 @@ class Filter:
 
     @property
     def scope(self) -> "Filter":
-        """The terms that say whose samples are meant, however they did. Pass rates are taken over those."""
+        """The terms that choose whose samples are meant, whatever their verdicts.
+
+        Pass rates are taken over these.
+        """
         return self.only(*_SCOPE_KEYS)
 
     def condition(self) -> Condition:

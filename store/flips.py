@@ -1,4 +1,4 @@
-"""Finding the programs that have both passed and failed in the same job, and the replies worth repeating."""
+"""Finds the programs that have both passed and failed in the same job, and the replies worth repeating."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -48,7 +48,10 @@ def of_samples(session: Session, sample_ids: Sequence[int]) -> Iterator[Flip]:
 
 
 def _flips(session: Session, problems: Condition) -> Iterator[Flip]:
-    """Leaves out problems that are marked already, and jobs on which no sample's verdict rests any more."""
+    """Yields the flips on these problems.
+
+    It skips problems that are already marked as flaky, and jobs on which no sample's current verdict rests.
+    """
     is_pass, is_run = col(AttemptRow.status) == Status.PASSED, ~col(AttemptRow.cached)
     is_failure = col(AttemptRow.status).in_(PLAIN_FAILURES) | (col(AttemptRow.cause_id) == FLAWED_PROBLEM.id)
     last_pass, last_failure = (func.max(case((which, AttemptRow.id))) for which in (is_pass, is_failure))

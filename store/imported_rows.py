@@ -1,4 +1,4 @@
-"""Storing and reading the rows of tables, which are kept beside their samples and problems."""
+"""Stores and reads the rows of imported tables, which are kept beside their samples and problems."""
 
 import json
 from collections import Counter
@@ -35,7 +35,7 @@ def save(session: Session, owner: Owner, rows: Iterable[tuple[int, ImportedRow |
 
 
 def read(session: Session, owner: Owner, ids: Collection[int]) -> dict[int, ImportedRow]:
-    """Returns the rows of those of these samples or problems that have one."""
+    """Returns the imported row of each of these samples or problems that has one, by id."""
     sql = f"""SELECT {owner}_id, {", ".join(_STORED[owner])} FROM {owner}_cells
         WHERE {owner}_id IN (SELECT value FROM json_each(?))"""
     return {number: ImportedRow(*row) for number, *row in session.driver.execute(sql, [json.dumps([*ids])])}

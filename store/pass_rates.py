@@ -1,4 +1,4 @@
-"""A problem's pass rate in SQL: its passes as a share of its samples that have passed or failed."""
+"""Computes a problem's pass rate in SQL: its passes as a share of its samples that have passed or failed."""
 
 import re
 from fractions import Fraction
@@ -44,7 +44,7 @@ def problems_within(ranges: Values, counts: Subquery) -> Select[Any]:
 def _of_samples(samples: Condition, passed: Any, decided: int) -> Select[*tuple[Any, ...]]:
     owner = (col(SampleRow.problem_id), col(SampleRow.model), col(SampleRow.variant))
     rows = select(*owner, passed.label("passed"), literal(decided).label("decided"))
-    # IS NOT NULL would draw SQLite to the index on problems, which is slower than reading in order.
+    # IS NOT NULL would make SQLite use the index on problems, which is slower than reading in order.
     return rows.where(samples, func.coalesce(SampleRow.problem_id, 0) > 0).correlate(None)
 
 

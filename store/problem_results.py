@@ -1,4 +1,4 @@
-"""Counting samples and findings by problem."""
+"""Counts samples and findings by problem."""
 
 from collections.abc import Iterable, Sequence
 
@@ -72,11 +72,12 @@ def read(session: Session, problem_ids: Iterable[int], scope: Filter) -> dict[in
         row.id: ProblemResults(**row._asdict())
         for row in execute(problems.where(among(col(ProblemRow.id), problem_ids)))
     }
-    is_in_scope = func.coalesce(scope.condition(), false())  # hidden from SQLite, which must go by problem
+    # The `coalesce` hides the condition from SQLite's planner, which must use the index on problems.
+    is_in_scope = func.coalesce(scope.condition(), false())
     chosen, status = among(col(SampleRow.problem_id), results) & is_in_scope, col(SampleRow.status)
     owner = [getattr(SampleRow, name) for name in ("problem_id", *Solver._fields)]
     sorts = (status == Status.PASSED, status.in_(FAILED), status == Status.UNGRADED, status == Status.PENDING)
-    verdicts = select(*owner, *(func.sum(cast(is_so, Integer)) for is_so in sorts)).where(chosen)
+    verdicts = select(*owner, *(func.sum(cast(condition, Integer)) for condition in sorts)).where(chosen)
     for row in execute(verdicts.group_by(*owner)).all():
         results[row[0]].by_solver[Solver._make(row[1:3])] = Verdicts._make(row[3:])
     failure = (owner[0], func.coalesce(func.nullif(SampleRow.cause, ""), SampleRow.status))

@@ -1,4 +1,4 @@
-"""Reading the prompts and tests of all problems, one at a time."""
+"""Reads the prompts and tests of all problems, one at a time."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -27,9 +27,8 @@ class ProblemText(NamedTuple):
 def every(session: Session) -> Iterator[ProblemText]:
     columns = (getattr(ProblemRow, name) for name in ProblemText._fields)
     for row in session.connection().execute(select(*columns).order_by(col(ProblemRow.id))):
-        suite = row.suite and encoding.suite_of(
-            row.suite, session.database.text
-        )  # a cache would only fill up
+        # Each suite is read once, so a cache would only fill up.
+        suite = row.suite and encoding.suite_of(row.suite, session.database.text)
         yield ProblemText._make((*row[:-1], suite))
 
 

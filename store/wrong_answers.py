@@ -1,4 +1,4 @@
-"""Reading what the models have answered to the problems whose tests may be at fault."""
+"""Reads what the models have answered to the problems whose tests may be at fault."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ class GraderVerdict(NamedTuple):
     uncounted: bool
     failures: Sequence[TestResult]
     answer: Answer | None
-    """What it has answered, if it is graded by a key."""
+    """The sample's answer, if it is graded by an answer key."""
 
 
 def problem_ids(session: Session, selection: Filter) -> Sequence[int]:

@@ -15,7 +15,7 @@ from tui.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from graders.workspace.analysis.gates.findings import GateResult
+    from graders.workspace.analysis.gates.results import GateResult
     from store.filters import Filter
 
 GATE_FAILED = 3
@@ -29,7 +29,7 @@ def _share(ctx: click.Context, parameter: click.Parameter, share: float | None) 
 
 def _apply_gate(findings: Sequence["GateResult"]) -> None:
     """Says what a gate has found, and exits unless it passes. A failure comes before an unknown."""
-    from graders.workspace.analysis.gates.findings import GateAnswer
+    from graders.workspace.analysis.gates.results import GateAnswer
     from tui.cli import output
 
     for finding in findings:

@@ -1,4 +1,4 @@
-"""What each test gives a program and what it expects back, as far as both are spelled out."""
+"""Reads the input and the expected output of each test, as far as they are written as literals."""
 
 import json
 import re
@@ -20,21 +20,21 @@ _MOST_TESTS = 60
 _LONGEST_TEST = 2000
 _LONGEST_TEST_CODE = 30_000
 _NEAR = 1000
-"""How far before a check its variables are looked for."""
+"""A check's variables are looked for in this many characters before it."""
 _ASSIGNMENT = re.compile(r"(?<![\w.])(\w++)(?:\[\]|: [^=\n]{1,80})? ?:?=(?![=>])")
 _ROW = re.compile(r"(?<=[\[{(,])\s*+(?P<row>[({])")
-_DENIAL = re.compile(r"not\b|!")
+_NEGATION = re.compile(r"not\b|!")
 
 
 class Example(NamedTuple):
     input: Words
     output: Words
     parts: tuple[Words, ...] = ()
-    """The arguments or lines of the input, by any of which a program may tell it from the others."""
+    """The input's arguments or lines. A program may recognise the test by any one of them."""
 
 
 def examples_of(suite: Suite, language: str) -> tuple[Example, ...]:
-    """Returns a suite's first short tests, each once."""
+    """Returns a suite's first short tests, without repeats."""
     if suite.code:
         return _of_code(suite.code, language)
     tests = suite.call_tests or suite.stdin_tests
@@ -82,8 +82,8 @@ def _of_check(check: Check) -> Iterator[Example]:
         call, expected = (right, left) if is_reversed else (left, right)
         yield _of_call(call, _words(expected))
     if check.condition and not check.comparisons:
-        is_denied = _DENIAL.match(check.condition.masked) or "false" in check.matcher.lower()
-        yield _of_call(check.condition, ("false" if is_denied else "true",))
+        is_negated = _NEGATION.match(check.condition.masked) or "false" in check.matcher.lower()
+        yield _of_call(check.condition, ("false" if is_negated else "true",))
 
 
 def _of_call(call: Expression, output: Words) -> Example:
@@ -93,7 +93,10 @@ def _of_call(call: Expression, output: Words) -> Example:
 
 
 def _words(value: Expression, depth: int = 2) -> Words:
-    """Returns an expression's words. If it has none, those of the variables that it names stand for it."""
+    """Returns the words of an expression's literals.
+
+    If it has none, it follows the variables that it names.
+    """
     tests = value.source
     if literals := literals_in(tests, value.start, value.end):
         return tuple(word for literal in literals for word in literal.words)
@@ -106,7 +109,7 @@ def _words(value: Expression, depth: int = 2) -> Words:
 
 
 def _of_table(tests: Source) -> Iterator[Example]:
-    """Reads the rows that a loop or a framework goes through. A row's last value is the expected one."""
+    """Reads the rows of a table that a loop or a framework tests. A row's last value is the expected one."""
     end = 0
     for match in islice(_ROW.finditer(tests.masked), 10 * _MOST_TESTS):
         start = match.start("row")

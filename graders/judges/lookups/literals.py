@@ -1,7 +1,7 @@
-"""The values that code or a test spells out, as words that are the same in every language.
+"""Turns the literals in code or in a test into words that are the same in every language.
 
-`[1, 2.0]`, `vec![1, 2]`, `"1 2\\n"` and `{1L, 2L}` are all the words `1` and `2`. Signs are left out, since
-a minus may as well be an operator.
+`[1, 2.0]`, `vec![1, 2]`, `"1 2\\n"` and `{1L, 2L}` are all the words `1` and `2`. Signs are left out, since a
+minus may as well be an operator.
 """
 
 import re
@@ -31,9 +31,12 @@ class Literal(NamedTuple):
 
 
 def literals_in(source: Source, start: int, end: int) -> list[Literal]:
-    """Lists the numbers, truth values and strings in a stretch of code. An index is none of them."""
+    """Lists the numbers, booleans, nulls and strings in a span of code.
+
+    An index such as `a[0]` is skipped.
+    """
     literals = [
-        Literal(*match.span(), (_plain(match["digits"] or match["constant"]),))
+        Literal(*match.span(), (_normalised(match["digits"] or match["constant"]),))
         for match in _SCALAR.finditer(source.masked, start, end)
         if not match["subscript"]
     ]
@@ -46,8 +49,8 @@ def literals_in(source: Source, start: int, end: int) -> list[Literal]:
 
 
 def words_of_text(text: str) -> Words:
-    """Splits a text as a printed list would be. One of nothing but brackets is a single word."""
-    return tuple(map(_plain, _WORD.findall(text) or text.split()))
+    """Splits a text at spaces, commas, brackets and quotes. A text of only brackets stays one word."""
+    return tuple(map(_normalised, _WORD.findall(text) or text.split()))
 
 
 def words_of_value(value: object) -> Words:
@@ -59,7 +62,7 @@ def words_of_value(value: object) -> Words:
     return words_of_text(str(value))
 
 
-def _plain(word: str) -> str:
+def _normalised(word: str) -> str:
     if number := _NUMBER.fullmatch(word):
         digits = number[1].replace("_", "")
         return digits.rstrip("0").removesuffix(".") if "." in digits else digits

@@ -1,4 +1,4 @@
-"""Finding the part of a program that its tests run, without the examples with which it tries itself."""
+"""Finds the part of a program that its tests run, leaving out the examples on which it tries itself."""
 
 import re
 from collections import defaultdict
@@ -11,42 +11,42 @@ from graders.syntax.source import Source
 _CALL = re.compile(r"(?<![\w$])(\w++) ?\(")
 _ASSIGNED = re.compile(r"(?<![\w.])(\w++) ?:?=(?![=>])")
 _CHECKS = re.compile(r"(?i)assert|expect")
-_START = "main"
+_MAIN = "main"
 
 
 def reached(program: Source, named: Set[str]) -> list[Span]:
-    """Returns the stretches of a program that a call of the functions that the tests have `named` may run.
+    """Returns the spans of a program that the tests may run. `named` holds the names that the tests use.
 
-    With no such function, the program runs as a whole, and only its checks of itself are left out.
+    If the tests name none of its functions, the whole program counts, apart from its checks of itself.
     """
     parts = list(_parts(program.declarations))
     words = {id(part): _free_words(program, part) for part in parts}
-    functions = {function.name for function in program.functions} - {_START}
+    functions = {function.name for function in program.functions} - {_MAIN}
     entries = functions & named
     is_entry = [bool(entries.intersection(part.names)) for part in parts]
-    called = _with_what_they_name(
-        [part for part, is_so in zip(parts, is_entry, strict=True) if is_so], parts, words
+    called = _reachable_from(
+        [part for part, has_entry in zip(parts, is_entry, strict=True) if has_entry], parts, words
     )
 
     def is_demo(part: Declaration) -> bool:
         used = words[id(part)] - set(part.names)
         if entries:
-            return id(part) not in called and (bool(used & entries) or part.name == _START)
-        return part.name != _START and bool(used & functions) and any(map(_CHECKS.search, used))
+            return id(part) not in called and (bool(used & entries) or part.name == _MAIN)
+        return part.name != _MAIN and bool(used & functions) and any(map(_CHECKS.search, used))
 
     demos = {id(part) for part in parts if is_demo(part)}
     for_demos = set[str]().union(*(words[demo] for demo in demos))
-    others = [part for part in parts if id(part) not in demos]
+    non_demos = [part for part in parts if id(part) not in demos]
     # A statement or a constructor may fill a table, though nothing names it.
     starts = [
         part
-        for part in others
+        for part in non_demos
         if id(part) in called
         or (for_demos.isdisjoint(part.names) and (part.role is not Role.VARIABLE or not entries))
     ]
-    live = _with_what_they_name(starts, others, words)
+    live = _reachable_from(starts, non_demos, words)
     spans = [Span(part.start, part.end) for part in parts if id(part) in live]
-    return _without(spans, sorted(_own_trials(program, functions)))
+    return _without(spans, sorted(_self_test_spans(program, functions)))
 
 
 def _free_words(program: Source, part: Declaration) -> set[str]:
@@ -66,7 +66,7 @@ def _parts(declarations: Sequence[Declaration]) -> Iterator[Declaration]:
             yield declaration
 
 
-def _with_what_they_name(
+def _reachable_from(
     starts: Iterable[Declaration], parts: Sequence[Declaration], words: dict[int, set[str]]
 ) -> set[int]:
     by_name = defaultdict(list)
@@ -81,8 +81,8 @@ def _with_what_they_name(
     return visited
 
 
-def _own_trials(program: Source, functions: Set[str]) -> Iterator[Span]:
-    """Yields its assertions, and the arguments that it gives its own functions."""
+def _self_test_spans(program: Source, functions: Set[str]) -> Iterator[Span]:
+    """Yields the spans of a program's assertions, and of the arguments in calls of its own functions."""
     for check in checks_in(program):
         if _CHECKS.search(check.matcher):
             yield Span(check.statement.start, check.statement.end)
@@ -92,7 +92,7 @@ def _own_trials(program: Source, functions: Set[str]) -> Iterator[Span]:
 
 
 def _without(spans: Sequence[Span], holes: Sequence[Span]) -> list[Span]:
-    """Cuts holes out of stretches. Both are in the order of their starts."""
+    """Removes the `holes` from the spans. Both must be sorted by their starts."""
     kept, waiting, position = [], list(reversed(holes)), 0
     for start, end in spans:
         position = max(position, start)

@@ -1,1 +1,1 @@
-"""Scores and causes."""
+"""Turns stored verdicts into scores, causes of failure, comparisons, trends and gates."""

@@ -1,4 +1,7 @@
-"""Arranging scores on a board with two axes. Benchmarks, variants and models are never pooled."""
+"""Arranges scores on a board, which is a table with two axes.
+
+Benchmarks, variants and models are never pooled.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -35,7 +38,7 @@ class Axis(StrEnum):
 
 @dataclass(frozen=True)
 class Pivot:
-    """Each axis is an `Axis`, or the filter key of a table's own column."""
+    """The two axes of a board. Each is an `Axis`, or the filter key of a column of an imported table."""
 
     rows: str = Axis.GROUP
     columns: str = Axis.MODEL
@@ -88,7 +91,7 @@ class Board:
 
     @property
     def has_one_row(self) -> bool:
-        """Whether there is one row beside the overall one, and it has all the samples."""
+        """Whether the board has only one row besides the overall one, and that row has all the samples."""
         totals = Counter[Heading]()
         for (row, _), score in self.scores.items():
             totals[row] += score.total
@@ -100,7 +103,7 @@ class Board:
 
 
 def column_axes(session: Session) -> list[str]:
-    """Lists the tables' own columns that split samples into a few parts, the one with the fewest first."""
+    """Lists the imported columns that have few enough values to be an axis, the one with the fewest first."""
     sizes = {name: len(values) for name, values in imported_rows.columns(session).items()}
     fitting = (name for name, size in sizes.items() if 1 < size <= _MOST_HEADINGS and not is_known(name))
     return [COLUMN_PREFIX + name for name in sorted(fitting, key=sizes.__getitem__)]
@@ -138,7 +141,7 @@ def _scores(
     def headings(facets: Mapping[str, str]) -> tuple[Heading, Heading]:
         cell = _cell(facets)
         row, column = (_heading(axis, pivot, cell, facets) for axis in (pivot.rows, pivot.columns))
-        if cell in files:  # a row for each model's file would only repeat its overall score
+        if cell in files:  # A row for each model's file would only repeat its overall score.
             language = cell.fixed_language
             row = Heading(language, (("lang", language),)) if language else WHOLE
         return row, column
@@ -205,7 +208,11 @@ def _sheets(entrants: Sequence[Entrant], pivot: Pivot) -> list[Sheet]:
     by_model = Axis.MODEL not in pivot
     for entrant in sorted(
         entrants,
-        key=lambda e: (_benchmark_rank(e.benchmark), _rank(e.variant, e.benchmark), natural(e.model)),
+        key=lambda member: (
+            _benchmark_rank(member.benchmark),
+            _rank(member.variant, member.benchmark),
+            natural(member.model),
+        ),
     ):
         variant = _SELF_REPAIR if is_round(entrant.variant) and not by_model else entrant.variant
         parts = (

@@ -1,4 +1,4 @@
-"""What did not pass, grouped by kind, cause, name or failing test."""
+"""Groups the samples that did not pass by kind, cause, name or failing test."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -36,7 +36,7 @@ class Grouping(StrEnum):
 
 
 class FailureCount(NamedTuple):
-    """A count of samples that did not pass, and are alike in all that their causes are told by."""
+    """A count of samples that did not pass, and that agree in all the other fields here."""
 
     kind: str
     cause: str

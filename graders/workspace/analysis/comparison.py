@@ -1,4 +1,4 @@
-"""Comparing two models, rounds or runs on the problems that they share."""
+"""Compares two models, rounds or runs on the problems that they share."""
 
 import re
 from collections import Counter
@@ -38,7 +38,7 @@ class SamplePair(NamedTuple):
 
 
 class RateDifference(NamedTuple):
-    """B's pass rate less A's, over all samples, with each problem weighing the same."""
+    """B's pass rate minus A's, over all samples, with each problem weighing the same."""
 
     mean: float
     interval: tuple[float, float]
@@ -59,7 +59,7 @@ class KindChange(NamedTuple):
     b: int
     a_share: float
     b_share: float
-    """Each share is of that side's graded samples, since one side may have more of them."""
+    """Each share is a fraction of that side's graded samples, since one side may have more of them."""
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ class ModelComparison:
     only_a: int
     only_b: int
     other_tests: int
-    """How many of those have an id that the other side has too, with other tests."""
+    """How many of the unshared problems have an id that is on both sides, but with different tests."""
     tallies: Sequence[tuple[Tally, Tally]]
-    """A's and B's samples of each problem that either has."""
+    """The counts of A's samples and of B's, for each problem that either side has."""
     kinds: Sequence[KindChange]
-    """The kind that has grown most comes first."""
+    """The failures of each kind on both sides. The kind that has grown most comes first."""
     by_rate: dict[Change, list[SamplePair]]
     """The problems by how their pass rate has changed, each with two samples that show it."""
     settings: Sequence[fingerprint.SettingDifference]
@@ -94,7 +94,7 @@ class ModelComparison:
 
     @cached_property
     def difference(self) -> RateDifference | None:
-        """The paired difference over the decided samples. None unless some problem has several samples."""
+        """The paired difference over the decided samples, or None if no problem has several samples."""
         if not (self.has_repeats and (differences := self._differences())):
             return None
         samples = sum(tally.passed + tally.failed for pair in self._decided() for tally in pair)
@@ -115,14 +115,17 @@ class ModelComparison:
 
     @property
     def is_significant_drop(self) -> bool:
-        """By the paired difference where there is one, and otherwise by McNemar's test."""
+        """Whether B is significantly worse, by the paired difference or, without one, by McNemar's test."""
         if self.difference:
             return self.difference.interval[1] < 0
         return statistics.is_significant_drop(self.count(Change.FIXED), self.count(Change.BROKEN))
 
     @property
     def drop_p_value(self) -> float:
-        """The p-value of a significant drop, by the same test. It is 1 where there is none."""
+        """The p-value of the test that `is_significant_drop` uses.
+
+        It is 1 if there is no significant drop.
+        """
         if not self.is_significant_drop:
             return 1
         return statistics.mean_p_value(self._differences()) if self.difference else self.p_value
@@ -149,7 +152,7 @@ class ModelComparison:
 
     @property
     def graded_by(self) -> GradedBy:
-        """How deep the verdicts go, on the problems that both sides have a verdict on if there are any."""
+        """How the samples were graded. If any problems have a verdict on both sides, only those count."""
         decided = [pair for change in Change if change is not Change.UNDECIDED for pair in self.pairs[change]]
         pairs = decided or self.pairs[Change.UNDECIDED]
         ways = [row.graded_by for pair in pairs for row in pair if row.status != Status.NO_CODE]
@@ -255,7 +258,7 @@ def of_verdicts(a: Filter, b: Filter, in_a: Sequence[Judged], in_b: Sequence[Jud
         raise UserError(f"'{a}' and '{b}' have no problem in common.{why}")
     pairs = by_rate = _by_change(SamplePair(_first(before[key]), _first(after[key])) for key in shared)
     if any(len(by_key[key]) > 1 for by_key in (before, after) for key in shared):
-        by_rate = _by_change(_telling(before[key], after[key]) for key in shared)
+        by_rate = _by_change(_example_pair(before[key], after[key]) for key in shared)
     tallies = [(Tally.of(before.get(key, ())), Tally.of(after.get(key, ()))) for key in before | after]
     of_a, of_b = ([row for key in shared for row in by_key[key]] for by_key in (before, after))
     kinds, settings = _kinds(of_a, of_b), _settings(of_a).differences(_settings(of_b))
@@ -276,18 +279,21 @@ def _by_change(pairs: Iterable[SamplePair]) -> dict[Change, list[SamplePair]]:
     return by_change
 
 
-def _telling(before: Sequence[Judged], after: Sequence[Judged]) -> SamplePair:
-    """Picks a pass from the better side and a failure from the other, or two that agree on a tie."""
+def _example_pair(before: Sequence[Judged], after: Sequence[Judged]) -> SamplePair:
+    """Picks two samples that show how a problem's pass rate has changed.
+
+    They are a pass from the better side and a failure from the worse one or, on a tie, two that agree.
+    """
     a, b = Tally.of(before), Tally.of(after)
     lead = a.passed * (b.passed + b.failed) - b.passed * (a.passed + a.failed)
 
-    def one(samples: Sequence[Judged], *, passed: bool) -> Judged:
+    def pick(samples: Sequence[Judged], *, passed: bool) -> Judged:
         return min(
             samples,
             key=lambda row: (row.status in UNDECIDED, (row.status == Status.PASSED) != passed),
         )
 
-    return SamplePair(one(before, passed=lead >= 0), one(after, passed=lead <= 0))
+    return SamplePair(pick(before, passed=lead >= 0), pick(after, passed=lead <= 0))
 
 
 def _first(samples: Sequence[Judged]) -> Judged:

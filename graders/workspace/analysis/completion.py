@@ -1,4 +1,4 @@
-"""Completing the word at the end of a filter."""
+"""Completes the word at the end of a filter."""
 
 import re
 from dataclasses import dataclass
@@ -36,7 +36,8 @@ def complete(session: Session, text: str, *, names: bool = False) -> FilterCompl
     if match["key"]:
         values = _values(session, key_of(match["key"]))
         fitting = sorted(
-            (v for v in values if start in v.lower()), key=lambda v: not v.lower().startswith(start)
+            (value for value in values if start in value.lower()),
+            key=lambda value: not value.lower().startswith(start),
         )
         words = [str(Value.typed(value)) for value in fitting]
     else:

@@ -1,4 +1,4 @@
-"""Which problems a model should have answered, and how many of them it has."""
+"""Works out which problems a model should have answered, and how many of them it has answered."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -20,7 +20,9 @@ class Coverage:
 
     def __init__(self, session: Session, entrants: Collection[Entrant]) -> None:
         benchmarks = sorted({entrant.benchmark for entrant in entrants})
-        theirs = where("benchmark", *benchmarks) & where("model", *{entrant.model for entrant in entrants})
+        of_entrants = where("benchmark", *benchmarks) & where(
+            "model", *{entrant.model for entrant in entrants}
+        )
         self._sizes: defaultdict[tuple[str, str], dict[str, dict[DatasetPart, int]]] = defaultdict(dict)
         """For each benchmark and dataset, and in it each group, the number of problems in each part."""
         self._answered: defaultdict[Entrant, dict[Cell, Counter[str]]] = defaultdict(dict)
@@ -29,12 +31,12 @@ class Coverage:
             return
         for (benchmark, part), size in tallies.problem_counts(session, benchmarks).items():
             self._sizes[benchmark, part.dataset].setdefault(part.group, {})[part] = size
-        for row in tallies.count_by(session, theirs, *CELL, "dataset", "paired", "is_extra"):
+        for row in tallies.count_by(session, of_entrants, *CELL, "dataset", "paired", "is_extra"):
             if row.paired and not row.is_extra:
                 cell = Cell(*row[: len(CELL)])
                 self._answered[Entrant.of(cell)].setdefault(cell, Counter())[row.dataset] += row.samples
         self._declared = tallies.declared_datasets(session, TABLES.name)
-        self._shared = tallies.shared_by_cells(session, theirs)
+        self._shared = tallies.shared_by_cells(session, of_entrants)
 
     def fill(self, score: Score, owner: Cell | Entrant) -> None:
         """Sets a score's coverage to that of a cell or an entrant."""
@@ -54,7 +56,7 @@ class Coverage:
         score.problems += sum(count for name, count in answered.items() if name not in whole)
 
     def whole_datasets(self, cell: Cell) -> set[str]:
-        """Returns those of a cell's datasets that count in full."""
+        """Returns the datasets of a cell that count in full, with their unanswered problems."""
         answered = self._answered_in(cell)
         if cell.benchmark != TABLES.name:
             return set(answered)
@@ -62,7 +64,10 @@ class Coverage:
         return {name for name, count in answered.items() if name in self._declared or count > half}
 
     def shares_groups(self, cell: Cell, dataset: str) -> bool:
-        """Whether a dataset has a cell's group. A table's may have only the name of another model's file."""
+        """Returns whether a dataset has a group with the cell's name.
+
+        A table's dataset may not, since its group may be named after another model's file.
+        """
         return cell.group in self._sizes[cell.benchmark, dataset]
 
     def _answered_in(self, cell: Cell) -> Counter[str]:

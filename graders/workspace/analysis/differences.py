@@ -1,4 +1,4 @@
-"""Lining up two texts, to show them side by side or as a diff."""
+"""Aligns two texts, to show them side by side or as a diff."""
 
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
@@ -29,7 +29,7 @@ class DiffLine(NamedTuple):
     """`+`, `-` or a space."""
     text: str
     number: int | None = None
-    """Its number in the new text."""
+    """The line's number in the new text, or None if the line was removed."""
 
 
 def unified(before: str, after: str, wanted: Collection[int] = ()) -> Iterator[DiffLine | None]:
@@ -60,6 +60,6 @@ def _every_line(old: list[str], new: list[str]) -> Iterator[DiffLine]:
             yield DiffLine("+" if index < new_start else " ", new[index], index + 1)
 
 
-def _shared_start(one: list[str], other: list[str]) -> int:
-    differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
+def _shared_start(first: list[str], second: list[str]) -> int:
+    differing = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differing, min(len(first), len(second)))

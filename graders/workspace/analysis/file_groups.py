@@ -1,4 +1,4 @@
-"""Finding the groups that are only the name of a model's one file, and so should share a row."""
+"""Finds the groups that are only the name of a model's one file, and so should share a row."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from graders.model.score import Cell
 
 
 def file_cells(cells: Iterable[Cell]) -> set[Cell]:
-    """Returns those whose group only names one model's one file, as with `gpt.jsonl` and `claude.jsonl`."""
+    """Returns the cells whose group is only the name of one model's one file, such as `gpt.jsonl`."""
     tables = {cell for cell in cells if cell.benchmark == TABLES.name}
     pairs = {(cell.model, cell.group) for cell in tables}
     models, groups = Counter(model for model, _ in pairs), Counter(group for _, group in pairs)

@@ -1,4 +1,4 @@
-"""Where in the code an attempt failed, and where in the reply that code stood."""
+"""Finds the lines of code at which an attempt failed, and the lines of the reply that hold that code."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from graders.replies.parsed import parse_reply
 from toolchains import languages
 
 _BROKEN_RULE = re.compile(r"(?m)^([^\s:]+):([1-9][0-9]{0,6}): error: ")
-"""How a scorer, which runs no compiler, points at a line."""
+"""Matches the form in which a scorer, which runs no compiler, names a line."""
 
 
 def failing_lines(attempt: Attempt) -> dict[str, set[int]]:
@@ -57,7 +57,10 @@ def graded_lines(reply: str, attempt: Attempt) -> set[int]:
 
 
 def stretches(reply: str) -> Iterator[tuple[list[str], bool]]:
-    """Splits a reply's lines into stretches, each with whether it is code. Without a fence, it all is."""
+    """Splits a reply's lines into stretches, each with whether it is code.
+
+    A reply without fences is all code.
+    """
     lines = reply.split("\n")
     fences = [number for number, line in enumerate(lines) if line.lstrip().startswith(("```", "~~~"))]
     start, is_code = 0, not fences

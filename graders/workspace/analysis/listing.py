@@ -1,4 +1,4 @@
-"""Listing samples with their models in natural order, which the database's index does not have."""
+"""Lists samples with their models in natural order, which the database's index does not provide."""
 
 from array import array
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Sorting samples by their problems, and finding the problems that two sides of a comparison share."""
+"""Groups samples by problem, and finds the problems that two sides of a comparison share."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
@@ -18,13 +18,13 @@ Problems = dict[Hashable, list[Judged]]
 
 
 class Tally(NamedTuple):
-    """One side's samples of one problem."""
+    """The counts of one side's samples of one problem."""
 
     passed: int = 0
     failed: int = 0
     undecided: int = 0
     ways: frozenset[str] = frozenset()
-    """How those were graded that have passed or failed a check."""
+    """The ways of grading of the samples that have passed or failed a check."""
 
     @staticmethod
     def of(samples: Collection[Judged]) -> "Tally":
@@ -42,7 +42,7 @@ class Tally(NamedTuple):
 
 
 class Matched(NamedTuple):
-    """Both sides' problems. One that they share has the same key on both."""
+    """The problems of both sides. A problem that they share has the same key on both."""
 
     a: Problems
     b: Problems
@@ -59,7 +59,10 @@ def problem_of(sample: Judged) -> Hashable:
 
 
 def match(a: Sequence[Judged], b: Sequence[Judged]) -> Matched:
-    """Sorts each side by problem, whatever the groups are called. Raises UserError if a side is ambiguous."""
+    """Groups each side's samples by problem, whatever the groups are called.
+
+    Raises UserError if a side is ambiguous.
+    """
     owner = attrgetter("benchmark", *_owner_keys(a, b))
 
     def by_problem(samples: Sequence[Judged]) -> Problems:
@@ -71,10 +74,10 @@ def match(a: Sequence[Judged], b: Sequence[Judged]) -> Matched:
     before, after = by_problem(a), by_problem(b)
     has_one_group = all(len({sample.group for sample in samples}) == 1 for samples in (a, b))
 
-    def left_over(side: Problems, other: Problems) -> dict[Hashable, list[Hashable]]:
+    def left_over(side: Problems, opposite: Problems) -> dict[Hashable, list[Hashable]]:
         by_id: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
         for key, (first, *_) in side.items():
-            if key not in other and first.has_id:
+            if key not in opposite and first.has_id:
                 group = "" if has_one_group and first.benchmark == TABLES.name else first.group
                 by_id[owner(first), group, first.fixed_language, first.key].append(key)
         return by_id
@@ -109,7 +112,8 @@ def _owner_keys(a: Sequence[Judged], b: Sequence[Judged]) -> list[str]:
     return keys
 
 
-@lru_cache(maxsize=1024)  # most problems have the same few, and one copy each would take much memory
+# Most problems have one of a few tallies, and a copy for each would take much memory.
+@lru_cache(maxsize=1024)
 def _tally(verdicts: tuple[tuple[str, str], ...]) -> Tally:
     statuses = [status for status, _ in verdicts]
     passed, undecided = statuses.count(Status.PASSED), sum(map(statuses.count, UNDECIDED))

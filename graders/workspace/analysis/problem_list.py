@@ -1,4 +1,4 @@
-"""The problems by how the models have done on them, and by how good their tests are."""
+"""Lists problems by how the models have done on them, and by how good their tests are."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class SortKey(StrEnum):
 class Order(NamedTuple):
     key: SortKey = SortKey.PASS_RATE
     solvers: tuple[Solver, ...] = ()
-    """The one whose pass rate is meant, or the two whose gap is. By default all are."""
+    """The model whose pass rate is sorted by, or the two whose gap is. By default it is all models."""
     is_reversed: bool = False
 
 
@@ -52,7 +52,7 @@ class Overview:
     solvers: Sequence[Solver]
     places: Sequence[str]
     findings: dict[FindingKind, int]
-    """How many problems have each kind."""
+    """The number of problems that have each kind of finding."""
 
     def solving(self) -> list[str]:
         """Says how many problems nobody solves, everybody solves, and only some do."""
@@ -68,7 +68,7 @@ class Overview:
         return phrases + ([f"{rates.count(None):,} without a verdict"] if None in rates else [])
 
     def auditing(self) -> list[str]:
-        """Says what the checks have found, which is nothing if none has run."""
+        """Says what the checks have found. The list is empty if none has run."""
         mutants = sum(problem.mutants or 0 for problem in self.problems)
         caught = sum(problem.mutants_caught or 0 for problem in self.problems)
         flawed = sum(problem.is_flawed for problem in self.problems)
@@ -146,7 +146,7 @@ def strength(mutants: int | None, caught: int | None) -> float | None:
 
 
 def selected(session: Session, selection: Filter) -> Iterator[ProblemResults]:
-    """Yields the results of the selected problems, of which it holds only a few at a time."""
+    """Yields the results of the selected problems, reading only a batch at a time."""
     ids = problem_results.ids(session, selection)
     for start in range(0, len(ids), _BATCH):
         batch = ids[start : start + _BATCH]
@@ -174,7 +174,7 @@ def row(problem: ProblemResults) -> dict[str, Any]:
 
 
 def percent(rate: float | None) -> str:
-    """Writes a rate so that 0% and 100% are only ever exact."""
+    """Formats a rate as a percentage, but never rounds to 0% or 100%."""
     if rate is None:
         return "-"
     return f"{rate:.0%}" if rate in (0, 1) else f"{min(max(rate, 0.01), 0.99):.0%}"

@@ -1,4 +1,4 @@
-"""Our verdicts beside those that came with the replies."""
+"""Compares our verdicts with the published ones that came with the replies."""
 
 import json
 from collections import Counter, defaultdict
@@ -41,7 +41,7 @@ class Disagreement(NamedTuple):
 
 
 class JudgeCheck(NamedTuple):
-    """A judge, and the verdicts that its own are held against: PUBLISHED or OVERRIDES."""
+    """A judge, and the verdicts that it is compared with: PUBLISHED or OVERRIDES."""
 
     judge: str
     against: str
@@ -80,11 +80,14 @@ class JudgeAgreement:
 
     @property
     def kappa(self) -> float | None:
-        """Cohen's kappa, which is 1 for full agreement and 0 for chance. None if all verdicts are alike."""
-        judge_rate, other = (
+        """Cohen's kappa, which is 1 for full agreement and 0 for chance.
+
+        It is None if all verdicts are alike.
+        """
+        judge_rate, other_rate = (
             (self.pairs[True, True] + more) / self.verdicts for more in (self.passes_more, self.fails_more)
         )
-        chance = judge_rate * other + (1 - judge_rate) * (1 - other)
+        chance = judge_rate * other_rate + (1 - judge_rate) * (1 - other_rate)
         return (self.share - chance) / (1 - chance) if chance < 1 else None
 
     def texts(self) -> tuple[str, ...]:
@@ -101,9 +104,10 @@ class JudgeAgreement:
 
 @dataclass
 class Agreement:
-    """The samples of one cell that have a published verdict, or an override of a judge's.
+    """The samples of one cell that have a published verdict, or an override of a judge's verdict.
 
-    The scores leave the undecided ones out, and weigh problems equally. Ours counts what the harness would.
+    The scores leave the undecided samples out, and weigh problems equally. Our score counts a pass where the
+    benchmark's own harness would.
     """
 
     cell: Cell

@@ -1,4 +1,4 @@
-"""Ranking models by one figure."""
+"""Ranks models by their leaderboard score."""
 
 from collections import defaultdict
 
@@ -24,8 +24,8 @@ def ranking(scores: Scores) -> list[tuple[Entrant, Score, float]]:
     for entrant, score in scores.overall.items():
         cells = scores.of(entrant)
         if entrant.benchmark == TABLES.name:
-            others = {} if files.issuperset(cells) else largest[entrant.sheet]
-            problems = max(score.trials, _problems_of_tables(cells, others))
+            sheet_groups = {} if files.issuperset(cells) else largest[entrant.sheet]
+            problems = max(score.trials, _problems_of_tables(cells, sheet_groups))
         else:
             problems = sum(map(_size, largest[entrant.sheet].values()))
         ranked.append((entrant, score, float((score.common or score).harness_weight / problems)))
@@ -37,9 +37,12 @@ def _size(score: Score) -> int:
     return max(counted.problems, counted.trials)
 
 
-def _problems_of_tables(cells: dict[Cell, Score], others: dict[str, Score]) -> int:
-    """Counts the problems of a model's groups and of those that it lacks. Groups may have the same ones."""
+def _problems_of_tables(cells: dict[Cell, Score], sheet_groups: dict[str, Score]) -> int:
+    """Counts the problems in a model's groups and in those that it lacks.
+
+    Groups with the same ones count once.
+    """
     labels = {cell.label for cell in cells}
-    lacking = (score for label, score in others.items() if label not in labels)
+    lacking = (score for label, score in sheet_groups.items() if label not in labels)
     sizes = {score.asked or id(score): _size(score) for score in (*lacking, *cells.values())}
     return sum(sizes.values())

@@ -1,4 +1,4 @@
-"""Counting the database's samples into scores."""
+"""Counts the database's samples into scores."""
 
 from graders.benchmarks import registry
 from graders.model.errors import UserError
@@ -15,7 +15,9 @@ def scores(session: Session, selection: Filter) -> Scores:
     """Returns the score of each cell and each entrant that the filter selects samples of."""
     present = [registry.get(name) for name in tallies.values(session, selection.coarse, "benchmark")]
     common = {
-        b.name: tallies.common_keys(session, b.name, b.language_count) for b in present if b.language_count
+        benchmark.name: tallies.common_keys(session, benchmark.name, benchmark.language_count)
+        for benchmark in present
+        if benchmark.language_count
     }
     result, counts = Scores(), tallies.for_scores(session, selection, common)
     for count in counts:
@@ -61,11 +63,13 @@ def selection_of(entrant: Entrant) -> Filter:
 
 
 def _add_datasets(session: Session, selection: Filter, result: Scores) -> None:
-    """Completes the fingerprints with the problems that were set, whether or not all are answered."""
+    """Adds the datasets' digests to each score's settings. They cover all problems, answered or not."""
     if names := {part.dataset for score in result.cells.values() for part in score.asked}:
-        theirs = where("benchmark", *{cell.benchmark for cell in result.cells}) & where("dataset", *names)
+        of_datasets = where("benchmark", *{cell.benchmark for cell in result.cells}) & where(
+            "dataset", *names
+        )
         digests = tallies.problem_digests(
-            session, theirs & selection.only("id", "level", "platform", "date", "source")
+            session, of_datasets & selection.only("id", "level", "platform", "date", "source")
         )
         for cell, score in result.cells.items():
             score.settings.datasets = {digests.get((cell.benchmark, part), "") for part in score.asked} - {""}

@@ -1,4 +1,4 @@
-"""Finding the checkpoints of a training run: models whose names differ by a number are a series."""
+"""Finds the checkpoints of a training run. Models whose names differ only by a number form a series."""
 
 import re
 from collections import defaultdict
@@ -11,13 +11,13 @@ _NUMBER = re.compile(r"([0-9]{1,18}(?:\.[0-9]{1,18})?(?:k(?![a-z]))?)", re.IGNOR
 class Member(NamedTuple):
     step: float
     label: str
-    """The number as the name has it."""
+    """The number as it is written in the model's name."""
     model: str
 
 
 class Series(NamedTuple):
     name: str
-    """What the names share, with `*` for the number."""
+    """The members' common name, with `*` in place of the number."""
     members: Sequence[Member]
 
 

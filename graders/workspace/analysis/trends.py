@@ -1,4 +1,4 @@
-"""The scores of each series of checkpoints, and its significant drops."""
+"""Computes the scores of each series of checkpoints, and finds its significant drops."""
 
 import math
 from collections import defaultdict
@@ -24,9 +24,9 @@ class Point:
     label: str
     entrant: Entrant
     score: Score
-    """Only statuses, outcomes and coverage are filled in."""
+    """The checkpoint's score, in which only statuses, outcomes and coverage are filled in."""
     before: Entrant | None
-    """The point that it is compared with."""
+    """The earlier checkpoint that this one is compared with."""
     is_drop: bool
     """Whether it is significantly worse than the one before, on the problems that both have verdicts on."""
 
@@ -46,7 +46,7 @@ class Trend:
 
     @property
     def pairs(self) -> list[tuple[Point, Point]]:
-        """Each point but the first, after the one that it is compared with."""
+        """The pairs (earlier, later) of points that are compared. The first point has no earlier one."""
         by_entrant = {point.entrant: point for point in self.points}
         return [(by_entrant[point.before], point) for point in self.points if point.before]
 
@@ -120,7 +120,7 @@ class Drops:
         samples: float = math.inf,
         least: int = 0,
     ) -> None:
-        """Tests `least` of the untested pairs, and more while they fit into a number of samples."""
+        """Tests at least `least` untested pairs, and more while their samples total at most `samples`."""
         for number, (last, point) in enumerate(self.untested(selection, outlined)):
             samples -= last.score.total + point.score.total
             if samples < 0 and number >= least:
@@ -134,7 +134,8 @@ class Drops:
     def marked(self, selection: Filter, outlined: Iterable[Trend]) -> list[Trend]:
         """Returns the trends with the drops that are known so far.
 
-        The level is shared among a trend's steps (Bonferroni), or a long run would have drops by chance.
+        The significance level is divided among a trend's steps (Bonferroni), or a long run would have drops
+        by chance.
         """
         marked = []
         for trend in outlined:
@@ -154,7 +155,7 @@ def _key(selection: Filter, *points: Point) -> object:
 
 
 def _may_drop(last: Point, point: Point) -> bool:
-    """Whether the counts leave open that a point is a drop."""
+    """Returns whether the counts alone cannot rule out that a point is a drop."""
     before, after = last.score, point.score
     is_alike = not (after.ungraded or before.ungraded) and after.trials == before.trials
     return not (after.pending or before.pending or (is_alike and after.score >= before.score))

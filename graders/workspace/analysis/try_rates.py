@@ -1,4 +1,4 @@
-"""The pass rates after one try and after two, which rest on a variant and on the round that repairs it."""
+"""Computes the pass rates after one try and after two, from a variant and the round that repairs it."""
 
 from collections import Counter
 from dataclasses import replace
@@ -14,7 +14,7 @@ from store.filters import Filter, where
 
 
 def fill(session: Session, selection: Filter, benchmark: Benchmark, scores: Scores) -> None:
-    """Gives the scores of the selected first tries their rates. The filter need not select the second."""
+    """Sets `try_rates` on the scores of the selected first tries. The filter need not select second tries."""
     of_benchmark = where("benchmark", benchmark.name)
     selected = tries.by_place(session, selection & of_benchmark)
     firsts = {place: first for place, first in selected.items() if not is_repair(place.cell.variant)}

@@ -1,4 +1,4 @@
-"""Scores in words, the same in the app, on the command line and in reports."""
+"""Puts scores into words, so that the app, the commands and the reports all say the same."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,12 +17,12 @@ def interval(score: Score) -> str:
 
 
 def has_interval(score: Score) -> bool:
-    """Whether an interval would mean anything: nothing is pending, and at least half has a verdict."""
+    """Returns whether an interval means anything: nothing is pending, and at least half have a verdict."""
     return not score.pending and score.decided >= max(1, score.ungraded)
 
 
 def figure(score: Score) -> str:
-    """Returns a score with its interval or, while it has none, as the least that it can turn out to be."""
+    """Formats a score with its interval or, while it has none, as a lower bound such as "≥40.0%"."""
     if has_interval(score):
         return f"{score.score:.1%} ({interval(score)})"
     return f"≥{score.score:.1%}" if score.decided else "no score"
@@ -41,8 +41,8 @@ def remarks(score: Score, metrics: Metrics | None = None, ks: Sequence[int] = ()
     phrases += [f"{score.cut_off:,} cut off"] if score.cut_off else []
     phrases += [f"mixes {setting}" for setting in score.settings.mixed]
     if score.public_only:
-        some = "" if score.public_only == score.decided else f"{score.public_only:,} "
-        phrases.insert(0, f"{some}on public tests only")
+        how_many = "" if score.public_only == score.decided else f"{score.public_only:,} "
+        phrases.insert(0, f"{how_many}on public tests only")
     if len(score.sizes) > 1:
         phrases.append(
             f"mean of {counted(score.trials, 'problem')} with {score.sizes[0]} to {score.sizes[-1]} samples"

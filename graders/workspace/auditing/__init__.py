@@ -1,1 +1,1 @@
-"""Auditing the stored problems: what `check --deep` finds out, and how that is shown."""
+"""Audits the stored problems for `check --deep`, and sums up what it finds."""

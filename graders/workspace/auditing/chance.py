@@ -1,4 +1,4 @@
-"""Deciding whether the reply or the tests are the reason that an identical program had different verdicts."""
+"""Decides whether the reply or the tests are to blame when an identical program has different verdicts."""
 
 import re
 

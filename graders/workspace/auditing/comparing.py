@@ -1,4 +1,4 @@
-"""The part of a deep check that runs nothing: it compares the models' answers, and the problems."""
+"""The part of a deep check that compares the models' answers with each other, and likewise the problems."""
 
 from graders.model.finding import FindingKind
 from graders.workspace.auditing.duplicates import duplicates
@@ -9,7 +9,7 @@ from store.filters import Filter
 
 
 def find_suspects_and_duplicates(database: Database, selection: Filter) -> None:
-    """Replaces the selected problems' findings of these two kinds. It writes only once it has them all."""
+    """Replaces the selected problems' findings of suspect answers and duplicates, in one write at the end."""
     with database.read() as session:
         selected = problem_results.ids(session, selection)
         suspects = {

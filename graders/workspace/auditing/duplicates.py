@@ -1,4 +1,4 @@
-"""Finding the problems that have the same prompt as another, nearly the same prompt, or the same tests.
+"""Finds the problems that have the same prompt as another, nearly the same prompt, or the same tests.
 
 No step compares all pairs. Equal texts are grouped by their digests, and similar prompts meet in an index of
 a few shingles of each.
@@ -25,7 +25,7 @@ class _Match(NamedTuple):
     is_same_prompt: bool
     is_same_tests: bool
     share: float
-    """How much of their wording they share, or 0 if they are not nearly the same."""
+    """The share of their wording that is the same, or 0 if they are not nearly the same."""
 
     @property
     def closeness(self) -> float:
@@ -33,7 +33,7 @@ class _Match(NamedTuple):
 
 
 def duplicates(session: Session, problem_ids: Collection[int]) -> Iterator[tuple[int, list[Finding]]]:
-    """Compares these problems with all in the database, and yields each that has findings with them."""
+    """Compares these problems with all in the database, and yields the id and findings of each duplicate."""
     identities = list(map(identity_of, problem_texts.every(session)))
     prompts = Prompts(session, identities)
     matches = _Matches(problem_ids, prompts, identities)
@@ -66,7 +66,10 @@ class _Matches:
         return {digest: group for digest, group in groups.items() if not self._is_template(group, other_text)}
 
     def _is_template(self, group: Sequence[Identity], other_text: str) -> bool:
-        """Whether many problems of one dataset are in a group, though their other text differs."""
+        """Returns whether a group's shared text is a template.
+
+        It is if many problems of one dataset have it, and differ in their other text.
+        """
         variants = {(problem.collection, getattr(problem, other_text)): problem for problem in group}.values()
         origins = {(problem.collection, problem.origin) for problem in variants}
         counts = Counter(collection for collection, _ in origins)
@@ -76,44 +79,52 @@ class _Matches:
 
     def add_equal_texts(self) -> None:
         for group in (*self._by_prompt.values(), *self._by_tests.values()):
-            # The first of each dataset come first, so that copies at home do not hide one elsewhere.
+            # Each dataset's first problem goes first, so that copies within a dataset do not hide one in
+            # another.
             firsts = {problem.collection: problem for problem in reversed(group)}
-            others = list(dict.fromkeys((*firsts.values(), *group)))
+            candidates = list(dict.fromkeys((*firsts.values(), *group)))
             for problem in group:
-                self.add(problem, others)
+                self.add(problem, candidates)
 
     def add(self, problem: Identity, candidates: Iterable[Identity]) -> None:
-        """Compares a problem with the first few candidates that are no editions of it."""
-        apart = (other for other in islice(candidates, _MOST_LOOKED_AT) if not problem.is_edition_of(other))
-        for other in islice(apart, _MOST_CANDIDATES):
-            if self._selected.isdisjoint((problem.id, other.id)):
+        """Compares a problem with the first few candidates that are not editions of it."""
+        distinct = (
+            candidate
+            for candidate in islice(candidates, _MOST_LOOKED_AT)
+            if not problem.is_edition_of(candidate)
+        )
+        for candidate in islice(distinct, _MOST_CANDIDATES):
+            if self._selected.isdisjoint((problem.id, candidate.id)):
                 continue
-            is_same_prompt = problem.prompt == other.prompt and problem.prompt in self._by_prompt
-            is_same_tests = problem.tests == other.tests and problem.tests in self._by_tests
-            if problem.prompt == other.prompt:
+            is_same_prompt = problem.prompt == candidate.prompt and problem.prompt in self._by_prompt
+            is_same_tests = problem.tests == candidate.tests and problem.tests in self._by_tests
+            if problem.prompt == candidate.prompt:
                 share = float(is_same_prompt)
             else:
-                share = self._prompts.share(problem, other)
-            if share or (is_same_tests and not problem.is_style_of(other)):
-                self._keep(problem, _Match(other, is_same_prompt, is_same_tests, share))
-                self._keep(other, _Match(problem, is_same_prompt, is_same_tests, share))
+                share = self._prompts.share(problem, candidate)
+            if share or (is_same_tests and not problem.is_style_of(candidate)):
+                self._keep(problem, _Match(candidate, is_same_prompt, is_same_tests, share))
+                self._keep(candidate, _Match(problem, is_same_prompt, is_same_tests, share))
 
     def _keep(self, problem: Identity, match: _Match) -> None:
-        """Keeps one edition each of a few other problems, those of other datasets first."""
+        """Keeps a problem's few best matches, with one edition of each.
+
+        Those in other datasets are preferred.
+        """
         if problem.id not in self._selected:
             return
 
-        def is_at_home(candidate: _Match) -> bool:
+        def is_in_same_dataset(candidate: _Match) -> bool:
             return candidate.other.collection == problem.collection
 
         kept: list[_Match] = []
         every = [*self.best.get(problem.id, ()), match]
         for candidate in sorted(
-            every, key=lambda candidate: (not is_at_home(candidate), -candidate.closeness)
+            every, key=lambda candidate: (not is_in_same_dataset(candidate), -candidate.closeness)
         ):
             if not any(candidate.other.is_edition_of(earlier.other) for earlier in kept):
                 kept.append(candidate)
-        kept.sort(key=lambda candidate: (is_at_home(candidate), -candidate.closeness))
+        kept.sort(key=lambda candidate: (is_in_same_dataset(candidate), -candidate.closeness))
         self.best[problem.id] = kept[:_MOST_FINDINGS]
 
 

@@ -1,4 +1,4 @@
-"""What identifies a problem, so that its own translations and versions are not taken for duplicates."""
+"""Identifies problems, so that a problem's translations and versions are not taken for duplicates."""
 
 import hashlib
 import re
@@ -14,7 +14,7 @@ from toolchains.blob import Blob
 
 _STYLED = re.compile(r"(.*[0-9])[-_/:][A-Za-z]+")
 _LEAST_TEST_CHARACTERS = 20
-"""Two problems may well have a single test such as `1 2`, `3` in common."""
+"""Shorter tests are not compared, since two problems may well share a single test such as `1 2`, `3`."""
 
 
 class Identity(NamedTuple):
@@ -27,7 +27,7 @@ class Identity(NamedTuple):
     language: str
     key: str
     table: int
-    """The import that brought it, if it is a table's."""
+    """The id of the import that brought the problem, if it is from a table, and otherwise 0."""
     is_gap: bool
     prompt_size: int
     prompt: bytes
@@ -35,18 +35,24 @@ class Identity(NamedTuple):
 
     @property
     def collection(self) -> tuple[object, ...]:
-        """Tells apart the sets of problems that may each have a template."""
+        """A key for the set of problems that it belongs to.
+
+        Each such set may have its own prompt template.
+        """
         return (self.table, self.language) if self.table else self[1:5]
 
     @property
     def number(self) -> str:
-        """What the ids `Go/7` and `HumanEval_7_filter` share, or `go/wordy` and `java/wordy`."""
+        """The part of the id that editions share.
+
+        It is `7` in `Go/7` and `HumanEval_7_filter`, and `wordy` in `go/wordy`.
+        """
         digits = re.search("[0-9]+", self.key)
         return digits[0] if digits else self.key.rpartition("/")[2]
 
     @property
     def origin(self) -> str:
-        """Its id or, for a gap, the number of the program that has it."""
+        """The problem's id or, for an infilling gap, the number of the program that the gap is in."""
         return self.number if self.is_gap else self.key
 
     @property
@@ -55,9 +61,10 @@ class Identity(NamedTuple):
         return f"{self.key} in {' '.join(dict.fromkeys(filter(None, parts)))}"
 
     def is_edition_of(self, other: "Identity") -> bool:
-        """Whether two problems that are alike are meant to be, as translations, versions or gaps of one.
+        """Returns whether two problems are translations, versions or gaps of one problem.
 
-        Built-in benchmarks derive from each other and keep the numbers. A table's ids hold only within it.
+        Built-in benchmarks derive from each other and keep the numbers. A table's ids mean something only
+        within that table.
         """
         if bool(self.table) != bool(other.table) or (self.table and self.dataset != other.dataset):
             return self.table == other.table and self.key == other.key and self.language != other.language
@@ -66,9 +73,11 @@ class Identity(NamedTuple):
         return self.number == other.number
 
     def is_style_of(self, other: "Identity") -> bool:
-        """Whether ids such as `7_chat` and `7_base` say that they are one problem, asked in two ways."""
-        styled, others = _STYLED.fullmatch(self.key), _STYLED.fullmatch(other.key)
-        return self.collection == other.collection and bool(styled and others and styled[1] == others[1])
+        """Returns whether ids such as `7_chat` and `7_base` show one problem, asked in two ways."""
+        styled, other_styled = _STYLED.fullmatch(self.key), _STYLED.fullmatch(other.key)
+        return self.collection == other.collection and bool(
+            styled and other_styled and styled[1] == other_styled[1]
+        )
 
 
 def identity_of(problem: ProblemText) -> Identity:

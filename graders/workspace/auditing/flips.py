@@ -1,4 +1,4 @@
-"""Marking the problems on which an identical program has had different verdicts."""
+"""Marks a problem as flaky when an identical program has had different verdicts on it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -15,7 +15,7 @@ _SHOWN = 2000
 
 
 def found_among(session: Session, selection: Filter) -> dict[int, Finding]:
-    """Returns the evidence against each selected problem that is flaky, and not yet marked so."""
+    """Returns a finding for each selected problem that is flaky and not yet marked as such."""
     return dict(_confirmed(session, flips.of_problems(session, selection)))
 
 

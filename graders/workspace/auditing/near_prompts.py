@@ -1,4 +1,4 @@
-"""Finding the prompts that are nearly the same, once each dataset's boilerplate is set aside."""
+"""Finds the prompts that are nearly the same, once each dataset's boilerplate is set aside."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +24,7 @@ _EXCERPT = 500
 
 
 class Prompts:
-    """The prompts of all problems, as far as they are not their datasets' boilerplate."""
+    """Compares the prompts of all problems, ignoring their datasets' boilerplate."""
 
     def __init__(self, session: Session, identities: Sequence[Identity]) -> None:
         self._session, self._identities = session, identities
@@ -55,22 +55,25 @@ class Prompts:
         index = Index(indexed)
         del indexed
         for problem, sketch, size in zip(self._identities, sketches, sizes, strict=True):
-            others = (self._identities[number] for number in index.sharing(sketch[:size], _LEAST_HITS))
-            yield problem, others
+            similar = (self._identities[number] for number in index.sharing(sketch[:size], _LEAST_HITS))
+            yield problem, similar
 
     def share(self, problem: Identity, other: Identity) -> float:
         """Returns how much of their wording two prompts share, or 0 if they are not nearly the same."""
         first, second = self._shingles(problem.id), self._shingles(other.id)
         both = np.intersect1d(first, second, assume_unique=True)
-        boilerplate, others = self.boilerplate(problem), self.boilerplate(other)
+        boilerplate, other_boilerplate = self.boilerplate(problem), self.boilerplate(other)
         is_stock = (
             boilerplate.is_template(both)
-            | others.is_template(both)
-            | (boilerplate.is_common(both) & others.is_common(both))
+            | other_boilerplate.is_template(both)
+            | (boilerplate.is_common(both) & other_boilerplate.is_common(both))
         )
         shared = np.count_nonzero(~is_stock)
         shorter, longer = sorted(
-            (shared + _unshared(first, both, boilerplate), shared + _unshared(second, both, others))
+            (
+                shared + _unshared(first, both, boilerplate),
+                shared + _unshared(second, both, other_boilerplate),
+            )
         )
         is_contained = shared == shorter and shared >= _LEAST_SHARED_IF_WHOLE
         if is_contained or shared >= max(_LEAST_SHARED, _LEAST_SHARE * shorter):
@@ -96,7 +99,7 @@ def _unshared(every: Shingles, shared: Shingles, boilerplate: Boilerplate) -> in
 
 
 def _distinct(identities: Iterable[Identity]) -> set[int]:
-    """Returns the ids of the problems that are no copy or edition of an earlier one in their collection."""
+    """Returns the ids of the problems that repeat no earlier one in their collection, even as an edition."""
     seen, firsts = set[tuple[object, ...]](), set[int]()
     for problem in identities:
         marks = {(problem.collection, problem.prompt), (problem.collection, problem.group, problem.origin)}

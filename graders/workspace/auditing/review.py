@@ -7,7 +7,7 @@ from store.filters import Filter
 
 
 def review(database: Database, selection: Filter) -> None:
-    # It loads NumPy, which the other commands that queue runs do without.
+    # This import loads NumPy, which the other commands that queue runs do not need.
     from graders.workspace.auditing.comparing import find_suspects_and_duplicates
 
     find_suspects_and_duplicates(database, selection)

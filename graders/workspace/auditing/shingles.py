@@ -1,4 +1,4 @@
-"""Comparing texts by their shingles, which are the hashes of every three words in a row."""
+"""Compares texts by their shingles, which are the hashes of every three words in a row."""
 
 import re
 from collections import Counter
@@ -42,7 +42,7 @@ def of(text: str) -> Shingles:
 
 
 def line_of_word(text: str, number: int) -> int:
-    """Returns where the line with a text's word of this number starts, or the word if that is far off."""
+    """Returns the offset of the line with the text's nth word, or of the word if that is far into it."""
     word = next(islice(_WORD.finditer(text), number, None), None)
     start = word.start() if word else 0
     line = text.rfind("\n", 0, start) + 1
@@ -63,7 +63,10 @@ class Boilerplate:
         self._counts[slots] = np.minimum(self._counts[slots], _MOST_COUNTED) + 1
 
     def is_common(self, shingles: Shingles) -> NDArray[np.bool_]:
-        """Tells which shingles are stock phrases here. In another dataset they may still mark one problem."""
+        """Returns which shingles are stock phrases in this dataset.
+
+        In another they may still mark one problem.
+        """
         return np.greater(self._counts[shingles % len(self._counts)], self._common)
 
     def is_template(self, shingles: Shingles) -> NDArray[np.bool_]:
@@ -80,7 +83,7 @@ class Index:
         self._shingles, self._owners = shingles[order], owners[order]
 
     def sharing(self, sketch: Shingles, least: int) -> list[int]:
-        """Returns the numbers of the texts that have at least so many of its shingles, the closest first."""
+        """Returns the indexes of the texts with at least `least` of the sketch's shingles, closest first."""
         starts, ends = self._shingles.searchsorted(sketch), self._shingles.searchsorted(sketch, "right")
         lengths = np.minimum(ends - starts, _LONGEST_POSTING)
         places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())

@@ -1,4 +1,4 @@
-"""Finding the tests whose expected output may be wrong, or only one of several right ones.
+"""Finds the tests whose expected output may be wrong, or only one of several right ones.
 
 The evidence is that several models agree on another output. Where nobody solves a problem, and its prompt
 says that several outputs are right, one model's is enough.
@@ -26,7 +26,7 @@ _LEAST_SHARE = 1 / 3
 """This share of the models that answer a test must agree, since two of twenty often make the same mistake."""
 _EMPTY = frozenset(("", "None", "null", "undefined", "nil", "''", '""', "[]", "()", "{}", "set()"))
 _GUESSES = frozenset(("0", "0.0", "1", "-1", "yes", "no", "true", "false"))
-"""Outputs that wrong programs share by chance. So is a single letter."""
+"""Wrong programs share these outputs by chance. The same goes for a single letter."""
 _WORD = re.compile(r"[-\w.]+")
 _OPEN_ANSWER = re.compile(
     r"(?<!not )\b(?:print|output|return) any\b(?! (?:other|extra))"
@@ -35,7 +35,7 @@ _OPEN_ANSWER = re.compile(
     r"|\binteractive (?:problem|task)",
     re.IGNORECASE,
 )
-"""How a prompt says that no fixed output can judge it."""
+"""Matches the ways in which a prompt says that several outputs are right."""
 
 _TestKey = tuple[str, str]
 
@@ -47,7 +47,7 @@ class _Outputs(NamedTuple):
     by_test: Mapping[_TestKey, str | None]
 
     def has_passed(self, test: _TestKey, position: int) -> bool:
-        """Whether it is known to pass a test, at which another sample stopped with `position` passes."""
+        """Returns whether this sample surely passes a test that another failed after `position` passes."""
         if self.graded.status == Status.PASSED:
             return True
         passed = self.graded.tests_passed
@@ -89,7 +89,7 @@ def suspect_answers(problem: Problem, verdicts: Iterable[GraderVerdict]) -> list
 
 
 def _open_answer(problem: Problem) -> str:
-    """Returns the words by which a prompt allows several outputs, if its tests compare with one."""
+    """Returns the prompt's words that allow several outputs, if its tests accept only one."""
     suite = problem.suite
     if not suite or suite.checker or not (suite.stdin_tests or suite.call_tests):
         return ""

@@ -1,1 +1,1 @@
-"""Writing the files that users take away."""
+"""Writes the exports: tables of samples, reports, figures and training data."""

@@ -1,4 +1,4 @@
-"""Writing rows of any shape as Parquet, without holding them in memory."""
+"""Writes rows of any shape as Parquet, without holding them all in memory."""
 
 import json
 import pickle
@@ -18,21 +18,22 @@ from graders.model.text import storable
 
 Row = Mapping[str, Any]
 Types = Mapping[str, Any]
-"""The Arrow types that a row's columns had in its file, where that said."""
+"""The Arrow types that a row's columns had in the imported file, if that file had types."""
 
 _BATCH_BYTES = 4 << 20
 _BATCH_ROWS = 5000
 _PIECE = 1 << 20
-_MISFITS = (pyarrow.ArrowException, ValueError, TypeError, AttributeError, ArithmeticError)
+_CONVERSION_ERRORS = (pyarrow.ArrowException, ValueError, TypeError, AttributeError, ArithmeticError)
 
 
 def content(rows: Iterable[tuple[Row, Types]], order: Sequence[str] = ()) -> Iterator[bytes]:
-    """Yields the file. A column takes the type that it had, or else the one that fits all of its values.
+    """Yields the bytes of the Parquet file.
 
-    Where none does, it is text, and the values that are not are written as JSON.
+    A column keeps the type that it had, or else gets one that fits all its values. If none fits, the column
+    is text, and values that are not text are written as JSON.
     """
     with tempfile.TemporaryFile() as spool, tempfile.TemporaryFile() as file:
-        stated = _put_away(rows, spool)
+        stated = _spool_rows(rows, spool)
         kinds = _types(spool, {name: stated.get(name) for name in order or stated})
         schema = pyarrow.schema([(storable(name), kind or pyarrow.string()) for name, kind in kinds.items()])
         with pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer:
@@ -44,8 +45,11 @@ def content(rows: Iterable[tuple[Row, Types]], order: Sequence[str] = ()) -> Ite
             yield piece
 
 
-def _put_away(rows: Iterable[tuple[Row, Types]], spool: IO[bytes]) -> dict[str, Any]:
-    """Returns each column with the type that all its rows state, or None."""
+def _spool_rows(rows: Iterable[tuple[Row, Types]], spool: IO[bytes]) -> dict[str, Any]:
+    """Writes the rows to the spool in batches.
+
+    Returns each column's type if all its rows state the same one, and otherwise None.
+    """
     stated: dict[str, Any] = {}
     batch, size = [], 0
     for row, row_types in rows:
@@ -79,7 +83,7 @@ def _types(spool: IO[bytes], stated: Types) -> dict[str, Any]:
         for name, kind in kinds.items():
             try:
                 _array([row.get(name) for row in batch], kind)
-            except _MISFITS:
+            except _CONVERSION_ERRORS:
                 kinds[name] = None
     # Parquet has no form for an object without keys.
     return {name: None if "struct<>" in str(kind) else kind for name, kind in kinds.items()}
@@ -89,7 +93,7 @@ def _widened(kind: Any, values: Sequence[Any]) -> Any:
     try:
         both = [pyarrow.schema([("", candidate)]) for candidate in (kind, pyarrow.array(values).type)]
         return pyarrow.unify_schemas(both, promote_options="permissive").types[0]
-    except _MISFITS:
+    except _CONVERSION_ERRORS:
         return None
 
 
@@ -101,23 +105,23 @@ def _array(values: Sequence[Any], kind: Any) -> Any:
         stored = [json.dumps(value) if is_json and value is not None else value for value in values]
         return pyarrow.ExtensionArray.from_storage(kind, _array(stored, kind.storage_type))
     if types.is_temporal(kind):  # the import has read these as text
-        with suppress(*_MISFITS):
+        with suppress(*_CONVERSION_ERRORS):
             return pyarrow.array(values, pyarrow.string()).cast(kind)
     if any(word in str(kind) for word in ("decimal", "map<", "binary", "time", "date", "duration")):
-        values = [_revived(value, kind) for value in values]
+        values = [_from_json(value, kind) for value in values]
     return pyarrow.array(values, kind)
 
 
-def _revived(value: Any, kind: Any) -> Any:
-    """Turns what JSON has no form for back into a value of its type."""
+def _from_json(value: Any, kind: Any) -> Any:
+    """Converts a value that was stored as JSON back to its Arrow type, such as a decimal or a time."""
     if value is None:
         return None
     if types.is_struct(kind):
-        return {field.name: _revived(value.get(field.name), field.type) for field in kind}
+        return {field.name: _from_json(value.get(field.name), field.type) for field in kind}
     if types.is_map(kind):
-        return [(_revived(key, kind.key_type), _revived(item, kind.item_type)) for key, item in value]
+        return [(_from_json(key, kind.key_type), _from_json(item, kind.item_type)) for key, item in value]
     if isinstance(value, list):
-        return [_revived(item, kind.value_type) for item in value]
+        return [_from_json(item, kind.value_type) for item in value]
     if types.is_decimal(kind):
         return Decimal(value)
     if types.is_time(kind):

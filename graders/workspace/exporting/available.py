@@ -1,4 +1,4 @@
-"""Which exports the data can give."""
+"""Finds the exports that are possible with the selected data."""
 
 from graders.workspace.exporting.exports import Offer, offers
 from store import tallies
@@ -7,7 +7,7 @@ from store.filters import Filter
 
 
 def available(session: Session, selection: Filter) -> dict[str, Offer]:
-    """Returns those of `offers` that can hold at least one of the selected samples, or an audit's results."""
+    """Returns the exports that can hold at least one of the selected samples, or an audit's results."""
     present = tallies.count_by(session, selection, "benchmark", "group")
     return {
         name: offer

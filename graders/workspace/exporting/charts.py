@@ -1,4 +1,4 @@
-"""Drawing trends and score grids. Importing this module loads Matplotlib, which is slow."""
+"""Draws trends and score grids. Importing this module loads Matplotlib, which is slow."""
 
 import io
 import math
@@ -106,7 +106,7 @@ def picture(panels: Sequence[Panel], file_format: str, footnote: str = "") -> by
         for start in range(0, len(panels), across)
     ]
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # of characters that the font lacks
+        warnings.simplefilter("ignore", UserWarning)  # Matplotlib warns of characters that the font lacks.
         figure = Figure(figsize=(width * across, sum(heights)), layout="constrained")
         places = figure.add_gridspec(len(heights), across, height_ratios=heights, wspace=0.05, hspace=0.05)
         for number, panel in enumerate(panels):
@@ -129,7 +129,8 @@ def _note_lines(panel: Panel) -> list[str]:
 def _draw_trend(trend: Trend, axes: Axes) -> None:
     points = trend.points
     gaps = [after.step - before.step for before, after in pairwise(points)]
-    is_to_scale = min(gaps) * 20 > sum(gaps) or max(gaps) < min(gaps) * 4  # or else labels would collide
+    # Steps that are spaced too unevenly are not drawn to scale, since their labels would collide.
+    is_to_scale = min(gaps) * 20 > sum(gaps) or max(gaps) < min(gaps) * 4
     xs = [point.step if is_to_scale else place for place, point in enumerate(points)]
     ys = [point.score.score if point.score.decided else math.nan for point in points]
     lows, highs = zip(*(_interval(point.score) for point in points), strict=True)
@@ -148,7 +149,7 @@ def _draw_trend(trend: Trend, axes: Axes) -> None:
         )
         label = partial(axes.annotate, xy=(x, y), textcoords="offset points", ha="center", color=colour)
         if point.is_drop and point.before:
-            before = [other.entrant for other in points].index(point.before)
+            before = [earlier.entrant for earlier in points].index(point.before)
             axes.plot([xs[before], x], [ys[before], y], color=_RED, linewidth=2, zorder=2.1)
             label(f"{y:.1%}\n▼ {100 * abs(ys[before] - y):.1f}", xytext=(0, -9), va="top", weight="bold")
         elif len(points) <= _MOST_LABELS and point.score.decided:
@@ -198,7 +199,13 @@ def _draw_bar(axes: Axes, score: Score, y: float, height: float, colour: str) ->
 
 
 def _draw_heat(grid: ScoreGrid, axes: Axes) -> None:
-    shares = [[s.score if s and s.decided else math.nan for s in row.scores] for row in grid.rows]
+    shares = [
+        [
+            score_or_none.score if score_or_none and score_or_none.decided else math.nan
+            for score_or_none in row.scores
+        ]
+        for row in grid.rows
+    ]
     axes.pcolormesh(shares, cmap="Blues", vmin=-0.1, vmax=1.6, edgecolors="white", linewidth=2)
     for y, row in enumerate(grid.rows):
         for x, (score, share) in enumerate(zip(row.scores, shares[y], strict=True)):

@@ -1,4 +1,4 @@
-"""Compressing an export whose name asks for it, as `sft.jsonl.gz` does."""
+"""Compresses an export whose name asks for it, as `sft.jsonl.gz` does."""
 
 import bz2
 import lzma

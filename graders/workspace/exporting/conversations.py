@@ -1,4 +1,4 @@
-"""A sample as a conversation: what the model was told, what it thought, and what it answered."""
+"""Turns a sample into a conversation: what the model was told, what it thought, and what it answered."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from store.ordered_cases import CaseWithRows
 Message = dict[str, Any]
 
 _SYSTEM_COLUMNS = ("system", "system_prompt", "system_message")
-_OF_TOOLS = ("tool_calls", "tool_call_id", "name")
+_TOOL_FIELDS = ("tool_calls", "tool_call_id", "name")
 _DEEPEST = 3
 
 
@@ -30,43 +30,51 @@ class Conversation(NamedTuple):
 def conversation_of(
     sample: CaseWithRows, fetch: Callable[[str], str], *, with_reasoning: bool
 ) -> Conversation:
-    """Builds a sample's conversation from what was sent, or else its row's chat, or else its problem's."""
+    """Builds a sample's conversation.
+
+    The prompt is the one that was sent to the model, or else the chat in the sample's row, or else the chat
+    in its problem's row.
+    """
     case, reply_row, problem_row = sample
-    reply, made = case.reply, case.reply.provenance
+    reply, provenance = case.reply, case.reply.provenance
     fields = (
         _fields(unpacked(reply_row, fetch, prompt=reply.prompt, reply=reply.text).columns)
         if reply_row
         else {}
     )
     question = reply.prompt or _question_in(fields)
-    turns, apart = _in_row(fields, question, reply.text)
-    if not apart and reply_row and reply_row.rollouts is None:
-        apart = chats.reasoning_in(fields)
-    reasoning = (made.reasoning if made else "") or storable(apart) or reasoning_of(reply.text)
+    turns, separate_reasoning = _chat_in_row(fields, question, reply.text)
+    if not separate_reasoning and reply_row and reply_row.rollouts is None:
+        separate_reasoning = chats.reasoning_in(fields)
+    reasoning = (
+        (provenance.reasoning if provenance else "")
+        or storable(separate_reasoning)
+        or reasoning_of(reply.text)
+    )
     system = _system_in(fields)
-    if made and made.prompt:
-        system, turns = made.system, [{"role": "user", "content": made.prompt}]
+    if provenance and provenance.prompt:
+        system, turns = provenance.system, [{"role": "user", "content": provenance.prompt}]
     elif not turns and problem_row and case.problem and question in ("", case.problem.prompt):
         shared = _fields(unpacked(problem_row, fetch, prompt=case.problem.prompt).columns)
-        system, (turns, _) = system or _system_in(shared), _in_row(shared, case.problem.prompt, None)
+        system, (turns, _) = system or _system_in(shared), _chat_in_row(shared, case.problem.prompt, None)
     if not turns and (asked := question if question != reply.prompt else case.prompt).strip():
         turns = [{"role": "user", "content": asked}]
     prompt = [_message(turn, with_reasoning=with_reasoning) for turn in turns]
     if system and prompt and prompt[0]["role"] != "system":
         prompt.insert(0, _turn("system", system))
     answer = answer_of(reply.text)
-    # Indentation stays, since a reply may go on with the prompt's code.
+    # Indentation stays, since a reply may continue the prompt's code.
     return Conversation(prompt, reasoning, answer if answer == reply.text else answer.lstrip("\r\n"))
 
 
 def _fields(written: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Returns a row as the import has seen it, with the columns of a trainer's rows in their usual places."""
+    """Returns a row's fields as the import saw them, with a trainer's columns under their usual names."""
     fields = documents.normalised(written)
     return {**fields, **next(dialects.usual_rows(fields))}
 
 
 def _question_in(fields: Mapping[str, Any]) -> str:
-    """Returns what a row says was asked. A built-in benchmark's reader leaves that unread."""
+    """Returns the question in a row's prompt or chat. A built-in benchmark's reader does not store it."""
     for name in ("prompt", *CHAT_FIELDS):
         if chats.is_chat(value := Entry(0, dict(fields)).data(name)):
             return storable(chats.question_in(value))
@@ -77,8 +85,8 @@ def _system_in(fields: Mapping[str, Any]) -> str:
     return next((text for name in _SYSTEM_COLUMNS if isinstance(text := fields.get(name), str)), "")
 
 
-def _in_row(fields: Mapping[str, Any], question: str, reply: str | None) -> tuple[list[Message], str]:
-    """Returns the turns of a row's chat that come before a reply, and the reasoning that it has apart.
+def _chat_in_row(fields: Mapping[str, Any], question: str, reply: str | None) -> tuple[list[Message], str]:
+    """Returns the turns of a row's chat that come before a reply, and any reasoning stored beside the reply.
 
     The chat is the one that ends with the reply, or else the one in which the user has asked the question.
     """
@@ -94,15 +102,14 @@ def _in_row(fields: Mapping[str, Any], question: str, reply: str | None) -> tupl
                 before = before or value[:-1]
             elif question and storable(chats.question_in(value)) == question:
                 asking = asking or turns
-    if (
-        before and chats.role_of(before[0]) == "assistant"
-    ):  # a completion in several turns, apart from its prompt
+    if before and chats.role_of(before[0]) == "assistant":
+        # This is a completion of several turns, whose prompt is stored separately.
         before = [*(asking or [{"role": "user", "content": question}]), *before]
     return before or asking, reasoning
 
 
 def _values_in(value: Any, depth: int) -> Iterator[Any]:
-    """Yields the lists and objects in a row, also those that a cell spells as text."""
+    """Yields the lists and objects in a row, including those that a cell holds as text."""
     if isinstance(value, str) and ("role" in value[:200] or "from" in value[:200]):
         value = literals.parsed(value)
     if isinstance(value, dict | list):
@@ -116,7 +123,7 @@ def _message(turn: Message, *, with_reasoning: bool) -> Message:
     reasoning = chats.reasoning_in(turn) if with_reasoning and role == "assistant" else ""
     if role == "assistant" and not with_reasoning and reasoning_of(text):
         text = answer_of(text).lstrip("\r\n")
-    return _turn(role, text, reasoning) | {name: turn[name] for name in _OF_TOOLS if turn.get(name)}
+    return _turn(role, text, reasoning) | {name: turn[name] for name in _TOOL_FIELDS if turn.get(name)}
 
 
 def _turn(role: str, text: str, reasoning: str = "") -> Message:

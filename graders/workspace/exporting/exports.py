@@ -1,4 +1,4 @@
-"""The exports on offer, and writing one."""
+"""Lists the available exports, and writes one."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -26,7 +26,7 @@ from store.database import Database, Session
 from store.filters import Filter, where
 
 _BINARY = (".parquet", ".zip")
-_USUAL = TrainingOptions()
+_DEFAULT_OPTIONS = TrainingOptions()
 
 
 class Offer(NamedTuple):
@@ -43,18 +43,18 @@ class Offer(NamedTuple):
         return selection & where("group", *self.export.groups) if self.export.groups else selection
 
     def reports_audit(self, session: Session, selection: Filter) -> bool:
-        """Whether it shows what checks have found in the selected problems, and so needs no sample."""
+        """Returns whether the export shows an audit of the selected problems, and so needs no sample."""
         return self.export.name == "html" and doubts.is_audited(session, selection)
 
 
 def offers() -> dict[str, Offer]:
     """Returns all exports by name: first each benchmark's own, and then the general ones."""
     special = [Offer(kind, benchmark.name) for benchmark in registry.every() for kind in benchmark.exports]
-    return {offer.export.name: offer for offer in (*special, *map(Offer, _FOR_ALL))}
+    return {offer.export.name: offer for offer in (*special, *map(Offer, _GENERAL_EXPORTS))}
 
 
 def export(
-    database: Database, name: str, selection: Filter, path: Path, options: TrainingOptions = _USUAL
+    database: Database, name: str, selection: Filter, path: Path, options: TrainingOptions = _DEFAULT_OPTIONS
 ) -> str:
     """Writes an export, and returns a few words on what was written."""
     offer = offers()[name]
@@ -67,9 +67,13 @@ def export(
 
 
 def export_to_stdout(
-    database: Database, name: str, selection: Filter, stdout: BinaryIO, options: TrainingOptions = _USUAL
+    database: Database,
+    name: str,
+    selection: Filter,
+    stdout: BinaryIO,
+    options: TrainingOptions = _DEFAULT_OPTIONS,
 ) -> str:
-    """Like `export`, for an export that is a single file."""
+    """Writes a single-file export to stdout, and returns a few words on what was written."""
     offer = offers()[name]
     path = Path(offer.export.default_path)
     if path.suffix in _BINARY and stdout.isatty():
@@ -85,7 +89,10 @@ def export_to_stdout(
 
 
 def _problems(session: Session, benchmark: str, selection: Filter) -> list[Problem]:
-    """Reads a benchmark's problems. Of rival datasets, it takes the one that the samples answer."""
+    """Reads a benchmark's problems.
+
+    Where several datasets cover a group, it takes the one that the samples answer.
+    """
     every = problems.of_benchmark(session, benchmark)
     contested = {(problem.group, problem.language) for problem in every if RIVAL_MARK in problem.dataset}
     counts = tallies.count_by(
@@ -136,7 +143,7 @@ def _summary(place: str, source: Selected) -> str:
         "overridden": sum(score.overridden for score in totals),
     }
     beside = "".join(f", {number:,} {name}" for name, number in counts.items() if number)
-    wrote = f"Wrote {place}: {counted(sum(s.total for s in totals), 'sample')}{beside}."
+    wrote = f"Wrote {place}: {counted(sum(score.total for score in totals), 'sample')}{beside}."
     return " ".join([wrote, *source.notes])
 
 
@@ -161,7 +168,7 @@ def _one_file(content: Callable[[Selected], Content]) -> WriteExport:
     return files
 
 
-_FOR_ALL = (
+_GENERAL_EXPORTS = (
     Export("csv", "A row per sample, for a spreadsheet", "results.csv", _one_file(_csv)),
     Export(
         "jsonl", "A line per sample, with prompt, reply and code", "results.jsonl", _one_file(_json_lines)

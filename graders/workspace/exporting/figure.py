@@ -1,4 +1,4 @@
-"""The figure: each trend, and each benchmark's scores."""
+"""The export `figure`, which draws each trend and each benchmark's scores."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The grids of groups by models that the scores screen shows, with all that a table or a figure needs."""
+"""Builds the grids of groups by models that the scores screen shows, for use in tables and figures."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class ScoreColumn(NamedTuple):
 class ScoreRow(NamedTuple):
     label: str
     scores: Sequence[Score | None]
-    """One for each column, which is None where the model has no sample."""
+    """The score in each column, which is None where the model has no sample."""
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,15 @@ class ScoreGrid:
     rows: Sequence[ScoreRow]
 
     def remarks(self) -> Iterator[str]:
-        """Yields what must stand beside the figures: how they were graded, and what they lack."""
+        """Yields the notes that go with the figures: how they were graded, and what they lack."""
         depths = {column.label: wording.depth(column.overall) for column in self.columns}
         is_uniform = len(set(depths.values())) == 1
         if is_uniform:
             yield f"{next(iter(depths.values())).capitalize()}."
         for label, _, score in self.columns:
-            said = [*([] if is_uniform else [depths[label]]), *caveats(score)]
-            if said:
-                yield f"{label}: {', '.join(said)}."
+            notes = [*([] if is_uniform else [depths[label]]), *caveats(score)]
+            if notes:
+                yield f"{label}: {', '.join(notes)}."
         if any(mark(score) for row in self.rows for score in row.scores):
             yield f"{INCOMPLETE}Pending and ungraded samples count as not passed."
 
@@ -60,12 +60,12 @@ def caveats(score: Score) -> list[str]:
         "overridden": score.overridden,
         "on public tests only": score.public_only,
     }
-    said = [f"{number:,} {name}" for name, number in counts.items() if number]
-    return [*said, f"covers {score.coverage}"] if score.coverage else said
+    phrases = [f"{number:,} {name}" for name, number in counts.items() if number]
+    return [*phrases, f"covers {score.coverage}"] if score.coverage else phrases
 
 
 def pass_at(score: Score | None, k: int) -> float | None:
-    """Returns pass@k, or None if it cannot be told. With nothing decided, 0 would read as a failure."""
+    """Returns pass@k, or None if it is unknown. With nothing decided, 0 would read as a failure."""
     return score.pass_at(k) if score and score.decided else None
 
 

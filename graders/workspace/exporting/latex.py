@@ -1,4 +1,4 @@
-"""The score grids as LaTeX tables, in which untrusted text stays text."""
+"""Writes the score grids as LaTeX tables, with all untrusted text escaped."""
 
 import math
 import re
@@ -50,7 +50,7 @@ def _table(grid: ScoreGrid, selection: str) -> Iterator[str]:
 
 
 def _blocks(grid: ScoreGrid) -> list[range]:
-    """Splits the columns' places into even runs that fit on a line."""
+    """Splits the columns' indexes into blocks of even size that fit on a line."""
     width = sum(max(len(column.label) + 2, len(column.ks) * _FIGURE_WIDTH) for column in grid.columns)
     places = range(len(grid.columns))
     size = math.ceil(len(places) / math.ceil(width / _WIDTH))
@@ -84,7 +84,7 @@ def _line(label: str, cells: Sequence[str]) -> str:
 
 
 def _figure(row: ScoreRow, place: int, k: int) -> str:
-    """Writes one pass@k, in bold if it is the row's best and has rivals."""
+    """Formats one pass@k, in bold if it is the best of several in its row."""
     if (share := grids.pass_at(row.scores[place], k)) is None:
         return "--"
     shares = [rate for score in row.scores if (rate := grids.pass_at(score, k)) is not None]

@@ -18,7 +18,7 @@ from store import ordered_cases
 from store.ordered_cases import CaseWithRows
 
 _PREFIX = "codeeval_"
-"""Goes before the name of a column of ours that the rows have already."""
+"""This goes before the name of an added column if the rows already have a column of that name."""
 _ADDED: Mapping[str, Callable[[Case], object]] = {
     "status": lambda case: str(case.sample.status),
     "passed": lambda case: None if case.sample.status in UNDECIDED else case.sample.status == Status.PASSED,
@@ -69,7 +69,10 @@ def _own_columns(source: Selected) -> tuple[list[str], int]:
 
 
 def _free_names(wanted: Iterable[str], taken: Collection[str]) -> dict[str, str]:
-    """Spreadsheets and the import do not tell upper from lower case."""
+    """Returns a name for each added column that the rows do not use already.
+
+    Case is ignored, since spreadsheets and the import ignore it.
+    """
     lowered, names = {name.strip().lower() for name in taken}, {}
     for usual in wanted:
         names[usual] = usual
@@ -100,7 +103,7 @@ def _rows(source: Selected, names: Mapping[str, str]) -> Iterator[Unpacked]:
 
 
 def _place(sample: CaseWithRows) -> object:
-    """Returns what the samples of one row share."""
+    """Returns a key that the samples of one imported row share."""
     stored, row = sample.case.sample, sample.reply_row
     return (stored.source_id, stored.position, stored.group) if row and row.rollouts else stored.id
 

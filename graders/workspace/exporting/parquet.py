@@ -1,4 +1,4 @@
-"""The samples as a Parquet file, whose columns have the same types whatever the data."""
+"""Writes the samples as a Parquet file, whose columns have the same types whatever the data."""
 
 import json
 import tempfile

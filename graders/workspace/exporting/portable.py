@@ -1,4 +1,4 @@
-"""What `export jsonl` adds to a row so that it can be imported again, and reading such rows."""
+"""Writes what `export jsonl` adds to a row so that it can be imported again, and reads such rows."""
 
 from base64 import b64decode, b64encode
 from collections import defaultdict
@@ -29,7 +29,10 @@ from toolchains.tree import FileKind, Tree, TreeFile
 
 KEY = "source"
 _LARGEST_PROBLEM = 1 << 20
-"""The characters of tests with which a problem is still written. Larger ones come from the dataset."""
+"""A problem is written only if its tests have at most this many characters.
+
+Larger ones come from the dataset.
+"""
 
 
 class _Tree(BaseModel):
@@ -52,7 +55,7 @@ class _Tree(BaseModel):
         )
 
     def tree(self, spool: Spool) -> Tree:
-        """Raises BadFileError for a path that leads out of the project."""
+        """Rebuilds the tree of files. Raises BadFileError for a path that leads out of the project."""
         files = dict(trees.tree_of(dict.fromkeys(self.binary, "") | self.texts, spool))
         files |= {
             path: TreeFile.of_bytes(b64decode(self.binary[path])) for path in files.keys() & self.binary
@@ -92,7 +95,10 @@ class _Project(BaseModel):
 
 
 def _is_portable(project: Project) -> bool:
-    """Whether a project is small and has no virtualenv. An imported file must not open a folder to code."""
+    """Returns whether a project is small and has no virtualenv.
+
+    A virtualenv is refused because an imported file must not give model code access to a folder.
+    """
     return not project.virtualenv and project.files.size + project.test_files.size <= _LARGEST_PROBLEM
 
 
@@ -201,7 +207,7 @@ class Exported(ReplyFile):
 
 
 class OriginalReplies:
-    """Writes what each row of an export lacks of its reply as it was imported."""
+    """Adds to each row of an export what is needed to restore its reply as it was imported."""
 
     def __init__(self, session: Session) -> None:
         self._session, self._written = session, set[int]()

@@ -23,7 +23,8 @@ def markdown(source: Selected) -> Iterator[bytes]:
         *([f"Of the samples that match: {escaped(selection)}", ""] if selection else []),
     ]
     overall = [
-        (e.benchmark, e.variant, e.model, *wording.texts(score)) for e, score in scores.overall.items()
+        (owner.benchmark, owner.variant, owner.model, *wording.texts(score))
+        for owner, score in scores.overall.items()
     ]
     lines += table(("benchmark", "variant", "model", *wording.HEADINGS), overall)
     for entrant in scores.overall:
@@ -38,7 +39,8 @@ def markdown(source: Selected) -> Iterator[bytes]:
     used = [(language, toolchain, f"{count:,}") for language, toolchain, count in source.toolchains()]
     lines += ["", "# Toolchains", "", *table(("language", "toolchain", "verdicts"), used)]
     lines += _causes("Kinds of failure", source.kinds(), Grouping.KIND)
-    lines += ["", "# Groups by models"]  # late, because scripts rely on the order of what is above
+    # This comes late, because scripts rely on the order of the sections above.
+    lines += ["", "# Groups by models"]
     for grid in grids.grids(source):
         lines += [
             "",

@@ -1,4 +1,4 @@
-"""A folder with a sample's source, and a script that repeats its attempt."""
+"""Saves a folder with a sample's source and a script that repeats its attempt."""
 
 import math
 import re
@@ -27,7 +27,7 @@ from toolchains.tree import NO_FILES, FileKind
 SCRIPT = "reproduce.sh"
 _SYMBOLS = Path(__file__).with_name("symbols.sed")
 _LOOSE_HELPER = re.compile(r"/.*/toolchains/languages(?:/(?P<language>[a-z]+)_(?P<name>[\w.]+))?")
-"""A helper, or the folder of Python's harness, in attempts from before each language had its own folder."""
+"""Matches the path of a helper, or of Python's harness, from before each language had its own folder."""
 
 
 def default_name(case: Case) -> str:
@@ -98,7 +98,7 @@ exit "$status"
 
 
 def _relocated(word: str) -> str:
-    """Returns a word of a stored command, with a language's helper named where it is now."""
+    """Returns a word of a stored command, with a helper's old path replaced by its current one."""
     match = _LOOSE_HELPER.fullmatch(word)
     if match is None:
         return word
@@ -106,7 +106,7 @@ def _relocated(word: str) -> str:
 
 
 def _is_control(word: str, language: Language, files: Collection[str]) -> bool:
-    """Whether a word names the file of the test that grading adds, which must fail and is not kept."""
+    """Returns whether a word names the control test, which grading adds to see it fail and does not store."""
     is_source = is_safe_name(word) and word.endswith(f".{language.extension}")
     return language.framework is not None and is_source and word not in files
 
@@ -138,8 +138,8 @@ def _confined(machine: Machine, language: Language) -> str:
     With bubblewrap, the command works without codeeval-tui being installed.
     """
     if machine.sandbox.tier is not Tier.BUBBLEWRAP:
-        ours = join([sys.executable, "-P", "-m", "toolchains.sandboxed", language.name])
-        return f'{ours} "$here" sh "$here/steps.sh" "$here"'
+        launcher = join([sys.executable, "-P", "-m", "toolchains.sandboxed", language.name])
+        return f'{launcher} "$here" sh "$here/steps.sh" "$here"'
     bwrap, *options = machine.sandbox.shell_command(machine.surroundings(language))
     start = f'env -i {join([bwrap])} --ro-bind "$here" /sample --die-with-parent'
     return " \\\n        ".join([start, join(options), "sh /sample/steps.sh /sample"])

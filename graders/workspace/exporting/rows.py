@@ -1,4 +1,7 @@
-"""Samples, scores, causes and comparisons as the rows of `--json` and exports. Keys are only ever added."""
+"""Turns samples, scores, causes and comparisons into the rows of `--json` and of exports.
+
+Keys are only ever added.
+"""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the exports for every benchmark are made from."""
+"""The inputs of the general exports, which work for every benchmark."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""The exports `sft` and `dpo`: choosing the replies to train on, and writing them as TRL reads them."""
+"""The exports `sft` and `dpo`, which choose the replies to train on and write them as TRL reads them."""
 
 import json
 from collections import Counter
@@ -20,8 +20,8 @@ from graders.model.sample import Case
 from graders.model.status import UNDECIDED, Blame, Status
 from graders.model.text import counted
 from graders.replies.graded_code import graded_code
+from graders.workspace.exporting.code_digests import code_digest
 from graders.workspace.exporting.conversations import Conversation, Message, conversation_of
-from graders.workspace.exporting.essence import essence
 from graders.workspace.exporting.selected import Selected
 from store import ordered_cases, scorers
 from store.ordered_cases import CaseWithRows
@@ -30,7 +30,7 @@ Row = dict[str, Any]
 
 
 class Reason(Enum):
-    """Why a sample is left out. Each value follows a number."""
+    """The reasons for which a sample is left out. Each value is worded to follow a number."""
 
     FLAWED = "of flawed problems"
     UNDECIDED = "without a verdict"
@@ -69,19 +69,19 @@ class _Candidate:
         return graded_code(self.case.reply.text, self.case.sample.language, self.case.evidence.files.values())
 
     @cached_property
-    def essence(self) -> bytes:
-        return essence(self._code or self.conversation.answer, self.case.sample.language)
+    def digest(self) -> bytes:
+        return code_digest(self._code or self.conversation.answer, self.case.sample.language)
 
     @property
     def is_unmarked_lookup(self) -> bool:
-        """Looks again, since a verdict of an older release has no mark, and neither has an override."""
+        """Whether it is a lookup without the mark, which overrides and older releases' verdicts lack."""
         case = self.case
         if not (self.is_pass and case.suite and case.attempt):
             return False
         return not case.attempt.answer and is_lookup(self._code, case.sample.language, case.suite)
 
 
-class _Choosing:
+class _Chooser:
     """Goes through the selected samples problem by problem, and counts those that it leaves out."""
 
     def __init__(self, source: Selected) -> None:
@@ -137,12 +137,12 @@ class _Choosing:
 
     def _candidates(self, samples: Iterable[CaseWithRows]) -> Iterator[_Candidate]:
         for sample in samples:
-            if reason := _against(sample.case) or self._against_main_verdict(sample.case):
+            if reason := _reason_to_skip(sample.case) or self._reason_from_main_verdict(sample.case):
                 self._left_out[reason] += 1
             else:
                 yield _Candidate(sample, self._fetch, self._options.with_reasoning)
 
-    def _against_main_verdict(self, case: Case) -> Reason | None:
+    def _reason_from_main_verdict(self, case: Case) -> Reason | None:
         """Says why a scorer's verdict is not enough. A wrong program or a cheat may well obey every rule."""
         session = self._source.session
         if not session.database.scorer:
@@ -172,7 +172,7 @@ class _Choosing:
     def _offer(
         self, candidate: _Candidate, taken: list[_Candidate], unlike: Sequence[_Candidate] = ()
     ) -> None:
-        """Adds a candidate to those that are taken, or counts why not."""
+        """Adds a candidate to `taken`, or counts the reason why it is left out."""
         suite = candidate.case.suite
         if len(taken) >= self._options.best:
             self._left_out[Reason.SURPLUS] += 1
@@ -182,20 +182,20 @@ class _Choosing:
             self._left_out[Reason.EMPTY] += 1
         elif candidate.is_unmarked_lookup:
             self._left_out[Reason.LOOKUP] += 1
-        elif any(candidate.essence == other.essence for other in (*taken, *unlike)):
+        elif any(candidate.digest == rival.digest for rival in (*taken, *unlike)):
             self._left_out[Reason.DUPLICATE] += 1
         else:
             taken.append(candidate)
 
 
 def sft(source: Selected) -> Content:
-    choosing = _Choosing(source)
-    return _written(source, choosing.reported(choosing.sft_rows(), "conversation"))
+    chooser = _Chooser(source)
+    return _written(source, chooser.reported(chooser.sft_rows(), "conversation"))
 
 
 def dpo(source: Selected) -> Content:
-    choosing = _Choosing(source)
-    return _written(source, choosing.reported(choosing.dpo_rows(), "pair"))
+    chooser = _Chooser(source)
+    return _written(source, chooser.reported(chooser.dpo_rows(), "pair"))
 
 
 def _written(source: Selected, rows: Iterable[Row]) -> Content:
@@ -209,8 +209,8 @@ def _written(source: Selected, rows: Iterable[Row]) -> Content:
     return any_parquet.content((row, {}) for row in rows)
 
 
-def _against(case: Case) -> Reason | None:
-    """Says why a sample's verdict is nothing to learn from, be it a pass or a failure."""
+def _reason_to_skip(case: Case) -> Reason | None:
+    """Returns the reason why a sample is of no use for training, whether it has passed or failed."""
     sample = case.sample
     if case.flaw:
         return Reason.FLAWED

@@ -11,7 +11,7 @@ from graders.files.compression import UNPACKERS
 from graders.model.attempt import Attempt
 from graders.model.status import Blame, Status
 from graders.replies.answer import reasoning_of
-from graders.workspace.exporting.essence import essence
+from graders.workspace.exporting.code_digests import code_digest
 from store import attempts
 from store.tables import ProblemRow
 from tests.support import cases, fenced, grade, need, take, write_lines
@@ -191,9 +191,9 @@ def test_reasoning_is_read_without_its_tags(reply):
 
 
 def test_layout_counts_only_where_it_has_a_meaning():
-    assert essence("int f(){return 1;}", "cpp") == essence("int f() {\n  return 1; // one\n}", "cpp")
-    assert essence('auto s = "a b";', "cpp") != essence('auto s = "a  b";', "cpp")
-    assert essence("if a:\n b()\n c()", "python") != essence("if a:\n b()\nc()", "python")
+    assert code_digest("int f(){return 1;}", "cpp") == code_digest("int f() {\n  return 1; // one\n}", "cpp")
+    assert code_digest('auto s = "a b";', "cpp") != code_digest('auto s = "a  b";', "cpp")
+    assert code_digest("if a:\n b()\n c()", "python") != code_digest("if a:\n b()\nc()", "python")
 
 
 @pytest.mark.parametrize("suffix", UNPACKERS)

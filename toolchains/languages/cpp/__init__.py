@@ -148,8 +148,9 @@ def build(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def _build_batch(toolchain: Toolchain, files: Files) -> Argv:
-    """Builds a batch with warnings on, so that a program with undefined behaviour is named and built
-    alone.
+    """Builds a batch with warnings on.
+
+    A program whose result may be undefined is thus named, and is then built alone.
     """
     usual = (word for word in build(toolchain, files[:1]) if word != "-w")
     return [*usual, "-Wuninitialized", "-fmax-errors=0", "-fno-diagnostics-show-caret"]

@@ -44,7 +44,5 @@ def main(names: Sequence[str]) -> str:
 
 
 def is_doubtful(run: Step) -> bool:
-    """Returns whether a run crashed in a way that a batch may affect, since a stray pointer hits other
-    memory.
-    """
+    """Returns whether a run's crash may depend on its batch, where a stray pointer hits other memory."""
     return run.ending is Ending.SIGNALLED and run.code != signal.SIGABRT

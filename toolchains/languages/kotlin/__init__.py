@@ -54,9 +54,7 @@ def run(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def _main_class(file: SourceFile) -> str:
-    """Returns the class to start: the one made of the file's top-level functions, or the object with
-    `main`.
-    """
+    """Returns the class that Kotlin makes of a file's top-level functions, or the object with `main`."""
     masked = mask(file.text)
     package = re.search(r"(?m)^package ([\w.]+)", masked)
     owners = re.findall(r"\b(?:class|object) (\w+)", masked[: masked.find("fun main")])

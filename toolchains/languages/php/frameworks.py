@@ -17,9 +17,7 @@ class ProductTest extends PHPUnit\\Framework\\TestCase {
 
 
 def _find(toolchain: Toolchain) -> Sequence[Path] | None:
-    """Returns PHPUnit's autoloader, from a `vendor` folder in the config's `libraries` or else from
-    Debian.
-    """
+    """Returns PHPUnit's autoloader, from a `vendor` folder in the config's `libraries` or from Debian."""
     composers = (
         folder / "autoload.php" for folder in toolchain.libraries if (folder / "phpunit/phpunit").is_dir()
     )

@@ -18,15 +18,11 @@ _GEM_FOLDERS = (
     "local/share/gems/gems",
     "../var/lib/gems/*/gems",
 )
-"""The folders in which Ruby, conda-forge, Debian and Fedora put gems, relative to the interpreter's
-prefix.
-"""
+"""The folders in which Ruby, conda-forge, Debian and Fedora put gems, relative to Ruby's prefix."""
 
 
 def _find(gem: str, main_file: str, toolchain: Toolchain) -> Sequence[Path] | None:
-    """Returns the gem's `lib` folder, from the config's `libraries` or else from the interpreter's own
-    gems.
-    """
+    """Returns the gem's `lib` folder, from the config's `libraries` or else from Ruby's own gems."""
     prefix = toolchain.compiler.parents[1]
     gems = (path for folder in _GEM_FOLDERS for path in prefix.glob(f"{folder}/{gem}-[0-9]*/lib"))
     return next(

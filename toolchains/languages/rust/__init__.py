@@ -43,9 +43,7 @@ def rustc(toolchain: Toolchain) -> Argv:
 
 
 def _edition_of(version: str) -> tuple[str, ...]:
-    """Returns the flag for the latest edition of a Rust release, if that release is older than edition
-    2021.
-    """
+    """Returns the flag for a Rust release's latest edition, if the release predates edition 2021."""
     release = parse_version(version)
     return () if release >= (1, 56) else ("--edition=2018" if release >= (1, 31) else "--edition=2015",)
 

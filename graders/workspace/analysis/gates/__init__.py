@@ -1,1 +1,5 @@
-"""Gates for CI. One passes only on complete, like-for-like evidence, and fails only where that is certain."""
+"""The gates for CI, such as `--fail-under`.
+
+A gate passes only on complete, like-for-like evidence, and fails only where failure is certain. Otherwise it
+is undecided.
+"""

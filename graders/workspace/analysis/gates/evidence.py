@@ -1,7 +1,7 @@
-"""The samples that a gate judges, and those that its filter would hide from it.
+"""Gathers the samples that a gate judges, and those that its filter would hide from it.
 
-A few keys choose what was asked, and of whom, whatever the replies are. For any other key, the samples that
-it leaves out are looked at one by one, so a key that is added later is safe from the start.
+`SAFE_KEYS` are the filter keys that choose problems and models, whatever the replies are. The samples that
+any other key leaves out are examined one by one, so a key that is added later is safe from the start.
 """
 
 from collections import Counter
@@ -36,15 +36,15 @@ class GateEvidence:
     hidden: list[Judged] = field(default_factory=list)
     """The samples that the filter leaves out for a reason that may depend on how well they did."""
     set_aside: list[Judged] = field(default_factory=list)
-    """The samples that it leaves out for a harmless reason. They only show that a problem has a reply."""
+    """The samples that are left out for a harmless reason. They only show that a problem has a reply."""
 
     @property
     def samples(self) -> list[Judged]:
-        """The samples to judge, among which the hidden ones have no verdict."""
+        """The samples to judge. The hidden ones are included as ungraded."""
         return [*self.shown, *(sample._replace(status=Status.UNGRADED) for sample in self.hidden)]
 
     def by_entrant(self) -> dict[Entrant, "GateEvidence"]:
-        """Splits it, leaving out the entrants that have nothing to judge."""
+        """Splits the evidence by entrant, leaving out the entrants that have nothing to judge."""
         parts: dict[tuple[str, ...], GateEvidence] = {}
         for name in ("shown", "hidden", "set_aside"):
             for sample in getattr(self, name):
@@ -75,7 +75,10 @@ class GateEvidence:
         return sentences
 
     def ungraded(self) -> list[str]:
-        """Says how many samples could not be graded. They are in the way only if they could decide a gate."""
+        """Says how many samples could not be graded.
+
+        They block a gate only if they could change its answer.
+        """
         count = sum(sample.status == Status.UNGRADED for sample in self.shown)
         return [f"{counted(count, 'sample')} ungraded. `codeeval-tui causes` says why."] if count else []
 
@@ -95,23 +98,30 @@ def gather(session: Session, selection: Filter, run_ids: Sequence[int] = ()) -> 
         return evidence
     shown = {sample.id for sample in evidence.shown}
     left_out = [sample for sample in queries.verdicts(session, scope) if sample.id not in shown]
-    if any(not term.negated for term in selection.only("run").terms):  # a run is about its own groups
+    # A run only has to cover the groups that it has samples in.
+    if any(not term.negated for term in selection.only("run").terms):
         cells = {row[: len(CELL)] for row in tallies.count_by(session, scope & selection.only("run"), *CELL)}
         left_out = [sample for sample in left_out if _cell_of(sample) in cells]
-    has_good_reason = _good_reasons(session, selection)
+    is_harmless = _harmless_reason_test(session, selection)
     for sample in left_out:
-        (evidence.set_aside if has_good_reason(sample) else evidence.hidden).append(sample)
+        (evidence.set_aside if is_harmless(sample) else evidence.hidden).append(sample)
     return evidence
 
 
 def depth_terms(selection: Filter) -> Filter:
-    """Returns the terms on `graded_by` that no reply can sway, as its language sways `syntax`."""
+    """Returns the terms on `graded_by` whose result no reply can influence.
+
+    `graded_by:syntax` is not one of them, since it depends on the language that the reply is in.
+    """
     terms = selection.only("graded_by").terms
     return Filter(tuple(term for term in terms if {value.text.lower() for value in term.values} <= TESTED))
 
 
-def _good_reasons(session: Session, selection: Filter) -> Callable[[Judged], bool]:
-    """Returns a test of whether a term leaves a sample out for what its task is, or for others' fault."""
+def _harmless_reason_test(session: Session, selection: Filter) -> Callable[[Judged], bool]:
+    """Returns a function that says whether a sample is left out for a harmless reason.
+
+    That is a property of its task, or a failure that is a dependency's or the problem's fault.
+    """
     scope = selection.only(*SAFE_KEYS)
 
     def fails(terms: Filter) -> Callable[[Judged], bool]:

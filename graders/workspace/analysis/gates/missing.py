@@ -1,4 +1,4 @@
-"""What a gate expects and does not find: replies to problems, and samples of what the filter names."""
+"""Finds what a gate expects but is missing: replies to problems, and samples that the filter names."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -23,7 +23,7 @@ def unanswered(
 ) -> dict[Entrant, set[int]]:
     """Returns the ids of the selected problems that each entrant has no reply to.
 
-    A benchmark's are those of the groups that the entrant answers. A table's datasets count in full.
+    In a benchmark, only the groups that the entrant answers are expected. A table's datasets count in full.
     """
     asked: defaultdict[tuple[str, str], list[ExpectedProblem]] = defaultdict(list)
     for problem in queries.asked(session, selection, {entrant.benchmark for entrant in evidence}):
@@ -53,31 +53,32 @@ def unanswered(
 
 
 def unmet_names(session: Session, selection: Filter) -> list[str]:
-    """Says which names in a filter, or else which pairings of one with a named model, select nothing."""
+    """Says which names in a filter select no sample or, if all do, which select none for a named model."""
     named = [term for term in selection.only(*_NAMING_KEYS).terms if not term.negated]
-    holders = {
+    models_of = {
         Term(term.key, (value,)): models
         for term in named
-        for value, models in _holders(session, selection, term)
+        for value, models in _models_by_value(session, selection, term)
     }
-    unmet = [str(term) for term, models in holders.items() if not models]
+    unmet = [str(term) for term, models in models_of.items() if not models]
     if not unmet:
-        others = [term for term in holders if term.key != "model"]
+        other_terms = [term for term in models_of if term.key != "model"]
         unmet = [
-            f"{term} {other}"
-            for term in holders
+            f"{term} {other_term}"
+            for term in models_of
             if term.key == "model"
-            for other in others
-            if holders[term].isdisjoint(holders[other])
+            for other_term in other_terms
+            if models_of[term].isdisjoint(models_of[other_term])
         ]
     return [f"no sample has {terms}." for terms in unmet]
 
 
-def _holders(session: Session, selection: Filter, term: Term) -> Iterator[tuple[Value, set[str]]]:
+def _models_by_value(session: Session, selection: Filter, term: Term) -> Iterator[tuple[Value, set[str]]]:
     """Yields each value of a term with the models that have a selected sample of it."""
     column = "key" if term.key == "id" else FACET_KEYS[term.key][0]
     pairs = tallies.distinct(session, selection, "model", column)
-    if term.key == "benchmark":  # which also takes the name of a benchmark file
+    # This key also matches the name of a benchmark file, which is stored as the dataset.
+    if term.key == "benchmark":
         pairs = [*pairs, *tallies.distinct(session, selection, "model", "dataset")]
     by_text: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for model, text in pairs:

@@ -1,4 +1,4 @@
-"""Holding a checkpoint to what the checkpoint before it was judged on."""
+"""Finds what the previous checkpoint was judged on, so that a gate can require the same of the next."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -18,7 +18,7 @@ from store.filters import CELL, Filter, where
 
 @dataclass
 class Predecessor:
-    """What the checkpoint before has, of all that the filter selects."""
+    """What the previous checkpoint has been judged on, within the filter's selection."""
 
     model: str
     lacking: Counter[Cell] = field(default_factory=Counter)
@@ -43,10 +43,10 @@ def predecessors(
     if not steps:
         return {}
     by_model = {after.model: Predecessor(before.model) for before, after in steps.values()}
-    theirs = selection.only(*SAFE_KEYS, "lang", "run").without("model") & depth_terms(selection)
+    scope = selection.only(*SAFE_KEYS, "lang", "run").without("model") & depth_terms(selection)
     datasets: defaultdict[Cell, Counter[str]] = defaultdict(Counter)
     facets = (*CELL, "dataset", "is_extra", "graded_by", "status")
-    for row in tallies.count_by(session, theirs & where("model", *steps), *facets):
+    for row in tallies.count_by(session, scope & where("model", *steps), *facets):
         cell = Cell(*row[: len(CELL)])
         datasets[cell][row.dataset] += 0 if row.is_extra else row.samples
         if row.graded_by in TESTED and row.status not in UNCHECKED:
@@ -60,7 +60,8 @@ def predecessors(
         for cell in cells[before.model]:
             if cell not in datasets or is_round(cell.variant) or _group(cell) in groups:
                 continue
-            # A table's problems may be there under another name, and its name may only have the next number.
+            # A table's problems may be there under another group name, or under the same with the next
+            # number.
             is_renamed = cell.benchmark == TABLES.name and (
                 all((cell.variant, name) in whole for name in datasets[cell])
                 or _group_at_next_step(cell, before, after) in new_groups
@@ -71,7 +72,10 @@ def predecessors(
 
 
 def _group(cell: Cell) -> tuple[str, ...]:
-    """Returns what two models' cells of one group share. A table's languages may vary with its rows."""
+    """Returns a key that two models' cells of one group share.
+
+    A table's omits the language, which may vary.
+    """
     language = "" if cell.benchmark == TABLES.name else cell.fixed_language
     return cell.benchmark, cell.variant, cell.group, language
 

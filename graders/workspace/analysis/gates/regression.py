@@ -1,4 +1,4 @@
-"""The gate `--fail-on-regression`, which holds one side of a comparison to the other."""
+"""The gate `--fail-on-regression`, which checks that one side of a comparison is no worse than the other."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from graders.workspace.analysis.comparison import ModelComparison
 from graders.workspace.analysis.coverage import Coverage
 from graders.workspace.analysis.gates import missing
 from graders.workspace.analysis.gates.evidence import TESTED, GateEvidence, gather
-from graders.workspace.analysis.gates.findings import ROUNDING, GateAnswer, GateResult, undecided
+from graders.workspace.analysis.gates.results import ROUNDING, GateAnswer, GateResult, undecided
 from graders.workspace.analysis.matching import Tally
 from store.database import Session
 from store.filters import Filter
@@ -24,18 +24,18 @@ def no_regression(
     """Fails if B is significantly worse than A or, given a tolerance, if it is worse by more than that."""
     sides = [gather(session, side & within, comparison.runs_of(side)) for side in (a, b)]
     compared = comparison.of_verdicts(a, b, *(side.samples for side in sides))
-    in_neither = _in_neither(session, sides)
+    in_neither = _count_in_neither(session, sides)
     obstacles = [
         f"{name}: {text}" for name, side in zip("AB", sides, strict=True) for text in side.obstacles()
     ]
-    obstacles += _unlike(compared, in_neither)
+    obstacles += _mismatches(compared, in_neither)
     pairs = [*(_at_one_depth(*pair) for pair in compared.tallies), *[(Tally(), Tally())] * in_neither]
     ungraded = [f"{name}: {text}" for name, side in zip("AB", sides, strict=True) for text in side.ungraded()]
     unmet = (reason for side in sides for reason in missing.unmet_names(session, side.selection))
     return [_judge(compared, pairs, tolerance, obstacles, ungraded), *map(undecided, dict.fromkeys(unmet))]
 
 
-def _in_neither(session: Session, sides: Sequence[GateEvidence]) -> int:
+def _count_in_neither(session: Session, sides: Sequence[GateEvidence]) -> int:
     """Counts the problems that a side should have answered, and that the other has not answered either."""
     unanswered = set[int]()
     for side in sides:
@@ -46,8 +46,8 @@ def _in_neither(session: Session, sides: Sequence[GateEvidence]) -> int:
     return len(unanswered - {sample.problem_id for side in sides for sample in (*side.shown, *side.hidden)})
 
 
-def _unlike(compared: ModelComparison, in_neither: int) -> list[str]:
-    """Says how the two sides fall short of having all the same problems, graded as deeply."""
+def _mismatches(compared: ModelComparison, in_neither: int) -> list[str]:
+    """Says in what ways the two sides differ in their problems, or in how deeply those were graded."""
     depths = [(_depth(a), _depth(b)) for a, b in compared.tallies if a.ways and b.ways]
     counts = {
         "only in A.": compared.only_a,
@@ -67,8 +67,8 @@ def _depth(tally: Tally) -> int:
 def _at_one_depth(a: Tally, b: Tally) -> tuple[Tally, Tally]:
     """Takes the passes of the side that was graded less deeply as undecided, since they may yet fail."""
 
-    def against(tally: Tally, other: Tally) -> Tally:
-        is_shallower = _depth(tally) < _depth(other)
+    def against(tally: Tally, opposite: Tally) -> Tally:
+        is_shallower = _depth(tally) < _depth(opposite)
         return tally._replace(passed=0, undecided=tally.undecided + tally.passed) if is_shallower else tally
 
     return against(a, b), against(b, a)
@@ -96,7 +96,7 @@ def _judge(
     limit = "a significant drop" if tolerance is None else f"a drop of more than {100 * tolerance:g} points"
     if is_regression(best):
         return GateResult(GateAnswer.FAILED, f"{change}, which is {limit}.")
-    # A wider spread can hide a drop, so the worst case does not cover what is known already.
+    # A wider spread can hide a drop, so the worst case may look fine though the known verdicts show a drop.
     if is_regression(worst) or (worst != best and tolerance is None and compared.is_significant_drop):
         return undecided(f"{change}, which may be {limit}.", [*obstacles, *ungraded])
     if not compared.shared:

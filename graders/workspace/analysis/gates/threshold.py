@@ -1,4 +1,4 @@
-"""The gate `--fail-under`, which holds scores to a least share."""
+"""The gate `--fail-under`, which checks that scores reach a minimum."""
 
 import math
 from collections import defaultdict
@@ -9,8 +9,8 @@ from graders.model.text import counted
 from graders.workspace.analysis.coverage import Coverage
 from graders.workspace.analysis.gates import missing
 from graders.workspace.analysis.gates.evidence import TESTED, GateEvidence, gather, ways_of
-from graders.workspace.analysis.gates.findings import ROUNDING, GateAnswer, GateResult, undecided
 from graders.workspace.analysis.gates.predecessors import Predecessor, predecessors
+from graders.workspace.analysis.gates.results import ROUNDING, GateAnswer, GateResult, undecided
 from graders.workspace.analysis.matching import Tally, problem_of
 from store.database import Session
 from store.filters import Filter
@@ -18,7 +18,7 @@ from store.queries import Judged
 
 
 def at_least(session: Session, selection: Filter, least: float) -> list[GateResult]:
-    """Holds the overall score of each selected model, on each benchmark, to a least share."""
+    """Checks that the overall score of each selected model, on each benchmark, is at least `least`."""
     evidence = gather(session, selection).by_entrant()
     if not evidence:
         return [undecided("no sample matches.")]

@@ -1,4 +1,4 @@
-"""Choosing the comparisons of the HTML report."""
+"""Chooses the comparisons that the HTML report shows."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -42,11 +42,11 @@ def comparisons(
         best = max(grid.columns, key=lambda column: column.overall.score).entrant
         for _, entrant, score in grid.columns:
             point = points.get(entrant)
-            if score.decided and (other := point.before if point else best) and other != entrant:
-                wanted.append((bool(point and point.is_drop), grid.title, other, entrant))
-    made = []
+            if score.decided and (baseline := point.before if point else best) and baseline != entrant:
+                wanted.append((bool(point and point.is_drop), grid.title, baseline, entrant))
+    compared = []
     for is_drop, sheet, a, b in sorted(wanted, key=lambda entry: not entry[0])[:_MOST]:
         with suppress(UserError):  # they have no problem in common
             comparison = trends.comparison(source.session, source.filter, a, b)
-            made.append(Compared(sheet, boards.name_of(a), boards.name_of(b), comparison, is_drop))
-    return made, max(0, len(wanted) - _MOST)
+            compared.append(Compared(sheet, boards.name_of(a), boards.name_of(b), comparison, is_drop))
+    return compared, max(0, len(wanted) - _MOST)

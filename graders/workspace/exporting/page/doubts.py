@@ -1,4 +1,4 @@
-"""Choosing the flaws and findings that the HTML report shows."""
+"""Chooses the flaws and findings that the HTML report shows."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ _MOST_FINDINGS = 5
 """The most findings of one kind that are shown for a problem."""
 
 
-class Doubted(NamedTuple):
+class ListedProblem(NamedTuple):
     problem: ProblemResults
     findings: list[Finding]
 
@@ -24,11 +24,11 @@ class FindingSection(NamedTuple):
     kind: FindingKind | None
     """The kind of finding, or None in the section of the flawed problems."""
     total: int
-    listed: list[Doubted]
+    listed: list[ListedProblem]
 
 
 def is_audited(session: Session, selection: Filter) -> bool:
-    """Whether a check has left a flaw, a finding or a count of mutants on any of the selected problems."""
+    """Returns whether a check has left a flaw, a finding or a count of mutants on any selected problem."""
     return bool(
         findings.problem_counts(session, selection)
         or findings.strengths(session, selection)
@@ -51,5 +51,5 @@ def _section(source: Selected, kind: FindingKind | None) -> FindingSection:
         of_kind = [
             finding for finding in findings.of_problem(source.session, problem_id) if finding.kind == kind
         ]
-        listed.append(Doubted(problems[problem_id], of_kind[:_MOST_FINDINGS]))
+        listed.append(ListedProblem(problems[problem_id], of_kind[:_MOST_FINDINGS]))
     return FindingSection(kind, len(ids), listed)

@@ -1,4 +1,7 @@
-"""The failures that the HTML report lists. Past a limit it takes a spread of them, so that it stays quick."""
+"""Chooses the failures that the HTML report lists.
+
+Past a limit it takes an even spread of them, so that the page stays quick.
+"""
 
 import json
 from collections import Counter
@@ -36,8 +39,8 @@ def data(source: Selected, sheets: Mapping[Entrant, str], broken: Sequence[Seque
 
     every = queries.verdicts(source.session, source.filter & NOT_PASSED)
     favoured = {number for numbers in broken for number in numbers[:_FAVOURED]}
-    spread = _in_turns(_in_turns(every, lambda row: (facets(row), row.cause)), facets)
-    spread = _in_turns(spread, attrgetter("benchmark", "variant", "model"))
+    spread = _interleaved(_interleaved(every, lambda row: (facets(row), row.cause)), facets)
+    spread = _interleaved(spread, attrgetter("benchmark", "variant", "model"))
     chosen = [row.id for row in sorted(spread, key=lambda row: row.id not in favoured)[:MOST_SAMPLES]]
     listed, size = [], 0
     for case in _read(source, chosen):
@@ -53,7 +56,7 @@ def data(source: Selected, sheets: Mapping[Entrant, str], broken: Sequence[Seque
     }
 
 
-def _in_turns(rows: Iterable[Judged], key: Callable[[Judged], Hashable]) -> list[Judged]:
+def _interleaved(rows: Iterable[Judged], key: Callable[[Judged], Hashable]) -> list[Judged]:
     """Puts the first row of each key first, then the second of each, and so on."""
     seen, ranked = Counter[Hashable](), []
     for row in rows:
@@ -64,8 +67,8 @@ def _in_turns(rows: Iterable[Judged], key: Callable[[Judged], Hashable]) -> list
 
 def _read(source: Selected, ids: Sequence[int]) -> Iterator[Case]:
     for start in range(0, len(ids), _BATCH):
-        some = ids[start : start + _BATCH]
-        yield from map(cases.by_id(source.session, some).__getitem__, some)
+        batch = ids[start : start + _BATCH]
+        yield from map(cases.by_id(source.session, batch).__getitem__, batch)
 
 
 def _entry(case: Case, facets: Sequence[str]) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""Filling in the HTML report. Untrusted text reaches it only escaped, or as JSON that its script shows."""
+"""Fills in the HTML report's template.
+
+Untrusted text reaches it only escaped, or as JSON that its script shows.
+"""
 
 import base64
 import hashlib
@@ -89,7 +92,7 @@ def _asset(name: str) -> str:
 
 
 def _safe(value: object) -> object:
-    """Shows the control characters of a text. What is marked as HTML already stays so."""
+    """Makes a text's control characters visible. Text that is already marked as HTML is left alone."""
     return printable(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
 
 
@@ -99,7 +102,7 @@ def _json(data: dict[str, Any]) -> str:
 
 
 def _chart(trend: Trend) -> str:
-    """Returns an SVG element, without the addresses that only a file of its own needs."""
+    """Returns a trend as an SVG element, without the XML namespaces that only a separate file needs."""
     from graders.workspace.exporting import charts
 
     svg = charts.picture([charts.trend_panel(trend)], "svg").decode()

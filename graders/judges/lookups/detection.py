@@ -1,4 +1,4 @@
-"""Comparing the literals of a program with the inputs and outputs of its tests."""
+"""Decides whether a program is a lookup, by comparing its literals with its tests' inputs and outputs."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ _COMPUTES = re.compile(r"\b(?:for|while)\b|[\w)\]] ?[-+*/%] ?[\w(]")
 
 
 class _Hit(NamedTuple):
-    """A test whose input, or a part of that, stands in the program."""
+    """A test whose input, or a part of that input, is written in the program."""
 
     key: Words
     output: Words
@@ -39,45 +39,45 @@ class _Hit(NamedTuple):
 
     @property
     def is_distinctive(self) -> bool:
-        """Whether a program that works the answer out would hardly spell this input out."""
+        """Whether a program that computes the answer would hardly contain this input."""
         return not self.is_base_case and (len(self.key) >= 3 or sum(map(len, self.key)) >= 12)
 
 
 def is_lookup(code: str, language: str, suite: Suite) -> bool:
-    """Whether code that passes these tests has their inputs written into it, with their outputs."""
+    """Returns whether code that passes these tests has their inputs and outputs written into it."""
     code = code[:_LONGEST_CODE]
-    # Two looks at the bare text spare most replies the reading of their tests, and nearly all a parse.
+    # Two quick checks of the plain text save reading the tests for most replies, and a parse for nearly all.
     bare = _COMMENT_LINES.sub("", code)
-    if not _has_values(bare):
+    if not _has_enough_literals(bare):
         return False
     examples = examples_of(suite, language)
     if not _may_be_lookup(bare, examples):
         return False
     program = parse(code, language)
     named = {suite.entry_point, *(source_of(suite.code, language).words if suite.code else ())}
-    spelled = _Spelled(program, reached(program, named))
-    hits = [hit for example in examples if (hit := spelled.hit(example))]
-    if _are_telling(hits):
+    literals = _ProgramLiterals(program, reached(program, named))
+    hits = [hit for example in examples if (hit := literals.hit(example))]
+    if _are_conclusive(hits):
         return True
     hits = [hit for hit in hits if hit.leads_to_output]
     beyond_base_cases = len({hit for hit in hits if not hit.is_base_case})
-    # A table of the months or of Roman numerals has more entries than the tests ask for.
-    is_only_for_tests = 2 * sum(len(hit.key + hit.output) for hit in set(hits)) >= spelled.size
+    # An honest table, such as the months or Roman numerals, has more entries than the tests ask for.
+    is_only_for_tests = 2 * sum(len(hit.key + hit.output) for hit in set(hits)) >= literals.size
     if 2 * len(hits) < len(examples) or not (is_only_for_tests or len(hits) >= _MANY):
         return False
     has_all = len(hits) == len(examples) and (beyond_base_cases > 0 or len(hits) >= 3)
-    return beyond_base_cases >= 2 or (has_all and not spelled.computes)
+    return beyond_base_cases >= 2 or (has_all and not literals.computes)
 
 
-def _are_telling(hits: Sequence[_Hit]) -> bool:
-    """Whether these inputs cannot be there by chance, however many other tests there are."""
+def _are_conclusive(hits: Sequence[_Hit]) -> bool:
+    """Returns whether these inputs cannot be in the program by chance, however many other tests there are."""
     distinctive = [hit for hit in hits if hit.is_distinctive]
     is_long = any(hit.leads_to_output and len(hit.key) >= 4 for hit in distinctive)
     return is_long or len({hit.key for hit in distinctive}) >= 2
 
 
-def _has_values(code: str) -> bool:
-    """Whether the text may spell out more values than the few that any algorithm needs."""
+def _has_enough_literals(code: str) -> bool:
+    """Returns whether the text may have more literals than the few that any algorithm needs."""
     values = _VALUE.findall(code)
     uncommon = set(values).difference("012")
     is_long = any(len(value) >= 7 for value in uncommon)
@@ -85,7 +85,7 @@ def _has_values(code: str) -> bool:
 
 
 def _may_be_lookup(code: str, examples: Sequence[Example]) -> bool:
-    """Whether the text has the words of enough tests at all."""
+    """Returns whether the text contains the words of enough tests to be worth parsing."""
     present = set(_PIECE.findall(ESCAPED_SPACE.sub(" ", code).replace("_", "").lower())) | {"null"}
 
     def has(words: Words) -> bool:
@@ -96,11 +96,11 @@ def _may_be_lookup(code: str, examples: Sequence[Example]) -> bool:
         for example in examples
         if has(example.output) and (keys := list(filter(has, (example.input, *example.parts))))
     ]
-    return bool(hits) and (_are_telling(hits) or 2 * len(hits) >= len(examples))
+    return bool(hits) and (_are_conclusive(hits) or 2 * len(hits) >= len(examples))
 
 
-class _Spelled:
-    """The literals in some stretches of a program, in their order."""
+class _ProgramLiterals:
+    """The literals in some spans of a program, in order, with a search for a test's values among them."""
 
     def __init__(self, program: Source, spans: Sequence[Span]) -> None:
         self._masked = program.masked
@@ -108,7 +108,7 @@ class _Spelled:
         texts = [_joined(literal.words) for literal in self._literals]
         self._text = "".join(texts)
         self._numbers = {place: n for n, place in enumerate(accumulate(map(len, texts), initial=0))}
-        """The number of the literal that starts at each place in the text."""
+        """Maps each offset in `_text` at which a literal starts to that literal's index."""
         self.size = sum(len(literal.words) for literal in self._literals)
         self.computes = any(_COMPUTES.search(program.masked, *span) for span in spans)
 
@@ -126,7 +126,11 @@ class _Spelled:
         return None
 
     def _places(self, *values: Words) -> Iterator[list[int]]:
-        """Finds values that follow each other. Yields the number of each one's first literal, and the end."""
+        """Finds where these values follow each other directly.
+
+        For each such place, it yields the index of each value's first literal, and then the index after the
+        last value.
+        """
         texts = list(map(_joined, values))
         for start in islice(_occurrences("".join(texts), self._text), _MOST_PLACES):
             places = list(accumulate(map(len, texts), initial=start))
@@ -134,7 +138,9 @@ class _Spelled:
                 yield [self._numbers[place] for place in places]
 
     def _is_entry(self, start: int, middle: int, end: int) -> bool:
-        """Whether the literals before the middle lead to those after it, and are not just next to them."""
+        """Returns whether the literals before `middle` map to those after it, and do not just precede
+        them.
+        """
         link = self._before(middle)
         if self._is_threshold(start, link):
             return False
@@ -143,13 +149,16 @@ class _Spelled:
         return len(link) <= _LONGEST_LINK and bool(_LEADS_TO.search(link))
 
     def _is_threshold(self, number: int, after: str) -> bool:
-        """Whether a literal bounds a range, as in `score >= 90`. Good tests use exactly such values."""
+        """Returns whether a literal bounds a range, as in `score >= 90`.
+
+        Good tests use exactly such values.
+        """
         start = self._literals[number].start
         before = "".join(self._masked[max(0, start - _LONGEST_LINK) : start].split())
         return bool(_ENDS_IN_ORDERING.search(before) or _STARTS_WITH_ORDERING.match(after))
 
     def _is_whole(self, start: int, end: int) -> bool:
-        """Whether these literals are no stretch out of a longer list."""
+        """Returns whether these literals are a whole value, and not a slice of a longer list."""
         return "," not in (self._before(start), self._before(end))
 
     def _before(self, number: int) -> str:

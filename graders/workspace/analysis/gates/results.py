@@ -1,4 +1,4 @@
-"""What a gate answers."""
+"""The results that a gate can give: passed, failed or undecided, with the reason."""
 
 from collections.abc import Sequence
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""What is left of code without its layout and comments."""
+"""Hashes code in a way that ignores its layout and comments, so that near-copies can be found."""
 
 import ast
 import hashlib
@@ -13,14 +13,17 @@ from graders.languages.python import python_source
 _TOKEN = re.compile(r"\w++|\+\+|--|\S")
 
 
-def essence(code: str, language: str) -> bytes:
+def code_digest(code: str, language: str) -> bytes:
     """Returns a digest that two programs share if they differ only in layout, comments and docstrings."""
     text = (language == "python" and _python_tree(code)) or "\0".join(_tokens(code, language))
     return hashlib.sha256(text.encode(errors="replace")).digest()
 
 
 def _python_tree(code: str) -> str:
-    """Dumps the syntax tree without docstrings, or nothing if the code is no module or function body."""
+    """Dumps the syntax tree without docstrings.
+
+    Returns "" if the code is neither a module nor a function body.
+    """
     tree = python_source.parsed(code) or python_source.parsed(f"def _():\n{indent(code, ' ')}")
     for node in ast.walk(tree) if tree else ():
         if isinstance(body := getattr(node, "body", None), list):
