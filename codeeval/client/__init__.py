@@ -1,1 +1,4 @@
-"""`Grader` and `reward`. They run in the caller's process, so they import only the standard library."""
+"""The Python client: `Grader` and `reward`.
+
+They run in the caller's process, so they import only the standard library.
+"""

@@ -1,4 +1,4 @@
-"""Sending any number of samples to a service, in requests of a size that it takes."""
+"""Sends any number of samples to a service, in requests of a size that it accepts."""
 
 import json
 import logging
@@ -17,8 +17,8 @@ from codeeval.client.endpoint import Endpoint
 from codeeval.client.errors import GraderError, UnavailableError
 from codeeval.client.result import Result
 
-_SAMPLES, _BYTES = 256, 16 << 20
-"""What one request holds at most."""
+_MOST_SAMPLES, _MOST_BYTES = 256, 16 << 20
+"""The most samples, and the most bytes, that one request holds."""
 _REQUESTS_AT_ONCE = 4
 _PATIENCE_SECONDS = 3600
 """How long to wait for room in a full queue."""
@@ -53,9 +53,9 @@ class Batch:
     def abort(self) -> None:
         """Hangs up, so that the service stops what it is running for us."""
         self._aborted.set()
-        for each in self._sockets.copy():
+        for open_socket in self._sockets.copy():
             with suppress(OSError):
-                each.shutdown(socket.SHUT_RDWR)
+                open_socket.shutdown(socket.SHUT_RDWR)
 
     def _grade(self, part: range) -> None:
         endpoint = self._endpoint()
@@ -68,14 +68,16 @@ class Batch:
         elif status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE and len(part) > 1:
             self._waiting.extendleft((part[len(part) // 2 :], part[: len(part) // 2]))
         elif status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
-            message = _complaint(answer)
+            message = _error_message(answer)
             self._results[part[0]] = Result(
                 "ungraded", "machine", "ungraded", "sample too large", "", message
             )
         else:
-            is_passing = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS
-            kind = UnavailableError if is_passing else GraderError
-            raise kind(f"{endpoint} answers {status}: {_complaint(answer)}")
+            is_temporary = (
+                status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS
+            )
+            kind = UnavailableError if is_temporary else GraderError
+            raise kind(f"{endpoint} answers {status}: {_error_message(answer)}")
 
     def _post_when_there_is_room(self, endpoint: Endpoint, body: bytes) -> tuple[int, dict[str, Any]]:
         deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.05
@@ -87,12 +89,13 @@ class Batch:
             pause = min(2 * pause, 2)
 
     def _post(self, endpoint: Endpoint, body: bytes) -> tuple[int, dict[str, Any]]:
-        from http.client import HTTPException  # here, since it takes as long as all our other imports
+        # This is imported here, since it takes as long as all our other imports.
+        from http.client import HTTPException
 
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {endpoint.token}".strip()}
         try:
             with closing(endpoint.connect()) as connection:
-                self._sockets.add(own := connection.sock)
+                self._sockets.add(open_socket := connection.sock)
                 try:
                     if self._aborted.is_set():
                         raise ConnectionAbortedError
@@ -100,7 +103,7 @@ class Batch:
                     response = connection.getresponse()
                     return response.status, _parsed(response.read())
                 finally:
-                    self._sockets.discard(own)
+                    self._sockets.discard(open_socket)
         except (OSError, HTTPException) as error:
             raise UnavailableError(f"{endpoint} does not answer: {error}") from error
 
@@ -108,7 +111,7 @@ class Batch:
 def _parts(samples: Sequence[bytes]) -> Iterator[range]:
     start = size = 0
     for number, sample in enumerate(samples):
-        if number > start and (number - start == _SAMPLES or size + len(sample) > _BYTES):
+        if number > start and (number - start == _MOST_SAMPLES or size + len(sample) > _MOST_BYTES):
             yield range(start, number)
             start, size = number, 0
         size += len(sample)
@@ -117,15 +120,15 @@ def _parts(samples: Sequence[bytes]) -> Iterator[range]:
 
 
 def _parsed(content: bytes) -> dict[str, Any]:
-    """An answer that is no JSON object, such as a proxy's, becomes the detail of one."""
+    """Parses a response. One that is not a JSON object, such as a proxy's, is returned as its `detail`."""
     with suppress(ValueError):
         if isinstance(answer := json.loads(content), dict):
             return answer
     return {"detail": content[:200].decode(errors="replace")}
 
 
-def _complaint(answer: Mapping[str, Any]) -> str:
+def _error_message(answer: Mapping[str, Any]) -> str:
     detail = answer.get("detail", "no verdicts")
     if isinstance(detail, list):
-        return "; ".join(f"{'.'.join(map(str, each['loc'][1:]))}: {each['msg']}" for each in detail)
+        return "; ".join(f"{'.'.join(map(str, mistake['loc'][1:]))}: {mistake['msg']}" for mistake in detail)
     return str(detail)

@@ -1,4 +1,7 @@
-"""The process that grades for a `Grader` without an address. `graders/service/child.py` is the other side."""
+"""Starts the process that grades for a `Grader` without an address.
+
+`graders/service/child.py` is the other side.
+"""
 
 import json
 import os
@@ -21,26 +24,28 @@ _START = (
 
 
 class PrivateService:
-    """A private service. It ends when it is stopped or forgotten, and when its parent dies."""
+    """A service in a child process. It ends when it is stopped or garbage-collected, or its parent dies."""
 
     def __init__(self, jobs: int | None, record: str | bool) -> None:
-        self._line, theirs = socket.socketpair()
-        with theirs:
-            # Unlike a fork, this copies nothing of a caller that may hold a GPU. A session of its own keeps
-            # the caller's Ctrl+C from it.
+        self._socket, child_end = socket.socketpair()
+        with child_end:
+            # Unlike a fork, a spawn copies nothing of a caller that may hold a GPU. The new session keeps the
+            # caller's Ctrl+C from reaching the child.
             pid = os.posix_spawn(
                 sys.executable,
                 [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])],
                 os.environ,
-                file_actions=[(os.POSIX_SPAWN_DUP2, theirs.fileno(), stream) for stream in (0, 1)],
+                file_actions=[(os.POSIX_SPAWN_DUP2, child_end.fileno(), stream) for stream in (0, 1)],
                 setsid=True,
             )
-        self.stop = weakref.finalize(self, _stop, self._line, pid, os.getpid())
+        self.stop = weakref.finalize(self, _stop, self._socket, pid, os.getpid())
         token = os.urandom(32).hex()
-        self._line.settimeout(None)
+        self._socket.settimeout(None)
         try:
-            self._line.sendall(json.dumps({"jobs": jobs, "record": record, "token": token}).encode() + b"\n")
-            with self._line.makefile("rb") as stream:
+            self._socket.sendall(
+                json.dumps({"jobs": jobs, "record": record, "token": token}).encode() + b"\n"
+            )
+            with self._socket.makefile("rb") as stream:
                 answer = json.loads(stream.readline())
         except (OSError, ValueError):
             answer = {"error": "The grader's process did not start. Its reason is on stderr."}
@@ -51,14 +56,17 @@ class PrivateService:
 
     @property
     def is_alive(self) -> bool:
-        """It writes nothing after its address, so its line becomes ready only when it ends."""
+        """Whether the child still runs.
+
+        It writes nothing after its address, so its socket becomes readable only when it ends.
+        """
         watch = select.poll()
-        watch.register(self._line, select.POLLIN)
+        watch.register(self._socket, select.POLLIN)
         return not watch.poll(0)
 
 
-def _stop(line: socket.socket, pid: int, parent: int) -> None:
-    with line, suppress(OSError):
-        if os.getpid() == parent:  # and not in a fork of it, such as a data loader
-            line.shutdown(socket.SHUT_WR)
+def _stop(connection: socket.socket, pid: int, parent: int) -> None:
+    with connection, suppress(OSError):
+        if os.getpid() == parent:  # A fork of the parent, such as a data loader, must not stop it.
+            connection.shutdown(socket.SHUT_WR)
             os.waitpid(pid, 0)

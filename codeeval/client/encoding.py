@@ -1,4 +1,4 @@
-"""Writing a sample as JSON."""
+"""Writes a sample as JSON."""
 
 import json
 import math
@@ -7,21 +7,22 @@ from typing import Any
 
 
 def encode(sample: Mapping[str, Any]) -> bytes:
-    """A field that JSON would change, as by a tuple or an integer key, goes as text in Python's notation.
+    """Encodes a sample as JSON.
 
-    The service reads that as it reads a table's cell.
+    A field that JSON would change, such as one with a tuple or an integer key, is sent as text in Python's
+    notation. The service reads that as it reads a table's cell.
     """
     fields = {str(name): _plain(value) for name, value in sample.items()}
     return json.dumps({name: _cell(value) for name, value in fields.items()}).encode()
 
 
 def is_missing(value: Any) -> bool:
-    """NaN is how pandas says that a cell is empty."""
+    """Returns whether a value is None or NaN, which is how pandas marks an empty cell."""
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def _plain(value: Any) -> Any:
-    """A value without the arrays and scalars of NumPy and its like."""
+    """Converts the arrays and scalars of NumPy and similar libraries to plain Python values."""
     if isinstance(value, Mapping):
         return {_plain(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

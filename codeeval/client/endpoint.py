@@ -1,4 +1,4 @@
-"""Where a service listens, and how to connect to it."""
+"""The address at which a service listens, and how to connect to it."""
 
 import os
 import socket

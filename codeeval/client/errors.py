@@ -1,4 +1,4 @@
-"""Why a `Grader` has no verdicts at all."""
+"""The errors that a `Grader` raises when it can give no verdicts at all."""
 
 
 class GraderError(Exception):

@@ -1,4 +1,4 @@
-"""Grading replies from Python."""
+"""The `Grader`, which grades replies from Python."""
 
 import os
 import threading
@@ -19,7 +19,7 @@ ReplyText = str | Sequence[Mapping[str, Any]]
 
 class _SampleOptions(TypedDict, total=False):
     language: str | None
-    """By default it is found in the reply."""
+    """The reply's language. By default it is found in the reply."""
     tests: Any
     """Test code, or inputs with their outputs, in any shape that a table may have."""
     entry_point: str | None
@@ -31,7 +31,7 @@ class _SampleOptions(TypedDict, total=False):
 
 
 class Options(_SampleOptions, total=False):
-    """The keywords of `Grader.grade` and its like."""
+    """The keywords of `Grader.grade`, `grade_many` and their asynchronous versions."""
 
     columns: Mapping[str, Any]
     """Further columns of a table's row, such as `test_list` and `test_setup_code`."""
@@ -47,7 +47,7 @@ class Options(_SampleOptions, total=False):
     """How outputs are compared: "lines", "tokens", "numbers", or a tolerance."""
     model: str | None
     step: int | None
-    """The model is recorded as MODEL-STEP."""
+    """The training step. With it, the model is recorded as MODEL-STEP."""
     group: str | None
 
 
@@ -70,10 +70,11 @@ class Grader:
         model: str | None = None,
         all_tests: bool = False,
     ) -> None:
-        """`jobs` is the number of programs at once, by default one for each core.
+        """Creates a grader that works on this machine or, given an `address`, through that server.
 
-        `record` is the database in which to store what is graded, under the name `model`. True means the
-        usual one, or the server's. `all_tests` runs the tests after a failure too, for partial credit.
+        `jobs` is the number of programs at once, by default one for each core. `record` is the database in
+        which to store what is graded, under the name `model`. True means the usual one, or the server's.
+        `all_tests` runs the tests after a failure too, for partial credit.
         """
         if isinstance(record, str | os.PathLike):
             record = str(Path(record).expanduser().absolute())
@@ -94,9 +95,9 @@ class Grader:
     def grade_many(
         self, samples: Iterable[ReplyText | Mapping[str, Any]], **options: Unpack[Options]
     ) -> list[Result]:
-        """Grades in parallel, and returns the results in order.
+        """Grades samples in parallel, and returns the results in order.
 
-        A sample is a reply, or a mapping with a `reply` and columns of its own, which go before the options.
+        A sample is a reply, or a mapping with a `reply` and columns of its own, which override the options.
         """
         batch = self._batch(samples, options)
         try:
@@ -107,13 +108,13 @@ class Grader:
         return batch.results
 
     async def agrade(self, reply: ReplyText, **options: Unpack[Options]) -> Result:
-        """`grade` for asyncio. Cancelling it stops the program."""
+        """Works like `grade`, for asyncio. Cancelling it stops the program."""
         return (await self.agrade_many([{"reply": reply}], **options))[0]
 
     async def agrade_many(
         self, samples: Iterable[ReplyText | Mapping[str, Any]], **options: Unpack[Options]
     ) -> list[Result]:
-        """`grade_many` for asyncio. Cancelling it stops the programs."""
+        """Works like `grade_many`, for asyncio. Cancelling it stops the programs."""
         import asyncio
 
         batch = self._batch(samples, options)
@@ -148,7 +149,7 @@ class Grader:
         await asyncio.to_thread(self.close)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy in another process starts a process of its own."""
+        """Leaves the child process out of a pickle, so that a copy in another process starts its own."""
         return vars(self) | {"_child": None, "_lock": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -172,24 +173,30 @@ class Grader:
         shared = {**(options.get("columns") or {}), **shared}
         settings.pop("columns", None)
         record = None if self._record is None else bool(self._record)
-        own = {"model": self._model, "record": record, "all_tests": self.all_tests or None}
-        settings = {name: value for name, value in own.items() if value is not None} | settings
-        return Batch(self._endpoint, [encode(_row(each, shared)) for each in samples], settings)
+        defaults = {"model": self._model, "record": record, "all_tests": self.all_tests or None}
+        settings = {name: value for name, value in defaults.items() if value is not None} | settings
+        return Batch(self._endpoint, [encode(_row(sample, shared)) for sample in samples], settings)
 
 
 def _row(sample: ReplyText | Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:
-    """A sample's columns over the shared ones. Missing tests go as empty ones, which nothing passes."""
-    own = sample if isinstance(sample, Mapping) else {"reply": sample}
-    if "reply" not in own:
-        raise ValueError(f"a sample needs a 'reply', and this one has only {', '.join(map(repr, own))}")
-    given = {name: value for name, value in (*shared.items(), *own.items()) if not is_missing(value)}
-    of_tests = [name for name in (*shared, *own) if "test" in str(name).lower() or name == "input_output"]
+    """Merges a sample's columns with the shared ones, which they override.
+
+    Tests that are missing are sent as empty ones, which nothing passes.
+    """
+    columns = sample if isinstance(sample, Mapping) else {"reply": sample}
+    if "reply" not in columns:
+        raise ValueError(f"a sample needs a 'reply', and this one has only {', '.join(map(repr, columns))}")
+    given = {name: value for name, value in (*shared.items(), *columns.items()) if not is_missing(value)}
+    of_tests = [name for name in (*shared, *columns) if "test" in str(name).lower() or name == "input_output"]
     is_lacking = of_tests and not given.keys() & {"test", "tests"} and not given.keys() >= set(of_tests)
     return {"reply": None} | ({"tests": ""} if is_lacking else {}) | given
 
 
 def _started(batch: Batch) -> list[Future[None]]:
-    """Daemon threads, since a pool's would keep the caller from ending while a batch runs."""
+    """Starts the batch's threads, and returns a future for each.
+
+    They are daemon threads, since a pool's would keep the caller from exiting while a batch runs.
+    """
 
     def work(future: Future[None]) -> None:
         try:

@@ -11,7 +11,7 @@ class TestOutcome:
 
     name: str
     status: str
-    """A status, "skipped" or "not_run"."""
+    """A status such as "passed" or "wrong_answer", or else "skipped" or "not_run"."""
     message: str = ""
     input: str = ""
     expected: str = ""
@@ -23,7 +23,7 @@ class Result:
     """The verdict on one reply. Its words are those of `codeeval-tui results --json`."""
 
     status: str
-    """Such as "passed", "wrong_answer" or "timeout". "ungraded" says nothing about the reply."""
+    """The status, such as "passed", "wrong_answer" or "timeout". "ungraded" says nothing about the reply."""
     blame: str = ""
     """Whose problem a failure probably is: "model", "extraction", "dependency", "machine" or "dataset"."""
     kind: str = ""
@@ -33,7 +33,7 @@ class Result:
     """The import, member or library that the failure is about."""
     message: str = ""
     tests_passed: int = 0
-    """Unless `all_tests` was given, it may count only those before the first that failed."""
+    """The tests that passed. Without `all_tests`, it may count only those before the first failure."""
     tests_total: int = 0
     language: str = ""
     graded_by: str = ""
@@ -42,7 +42,7 @@ class Result:
     unused_columns: Sequence[str] = ()
     """The sample's columns that look like tests, and were not used."""
     tests_skipped: int = 0
-    """They are not in `tests_total`."""
+    """The tests that were skipped, which are not counted in `tests_total`."""
     uncounted: bool = False
     """Whether grading ended before every test was counted, which `all_tests` prevents."""
     failed_test: str = ""

@@ -26,13 +26,16 @@ def _partial_credit(result: Result) -> float:
 
 @dataclass
 class RewardFunction:
-    """What `reward` returns. It can be pickled, for a trainer that sends it to other processes."""
+    """The function that `reward` returns.
+
+    It can be pickled, for a trainer that sends it to other processes.
+    """
 
     grader: Grader
     options: Options
     score: Callable[[Result], float]
     __name__: str = "codeeval"
-    """Under which trainers log it."""
+    """The name under which trainers log this reward."""
     _warned: set[str] = field(default_factory=set)
 
     def __call__(
@@ -51,7 +54,8 @@ class RewardFunction:
         if self.options.get("language"):
             columns.pop("language", None)
         samples = [
-            {name: _fitting(name, values[number]) for name, values in columns.items()} | {"reply": completion}
+            {name: _acceptable(name, values[number]) for name, values in columns.items()}
+            | {"reply": completion}
             for number, completion in enumerate(completions)
         ]
         options = self.options.copy()
@@ -103,7 +107,7 @@ def reward(
 
 
 def _columns(keywords: Mapping[str, Any], length: int) -> dict[str, list[Any]]:
-    """The keywords that are lists. Each must have a value for each completion."""
+    """Returns the keywords that are lists, and checks that each has a value for every completion."""
     columns = {
         name: list(values)
         for name, values in keywords.items()
@@ -116,8 +120,8 @@ def _columns(keywords: Mapping[str, Any], length: int) -> dict[str, list[Any]]:
     return columns
 
 
-def _fitting(name: str, value: Any) -> Any:
-    """A cell in a type that the service takes, so that an odd one cannot refuse the whole batch."""
+def _acceptable(name: str, value: Any) -> Any:
+    """Converts a cell to a type that the service accepts, so that an odd one cannot fail the whole batch."""
     if name == "prompt" and isinstance(value, Mapping):
         return [value] if "role" in value else str(value)
     is_text = name in ("language", "id", "entry_point") and not is_missing(value)

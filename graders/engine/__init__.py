@@ -1,4 +1,4 @@
-"""Drives gradings: through the cache, on local threads. It knows no database.
+"""Drives gradings through the cache, on local threads. It knows no database.
 
 A grading is a generator: it yields a job, is sent the outcome, and in the end returns a verdict. Outcomes are
 cached by the job, the flags, the toolchain and the code of `toolchains`. Verdicts are never cached, and

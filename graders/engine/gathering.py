@@ -1,4 +1,4 @@
-"""Holding jobs back until there are enough of them to be built in one batch."""
+"""Holds jobs back until there are enough of them to be built in one batch."""
 
 import threading
 import time
@@ -22,13 +22,13 @@ _REMEMBERED_JOBS = 20_000
 @dataclass
 class _Batch:
     jobs: list[Job] = field(default_factory=list)
-    """They are taken by the thread that builds them."""
+    """The jobs to build. The thread that builds them empties this list."""
     closed: Pending[None] = field(default_factory=Pending)
     built: Pending[None] = field(default_factory=Pending)
 
 
 class Gathering:
-    """The batches of one runner. It is safe to share between threads.
+    """Collects one runner's jobs into batches. It is safe to share between threads.
 
     A batch is built by the first of its tasks to be resumed, so a run uses no more threads than its width.
     """
@@ -43,7 +43,7 @@ class Gathering:
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """Marks a thread as busy. While all are, the tasks that could fill a batch may still be to come."""
+        """Marks a thread as busy. While all threads are busy, more jobs for a batch may still come."""
         with self._lock:
             self._busy_threads += 1
             self._last_work = time.monotonic()
@@ -55,7 +55,7 @@ class Gathering:
                 self._last_work = time.monotonic()
 
     def awaited(self, key: str, job: Job) -> Pending[None] | None:
-        """Returns what a job must wait for before it asks again, or None once it may be run."""
+        """Returns what a job must wait for before calling this again, or None once the job may run."""
         if (kind := self._machine.batch_kind(job)) is None:
             return None
         with self._lock:

@@ -13,7 +13,7 @@ _STEP_BYTES = 2048
 
 
 class RecentOutcomes:
-    """An OutcomeStore that forgets what was used least recently, and what is older than `seconds`."""
+    """An OutcomeStore in memory, which drops the least recently used and those older than `seconds`."""
 
     def __init__(self, seconds: float = math.inf) -> None:
         self._kept: TTLCache[str, Outcome] = TTLCache(_KEPT_BYTES, seconds, getsizeof=_size)

@@ -1,4 +1,4 @@
-"""Running a task's jobs on this machine, unless the cache has their outcomes."""
+"""Runs a task's jobs on this machine, unless the cache has their outcomes."""
 
 import logging
 import threading
@@ -22,12 +22,13 @@ from toolchains.machine.background import Pending
 from toolchains.sandbox.launch import Sandbox, StoppedError, Tier, best_tier
 
 PATIENCE_SECONDS = 5
-"""How long threads wait while languages that are being made ready take up all cores."""
+"""How long a thread waits for a language to be ready, while such preparations take up all the cores."""
 _NOTICEABLE_SECONDS, _MOMENT_SECONDS = 1, 0.05
 
 
 def require_sandbox(settings: Settings) -> None:
-    for name, overrides in config.load().items():  # which refuses a mistake in it now
+    # Loading the config now reports a mistake in it before anything is queued.
+    for name, overrides in config.load().items():
         if overrides.libraries and (warning := config.ignored(languages.of_toolchain(name))):
             logging.getLogger(__name__).warning(warning)
     try:
@@ -69,7 +70,7 @@ class Runner:
         self._machine, self._cache, self._width = machine, cache, width
         self._gathering = Gathering(machine, width)
         self._known_settings: dict[str, str] = {}
-        """The machine has them too, but behind locks that a run of cache hits would notice."""
+        """A copy of the machine's settings, which spares a run of cache hits the machine's locks."""
         self._in_progress: dict[str, Pending[None]] = {}
         self._lock = threading.Lock()
 
@@ -79,7 +80,7 @@ class Runner:
 
     @property
     def unready(self) -> list[str]:
-        """The languages that are not ready yet, so that their tasks would only be postponed."""
+        """The languages that are not ready yet, whose tasks would only be postponed."""
         return list(self._machine.unready(self._patience()))
 
     @property
@@ -109,7 +110,7 @@ class Runner:
         if job.toolchain not in self._known_settings:
             if self._is_late(setting := self._machine.start_setting(language)):
                 return setting
-            if setting.exception():  # running the job meets the same trouble, and reports it
+            if setting.exception():  # Running the job raises the same error, and reports it.
                 return outcome_of(self._machine, job)
             self._known_settings[job.toolchain] = setting.result()
         key = job.key(self._known_settings[job.toolchain])
@@ -126,19 +127,23 @@ class Runner:
         with self._lock:  # so that identical programs run once
             if key in self._in_progress:
                 return self._in_progress[key]
-            own = self._in_progress[key] = Pending()
+            running = self._in_progress[key] = Pending()
         try:
             return self._cache.load(job, key) or self._run(key, job)
         finally:
             with self._lock:
                 del self._in_progress[key]
-            own.set_result(None)
+            running.set_result(None)
 
     def _run(self, key: str, job: Job) -> Outcome:
         return self._cache.save(job, key, outcome_of(self._machine, job))
 
     def _patience(self) -> float:
-        """While a core is free, the threads turn at once to another language, or start making it ready."""
+        """Returns how long to wait for a language to be ready.
+
+        While a core is free the wait is brief, so that the threads turn to another language or start
+        preparing it.
+        """
         return PATIENCE_SECONDS if len(self._machine.unready(0)) >= self._width else _MOMENT_SECONDS
 
     def _is_late(self, pending: Pending[Any]) -> bool:

@@ -1,4 +1,7 @@
-"""Who may use the service: the holder of its token, or without one its own user, and never a web page."""
+"""Decides who may use the service.
+
+That is whoever has its token or, if it has none, the user who started it. A web page never may.
+"""
 
 import base64
 import ipaddress
@@ -24,13 +27,14 @@ def is_loopback(host: str) -> bool:
 def check(request: Request, token: str) -> None:
     """Raises HTTPException unless the request may go on.
 
-    A browser names the origin of every POST, and sends JSON elsewhere only with that server's consent. A page
-    whose own name has been pointed at this machine still gives that name as the host.
+    Web pages are refused in three ways. A browser sends `Origin` with every POST. It sends JSON to another
+    site only with that server's consent. And a page that has pointed its own name at this machine (DNS
+    rebinding) still sends that name as the host.
     """
     headers = request.headers
     if "origin" in headers or headers.get("sec-fetch-site", "none") != "none":
         raise HTTPException(403, "Requests from web pages are refused.")
-    if token and not any(secrets.compare_digest(each, token.encode()) for each in _offered(request)):
+    if token and not any(secrets.compare_digest(offered, token.encode()) for offered in _offered(request)):
         advice = "Send it as `Authorization: Bearer TOKEN`, or in the URL: http://:TOKEN@HOST or ?token=TOKEN"
         raise HTTPException(401, f"The token is missing or wrong. {advice}", {"WWW-Authenticate": "Bearer"})
     if not token and not is_loopback(_host(headers.get("host", "localhost"))):
@@ -46,7 +50,7 @@ def check(request: Request, token: str) -> None:
 
 
 def _offered(request: Request) -> Iterator[bytes]:
-    """The tokens in a request. Clients turn the user and password of a URL into basic authentication."""
+    """Yields the tokens in a request. Clients turn a URL's user and password into basic authentication."""
     yield request.query_params.get("token", "").encode()
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":

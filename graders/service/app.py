@@ -33,7 +33,7 @@ _MOST_ERRORS, _LONGEST_INPUT = 20, 200
 
 @dataclass(frozen=True)
 class Service:
-    """What the routes work with."""
+    """The executor, the recorder and the settings that the routes work with."""
 
     executor: Executor
     recorder: "Recorder | None" = None
@@ -115,8 +115,8 @@ async def _invalid(request: Request, error: RequestValidationError) -> Response:
     """Lists a body's mistakes in FastAPI's usual form, without sending large or unprintable values back."""
     documentation = f"https://errors.pydantic.dev/{pydantic.version.version_short()}/v"
     mistakes = [
-        each | {"input": _short(each.get("input")), "url": f"{documentation}/{each['type']}"}
-        for each in error.errors()[:_MOST_ERRORS]
+        mistake | {"input": _short(mistake.get("input")), "url": f"{documentation}/{mistake['type']}"}
+        for mistake in error.errors()[:_MOST_ERRORS]
     ]
     return Response(json.dumps({"detail": mistakes}, default=str), 422, media_type="application/json")
 

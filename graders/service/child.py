@@ -1,4 +1,6 @@
-"""The service as the child process of a `codeeval.Grader`. `codeeval/client/child.py` is the other side.
+"""Runs the service as the child process of a `codeeval.Grader`.
+
+`codeeval/client/child.py` is the other side.
 
 It reads its settings as a line of JSON, and answers with a line that has its address or an error. It ends
 with its stdin.
@@ -30,7 +32,7 @@ def main() -> None:
                 Settings(jobs=given["jobs"]), _database(given["record"]), given["token"], _LIMITS
             ) as server,
         ):
-            listener.bind("")  # the kernel picks a name, which is no file
+            listener.bind("")  # The kernel picks an abstract name, so there is no file.
             listener.listen()
             _answer(address=listener.getsockname().decode())
             threading.Thread(target=_stop_with_parent, args=[server], daemon=True).start()

@@ -1,4 +1,4 @@
-"""Dropping a connection that never finishes a request's headers, which uvicorn would keep for ever."""
+"""Drops a connection that never finishes a request's headers, which uvicorn would keep for ever."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""What every request passes through: access, the limits on bodies, and the watch for a hang-up."""
+"""The middleware that checks access, limits the size of bodies, and watches for a client that hangs up."""
 
 import asyncio
 import json
@@ -21,7 +21,7 @@ _DRAIN_SECONDS = 10
 
 
 class Capacity:
-    """An amount of which requests hold shares. One that asks for more than is left is refused with 429."""
+    """A limited amount of which requests take shares. A request for more than is left is refused with 429."""
 
     def __init__(self, most: int, refusal: str) -> None:
         self.held, self._most, self._refusal = 0, most, refusal
@@ -110,7 +110,8 @@ class Gate:
         messages = asyncio.Queue[Message]()
         messages.put_nowait({"type": "http.request", "body": body})
         work = asyncio.ensure_future(self._app(scope, messages.get, send))
-        hang_up = asyncio.ensure_future(receive())  # all that can follow the body
+        # After the body, the only message that can come is the disconnect.
+        hang_up = asyncio.ensure_future(receive())
         self._working.add(work)
         try:
             await asyncio.wait((work, hang_up), return_when=asyncio.FIRST_COMPLETED)
@@ -125,7 +126,10 @@ class Gate:
 
 
 async def _refuse(refusal: HTTPException, unread: Receive | None, send: Send) -> None:
-    """Answers at once, and then discards the rest of the body, or its sender would meet a reset instead."""
+    """Sends a refusal at once, and then reads and discards the rest of the body.
+
+    Otherwise a client that is still sending would get a connection reset and not the answer.
+    """
     content = json.dumps({"detail": refusal.detail})
     response = Response(content, refusal.status_code, refusal.headers, "application/json")
     await send(

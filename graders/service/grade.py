@@ -93,12 +93,14 @@ class VerdictResponse(BaseModel):
 
     @classmethod
     def of(cls, row: GradedRow) -> "VerdictResponse":
-        own = {
+        converted = {
             "message": storable(row.attempt.message),
             "unused_columns": list(map(storable, row.unused)),
             "tests": list(map(Test.of, row.tests)),
         }
-        return cls.model_validate({name: getattr(row.attempt, name, None) for name in cls.model_fields} | own)
+        return cls.model_validate(
+            {name: getattr(row.attempt, name, None) for name in cls.model_fields} | converted
+        )
 
 
 class GradeResponse(BaseModel):

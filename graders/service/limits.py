@@ -1,4 +1,4 @@
-"""How much the service accepts."""
+"""The limits on how much the service accepts."""
 
 from dataclasses import dataclass
 
@@ -10,9 +10,9 @@ LONGEST_SECONDS = 3600
 class ServiceLimits:
     body_mb: int = 64
     batch: int = 1024
-    """The samples in one request."""
+    """The most samples in one request."""
     queue: int = 4096
-    """The samples and programs that are waiting or running, in all requests."""
+    """The most samples and programs that may be waiting or running, in all requests together."""
 
     @property
     def body_bytes(self) -> int:
@@ -20,5 +20,5 @@ class ServiceLimits:
 
     @property
     def held_bytes(self) -> int:
-        """The size of all the bodies that are not answered yet."""
+        """The most bytes that the bodies of all unanswered requests may take together."""
         return max(512 << 20, 2 * self.body_bytes)

@@ -1,4 +1,4 @@
-"""Which user of this machine is at the other end of a TCP connection over loopback."""
+"""Finds which user of this machine is at the other end of a TCP connection over loopback."""
 
 import ipaddress
 import socket
@@ -28,7 +28,7 @@ def user_of(client: Address, server: Address) -> int | None:
 
 
 def _ask_kernel(client: Address, server: Address) -> tuple[int, int, int]:
-    """Returns the state, user and inode of one socket, in the same time however many sockets there are."""
+    """Returns one socket's state, user and inode, in a time that does not depend on how many there are."""
     hosts = [ipaddress.ip_address(host).packed for host, _ in (client, server)]
     family = socket.AF_INET if len(hosts[0]) == 4 else socket.AF_INET6
     ends = struct.pack("!HH16s16s", client[1], server[1], *hosts)
@@ -42,7 +42,10 @@ def _ask_kernel(client: Address, server: Address) -> tuple[int, int, int]:
 
 
 def _search_tables(client: Address, server: Address) -> tuple[int, int, int]:
-    """Finds the same in /proc, which lists every socket. It returns zeros if this one is not there."""
+    """Finds a socket's state, user and inode in /proc, which lists every socket.
+
+    Returns zeros if it is absent.
+    """
     for table, size in (("tcp", 4), ("tcp6", 16)):
         ends = [_as_listed(client, size), _as_listed(server, size)]
         with suppress(OSError), Path("/proc/net", table).open() as lines:

@@ -1,4 +1,4 @@
-"""Writing the verdicts of many requests to the database."""
+"""Writes the verdicts of many requests to the database."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ from toolchains.errors import ExpectedError
 
 
 class Recorder:
-    """Stores on one thread, which puts all that has come during one transaction into the next."""
+    """Stores verdicts on one thread. All that arrive during one transaction go into the next."""
 
     def __init__(self, path: Path) -> None:
         self._database = Database(path)
@@ -24,7 +24,7 @@ class Recorder:
         self._waiting = SimpleQueue[tuple[str, list[recording.Graded], Future[str]]]()
 
     async def record(self, model: str, step: int | None, rows: Sequence[GradedRow]) -> str:
-        """Waits until the rows that were graded are stored. Returns why they are not, or an empty text."""
+        """Waits until the graded rows are stored. Returns the reason if that fails, and otherwise ""."""
         if not (graded := [(row.reply, row.attempt) for row in rows if row.reply]):
             return ""
         failure = Future[str]()

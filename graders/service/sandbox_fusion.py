@@ -1,4 +1,4 @@
-"""SandboxFusion's `POST /run_code`: its request as a job, and the outcome as its answer."""
+"""Serves SandboxFusion's `POST /run_code`: turns its request into a job, and the outcome into its answer."""
 
 import base64
 import posixpath
@@ -41,9 +41,9 @@ from toolchains.job import (
 from toolchains.language import Language, names_of_tests
 from toolchains.languages.java import junit
 
-LANGUAGES = {each.name: each for each in languages.ALL if each.execution} | {
-    theirs: languages.BY_NAME[ours]
-    for theirs, ours in (("nodejs", "javascript"), ("go_test", "go"), ("R", "r"), ("D_ut", "d"))
+LANGUAGES = {language.name: language for language in languages.ALL if language.execution} | {
+    alias: languages.BY_NAME[name]
+    for alias, name in (("nodejs", "javascript"), ("go_test", "go"), ("R", "r"), ("D_ut", "d"))
 }
 
 
@@ -52,11 +52,11 @@ class _Framework(NamedTuple):
 
     toolchain: str
     file_name: str
-    """That of the code, unless its language demands another."""
+    """The name of the code's file, unless its language demands another."""
     sources: str = r"(?!)"
-    """Those that must be built together with the code."""
+    """Matches the files that must be built together with the code."""
     tests: str = r"(?!)"
-    """Those among them whose tests run too."""
+    """Matches those of the sources whose tests are run too."""
     arguments: tuple[str, ...] = ()
 
 
@@ -66,7 +66,7 @@ _FRAMEWORKS = {
     # SandboxFusion takes the code for TypeScript, whose types it does not check either.
     "jest": _Framework("jest-ts", "submitted.test.ts", r".*\.[jt]s", r".*\.(?:test|spec)\.[jt]s"),
 }
-LANGUAGES |= {name: languages.FRAMEWORKS[each.toolchain] for name, each in _FRAMEWORKS.items()}
+LANGUAGES |= {name: languages.FRAMEWORKS[framework.toolchain] for name, framework in _FRAMEWORKS.items()}
 _WITH_COMPILE_RESULT = {
     "junit",
     "c",
@@ -81,9 +81,12 @@ _WITH_COMPILE_RESULT = {
     "scala",
     "swift",
 }
-"""The others are started by one command in SandboxFusion, so a compiler's error is that of the run."""
+"""The languages that report compiling separately.
+
+SandboxFusion starts the others with one command, so there a compiler's error belongs to the run.
+"""
 _OPTIMISED = {"c", "cpp", "haskell", "julia"}
-"""In others, optimising would turn off checks that a program may rely on, such as Swift's `assert`."""
+"""The languages that are optimised. In others, that would turn off checks such as Swift's `assert`."""
 _OUTPUT_BYTES = 16 << 20
 _START_OF_FLOOD = 64 << 10
 _MOST_FILES = 1000
@@ -140,7 +143,7 @@ class RunCodeResponse(BaseModel):
 
 
 async def run_code(executor: Executor, request: RunCodeRequest) -> RunCodeResponse:
-    """Raises UserError if the request's files cannot be laid out."""
+    """Runs a request's program. Raises UserError if the request's files cannot be laid out."""
     try:
         outcome = await executor.drive(_running(_job(request)))
     except FaultError as error:
@@ -156,7 +159,9 @@ def _job(request: RunCodeRequest) -> Job:
     language, attachments = LANGUAGES[request.language], _attachments(request)
     if framework := _FRAMEWORKS.get(request.language):
         files = _project(framework, request.code, attachments)
-        attachments = tuple(each for each in attachments if all(each.name != file.name for file in files))
+        attachments = tuple(
+            attachment for attachment in attachments if all(attachment.name != file.name for file in files)
+        )
     else:
         files = _source(language, request.code, attachments)
     _require_distinct([*(file.name for file in files), *(file.name for file in attachments)])
@@ -190,19 +195,19 @@ def _attachments(request: RunCodeRequest) -> tuple[Attachment, ...]:
 
 
 def _source(language: Language, code: str, attachments: tuple[Attachment, ...]) -> Files:
-    """The program's file, which gives way to an attachment that has its usual name."""
+    """Returns the program's file, under another name if an attachment already has the usual one."""
     is_taken = any(file.name == f"main.{language.extension}" for file in attachments)
     name = f"submitted.{language.extension}" if is_taken else None
     return language.files([(name, language.source(storable(code)))])
 
 
 def _project(framework: _Framework, code: str, attachments: tuple[Attachment, ...]) -> Files:
-    """The files that a framework builds. The code may be empty if they hold tests."""
+    """Returns the files that a framework builds. The code may be empty if the attachments hold tests."""
     files: list[SourceFile] = []
-    for each in attachments:
-        if re.fullmatch(framework.sources, each.name) and is_safe_name(each.name):
-            kind = TestFile if re.fullmatch(framework.tests, each.name) else UnchangedFile
-            files.append(kind(each.name, each.content.decode(errors="replace")))
+    for attachment in attachments:
+        if re.fullmatch(framework.sources, attachment.name) and is_safe_name(attachment.name):
+            kind = TestFile if re.fullmatch(framework.tests, attachment.name) else UnchangedFile
+            files.append(kind(attachment.name, attachment.content.decode(errors="replace")))
     if code.strip() or not names_of_tests(tuple(files)):
         (file,) = languages.FRAMEWORKS[framework.toolchain].files([(framework.file_name, storable(code))])
         files.append(TestFile(file.name, file.text))
@@ -241,7 +246,7 @@ def _response(request: RunCodeRequest, outcome: Outcome) -> RunCodeResponse:
 
 
 def _breach(step: Step, *, compiling: bool) -> str:
-    """Says which limit a step has passed, unless it is the time limit, which has a status of its own."""
+    """Says which limit a step has exceeded, unless it is the time limit, which has a status of its own."""
     if not step.breached or step.ending is Ending.TIME:
         return ""
     cut = " Only the start of the output is given." if step.ending is Ending.OUTPUT else ""

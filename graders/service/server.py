@@ -1,4 +1,4 @@
-"""Starting the service on a socket, and stopping it."""
+"""Starts the service on a socket, and stops it."""
 
 import ctypes
 import logging
@@ -41,7 +41,7 @@ def listen(host: str, port: int, token: str) -> socket.socket:
         listener = socket.create_server(address, family=family, backlog=_BACKLOG)
     except (OSError, UnicodeError) as error:
         raise UserError(f"Cannot listen on {host}, port {port}: {reason(error)}.") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # which its connections inherit
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Its connections inherit this.
     return listener
 
 

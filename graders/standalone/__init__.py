@@ -1,1 +1,1 @@
-"""Grading replies and running programs as they arrive, with asyncio and without a database."""
+"""Grades replies and runs programs as they arrive, with asyncio and without a database."""

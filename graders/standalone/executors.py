@@ -1,4 +1,4 @@
-"""Where a task's jobs run: on this machine, or on the boxes of a cluster."""
+"""The executors, which run a task's jobs on this machine or on the boxes of a cluster."""
 
 import asyncio
 import threading
@@ -37,7 +37,7 @@ class Executor(Protocol):
 
     @property
     def width(self) -> int:
-        """How many tasks it takes to keep it busy."""
+        """The number of tasks that it takes to keep the executor busy."""
 
     @property
     def place(self) -> str:
@@ -50,7 +50,10 @@ class Executor(Protocol):
 
 
 def executor_for(settings: Settings, private: Sequence[Path] = ()) -> Executor:
-    """Raises UserError if there is no sandbox, or no cluster at the address. No job can read `private`."""
+    """Creates the executor that the settings ask for. No job can read the paths in `private`.
+
+    Raises UserError if there is no sandbox, or no cluster at the address.
+    """
     return ClusterExecutor(settings) if settings.cluster else LocalExecutor(settings, private)
 
 
@@ -76,7 +79,7 @@ class LocalExecutor:
 
     async def drive(self, task: Jobs[T]) -> T:
         loop, cancellation = asyncio.get_running_loop(), Cancellation()
-        if loop.time() > self._retry_at:  # or a passing fault would last as long as the service
+        if loop.time() > self._retry_at:  # Otherwise a temporary fault would last as long as the service.
             self._machine.forget_faults()
             self._retry_at = loop.time() + _RETRY_SECONDS
         work: Work = partial(self._runner.drive, task)
@@ -108,7 +111,7 @@ def _do(work: Work, cancellation: Cancellation) -> Any:
 
 
 async def _finished(future: Future[Any]) -> None:
-    """Waits for a future that others share, and so neither cancels it nor takes its error."""
+    """Waits for a future that is shared with other tasks, without cancelling it or raising its error."""
     loop, done = asyncio.get_running_loop(), asyncio.Event()
     future.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(done.set))
     await done.wait()
@@ -160,7 +163,7 @@ class ClusterExecutor:
 
 
 def _while_wanted(task: Jobs[T], result: asyncio.Future[T]) -> Jobs[T | None]:
-    """The task, ending early once nobody waits for its result."""
+    """Wraps a task so that it ends early once nobody waits for its result."""
     try:
         job = next(task)
         while not result.cancelled():

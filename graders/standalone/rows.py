@@ -1,4 +1,4 @@
-"""Grading one row, which has a reply and its tests in the columns that a table would have."""
+"""Grades one row, which has a reply and its tests in the columns that a table would have."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -24,9 +24,9 @@ _BESIDE_TESTS = ("reply", "language", "prompt", "id")
 
 class GradedRow(NamedTuple):
     reply: Reply | None
-    """None if the row was not graded at all."""
+    """The reply as it was read, or None if the row was not graded at all."""
     attempt: Attempt
-    """It belongs to no sample yet."""
+    """The verdict, as an attempt that belongs to no sample yet."""
     unused: Sequence[str] = ()
     """The columns that look like tests, and were not used."""
     tests: Sequence[TestResult] = ()
@@ -42,7 +42,7 @@ class RowOptions(NamedTuple):
 
 
 async def grade(executor: Executor, row: Mapping[str, Any], options: RowOptions) -> GradedRow:
-    """Grades a row as `import` and `grade` would. Whatever keeps it from that leaves it ungraded."""
+    """Grades a row as `import` and `grade` would. If that is impossible, the row is ungraded."""
     try:
         return await executor.drive(_grading(row, options))
     except FaultError as error:
@@ -53,11 +53,12 @@ def _grading(row: Mapping[str, Any], options: RowOptions) -> Jobs[GradedRow]:
     try:
         reply, ignored = TABLES.read_row(row, options.reading)
     except (BadFileError, ValueError, TypeError, RecursionError) as error:
-        complaint = re.sub(r"\Aentry 1: |[.?] [\w ]+ with --[\w-]+\Z", "", str(error))  # no file, no flags
+        # A request has no file's entries and no flags, so the message does not mention them.
+        complaint = re.sub(r"\Aentry 1: |[.?] [\w ]+ with --[\w-]+\Z", "", str(error))
         return _ungraded(UNUSABLE_TESTS, f"The sample cannot be read: {complaint}.")
     if reply.suite is None and (options.needs_tests or options.reading.columns or any(map(is_of_tests, row))):
-        others = ", ".join(name for name in row if name not in _BESIDE_TESTS)
-        message = f"No test was found in: {others}." if others else "The sample has no tests."
+        other_columns = ", ".join(name for name in row if name not in _BESIDE_TESTS)
+        message = f"No test was found in: {other_columns}." if other_columns else "The sample has no tests."
         verdict = Verdict(Status.UNGRADED, NO_TESTS, message)
         resolution = Resolution(
             reply.fixed_language, Decider.LABEL if reply.fixed_language else Decider.NOTHING

@@ -1,4 +1,4 @@
-"""Starting, steering and watching runs, for both the app and the commands."""
+"""Starts, pauses, resumes and watches runs, for both the app and the commands."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -41,9 +41,9 @@ def _resume_and_queue(database: Database, kind: RunKind, selection: Filter, sett
         scoring.enrol(session)
         resumed, taken = [], selection & OLDER if kind is RunKind.REGRADE else selection
         for run in reversed(runs.listed(session, UNFINISHED)):
-            wanted = queue.queued(session, run.id, own := selection if run.kind == kind else taken)
+            wanted = queue.queued(session, run.id, run_selection := selection if run.kind == kind else taken)
             if run.state == RunState.PAUSED and 0 < wanted < run.total - run.done:
-                queue.withdraw_from(session, run.id, own)
+                queue.withdraw_from(session, run.id, run_selection)
             elif wanted:
                 resumed.append(_resume(session, run, settings))
         created = queue.create(session, kind, selection, settings.given(), scoring.versions(session))
@@ -56,15 +56,15 @@ def _resume(session: Session, run: Run, settings: Settings) -> Run:
     A paused run leaves its cluster and continues on this machine, unless the new settings name a cluster.
     """
     stays = run.state == RunState.ACTIVE and not settings.cluster
-    own = Settings.of(run.settings)
-    kept = own if stays else replace(own, cluster="", tls="")
+    stored = Settings.of(run.settings)
+    kept = stored if stays else replace(stored, cluster="", tls="")
     runs.change(session, run.id, settings=kept.given() | settings.given())
     queue.set_state(session, run.id, RunState.ACTIVE)
     return runs.get(session, run.id)
 
 
 def rerun_selection(selection: Filter) -> Filter:
-    """Unless the filter picks statuses or single samples, a rerun takes what failed or is ungraded."""
+    """Returns what a rerun takes: what failed or is ungraded, unless the filter picks statuses or samples."""
     return (
         selection
         if selection.mentions("status", "id", "sample")
@@ -75,7 +75,8 @@ def rerun_selection(selection: Filter) -> Filter:
 def rerun(database: Database, selection: Filter, settings: Settings) -> list[Run]:
     """Queues exactly the selected samples to be graded again, without using the cache.
 
-    Through a scorer, only that scorer's verdicts are given again, and none that is a judge's to give.
+    If the database is viewed through a scorer, only that scorer's verdicts are given again. Those that come
+    from a judge model are skipped.
     """
     require_a_place(settings)
     kind, settings = RunKind.RERUN, replace(settings, no_cache=True, scorer=database.scorer)
@@ -95,7 +96,7 @@ def rerun(database: Database, selection: Filter, settings: Settings) -> list[Run
 
 
 def language_name(word: str) -> str:
-    """The language that a name or alias stands for. An empty word gives an empty name."""
+    """Returns the language that a name or alias stands for. An empty word gives an empty name."""
     if (language := languages.find(word)) is None and word.strip():
         raise UserError(f"Unknown language '{word}'. The languages are {', '.join(languages.BY_NAME)}.")
     return language.name if language else ""

@@ -1,4 +1,4 @@
-"""Turning queue items into gradings, and storing their results. Both are done for many items at once."""
+"""Turns queue items into gradings, and stores their results. Both are done for many items at once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -35,32 +35,35 @@ def gradings(session: Session, leases: Sequence[Lease], settings: Settings) -> l
 
     The tasks are driven outside any transaction, and `store` takes their results.
     """
-    found = cases.by_id(session, [lease.sample_id for lease in leases if lease.sample_id])
-    keys = {case.sample.key for case in found.values()}
+    by_id = cases.by_id(session, [lease.sample_id for lease in leases if lease.sample_id])
+    keys = {case.sample.key for case in by_id.values()}
     added = {
         name: supplements.by_problem(session, name, keys)
-        for name in {c.sample.benchmark for c in found.values()}
+        for name in {stored.sample.benchmark for stored in by_id.values()}
     }
 
     run_of, library_set = cache(partial(runs.get, session)), cache(_library_set)
 
     def settings_for(case: Case, lease: Lease) -> Settings:
-        """A sample that is graded again only to count its tests keeps the time limit of its verdict."""
+        """Returns a sample's settings.
+
+        One that is graded again only to count its tests keeps its time limit.
+        """
         earlier = case.attempt.run_id if case.attempt and case.sample.uncounted else None
         if earlier is None or settings.timeout or run_of(lease.run_id).kind != RunKind.GRADE:
             return settings
         return replace(settings, timeout=Settings.of(run_of(earlier).settings).timeout)
 
     due: dict[int, Due] = {}
-    versions = scoring.versions(session) if found and run_of(leases[0].run_id).kind == RunKind.REGRADE else {}
-    if found:
-        due = queue.due(session, run_of(leases[0].run_id), list(found), versions)
+    versions = scoring.versions(session) if by_id and run_of(leases[0].run_id).kind == RunKind.REGRADE else {}
+    if by_id:
+        due = queue.due(session, run_of(leases[0].run_id), list(by_id), versions)
 
     def of(lease: Lease) -> Jobs[Any]:
         if lease.sample_id:
-            sample = (case := found[lease.sample_id]).sample
-            own = added[sample.benchmark].get((sample.group, sample.key), ())
-            main = partial(_attempt, case, own, settings_for(case, lease), lease, library_set)
+            sample = (case := by_id[lease.sample_id]).sample
+            its_supplements = added[sample.benchmark].get((sample.group, sample.key), ())
+            main = partial(_attempt, case, its_supplements, settings_for(case, lease), lease, library_set)
             return _verdicts(case, due[sample.id], main, settings, lease)
         problem = problems.get(session, lease.problem_id)
         assert problem
@@ -76,20 +79,28 @@ def store(session: Session, results: Sequence[tuple[Lease, Any]]) -> None:
         audit_tasks.complete(session, deep)
         results = [pair for pair in results if not isinstance(pair[1], audit_tasks.DeepCheck)]
     for kind, complete in ((ItemKind.GRADE, queue.complete), (ItemKind.CHECK, queue.complete_checks)):
-        if own := [(lease, result) for lease, result in results if lease.kind == kind]:
-            complete(session, own)
+        if of_kind := [(lease, result) for lease, result in results if lease.kind == kind]:
+            complete(session, of_kind)
     flips.mark_after(session, [lease for lease, _ in results])
 
 
 def _library_set(name: str, owner: str) -> str | None:
-    """A digest of the packages that are installed for a language, shared or this owner's, if any are."""
+    """Returns a digest of a language's installed packages, shared and this owner's, if there are any."""
     language = languages.find(name)
     try:
         ecosystem, owners = language and language.ecosystem, dict.fromkeys((owner, ""))
-        sets = [each for whose in owners for each in storage.installed(ecosystem, whose)] if ecosystem else []
-    except FaultError:  # which the verdict reports
+        sets = (
+            [library_set for set_owner in owners for library_set in storage.installed(ecosystem, set_owner)]
+            if ecosystem
+            else []
+        )
+    except FaultError:  # The verdict reports this fault.
         return None
-    packages = sorted((each.name, each.version) for own in sets for each in own.record.contents.packages)
+    packages = sorted(
+        (package.name, package.version)
+        for library_set in sets
+        for package in library_set.record.contents.packages
+    )
     return fingerprint.digest(packages) if packages else None
 
 
@@ -97,34 +108,38 @@ def _verdicts(
     case: Case, due: Due, main: Callable[[], Jobs[Attempt]], settings: Settings, lease: Lease
 ) -> Jobs[ItemResult]:
     """Gives a sample the verdicts that are due: the main one first, and then its scorers'."""
-    made = [(yield from main())] if due.main else []
-    if made and made[0].trial:
-        return ItemResult(made[0].status, made)
+    attempts = [(yield from main())] if due.main else []
+    if attempts and attempts[0].trial:
+        return ItemResult(attempts[0].status, attempts)
     submission = scoring.submission(case, settings.timeout)
-    if made:
-        submission = replace(submission, language=made[0].language)
-    own, for_judge = scoring.of_case(case), []
-    untried = dict.fromkeys(() if settings.scorer else own, True)
+    if attempts:
+        submission = replace(submission, language=attempts[0].language)
+    scorers, for_judge = scoring.of_case(case), []
+    untried = dict.fromkeys(() if settings.scorer else scorers, True)
     for name in (name for name, is_due in (untried | dict(due.scorers)).items() if is_due):
-        verdict = (yield from score(own[name], submission)) if name in own else _without_scorer(name, case)
+        verdict = (
+            (yield from score(scorers[name], submission)) if name in scorers else _without_scorer(name, case)
+        )
         if isinstance(verdict, Question):
             for_judge.append(name)
             continue
-        made.append(
+        attempts.append(
             Attempt.of(
                 verdict,
                 Evidence.of(verdict),
                 sample_id=case.sample.id,
                 scorer=name,
-                version=own[name].version if name in own else 0,
+                version=scorers[name].version if name in scorers else 0,
                 run_id=lease.run_id,
                 graded_by=GradedBy.RULE,
                 language=submission.language,
                 language_source=case.sample.language_source,
             )
         )
-    counted = next((each.status for each in made if each.scorer == settings.scorer), None)
-    return ItemResult(counted or (Status.PENDING if settings.scorer else case.sample.status), made, for_judge)
+    counted = next((attempt.status for attempt in attempts if attempt.scorer == settings.scorer), None)
+    return ItemResult(
+        counted or (Status.PENDING if settings.scorer else case.sample.status), attempts, for_judge
+    )
 
 
 def _without_scorer(name: str, case: Case) -> Verdict:
@@ -162,11 +177,13 @@ def _attempt(
         evidence = replace(evidence, files=edited)
     if not resolution.language:  # This happens, for example, when the benchmark's plug-in has been removed.
         resolution = Resolution(case.sample.language, Decider(case.sample.language_source))
-    # An ungraded attempt says nothing of how deep a verdict goes, and its plug-in may be gone.
+    # An ungraded attempt gets no `graded_by`, since it has no verdict and its plug-in may be gone.
     is_graded = verdict.status is not Status.UNGRADED
-    own = benchmark.own_libraries(case.problem)
+    own_libraries = benchmark.own_libraries(case.problem)
     libraries = (
-        None if settings.cluster else library_set(resolution.language, own.owner if own.versions else "")
+        None
+        if settings.cluster
+        else library_set(resolution.language, own_libraries.owner if own_libraries.versions else "")
     )
     return Attempt.of(
         verdict,

@@ -1,4 +1,4 @@
-"""Estimating how long a run's remaining items will take, from what each language has cost so far."""
+"""Estimates how long a run's remaining items will take, from what each language has cost so far."""
 
 import time
 from collections import Counter, defaultdict
@@ -15,15 +15,15 @@ _USUAL_SECONDS = {
     **dict.fromkeys(("d", "haskell", "racket", "swift"), 0.2),
     **dict.fromkeys(("cpp", "kotlin"), 0.4),
 }
-"""Of a core for one program, from the speed benchmark. Only their ratios matter."""
+"""The CPU seconds that one program usually takes, from the speed benchmark. Only their ratios matter."""
 _OTHER_SECONDS = 0.1
 _TRUSTED_FROM = 10
-"""The number of a language's items that count as much as its usual cost."""
+"""The usual cost of a language weighs as much as this many of its measured items."""
 _COUNT_SECONDS, _COUNTING_SHARE = 2, 0.02
 
 
 class Pace:
-    """Learns from the counts of a run's remaining items, by language, as they fall."""
+    """Learns what each language costs, from the falling counts of a run's remaining items."""
 
     def __init__(self) -> None:
         self._left: Counter[str] = Counter()
@@ -32,7 +32,10 @@ class Pace:
         self._spent: defaultdict[str, float] = defaultdict(float)
 
     def note(self, left: Mapping[str, int], seconds: float) -> None:
-        """`seconds` is the time that the run has been at work, and is shared among what has finished."""
+        """Records how many items are left of each language, after the run has worked for `seconds`.
+
+        The time since the last call is divided among the items that have finished.
+        """
         finished = self._left - Counter(left)
         if self._left and not finished:
             return
@@ -42,9 +45,9 @@ class Pace:
         self._left, self._since = Counter(left), seconds
 
     def item_seconds(self) -> float | None:
-        """The mean time that a remaining item will take, or None before any has finished.
+        """Returns the mean time that a remaining item will take, or None before any has finished.
 
-        A language that has not been reached is taken to differ from its usual cost as the others have.
+        A language that has not been reached is assumed to differ from its usual cost as the others have.
         """
         if not (self._done and self._left):
             return None
@@ -66,7 +69,7 @@ class Forecasts:
         self._due = 0.0
 
     def update(self, active: Sequence[Run]) -> None:
-        """Does nothing until it is due, since counting a large queue takes a while."""
+        """Updates the estimates, but only now and then, since counting a large queue takes a while."""
         if (started := time.monotonic()) < self._due:
             return
         with self._database.read() as session:

@@ -1,6 +1,7 @@
-"""The detached processes: one worker per database, and one generation process per run that asks a model.
+"""Starts the detached processes, and tells whether they are running.
 
-Each holds a lock on its log file, which the kernel frees if it dies.
+There is one worker per database, and one generation process per run that asks a model. Each holds a lock on
+its log file, which the kernel frees if it dies.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""A run's progress and result, in words."""
+"""Puts a run's progress and result into words."""
 
 from collections.abc import Sequence
 
@@ -31,13 +31,9 @@ def time_left(runs: Sequence[Run]) -> str:
 
 def duration(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
-    return (
-        f"{minutes // 60}h {minutes % 60:02}m"
-        if minutes >= 60
-        else f"{minutes}m {rest:02}s"
-        if minutes
-        else f"{rest}s"
-    )
+    if minutes >= 60:
+        return f"{minutes // 60}h {minutes % 60:02}m"
+    return f"{minutes}m {rest:02}s" if minutes else f"{rest}s"
 
 
 def foremost(runs: Sequence[Run]) -> Sequence[Run]:
@@ -65,7 +61,7 @@ def tally(runs: Sequence[Run]) -> str:
     grading = [run for run in runs if run.gives_verdicts]
     judging = [run for run in runs if run.kind == RunKind.JUDGE]
     parts = ((asking, _replies), (grading, _verdicts), (judging, _tokens))
-    counts = (words(own) for own, words in parts if own)
+    counts = (describe(its_runs) for its_runs, describe in parts if its_runs)
     preparing = (run.preparing for run in runs if run.preparing and run.state == RunState.ACTIVE)
     return "; ".join([*steps, *dict.fromkeys(preparing), *counts])
 
@@ -93,14 +89,14 @@ def remarks(run: Run) -> list[str]:
     """Returns the sentences that the user of a check, or of a run that asked a model, should read."""
     if run.kind == RunKind.CHECK and run.state == RunState.DONE:
         return [f"  {reason}" for reason in run.note.splitlines()]
-    said = adaptations.described(Adaptation(**fields) for fields in run.adaptations)
+    sentences = adaptations.described(Adaptation(**fields) for fields in run.adaptations)
     if run.cut_off:
-        said.append(
+        sentences.append(
             f"The token limit cut off {counted(run.cut_off, 'reply', 'replies')}. "
             "Raise --max-tokens (max_tokens in a run file), which must also cover a model's reasoning"
             + ("." if run.kind == RunKind.BUILD else ", and the same command asks for those again.")
         )
-    return said
+    return sentences
 
 
 def _verdicts(runs: Sequence[Run]) -> str:
@@ -144,15 +140,15 @@ def _moves(transitions: Sequence[tuple[str, str, int]], most: int) -> str:
     """Lists the commonest changes of status, or returns nothing if there is none."""
     moved = [(before, after, count) for before, after, count in transitions if before != after]
     parts = [f"{count:,} {before} → {after}" for before, after, count in moved[:most]]
-    if others := sum(count for _, _, count in moved[most:]):
-        parts.append(f"{others:,} changed otherwise")
+    if rest := sum(count for _, _, count in moved[most:]):
+        parts.append(f"{rest:,} changed otherwise")
     if same := sum(count for before, after, count in transitions if before == after):
         parts.append(f"{same:,} unchanged")
     return ", ".join(parts) if moved else ""
 
 
 def what_changed(session: Session, run: Run, most: int = 4) -> str:
-    """Says how a rerun, regrading or trial changed the verdicts, or which ones a judge has failed to."""
+    """Says how a rerun, regrading or trial changed the verdicts, or how many a judge failed to replace."""
     if run.kind == RunKind.JUDGE and run.ungraded:
         return _left_to_earlier_judges(session.database, run)
     if run.kind not in (RunKind.RERUN, RunKind.REGRADE, RunKind.TRIAL):
@@ -161,7 +157,7 @@ def what_changed(session: Session, run: Run, most: int = 4) -> str:
     for view in scoring.every(session.database):
         with view.read() as own_session:
             transitions = queue.transitions(own_session, [run.id])
-        if view.scorer:  # a further scorer's first verdict changes none
+        if view.scorer:  # A further scorer's first verdict is not a change.
             transitions = [row for row in transitions if row[0] != Status.PENDING]
         if moves := _moves(transitions, most):
             changes.append(f"By {view.scorer}: {moves}" if view.scorer else moves)
@@ -173,7 +169,7 @@ def what_changed(session: Session, run: Run, most: int = 4) -> str:
         sentences.append("What could not be graded keeps its earlier verdict.")
     overridden = where("overridden", "yes")
     if tallies.count(session, overridden) and (
-        own := tallies.count(session, overridden & where("run", run.id))
+        still_overridden := tallies.count(session, overridden & where("run", run.id))
     ):
-        sentences.append(f"Overrides still decide {counted(own, 'sample')}.")
+        sentences.append(f"Overrides still decide {counted(still_overridden, 'sample')}.")
     return " ".join(sentences)

@@ -1,4 +1,4 @@
-"""Spreading a wide run over several worker processes, since one Python cannot feed many cores."""
+"""Spreads a run with many jobs over several worker processes, since one Python cannot feed many cores."""
 
 import math
 import select
@@ -14,11 +14,14 @@ from toolchains.warm import COMPILER_MEGABYTES
 FLAG = "--share"
 THREADS_EACH = 8
 ITEMS_EACH = 200
-"""With fewer items, a further process would not earn back its start."""
+"""The fewest items for each process. With fewer, a further process would not pay for its start-up."""
 
 
 class Share(NamedTuple):
-    """Which part of each run's threads, and of the memory, a worker process has. The first is the leader."""
+    """A worker process's part of each run's threads and of the memory.
+
+    The process at place 0 is the leader.
+    """
 
     place: int = 0
     processes: int = 1
@@ -28,7 +31,7 @@ class Share(NamedTuple):
 
 
 def processes_for(width: int, items: int) -> int:
-    """How many processes should work on a run. Each must have the memory for one warm compiler."""
+    """Returns how many processes should work on a run. Each needs the memory for one warm compiler."""
     return max(
         1, min(math.ceil(width / THREADS_EACH), items // ITEMS_EACH, usual_budget() // COMPILER_MEGABYTES)
     )
@@ -52,18 +55,18 @@ class Followers:
         return any(process.returncode is not None for process in self._processes)
 
     def let_go(self) -> None:
-        """Tells them to end."""
+        """Tells the followers to end."""
         for process in self._processes:
             assert process.stdin
             process.stdin.close()
 
     def dismiss(self) -> None:
-        """Tells them to end, and waits until they have."""
+        """Tells the followers to end, and waits until they have."""
         self.let_go()
         for process in self._processes:
             process.wait()
 
 
 def is_dismissed() -> bool:
-    """In a follower, whether its leader has closed its input, or has died."""
+    """Returns, in a follower, whether its leader has closed its input or has died."""
     return bool(select.select([sys.stdin], [], [], 0)[0])

@@ -19,7 +19,7 @@ from graders.llm.settings import KEY_VARIABLES
 
 WORKER, FLAG = "graders.workspace.running.worker", "--standby"
 _SHARED = "graders.workspace.running.control"
-"""What every grading command loads. A worker needs nearly all of it."""
+"""The module that every grading command loads. A worker needs nearly all that it imports."""
 
 
 def without_keys() -> dict[str, str]:
@@ -82,7 +82,7 @@ def _fork(database: Path) -> Fork | None:
 
 
 def _become_worker(database: Path, stdin: int) -> NoReturn:
-    """Lets go of the terminal and of every file that the command has, as `detach` would, and then works."""
+    """Detaches a fork from the terminal and all open files, as `detach` would, and runs the worker."""
     os.setsid()
     os.dup2(stdin, 0)
     nowhere = os.open(os.devnull, os.O_WRONLY)
@@ -93,32 +93,39 @@ def _become_worker(database: Path, stdin: int) -> NoReturn:
 
 
 def _is_safe_to_fork() -> bool:
-    """A copy must inherit no thread's lock, no SQLite connection and no key, which /proc would still show."""
+    """Returns whether this process may be forked.
+
+    A fork must inherit no thread's lock, no SQLite connection and no API key, which /proc would still show.
+    """
     has_streams = None not in (sys.stdin, sys.stdout, sys.stderr)
     has_keys = any(name in os.environ for name in KEY_VARIABLES)
     return has_streams and not has_keys and threading.active_count() == 1 and "sqlite3" not in sys.modules
 
 
 class Standby:
-    """Until it is called to work it touches no file, and it ends when its caller does."""
+    """A worker that waits to be called. Until then it touches no file, and it ends when its caller does."""
 
     def __init__(self, database: Path) -> None:
         self._database = database.expanduser().resolve()
         self._process: Process | None = None
 
     def prepare(self, *, may_fork: bool = False) -> None:
-        """Starts it. A fork leaves the caller's stack by SystemExit, so that must have nothing to undo."""
+        """Starts the waiting worker.
+
+        A fork leaves the caller's stack by SystemExit, so with `may_fork` that stack must have nothing to
+        undo.
+        """
         if may_fork and _is_safe_to_fork():
             import_module(_SHARED)
             self._process = _fork(self._database)
         if self._process is None:
-            with suppress(OSError):  # the usual start then says why
+            with suppress(OSError):  # The usual start of a worker then reports the error.
                 self._process = detach(
                     [WORKER, self._database, FLAG], subprocess.DEVNULL, without_keys(), subprocess.PIPE
                 )
 
     def call(self, log: Path) -> Process | None:
-        """Makes it a worker that writes to this log. Returns None if none is standing by."""
+        """Tells the waiting worker to start, and to write to this log. Returns None if none is waiting."""
         process, self._process = self._process, None
         if process and process.stdin:
             with suppress(OSError), process.stdin:
@@ -133,7 +140,7 @@ class Standby:
 
 
 def await_call() -> None:
-    """The worker's side: it returns once it is called to work, and ends the process if it never is."""
+    """Blocks a waiting worker until it is called to work, and ends the process if it never is."""
     if not (log := sys.stdin.buffer.read()):
         sys.exit()
     descriptor = os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)

@@ -117,11 +117,11 @@ class Worker:
                 run_id: items.gradings(session, leases, self._settings[run_id])
                 for run_id, leases in leased.items()
             }
-        for run_id, own in claimed.items():
+        for run_id, tasks in claimed.items():
             if runner := self._runners.get(run_id):
-                self._pool.add(run_id, ((lease, partial(runner.drive, task)) for lease, task in own))
+                self._pool.add(run_id, ((lease, partial(runner.drive, task)) for lease, task in tasks))
             else:
-                self._dispatchers[run_id].add(own)
+                self._dispatchers[run_id].add(tasks)
         if not self._share.place:
             self._forecasts.update([run for run in active if not run.asks])
         return bool(active or under_way)
@@ -130,7 +130,11 @@ class Worker:
         """Starts followers for the first run that is wide and long enough. If one dies, we go on alone."""
         if self._followers is None:
             local = ((run, Settings.of(run.settings)) for run in active if not run.asks)
-            sizes = ((own.jobs or self._cores, run.total - run.done) for run, own in local if not own.cluster)
+            sizes = (
+                (settings.jobs or self._cores, run.total - run.done)
+                for run, settings in local
+                if not settings.cluster
+            )
             if (processes := max((shares.processes_for(*size) for size in sizes), default=1)) == 1:
                 return
             self._followers = Followers(self._database, processes)
@@ -146,13 +150,12 @@ class Worker:
         self._pool.prioritise({})
 
     def _claim(self, session: Session, run_id: int, count: int, slow: list[int]) -> list[queue.Lease]:
-        """Leases a run's next items, and before them the other answers to the problems of `slow` samples.
+        """Leases a run's next items, starting with the other answers to the problems of the `slow` samples.
 
         It skips languages that are not ready, so that they hold up no others.
         """
-        if (
-            self._pool.postponed(run_id) > 2 * _MOST_BACKLOG
-        ):  # a trial's jobs are not in its samples' language
+        # A trial's jobs are not in its samples' language, so skipping by language lets them pile up.
+        if self._pool.postponed(run_id) > 2 * _MOST_BACKLOG:
             return []
         unready = self._runners[run_id].unready if run_id in self._runners else []
         leases = []
@@ -175,8 +178,8 @@ class Worker:
                 queue.stop(session, run_id, dispatcher.trouble)
         for run in runs.listed(session, [RunState.ACTIVE]):
             if run.asks and not process_locks.is_generating(self._database, run.id):
-                said = process_locks.last_words(process_locks.generation_log(self._database, run.id))
-                queue.stop(session, run.id, f"Its process ended: {said}.")
+                last_line = process_locks.last_words(process_locks.generation_log(self._database, run.id))
+                queue.stop(session, run.id, f"Its process ended: {last_line}.")
             if run.id in self._runners:
                 runs.change(session, run.id, preparing=self._runners[run.id].preparing)
             runs.finish_if_done(session, run.id)
@@ -197,19 +200,25 @@ class Worker:
         ordered = sorted(active, key=lambda run: (run.total - run.done, run.id))
         wanted = {run.id: Settings.of(run.settings) for run in ordered if not run.asks}
         if self._share.place:
-            wanted = {run_id: own for run_id, own in wanted.items() if not own.cluster and self._width(own)}
+            wanted = {
+                run_id: chosen
+                for run_id, chosen in wanted.items()
+                if not chosen.cluster and self._width(chosen)
+            }
         for run_id, settings in list(self._settings.items()):
             if wanted.get(run_id) != settings:
                 if run_id in self._dispatchers:
                     queue.release_run(session, run_id)
                 self._drop(run_id)
-                wanted.pop(run_id, None)  # until the next tick, so that its backlog is dropped
+                wanted.pop(run_id, None)  # It restarts at the next tick, once its backlog has been dropped.
         for run_id in wanted.keys() - self._settings.keys():
             self._begin(run_id, wanted[run_id])
-        widths = {run_id: self._width(own) for run_id, own in wanted.items() if not own.cluster}
+        widths = {run_id: self._width(chosen) for run_id, chosen in wanted.items() if not chosen.cluster}
         queue.give_back(session, self._pool.prioritise(widths))
         local = {run_id: (width, self._pool.backlog(run_id)) for run_id, width in widths.items()}
-        return local | {run_id: (each.width, each.backlog) for run_id, each in self._dispatchers.items()}
+        return local | {
+            run_id: (dispatcher.width, dispatcher.backlog) for run_id, dispatcher in self._dispatchers.items()
+        }
 
     def _width(self, settings: Settings) -> int:
         return self._share.of(settings.jobs or self._cores)
@@ -232,7 +241,7 @@ class Worker:
 
 
 def _slow_samples(results: Iterable[tuple[queue.Lease, object]], run_id: int) -> list[int]:
-    """The ids of a run's samples that have just passed a limit of time or memory."""
+    """Returns the ids of a run's samples that have just exceeded a limit of time or memory."""
     return [
         lease.sample_id
         for lease, result in results
@@ -259,7 +268,8 @@ def work(database: Database) -> None:
 
 def main(path: str, flag: str = "", *share: str) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
-    with suppress(OSError):  # a fork has its command's line, so `ps` and `top` need this to tell them apart
+    # A fork keeps its parent's command line, so `ps` and `top` need this name to tell them apart.
+    with suppress(OSError):
         Path("/proc/self/comm").write_text(NAME)
     collect_less_often()
     priority.pass_on(os.getpid())
