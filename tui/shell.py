@@ -7,8 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.app import App
+from textual.color import Color
+from textual.filter import LineFilter
 from textual.signal import Signal
 
 from graders.benchmarks import complaints
@@ -54,6 +58,19 @@ class Notice:
     is_error: bool = False
 
 
+class _StyleEverySegment(LineFilter):
+    """Gives a segment without a style an empty one.
+
+    The plots draw such segments, and Textual's filter for NO_COLOR raises an exception on them.
+    """
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text, style or Style.null(), control) for text, style, control in segments]
+
+
+_STYLE_EVERY_SEGMENT = _StyleEverySegment()
+
+
 class Shell(App[None]):
     """The base class of the app, with the services that screens use."""
 
@@ -81,6 +98,10 @@ class Shell(App[None]):
         self.poll()
         if self._notice:
             self.complain(self._notice)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = super().get_line_filters()
+        return [_STYLE_EVERY_SEGMENT, *filters] if self.no_color else filters
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:

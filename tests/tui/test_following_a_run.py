@@ -40,6 +40,14 @@ def run(database, tmp_path):
         attempts.record(session, graded)
 
 
+@pytest.mark.slow
+async def test_the_trend_is_drawn_without_colour(database, run, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
+        await pilot.press("S")
+        await sees(pilot, "▼ a significant drop", "●")
+
+
 async def test_two_keys_lead_to_the_cause_of_a_regression(database, run):
     async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
         await pilot.press("S")

@@ -32,7 +32,9 @@ if TYPE_CHECKING:
 
 _NONE = """No series yet.
 
-Models whose names differ by a number, such as run-step500 and run-step1000, are a series.
+Models whose names differ by a number, such as run-step500 and run-step1000,
+are a series of checkpoints.
+
 W watches a folder for new checkpoints, and i imports files."""
 _QUICK_SAMPLES = 20_000
 """Drops are tested on up to this many samples before the first paint, and on the rest in the background."""
