@@ -16,7 +16,10 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def launch():
-    """Starts a command on a terminal that is not its controlling one, and so sends it no SIGHUP."""
+    """Starts a command on a terminal that is not its controlling one, and so sends it no SIGHUP.
+
+    The terminal reports no size.
+    """
     started = []
 
     def start(command, term):

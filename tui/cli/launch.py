@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import termios
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,10 +40,20 @@ def _terminal_trouble() -> str:
     return ""
 
 
+def _give_the_terminal_a_size() -> None:
+    """Sets a terminal that reports no size, as a script's may, to 80×24.
+
+    Textual and Rich assume different sizes for one, so the app would lay itself out for ever and take no key.
+    """
+    if 0 in termios.tcgetwinsize(sys.stdout):
+        termios.tcsetwinsize(sys.stdout, (24, 80))
+
+
 def open_app(context: Context, notice: str = "", *, with_tour: bool = False) -> None:
     """Runs the app until the user quits. It shows `notice` on its first screen."""
     if trouble := _terminal_trouble():
         raise click.UsageError(f"{trouble} --help lists the headless commands.")
+    _give_the_terminal_a_size()
     gc.disable()  # imports leave little to collect, and collecting slows the start
     from tui.app import CodeEvalApp, DemoApp
 
