@@ -101,11 +101,11 @@ class Guarding:
 
 
 def main() -> None:
-    destination, guard = sys.argv[1], pytest_needs.Guard(sys.argv[2:])
+    destination, guard = sys.argv[1], pytest_needs.NeedReporter(sys.argv[2:])
     del sys.argv[1:]
     project_paths.put_first()
     arguments = [*_OPTIONS, f"--junitxml={destination}", *guard.test_paths]
-    plugins = [SkipOrigin(), ShortTracebacks(), Guarding(guard), pytest_needs.Needs(guard)]
+    plugins = [SkipOrigin(), ShortTracebacks(), Guarding(guard), pytest_needs.NeedsPlugin(guard)]
     guard.finish(pytest.main(arguments, plugins=plugins))
 
 
