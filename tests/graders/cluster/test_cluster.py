@@ -186,7 +186,7 @@ async def test_the_app_starts_a_run_there_and_shows_the_boxes(boxes, database, t
     async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
         await pilot.press("n")
         await sees(pilot, "2 samples to grade")
-        await pilot.press("shift+tab")
+        await pilot.press("shift+tab", "shift+tab")
         await types(pilot, str(boxes.tls))
         await pilot.press("shift+tab")
         await types(pilot, boxes.address)
