@@ -54,6 +54,7 @@ def main(data: Path, base_only: bool) -> None:
         with product() as run:
             both = _audit(run, dataset)
         shares |= {part: _shares(both, part) for part in ("base", "plus")}
+        shares["base, of those that plus catches"] = _shares_without_equivalents(both)
     rankings = {name: _ranking(by_key, missed) for name, by_key in shares.items()}
     headings = ("mean share caught", f"where {len(missed)} wrong answers pass", "others", "AUC")
     print_table(
@@ -100,6 +101,12 @@ def _shares(strengths: Mapping[str, Strength], part: str = "") -> dict[str, floa
         key: (strength.caught_by_part[part] if part else strength.caught) / strength.mutants
         for key, strength in strengths.items()
     }
+
+
+def _shares_without_equivalents(strengths: Mapping[str, Strength]) -> dict[str, float]:
+    """Counts only the mutants that the plus tests catch, since those are surely not equivalent."""
+    counts = {key: strength.caught_by_part for key, strength in strengths.items()}
+    return {key: caught["base"] / caught["plus"] for key, caught in counts.items() if caught["plus"]}
 
 
 def _ranking(shares: Mapping[str, float], missed: set[str]) -> _Ranking:
