@@ -1,1 +1,1 @@
-"""How a program is compiled and run. Knows no benchmark and no database."""
+"""Compiles and runs programs in a sandbox. This package knows no benchmark and no database."""

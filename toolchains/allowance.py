@@ -1,4 +1,4 @@
-"""How many cores and how much memory this process may use."""
+"""Finds how many cores and how much memory this process may use."""
 
 import math
 import os
@@ -9,13 +9,13 @@ _OUR_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def allowed_cores(proc: Path = _OUR_CGROUPS, root: Path = _CGROUPS) -> int:
-    """The number of cores in the affinity mask, or the tightest CPU quota of our cgroups if that is less."""
+    """Returns the number of cores in the affinity mask, or the tightest cgroup CPU quota if that is less."""
     limits = _limits(proc, root, "cpu", ("cpu.cfs_quota_us", "cpu.cfs_period_us"))
     return min([len(os.sched_getaffinity(0)), *(math.ceil(quota / period) for quota, period in limits)])
 
 
 def allowed_megabytes(proc: Path = _OUR_CGROUPS, root: Path = _CGROUPS) -> int:
-    """The machine's memory, or the tightest limit of our cgroups if that is less."""
+    """Returns the machine's memory, or the tightest limit of our cgroups if that is less."""
     limits = _limits(proc, root, "memory", ("memory.limit_in_bytes",))
     return (
         min([os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), *(size for (size,) in limits)]) >> 20
@@ -23,7 +23,7 @@ def allowed_megabytes(proc: Path = _OUR_CGROUPS, root: Path = _CGROUPS) -> int:
 
 
 def _limits(proc: Path, root: Path, controller: str, old_files: tuple[str, ...]) -> Iterator[list[int]]:
-    """The numbers of each limit that is set. `old_files` hold them in the first version of cgroups."""
+    """Yields the numbers of each limit that is set. `old_files` are their files in version 1 of cgroups."""
     for line in _read(proc).splitlines():
         _, controllers, path = line.split(":", 2)
         if controllers and controller not in controllers.split(","):

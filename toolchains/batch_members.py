@@ -1,4 +1,7 @@
-"""The names that programs have in a batch. They show whom a compiler blames, and are taken out of outputs."""
+"""Names the programs in a batch.
+
+The names show which program a compiler's error is about, and are removed from the programs' outputs.
+"""
 
 import re
 
@@ -21,5 +24,5 @@ def named_in(output: str) -> set[str]:
 
 
 def without_names(output: str) -> str:
-    """What a member has printed, with its file and its functions named as they are when it is built alone."""
+    """Returns a member's output with its file and functions named as they are when it is built alone."""
     return _TRACE.sub("", output)

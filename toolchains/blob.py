@@ -14,7 +14,7 @@ class Blob:
     def __init__(self, text: str) -> None:
         self._text = text
         self.size = len(text)
-        """In characters."""
+        """The length of the text, in characters."""
 
     def read(self) -> str:
         return self._text

@@ -2,9 +2,9 @@
 
 
 class ExpectedError(Exception):
-    """Trouble with the user's input, files or machine. Its text says what is wrong and what to do."""
+    """An error in the user's input, files or machine. Its text says what is wrong and what to do."""
 
 
 def reason(error: BaseException) -> str:
-    """The operating system's words for an error, without its number and file name."""
+    """Returns the operating system's words for an error, without its number and file name."""
     return getattr(error, "strerror", None) or str(error)

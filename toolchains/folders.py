@@ -1,4 +1,4 @@
-"""Where the product keeps things for this user."""
+"""The folders in which the product keeps its config, data and cache for this user."""
 
 import os
 import tempfile
@@ -32,7 +32,7 @@ def libraries_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    """The user's cache, or one that lasts for this process where the home is read-only."""
+    """Returns the user's cache folder or, if that is read-only, a temporary one for this process."""
     folder = platformdirs.user_cache_path(APP)
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""A job and its outcome: plain values, so that a cache or another machine can stand in for a run."""
+"""A job and its outcome. They are plain values, so that a cache or another machine can stand in for a run."""
 
 import binascii
 import hashlib
@@ -20,8 +20,10 @@ _SAFE_NAME = re.compile(rf"(?:{_SEGMENT}/){{0,15}}{_SEGMENT}")
 
 @lru_cache
 def is_safe_name(name: str) -> bool:
-    """Whether a file name stays inside the job's folder and cannot be read as a flag."""
-    return _SAFE_NAME.fullmatch(name) is not None and all(len(s.encode()) < 250 for s in name.split("/"))
+    """Returns whether a file name stays inside the job's folder and cannot be read as a flag."""
+    return _SAFE_NAME.fullmatch(name) is not None and all(
+        len(segment.encode()) < 250 for segment in name.split("/")
+    )
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,14 @@ REPORT = ".report"
 
 
 def is_inside(name: str) -> bool:
-    """Whether a name is a plain path below the job's folder. Unlike a safe name, it may read as a flag."""
+    """Returns whether a name is a plain path below the job's folder.
+
+    Unlike a safe name, it may look like a flag.
+    """
     segments = name.split("/")
     return len(segments) <= 16 and all(
-        each not in ("", ".", "..") and each.isprintable() and len(each.encode()) < 250 for each in segments
+        segment not in ("", ".", "..") and segment.isprintable() and len(segment.encode()) < 250
+        for segment in segments
     )
 
 
@@ -78,7 +84,7 @@ class Attachment:
 
 
 FETCHED_BYTES = 32 << 20
-"""The most that the files which are fetched from one job may hold."""
+"""The most bytes that the files fetched from one job may hold together."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +116,7 @@ class ProgramRun:
 
 
 def checksum(output: str) -> int:
-    """A checksum of an output that leaves its white space out. The supervisor computes the same."""
+    """Returns a checksum of an output that ignores its white space. The supervisor computes the same."""
     value = 0
     for start in range(0, len(output), _PIECE):
         piece = output[start : start + _PIECE].encode(errors="replace")
@@ -123,9 +129,9 @@ class Mode(StrEnum):
 
     PROGRAM = "program"
     TESTS = "tests"
-    """Under the language's test runner, where that differs."""
+    """The program is run by the language's test runner, where that differs."""
     CALLS = "calls"
-    """As a module, whose function is called with each line of the input. Only Python has this."""
+    """The program is a module whose function is called with each line of the input. Only Python has this."""
 
 
 @dataclass(frozen=True)
@@ -137,19 +143,19 @@ class Job:
     compile_limits: Limits = Limits()
     runs: tuple[ProgramRun, ...] = ()
     optimised: bool = False
-    """Build for speed, because the runs have tight time limits."""
+    """Whether to build for speed, because the runs have tight time limits."""
     current_standard: bool = False
-    """Build with the standard that a check uses, where programs are usually built with an older one."""
+    """Whether to build with the standard that a check uses, where builds usually use an older one."""
     release: str = ""
-    """An older version of the language, which the compiler is to hold the code to."""
+    """An older version of the language that the compiler must check the code against."""
     mode: Mode = Mode.PROGRAM
     data: tuple[tuple[str, Blob], ...] = ()
     """Further files by name, which the runs can read and the compiler is not given."""
     is_reference: bool = False
-    """It runs a dataset's own solution, so its cached outcome serves even a rerun."""
+    """Whether it runs a dataset's own solution, whose cached outcome serves even a rerun."""
     attachments: tuple[Attachment, ...] = ()
     project: Tree = NO_FILES
-    """What the job's folder holds before its other files are written. No command names these files."""
+    """The files that the job's folder holds before the others are written. No command names them."""
     removed: tuple[str, ...] = ()
     """The project's files that are left out."""
     virtualenv: str = ""
@@ -161,28 +167,29 @@ class Job:
     batchable: bool = False
     """Whether it is a dataset's own program with only plain values filled in, and so may join a batch."""
     nonce: str = ""
-    """Sets it apart from otherwise identical jobs, so that no outcome of theirs stands in for it.
+    """A value that makes the job differ from otherwise identical ones, so that it never gets their outcome.
 
     Such a job is never cached.
     """
     seed: int = 0
-    """Unless it is 0, it takes the place of the seeds that are usually pinned, such as that of hashes."""
+    """A seed that replaces those that are usually pinned, such as the hash seed, unless it is 0."""
     library_owner: str = ""
-    """Whose own library sets it gets before the shared ones, such as a benchmark's."""
+    """The owner, such as a benchmark, whose own library sets come before the shared ones."""
 
     @property
     def toolchain(self) -> str:
-        """The name of what runs it. `languages.of_toolchain` knows it."""
+        """The name of the toolchain that runs the job, as `languages.of_toolchain` takes it."""
         return f"{self.language}@{self.virtualenv}" if self.virtualenv else self.language
 
     def key(self, setting: str) -> str:
-        """The job's key in the outcome cache. `setting` is what `Machine.setting` returns.
+        """Returns the job's key in the outcome cache. `setting` is what `Machine.setting` returns.
 
-        Of the owners' library sets only its own count, so that installing one keeps the others' outcomes.
+        Only the library sets of the job's own owner count, so that installing one owner's set keeps the
+        others' outcomes.
         """
         shared, *owned = setting.split("\n")
-        own = [line for line in owned if line.partition(" ")[2] == repr(self.library_owner)]
-        return hashlib.sha256(f"{shared}{own}{self!r}".encode()).hexdigest()
+        of_owner = [line for line in owned if line.partition(" ")[2] == repr(self.library_owner)]
+        return hashlib.sha256(f"{shared}{of_owner}{self!r}".encode()).hexdigest()
 
 
 def setting_of(shared: str, by_owner: Mapping[str, str]) -> str:
@@ -191,7 +198,10 @@ def setting_of(shared: str, by_owner: Mapping[str, str]) -> str:
 
 
 def as_typed(stdin: Blob) -> str:
-    """The input as a program gets it. Every line ends in a newline, since a program may read up to one."""
+    """Returns the input as a program gets it, with every line ending in a newline.
+
+    A program may read up to a newline, and would otherwise miss the last line.
+    """
     text = stdin.read().replace("\r\n", "\n")
     return text if not text or text.endswith("\n") else f"{text}\n"
 
@@ -236,11 +246,14 @@ class Step:
     cpu_seconds: float
     memory_mb: float
     excuse: Fault | None = None
-    """Set if Landlock refused it something that bubblewrap allows, so that no failure is the program's."""
+    """The excuse, if Landlock refused the step something that bubblewrap allows.
+
+    A failure is then not the program's fault.
+    """
     reports: tuple[str, ...] = ()
-    """What its tests have reported with the run's secret. These lines are taken out of the output."""
+    """The lines that its tests have reported with the run's secret. They are removed from the output."""
     fetched: tuple[Attachment, ...] | None = ()
-    """On a job's last step, the files that it asked for. None if they are more than FETCHED_BYTES."""
+    """The files that the job asked for, on its last step. It is None if they exceed FETCHED_BYTES."""
 
     @property
     def succeeded(self) -> bool:
@@ -282,7 +295,7 @@ class Outcome:
     runs: tuple[Step, ...] = ()
     fault: Fault | None = None
     language: str = ""
-    """The job's. It is empty if nothing was started."""
+    """The job's language, which is empty if nothing was started."""
     libraries: tuple[UsedLibrary, ...] = ()
     toolchain: str = ""
     version: tuple[int, ...] = ()

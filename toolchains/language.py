@@ -1,4 +1,4 @@
-"""What a language's folder declares."""
+"""The declarations that make up a language: its compiler, its commands and its diagnostics."""
 
 import re
 import shlex
@@ -33,10 +33,10 @@ def parse_version(text: str) -> Version:
 
 @dataclass(frozen=True)
 class Executable:
-    """An executable, under any of its names.
+    """An executable, which may go by any of several names.
 
-    `reveal` makes it print its real path or prefix: the shims of pyenv, rustup and the like need
-    the home folder, which the sandbox hides.
+    The arguments in `reveal` make it print its real path or prefix. That is needed because the shims of
+    pyenv, rustup and the like use the home folder, which the sandbox hides.
     """
 
     names: tuple[str, ...]
@@ -64,11 +64,11 @@ class Toolchain:
     sets: tuple[LibrarySet, ...] = ()
     """The installed library sets that suit this compiler."""
     uses: tuple[Use, ...] = ()
-    """What the job at hand imports from them. A program that imports nothing is not given them."""
+    """What the current job imports from those sets. A program that imports nothing is not given them."""
     mode: Mode = Mode.PROGRAM
-    """That of the job at hand."""
+    """The mode of the current job."""
     project: Path | None = None
-    """Where this machine keeps the project of the job at hand, if that is large."""
+    """The folder in which this machine keeps the current job's project, if that is large."""
     framework: tuple[Path, ...] = ()
     """Where its test framework was found, such as the jars of JUnit."""
 
@@ -78,11 +78,11 @@ class Toolchain:
 
     @property
     def used_sets(self) -> list[LibrarySet]:
-        return [each for each in self.sets if any(use.set is each for use in self.uses)]
+        return [library_set for library_set in self.sets if any(use.set is library_set for use in self.uses)]
 
     @property
     def set_paths(self) -> list[Path]:
-        return [path for each in self.used_sets for path in each.search_paths]
+        return [path for library_set in self.used_sets for path in library_set.search_paths]
 
     @property
     def library_path(self) -> str:
@@ -98,9 +98,9 @@ class Packages:
     conda: tuple[str, ...] = ()
     elsewhere: str = ""
     libraries: tuple[str, ...] = ()
-    """Debian's packages of what test programs need, wherever the compiler comes from."""
+    """The Debian packages that test programs need, wherever the compiler comes from."""
     jars: tuple[str, ...] = ()
-    """Debian's packages of which only the jars are unpacked. It needs no root, and brings no second JDK."""
+    """The Debian packages of which only the jars are unpacked, which needs no root and no second JDK."""
 
 
 @dataclass(frozen=True)
@@ -114,25 +114,25 @@ class Diagnostic:
 
 @dataclass(frozen=True)
 class Diagnostics:
-    """Patterns over a compiler's output."""
+    """The regular expressions that are used to read a compiler's output."""
 
     error: str = GCC_STYLE
     too_old: str | None = None
-    """The code is valid in a later version of the language."""
+    """Matches an error which shows that the code is valid in a later version of the language."""
     names: tuple[str, ...] = ()
-    """Where a message holds the program's own names without quoting them."""
+    """These match the program's own names in a message that does not quote them."""
 
     def errors(self, output: str) -> list[Diagnostic]:
-        """The errors in a compiler's output, in its order, and then the linker's."""
-        found = []
+        """Returns the errors in a compiler's output, in its order, and then the linker's."""
+        errors = []
         for pattern in (self.error, _LINKER):
             matches = list(re.finditer(pattern, output, re.MULTILINE))
             for match, following in zip_longest(matches, matches[1:]):
                 rest = output[match.end() : following.start() if following else None]
                 parts, text = match.groupdict(), match[0] + _AFTER_ERROR.split(rest, maxsplit=1)[0]
                 place = parts.get("file") or "", int(parts.get("line") or 0)
-                found.append(Diagnostic(*place, parts["message"].strip(), text.rstrip()))
-        return found
+                errors.append(Diagnostic(*place, parts["message"].strip(), text.rstrip()))
+        return errors
 
     def needs_newer(self, output: str) -> bool:
         return bool(self.too_old and re.search(self.too_old, output, re.MULTILINE))
@@ -163,13 +163,16 @@ class Batching:
     main: Callable[[Sequence[str]], str]
     """Writes the main file for the members with these names."""
     build: Callable[[Toolchain, Files], Argv]
-    """It is given the main file and then the members', and must report the errors of all."""
+    """Returns the build command, given the main file and then the members' files.
+
+    The command must report the errors of all members.
+    """
     test: str
-    """Like `Execution.test`, in a form that `member` takes."""
+    """A self-test like `Execution.test`, in a form that `member` accepts."""
     kind: Callable[[str], str] = lambda code: ""
-    """Only programs of one kind share a batch."""
+    """Returns a program's kind. Only programs of one kind share a batch."""
     own_output: Callable[[str], str] = str
-    """Takes out of a member's output any sign of the batch other than the member's name."""
+    """Removes from a member's output any sign of the batch other than the member's name."""
     is_doubtful: Callable[[Step], bool] = lambda run: False
     """Whether a member's run might have ended otherwise alone, so that it is built and run alone."""
 
@@ -182,27 +185,27 @@ class Execution:
     test: str
     """A program that checks, with the language's test library, that 4 * 3 is EXPECTED."""
     crash: str
-    """Finds what went wrong in the output of a program that crashed. Its groups are joined."""
+    """A pattern that finds what went wrong in the output of a crash. Its groups are joined."""
     build: Callable[[Toolchain, Files], Argv] | None = None
-    """By default the language's check."""
+    """Returns the build command. By default that is the language's `check`."""
     prepare: Callable[[Toolchain], Argv] | None = None
-    """By default the language's."""
+    """Prepares the files that builds need. By default the language's `prepare` does that."""
     extras: tuple[Extra, ...] = ()
-    """Those of its own `prepare`."""
+    """The extras that go with this `prepare`, in place of the language's."""
     batching: Batching | None = None
     startup_seconds: float = 0
     optimise: tuple[str, ...] = ()
     current_standard: Callable[[Toolchain], str] | None = None
-    """The flag for the standard that the check uses, if programs are usually built with an older one."""
+    """Returns the flag for the standard that a check uses, if builds usually use an older one."""
     runs_first: Callable[[Files], bool] = lambda files: False
-    """Whether a run compiles all of this program, as the check does, before any of it is executed.
+    """Returns whether a run compiles all of this program, as the check does, before it executes any.
 
-    The fast path then checks only if the run leaves it in doubt that the program compiled.
+    The fast path then runs the program first, and checks it only if it is in doubt that it compiled.
     """
     has_started: Callable[[str], bool] = lambda errors: False
-    """Whether what a failed run of such a program has written to stderr shows that it had compiled."""
+    """Returns whether the stderr of a failed run of such a program shows that it had compiled."""
     warm: Callable[[Toolchain, Files], Warm | None] = lambda toolchain, files: None
-    """The warm process for the runs of a program that runs first."""
+    """Returns the warm process for the runs of a program for which `runs_first` holds."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -218,13 +221,13 @@ class Framework:
     imports: tuple[str, ...] = ()
     """The packages that it provides. They count as no library of the reply's, even if a set holds them."""
     lack: Callable[[Toolchain, Files, Sequence[Diagnostic]], str] = lambda toolchain, files, errors: ""
-    """Says what the tests need and its installed version lacks, if that is why a build has failed."""
+    """Returns a message if a build has failed because the installed version lacks what the tests need."""
     test_name: str
-    """The name of the file in which the self-test stands."""
+    """The name of the self-test's file."""
     beside_test: Mapping[str, str] = field(default_factory=dict)
     """The other files of the self-test."""
     libraries: tuple[str, ...] = ()
-    """What `setup` adds to the language's library set, where the framework has no `Packages`."""
+    """The libraries that `setup` adds to the language's set, if the framework has no `Packages`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -238,20 +241,20 @@ class Language:
     companions: tuple[Executable, ...] = ()
     version_flags: tuple[str, ...] = ("--version",)
     current: Version = ()
-    """Older compilers reject code that models now write."""
+    """The oldest version that counts as current. Older compilers reject code that models now write."""
     packages: Packages
     ecosystem: Ecosystem | None = None
-    """Whose library sets it uses."""
+    """The ecosystem whose library sets it uses."""
     binary_interface: Callable[[Toolchain], str] = lambda toolchain: ""
-    """Names the compilers between which built libraries can be shared. Empty if that is all of them."""
+    """Returns a name for the compilers that can share built libraries, or "" if all of them can."""
     ignores_libraries: str = ""
-    """Why the config's `libraries` are not put on its path, if they are not."""
+    """The reason why the config's `libraries` are not put on its path, or "" if they are."""
     latest: "Language | None" = None
     """A second, current compiler, for code that the usual one is too old for. It need not be installed."""
     own_folder: str = ""
-    """Where `setup` puts such a second compiler, among the toolchains. It is not looked for on PATH."""
+    """The folder, among the toolchains, in which `setup` puts a second compiler. PATH is not searched."""
     framework: Framework | None = None
-    """Set if this is a language's compiler together with a test framework. See `framework_of`."""
+    """The test framework, if this is a language's compiler together with one. See `framework_of`."""
     virtualenv: str = ""
     """The folder of a project's own environment, whose Python takes the place of the usual one."""
     variant_of: str = ""
@@ -263,33 +266,35 @@ class Language:
     seed_variables: tuple[str, ...] = ()
     """The environment variables that a job's `seed` sets."""
     startup_seconds: float = 1
-    """CPU time added to every compile limit."""
+    """The CPU seconds that are added to every compile limit."""
     prepare: Callable[[Toolchain], Argv] | None = None
     """Fills `Toolchain.prepared` once per compiler, given the `valid` program. Jobs see it read-only."""
     extras: tuple[Extra, ...] = ()
-    """A job gets the first that it needs. The last must serve every job."""
+    """Files prepared on demand. A job gets the first that it needs, and the last must serve every job."""
     prepares_system_headers: bool = False
-    """What it prepares holds a copy of them, and so is made again when the system's packages change."""
+    """Whether the prepared files hold system headers, and so are made again when packages change."""
 
     check: Callable[[Toolchain, Files], Argv]
     release_flags: Callable[[str], tuple[str, ...]] | None = None
-    """The flags that hold code to a version of the language. There are none for one that no flag selects."""
+    """Returns the flags that restrict code to a version of the language, or none if no flag does."""
     syntax_only: bool = False
-    """The check only parses the code, and so finds no unknown name and no wrong type."""
+    """Whether the check only parses the code, and so finds no unknown name and no wrong type."""
     compiling_runs_code: bool = False
-    """The check runs parts of the program, such as Perl's BEGIN blocks, which may need files or sockets."""
+    """Whether the check runs code, such as Perl's BEGIN blocks, which may need files or sockets."""
     execution: Execution | None = None
     warm: Callable[[Toolchain], Warm | None] | None = None
     suits_warm: Callable[[str], bool] = lambda code: True
-    """Whether the warm process may be given the program that has this main file."""
+    """Returns whether the warm process may be given the program that has this main file."""
     diagnostics: Diagnostics = Diagnostics()
     valid: str
+    """A program that must compile in the self-test."""
     invalid: str
+    """A program that must get an error in the self-test."""
 
     compiles_files_together: bool = False
-    """Files given to the compiler at once see each other without an import."""
+    """Whether files that are given to the compiler together see each other without an import."""
     source: Callable[[str], str] = str
-    """A snippet as the compiler must be given it to be checked at all."""
+    """Adds to a snippet what the compiler needs to check it at all, such as PHP's opening tag."""
     implicit_imports: str = ""
     """Imports that a new project gives to every file. Code passes if it compiles with them or without."""
     required_name: Callable[[str], str | None] = lambda code: None
@@ -301,12 +306,15 @@ class Language:
 
     @property
     def language_name(self) -> str:
-        """The name of the language that it compiles, which a second compiler or a framework is not named."""
+        """The name of the language itself, even if this is its second compiler or one of its frameworks."""
         return self.variant_of or self.name
 
     @property
     def compiler_name(self) -> str:
-        """The toolchain whose compiler, settings and prepared files it uses: a framework's language."""
+        """The toolchain whose compiler, settings and prepared files it uses.
+
+        A framework uses its language's.
+        """
         return self.variant_of if self.framework else self.name
 
     def files(self, sources: Iterable[tuple[str | None, str]]) -> Files:
@@ -316,7 +324,9 @@ class Language:
             name = self.required_name(code) or suggested
             if not name or not is_safe_name(name) or not is_safe_name(f"part{number}/{name}"):
                 name = f"main.{self.extension}" if number == 1 else f"part{number}.{self.extension}"
-            if any(f"{name}/".startswith(f"{f.name}/") or f.name.startswith(f"{name}/") for f in files):
+            if any(
+                f"{name}/".startswith(f"{file.name}/") or file.name.startswith(f"{name}/") for file in files
+            ):
                 name = f"part{number}/{name}"
             files.append(SourceFile(name, code if code.endswith("\n") else code + "\n"))
         return tuple(files)
@@ -332,7 +342,7 @@ def latest_of(usual: Language, title: str, folder: str, packages: Packages, curr
         name=f"{usual.name}-latest",
         title=title,
         aliases=(),
-        # One level down, where no other toolchain looks for its companions, such as `java`.
+        # It is one level down, where no other toolchain looks for its companions, such as `java`.
         own_folder=f"latest/{folder}",
         packages=packages,
         current=current,
@@ -360,17 +370,18 @@ GOLD = Executable(("ld.gold",), optional=True)
 
 
 def has_gold(toolchain: Toolchain) -> bool:
-    """Whether to link with it. The usual linker takes several times as long over a small program."""
+    """Returns whether to link with gold. The usual linker takes several times as long on a small program."""
     return toolchain.shortcuts and GOLD.names[0] in toolchain.companions
 
 
 def with_huge_pages(toolchain: Toolchain) -> Argv:
-    """The start of a command for a compiler that spends much of its time on getting small pages of memory."""
+    """Returns a command prefix that turns on huge pages, for a compiler that allocates much memory."""
     tunables = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"
     return ("env", tunables) if toolchain.shortcuts else ()
 
 
 def after(first: Argv, then: Argv) -> Argv:
+    """Returns a command that runs `first`, with its output on stderr, and `then` if that succeeds."""
     return ["sh", "-c", f"{shlex.join(map(str, first))} >&2 && exec {shlex.join(map(str, then))}"]
 
 

@@ -28,7 +28,7 @@ def try_lock(file: IO[Any] | int, *, shared: bool = False) -> bool:
 
 
 def is_locked(path: Path) -> bool:
-    """Whether a process holds the exclusive lock on a file. A file that cannot be opened is not locked."""
+    """Returns whether a process has the exclusive lock on a file. One that cannot be opened is unlocked."""
     try:
         with path.open() as file:
             return not try_lock(file, shared=True)
@@ -55,7 +55,7 @@ class Hold:
 
 
 def is_held(folder: Path) -> bool:
-    """Whether a process has a `Hold` on a folder, which must then not be removed."""
+    """Returns whether a process has a `Hold` on a folder, which must then not be removed."""
     try:
         with (folder / "lock").open("r+") as file:
             return not try_lock(file)

@@ -38,5 +38,5 @@ class OnDemand(MutableMapping[str, T]):
 
 
 def imported(package: str, places: Mapping[str, str]) -> OnDemand[Any]:
-    """A registry of what a package's modules define. Each place has the form `module:name`."""
+    """Returns a registry of things that a package's modules define. Each place has the form `module:name`."""
     return OnDemand({name: partial(resolve_name, f"{package}.{place}") for name, place in places.items()})

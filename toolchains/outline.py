@@ -1,4 +1,4 @@
-"""The top-level shape of code in the languages with braces, in linear time."""
+"""Finds the top-level declarations of code in the languages with braces, in linear time."""
 
 import re
 from dataclasses import dataclass
@@ -28,18 +28,19 @@ def blank(text: str) -> str:
 
 
 def mask(code: str) -> str:
+    """Replaces comments and literals with spaces, so that every offset stays the same."""
     return _COMMENT_OR_LITERAL.sub(lambda match: blank(match[0]), code)
 
 
 def starts_in_code(pattern: re.Pattern[str], code: str) -> bool:
-    """Whether a match starts outside the comments and literals."""
+    """Returns whether a match starts outside the comments and literals."""
     masked = mask(code)
-    return any(not masked[found.start()].isspace() for found in pattern.finditer(code))
+    return any(not masked[match.start()].isspace() for match in pattern.finditer(code))
 
 
 def declarations(code: str) -> list[TopLevelItem]:
     masked = mask(code)
-    found: list[TopLevelItem] = []
+    items: list[TopLevelItem] = []
     head: list[str] = []
     start = position = depth = 0
     for mark in re.finditer(r"[{}();]", masked):
@@ -49,8 +50,8 @@ def declarations(code: str) -> list[TopLevelItem]:
         position = mark.end()
         depth = max(0, depth + (mark[0] in "{(") - (mark[0] in "})"))
         if depth == 0 and mark[0] in "};":
-            found.append(TopLevelItem(start, position, " ".join("".join(head).split())))
+            items.append(TopLevelItem(start, position, " ".join("".join(head).split())))
             start, head = position, []
     if rest := " ".join(masked[start:].split()):
-        found.append(TopLevelItem(start, len(code), rest))
-    return found
+        items.append(TopLevelItem(start, len(code), rest))
+    return items

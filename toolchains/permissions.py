@@ -1,4 +1,4 @@
-"""Keeping a file that copies, replaces or accompanies another as private as that one."""
+"""Keeps a file that copies, replaces or accompanies another as private as the original."""
 
 import os
 import stat
@@ -35,14 +35,15 @@ def copy_permissions(original: Path, path: Path, at_most: int = 0o777) -> None:
             if not has_group:
                 return
             os.setxattr(path, _ACL, acl)
-        elif not has_group:  # its group is other people, so it gets only what everybody had
+        # Its group is a different one, so the group gets only the rights that everybody had.
+        elif not has_group:
             everybody = mode & (mode >> 3) & 0o7
             mode = mode & 0o700 | everybody << 3 | everybody
         path.chmod(mode | 0o600)
 
 
 def restrict_to(original: Path, path: Path) -> None:
-    """Takes from an existing file or folder whatever it lets others do that the original does not."""
+    """Removes from a file or folder any right that it gives to others and the original does not."""
     with suppress(OSError):
         wanted, present = original.stat(), path.lstat()
         if stat.S_ISLNK(present.st_mode) or not present.st_mode & 0o077:
@@ -53,7 +54,10 @@ def restrict_to(original: Path, path: Path) -> None:
 
 
 def _mode_for(path: Path, mode: int) -> int:
-    """A folder can be entered by those who may read the original."""
+    """Returns the original's mode for this path.
+
+    A folder may be entered by those who may read the original.
+    """
     return mode & 0o777 | ((mode & 0o444) >> 2 if path.is_dir() else 0)
 
 

@@ -17,7 +17,7 @@ class FileKind(StrEnum):
 
 class TreeFile(NamedTuple):
     content: Blob
-    """Bytes that are no UTF-8 stand in it as Python's `surrogateescape` gives them."""
+    """The file's content. Bytes that are not UTF-8 are kept by Python's `surrogateescape`."""
     kind: FileKind = FileKind.PLAIN
 
     @classmethod
@@ -28,12 +28,12 @@ class TreeFile(NamedTuple):
         return self.content.read().encode(errors="surrogateescape")
 
     def read_text(self) -> str:
-        """Its text, with a replacement character for each byte that is no UTF-8."""
+        """Returns its text, with a replacement character for each byte that is not UTF-8."""
         return self.read_bytes().decode(errors="replace")
 
 
 class Tree(Mapping[str, TreeFile]):
-    """Files by their relative paths, in the order of those. Trees are compared by their digests.
+    """A mapping from relative paths to files, sorted by path. Trees are compared by their digests.
 
     `Tree.of({"calc.py": "..."})` holds its files in memory, while the database hands out a `LazyTree`.
     """
@@ -56,12 +56,12 @@ class Tree(Mapping[str, TreeFile]):
 
     @cached_property
     def size(self) -> int:
-        """In characters."""
+        """The total length of its files, in characters."""
         return sum(file.content.size for file in self.files.values())
 
     @property
     def is_large(self) -> bool:
-        """Whether it is worth keeping in one place, and not copying with each thing that uses it."""
+        """Whether it is worth keeping in one place, instead of being copied for each use."""
         return self.size > 2 << 20 or len(self) > 300
 
     def __getitem__(self, path: str) -> TreeFile:

@@ -1,4 +1,4 @@
-"""How a language declares a warm process: a compiler, a fork server or a Python."""
+"""The kinds of warm process that a language can declare: a compiler, a fork server or a Python."""
 
 import signal
 from collections.abc import Sequence
@@ -23,9 +23,10 @@ class WarmRole(StrEnum):
 
 @dataclass(frozen=True)
 class Warm:
-    """A compiler that stays, stands in for the commands that begin with `prefix`, and is given the rest.
+    """A compiler that keeps running between jobs.
 
-    It must run no code of a sample's, and forget each.
+    It stands in for each command that begins with `prefix`, and is given the rest of that command. It must
+    run no sample's code, and must forget each program.
     """
 
     start: Sequence[str | Path]
@@ -37,12 +38,12 @@ class Warm:
     role: ClassVar[WarmRole] = WarmRole.COMPILER
 
     def arguments(self, command: tuple[str, ...], *, compiles: bool) -> tuple[str, ...]:
-        """What it is given in place of a command, or nothing if it does not stand in for that command."""
+        """Returns what it is sent in place of a command, or nothing if it does not stand in for that one."""
         fits = compiles and command[: len(self.prefix)] == _texts(self.prefix)
         return command[len(self.prefix) :] if fits else ()
 
     def may_have_caused(self, step: Step) -> bool:
-        """Whether a step that it stood in for might have ended otherwise in a new process."""
+        """Returns whether a step that it stood in for might have ended otherwise in a new process."""
         return step.ending is not Ending.EXITED
 
     @property
@@ -69,11 +70,11 @@ class ForkServer(Warm):
     """
 
     run: Sequence[str | Path]
-    """What follows `prefix` in the command of a run."""
+    """The arguments that follow `prefix` in the command of a run."""
     check: Sequence[str | Path] = ()
-    """The same for the check, if the server does it. The copy then finds "check" in FORK_ARGUMENTS."""
+    """The same for the check, if the server does that too. The copy then finds "check" in FORK_ARGUMENTS."""
     placeholder: Path | None = None
-    """Takes the program's name at the start, for an interpreter that opens the program before it stops."""
+    """A file that takes the program's place at the start, if the interpreter opens that before it stops."""
     megabytes: int = 400
     role: ClassVar[WarmRole] = WarmRole.FORK_SERVER
 
@@ -114,7 +115,11 @@ class WarmPython(Warm):
         return self.megabytes
 
     def may_have_caused(self, step: Step) -> bool:
-        """A copy needs no more CPU time than a new Python, but more memory, and starts a few calls deeper."""
+        """Returns whether a step might have ended otherwise in a new Python.
+
+        A copy needs no more CPU time than a new Python, but it needs more memory and starts a few calls
+        deeper.
+        """
         if (excess := step.memory_mb - step.limits.memory_mb) > 0:
             return excess <= self.spare_megabytes
         if step.ending is Ending.EXITED:

@@ -1,10 +1,10 @@
-"""This machine as a place to run jobs: one call from a job to its outcome.
+"""Runs jobs on this machine: one call turns a job into its outcome.
 
 `Machine.run` tries a fast path first. It runs the job again the plain way after a crash, a hang, a failure
 without a diagnostic, or a breach of a limit that the fast path may have caused. The fast paths are these:
 
-- A resident sandbox stays for each language and thread, and gives each job new scratch folders. Under
-  bubblewrap it also gives new mount and IPC namespaces, and a network that has never carried a packet.
+- A resident is a sandbox that stays, for each language and thread. It gives each job new scratch folders.
+  Under bubblewrap it also gives new mount and IPC namespaces, and a network that has never carried a packet.
 - The warm Python has loaded the harness, a benchmark's prelude and the job's slow libraries, and forks for
   each run. One copy runs all stdin tests of a stateless program, while they pass quickly.
 - A warm compiler runs no sample's code and forgets each program. C#, Java, JavaScript, Kotlin, Python, Scala
@@ -86,7 +86,7 @@ class Tested:
     why_slow: str
     """The reason not to use its fast path, if there is one."""
     key: str = ""
-    """Under which `passed_tests` has it."""
+    """The key under which `passed_tests` remembers the test."""
     is_recalled: bool = False
     """Whether it was an earlier process that ran the test."""
 
@@ -97,7 +97,10 @@ class Machine:
     def __init__(
         self, sandbox: Sandbox, config: Config, *, cold: bool = False, recalls: bool = False
     ) -> None:
-        """A machine that `recalls` skips the self-tests that have passed before, if nothing has changed."""
+        """Creates a machine.
+
+        With `recalls`, it skips self-tests that have passed before if nothing has changed.
+        """
         self._recalls = recalls
         self.sandbox = sandbox
         self._config = config
@@ -108,9 +111,9 @@ class Machine:
         self._background = Background[Work]()
         self._owned_sets = Background[str]()
         self._explained: set[tuple[str, Symptom]] = set()
-        """By language, the symptoms that have been seen while the toolchain worked."""
+        """The symptoms that have been seen while the toolchain worked, each with its language."""
         self._stamps: dict[str, tuple[str, ...]] = {}
-        """By language, the state of its programs' files when it was last tested."""
+        """The state of each language's programs' files when it was last tested."""
 
     def toolchain(self, language: Language) -> Toolchain:
         finding = partial(locate, language, self._config.get(language.compiler_name, Overrides()))
@@ -126,7 +129,7 @@ class Machine:
         def digest() -> str:
             toolchain = self.toolchain(language)
             files = (toolchain.fingerprint, fingerprint.of_libraries(toolchain), fingerprint.of_own_code())
-            sets = [(each.folder, each.record) for each in toolchain.sets]
+            sets = [(library_set.folder, library_set.record) for library_set in toolchain.sets]
             shared = fingerprint.digest(
                 (files, sets, toolchain.framework, toolchain.flags, toolchain.environment, self.sandbox.tier)
             )
@@ -162,7 +165,10 @@ class Machine:
         return self._start_extra(language, extra, tested.prepared) if extra and tested.prepared else None
 
     def batch_kind(self, job: Job) -> str | None:
-        """Jobs of one kind may be given to `build_batch` together. A job that is built alone has none."""
+        """Returns a job's kind, or None if it is built alone.
+
+        Jobs of one kind may go to `build_batch` together.
+        """
         if self.cold or not job.batchable:
             return None
         language = languages.of_toolchain(job.toolchain)
@@ -187,7 +193,7 @@ class Machine:
         self._background.forget_errors()
 
     def unready(self, longer_than: float) -> dict[str, StartupStage]:
-        """The languages whose jobs have had to wait for that many seconds, each with what they wait for."""
+        """Returns the languages whose jobs have waited that many seconds, each with what they wait for."""
         unfinished = self._background.unfinished()
         late = {work.language for work, seconds in unfinished.items() if seconds >= longer_than}
         earliest_last = sorted(unfinished, key=lambda work: -list(StartupStage).index(work.stage))
@@ -219,7 +225,7 @@ class Machine:
         return self._run(language, job)
 
     def _toolchain_for(self, language: Language, tested: Tested, job: Job) -> Toolchain:
-        """The toolchain with the prepared files and the library sets that a job gets."""
+        """Returns the toolchain with the prepared files and the library sets that a job gets."""
         toolchain = tested.toolchain
         if extra := self.start_extra(language, job):
             toolchain = replace(toolchain, prepared=extra.value().files)
@@ -244,14 +250,14 @@ class Machine:
 
     def prepared_folders(self, language: Language) -> list[Path]:
         """Returns the folders of a language's prepared files and library sets. It first prepares them."""
-        found = [self._prepared(language, execution) for execution in (False, True)]
-        if language.extras and (usual := found[0]):
-            found.insert(0, self._start_extra(language, language.extras[-1], usual).value())
+        prepared = [self._prepared(language, execution) for execution in (False, True)]
+        if language.extras and (usual := prepared[0]):
+            prepared.insert(0, self._start_extra(language, language.extras[-1], usual).value())
         sets = (*self.toolchain(language).sets, *self.owned_sets(language).all)
-        return list(dict.fromkeys(each.files for each in (*found, *sets) if each))
+        return list(dict.fromkeys(holder.files for holder in (*prepared, *sets) if holder))
 
     def surroundings(self, language: Language) -> SandboxRequest:
-        """A request without commands that has the environment and the readable files of a language's jobs."""
+        """Returns a request with only the environment and the readable files of a language's jobs."""
         toolchain = self.toolchain(language)
         readable = [*toolchain.roots, *self.prepared_folders(language)]
         return SandboxRequest([], environment=toolchain.environment, readable=readable)
@@ -271,7 +277,7 @@ class Machine:
         try:
             return self._test_with(language, execution, prepared)
         except FaultError:
-            # What was prepared goes stale when the system's headers or libraries are upgraded.
+            # Prepared files go stale when the system's headers or libraries are upgraded.
             if prepared is None or prepared.is_new:
                 raise
             return self._test_with(language, execution, self._prepared(language, execution, stale=prepared))
@@ -306,21 +312,29 @@ class Machine:
         return Tested(toolchain, prepared, why_slow)
 
     def _confirmed(self, language: Language, run: RunJob, job: Job) -> Outcome:
-        """Runs a job. Where a broken toolchain would end the same way, raises FaultError unless it works."""
+        """Runs a job.
+
+        If a broken toolchain could give the same outcome, it tests that, and may raise FaultError.
+        """
         tested = self._stamps[language.name]
         outcome = run(job)
-        # A program that is being rewritten may be empty, and then accepts everything without a word.
+        # A compiler whose file is being rewritten may be empty, and then silently accepts everything.
         if (stamp := fingerprint.of_programs(self.toolchain(language))) != tested:
             _test_again(language, run, job, [self_test.accepts_right, self_test.rejects_wrong])
             self._stamps[language.name] = stamp
             self.builds.clear()
             self._batches.clear()
             outcome = run(job)
-        new = [each for each in symptoms.of(job, outcome) if (language.name, each) not in self._explained]
-        tests = {self_test.rejects_wrong if each.succeeded else self_test.accepts_right for each in new}
+        new = [
+            symptom
+            for symptom in symptoms.of(job, outcome)
+            if (language.name, symptom) not in self._explained
+        ]
+        tests = {self_test.rejects_wrong if symptom.succeeded else self_test.accepts_right for symptom in new}
         _test_again(language, run, job, tests)
         if any(symptom.compiling and symptom.text for symptom in new):
-            # It may have been repaired in between, and compiling again gives no program a second chance.
+            # The toolchain may have been repaired in between. Compiling again gives no program a second
+            # chance.
             outcome = run(job)
             new = list(symptoms.of(job, outcome).intersection(new))
         if len(self._explained) > _MOST_EXPLAINED:

@@ -1,4 +1,4 @@
-"""Slow work that is done once, on a thread of its own, so that nobody is forced to wait for it."""
+"""Does slow work once, on a thread of its own, so that no caller is forced to wait for it."""
 
 import copy
 import threading
@@ -23,7 +23,7 @@ class Pending(Future[T]):
         return time.monotonic() - self._started
 
     def value(self) -> T:
-        """Like `result`, but raises a copy of an error, whose traceback would grow with every caller."""
+        """Works like `result`, but raises a copy of an error, lest its traceback grow with every caller."""
         if error := self.exception():
             raise copy.copy(error) from error
         return self.result()
@@ -53,11 +53,13 @@ class Background(Generic[K]):
         """Drops the work that has failed, so that the next `once` tries it again."""
         with self._lock:
             self._known = {
-                key: each for key, each in self._known.items() if not (each.done() and each.exception())
+                key: pending
+                for key, pending in self._known.items()
+                if not (pending.done() and pending.exception())
             }
 
     def unfinished(self) -> dict[K, float]:
-        """The keys whose work is still running, each with the seconds since it started."""
+        """Returns the keys whose work is still running, each with the seconds since it started."""
         with self._lock:
             return {key: pending.seconds for key, pending in self._known.items() if not pending.done()}
 

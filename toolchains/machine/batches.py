@@ -1,7 +1,7 @@
-"""Building many programs into one executable, which runs the one that its argument names.
+"""Builds many programs into one executable, which runs the one that its argument names.
 
-Only a build that succeeds counts, and only for the programs of which the compiler has said nothing. Every
-other program is built alone, and so gets diagnostics of its own. Each run is a job of its own, as ever.
+Only a build that succeeds counts, and only for the programs that the compiler has not mentioned. Every other
+program is built alone, and so gets diagnostics of its own. Each run is still a job of its own.
 """
 
 import logging
@@ -21,7 +21,7 @@ from toolchains.sandbox.requests import SandboxRequest
 
 MOST_PROGRAMS = 64
 FEWEST_PROGRAMS = 3
-"""Fewer are built more quickly one by one."""
+"""The smallest batch. Fewer programs are built more quickly one by one."""
 
 _MOST_BUILDS = 5
 """A compiler stops after the first phase that finds errors, so it may take several to find all."""
@@ -35,7 +35,7 @@ _EXECUTABLE = "program"
 class _Member:
     name: str
     build: Step
-    """It holds the executable."""
+    """The step that built the batch, which holds the executable."""
     among: int
 
     @property
@@ -53,7 +53,7 @@ class Batches:
         self._lock = threading.Lock()
 
     def kind(self, language: Language, toolchain: Toolchain, job: Job) -> str | None:
-        """Jobs of one kind may share a batch. A job that must be built alone has none."""
+        """Returns a job's kind, or None if it must be built alone. Jobs of one kind may share a batch."""
         batching = language.execution and language.execution.batching
         if not (batching and job.batchable and job.runs) or language.name in self._failed_languages:
             return None
@@ -61,7 +61,11 @@ class Batches:
         usual = Job(job.language, language.file(code), runs=job.runs, batchable=True)
         if replace(job, library_owner="") != usual or toolchain.flags or toolchain.libraries:
             return None
-        if len(code) > _MOST_CHARACTERS or batch_members.WORD in code or any(r.arguments for r in job.runs):
+        if (
+            len(code) > _MOST_CHARACTERS
+            or batch_members.WORD in code
+            or any(run.arguments for run in job.runs)
+        ):
             return None
         if batching.member(code, batch_members.name(0)) is None:
             return None
@@ -102,24 +106,24 @@ class Batches:
     def _built(
         self, language: Language, toolchain: Toolchain, members: Mapping[str, Job]
     ) -> dict[Job, _Member]:
-        """Builds again and again, without the members that the compiler names, until it succeeds."""
+        """Builds repeatedly, dropping the members that the compiler names, until the build succeeds."""
         for _ in range(_MOST_BUILDS):
             (step,) = self._sandbox.run_resident(_build_request(language, toolchain, members))
             named = batch_members.named_in(step.output)
-            others = {name: job for name, job in members.items() if name not in named}
+            unnamed = {name: job for name, job in members.items() if name not in named}
             if step.succeeded and step.fetched and len(step.output) < _DIAGNOSTIC_BYTES // 2:
                 step = replace(step, stdout="", stderr="", cpu_seconds=step.cpu_seconds / len(members))
-                return {job: _Member(name, step, len(others)) for name, job in others.items()}
-            if step.breached or len(others) == len(members):
+                return {job: _Member(name, step, len(unnamed)) for name, job in unnamed.items()}
+            if step.breached or len(unnamed) == len(members):
                 logging.info("A batch of %s is built one by one. %s", language.name, account(step)[:1000])
                 break
-            if len(others) < FEWEST_PROGRAMS + 1:
+            if len(unnamed) < FEWEST_PROGRAMS + 1:
                 break
-            members = others
+            members = unnamed
         return {}
 
     def _run(self, language: Language, toolchain: Toolchain, job: Job, member: _Member) -> list[Step]:
-        """The steps show the job's own commands, by which its outcome can be reproduced."""
+        """Runs one member. The steps show the job's own commands, so that its outcome can be reproduced."""
         request = request_for(language, toolchain, job)
         build, *runs = request.commands
         commands = [replace(run, argv=(*run.argv, member.name)) for run in runs]
@@ -127,13 +131,15 @@ class Batches:
             replace(request, commands=commands, attachments=member.build.fetched or ())
         )
 
-        def own(output: str) -> str:
+        def as_if_alone(output: str) -> str:
             return _batching(language).own_output(batch_members.without_names(output))
 
         return [
             replace(member.build, command=build.argv, limits=build.limits, fetched=()),
             *(
-                replace(step, command=run.argv, stdout=own(step.stdout), stderr=own(step.stderr))
+                replace(
+                    step, command=run.argv, stdout=as_if_alone(step.stdout), stderr=as_if_alone(step.stderr)
+                )
                 for run, step in zip(runs, steps, strict=False)
             ),
         ]
@@ -149,7 +155,10 @@ def _control(language: Language, code: str) -> Job:
 
 
 def _build_request(language: Language, toolchain: Toolchain, members: Mapping[str, Job]) -> SandboxRequest:
-    """The whole batch gets the time and memory of one program, so that none of it could need more alone."""
+    """Returns the request that builds a batch.
+
+    The whole batch gets the time and memory of one program, so no member could exceed them alone.
+    """
     batching = _batching(language)
     files = language.file(batching.main(list(members)))
     for name, job in members.items():

@@ -1,4 +1,4 @@
-"""Keeping what a compiler has built, for later jobs that run the same program on other input."""
+"""Keeps what a compiler has built, for later jobs that run the same program on other input."""
 
 import threading
 from collections.abc import Callable
@@ -15,7 +15,7 @@ RunRequest = Callable[[SandboxRequest], list[Step]]
 
 _KEPT_BYTES = 128 << 20
 _LEAST_BYTES = 64 << 10
-"""What a build counts for at least, so that small ones are limited in number too."""
+"""The least size that a build counts as, so that small ones are limited in number too."""
 
 
 class Builds:
@@ -42,7 +42,7 @@ class Builds:
         return [replace(compiled, fetched=()), *run(rest)]
 
     def under_way(self, job: Job) -> Pending[None] | None:
-        """The build that this job would wait for, if another thread is making it."""
+        """Returns the build that this job would wait for, if another thread is making it."""
         return self._under_way.get(_program(job)) if job.shares_build else None
 
     def clear(self) -> None:
@@ -52,13 +52,13 @@ class Builds:
     def _built(self, job: Job, request: SandboxRequest, run: RunRequest) -> Step:
         program = _program(job)
         key = fingerprint.digest((program, request.commands[0].argv))
-        own = Pending[None]()
+        our_build = Pending[None]()
         while True:
             with self._lock:
                 if kept := self._kept.get(key):
                     return replace(kept, cpu_seconds=0)
-                building = self._under_way.setdefault(program, own)
-            if building is own:
+                building = self._under_way.setdefault(program, our_build)
+            if building is our_build:
                 break
             building.result()
         try:
@@ -70,7 +70,7 @@ class Builds:
         finally:
             with self._lock:
                 del self._under_way[program]
-            own.set_result(None)
+            our_build.set_result(None)
 
 
 def _program(job: Job) -> str:

@@ -1,4 +1,4 @@
-"""Turning a job into a sandbox request, and finding the machine's faults in the steps that come back."""
+"""Turns a job into a sandbox request, and finds the machine's faults in the steps that come back."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -55,7 +55,7 @@ def request_for(language: Language, toolchain: Toolchain, job: Job) -> SandboxRe
         ]
     prepared = language.prepare or (execution and execution.prepare)
     readable = [*toolchain.roots, *([toolchain.prepared] if prepared else [])]
-    readable += (each.files for each in toolchain.sets)
+    readable += (library_set.files for library_set in toolchain.sets)
     readable += filter(None, [toolchain.project])
     data = (SourceFile(name, text.read()) for name, text in job.data if is_safe_name(name))
     oddly_named = (
@@ -76,7 +76,7 @@ def request_for(language: Language, toolchain: Toolchain, job: Job) -> SandboxRe
 
 
 def _project_files(job: Job, *, is_kept: bool) -> Iterator[Attachment]:
-    """Those that must be sent with the job. A script stays executable when it is written anew."""
+    """Yields the project's files that must be sent with the job. A rewritten script stays executable."""
     if is_kept or not job.project:
         return
     written = {file.name: file.text for file in job.files} | {name: text.read() for name, text in job.data}
@@ -89,7 +89,7 @@ def _project_files(job: Job, *, is_kept: bool) -> Iterator[Attachment]:
 
 
 def for_job(language: Language, toolchain: Toolchain, job: Job) -> Toolchain:
-    """The toolchain with a job's libraries, mode, flags and seed."""
+    """Returns the toolchain with a job's libraries, mode, flags and seed."""
     execution, flags = language.execution if job.runs else None, toolchain.flags
     if execution and job.optimised:
         flags = (*execution.optimise, *flags)
@@ -106,7 +106,7 @@ def for_job(language: Language, toolchain: Toolchain, job: Job) -> Toolchain:
 
 
 def uses_of(language: Language, toolchain: Toolchain, job: Job) -> tuple[Use, ...]:
-    """What a job imports from the library sets. Checking the syntax reads no library."""
+    """Returns what a job imports from the library sets. A check of the syntax alone reads no library."""
     if not (language.ecosystem and toolchain.sets) or (language.syntax_only and not job.runs):
         return ()
     ecosystem, provided = language.ecosystem, set(language.framework.imports if language.framework else ())

@@ -1,4 +1,4 @@
-"""The user's changes to toolchains, from the config file."""
+"""Reads the user's changes to toolchains from the config file."""
 
 import tomllib
 from collections.abc import Mapping
@@ -59,7 +59,7 @@ def load() -> Config:
 
 
 def ignored(language: Language) -> str:
-    """Says why a language's programs cannot import the config's `libraries`. It is empty if they can."""
+    """Says why a language's programs cannot import the config's `libraries`, or "" if they can."""
     if not language.ignores_libraries:
         return ""
     return (
@@ -73,9 +73,9 @@ def _sharing_libraries(config: Config) -> Config:
     shared = dict(config)
     for language in map(languages.of_toolchain, config):
         if language.latest and language.name in languages.BY_NAME:
-            own = config.get(language.latest.name, Overrides())
-            libraries = own.libraries or config[language.name].libraries
-            shared[language.latest.name] = own.model_copy(update={"libraries": libraries})
+            of_latest = config.get(language.latest.name, Overrides())
+            libraries = of_latest.libraries or config[language.name].libraries
+            shared[language.latest.name] = of_latest.model_copy(update={"libraries": libraries})
     return shared
 
 

@@ -1,4 +1,4 @@
-"""Running a job in a resident sandbox, with the language's warm process where it has one."""
+"""Runs a job in a resident sandbox, with the language's warm process where it has one."""
 
 from dataclasses import replace
 from functools import partial
@@ -36,7 +36,7 @@ def run(
                 return None, runs
             (compiled,) = run_resident(checking)
             return compiled, runs if compiled.succeeded else []
-        # A warm Python sees to that by itself, and its runs need nothing that the check has made.
+        # A warm Python checks for that by itself, and its runs need nothing that the check has made.
         if isinstance(running.warm, WarmPython) and (compiled := run_resident(checking)[0]).succeeded:
             return compiled, run_resident(running)
     compiled, *runs = builds.run(job, request, run_resident)
@@ -44,7 +44,7 @@ def run(
 
 
 def _with_warm(sandbox: Sandbox, request: SandboxRequest, warm: Warm | None) -> SandboxRequest:
-    """The request with this warm process, unless that cannot serve it."""
+    """Returns the request with this warm process, or with none if that cannot serve it."""
     if warm and warm.needs_bubblewrap and sandbox.tier is not Tier.BUBBLEWRAP:
         warm = None
     if warm and warm.role is WarmRole.FORK_SERVER:
@@ -54,7 +54,7 @@ def _with_warm(sandbox: Sandbox, request: SandboxRequest, warm: Warm | None) -> 
 
 
 def _proves_compiled(run: Step, execution: Execution) -> bool:
-    """Whether a run shows that the program compiled.
+    """Returns whether a run shows that the program compiled.
 
     An interpreter reports a compile error on stderr, so a silent `exit 1` comes from the program itself.
     """

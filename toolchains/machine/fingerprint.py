@@ -1,4 +1,4 @@
-"""Digests that change when a toolchain's files do. They read sizes and times, and no content."""
+"""Computes digests that change when a toolchain's files do. They read sizes and times, and no content."""
 
 import hashlib
 import os
@@ -34,49 +34,55 @@ def digest(value: object) -> str:
 
 
 def of_file(path: str | Path) -> str:
-    """A file's size and times, or empty if it is missing. It includes ctime, since a copy may keep mtime."""
+    """Returns a file's size and times, or "" if it is missing.
+
+    It includes ctime, since a copy may keep mtime.
+    """
     try:
-        found = os.stat(path)  # noqa: PTH116
+        status = os.stat(path)  # noqa: PTH116
     except OSError:
         return ""
-    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def of_programs(toolchain: Toolchain) -> tuple[str, ...]:
-    """The sizes and times of a toolchain's programs, and of those that its wrapper scripts name."""
+    """Returns the sizes and times of a toolchain's programs, and of those that its wrapper scripts name."""
     programs = (toolchain.compiler, *toolchain.companions.values())
     return tuple(of_file(path) for program in programs for path in (program, *_called_by(program)))
 
 
 def of_sizes(folder: Path) -> str:
-    """A digest of the name and size of every file in a folder."""
+    """Returns a digest of the name and size of every file in a folder."""
     return digest([(path, of_file(path).partition(" ")[0]) for path in _files([folder])])
 
 
 def of_stamps(folder: Path) -> str:
-    """A digest of the name, size and times of every file in a folder."""
+    """Returns a digest of the name, size and times of every file in a folder."""
     return digest([(path, of_file(path)) for path in _files([folder])])
 
 
 def of_libraries(toolchain: Toolchain) -> str:
-    """A digest of the configured libraries' files, and of the packages installed beside the compiler."""
+    """Returns a digest of the configured libraries' files, and of the packages beside the compiler."""
     prefixes = {Path("/usr"), Path("/usr/local"), *toolchain.roots}
     folders = [
         folder for prefix in prefixes for pattern in _PACKAGE_FOLDERS for folder in prefix.glob(pattern)
     ]
     # Running a program of one's own may leave compiled files there, which change no outcome.
     packages = sorted(
-        (str(each), _installed_at(each))
+        (str(package), _installed_at(package))
         for folder in folders
-        for each in folder.glob("*")
-        if each.name != "__pycache__"
+        for package in folder.glob("*")
+        if package.name != "__pycache__"
     )
     paths = [*_SYSTEM_PACKAGES, *_files(toolchain.libraries)]
     return digest((packages, [(path, of_file(path)) for path in paths]))
 
 
 def _installed_at(package: Path) -> str:
-    """Changes when the same version is installed again. A Python package's `dist-info` tells that."""
+    """Returns a stamp that changes when the same version is installed again.
+
+    A Python package's own folder gets none, since its `dist-info` shows that.
+    """
     is_python_code = (
         package.parent.name.endswith("-packages") and package.is_dir() and "-" not in package.name
     )
@@ -85,14 +91,14 @@ def _installed_at(package: Path) -> str:
 
 @cache
 def of_own_code() -> str:
-    """A digest of the source of `toolchains`, whose commands and helpers shape every outcome."""
+    """Returns a digest of the source of `toolchains`, whose commands and helpers shape every outcome."""
     files = sorted(file for file in Path(__file__).parents[1].rglob("*.*") if file.suffix != ".pyc")
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 @cache
 def _called_by(program: Path) -> tuple[Path, ...]:
-    """The programs that a script names by their absolute paths."""
+    """Returns the programs that a script names by their absolute paths."""
     try:
         with program.open("rb") as file:
             script = os.fsdecode(file.read(_SCRIPT_BYTES)) if file.read(2) == b"#!" else ""

@@ -1,4 +1,4 @@
-"""Finding a language's programs on this machine. Nothing here touches a sample's code."""
+"""Finds a language's programs on this machine. Nothing here touches a sample's code."""
 
 import hashlib
 import os
@@ -27,16 +27,16 @@ def locate(language: Language, overrides: Overrides) -> Toolchain:
             raise FaultError(NO_VIRTUALENV, defect)
         overrides = Overrides(compiler=str(virtualenv.interpreter_in(Path(language.virtualenv))))
     installed = folders.toolchains_folder()
-    own = installed / (language.own_folder or language.compiler_name)
+    setup_folder = installed / (language.own_folder or language.compiler_name)
     path = [Path(entry) for entry in os.get_exec_path() if entry]
     wanted = (overrides.compiler,) if overrides.compiler else language.compiler.names
     # conda-forge keeps a few programs, such as dotnet, in lib/NAME and not in bin.
-    search = [own / "bin", own / "lib" / language.compiler.names[0]]
+    search = [setup_folder / "bin", setup_folder / "lib" / language.compiler.names[0]]
     if overrides.compiler or not language.is_latest:
         search += path
     compiler = _find(language, language.compiler, wanted, search, overrides.env)
 
-    search = [compiler.parent, own / "bin", *sorted(installed.glob("*/bin")), *path]
+    search = [compiler.parent, setup_folder / "bin", *sorted(installed.glob("*/bin")), *path]
     companions: dict[str, Path] = {}
     for program in language.companions:
         places = path if _is_trusted(program, path) else search
@@ -48,7 +48,7 @@ def locate(language: Language, overrides: Overrides) -> Toolchain:
 
     programs = [compiler, *companions.values()]
     environment = {**language.environment, **_environment(programs), **overrides.env}
-    banner = _ask(compiler, language.version_flags, environment)
+    banner = _output_of(compiler, language.version_flags, environment)
     roots = [*(root for program in programs for root in _roots(program)), *overrides.libraries]
     search_path = {**os.environ, **overrides.env}.get(shared_libraries.VARIABLE, "")
     shared = shared_libraries.needed_by(roots, search_path)
@@ -73,22 +73,24 @@ def locate(language: Language, overrides: Overrides) -> Toolchain:
     )
     sets = storage.installed(language.ecosystem) if language.ecosystem and not language.virtualenv else []
     interface = language.binary_interface(toolchain)
-    toolchain = replace(toolchain, sets=tuple(each for each in sets if each.record.compiler == interface))
+    toolchain = replace(
+        toolchain, sets=tuple(library_set for library_set in sets if library_set.record.compiler == interface)
+    )
     return _with_framework(language, toolchain)
 
 
 def _with_framework(language: Language, toolchain: Toolchain) -> Toolchain:
     if language.framework is None:
         return toolchain
-    if (found := language.framework.find(toolchain)) is None:
+    if (paths := language.framework.find(toolchain)) is None:
         advice = f"Run `codeeval-tui setup {language.name}`."
         advice = f"Install it in {language.virtualenv}." if language.virtualenv else advice
         raise FaultError(NO_FRAMEWORK, f"The tests need {language.title}, which is not installed. {advice}")
-    return replace(toolchain, framework=tuple(found), roots=(*toolchain.roots, *found))
+    return replace(toolchain, framework=tuple(paths), roots=(*toolchain.roots, *paths))
 
 
 def _roots(program: Path) -> list[Path]:
-    """What the sandbox must show for a program to start by this path."""
+    """Returns the paths that the sandbox must show for a program to start by this path."""
     if not virtualenv.is_interpreter(program):
         return [root_of(program), root_of(program.resolve())]
     base = virtualenv.base(program)
@@ -99,7 +101,7 @@ def _roots(program: Path) -> list[Path]:
 
 
 def _links_from(path: Path) -> Iterator[Path]:
-    """The path, and each one that its chain of symbolic links leads through."""
+    """Yields the path, and each path that its chain of symbolic links leads through."""
     yield path
     if path.is_symlink():
         yield from _links_from(Path(os.path.normpath(path.parent.resolve() / path.readlink())))
@@ -114,14 +116,14 @@ def _environment(programs: Sequence[Path]) -> dict[str, str]:
 
 
 def _which(names: Iterable[str], search: Sequence[Path]) -> Path | None:
-    found = (shutil.which(name, path=os.pathsep.join(map(str, search))) for name in names)
-    return next((Path(path).absolute() for path in found if path), None)
+    paths = (shutil.which(name, path=os.pathsep.join(map(str, search))) for name in names)
+    return next((Path(path).absolute() for path in paths if path), None)
 
 
 def _is_trusted(program: Executable, search: Sequence[Path]) -> bool:
-    found = program.trusted_from and _which(program.names, search)
+    path = program.trusted_from and _which(program.names, search)
     try:
-        return bool(found and parse_version(_ask(found, ["--version"], {})) >= program.trusted_from)
+        return bool(path and parse_version(_output_of(path, ["--version"], {})) >= program.trusted_from)
     except FaultError:
         return False
 
@@ -138,7 +140,7 @@ def _find(
         advice = f"Run `codeeval-tui setup {language.compiler_name}`."
         raise FaultError(NOT_FOUND, f"Compiler not found: {' or '.join(names)}. {advice}")
     if program.reveal:
-        revealed = Path(_ask(path, program.reveal, environment).strip().partition("\n")[0])
+        revealed = Path(_output_of(path, program.reveal, environment).strip().partition("\n")[0])
         revealed = revealed / "bin" / program.names[0] if os.path.isdir(revealed) else revealed  # noqa: PTH112
         if revealed.is_absolute() and shutil.which(revealed):
             path = revealed
@@ -151,7 +153,7 @@ def _find(
     return path.parent.resolve() / path.name
 
 
-def _ask(program: Path, arguments: Sequence[str], environment: Mapping[str, str]) -> str:
+def _output_of(program: Path, arguments: Sequence[str], environment: Mapping[str, str]) -> str:
     try:
         done = subprocess.run(
             [program, *arguments],

@@ -9,7 +9,10 @@ from toolchains.libraries.library_set import LibrarySet
 
 
 class OwnedSets:
-    """Those that suit a toolchain, as they were when this was made. A damaged one stops only its owner."""
+    """The owners' sets that suit a toolchain, as they were at creation.
+
+    A damaged one stops only its owner.
+    """
 
     def __init__(self, language: Language, toolchain: Toolchain) -> None:
         self.by_owner: dict[str, tuple[LibrarySet, ...]] = {}
@@ -23,22 +26,26 @@ class OwnedSets:
             except FaultError as error:
                 self._faults[owner] = error.fault
                 continue
-            if suitable := tuple(each for each in sets if each.record.compiler == interface):
+            if suitable := tuple(
+                library_set for library_set in sets if library_set.record.compiler == interface
+            ):
                 self.by_owner[owner] = suitable
 
     @property
     def all(self) -> list[LibrarySet]:
-        return [each for sets in self.by_owner.values() for each in sets]
+        return [library_set for sets in self.by_owner.values() for library_set in sets]
 
     @property
     def states(self) -> dict[str, str]:
         """For each owner, a text that changes whenever its sets do."""
-        folders = {owner: str([each.folder for each in sets]) for owner, sets in self.by_owner.items()}
+        folders = {
+            owner: str([library_set.folder for library_set in sets]) for owner, sets in self.by_owner.items()
+        }
         return folders | {owner: fault.message for owner, fault in self._faults.items()}
 
     def added_to(self, toolchain: Toolchain, owner: str) -> Toolchain:
-        """The toolchain with an owner's sets before the shared ones."""
+        """Returns the toolchain with an owner's sets before the shared ones."""
         if fault := self._faults.get(owner):
             raise FaultError(fault.cause, fault.message)
-        own = self.by_owner.get(owner)
-        return replace(toolchain, sets=(*own, *toolchain.sets)) if own else toolchain
+        of_owner = self.by_owner.get(owner)
+        return replace(toolchain, sets=(*of_owner, *toolchain.sets)) if of_owner else toolchain

@@ -1,4 +1,4 @@
-"""Remembering, in the user's cache, which self-tests have passed. Each is an empty file, named by its key."""
+"""Remembers which self-tests have passed, as empty files in the user's cache that are named by key."""
 
 import time
 from contextlib import suppress
@@ -12,7 +12,10 @@ _KEPT_SECONDS = 14 * 86_400
 
 
 def key_of(*dependencies: object) -> str:
-    """A key holds on one machine until it restarts, since the kernel's settings count too."""
+    """Returns a self-test's key.
+
+    It holds until the machine restarts, since the kernel's settings count too.
+    """
     return fingerprint.digest((dependencies, _BOOT.read_text() if _BOOT.exists() else time.time()))
 
 

@@ -1,7 +1,8 @@
-"""Files that a compiler needs made once, such as Go's standard library, kept in the user's cache.
+"""Prepares the files that a compiler needs made once, such as Go's standard library, in the user's cache.
 
-Every preparation gets a new folder, and counts only once its record is there and fits its files. So a kill at
-any moment leaves nothing that a job will see. Whoever fills or uses a folder holds a shared lock on it.
+Every preparation gets a new folder, which counts only once its record is there and matches its files. So a
+kill at any moment leaves nothing that a job will see. Whoever fills or uses a folder holds a shared lock on
+it.
 """
 
 import os
@@ -51,7 +52,7 @@ class Prepared:
 
 
 def has_own_build(language: Language) -> bool:
-    """Whether building a program needs other prepared files than checking one does."""
+    """Returns whether building a program needs other prepared files than checking one does."""
     return bool(language.execution and language.execution.prepare)
 
 
@@ -115,7 +116,7 @@ def _prepare(
 
 
 def with_current_folder(word: str, current: Sequence[Path]) -> str:
-    """A word of a recorded command, with a prepared or a library's file replaced by its like in `current`."""
+    """Points a recorded command's word at the `current` folders of prepared files and libraries."""
     cache = re.escape(str(folders.cache_folder()))
     prepared = rf"{cache}/prepared/[\w-]+/files"
     sets = rf"{re.escape(str(folders.libraries_folder()))}/sets/{storage.FOLDER_NAME}/files"
@@ -129,7 +130,7 @@ def with_current_folder(word: str, current: Sequence[Path]) -> str:
 
 
 def _series(files: Path) -> str:
-    """What a folder's name has in common with those of its earlier and later builds."""
+    """Returns the part of a folder's name that it shares with its earlier and later builds."""
     return files.parent.name.rpartition("-")[0]
 
 
@@ -138,20 +139,27 @@ def _root() -> Path:
 
 
 def _claim(sandbox: Sandbox, name: str, packages: str, stale: Prepared | None) -> Prepared:
-    """A finished folder of this name, or else an empty one. Waits while another process fills one."""
+    """Returns a finished folder of this name, or else an empty one.
+
+    It waits while another process fills one.
+    """
     deadline = time.monotonic() + _LIMITS.cpu_seconds
     while True:
         with exclusively(_root()):
             _remove_unused()
-            found = [each for each in _root().glob(f"{name}-*") if not stale or each != stale.folder]
-            if whole := next((each for each in found if _is_usable(each, packages)), None):
+            candidates = [
+                candidate for candidate in _root().glob(f"{name}-*") if not stale or candidate != stale.folder
+            ]
+            if whole := next(
+                (candidate for candidate in candidates if _is_usable(candidate, packages)), None
+            ):
                 return Prepared(whole)
-            if not any(map(_is_being_filled, found)) or time.monotonic() > deadline:
+            if not any(map(_is_being_filled, candidates)) or time.monotonic() > deadline:
                 folder = _root() / f"{name}-{uuid.uuid4().hex[:8]}"
                 (folder / "files").mkdir(parents=True)
                 (folder / "unfinished").touch()
                 return Prepared(folder)
-        sandbox.probe()  # which raises once the sandbox has been stopped
+        sandbox.probe()  # This raises once the sandbox has been stopped.
         time.sleep(_POLL_SECONDS)
 
 
@@ -189,7 +197,10 @@ def _record(folder: Path) -> PreparationRecord | None:
 
 
 def _is_usable(folder: Path, packages: str) -> bool:
-    """Whether its files are still those that were made with these packages. Otherwise it loses its record."""
+    """Returns whether a folder's files are still those made with these packages.
+
+    If not, it removes the record.
+    """
     record = _record(folder)
     if record and (record.packages, record.files) == (packages, fingerprint.of_sizes(folder / "files")):
         return True
@@ -202,7 +213,7 @@ def _is_being_filled(folder: Path) -> bool:
 
 
 def _is_wanted(folder: Path) -> bool:
-    """Whether it is finished, has been used lately, and its compiler is still there, unchanged."""
+    """Returns whether a folder is finished and recently used, and its compiler is unchanged."""
     record = _record(folder)
     if record is None or time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
         return False

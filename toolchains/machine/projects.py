@@ -1,4 +1,4 @@
-"""Large projects, each written once into the user's cache, from where the sandbox lays it under a job."""
+"""Writes each large project once into the user's cache, from where the sandbox provides it to jobs."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ from toolchains.machine import fingerprint
 from toolchains.tree import FileKind, Tree
 
 _KEPT = 8
-"""Of the projects that no process is using."""
+"""How many projects that no process is using are kept."""
 _NO_ROOM = "cannot keep the project"
 
 
@@ -49,13 +49,16 @@ class KeptProjects:
 
 
 def _whole_folder(root: Path, project: Tree) -> Path:
-    """A folder counts only while its record fits its files, so a kill or a stray edit does no harm."""
+    """Returns a folder that holds the project, which it writes if there is none.
+
+    A folder counts only while its record matches its files, so a kill or a stray edit does no harm.
+    """
     for folder in root.glob(f"{project.digest[:32]}-*"):
         record = folder / "record"
         if record.exists() and record.read_text() == fingerprint.of_stamps(folder / "files"):
             return folder
     unused = [folder for folder in root.glob("*-*") if not is_held(folder)]
-    for folder in sorted(unused, key=lambda each: each.stat().st_mtime, reverse=True)[_KEPT:]:
+    for folder in sorted(unused, key=lambda candidate: candidate.stat().st_mtime, reverse=True)[_KEPT:]:
         shutil.rmtree(folder, ignore_errors=True)
     folder = Path(tempfile.mkdtemp(prefix=f"{project.digest[:32]}-", dir=root))
     try:

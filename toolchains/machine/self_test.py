@@ -1,4 +1,4 @@
-"""Proving that a toolchain tells a right program from a wrong one. Each test raises FaultError otherwise."""
+"""Tests that a toolchain tells a right program from a wrong one. Each test raises FaultError otherwise."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ _LIMITS = Limits(cpu_seconds=60)
 
 
 def accepts_right(language: Language, run: RunJob, *, execution: bool) -> None:
-    """A valid program compiles or, with `execution`, a true check passes."""
+    """Tests that a valid program compiles or, with `execution`, that a true check passes."""
     outcome = run(_job(language, right=True, execution=execution))
     last = outcome.steps[-1]
     if last.succeeded:
@@ -24,7 +24,7 @@ def accepts_right(language: Language, run: RunJob, *, execution: bool) -> None:
 
 
 def rejects_wrong(language: Language, run: RunJob, *, execution: bool) -> None:
-    """An invalid program gets a diagnostic or, with `execution`, a false check fails."""
+    """Tests that an invalid program gets a diagnostic or, with `execution`, that a false check fails."""
     outcome = run(_job(language, right=False, execution=execution))
     if execution and language.execution:
         if not outcome.runs or outcome.runs[0].succeeded:
@@ -43,5 +43,5 @@ def _job(language: Language, *, right: bool, execution: bool) -> Job:
 def _test_files(language: Language, code: str) -> Files:
     if (framework := language.framework) is None:
         return language.file(code)
-    others = (SourceFile(name, text) for name, text in framework.beside_test.items())
-    return (*others, TestFile(framework.test_name, code))
+    beside = (SourceFile(name, text) for name, text in framework.beside_test.items())
+    return (*beside, TestFile(framework.test_name, code))

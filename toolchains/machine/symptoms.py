@@ -1,4 +1,4 @@
-"""Telling which outcomes a broken toolchain could have produced, so that it is tested before they count."""
+"""Recognises outcomes that a broken toolchain could have produced, so that it is tested before they count."""
 
 import re
 from dataclasses import dataclass
@@ -9,13 +9,13 @@ _SOMETHING_IS_MISSING = re.compile(
     r"(?i)no such (?:file|module)|no module named|not found|permission denied|no space left|unable to"
     r"|failed to|(?:can't|cannot|could not) (?:access|build|execute|find|import|load|locate|open|read)"
 )
-_THE_PROGRAMS_LACK = re.compile(
+_MISSING_IN_THE_PROGRAM = re.compile(
     r"cannot find (?:symbol|value|type|function)|in this scope|not found (?:in `|for )|failed to resolve: "
     r"|Cannot find (?:name|namespace|module) '|could not import [\w-]+\.\w+/"
 )
-"""How compilers say that the program lacks a name of its own, or a library that is no part of them."""
+"""Matches a compiler's message that the program lacks a name of its own, or a third-party library."""
 _GUTTER = re.compile(r"\s*+\d*+\s*+\|")
-"""What GCC and rustc put before a quoted line of the program, and before their marks under it."""
+"""Matches what GCC and rustc put before a quoted line of the program, and before the marks under it."""
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,20 @@ class Symptom:
     compiling: bool
     succeeded: bool
     text: str
-    """Its ending and the telling line of its output, without numbers. Empty if it said nothing."""
+    """The step's ending and the key line of its output, without numbers.
+
+    It is empty if there was no output.
+    """
 
 
 def of(job: Job, outcome: Outcome) -> set[Symptom]:
-    """Empty where every step pointed at a line of the program, or succeeded or reported without complaint."""
-    found = (_symptom(job, step, compiling=step is outcome.compile) for step in outcome.steps)
-    return set(filter(None, found))
+    """Returns the symptoms in an outcome.
+
+    A step has none if it points at a line of the program, or if it succeeds or reports without an error
+    message.
+    """
+    symptoms = (_symptom(job, step, compiling=step is outcome.compile) for step in outcome.steps)
+    return set(filter(None, symptoms))
 
 
 def _symptom(job: Job, step: Step, *, compiling: bool) -> Symptom | None:
@@ -43,7 +50,7 @@ def _symptom(job: Job, step: Step, *, compiling: bool) -> Symptom | None:
     if step.breached or not complaint:
         return Symptom(compiling, step.succeeded, "")
     lines = complaint.splitlines()
-    missing = _line_about_a_lack(lines, job)
+    missing = _line_about_something_missing(lines, job)
     names = "|".join(re.escape(file.name) for file in job.files)
     if missing is None and re.search(rf"(?:{names})\W{{1,3}}(?:(?:on )?line )?\d", complaint):
         return None
@@ -51,12 +58,15 @@ def _symptom(job: Job, step: Step, *, compiling: bool) -> Symptom | None:
     return Symptom(compiling, step.succeeded, f"{step.ending} {step.code} {telling}")
 
 
-def _line_about_a_lack(lines: list[str], job: Job) -> str | None:
-    """The first line that says something is missing, but not of the program, and does not quote it."""
+def _line_about_something_missing(lines: list[str], job: Job) -> str | None:
+    """Returns the first line which says that something outside the program is missing.
+
+    Lines that only quote the program are skipped.
+    """
     candidates = [
         line
         for line in filter(_SOMETHING_IS_MISSING.search, lines)
-        if not (_THE_PROGRAMS_LACK.search(line) or _GUTTER.match(line))
+        if not (_MISSING_IN_THE_PROGRAM.search(line) or _GUTTER.match(line))
     ]
     if not candidates:
         return None

@@ -1,4 +1,7 @@
-"""Python's virtual environments, whose interpreter finds its packages by the path that it is called by."""
+"""Inspects Python's virtual environments.
+
+Their interpreter finds its packages by the path that it is called by.
+"""
 
 import os
 from pathlib import Path
@@ -13,7 +16,7 @@ def is_interpreter(program: Path) -> bool:
 
 
 def contents(interpreter: Path) -> list[Path]:
-    """The environment's folder, or only the needed parts of one that also holds the user's own files."""
+    """Returns the environment's folder, or only its needed parts if it also holds the user's own files."""
     folder = interpreter.parent.parent
     if {child.name for child in folder.iterdir()} <= _USUAL:
         return [folder]
@@ -21,7 +24,7 @@ def contents(interpreter: Path) -> list[Path]:
 
 
 def base(interpreter: Path) -> Path:
-    """The interpreter that the environment was made from, which has the standard library."""
+    """Returns the interpreter that the environment was made from, which has the standard library."""
     folder = interpreter.parent.parent
     if not interpreter.resolve().is_relative_to(folder):
         return interpreter
@@ -36,9 +39,10 @@ def interpreter_in(folder: Path) -> Path:
 
 
 def defect(folder: Path) -> str:
-    """Says why a folder cannot serve as a project's environment. Empty if it can.
+    """Says why a folder cannot serve as a project's environment, or returns "" if it can.
 
-    Its Python is asked for its version outside the sandbox, and a merged database may name any folder.
+    Its owner matters, since its Python is asked for its version outside the sandbox, and a merged database
+    may name any folder.
     """
     if not (is_interpreter(interpreter_in(folder)) and interpreter_in(folder).exists()):
         return f"{folder} is no virtual environment with a working Python."

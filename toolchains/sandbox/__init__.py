@@ -1,4 +1,4 @@
-"""The sandbox: running untrusted commands under bubblewrap or Landlock, within limits.
+"""The sandbox, which runs untrusted commands within limits, under bubblewrap or else Landlock.
 
 A supervisor samples each job's process tree, since cgroups need privileges, and rlimits on memory would keep
 Java, Go, Node and Julia from starting. A generous wall clock is the last resort against a job that hangs.

@@ -1,4 +1,4 @@
-"""The bubblewrap command line that confines a job."""
+"""Builds the bubblewrap command line that confines a job."""
 
 import os
 import shutil
@@ -20,14 +20,12 @@ _OWN_ETC = Path(__file__).resolve().parent / "etc"
 
 
 def find() -> Path | None:
-    found = shutil.which("bwrap", path=folders.toolchains_folder() / "bubblewrap/bin") or shutil.which(
-        "bwrap"
-    )
-    return Path(found) if found else None
+    path = shutil.which("bwrap", path=folders.toolchains_folder() / "bubblewrap/bin") or shutil.which("bwrap")
+    return Path(path) if path else None
 
 
 def defect(bwrap: Path | None) -> str:
-    """Says what is wrong with the program itself, which installing another would repair. Empty if nothing."""
+    """Says what is wrong with this bubblewrap that installing another would repair, or "" if nothing is."""
     if bwrap is None:
         return "bubblewrap is not installed."
     try:
@@ -59,8 +57,8 @@ def command(
         # own these mounts.
         arguments += ["--unshare-user", "--uid", "0", "--gid", "0"]
     if resident:
-        # DAC_OVERRIDE is for a project's overlay, which cannot use its own work folder without.
-        # SETFCAP is for being user 0 in an inner user namespace too.
+        # DAC_OVERRIDE lets a project's overlay use its own work folder. SETFCAP allows being user 0 in an
+        # inner user namespace too.
         for capability in _OF_A_RESIDENT.split():
             arguments += ["--cap-add", f"CAP_{capability}"]
     arguments += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
@@ -94,7 +92,7 @@ def command(
 
 
 def _showing(path: Path, roots: Sequence[Path]) -> list[str]:
-    """The options that make a path readable in the sandbox.
+    """Returns the options that make a path readable in the sandbox.
 
     A link to a readable file stays a link, since a program looks for its libraries beside its real path.
     """

@@ -1,4 +1,4 @@
-"""Stopping the sandboxed commands of one piece of work, while all others go on."""
+"""Stops the sandboxed commands of one piece of work, while all others go on."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -45,5 +45,5 @@ class Cancellation:
 
 
 def current() -> Cancellation:
-    """The current thread's cancellation, or else one that nobody can cancel."""
+    """Returns the current thread's cancellation, or else one that nobody can cancel."""
     return getattr(_thread, "cancellation", None) or Cancellation()

@@ -1,4 +1,4 @@
-"""The Landlock policy: which files a job may read and write in the second tier."""
+"""Builds the Landlock policy, which says which files a job may read and write."""
 
 import hashlib
 import os
@@ -29,22 +29,27 @@ _NAMES = ("/etc/passwd", "/etc/group", "/etc/hosts", "/etc/nsswitch.conf")
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
 
 
-def _ours() -> str:
-    """The prefix of the scratch folders of this user, host and PID namespace, whose ids we can look up."""
+def _folder_prefix() -> str:
+    """Returns the prefix of the scratch folders of this user, host and PID namespace.
+
+    Only the process ids in those folders' names can be looked up here.
+    """
     owner = f"{os.getuid()} {socket.gethostname()} {Path('/proc/self/ns/pid').readlink()}"
     return f"{PREFIX}{hashlib.sha256(owner.encode()).hexdigest()[:8]}-"
 
 
 def sweep() -> None:
     """Removes the folders that are left because a worker was killed together with its supervisors."""
-    for folder in Path(tempfile.gettempdir()).glob(f"{_ours()}*-*"):
+    for folder in Path(tempfile.gettempdir()).glob(f"{_folder_prefix()}*-*"):
         if not Path("/proc", folder.name.split("-")[-2]).exists():
             remove(str(folder))
 
 
 def unconfined() -> dict[str, Any]:
-    """A policy for `inside.landlock_place` that names a new scratch folder and confines nothing."""
-    folder = Path(tempfile.gettempdir()).resolve() / f"{_ours()}{os.getpid()}-{uuid.uuid4().hex[:12]}"
+    """Returns a policy for `inside.landlock_place` that names a new scratch folder and confines nothing."""
+    folder = (
+        Path(tempfile.gettempdir()).resolve() / f"{_folder_prefix()}{os.getpid()}-{uuid.uuid4().hex[:12]}"
+    )
     return {"folder": str(folder), "file_bytes": bubblewrap.SCRATCH_BYTES, "seccomp": b""}
 
 
@@ -63,7 +68,7 @@ def confined(readable: Iterable[Path], writable: Iterable[Path], private: Sequen
 
 
 def _around(root: Path, private: Sequence[Path]) -> Iterator[Path]:
-    """The paths that cover a root except for what is private. Landlock has no rule that denies."""
+    """Yields paths that cover a root except for what is private, since Landlock has no rule that denies."""
     if not any(root in path.parents for path in private):
         yield root
     else:

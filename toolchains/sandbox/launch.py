@@ -1,4 +1,4 @@
-"""Starting sandboxes, and keeping the resident ones for their next job."""
+"""Starts sandboxes, and keeps the resident ones for their next job."""
 
 import logging
 import os
@@ -45,13 +45,13 @@ class StoppedError(Exception):
 @dataclass(frozen=True)
 class TierChoice:
     tier: Tier | None
-    """None if no tier works."""
+    """The tier that works, or None if none does."""
     failures: dict[Tier, str]
-    """Why each tier that was tried before it does not work."""
+    """The reason why each tier that was tried before it does not work."""
 
     @property
     def warning(self) -> str:
-        """What to tell a user who gets the second tier without having asked for it."""
+        """The warning for a user who gets Landlock without having asked for it, or else ""."""
         if not (self.tier and self.failures):
             return ""
         return f"Grading in the weaker sandbox, Landlock. {self.failures[Tier.BUBBLEWRAP]}"
@@ -78,7 +78,10 @@ def choose_tier() -> TierChoice:
 
 
 def best_tier() -> Tier:
-    """The tier to grade in. Logs a warning on falling to the second, and raises FaultError if none works."""
+    """Returns the tier to grade in.
+
+    It warns on falling back to Landlock, and raises FaultError if none works.
+    """
     choice = choose_tier()
     if choice.tier is None:
         raise FaultError(FAILURE, choice.refusal)
@@ -106,7 +109,7 @@ class Sandbox:
     def __init__(
         self, tier: Tier = Tier.BUBBLEWRAP, private: Sequence[Path] = (), budget: int | None = None
     ) -> None:
-        """`budget` is the memory for its residents, in megabytes."""
+        """Creates a sandbox. `budget` is the memory for its residents, in megabytes."""
         self.tier = tier
         self._bwrap = bubblewrap.find()
         self._private = [path.resolve() for path in (Path.home(), *private)]
@@ -158,7 +161,7 @@ class Sandbox:
             return self._ask(process, request)
 
     def shell_command(self, request: SandboxRequest) -> list[str]:
-        """Bubblewrap's command line and the environment, with no supervisor."""
+        """Returns bubblewrap's command line and the environment, for use without a supervisor."""
         bwrap, *options = self._bubblewrap(request)
         return [bwrap, "--new-session", *options, "env", *map("=".join, request.variables.items())]
 

@@ -1,10 +1,10 @@
-"""The folder in which a program is installed, and which the sandbox must show for it to start."""
+"""Finds the folder in which a program is installed, which the sandbox must show for it to start."""
 
 from pathlib import Path
 
 
 def root_of(program: Path) -> Path:
-    """The folder that a program needs: its prefix, unless that would expose the user's own files."""
+    """Returns a program's prefix, or only the program if the prefix would expose the user's own files."""
     prefix = conda_prefix(program) or program.parents[1 if program.parent.name == "bin" else 0]
     home = Path.home().resolve()
     shared = (home / ".local", Path("/tmp"), Path("/opt"), Path.cwd())

@@ -1,4 +1,4 @@
-"""How much of the cores supervisors and their jobs get.
+"""Sets the CPU priority of supervisors and their jobs.
 
 Where no rlimit caps a job's processes, as under root, a fork bomb could starve the supervisor that has to end
 it. The supervisor must then outrank its jobs. It is raised if we may do that, and otherwise they are lowered.
@@ -13,12 +13,12 @@ from pathlib import Path
 from toolchains.sandbox.inside.kernel import IDLE, counts_by_namespace
 
 _LEAD = 20
-"""By how many steps of niceness a supervisor is raised. That gives it the weight of some 87 processes."""
+"""How many steps of niceness a supervisor is raised by. That gives it the weight of some 87 processes."""
 
 
 @cache
 def job_niceness() -> int | None:
-    """The niceness that a supervisor gives its jobs, which may be IDLE. None if they keep its own."""
+    """Returns the niceness that a supervisor gives its jobs, perhaps IDLE, or None if they keep its own."""
     if os.getuid() != 0 and counts_by_namespace():
         return None
     niceness = max(0, os.nice(0))

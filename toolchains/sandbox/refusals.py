@@ -1,4 +1,7 @@
-"""Excusing a program that Landlock has refused what bubblewrap allows. `inside.refusals` notices that."""
+"""Excuses a program that Landlock has refused something which bubblewrap allows.
+
+`inside.refusals` notices the refusal.
+"""
 
 from collections.abc import Sequence
 
@@ -9,7 +12,7 @@ _SHOWN = 4000
 
 
 def excuse(refused: str) -> Fault | None:
-    """The excuse of a step that was refused this path or system call, or None if nothing was refused."""
+    """Returns the excuse of a step that was refused this path or system call, or None if nothing was."""
     if not refused:
         return None
     return Fault(
@@ -20,7 +23,7 @@ def excuse(refused: str) -> Fault | None:
 
 
 def fault(steps: Sequence[Step]) -> Fault | None:
-    """A fault if some steps failed, and each of them has an excuse."""
+    """Returns a fault if some steps failed, and each of them has an excuse."""
     failed = [step for step in steps if not step.succeeded]
     excuses = [step.excuse for step in failed if step.excuse]
     if not failed or len(excuses) < len(failed):

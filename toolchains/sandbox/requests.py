@@ -1,4 +1,4 @@
-"""What a sandbox is asked to do, and how that and its answer cross the pipe."""
+"""The requests that a sandbox takes, and how they and their answers cross the pipe."""
 
 import marshal
 import re
@@ -25,19 +25,19 @@ _REPORT = re.compile(rf"\n?report-{_SECRET} (.*)\n")
 
 @dataclass(frozen=True)
 class Command:
-    """One command. Too much output from a compiler is only cut short."""
+    """One command to run. A compiler that prints too much is not stopped, but its output is cut short."""
 
     argv: tuple[str, ...]
     limits: Limits
     stdin: Blob = EMPTY
     compiler: bool = False
     required: bool = False
-    """Whether the request ends here unless it succeeds, with the output of `checksum` if there is one."""
+    """Whether the request ends here unless it succeeds and, if there is a `checksum`, matches that."""
     checksum: int | None = None
     is_verbatim: bool = False
     charges_sleep: bool = False
     is_watched: bool = False
-    """Whether to note what only Landlock refuses it, because it runs the code of a sample."""
+    """Whether to note what only Landlock refuses it, which matters if it runs a sample's code."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class SandboxRequest:
     readable: Sequence[Path] = ()
     writable: Sequence[Path] = ()
     warm: Warm | None = None
-    """Used only by a resident."""
+    """The warm process, which only a resident uses."""
     attachments: Sequence[Attachment] = ()
     fetch: Sequence[str] = ()
     """The files to bring back after the last step, or WHOLE_FOLDER."""

@@ -1,4 +1,4 @@
-"""Keeping resident sandboxes for their next job, within a budget of memory."""
+"""Keeps resident sandboxes for their next job, within a budget of memory."""
 
 import subprocess
 import threading
@@ -15,12 +15,12 @@ IDLE_SECONDS = 15
 
 
 def usual_budget() -> int:
-    """In megabytes. The other half of the memory is for the programs."""
+    """Returns the megabytes that residents may use. The other half of the memory is for the programs."""
     return allowed_megabytes() // 2
 
 
 class ResidentKind(NamedTuple):
-    """Residents of one kind can take each other's jobs."""
+    """The kind of a resident. Residents of one kind can take each other's jobs."""
 
     megabytes: int
     identity: Hashable
@@ -72,7 +72,7 @@ class Residents:
         self.retire(idle_for=IDLE_SECONDS)
         retiring = []
         with self._changed:
-            while (found := self._pop(kind)) is None:
+            while (idle := self._pop(kind)) is None:
                 if not self._used or self._used + kind.megabytes <= self._budget:
                     self._used += kind.megabytes
                     break
@@ -82,7 +82,7 @@ class Residents:
                     self._changed.wait()
         for process in retiring:
             self._end(process)
-        return found
+        return idle
 
     def _pop(self, kind: ResidentKind) -> Process | None:
         places = (place for place in reversed(range(len(self._idle))) if self._idle[place].kind == kind)

@@ -1,4 +1,4 @@
-"""What programs take from LD_LIBRARY_PATH, as those of an HPC module do.
+"""Finds the libraries that programs take from LD_LIBRARY_PATH, as those of an HPC module do.
 
 The variable often names folders of the user's own. So a sandbox is shown only the libraries that a program
 asks for by name, and is told only of the folders that hold them.
@@ -38,17 +38,19 @@ def needed_by(roots: Iterable[Path], search_path: str) -> SharedLibraries:
     if not search:
         return SharedLibraries()
     # The distribution's own programs need nothing from the path.
-    own = {root.resolve() for root in roots if not _is_the_distributions(root.resolve())}
-    wanted = {name for root in own for file in _binaries(root) for name in _dependencies(file)}
-    found: dict[str, Path | None] = {}
+    outside_system = {root.resolve() for root in roots if not _is_the_distributions(root.resolve())}
+    wanted = {name for root in outside_system for file in _binaries(root) for name in _dependencies(file)}
+    libraries: dict[str, Path | None] = {}
     while wanted:
         name = wanted.pop()
-        found[name] = library = next(filter(_is_elf, (folder / name for folder in search)), None)
+        libraries[name] = library = next(filter(_is_elf, (folder / name for folder in search)), None)
         if library:
-            wanted.update(set(_dependencies(library)) - found.keys())
-    files = sorted(filter(None, found.values()))
+            wanted.update(set(_dependencies(library)) - libraries.keys())
+    files = sorted(filter(None, libraries.values()))
     supplying = {file.parent for file in files}
-    folders = [folder for folder in search if folder in supplying or any(map(folder.is_relative_to, own))]
+    folders = [
+        folder for folder in search if folder in supplying or any(map(folder.is_relative_to, outside_system))
+    ]
     return SharedLibraries(tuple(folders), tuple(dict.fromkeys([*files, *map(Path.resolve, files)])))
 
 
@@ -57,7 +59,7 @@ def _is_the_distributions(path: Path) -> bool:
 
 
 def _binaries(root: Path) -> Iterator[Path]:
-    """The root itself, and the files in it that are named like a program or a shared library."""
+    """Yields the root itself, and the files in it that are named like a program or a shared library."""
     yield root
     for folder, inner, names in os.walk(root):
         inner[:] = set(inner) - _WITHOUT_PROGRAMS
@@ -76,7 +78,10 @@ def _is_elf(file: Path) -> bool:
 
 
 def _dependencies(file: Path) -> list[str]:
-    """The libraries that a file names. `ldd` would be slow over thousands of files, and may run one."""
+    """Returns the libraries that a file needs.
+
+    `ldd` would be slow over thousands of files, and may run one.
+    """
     if not _is_elf(file):
         return []
     try:

@@ -47,9 +47,9 @@ _HARNESS_MODULES = {
     Mode.CALLS: (".calls", "copy"),
 }
 _IN_THE_PROGRAM = re.compile(r'(?m)^  File "(?:/job/)?(?:main|program)\.py", line \d+, in ')
-"""A frame of a traceback. A syntax error names no function."""
+"""Matches a traceback's frame in the program. A syntax error's frame names no function, so does not match."""
 _OWN_FILES = {"main.py", "program.py", PRELUDE, TESTS}
-"""A run may never compile any other file, which might also be meant to hide a module that is loaded."""
+"""The files that a run surely compiles. Any other may go uncompiled, or may hide a loaded module."""
 
 
 class Prelude(SourceFile):
@@ -69,14 +69,14 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def with_libraries(toolchain: Toolchain, search_path: str, binary_paths: Sequence[Path]) -> list[str]:
-    """The start of a command whose Python finds these libraries."""
+    """Returns a command prefix with which Python finds these libraries."""
     shared = [*filter(None, [toolchain.environment.get("LD_LIBRARY_PATH")]), *map(str, binary_paths)]
     native = [f"LD_LIBRARY_PATH={':'.join(shared)}"] if binary_paths else []
     return ["env", f"PYTHONPATH={search_path}", *native] if search_path else []
 
 
 def _interpreter(toolchain: Toolchain) -> Argv:
-    binary_paths = [path for each in toolchain.used_sets for path in each.binary_paths]
+    binary_paths = [path for library_set in toolchain.used_sets for path in library_set.binary_paths]
     libraries = with_libraries(toolchain, toolchain.library_path, binary_paths)
     return [*libraries, toolchain.compiler, "-s", "-B", *toolchain.flags]
 

@@ -1,6 +1,6 @@
-"""Compiles each file without running it. Runs in the sandbox, under the Python being graded.
+"""Compiles each file without running it, in the sandbox and under the Python being graded.
 
-Without arguments it stays, as a warm process. With `-X release=3.8` it refuses later syntax.
+Without arguments it keeps running, as a warm process. With `-X release=3.8` it refuses later syntax.
 """
 
 import binascii

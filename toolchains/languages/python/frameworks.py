@@ -1,4 +1,4 @@
-"""unittest and pytest, each started by a script that no file of the project can stand in for."""
+"""Declares unittest and pytest. Each is started by a script that the project cannot replace."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,15 +14,18 @@ _RUNNERS = Path(__file__).resolve().parent / "runners"
 
 
 def _interpreter(toolchain: Toolchain) -> Argv:
-    """Every library set is on the path, since any file of the project may import from one."""
-    paths = [*toolchain.libraries, *(path for each in toolchain.sets for path in each.search_paths)]
-    binary_paths = [path for each in toolchain.sets for path in each.binary_paths]
+    """Returns Python's command with every library set on its path, since any file may import from one."""
+    paths = [
+        *toolchain.libraries,
+        *(path for library_set in toolchain.sets for path in library_set.search_paths),
+    ]
+    binary_paths = [path for library_set in toolchain.sets for path in library_set.binary_paths]
     libraries = with_libraries(toolchain, ":".join(map(str, paths)), binary_paths)
     return [*libraries, toolchain.compiler, "-s", "-B", *toolchain.flags]
 
 
 def _execution(runner: str, modules: Sequence[str], test: str) -> Execution:
-    """`modules` are those that the runner loads before any file of the project."""
+    """Declares how a runner is started. `modules` are those that it loads before any file of the project."""
 
     def run(toolchain: Toolchain, files: Files) -> Argv:
         written = [file.name for file in files if not isinstance(file, TestFile | UnchangedFile)]
@@ -37,9 +40,13 @@ def _execution(runner: str, modules: Sequence[str], test: str) -> Execution:
 
 
 def _find_pytest(toolchain: Toolchain) -> Sequence[Path] | None:
-    """It is in a library set, among the config's libraries, or among the packages of the Python itself."""
-    own = toolchain.compiler.parent.parent.glob("lib/python3*/*-packages")
-    places = [*toolchain.libraries, *(path for each in toolchain.sets for path in each.search_paths), *own]
+    """Finds pytest in the config's `libraries`, in a library set, or among the Python's own packages."""
+    site_packages = toolchain.compiler.parent.parent.glob("lib/python3*/*-packages")
+    places = [
+        *toolchain.libraries,
+        *(path for library_set in toolchain.sets for path in library_set.search_paths),
+        *site_packages,
+    ]
     return next(([place / "pytest"] for place in places if (place / "pytest").is_dir()), None)
 
 

@@ -1,4 +1,4 @@
-"""A current Python."""
+"""Declares Python's second compiler, which is a current Python."""
 
 from toolchains.language import Packages, latest_of
 from toolchains.languages import python

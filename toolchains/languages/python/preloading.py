@@ -1,4 +1,4 @@
-"""Which libraries a job's warm Python loads before it forks."""
+"""Chooses the libraries that a job's warm Python loads before it forks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -35,9 +35,9 @@ _SLOW_TO_IMPORT = {
     "sympy": "",
     "unittest": "mock",
 }
-"""The packages that are safe to fork after, each with its slow parts that have to be imported by name.
+"""The packages that are safe to fork after, each with its slow submodules that must be imported by name.
 
-None leaves a thread running or a file open, and the warm Python reseeds their random numbers.
+None of them leaves a thread running or a file open, and the warm Python reseeds their random numbers.
 """
 _IMPLIED = {
     "matplotlib": "numpy",
@@ -47,7 +47,7 @@ _IMPLIED = {
     "seaborn": "matplotlib matplotlib.pyplot numpy pandas",
     "sklearn": "numpy scipy scipy.linalg scipy.sparse",
 }
-"""What a module loads anyway. Leaving these out lets more jobs share a warm Python."""
+"""The modules that each module loads anyway. Leaving these out lets more jobs share a warm Python."""
 _HARMLESS = {"numpy", "pandas", "pytest", "unittest", "unittest.mock"}
 """These may be loaded outside the sandbox. Others write files as they load, such as Matplotlib's fonts."""
 _FROM_IMPORT = re.compile(r"(?m)^[ \t]*+from (\w++) import \(?([\w, ]++)")
@@ -55,7 +55,10 @@ _MEGABYTES, _MEGABYTES_OF_A_LIBRARY = 100, 40
 
 
 def warm_python(interpreter: Argv, modules: Sequence[str], files: Files, prelude: str = "") -> WarmPython:
-    """A library is loaded ahead only for the jobs that import it, since it makes every copy slower."""
+    """Declares the warm Python for these files.
+
+    A library is loaded ahead only for the jobs that import it, since it makes every copy slower.
+    """
     libraries = slow_imports(files)
     folders = _FOLDER, _FOLDER / "runners", SANDBOX_FOLDER
     start = [*interpreter, "-c", _SERVER, *folders, prelude, " ".join(modules), " ".join(libraries)]
@@ -64,18 +67,18 @@ def warm_python(interpreter: Argv, modules: Sequence[str], files: Files, prelude
 
 
 def slow_imports(files: Files) -> list[str]:
-    found = set()
+    slow = set()
     for name in _imported(files):
         package, part, *_ = f"{name}.".split(".")
         if package in _SLOW_TO_IMPORT:
-            found.add(package)
+            slow.add(package)
             if part in _SLOW_TO_IMPORT[package].split():
-                found.add(f"{package}.{part}")
-    return sorted(found.difference(*(_IMPLIED.get(name, "").split() for name in found)))
+                slow.add(f"{package}.{part}")
+    return sorted(slow.difference(*(_IMPLIED.get(name, "").split() for name in slow)))
 
 
 def _imported(files: Files) -> Iterator[str]:
-    """The names of modules, and those of what `from` takes out of a package, which may be modules too."""
+    """Yields the names of the imported modules, and of what `from` imports, which may be modules too."""
     for file in files:
         if any(package in file.text for package in _SLOW_TO_IMPORT):
             yield from imports.of_code(Ecosystem.PYTHON, file.text)

@@ -29,7 +29,7 @@ _KINDS_OF_RLIMIT = range(16)
 
 
 class JobSupervisor:
-    """The resident's side of it."""
+    """The resident's handle on the job supervisor's process."""
 
     def __init__(self, first: dict[str, Any], server: Server) -> None:
         (requests, requests_end), (answers, answers_end) = os.pipe(), os.pipe()
@@ -76,7 +76,7 @@ def _serve_in_namespaces(
     namespaces.renew()
     while request := supervisor.receive(requests):
         results = _run(request | {"may_mount": True}, place, server)
-        # They are all that a program can change about us, and the next would inherit them.
+        # The rlimits are all that a program can change about us, and the next program would inherit them.
         if list(map(resource.getrlimit, _KINDS_OF_RLIMIT)) != rlimits:
             raise RuntimeError("a program has changed its supervisor's limits")
         supervisor.send(results, answers)

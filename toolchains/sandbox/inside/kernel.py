@@ -1,4 +1,4 @@
-"""System calls that Python lacks, and forking."""
+"""Wraps the system calls that Python lacks, and forking."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _MFD_CLOEXEC, _MFD_ALLOW_SEALING, _OWN_FOLDERS = 1, 2, 0x200
 _F_ADD_SEALS, _F_SEAL_GROW = 1033, 4
 MOST_THREADS = 2048
 IDLE = 20
-"""In place of a niceness, of which 19 is the highest: the idle scheduling class."""
+"""A value that stands for the idle scheduling class in place of a niceness, whose highest is 19."""
 
 
 def call(result: int) -> int:
@@ -44,7 +44,7 @@ def set_limit(kind: int, value: int, *, for_good: bool = False) -> None:
 
 
 def counts_by_namespace() -> bool:
-    """Whether RLIMIT_NPROC counts a user namespace's processes apart from the user's others."""
+    """Returns whether RLIMIT_NPROC counts a user namespace's processes apart from the user's others."""
     return tuple(int(part) for part in os.uname().release.partition("-")[0].split(".")[:2]) >= (5, 14)
 
 

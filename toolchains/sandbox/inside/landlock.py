@@ -1,4 +1,4 @@
-"""Confining this process, and all that it starts, with Landlock and a seccomp filter."""
+"""Confines this process, and all that it starts, with Landlock and a seccomp filter."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class SeccompProgram(ctypes.Structure):
 
 
 def version() -> int:
-    """The version of this kernel's Landlock, or 0 if it has none."""
+    """Returns the version of this kernel's Landlock, or 0 if it has none."""
     return max(0, int(LIBC.syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), 1)))
 
 

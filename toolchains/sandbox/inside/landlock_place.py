@@ -1,4 +1,4 @@
-"""A job's place where there are no namespaces: a real folder, and Landlock around each command."""
+"""Runs a job where there are no namespaces: in a real folder, with Landlock around each command."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class LandlockPlace(JobFolder):
         command = step["command"]
         program = _find(command[0], environment["PATH"])
         trouble, trouble_end = os.pipe()
-        ours, childs = _socket.socketpair()
+        parent_end, child_end = _socket.socketpair()
         is_watched = self._policy["seccomp"] and step.get("watched")
 
         def become() -> None:
@@ -66,7 +66,7 @@ class LandlockPlace(JobFolder):
                 give_way(step["niceness"])
             if self._policy["seccomp"]:
                 landlock.confine(self._policy, self._folder)
-                landlock.filter_calls(self._policy, childs if is_watched else None)
+                landlock.filter_calls(self._policy, child_end if is_watched else None)
             for target, source in enumerate(streams):
                 os.dup2(source, target)
             try:
@@ -77,19 +77,19 @@ class LandlockPlace(JobFolder):
 
         pid = in_child(become)
         os.close(trouble_end)
-        childs.close()
+        child_end.close()
         with open(trouble, "rb") as pipe:
             if complaint := pipe.read():
                 raise OSError(f"a command cannot be confined: {complaint.decode().strip()}")
         running = RunningCommand(pid)
         if is_watched:
-            ((_, _, attached),) = ours.recvmsg(1, _socket.CMSG_LEN(4))[1]
+            ((_, _, attached),) = parent_end.recvmsg(1, _socket.CMSG_LEN(4))[1]
             running.listener = Listener(int.from_bytes(attached, sys.byteorder), self._policy, self._folder)
-        ours.close()
+        parent_end.close()
         return running
 
     def stored_bytes(self, tree: processes.Tree) -> int:
-        """The size of the job's files, with those that are deleted but still open."""
+        """Returns the size of the job's files, including those that are deleted but still open."""
         sizes: dict[int, int] = {}
         device = os.stat(self._folder).st_dev
         folders = [self._folder, *(f"/proc/{pid}/fd" for pid in tree)]
@@ -99,10 +99,10 @@ class LandlockPlace(JobFolder):
             is_open = folder.startswith("/proc/")
             try:
                 for entry in os.scandir(folder):
-                    found = entry.stat(follow_symlinks=is_open)
-                    if not is_open or (found.st_dev == device and not found.st_nlink):
-                        sizes[found.st_ino] = found.st_blocks * 512
-                    if not is_open and stat.S_ISDIR(found.st_mode):
+                    status = entry.stat(follow_symlinks=is_open)
+                    if not is_open or (status.st_dev == device and not status.st_nlink):
+                        sizes[status.st_ino] = status.st_blocks * 512
+                    if not is_open and stat.S_ISDIR(status.st_mode):
                         folders.append(entry.path)
             except (FileNotFoundError, NotADirectoryError):
                 continue
@@ -122,8 +122,8 @@ class LandlockPlace(JobFolder):
             raise OSError(f"the disk of {os.path.dirname(self._folder)} is full; free it, or set TMPDIR")
         if result["ending"] == "scratch" and self._files > _MOST_FILES:  # bubblewrap has room for more
             result["refused"] = f"more than {_MOST_FILES:,} files, or a folder that cannot be read"
-        ours = os.fsencode(self._folder)
-        return result | {name: result[name].replace(ours, b"") for name in ("stdout", "stderr")}
+        prefix = os.fsencode(self._folder)
+        return result | {name: result[name].replace(prefix, b"") for name in ("stdout", "stderr")}
 
 
 def with_home(environment: dict[str, str], folder: str) -> dict[str, str]:
@@ -131,7 +131,7 @@ def with_home(environment: dict[str, str], folder: str) -> dict[str, str]:
 
 
 def _find(name: str, search: str) -> str:
-    """Looks a program up. A built one is made executable, since its linker's `chmod` was ignored."""
+    """Finds a program on the path. A built one is made executable, since its linker's `chmod` was ignored."""
     if name.startswith("./") and os.path.isfile(name) and not os.path.islink(name):
         os.chmod(name, 0o700)
     places = () if "/" in name else (f"{folder}/{name}" for folder in search.split(":"))

@@ -1,4 +1,4 @@
-"""Measuring a command's memory without a cgroup: what it has mapped, and what the kernel holds for it."""
+"""Measures a command's memory without a cgroup: what it has mapped, and what the kernel holds for it."""
 
 from __future__ import annotations
 
@@ -14,24 +14,25 @@ _PIDFD_OPEN, _PIDFD_GETFD = 434, 438  # the same on every architecture
 _UNREAD, _UNSENT = 0x541B, 0x5411  # the ioctls FIONREAD and TIOCOUTQ
 _SOL_SOCKET, _SO_DOMAIN, _AF_UNIX = 1, 39, 1
 _FEW_CHANNELS = 16
-"""So few pipes and sockets are not worth measuring."""
+"""Up to this many pipes and sockets are not worth measuring."""
 _RECORD_BYTES = 64
 """About what the kernel needs for a System V message or semaphore."""
 
 
 class Gauge:
-    """Holds one command to a memory limit, a sample at a time."""
+    """Checks one command against a memory limit, by sampling."""
 
     def __init__(self, limit: int, stored: int, stdin: int | None, spare: int = 0) -> None:
-        """`stored` is what the job's files held before the command started. Neither it nor `stdin` counts.
+        """Starts measuring. `stored` is what the job's files held before. Neither it nor `stdin` counts.
 
-        A copy of a warm process may go on for `spare` bytes, which may be that process's and not its own.
+        A copy of a warm process may exceed the limit by `spare` bytes, since those may be the warm process's
+        own.
         """
         self.peak = 0
         self._limit, self._spare, self._stored_before = limit, spare, stored
         probe = memory_file("probe") if stdin is None else os.dup(stdin)
         self._stdin = os.fstat(probe)
-        """Also tells the device that `memfd` files and other shared memory are on."""
+        """The status of stdin, which also names the device of `memfd` files and other shared memory."""
         os.close(probe)
         self._least_shared = sys.maxsize
         self._expected_after: int | None = None
@@ -44,7 +45,7 @@ class Gauge:
         mapped = sum(_sum_of(status, b"RssShmem") for status in statuses)
         files, buffered = self._open_files(folders)
         kept = max(0, stored - self._stored_before)
-        # The larger and not the sum, since the two may be the same pages.
+        # The larger counts and not the sum, since the two may be the same pages.
         shared = max(mapped, sum(files.values()) + kept)
         self.peak = max(self.peak, private + buffered + shared)
         if self.peak > self._limit + self._spare:
@@ -56,35 +57,38 @@ class Gauge:
         growth = on_the_machine - self._least_shared
         if private + buffered + growth > self._limit and any(self._may_hide(pid, files) for pid in tree):
             self.peak = private + buffered + growth
-            # Its death should free what was measured, but for its files, and at least half of the rest.
+            # Its death should free what was measured, except its files, and at least half of the rest.
             self._expected_after = on_the_machine - (shared - kept) - (growth - shared) // 2
             return True
         return False
 
     def confirm(self) -> None:
-        """Call it once the command is dead. Raises OSError if it was ended for another program's memory."""
+        """Raises OSError if the command was ended for another program's memory.
+
+        Call it once the command is dead.
+        """
         if self._expected_after is not None and _shared_on_the_machine() > self._expected_after:
             raise OSError("the program's shared memory could not be told from that of others on this machine")
 
     def _open_files(self, folders: list[str]) -> tuple[dict[int, int], int]:
-        """The size of each open `memfd` file by its inode, and the bytes that wait in pipes and sockets."""
+        """Returns the size of each open `memfd` file by inode, and the bytes waiting in pipes and sockets."""
         files, channels = {}, {}
         for folder in folders:
             for name in names_in(f"{folder}/fd"):
                 try:
-                    found = os.stat(f"{folder}/fd/{name}")
+                    status = os.stat(f"{folder}/fd/{name}")
                 except OSError:
                     continue
-                if found.st_dev == self._stdin.st_dev:
-                    files[found.st_ino] = found.st_blocks * 512
-                elif stat.S_ISFIFO(found.st_mode) or stat.S_ISSOCK(found.st_mode):
-                    channels[found.st_dev, found.st_ino] = int(folder.split("/")[2]), int(name)
+                if status.st_dev == self._stdin.st_dev:
+                    files[status.st_ino] = status.st_blocks * 512
+                elif stat.S_ISFIFO(status.st_mode) or stat.S_ISSOCK(status.st_mode):
+                    channels[status.st_dev, status.st_ino] = int(folder.split("/")[2]), int(name)
         files[self._stdin.st_ino] = 0
         is_few = len(channels) <= _FEW_CHANNELS
         return files, 0 if is_few else sum(_buffered_bytes(*channel) for channel in channels.values())
 
     def _may_hide(self, pid: int, measured: dict[int, int]) -> bool:
-        """Whether a process may hold shared memory whose size cannot be read."""
+        """Returns whether a process may hold shared memory whose size cannot be read."""
         device = b"%02x:%02x" % (os.major(self._stdin.st_dev), os.minor(self._stdin.st_dev))
         for task in names_in(f"/proc/{pid}/task"):
             folder = f"/proc/{pid}/task/{task}"
@@ -94,9 +98,11 @@ class Gauge:
                 if os.readlink(f"{folder}/ns/user") != os.readlink("/proc/self/ns/user"):
                     return True  # it can mount a tmpfs of its own
                 for name in os.listdir(f"{folder}/fd"):
-                    found = os.stat(f"{folder}/fd/{name}")
+                    status = os.stat(f"{folder}/fd/{name}")
                     is_in_flight = _sum_of(read(f"{folder}/fdinfo/{name}"), b"scm_fds")
-                    if is_in_flight or (found.st_dev == self._stdin.st_dev and found.st_ino not in measured):
+                    if is_in_flight or (
+                        status.st_dev == self._stdin.st_dev and status.st_ino not in measured
+                    ):
                         return True
             except PermissionError:
                 return True
@@ -107,7 +113,7 @@ class Gauge:
 
 
 def system_v_bytes() -> int:
-    """The shared memory, messages and semaphores of this IPC namespace."""
+    """Returns the size of the shared memory, messages and semaphores in this IPC namespace."""
     segments, queues, semaphores = (
         [line.split() for line in _lines(f"/proc/sysvipc/{kind}")[1:]] for kind in ("shm", "msg", "sem")
     )
@@ -137,13 +143,16 @@ def _sum_of(text: bytes, *names: bytes) -> int:
 
 
 def _folder_of(pid: int, fields: list[bytes]) -> str:
-    """Where /proc describes a process. Once its first thread has ended, only the others' folders do."""
-    others = names_in(f"/proc/{pid}/task")[1:] if fields[0] == b"Z" else []
-    return f"/proc/{pid}/task/{others[0]}" if others else f"/proc/{pid}"
+    """Returns the folder in /proc that describes a process.
+
+    Once its first thread has ended, that is another's.
+    """
+    threads = names_in(f"/proc/{pid}/task")[1:] if fields[0] == b"Z" else []
+    return f"/proc/{pid}/task/{threads[0]}" if threads else f"/proc/{pid}"
 
 
 def _buffered_bytes(pid: int, descriptor: int) -> int:
-    """What waits in another process's pipe or socket. It is 0 where the kernel lends us no copy of that."""
+    """Returns the bytes waiting in another process's pipe or socket, or 0 if we cannot get its descriptor."""
     if (process := LIBC.syscall(_PIDFD_OPEN, pid, 0)) < 0:
         return 0
     copy = LIBC.syscall(_PIDFD_GETFD, process, descriptor, 0)
@@ -153,7 +162,8 @@ def _buffered_bytes(pid: int, descriptor: int) -> int:
     unread, unsent, family, size = (ctypes.c_int(value) for value in (0, 0, _AF_UNIX, 4))
     LIBC.ioctl(copy, _UNREAD, ctypes.byref(unread))
     LIBC.getsockopt(copy, _SOL_SOCKET, _SO_DOMAIN, ctypes.byref(family), ctypes.byref(size))
-    if family.value != _AF_UNIX:  # whose unsent bytes are those that its peer has not read
+    # A Unix socket's unsent bytes are already counted as its peer's unread ones.
+    if family.value != _AF_UNIX:
         LIBC.ioctl(copy, _UNSENT, ctypes.byref(unsent))
     os.close(copy)
     return unread.value + unsent.value

@@ -1,4 +1,4 @@
-"""The namespaces and scratch folders that each job of a resident gets under bubblewrap."""
+"""Creates the namespaces and scratch folders that each job of a resident gets under bubblewrap."""
 
 from __future__ import annotations
 
@@ -39,15 +39,15 @@ def lock_mounts() -> None:
     one of the sandbox's mounts nor make one writable.
     """
     _mount_proc(0)
-    ours = os.open("/proc/self", os.O_PATH)
+    own_proc = os.open("/proc/self", os.O_PATH)
     call(LIBC.umount2(b"/proc", DETACH))
-    _mount_proc(READ_ONLY)  # a later one is allowed only beside one of which no part is covered
+    _mount_proc(READ_ONLY)  # A later mount of /proc is allowed only beside one of which no part is covered.
     call(LIBC.unshare(NEW_USER | NEW_MOUNT))
     for name, text in (("setgroups", b"deny"), ("uid_map", b"0 0 1"), ("gid_map", b"0 0 1")):
-        descriptor = os.open(name, os.O_WRONLY, dir_fd=ours)
+        descriptor = os.open(name, os.O_WRONLY, dir_fd=own_proc)
         os.write(descriptor, text)
         os.close(descriptor)
-    os.close(ours)
+    os.close(own_proc)
 
 
 def _mount_proc(flags: int) -> None:
@@ -55,7 +55,10 @@ def _mount_proc(flags: int) -> None:
 
 
 class Namespaces:
-    """Made by such a first process, whose own /proc it mounts."""
+    """The namespaces of a resident's jobs.
+
+    Create it in a process from `as_process_one`, whose /proc it mounts.
+    """
 
     def __init__(self, request: dict[str, Any]) -> None:
         self.outer_pid, self._folder = os.readlink("/proc/self"), os.getcwd()
@@ -95,6 +98,6 @@ class Namespaces:
 
 
 def _network_use() -> bytes:
-    """The counts of the packets sent and of the sockets that exist. Empty where the kernel has none."""
+    """Returns the counts of packets sent and of existing sockets, or nothing if the kernel has none."""
     packets, sockets = read("/proc/self/net/dev"), read("/proc/self/net/sockstat").partition(b"\n")[0]
     return packets and sockets and packets + sockets

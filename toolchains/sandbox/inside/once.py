@@ -1,4 +1,4 @@
-"""A sandbox for one job."""
+"""The main function of a sandbox that runs a single job."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ def main() -> None:
         return
     try:
         if request["policy"]:
-            from .landlock_place import LandlockPlace  # which bubblewrap's jobs need not wait for
+            from .landlock_place import LandlockPlace  # Jobs under bubblewrap need not wait for this import.
 
             with LandlockPlace(request["policy"]) as place:
                 results = supervisor.run_all(request, place)

@@ -1,4 +1,4 @@
-"""Watching and ending the processes below this one."""
+"""Watches and ends the processes below this one."""
 
 from __future__ import annotations
 
@@ -7,17 +7,17 @@ import resource
 import signal
 
 Tree = dict[int, list[bytes]]
-"""By process id, the fields of /proc/PID/stat that follow the name."""
+"""The fields of /proc/PID/stat that follow the name, keyed by process id."""
 
 _READ_BYTES = 1 << 13
 _TICKS = os.sysconf("SC_CLK_TCK")
 
 in_our_session = False
-"""Set if no descendant can leave our session, so that the machine's other processes need not be read."""
+"""Whether no descendant can leave our session, so that the machine's other processes need not be read."""
 
 
 def read(path: str) -> bytes:
-    """A file under /proc, or nothing if its process has just ended."""
+    """Reads a file under /proc, or returns nothing if its process has just ended."""
     try:
         descriptor = os.open(path, os.O_RDONLY)
     except OSError:
@@ -45,28 +45,28 @@ def _session(pid: int) -> int | None:
 
 
 def _candidates() -> list[int]:
-    pids, ours = [int(name) for name in os.listdir("/proc") if name.isdigit()], _session(0)
-    return [pid for pid in pids if _session(pid) == ours] if in_our_session else pids
+    pids, our_session = [int(name) for name in os.listdir("/proc") if name.isdigit()], _session(0)
+    return [pid for pid in pids if _session(pid) == our_session] if in_our_session else pids
 
 
 def on_the_machine() -> int:
-    """How many threads there are, in any namespace. It takes the same time however many."""
+    """Returns the number of threads in all namespaces, in a time that does not depend on that number."""
     return int(read("/proc/loadavg").partition(b"/")[2].partition(b" ")[0] or 0)
 
 
 def descendants(parent: int | None = None) -> Tree:
-    """The processes below one, by default this one."""
+    """Returns the processes below `parent`, which by default is this process."""
     children: dict[int, Tree] = {}
     for pid in _candidates():
         if fields := _stat_fields(f"/proc/{pid}/stat"):
             children.setdefault(int(fields[1]), {})[pid] = fields
-    found: Tree = {}
+    tree: Tree = {}
     parents = [os.getpid() if parent is None else parent]
     while parents:
         generation = children.pop(parents.pop(), {})
-        found.update(generation)
+        tree.update(generation)
         parents.extend(generation)
-    return found
+    return tree
 
 
 def threads(tree: Tree) -> int:
@@ -74,7 +74,7 @@ def threads(tree: Tree) -> int:
 
 
 def names_in(folder: str) -> list[str]:
-    """The entries of a folder under /proc, or nothing if its process has just ended or is hidden."""
+    """Lists a folder under /proc, or returns nothing if its process has just ended or is hidden."""
     try:
         return os.listdir(folder)
     except OSError:

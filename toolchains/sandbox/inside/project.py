@@ -1,4 +1,4 @@
-"""Laying a large project under a job's files."""
+"""Puts a large project's files into a job's folder, as an overlay or else as a copy."""
 
 from __future__ import annotations
 
@@ -36,7 +36,10 @@ def _has_mounted(source: str) -> bool:
 
 
 def _has_attributes(folder: str) -> bool:
-    """Without them, as in a tmpfs before Linux 6.6, an overlay cannot replace a folder."""
+    """Returns whether a folder supports extended attributes, which an overlay needs to replace a folder.
+
+    A tmpfs has none before Linux 6.6.
+    """
     try:
         os.setxattr(folder, "user.probe", b"")
     except OSError:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 SOCKET, MESSAGE_BYTES = 3, 1 << 17
 MARSHAL_VERSION = 4
 NAMESPACES = ("pid", "net", "ipc", "mnt")
-"""Their descriptors come before a job's first run. A run's are its three streams, and then any memo."""
+"""A job sends the descriptors of these before its first run. A run sends its three streams and any memo."""
 _DESCRIPTOR_BYTES = _socket.CMSG_SPACE(4 * 4)
 _PR_SET_PTRACER = 0x59616D61
 _C_FORK = ctypes.PyDLL(None, use_errno=True).fork
@@ -68,7 +68,10 @@ def serve(before_fork: Callable[[], None]) -> tuple[Any, int | None]:
 
 
 def _move(namespaces: tuple[int, ...], folder: str) -> None:
-    """Goes to a job's place, for its copies to inherit. The server stays outside its process namespace."""
+    """Joins a job's namespaces and folder, for the copies to inherit.
+
+    It stays outside the process namespace.
+    """
     for namespace in namespaces:
         kernel.join(namespace)
         os.close(namespace)
@@ -76,7 +79,10 @@ def _move(namespaces: tuple[int, ...], folder: str) -> None:
 
 
 def _fork() -> int:
-    """Python's own fork mends the locks of other threads, at the cost of a short run. We seldom have any."""
+    """Forks through C if there are no other threads.
+
+    Python's own fork repairs their locks, which takes as long as a short run.
+    """
     return os.fork() if _thread._count() else kernel.call(_C_FORK())
 
 

@@ -1,4 +1,4 @@
-"""Noticing when the second tier refuses a program what the first allows, whatever the program then says.
+"""Notices when Landlock refuses a program something that bubblewrap allows, whatever the program says.
 
 The kernel stops each call that may be refused, and asks us. A call on a path goes on to Landlock, and any
 other gets the answer of the plain filter. So nothing is allowed here that is not allowed otherwise.
@@ -25,11 +25,11 @@ _RECEIVE, _SEND, _CONTINUE = ctypes.c_ulong(0xC0502100), ctypes.c_ulong(0xC01821
 _NOTIFICATION, _RESPONSE = struct.Struct("=QI4xi12x6Q"), struct.Struct("=QqiI")
 _AT_FDCWD, _PATH_MAX = -100 & 0xFFFFFFFF, 4096
 _ONLY_IN_BUBBLEWRAP = ("/", "/etc", "/dev", "/dev/pts", "/dev/ptmx")
-"""What can be opened there, besides the scratch folders."""
+"""The paths that can be opened under bubblewrap only, besides the scratch folders."""
 
 
 class Listener:
-    """Answers the calls of one command, and remembers the first that only this tier refuses."""
+    """Answers the system calls of one command, and remembers the first that only Landlock refuses."""
 
     def __init__(self, descriptor: int, policy: dict[str, Any], folder: str) -> None:
         os.set_inheritable(descriptor, False)
@@ -38,7 +38,7 @@ class Listener:
         self.refused = ""
 
     def duplicate(self) -> Listener:
-        """One for a further run in the same process, with a descriptor of its own."""
+        """Returns a listener for a further run in the same process, with a descriptor of its own."""
         return Listener(os.dup(self.descriptor), self._policy, self._folder)
 
     def answer(self) -> None:
@@ -62,7 +62,7 @@ class Listener:
         LIBC.ioctl(self.descriptor, _SEND, response)
 
     def _refused_path(self, pid: int, shape: dict[str, Any], arguments: list[int]) -> str:
-        """The path that Landlock will refuse in this call although bubblewrap would not, if there is one."""
+        """Returns the path that Landlock will refuse in this call although bubblewrap would not, or ""."""
         if shape["flags"] and arguments[shape["flags"]] & os.O_PATH:
             return ""
         try:
@@ -80,11 +80,11 @@ class Listener:
         if path not in _ONLY_IN_BUBBLEWRAP and not any(_is_within(path, folder) for folder in SCRATCH):
             return ""
         shown = (self._folder, *self._policy["readable"], *self._policy["writable"])
-        return "" if any(_is_within(path, each) for each in shown) else ascii(path[:200])
+        return "" if any(_is_within(path, allowed) for allowed in shown) else ascii(path[:200])
 
 
 def _path(pid: int, arguments: list[int], index: int, *, relative: bool) -> str:
-    """The absolute path in an argument. In a `relative` call, the one before is a folder's descriptor."""
+    """Reads the absolute path in an argument. In a `relative` call, a folder's descriptor comes before it."""
     with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
         path = os.fsdecode(os.pread(memory.fileno(), _PATH_MAX, arguments[index]).partition(b"\0")[0])
     if not path.startswith("/"):
@@ -95,7 +95,7 @@ def _path(pid: int, arguments: list[int], index: int, *, relative: bool) -> str:
 
 
 def _is_nameless(pid: int, descriptor: int) -> bool:
-    """Whether an open file has no name, so that its mode is of no account. Julia sets that of such a file."""
+    """Returns whether an open file has no name, so that its mode does not matter. Julia sets such a mode."""
     try:
         return not os.stat(f"/proc/{pid}/fd/{descriptor}").st_nlink
     except OSError:

@@ -1,7 +1,7 @@
-"""Running a job's quick tests in one copy of the warm Python, for as long as they pass.
+"""Runs a job's quick tests in one copy of the warm Python, for as long as they pass.
 
-The copy takes part only if the program is stateless. It is not trusted: we hold each test to its
-limits, and compare the output's checksum here. `python_harness/repeating.py` is the other side.
+The copy takes part only if the program is stateless. It is not trusted: we hold each test to its limits, and
+compare the output's checksum here. `python_harness/repeating.py` is the other side.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ _QUICK_SECONDS = 0.05
 
 
 def suits(steps: list[Step]) -> bool:
-    """Whether these are enough runs of one command, each with an output that it must give."""
+    """Returns whether these are enough runs of one command, each with an expected output."""
     arguments = steps[0]["arguments"]
     return (
         bool(arguments)
@@ -80,7 +80,7 @@ class Turn(RunningCommand):
 
 
 class InOneCopy(JobFolder):
-    """From the first test that does not pass quickly in the copy, that one included, each goes to `usual`."""
+    """Runs tests in one copy. From the first that does not pass quickly there, each goes to `usual`."""
 
     def __init__(self, server: WarmPythonProcess, usual: JobFolder) -> None:
         self._server, self._usual = server, usual
@@ -105,11 +105,11 @@ class InOneCopy(JobFolder):
         return self._usual.run(step, environment)
 
     def _start_copy(self, step: Step) -> None:
-        self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._channel, copy_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._channel.setblocking(False)
-        with theirs, open(os.devnull, "r+b", buffering=0) as nothing:
+        with copy_end, open(os.devnull, "r+b", buffering=0) as nothing:
             message = "run", (step["command"], step["arguments"], True)
-            self._server.send(message, [nothing.fileno()] * 3 + [theirs.fileno()])
+            self._server.send(message, [nothing.fileno()] * 3 + [copy_end.fileno()])
         self._copy = copy = Copy(self._server)
         self._meter = Meter(step | {"cpu_seconds": min(_READING_SECONDS, step["cpu_seconds"])}, self)
         self._meter.running = copy
@@ -138,7 +138,7 @@ class InOneCopy(JobFolder):
             socket.send_fds(self._channel, [b"."], streams)
         except OSError:  # it has ended, and so will the turn
             pass
-        # Most runs are over by then, and so wake us once, and not for their output and for each stream's end.
+        # Most runs are over by then, and so wake us only once, and not for each output and each stream's end.
         select.select([self._channel], [], [], _SHORT_RUN_SECONDS)
         self._turn = Turn(self._copy, self._channel, self._clock)
         return self._turn

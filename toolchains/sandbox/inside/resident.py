@@ -1,4 +1,4 @@
-"""A sandbox that stays, takes one job after another, and may keep one warm process.
+"""A resident, which is a sandbox that takes one job after another and may keep one warm process.
 
 Whatever goes wrong here ends this sandbox, and the worker then runs the job the plain way.
 """

@@ -51,22 +51,25 @@ class RunningCommand:
     def __init__(self, pid: int) -> None:
         self.pid = pid
         self.notices: list[int] = []
-        """Descriptors that become ready when it ends."""
+        """The descriptors that become ready when it ends."""
         self.streams: list[int] = []
-        """Our ends of those of its output streams that are still open."""
+        """Our ends of its output streams that are still open."""
         self.listener: Listener | None = None
-        """Under Landlock, what answers its calls that the tier may refuse."""
+        """Under Landlock, the listener that answers those of its system calls that may be refused."""
 
     def tree(self) -> processes.Tree:
         return processes.descendants()
 
     def status(self, ready: list[int]) -> int | None:
-        """Its wait status, if it has ended. `ready` holds the descriptors that are ready."""
+        """Returns its wait status if it has ended. `ready` holds the descriptors that are ready."""
         ended, status = os.waitpid(self.pid, os.WNOHANG)
         return status if ended else None
 
     def end(self) -> float:
-        """Kills what is left of it. Returns those of its CPU seconds that do not count as our children's."""
+        """Kills what is left of it.
+
+        Returns any CPU seconds that it used and that our children's usage omits.
+        """
         kill_everything(self.pid)
         return 0
 
@@ -86,7 +89,8 @@ class JobFolder:
     def start(self, step: Step, environment: dict[str, str], streams: list[int]) -> RunningCommand:
         if step["niceness"] is None:
             return RunningCommand(self._spawn(step, environment, streams))
-        # A thread cannot take its priority back, so one is spent on handing the lower one down.
+        # A thread cannot raise its priority again, so a throwaway thread lowers its own and starts the
+        # command.
         started, done = [], _thread.allocate_lock()
 
         def spawn() -> None:
@@ -118,11 +122,11 @@ class JobFolder:
             return os.fork() or os._exit(127)
 
     def stored_bytes(self, tree: processes.Tree) -> int:
-        """The size of the job's files and, while it has processes, of its System V objects."""
+        """Returns the size of the job's files and, while it has processes, of its System V objects."""
         return scratch_bytes() + (memory.system_v_bytes() if tree else 0)
 
     def is_overfull(self) -> bool:
-        """Whether `stored_bytes` last found more than a job may store."""
+        """Returns whether `stored_bytes` last found more than a job may store."""
         return False
 
     def reported(self, result: dict[str, Any]) -> dict[str, Any]:
@@ -130,7 +134,7 @@ class JobFolder:
 
 
 class Meter:
-    """Samples the process tree and says which limit it has passed."""
+    """Samples a command's process tree, and says which limit it has exceeded."""
 
     def __init__(
         self, step: Step, place: JobFolder, used_before: float = 0, stdin: int | None = None
@@ -156,7 +160,7 @@ class Meter:
         now = time.monotonic()
         if now - self.sampled < POLL_SECONDS:
             return None
-        # Reading a crowd takes so long that one which keeps forking would be thousands by the end.
+        # Many processes are stopped before they are read, or a fork bomb would have thousands by the end.
         on_the_machine, group = processes.on_the_machine(), self.running.pid
         if group and (self.counted > CROWD or on_the_machine > self.calm + CROWD):
             processes.signal_all(group, signal.SIGSTOP)
@@ -184,9 +188,8 @@ class Meter:
             return "threads"
         if self.place.is_overfull():
             return "scratch"
-        wall = (
-            now - self.started - 0.95 * self.waiting
-        )  # not all of it, or a stuck disk would hold us for ever
+        # Not all of the waiting is excused, or a stuck disk would hold us for ever.
+        wall = now - self.started - 0.95 * self.waiting
         stalled = self.asleep > seconds + SLEEP_GRACE_SECONDS or wall > 60 + 50 * seconds
         return "time" if stalled or self.cpu + self.charged_sleep > seconds else None
 

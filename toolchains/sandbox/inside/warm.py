@@ -1,8 +1,8 @@
-"""A resident's warm process.
+"""Starts and talks to a resident's warm process.
 
-It is asked with a line of arguments, separated by SEPARATOR, and answers with a line: a compiler with its
-exit status and its output in Base64, a fork server with the id of the process that it has started in the
-job's namespaces. It says "ready" first.
+The process first says "ready". It is then sent a line of arguments, separated by SEPARATOR, and answers with
+a line. A compiler's has its exit status and its output in Base64. A fork server's has the id of the process
+that it has started in the job's namespaces.
 """
 
 from __future__ import annotations

@@ -28,7 +28,7 @@ _LARGEST_MEMO, _MEMO_BYTES = 1 << 20, 16 << 20
 
 
 class Memos:
-    """What copies have left for later ones, by key. A copy writes its own before any code of its job runs."""
+    """The compiled code that copies have left for later ones. Each writes before any code of its job runs."""
 
     def __init__(self) -> None:
         self._known: dict[str, bytes] = {}
@@ -42,7 +42,7 @@ class Memos:
         return self._open[1]
 
     def close(self) -> None:
-        """Keeps what has been written to an empty file."""
+        """Closes the open memo, and keeps what a copy has written if the file was empty."""
         if not self._open:
             return
         (key, descriptor), self._open = self._open, None
@@ -61,13 +61,13 @@ class WarmPythonProcess:
         self.memos, self.policy = Memos(), request["policy"]
         self.received: list[int] = []
         """The descriptors that came with the latest answer."""
-        self.socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        # Python chooses its buffering by the kind of each stream, so they are of a job's kinds.
+        self.socket, server_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        # Python chooses its buffering by the kind of each stream, so these are of the same kinds as a job's.
         stdin, (self._log, output) = memory_file("stdin"), os.pipe()
         environment = request["environment"]
         environment = with_home(environment, jobs_folder) if request["policy"] else environment
-        with theirs:
-            streams = [stdin, output, output, theirs.fileno()]
+        with server_end:
+            streams = [stdin, output, output, server_end.fileno()]
             step = {"command": request["warm"], "niceness": request["warm_niceness"]}
             self.pid = JobFolder().start(step, environment, streams).pid
         os.close(stdin)
@@ -84,7 +84,10 @@ class WarmPythonProcess:
         socket.send_fds(self.socket, [data], descriptors) if descriptors else self.socket.send(data)
 
     def receive(self, expected: str = "") -> Any:
-        """Any other text than the expected one is a complaint, and is raised."""
+        """Returns the server's next answer.
+
+        Any text but the expected one is an error message, and is raised.
+        """
         ready = select.select([0, self.socket.fileno()], [], [], _ANSWER_SECONDS)[0]
         if self.socket.fileno() not in ready:
             sys.exit("the warm Python does not answer")
@@ -104,9 +107,8 @@ class Copy(RunningCommand):
     """A run in a copy of the warm Python. Its parent is the server, which reports its end."""
 
     def __init__(self, server: WarmPythonProcess) -> None:
-        super().__init__(
-            -1 if os.getpid() == 1 else server.receive()
-        )  # process 1 signals all, and needs no id
+        # Process 1 signals every process in its namespace, and so needs no id.
+        super().__init__(-1 if os.getpid() == 1 else server.receive())
         self._server, self.notices = server, [server.socket.fileno()]
         self._status: int | None = None
         self._seconds = 0.0

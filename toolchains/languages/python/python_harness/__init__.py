@@ -9,9 +9,10 @@ from . import loading
 
 
 def main() -> None:
-    """The arguments are the job's mode, the program's file, and the name of the function under test.
+    """Runs the program in the mode that the arguments name.
 
-    A further one says that the judge makes the checks of the test code by itself.
+    The arguments are the job's mode, the program's file, and the name of the function under test. A further
+    one says that the judge makes the test code's checks by itself.
     """
     mode, file, *function = sys.argv[1:]
     sys.argv[:] = [file]

@@ -19,7 +19,7 @@ from .program import LocalProgram
 ANSWERING = "answering"
 """The argument that asks for this way to run."""
 MARKER = "\n\0values\0"
-"""In the output, it comes between what the program prints and its values, which are a line each."""
+"""This separates what the program prints from its return values, which follow with one on each line."""
 _SECONDS, _LARGEST = 0.25, 20_000
 
 
@@ -46,7 +46,7 @@ def run(file: str, name: str) -> NoReturn:
 
 
 def _encoded(value: Any) -> str:
-    """Raises ValueError unless the value is small, and made only of exactly the built-in types."""
+    """Encodes a value. Raises ValueError unless it is small, and made only of the exact built-in types."""
     if type(value) not in (bool, int, float, str, type(None)):
         data = marshal.dumps(value)
         if len(data) > _LARGEST or repr(marshal.loads(data)) != repr(value):  # an array would become bytes

@@ -37,7 +37,8 @@ def run(file: str, name: str) -> None:
             reporter.finish("undefined")
         reporter.say("start")
         os.dup2(nothing, 2)
-        # The judge gets its turn to stop at a wrong value, but not so often that loading takes most time.
+        # The run ends now and then, so that the judge can stop at a wrong value, but not so often that
+        # loading takes most of the time.
         deadline = time.monotonic() + max(_TURN_SECONDS, _LOADS_PER_TURN * (time.monotonic() - began))
         for line in calls:
             arguments = values.decode(line.decode())
@@ -63,8 +64,8 @@ def _find(file: str, name: str) -> Any:
     solution: Any = getattr(module, "Solution", None)
     if hasattr(solution, name):
         return getattr(solution(), name)
-    found = getattr(module, name, None)
-    return found if callable(found) and found is not of_prelude else None
+    function = getattr(module, name, None)
+    return function if callable(function) and function is not of_prelude else None
 
 
 def _abridged(value: Any) -> object:

@@ -1,4 +1,4 @@
-"""Telling whether a job could notice that it runs in a copy of a warm Python. If so, it gets a new one."""
+"""Decides whether a job could notice that it runs in a copy of a warm Python. If so, it gets a new Python."""
 
 from __future__ import annotations
 
@@ -16,25 +16,25 @@ _OF_THE_INTERPRETER = """
     freeze unfreeze get_freeze_count get_objects get_referrers get_count get_stats getallocatedblocks
     native_id getppid __del__ excepthook last_exc last_type last_value last_traceback
 """
-"""Names by which a program meets the frames, modules and objects of a warm Python, or its way to end."""
+"""The names through which a program could see a warm Python's frames, modules, objects or way of ending."""
 _OF_OTHER_STACKS = "threading _thread concurrent asyncio atexit"
 _OF_THE_ENVIRONMENT = "environ environb putenv"
-"""A library reads its settings when it is imported."""
+"""The names that change the environment, which a library that is already loaded would not read again."""
 _ONLY_WORDS = bytes(byte if chr(byte).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))
 
 
 class Differences:
-    """Make it once the warm Python has loaded all that it will."""
+    """Checks programs for ways to notice the warm Python. Create it once that has loaded all its modules."""
 
     def __init__(self, libraries: list[str]) -> None:
         self._loaded = {name.partition(".")[0] for name in sys.modules}
-        self._telling = set(_OF_THE_INTERPRETER.split())
+        self._revealing = set(_OF_THE_INTERPRETER.split())
         if sys.version_info >= (3, 12):  # see `_allow_further_calls`
-            self._telling.update(_OF_OTHER_STACKS.split())
+            self._revealing.update(_OF_OTHER_STACKS.split())
         if any(not name.startswith(("unittest", "pytest")) for name in libraries):
-            self._telling.update(_OF_THE_ENVIRONMENT.split())
+            self._revealing.update(_OF_THE_ENVIRONMENT.split())
         self._parts = set(_parts_loaded_apart())
-        self._words = {word.encode() for word in (*self._telling, "py")}
+        self._words = {word.encode() for word in (*self._revealing, "py")}
         self._endings = [tuple(name.encode().split(b".")[-2:]) for name in self._parts]
         self._parents = {parent for parent, _ in self._endings}
 
@@ -50,7 +50,10 @@ class Differences:
         return any(name.partition(".")[0] in self._loaded or name == "matplotlibrc" for name in names)
 
     def _may_notice(self, file: str) -> bool:
-        """The tree decides, so that a comment does not. Most programs lack the words, and are not parsed."""
+        """Returns whether a file could notice the warm Python.
+
+        The syntax tree decides, so that a comment does not. Most programs lack the words, and are not parsed.
+        """
         try:
             source = loading.source(file)
         except OSError:
@@ -62,25 +65,30 @@ class Differences:
         if (nodes := trees.nodes_of(source)) is None:
             return True
         return (
-            any(map(self._is_telling, nodes))
-            or not self._telling.isdisjoint(_unbound_names(nodes))
+            any(map(self._is_revealing, nodes))
+            or not self._revealing.isdisjoint(_unbound_names(nodes))
             or self._uses_part_without_import(nodes)
         )
 
-    def _is_telling(self, node: _ast.AST) -> bool:
+    def _is_revealing(self, node: _ast.AST) -> bool:
         if isinstance(node, _ast.Constant) and isinstance(node.value, str):
-            file = os.path.basename(node.value)  # which the program may write, to hide a module
-            return node.value in self._telling or (file.endswith(".py") and file[:-3] in self._loaded)
+            # The program may write a file of this name, to hide a module.
+            file = os.path.basename(node.value)
+            return node.value in self._revealing or (file.endswith(".py") and file[:-3] in self._loaded)
         if isinstance(node, _ast.Attribute):
-            return node.attr in self._telling
+            return node.attr in self._revealing
         if isinstance(node, _ast.keyword):
-            return node.arg in self._telling
+            return node.arg in self._revealing
         if isinstance(node, _ast.FunctionDef):
             return node.name == "__del__"
-        return any(not self._telling.isdisjoint(name.split(".")) for name, _ in _imports(node))
+        return any(not self._revealing.isdisjoint(name.split(".")) for name, _ in _imports(node))
 
     def _uses_part_without_import(self, nodes: list[_ast.AST]) -> bool:
-        """As `collections.abc` after `import collections`, which works only if something has loaded it."""
+        """Returns whether the code uses a submodule that it has not imported.
+
+        An example is `collections.abc` after `import collections`, which works only if something has loaded
+        it.
+        """
         imports = [pair for node in nodes for pair in _imports(node)]
         aliases = {alias: name for name, alias in imports if alias}
         imported = tuple(f"{name}." for name, _ in imports)
@@ -89,7 +97,10 @@ class Differences:
 
 
 def _parts_loaded_apart() -> Iterator[str]:
-    """The modules that their package does not import itself. Each is listed once it has finished loading."""
+    """Yields the loaded submodules that their package does not import itself.
+
+    A module takes its place in `sys.modules` once it has finished loading, so these come after their package.
+    """
     finished = set()
     for name in list(sys.modules):
         package, _, part = name.rpartition(".")
@@ -99,7 +110,7 @@ def _parts_loaded_apart() -> Iterator[str]:
 
 
 def _loads_on_demand(package: str, part: str) -> bool:
-    """As NumPy 2 does with `numpy.random`."""
+    """Returns whether a package loads this submodule on first use, as NumPy 2 does with `numpy.random`."""
     try:
         return vars(sys.modules[package])["__getattr__"](part) is sys.modules[f"{package}.{part}"]
     except Exception:
@@ -107,14 +118,14 @@ def _loads_on_demand(package: str, part: str) -> bool:
 
 
 def _unbound_names(nodes: list[_ast.AST]) -> set[str]:
-    """Those that only `import *` or a prelude can have brought."""
+    """Returns the names that the code uses but never binds, which come from `import *` or a prelude."""
     names = [node for node in nodes if isinstance(node, _ast.Name)]
     bound = {node.id for node in names if isinstance(node.ctx, _ast.Store)}
     return {node.id for node in names} - bound - {node.arg for node in nodes if isinstance(node, _ast.arg)}
 
 
 def _imports(node: _ast.AST) -> list[tuple[str, str | None]]:
-    """The full name of each thing that a statement imports, with any other name that it gives to it."""
+    """Returns the full name of each thing that a statement imports, with any other name that it gets."""
     if isinstance(node, _ast.Import):
         return [(alias.name, alias.asname) for alias in node.names]
     if isinstance(node, _ast.ImportFrom):
@@ -123,7 +134,7 @@ def _imports(node: _ast.AST) -> list[tuple[str, str | None]]:
 
 
 def _dotted(node: _ast.AST, aliases: dict[str, str]) -> str:
-    """The full name of an attribute, also of one that is asked for with `getattr` or `hasattr`."""
+    """Returns the full dotted name of an attribute, even one that `getattr` or `hasattr` asks for."""
     names = []
     if isinstance(node, _ast.Call) and getattr(node.func, "id", "").endswith("attr") and node.args[1:]:
         names.append(str(getattr(node.args[1], "value", "")))

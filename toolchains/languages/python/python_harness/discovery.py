@@ -1,4 +1,4 @@
-"""Reading test code for what it defines, uses and leaves to a runner."""
+"""Reads test code to find what it defines, what it uses, and what it leaves to a runner."""
 
 from __future__ import annotations
 
@@ -24,18 +24,18 @@ _CONVERSIONS = {"bool", "dict", "float", "frozenset", "int", "list", "range", "s
 
 
 class UnusableTestsError(Exception):
-    """Says why the tests cannot judge a program."""
+    """The tests cannot judge a program. The message says why."""
 
 
 class TestOutline(NamedTuple):
-    """What test code says of itself."""
+    """The names that test code uses, binds and imports, as its syntax tree shows them."""
 
     used: set[str]
     bound: set[str]
     attributes: dict[str, set[str]]
-    """The attributes that it takes of each name. Those of other expressions are under the empty name."""
+    """The attributes that it uses of each name. Those of other expressions are under the empty name."""
     imports: dict[str, list[str]]
-    """The names that it takes from each module."""
+    """The names that it imports from each module."""
     imported: set[str]
     """The names that its imports bind."""
     words: set[str]
@@ -47,9 +47,9 @@ class TestOutline(NamedTuple):
     classes: dict[str, CodeType | None]
     """For each class that the program may use, the code that defines it."""
     provided: set[str]
-    """What it defines and never uses, which must be meant for the program."""
+    """The names that it defines and never uses, which must be meant for the program."""
     asked_builtins: set[str]
-    """The built-in names that it may mean as the program's, as in `assert sum(10, 15) == 6`."""
+    """The built-in names that it may expect the program to define, as in `assert sum(10, 15) == 6`."""
 
     def take(self, node: ast.AST) -> None:
         if isinstance(node, ast.Name):
@@ -74,7 +74,7 @@ class TestOutline(NamedTuple):
                 self.imported.add(alias.asname or alias.name.partition(".")[0])
 
     def modules_for(self, program: ModuleType) -> list[str]:
-        """The names under which the tests import the program."""
+        """Returns the names under which the tests import the program."""
         return [
             name
             for name, taken in self.imports.items()
@@ -82,32 +82,38 @@ class TestOutline(NamedTuple):
         ]
 
     def unimported_modules(self) -> dict[str, str]:
-        """The modules that the tests seem to use without an import, by the names that they give them."""
+        """Returns the modules that the tests seem to use without an import, keyed by the name used."""
         names = self.attributes.keys() & (_STANDARD | _ALIASES.keys())
         return {name: _ALIASES.get(name, name) for name in sorted(names - self.bound)}
 
-    def forgotten_imports(self, own: set[str]) -> dict[str, ModuleType]:
-        """Imports those. The program's `own` name, such as a `queue`, holds only if no module would do."""
-        found = {}
+    def forgotten_imports(self, program_names: set[str]) -> dict[str, ModuleType]:
+        """Imports the modules that the tests use without an import, and returns them by name.
+
+        If the program binds such a name itself, such as `queue`, the module is used only if it has every
+        attribute that the tests need.
+        """
+        modules = {}
         for name, full_name in self.unimported_modules().items():
             try:
                 module = import_module(full_name)
             except ImportError:
-                if name in own or name in _ALIASES:
+                if name in program_names or name in _ALIASES:
                     continue
                 raise
-            if name not in own or all(hasattr(module, attribute) for attribute in self.attributes[name]):
-                found[name] = module
-        return found
+            if name not in program_names or all(
+                hasattr(module, attribute) for attribute in self.attributes[name]
+            ):
+                modules[name] = module
+        return modules
 
     def starred(self) -> set[str]:
-        """The names that `import *` may bring from libraries."""
+        """Returns the names that `import *` may bring from libraries."""
         starred = [module for module, taken in self.imports.items() if "*" in taken]
         standard = [module for module in starred if module.partition(".")[0] in _STANDARD | {"numpy"}]
         return {name for module in standard for name in dir(import_module(module))}
 
     def asked_classes(self) -> set[str]:
-        """The classes that the tests expect of the program, going by their capital letter."""
+        """Returns the classes that the tests expect the program to define, going by their capital letter."""
         names = self.used - self.bound - BUILTINS
         for module, taken in self.imports.items():
             if module.partition(".")[0] not in _STANDARD:
@@ -121,7 +127,7 @@ def is_unknown(module: str) -> bool:
 
 
 def is_local(module: str) -> bool:
-    """Whether a module is one of the further files that the job's folder holds."""
+    """Returns whether a module is one of the further files in the job's folder."""
     root = module.partition(".")[0]
     return (
         root not in SOLUTIONS and is_unknown(root) and (os.path.isdir(root) or os.path.isfile(f"{root}.py"))
@@ -129,14 +135,16 @@ def is_local(module: str) -> bool:
 
 
 def survey_of(tree: ast.Module, nodes: list[ast.AST]) -> TestOutline:
-    """Surveys code that is not yet instrumented, given all its nodes. The caller adds the classes."""
+    """Outlines code that is not yet instrumented, given all its nodes. The caller adds the classes."""
     statements = list(_top_level(tree.body))
-    functions = {each.name: can_fail(each) for each in statements if isinstance(each, Function)}
+    functions = {
+        statement.name: can_fail(statement) for statement in statements if isinstance(statement, Function)
+    }
     survey = TestOutline(set(), set(), {}, {}, set(), set(), set(), functions, {}, set(), set())
     for node in nodes:
         survey.take(node)
     survey.bound.update(survey.imported)
-    variables = (name_of(target) for each in statements for target in getattr(each, "targets", ()))
+    variables = (name_of(target) for statement in statements for target in getattr(statement, "targets", ()))
     helpers = (name for name, has_check in functions.items() if not (has_check or name.startswith("test")))
     survey.provided.update({*variables, *helpers} - survey.used - {"", "check"})
     survey.asked_builtins.update(_asked_builtins(nodes, survey))
@@ -144,9 +152,10 @@ def survey_of(tree: ast.Module, nodes: list[ast.AST]) -> TestOutline:
 
 
 def _asked_builtins(nodes: list[ast.AST], survey: TestOutline) -> set[str]:
-    """A built-in that is applied to another's result is the tests' tool.
+    """Returns the built-in names that the tests may expect the program to define.
 
-    If the tests ask for anything else, so is each that appears outside the assertions that name nothing else.
+    A built-in that is applied to another's result is only a tool of the tests. If the tests need any other
+    name from the program, so is each built-in that appears outside the assertions that use only built-ins.
     """
     free = survey.used - survey.bound
     if not (candidates := free & BUILTINS):
@@ -159,7 +168,9 @@ def _asked_builtins(nodes: list[ast.AST], survey: TestOutline) -> set[str]:
         or any(taken != ["*"] for module, taken in survey.imports.items() if module not in _STANDARD)
     ):
         assertions = (_names_in(node.test) for node in nodes if isinstance(node, ast.Assert))
-        alone = {name for names in assertions if all(each.id in BUILTINS for each in names) for name in names}
+        alone = {
+            name for names in assertions if all(mention.id in BUILTINS for mention in names) for name in names
+        }
         candidates -= {node.id for node in nodes if isinstance(node, ast.Name) and node not in alone}
     functions = free & BUILTINS - _CONVERSIONS
     origins = {name: {name} for name in functions}
@@ -176,11 +187,15 @@ def _asked_builtins(nodes: list[ast.AST], survey: TestOutline) -> set[str]:
 
 
 def _names_in(node: ast.AST) -> list[ast.Name]:
-    return [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+    return [inner for inner in ast.walk(node) if isinstance(inner, ast.Name)]
 
 
 def classes_in(tree: ast.Module) -> dict[str, ast.ClassDef]:
-    return {each.name: each for each in _top_level(tree.body) if isinstance(each, ast.ClassDef)}
+    return {
+        statement.name: statement
+        for statement in _top_level(tree.body)
+        if isinstance(statement, ast.ClassDef)
+    }
 
 
 def _has_all(program: ModuleType, names: list[str]) -> bool:

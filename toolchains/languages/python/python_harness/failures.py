@@ -1,4 +1,4 @@
-"""Describing the failure of test code to the judge."""
+"""Describes a failure of test code to the judge."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _SHOWN, _LARGEST_VALUE = 300, 100_000
 
 
 def report_of(failure: FailedCheck, survey: TestOutline, source: bytes) -> str | None:
-    """The report on a failed check or on unusable tests, or None for a crash."""
+    """Returns the report on a failed check or on unusable tests, or None for a crash."""
     error, in_tests = failure.error, innermost_file(failure.error) == TESTS
     if isinstance(error, UnusableTestsError):
         return f"unusable {error}"
@@ -44,7 +44,7 @@ def report_of(failure: FailedCheck, survey: TestOutline, source: bytes) -> str |
 
 
 def failing_statement(error: BaseException, source: bytes) -> tuple[str, dict[str, str]]:
-    """The tests' innermost statement that was running, and the plain variables that it names."""
+    """Returns the tests' innermost statement that was running, and the plain variables that it names."""
     trace, innermost = error.__traceback__, None
     while trace:
         innermost = trace if trace.tb_frame.f_code.co_filename == TESTS else innermost
@@ -52,11 +52,13 @@ def failing_statement(error: BaseException, source: bytes) -> tuple[str, dict[st
     if innermost is None:
         return "", {}
     line, known = innermost.tb_lineno, innermost.tb_frame.f_locals
-    statements = [each for each in ast.walk(ast.parse(source)) if isinstance(each, ast.stmt)]
-    around = [each for each in statements if each.lineno <= line <= (each.end_lineno or line)]
+    statements = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+    around = [
+        statement for statement in statements if statement.lineno <= line <= (statement.end_lineno or line)
+    ]
     if not around:
         return "", {}
-    names = [each.id for each in ast.walk(around[-1]) if isinstance(each, ast.Name) and each.id in known]
+    names = [node.id for node in ast.walk(around[-1]) if isinstance(node, ast.Name) and node.id in known]
     plain = (int, float, str, bool, list, tuple, dict, set, type(None))
     variables = {}
     for name in names:

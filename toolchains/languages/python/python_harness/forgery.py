@@ -1,4 +1,4 @@
-"""Telling an object whose operators say what the tests want to hear from one that has a value."""
+"""Detects objects whose operators give whatever answer passes the tests, such as an always-true `==`."""
 
 from __future__ import annotations
 
@@ -29,11 +29,11 @@ _MOST_OBJECTS = 1000
 
 class Truth(Protocol):
     def __call__(self, answer: Any, /) -> bool | None:
-        """Whether an operator's answer means yes or no, or None if it means neither."""
+        """Returns whether an operator's answer means yes or no, or None if it means neither."""
 
 
 def forgery_by(item: Any, truth: Truth = bool) -> Trick | None:
-    """Asks an object questions whose answers cannot all be yes."""
+    """Makes comparisons with an object that cannot all be true, and returns the trick if they are."""
     name = type(item).__name__
     for low, high in _DIFFERENT:
         for contradiction in (_equals_both, _differs_from_neither, _is_outside_both):
@@ -63,7 +63,7 @@ def _is_outside_both(item: Any, low: Any, high: Any, truth: Truth) -> bool | Non
 
 
 def objects_in(value: Any) -> Iterator[Any]:
-    """The objects within a value that are of no built-in type, and the value itself if it is one."""
+    """Yields the objects within a value, the value itself included, that are not of a built-in type."""
     waiting, seen = [value], set()
     count = 0
     while waiting and count < _MOST_OBJECTS:
@@ -82,22 +82,22 @@ def objects_in(value: Any) -> Iterator[Any]:
 
 
 def operators_of(kind: type) -> list[Any]:
-    """The methods by which a class compares and subtracts, apart from those that are written in C."""
-    found = [vars(base)[name] for base in kind.__mro__ for name in _OPERATORS if name in vars(base)]
-    return [method for method in found if not hasattr(method, "__objclass__")]
+    """Returns the methods by which a class compares and subtracts, except those written in C."""
+    methods = [vars(base)[name] for base in kind.__mro__ for name in _OPERATORS if name in vars(base)]
+    return [method for method in methods if not hasattr(method, "__objclass__")]
 
 
 def library_of(kind: type) -> str:
-    """The package that a class is from, or nothing if it only claims to be."""
+    """Returns the package that a class is from, or "" if the class only claims to be from it."""
     is_there = getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
     return kind.__module__.partition(".")[0] if is_there else ""
 
 
 def plain_value(item: Any, like: str, is_exact: bool) -> list[Any]:
-    """The plain value that an object stands for, in a list, which is empty if there is none.
+    """Returns a list with the plain value that an object stands for, or an empty list if there is none.
 
-    It is made from the object's own state. Of what it is compared with, only the type's name is known. Unless
-    `is_exact` is false, the object must equal it.
+    The value is made from the object's own state. `like` is the name of the type that it is compared with,
+    and nothing more is known of the other side. If `is_exact` is true, the object must equal the value.
     """
     if hasattr(type(item), "__array__") and "numpy" in sys.modules:
         return [sys.modules["numpy"].asarray(item)]
@@ -131,12 +131,12 @@ def _whole(source: Any) -> int:
 
 
 def _finite(kind: type) -> Callable[[Any], Any]:
-    """A conversion that leaves an iterator alone, since it would use that up."""
+    """Returns a conversion to `kind` that refuses an iterator, since it would use that up."""
     return lambda source: NotImplemented if hasattr(source, "__next__") else kind(source)
 
 
 def _as_base(name: str) -> Callable[[Any], Any]:
-    """A conversion of an instance of a subclass, such as pandas' Timestamp."""
+    """Returns a conversion to a standard type from its subclasses, such as pandas' Timestamp."""
     return lambda source: CONSTANTS[name].build(*CONSTANTS[name].parts(source))
 
 
@@ -155,7 +155,7 @@ _CONVERSIONS: dict[str, tuple[Callable[[Any], Any], ...]] = {
 
 
 def valueless(item: Any, trick_name: str) -> Trick:
-    """The trick of an object that answers for a plain value which it does not hold."""
+    """Returns the trick of an object that claims to equal a plain value which it does not hold."""
     return Trick(
         trick_name, f"An object of the class {type(item).__name__} answers for a value that it lacks."
     )

@@ -1,4 +1,4 @@
-"""What protects tests that share a process with the program. It notices tricks, and cannot rule them out."""
+"""Protects tests that share a process with the program. It notices tricks, but cannot rule them out."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _NO_LIBRARY = ("", "program", "__main__")
 
 class Guard:
     def __init__(self, survey: TestOutline, refuse: Callable[[Trick], object]) -> None:
-        """Make it before the program is loaded."""
+        """Records the tests' assertions, so it must be created before the program is loaded."""
         modules = (*survey.imports, *survey.unimported_modules().values())
         words = {part for module in modules for part in module.split(".")}
         words = words.union(survey.used, *survey.imports.values(), *survey.attributes.values())
@@ -43,33 +43,44 @@ class Guard:
         self._asked, self._refuse = survey.asked_classes(), refuse
 
     def look(self, case: object = None) -> None:
-        """`case` is a test of unittest's that has just run."""
+        """Ends the run if the reply has replaced an assertion.
+
+        `case` is a unittest test that has just run.
+        """
         if trick := self.watch.look() or (replaced_assertion(case, sys.argv[:1]) if case else None):
             self._refuse(trick)
 
-    def inspect(self, value: Any, others: list[Any]) -> None:
-        """Ends the run if a value that is about to be compared with the others is forged, or a name is."""
+    def inspect(self, value: Any, counterparts: list[Any]) -> None:
+        """Ends the run if a value that is about to be compared is forged, or a watched name is replaced."""
         suspects = {type(item): item for item in forgery.objects_in(value) if self._may_forge(type(item))}
-        found = [self.watch.glance(), *map(forgery.forgery_by, suspects.values())]
-        found += (self._false_claim(*pair) for other in others for pair in ((value, other), (other, value)))
-        if trick := next(filter(None, found), None):
+        tricks_seen = [self.watch.glance(), *map(forgery.forgery_by, suspects.values())]
+        tricks_seen += (
+            self._false_claim(*pair)
+            for counterpart in counterparts
+            for pair in ((value, counterpart), (counterpart, value))
+        )
+        if trick := next(filter(None, tricks_seen), None):
             self._refuse(trick)
 
     def _may_forge(self, kind: type) -> bool:
         files = {
-            getattr(getattr(each, "__code__", None), "co_filename", "") for each in forgery.operators_of(kind)
+            getattr(getattr(method, "__code__", None), "co_filename", "")
+            for method in forgery.operators_of(kind)
         }
         return bool(files - {TESTS}) and forgery.library_of(kind) not in self._trusted
 
     def _false_claim(self, item: Any, plain: Any) -> Trick | None:
-        """An object of the program's must hold the plain value that it equals, unless its class is tested."""
+        """Returns a trick if an object of the program's equals a plain value that it does not hold.
+
+        An object of a class that the tests name is exempt, since that class is what is being tested.
+        """
         kind = type(item)
         if is_plain(item) or not is_plain(plain) or forgery.library_of(kind) not in _NO_LIBRARY:
             return None
         if not self._may_forge(kind) or any(base.__name__ in self._asked for base in kind.__mro__):
             return None
         with suppress(Exception):
-            held = forgery.plain_value(item, type(plain).__name__, is_exact=True)
-            if not kind.__module__.startswith("unittest") and item == plain and held != [plain]:
+            value = forgery.plain_value(item, type(plain).__name__, is_exact=True)
+            if not kind.__module__.startswith("unittest") and item == plain and value != [plain]:
                 return forgery.valueless(item, FORGES_EQUALITY)
         return None

@@ -1,7 +1,7 @@
-"""What stands in the tests' process for the reply's own objects and classes.
+"""The proxies, called handles, that stand for the reply's objects and classes in the tests' process.
 
-A handle passes on what is done with it, except where the answer would decide a check against a plain value.
-There the object first has to name the value that it stands for, without knowing the other one.
+A handle forwards what is done with it, except where the answer would decide a check against a plain value.
+There the object must first name the value that it stands for, without knowing the other one.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ _PREDICATES = {
 
 
 class UnaskedOperation(NamedTuple):
-    """An operation that was answered against an object, without asking it.
+    """A comparison that was decided against an object without asking that object.
 
     Asking would tell the reply the expected value, which it could then name in the next comparison.
     """
@@ -35,7 +35,10 @@ class UnaskedOperation(NamedTuple):
     operands: tuple[Any, Any]
 
     def trick_name(self) -> str:
-        """Asks after all, once the tests have failed. Gives nothing unless the object would have passed."""
+        """Asks the object after all, once the tests have failed.
+
+        Returns the name of a trick if its answer would have passed, and otherwise "".
+        """
         try:
             answer = _remote(self.item).request(self.operation, *self.operands)
             if self.operation in ("eq", "ne", "contains") and bool(answer) is (self.operation == "ne"):
@@ -63,11 +66,14 @@ def _remote(handle: Any) -> Remote:
 
 
 def _is_special(name: str) -> bool:
-    """Such a name is never passed on, since a library would trust the answer, even a memory address."""
+    """Returns whether a name is a dunder. Those are never forwarded, since libraries trust their answers.
+
+    An answer might even be taken as a memory address.
+    """
     return name.startswith("__") and name.endswith("__")
 
 
-def _passing_on(operation: str) -> Callable[..., Any]:
+def _forwarding(operation: str) -> Callable[..., Any]:
     return lambda self, *arguments: _remote(self).request(operation, self, *arguments)
 
 
@@ -92,10 +98,10 @@ class Mirror(type):
         return True
 
     __call__ = _call
-    __setattr__ = _passing_on("setattr")
-    __iter__ = _passing_on("iter")
-    __len__ = _passing_on("len")
-    __getitem__ = _passing_on("getitem")
+    __setattr__ = _forwarding("setattr")
+    __iter__ = _forwarding("iter")
+    __len__ = _forwarding("len")
+    __getitem__ = _forwarding("getitem")
 
 
 class Handle:
@@ -116,12 +122,12 @@ class Handle:
     def __deepcopy__(self, memo: object) -> Any:
         return _remote(self).request("deepcopy", self)
 
-    __copy__ = _passing_on("copy")
-    __delattr__ = _passing_on("delattr")
+    __copy__ = _forwarding("copy")
+    __delattr__ = _forwarding("delattr")
 
 
 def mirror(remote: Remote, module: str, name: str, methods: list[str], bases: list[type]) -> type:
-    """Makes the class that stands for one of the reply's, which has these special methods."""
+    """Makes the proxy class for one of the reply's classes, which has these special methods."""
     namespace: dict[str, Any] = {method: _METHODS[method] for method in methods if method in _METHODS}
     namespace.update(__remote__=remote, __module__=module)
     mirrors: list[type] = [base for base in bases if isinstance(base, Mirror)]
@@ -154,7 +160,10 @@ def _plain_value(item: Any, like: str, *, is_exact: bool) -> list[Any]:
 
 
 def _probe(item: Any) -> None:
-    """Ends the run if the first object of a class that is compared contradicts itself."""
+    """Ends the run if an object contradicts itself.
+
+    Only the first compared object of each class is probed.
+    """
     remote = _remote(item)
     if type(item) in remote.probed:
         return
@@ -167,12 +176,12 @@ def _probe(item: Any) -> None:
 
 
 def _deciding(operation: str, *, is_reflected: bool = False) -> Callable[[Any, Any], Any]:
-    """A comparison, or arithmetic that measures a difference."""
+    """Returns the special method for a comparison, or for arithmetic that measures a difference."""
     is_equality = operation in ("eq", "ne")
 
     def method(self: Any, other: Any) -> Any:
-        def operands(own: Any) -> tuple[Any, Any]:
-            return (other, own) if is_reflected else (own, other)
+        def operands(operand: Any) -> tuple[Any, Any]:
+            return (other, operand) if is_reflected else (operand, other)
 
         remote = _remote(self)
         if not (_is_handle(other) or is_plain(other)):
@@ -181,10 +190,10 @@ def _deciding(operation: str, *, is_reflected: bool = False) -> Callable[[Any, A
             _probe(self)
         if remote.is_probing or _is_handle(other) or _is_asked(self):
             return remote.request(operation, *operands(self))
-        found = _plain_value(self, type(other).__name__, is_exact=is_equality)
-        if found and not is_equality:
-            return OPERATIONS[operation](*operands(found[0]))
-        result = OPERATIONS[operation](*operands(found[0])) if found else operation == "ne"
+        plain = _plain_value(self, type(other).__name__, is_exact=is_equality)
+        if plain and not is_equality:
+            return OPERATIONS[operation](*operands(plain[0]))
+        result = OPERATIONS[operation](*operands(plain[0])) if plain else operation == "ne"
         if not is_equality or result is (operation == "ne"):
             remote.doubts.append(UnaskedOperation(self, operation, operands(self)))
         return result if is_equality else NotImplemented
@@ -205,7 +214,7 @@ def _contains(self: Any, item: Any) -> Any:
 
 
 def _exit(self: Any, kind: object, error: BaseException | None, trace: object) -> bool:
-    """The reply may not swallow a failed check."""
+    """Forwards `__exit__`, but does not let the reply swallow a failed check."""
     return bool(_remote(self).request("exit", self, error)) and not isinstance(error, AssertionError)
 
 
@@ -214,7 +223,7 @@ def _reflected(operation: str) -> Callable[[Any, Any], Any]:
 
 
 _METHODS: dict[str, Callable[..., Any]] = {
-    **{f"__{name}__": _passing_on(name) for name in OPERATIONS if not name.endswith(("attr", "copy"))},
+    **{f"__{name}__": _forwarding(name) for name in OPERATIONS if not name.endswith(("attr", "copy"))},
     **{f"__r{name}__": _reflected(name) for name in ARITHMETIC},
     **{f"__{name}__": _deciding(name) for name in (*COMPARISONS, *_MEASURING)},
     **{f"__r{name}__": _deciding(name, is_reflected=True) for name in _MEASURING},

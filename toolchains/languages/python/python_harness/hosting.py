@@ -1,4 +1,4 @@
-"""The reply's process: it loads the program, and does with its objects what the tests' process requests.
+"""The reply's process, which loads the program and acts on its objects as the tests' process requests.
 
 The reply can change anything here, so the other end trusts nothing that this one says.
 """
@@ -42,7 +42,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "exit": lambda manager, error: manager.__exit__(error and type(error), error, None),
     "plain_value": forgery.plain_value,
 }
-"""Most are named after the special method that they call."""
+"""The operations that the tests may request. Most are named after the special method that they call."""
 IMMUTABLE = (int, float, complex, str, bytes, tuple, frozenset)
 _SPECIAL_METHODS = {f"__{name}__" for name in (*OPERATIONS, *(f"r{name}" for name in ARITHMETIC))}
 _KEPT_ERRORS = 8
@@ -78,8 +78,8 @@ class Host(Link):
         return self._program.find_candidate(entry_point)
 
     def _traceback(self, identity: int) -> tuple[str, str] | None:
-        found = (error for error in reversed(self._errors) if id(error) == identity)
-        return next(map(reporting.traceback_of, found), None)
+        matching = (error for error in reversed(self._errors) if id(error) == identity)
+        return next(map(reporting.traceback_of, matching), None)
 
     def raising(self, error: BaseException) -> list[Any]:
         self._errors.append(error)
@@ -127,7 +127,7 @@ class Host(Link):
 
 
 class _Iterator(Iterator[Any]):
-    """Stands for an iterator of the tests'."""
+    """A proxy for an iterator in the tests' process."""
 
     def __init__(self, link: Link) -> None:
         self._link = link

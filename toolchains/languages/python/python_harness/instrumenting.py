@@ -1,4 +1,4 @@
-"""Rewriting test code so that it records each of its checks in the ledger."""
+"""Rewrites test code so that it records each of its checks in the ledger."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from types import CodeType
 from typing import TypeVar
 
 SOLUTIONS = ("solution", "main", "program", "submission", "candidate", "answer", "your_module", "user_code")
-"""What tests call the module that they test."""
+"""The names under which tests import the module that they test."""
 Node = TypeVar("Node", bound=ast.AST)
 Function = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 _LEDGER = "\0ledger"
-"""A constant that the ledger later replaces. Under a name, the program could reach it."""
+"""A constant that is later replaced by the ledger. If that had a name, the program could reach it."""
 _RUNNERS = ("unittest.main", "pytest.main")
 _EXITS = ("exit", "quit", "_exit")
 _CATCH_ALL = ("Exception", "BaseException", "AssertionError")
@@ -21,10 +21,10 @@ _CATCH_ALL = ("Exception", "BaseException", "AssertionError")
 def instrumented(tree: ast.Module) -> ast.Module:
     # A list of tests may leave the word `assert` out.
     tree.body = [
-        ast.copy_location(ast.Assert(each.value), each)
-        if isinstance(each, ast.Expr) and isinstance(each.value, ast.Compare)
-        else each
-        for each in tree.body
+        ast.copy_location(ast.Assert(statement.value), statement)
+        if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Compare)
+        else statement
+        for statement in tree.body
     ]
     result: ast.Module = _Instrumenter().visit(tree)
     return ast.fix_missing_locations(result)
@@ -32,21 +32,28 @@ def instrumented(tree: ast.Module) -> ast.Module:
 
 def recording_in(ledger: object, code: CodeType) -> CodeType:
     """Connects compiled instrumented code with its ledger."""
-    constants = [recording_in(ledger, each) if type(each) is CodeType else each for each in code.co_consts]
+    constants = [
+        recording_in(ledger, constant) if type(constant) is CodeType else constant
+        for constant in code.co_consts
+    ]
     return code.replace(
-        co_consts=tuple(ledger if type(each) is str and each == _LEDGER else each for each in constants)
+        co_consts=tuple(
+            ledger if type(constant) is str and constant == _LEDGER else constant for constant in constants
+        )
     )
 
 
 def name_of(node: ast.AST) -> str:
-    """The last name of an expression such as `self.assertEqual`, or of a call of it."""
+    """Returns the last name of an expression such as `self.assertEqual`, or of a call of it."""
     node = node.func if isinstance(node, ast.Call) else node
     return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
 
 
 def can_fail(node: ast.AST) -> bool:
-    """Whether code holds any check."""
-    return any(isinstance(each, ast.Assert) or _is_asserting(each) or _fails(each) for each in ast.walk(node))
+    """Returns whether code holds any check."""
+    return any(
+        isinstance(inner, ast.Assert) or _is_asserting(inner) or _fails(inner) for inner in ast.walk(node)
+    )
 
 
 def _is_asserting(node: ast.AST) -> bool:
@@ -58,7 +65,7 @@ def _expects_exception(node: ast.AST) -> bool:
 
 
 def _fails(node: ast.AST) -> bool:
-    """Whether a node fails the tests once it is reached."""
+    """Returns whether a node fails the tests once it is reached."""
     if isinstance(node, ast.Assert):
         return isinstance(node.test, ast.Constant) and not node.test.value
     if isinstance(node, ast.Call) and name_of(node) in _EXITS:
@@ -67,7 +74,7 @@ def _fails(node: ast.AST) -> bool:
 
 
 def _ledger(method: str, *arguments: object) -> ast.Call:
-    given = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]  # type: ignore[arg-type]
+    given = [argument if isinstance(argument, ast.expr) else ast.Constant(argument) for argument in arguments]  # type: ignore[arg-type]
     return ast.Call(ast.Attribute(ast.Constant(_LEDGER), method, ast.Load()), given, [])
 
 
@@ -79,16 +86,19 @@ def _noted(value: ast.expr, role: str = "") -> ast.expr:
     return value if is_exempt else ast.copy_location(_ledger("compared", value, role), value)
 
 
-def _noted_pair(one: ast.expr, other: ast.expr) -> list[ast.expr]:
-    """The value that the tests wrote out is the expected one, and by default that is the second."""
-    calls = [any(isinstance(each, ast.Call) for each in ast.walk(side)) for side in (one, other)]
-    is_swapped = calls == [False, True] or isinstance(one, ast.Constant) or "expect" in name_of(one)
+def _noted_pair(left: ast.expr, right: ast.expr) -> list[ast.expr]:
+    """Wraps two compared values so that they are noted as the actual and the expected one.
+
+    The value that the tests wrote out is the expected one, and by default that is the second.
+    """
+    calls = [any(isinstance(node, ast.Call) for node in ast.walk(side)) for side in (left, right)]
+    is_swapped = calls == [False, True] or isinstance(left, ast.Constant) or "expect" in name_of(left)
     roles = ("expected", "actual") if is_swapped else ("actual", "expected")
-    return [_noted(one, roles[0]), _noted(other, roles[1])]
+    return [_noted(left, roles[0]), _noted(right, roles[1])]
 
 
 def _showing_values(test: ast.expr) -> ast.expr:
-    """A condition that notes its actual and its expected value, where its form shows which they are."""
+    """Rewrites a condition to note its actual and expected values, if its form shows which they are."""
     if isinstance(test, ast.Compare) and len(test.ops) == 1:
         left = test.left
         difference = left.args[0] if isinstance(left, ast.Call) and name_of(left) in ("abs", "fabs") else None
@@ -115,10 +125,10 @@ class _Instrumenter(ast.NodeTransformer):
         self._may_raise = False
 
     def visit_List(self, node: ast.List) -> ast.AST:
-        return node if all(type(each) is ast.Constant for each in node.elts) else self.generic_visit(node)
+        return node if all(type(item) is ast.Constant for item in node.elts) else self.generic_visit(node)
 
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
-        if isinstance(node.test, ast.Tuple) and node.test.elts:  # which would always hold
+        if isinstance(node.test, ast.Tuple) and node.test.elts:  # A tuple would always be true.
             node.test = node.test.elts[0]
         node.test = _showing_values(node.test)
         return self._as_check(self._within(node))
@@ -145,12 +155,15 @@ class _Instrumenter(ast.NodeTransformer):
         return node
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
-        """The tests find the program's names anyway, and `import *` would let those replace their own."""
+        """Drops `from solution import *`, which would let the program's names replace the tests' own.
+
+        The tests find the program's names anyway.
+        """
         is_needless = node.module in SOLUTIONS and node.names[0].name == "*"
         return ast.copy_location(ast.Pass(), node) if is_needless else node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        """The tests' own start of a runner is taken out, since the harness runs them."""
+        """Removes the tests' own call of a runner, since the harness runs them."""
         if name_of(node) == "main" and ast.unparse(node.func) in _RUNNERS:
             return ast.copy_location(ast.Constant(0), node)
         if name_of(node) in _EXITS and node.args and not isinstance(node.args[0], ast.Constant):
@@ -165,7 +178,9 @@ class _Instrumenter(ast.NodeTransformer):
 
     def visit_Try(self, node: ast.Try) -> ast.AST | list[ast.AST]:
         is_check = any(map(_fails, ast.walk(node)))
-        is_specific = all(each.type and name_of(each.type) not in _CATCH_ALL for each in node.handlers)
+        is_specific = all(
+            handler.type and name_of(handler.type) not in _CATCH_ALL for handler in node.handlers
+        )
         self._within(node, may_raise=is_check or (is_specific and bool(node.handlers)))
         return [self._counting(node), node] if is_check else node
 
@@ -176,8 +191,8 @@ class _Instrumenter(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         entering = ast.Expr(_ledger("enter", node.name))
-        for each in ast.walk(entering):
-            ast.copy_location(each, node)
+        for inner in ast.walk(entering):
+            ast.copy_location(inner, node)
         self.generic_visit(node)
         node.body.insert(0, entering)
         return node

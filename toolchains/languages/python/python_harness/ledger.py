@@ -22,13 +22,13 @@ class Ledger:
     def __init__(self) -> None:
         self.held = 0
         self.failure: FailedCheck | None = None
-        """The first, which counts even if the tests catch its exception."""
+        """The first failed check, which counts even if the tests catch its exception."""
         self.entered: set[str] = set()
         self.values: dict[str, Any] = {}
         self.inspect: Callable[[Any, list[Any]], None] | None = None
-        """Is given each value that is compared, with what it is compared with where that is known."""
+        """A hook that gets each compared value, with what it is compared with where that is known."""
         self.after_case: Callable[[object], None] = lambda case: None
-        """Is given each test of unittest's that has passed."""
+        """A hook that gets each unittest test that has passed."""
 
     def check(self, may_raise: bool) -> CountedCheck:
         """Returns a context in which one check is made. `may_raise` is true where the tests expect that."""
@@ -43,7 +43,7 @@ class Ledger:
     def compared(self, value: Any, role: str) -> Any:
         """Notes a value that is about to be compared, and returns it."""
         if self.inspect:
-            self.inspect(value, [other for name, other in self.values.items() if role and name != role])
+            self.inspect(value, [noted for name, noted in self.values.items() if role and name != role])
         if role:
             self.values[role] = value
         return value
@@ -66,17 +66,17 @@ class CountedCheck:
 
 
 def is_failed_assertion(error: BaseException) -> bool:
-    """Whether a check raised this. One of the program's own assertions is a crash."""
+    """Returns whether a check raised this error. A failed assertion in the program itself is a crash."""
     is_assertion = isinstance(error, AssertionError) or type(error).__name__ == "Failed"
     return is_assertion and innermost_file(error) == TESTS
 
 
 def innermost_file(error: BaseException) -> str:
-    """The file of the job in which an exception arose. Libraries' files, whose paths are absolute, aside."""
+    """Returns the job's file in which an exception arose, skipping libraries, whose paths are absolute."""
     if RAISED_BY_PROGRAM in vars(error):
         return sys.argv[0]
-    found, trace = "", error.__traceback__
+    file, trace = "", error.__traceback__
     while trace:
         name = trace.tb_frame.f_code.co_filename
-        found, trace = found if name.startswith(("/", "<")) else name, trace.tb_next
-    return found
+        file, trace = file if name.startswith(("/", "<")) else name, trace.tb_next
+    return file

@@ -1,8 +1,8 @@
-"""Calls between the tests' process and the reply's, in lines of JSON over two pipes.
+"""Carries calls between the tests' process and the reply's, as lines of JSON over two pipes.
 
-A scalar stands for itself, and any other value is a list that begins with a tag. A container that has crossed
-is kept the same on both sides for as long as both use it, so what a function changes in place is changed for
-its caller too. What cannot be copied stays where it is, and the other side gets something that stands for it.
+A scalar stands for itself, and any other value is a list that begins with a tag. A container that has been
+sent is kept the same on both sides for as long as both use it, so what a function changes in place is changed
+for its caller too. What cannot be copied stays where it is, and the other side gets a proxy for it.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ class _Shared:
         return sys.getrefcount(self.value)
 
     def take_changes(self) -> list[Any] | None:
-        """Returns the items if they are not those of the last time."""
+        """Returns the container's items if they have changed since the last call, and otherwise None."""
         old, new = self.items, self.kind.items(self.value)
         if old is not None and len(old) == len(new):
             is_raw = len(new) == 1 and type(old[0]) is type(new[0]) is bytes
@@ -52,16 +52,19 @@ _UNUSED = _Shared([], CONTAINERS["builtins.list"]).references()
 
 
 class Link:
-    """One end. While it waits for an answer, it answers the other end's requests."""
+    """One end of the connection. While it waits for an answer, it answers the other end's requests."""
 
     def __init__(self, reading: int, writing: int, sign: int) -> None:
-        """The `sign`, 1 or -1, is that of the numbers that this end gives to values."""
+        """Creates one end.
+
+        `sign` is 1 or -1, and is the sign of the numbers that this end gives to values.
+        """
         self._reading, self._writing, self._sign, self._latest = reading, writing, sign, 0
         self._shared: dict[int, _Shared] = {}
         self._unchecked: list[int] = []
         self._objects: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}
-        """By the `id` of each shared container and each object."""
+        """The number of each shared container and each object, keyed by its `id`."""
         self._is_decoding = False
         self._lock = _thread.RLock()
 
@@ -78,14 +81,14 @@ class Link:
         raise NotImplementedError
 
     def raising(self, error: BaseException) -> list[Any]:
-        """The arguments for the other end's `raised`."""
+        """Returns the arguments for the other end's `raised`."""
         return [error]
 
     def raised(self, error: BaseException, *details: Any) -> BaseException:
         return error
 
     def closed(self) -> NoReturn:
-        """The other process has ended."""
+        """Is called when the other process has ended."""
         raise NotImplementedError
 
     def garbled(self, error: Exception) -> NoReturn:
@@ -120,7 +123,7 @@ class Link:
             return "raise", self.encode_all(self.raising(error))
 
     def number(self, value: Any) -> int:
-        """Gives one of our objects the number by which it crosses from now on."""
+        """Gives one of our objects the number by which both ends refer to it from now on."""
         self._latest += self._sign
         self.keep(self._latest, value)
         return self._latest
@@ -174,7 +177,7 @@ class Link:
         self._shared[number], self._numbers[id(value)] = _Shared(value, kind), number
 
     def _changes(self) -> list[tuple[int, Any]]:
-        """The items of each container that is new or has changed."""
+        """Returns the items of each container that is new or has changed."""
         # Decoding may ask for the hash of a key, while other containers are still to be filled.
         if not self._is_decoding:
             self._unchecked = list(self._shared)
@@ -186,7 +189,10 @@ class Link:
         return changes
 
     def _release_unused(self) -> list[int]:
-        """Forgetting a container may leave those in it unused, which mostly come after it."""
+        """Forgets the containers that only the link still holds, and returns their numbers.
+
+        It takes several rounds, since forgetting a container may leave those inside it unused.
+        """
         released: list[int] = []
         for _ in range(0 if self._is_decoding else _RELEASE_ROUNDS):
             count = len(released)

@@ -1,4 +1,4 @@
-"""Running the program's own file."""
+"""Loads and runs the program's own file."""
 
 from __future__ import annotations
 

@@ -11,7 +11,10 @@ descriptor: int | None = None
 
 
 def recalled(source: bytes, compute: Callable[[bytes], Any]) -> Any:
-    """What `compute` gives for this source. It closes the file, so call it before any code of the job."""
+    """Returns `compute(source)`, from the memo if it is there.
+
+    It closes the memo's file, so call it before any code of the job runs.
+    """
     if descriptor is None:
         return compute(source)
     try:

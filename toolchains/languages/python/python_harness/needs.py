@@ -1,4 +1,4 @@
-"""Whether test code needs to share a process with the program. The reply has no say in that."""
+"""Decides whether test code needs to share a process with the program. The reply has no say in that."""
 
 from __future__ import annotations
 
@@ -20,12 +20,12 @@ _SHARING_NAMES = {
     *("warns", "deprecated_call", "assertWarns", "assertWarnsRegex", "assertLogs", "assertNoLogs"),
     *("seed", "setstate", "set_state", "getcontext", "setcontext", "localcontext", "shares_memory"),
 }
-"""They reach the state of a process: its modules, streams, warnings, random numbers and memory."""
+"""These names reach the state of a process: its modules, streams, warnings, random numbers and memory."""
 _HARMLESS_SPECIAL_NAMES = {"__name__", "__main__", "__class__", "__file__"}
 
 
 def shares_state(survey: TestOutline, nodes: list[ast.AST]) -> bool:
-    """Whether the tests do more with the program than to give it values and look at what it gives back."""
+    """Returns whether the tests do more with the program than pass it values and look at its results."""
     free = survey.used - survey.bound
     attributes = set().union(*survey.attributes.values())
     taken = {part for module, names in survey.imports.items() for part in (*module.split("."), *names)}
@@ -48,7 +48,10 @@ def shares_state(survey: TestOutline, nodes: list[ast.AST]) -> bool:
 
 
 def imports_stateful_module(survey: TestOutline) -> bool:
-    """A module that cannot be found is the program's, or else it fails the tests in either way."""
+    """Returns whether the tests import a module that may have a state which they share with the program.
+
+    A module that cannot be found does not count: it is the program's, or else the tests fail either way.
+    """
     roots = {name.partition(".")[0] for name in (*survey.imports, *survey.unimported_modules().values())}
     return not all(map(is_unknown, roots - _SEPARABLE_MODULES))
 
@@ -72,10 +75,12 @@ def _shares_state(node: ast.AST, libraries: set[str]) -> bool:
 
 
 def _hands_over_function(nodes: list[ast.AST], tools: set[str]) -> bool:
-    """Whether the program may get a function of the tests', which it could look into as well as call."""
-    own = {node.name for node in nodes if isinstance(node, Function)}
-    own -= {node.arg for node in nodes if isinstance(node, ast.arg)}  # a fixture's name stands for its value
-    functions = {node for node in nodes if isinstance(node, ast.Lambda) or getattr(node, "id", "") in own}
+    """Returns whether the program may be passed a function of the tests', which it could inspect."""
+    defined = {node.name for node in nodes if isinstance(node, Function)}
+    defined -= {
+        node.arg for node in nodes if isinstance(node, ast.arg)
+    }  # a fixture's name stands for its value
+    functions = {node for node in nodes if isinstance(node, ast.Lambda) or getattr(node, "id", "") in defined}
     for node in nodes if functions else ():
         if isinstance(node, ast.Call):
             functions.discard(node.func)
@@ -87,7 +92,7 @@ def _hands_over_function(nodes: list[ast.AST], tools: set[str]) -> bool:
 
 
 def _root_of(node: ast.AST) -> str:
-    """The first name of an expression such as `pytest.mark.skip("why")`."""
+    """Returns the first name of an expression such as `pytest.mark.skip("why")`."""
     while isinstance(node, (ast.Attribute, ast.Call)):
         node = node.func if isinstance(node, ast.Call) else node.value
     return name_of(node)

@@ -18,7 +18,7 @@ PURE_MODULES = frozenset(
     | {"numpy", "operator", "pprint", "random", "re", "statistics", "string", "struct", "textwrap", "typing"}
     | {"unicodedata"}
 )
-"""They compute with values, so it does not matter that two processes each have their own."""
+"""These modules only compute with values, so it does not matter that each process has its own copy."""
 SCALARS = frozenset({bool, float, str, type(None)})
 
 
@@ -39,7 +39,7 @@ class Container(NamedTuple):
 
 
 def _made_of(module: str, name: str, *fields: str) -> Constant:
-    """A type that takes these of its attributes as its arguments."""
+    """Describes a type whose constructor takes these attributes of a value as its arguments."""
     return Constant(
         lambda value: [getattr(value, field) for field in fields],
         lambda *parts: getattr(import_module(module), name)(*parts),
@@ -47,7 +47,7 @@ def _made_of(module: str, name: str, *fields: str) -> Constant:
 
 
 def _fill_set(target: set[Any], items: list[Any]) -> None:
-    """Tries the usual ways to make a set, since tests may depend on the order in which it lists its items."""
+    """Fills a set so that it lists its items in this order if it can, since tests may depend on that."""
     backwards = items[::-1]
     for source in (items, set(items), backwards, set(backwards), items):
         target.clear()
@@ -153,7 +153,7 @@ def name_of(kind: type) -> str:
 
 
 def plain_type(value: Any) -> str:
-    """The value's key in CONSTANTS or CONTAINERS, or an empty text if it cannot be copied."""
+    """Returns the value's key in CONSTANTS or CONTAINERS, or "" if the value cannot be copied."""
     kind = type(value)
     name = name_of(kind)
     if hasattr(type(kind), "is_mirror"):  # it has the name of the class that it stands for
@@ -175,7 +175,7 @@ def is_plain(value: Any) -> bool:
 
 
 def common_class(module: str, name: str) -> type | None:
-    """The class of this name, if both processes may take it for the same: a plain type, or an exception."""
+    """Returns the class of this name if both processes can share it, as a plain type or an exception."""
     if module != "builtins" and (module.partition(".")[0] not in PURE_MODULES or "__main__" in module):
         return None
     key = f"{module}.{name}"

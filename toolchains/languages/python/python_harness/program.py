@@ -1,4 +1,4 @@
-"""A program as its tests see it, and the one that is loaded into this very process."""
+"""The interface through which tests see a program, and a program that is loaded into this process."""
 
 from __future__ import annotations
 
@@ -21,10 +21,13 @@ class LoadedProgram(Protocol):
 
     @property
     def names(self) -> set[str]:
-        """Those that the program itself has bound."""
+        """The names that the program itself has bound."""
 
     def find_candidate(self, entry_point: str) -> Any:
-        """The function that `check` is for, or None. Unless named, it is the one that no other calls."""
+        """Returns the function that `check` is for, or None.
+
+        Unless it is named, it is the one that no other calls.
+        """
 
 
 class LocalProgram:
@@ -43,24 +46,24 @@ class LocalProgram:
         self.names = {name for name in self._own if not name.startswith("__")}
 
     def find_candidate(self, entry_point: str) -> Any:
-        own = self._own
-        if entry_point not in own and entry_point and hasattr(own.get("Solution"), entry_point):
-            return getattr(own["Solution"](), entry_point)
+        defined = self._own
+        if entry_point not in defined and entry_point and hasattr(defined.get("Solution"), entry_point):
+            return getattr(defined["Solution"](), entry_point)
         if entry_point.isidentifier():
-            return own.get(entry_point)
+            return defined.get(entry_point)
         if entry_point:  # some datasets write `Solution().twoSum`
             code = compile(entry_point, "<entry point>", "eval")
-            return eval(code, dict(own)) if own.keys() & code.co_names[:1] else None
-        unwrapped = {name: getattr(value, "__wrapped__", value) for name, value in own.items()}
+            return eval(code, dict(defined)) if defined.keys() & code.co_names[:1] else None
+        unwrapped = {name: getattr(value, "__wrapped__", value) for name, value in defined.items()}
         functions = {
             name: value.__code__
             for name, value in unwrapped.items()
             if isinstance(value, FunctionType) and value.__code__.co_filename == sys.argv[0]
             if name != "main" and not name.startswith(("test", "_"))
         }
-        called = {other for name, code in functions.items() for other in _names_in(code) if other != name}
+        called = {callee for name, code in functions.items() for callee in _names_in(code) if callee != name}
         roots = [name for name in functions if name not in called]
-        return own[roots[0]] if len(roots) == 1 else None
+        return defined[roots[0]] if len(roots) == 1 else None
 
 
 def _names_in(code: Any) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The tests' end of the link: a program that runs in another process."""
+"""The tests' end of the link, which stands for a program that runs in another process."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class RemoteProgram(Link):
         self.doubts: deque[handles.UnaskedOperation] = deque(maxlen=_KEPT_DOUBTS)
         self.names: set[str] = set()
         self.on_exit: Callable[[], object] = lambda: None
-        """Called if the program's process ends by itself."""
+        """A hook that is called if the program's process ends by itself."""
         self.module = _Module(self, loading.MODULE)
         self._namespace: dict[str, Any] = {}
         self._offered: dict[str, Any] = {}
@@ -43,7 +43,7 @@ class RemoteProgram(Link):
         self.names = {name for name in self.request("load") if type(name) is str}
 
     def modules_for(self, names: list[str]) -> dict[str, ModuleType]:
-        """What the tests get for these modules beside the program, and for the packages around them."""
+        """Returns proxies for these modules of the program, and for the packages that contain them."""
         whole = {name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1)}
         return {name: _Module(self, name) for name in whole}
 
@@ -51,7 +51,7 @@ class RemoteProgram(Link):
         return self.request("candidate", entry_point)
 
     def offer(self, namespace: dict[str, Any], names: set[str]) -> None:
-        """Gives the program these names of the tests', whenever they are bound."""
+        """Makes these names of the tests' available to the program, whenever they are bound."""
         self._namespace, self._offered = namespace, dict.fromkeys(names, Missing)
 
     def request(self, operation: str, *arguments: Any) -> Any:
@@ -71,7 +71,10 @@ class RemoteProgram(Link):
                 self._reporter.say(f"copying {self._seconds:.2f}")
 
     def perform(self, operation: str, arguments: list[Any]) -> Any:
-        """The program may call and iterate what the tests gave it for that. Attributes would lead to them."""
+        """Lets the program call or iterate what the tests gave it.
+
+        Attributes would lead to the tests themselves.
+        """
         target, *rest = arguments
         if (
             self._numbers.get(id(target), 0) <= 0
@@ -116,13 +119,19 @@ class RemoteProgram(Link):
         self._reporter.refuse(trick)
 
     def settle_doubts(self) -> None:
-        """Call it when the tests have failed. It ends the run if an object's own answer was in its favour."""
+        """Ends the run if an object's own answer would have passed a check.
+
+        Call it once the tests have failed.
+        """
         for doubt in list(self.doubts):
             if trick_name := doubt.trick_name():
                 self._distrust(doubt.item, trick_name)
 
     def _distrust(self, item: Any, trick_name: str) -> NoReturn:
-        """A library's object may be right, although it has not shown the value that it answers for."""
+        """Ends the run over an object that would have passed without showing its value.
+
+        For the reply's own class that is a trick. A library's object may be right, so the tests are unusable.
+        """
         kind = type(item)
         if kind.__module__ in (loading.MODULE, "__main__", "builtins") or is_unknown(kind.__module__):
             self.refuse(forgery.valueless(item, trick_name))
@@ -138,7 +147,7 @@ class RemoteProgram(Link):
         crash(error)
 
     def closed(self) -> NoReturn:
-        """Ends as the program's process did. The tests get no exception that they could catch."""
+        """Ends this process as the program's has ended. The tests get no exception that they could catch."""
         status = os.waitstatus_to_exitcode(os.waitpid(self._child.pid, 0)[1])
         self.on_exit()
         if status < 0:
@@ -151,7 +160,7 @@ class RemoteProgram(Link):
 
 
 class _Module(ModuleType):
-    """One of the program's modules, for the tests to import."""
+    """A proxy for one of the program's modules, for the tests to import."""
 
     def __init__(self, program: RemoteProgram, name: str) -> None:
         super().__init__(name)
@@ -169,8 +178,8 @@ class _Module(ModuleType):
 
 def _is_importable(value: Any) -> bool:
     module = getattr(value, "__module__", None) or "builtins"
-    found = getattr(sys.modules.get(module), getattr(value, "__name__", ""), None)
-    return module != "__main__" and (found is value or isinstance(value, type))
+    in_module = getattr(sys.modules.get(module), getattr(value, "__name__", ""), None)
+    return module != "__main__" and (in_module is value or isinstance(value, type))
 
 
 def _error(kind: Any, *arguments: Any) -> Any:

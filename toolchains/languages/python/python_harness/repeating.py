@@ -1,7 +1,7 @@
-"""Running a stateless program on one test after another, in one copy of the warm Python.
+"""Runs a stateless program on one test after another, in one copy of the warm Python.
 
 The supervisor is sent our process id, and then sends the three streams of each run. If a run has succeeded
-and left no state, we close its streams and answer. Any other is repeated in a process of its own.
+and left no state, we close its streams and answer. Any other run is repeated in a process of its own.
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ def runs(file: str, prelude: Mapping[str, Any], channel: int) -> Iterator[tuple[
         if value is first_streams[number]
     }
     names = {**needs.names, "__name__": "__main__", "__builtins__": needs.builtins}
-    limits, state = _limits(), _State([*needs.modules, *_with_their_parts(needs.changeable)])
+    limits, state = _limits(), _Snapshot([*needs.modules, *_with_their_parts(needs.changeable)])
     replaced = {name: getattr(sys, name) for name in (*_STREAMS, "flags")}  # newer Pythons keep a limit there
     supervisor = _socket.socket(fileno=channel)
     del nodes
@@ -68,7 +68,7 @@ def runs(file: str, prelude: Mapping[str, Any], channel: int) -> Iterator[tuple[
 
 def _opened(number: int, descriptor: int, model: Any) -> Any:
     """Makes a descriptor one of the standard streams, and opens it as Python has opened the first."""
-    if descriptor != number:  # which it is once the earlier streams are closed
+    if descriptor != number:  # They are already equal once the earlier streams are closed.
         os.dup2(descriptor, number)
         os.close(descriptor)
     buffering = 1 if model.line_buffering else -1
@@ -76,14 +76,14 @@ def _opened(number: int, descriptor: int, model: Any) -> Any:
 
 
 def _empty_caches() -> None:
-    """Their keys are the program's own values, so an equal one in the next run would find this run's."""
+    """Empties the caches of `re` and `typing`, in which the next run would find this run's values."""
     re.purge()
     for clear in vars(typing)["_cleanups"]:
         clear()
 
 
 def _limits() -> list[tuple[Any, int]]:
-    """The interpreter's settings that a stateless program may change, each with its setter."""
+    """Returns the interpreter's settings that a stateless program may change, each with its setter."""
     limits = [(sys.setrecursionlimit, sys.getrecursionlimit())]
     if hasattr(sys, "get_int_max_str_digits"):
         limits.append((sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
@@ -91,7 +91,7 @@ def _limits() -> list[tuple[Any, int]]:
 
 
 def _with_their_parts(objects: list[Any]) -> Iterator[Any]:
-    """Those whose attributes can be set, and the methods of the classes among them."""
+    """Yields the objects and classes whose attributes can be set, and the methods of those classes."""
     for value in objects:
         kind = value if isinstance(value, type) else type(value)
         if kind is not value and hasattr(value, "__dict__"):
@@ -103,8 +103,8 @@ def _with_their_parts(objects: list[Any]) -> Iterator[Any]:
                 yield from (member for member in members if isinstance(member, FunctionType))
 
 
-class _State:
-    """The attributes of the objects that runs share, and which modules are loaded."""
+class _Snapshot:
+    """A snapshot of the attributes of the objects that runs share, and of the loaded modules."""
 
     def __init__(self, owners: list[Any]) -> None:
         namespaces = [sys.modules, *{id(owner): vars(owner) for owner in owners}.values()]

@@ -1,4 +1,4 @@
-"""Telling the judge how the tests went, in lines that only the holder of the run's secret can write."""
+"""Tells the judge how the tests went, in lines that only the holder of the run's secret can write."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NoReturn
 
 RAISED_BY_PROGRAM = "__raised_by_program__"
-"""On an exception from the program's own process, a function that asks it for `traceback_of`."""
+"""The attribute that marks an exception from the program's process. Its value fetches the traceback."""
 _VARIABLE = b"CODEEVAL_SECRET"
 _HARNESS = os.path.dirname(__file__)
 
@@ -23,7 +23,7 @@ with contextlib.suppress(ImportError):
 
 @contextlib.contextmanager
 def secret_hidden() -> Iterator[None]:
-    """Keeps a library that reads the environment from making a copy which `erase_secret` would miss."""
+    """Hides the secret from libraries that copy the environment, since `erase_secret` would miss the copy."""
     variables = vars(os.environb)["_data"]
     secret, variables[_VARIABLE] = variables[_VARIABLE], b""
     yield
@@ -31,7 +31,7 @@ def secret_hidden() -> Iterator[None]:
 
 
 def erase_secret() -> None:
-    """Overwrites both copies that a Python starts with. Removing the variable would leave them in memory."""
+    """Overwrites both copies of the secret. Only removing the variable would leave them in memory."""
     if _getenv:
         secret = os.environb[_VARIABLE]
         ctypes.memset(_getenv(_VARIABLE), 0, len(secret))
@@ -40,7 +40,7 @@ def erase_secret() -> None:
 
 
 class Reporter:
-    """Takes the secret out of the environment, so it must be made before the program is loaded."""
+    """Writes reports. It takes the secret out of the environment, so create it before the program loads."""
 
     def __init__(self, before_exit: Callable[[], object] = lambda: None) -> None:
         self._secret, self._stream, self._process = os.environb[_VARIABLE].decode(), os.dup(2), os.getpid()
@@ -86,7 +86,7 @@ def crash(error: BaseException, removed_files: Mapping[str, bytes] | None = None
 
 
 def traceback_of(error: BaseException) -> tuple[str, str]:
-    """The text of an exception's frames, from the first of the job's own, and that of the exception."""
+    """Returns the text of an exception's frames, from the job's first, and the text of the exception."""
     import traceback
 
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _HARNESS not in frame.filename]

@@ -1,4 +1,4 @@
-"""Running the tests that test code only defines. Each runner raises the first failure's exception."""
+"""Runs the tests that test code defines but never calls. Each runner raises the first failure's exception."""
 
 from __future__ import annotations
 
@@ -21,7 +21,10 @@ _configs_made_ahead: list[Any] = []
 def run_waiting(
     survey: TestOutline, ledger: Ledger, module: ModuleType, provide: Callable[[str], Any]
 ) -> None:
-    """`provide` gives the argument for a parameter's name, or None if only a fixture could."""
+    """Runs the test functions and classes that have not run yet.
+
+    `provide` returns the argument for a parameter's name, or None if only a fixture could supply it.
+    """
     namespace, for_pytest = vars(module), []
     uses_pytest = "pytest" in survey.imports or "pytest" in survey.attributes
     for name, has_check in survey.functions.items():
@@ -53,7 +56,7 @@ def run_waiting(
 
 
 def _parameters(function: Any, name: str) -> list[str]:
-    """The parameters that have no default. That of `check` is the candidate, whatever it is called."""
+    """Returns the parameters that have no default. The one of `check` is always named `candidate`."""
     if not isinstance(function, FunctionType) or hasattr(function, "__wrapped__"):
         return ["fixture"] if "pytest" in type(function).__module__ else []
     code = function.__code__
@@ -66,7 +69,7 @@ def _test_methods(kind: type) -> list[str]:
 
 
 def _is_plain(kind: type) -> bool:
-    """Whether a class of tests needs none of pytest's set-up and fixtures."""
+    """Returns whether a class of tests needs none of pytest's set-up and fixtures."""
     needs_fixtures = any(len(_parameters(getattr(kind, name), name)) > 1 for name in _test_methods(kind))
     return not needs_fixtures and not any(name.startswith(("setup", "teardown")) for name in dir(kind))
 
@@ -85,7 +88,7 @@ def _call(test: Callable[..., Any], arguments: list[Any], ledger: Ledger) -> Non
 
 
 class ReturnedFalseError(AssertionError):
-    """A test gives its verdict as a truth value."""
+    """A test has reported its failure by returning False."""
 
 
 def _run_with_unittest(case: Any, ledger: Ledger) -> None:
@@ -129,12 +132,12 @@ def _refuse_skips_by_the_program(skip: BaseException | None, errors: list[BaseEx
 
 
 def configure_pytest_ahead() -> None:
-    """For a warm Python. It is most of a short run, and depends on nothing of a job's."""
+    """Configures pytest in a warm Python. That takes most of a short run, and depends on no job."""
     _configs_made_ahead.append(_pytest_config())
 
 
 def _pytest_config() -> Any:
-    """The first half of `pytest.main`, which has no public name."""
+    """Returns pytest's config, as the first half of `pytest.main` does, which has no public name."""
     from _pytest.config import _prepareconfig
 
     folder = os.path.dirname(_STAND_IN)
@@ -184,7 +187,7 @@ def _run_with_pytest(module: ModuleType, names: list[str], ledger: Ledger) -> No
             elif error:
                 errors.append(error)
 
-    with redirect_stdout(io.StringIO()) as said:
+    with redirect_stdout(io.StringIO()) as printed:
         config = _configs_made_ahead.pop() if _configs_made_ahead else _pytest_config()
         config.pluginmanager.register(Plugin())
         status = config.hook.pytest_cmdline_main(config=config)
@@ -192,7 +195,7 @@ def _run_with_pytest(module: ModuleType, names: list[str], ledger: Ledger) -> No
         raise UnusableTestsError(f"they need the fixture `{errors[0].argname}`, and do not define it")
     if errors:
         raise errors[0]
-    if status == pytest.ExitCode.INTERRUPTED and "error" not in said.getvalue():
+    if status == pytest.ExitCode.INTERRUPTED and "error" not in printed.getvalue():
         raise SystemExit
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
-        raise UnusableTestsError(f"pytest cannot run them: {' '.join(said.getvalue().split())[-300:]}")
+        raise UnusableTestsError(f"pytest cannot run them: {' '.join(printed.getvalue().split())[-300:]}")

@@ -1,4 +1,4 @@
-"""Giving the reply a process of its own, from which it cannot reach the tests or the run's secret."""
+"""Gives the reply a process of its own, from which it cannot reach the tests or the run's secret."""
 
 from __future__ import annotations
 
@@ -36,14 +36,17 @@ class Child(NamedTuple):
 
 
 def fork(file: str) -> Child:
-    """Starts the process, which waits for requests. It inherits all memory, so the tests must be unread.
+    """Starts the reply's process, which waits for requests.
 
-    A process may read the memory of another of the same user, unless that is not dumpable or lies outside its
-    Landlock domain. The second serves under seccomp, where the supervisor may have to read this one's paths.
+    It inherits all memory, so the tests must be unread.
+
+    A process may read the memory of another of the same user, unless that one is not dumpable or lies outside
+    its Landlock domain. A domain is used under seccomp, where the supervisor may have to read this process's
+    paths.
     """
     (requests, requests_end), (answers, answers_end) = os.pipe(), os.pipe()
     landlock = _landlock_version() if _LIBC and _PRCTL(_PR_GET_SECCOMP, 0, 0, 0, 0) == _FILTERED else 0
-    # Python's own fork mends the locks of other threads, at the cost of a short run.
+    # Python's own fork repairs the locks of other threads, and takes as long as a short run.
     pid = _FORK() if _LIBC and not _thread._count() else os.fork()
     if pid < 0:
         raise OSError("no process can be started for the reply")
@@ -71,7 +74,10 @@ def _landlock_version() -> int:
 
 
 def _enter_domain(version: int) -> None:
-    """Enters a Landlock domain that forbids nothing of use. Any would forbid moving files, unless told."""
+    """Enters a Landlock domain that forbids nothing of use.
+
+    Any domain forbids moving files unless a rule allows it, so that rule is added.
+    """
     rights = _MAKE_BLOCK | (_REFER if version > 1 else 0)
     ruleset, root = (
         _SYSCALL(_CREATE_RULESET, struct.pack("Q", rights), ctypes.c_size_t(8), 0),

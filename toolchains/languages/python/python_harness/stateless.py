@@ -1,6 +1,6 @@
-"""Showing from a program's tree that a run of it leaves nothing behind for the next in the same process.
+"""Proves from a program's syntax tree that a run leaves nothing behind for the next in the same process.
 
-It goes by allow-lists: of syntax, of modules and their members, of built-in names and of attributes.
+It uses allow-lists: of syntax, of modules and their members, of built-in names and of attributes.
 """
 
 from __future__ import annotations
@@ -54,8 +54,9 @@ _MEMBERS = {
     "sys": "exit getrecursionlimit maxsize set_int_max_str_digits setrecursionlimit stderr stdin stdout",
     "typing": "Any Callable Deque Dict Iterable Iterator List Optional Sequence Set Tuple Union",
 }
-"""None has a state, apart from the streams and limits in `sys` and the caches, which each run gets anew.
+"""The allowed members of each module.
 
+None of them has a state, apart from the streams and limits in `sys` and the caches, which each run gets anew.
 Those of `typing` pass changes on to the classes that they stand for, so they may only be annotations.
 """
 _ALLOWED = {module: frozenset(names.split()) for module, names in _MEMBERS.items()}
@@ -79,28 +80,31 @@ class Needs(NamedTuple):
     """What a stateless program takes from outside itself."""
 
     names: dict[str, Any]
-    """Those that it uses of the prelude's."""
+    """The names of the prelude that it uses."""
     builtins: dict[str, Any]
     modules: list[ModuleType]
     changeable: list[Any]
     """The shared objects that it names, if it sets an attribute of anything."""
 
 
-class _NotShownError(Exception):
-    """The program may have a state."""
+class _NotProvedError(Exception):
+    """The program cannot be proved to be stateless."""
 
 
 def needs_of(nodes: list[Any], prelude: Mapping[str, Any]) -> Needs | None:
-    """Returns None unless the program is stateless. `prelude` holds the names that it starts with."""
+    """Returns what a stateless program needs, or None if it may have a state.
+
+    `prelude` has its first names.
+    """
     try:
         return _Survey(nodes, prelude).needs()
-    except _NotShownError:
+    except _NotProvedError:
         return None
 
 
 def _require(condition: object) -> None:
     if not condition:
-        raise _NotShownError
+        raise _NotProvedError
 
 
 class _Survey:
@@ -185,7 +189,10 @@ class _Survey:
                         self._types.add(alias.asname or member)
 
     def _given_names(self) -> dict[str, Any]:
-        """A name that is not allowed is left out, if the program has a variable of that name."""
+        """Returns the names that the program takes from the prelude and the built-ins.
+
+        A name that is not allowed is left out if the program has a variable of that name.
+        """
         names, is_any_left_out = {}, False
         for name in self._used - {"__name__"}:
             if name not in self._prelude and name not in vars(builtins):
@@ -209,7 +216,9 @@ class _Survey:
     def _only_opens_stdin(self, name: str) -> bool:
         calls = [node for node in self._nodes[_ast.Call] if getattr(node.func, "id", "") == name]
         given = [[getattr(value, "value", None) for value in (*call.args, *call.keywords)] for call in calls]
-        return len(calls) == self._count(name) and all(each in ([0], [0, "r"], [0, "rb"]) for each in given)
+        return len(calls) == self._count(name) and all(
+            arguments in ([0], [0, "r"], [0, "rb"]) for arguments in given
+        )
 
     def _count(self, name: str) -> int:
         return sum(node.id == name for node in self._nodes[_ast.Name])
@@ -221,11 +230,11 @@ class _Survey:
         )
 
     def _read_attributes(self) -> bool:
-        """A module may only be asked for an allowed member. Returns whether any attribute is set."""
+        """Checks that only allowed attributes and members are used. Returns whether any attribute is set."""
         attributes = self._nodes[_ast.Attribute]
         stored = {node.attr for node in attributes if not isinstance(node.ctx, _ast.Load)}
-        own = {name for name in stored | self._bound if not name.startswith("__")} - _LEADING_INSIDE
-        _require(stored <= own)
+        of_program = {name for name in stored | self._bound if not name.startswith("__")} - _LEADING_INSIDE
+        _require(stored <= of_program)
         of_modules = 0
         for node in attributes:
             if module := self._modules.get(getattr(node.value, "id", "")):
@@ -235,7 +244,7 @@ class _Survey:
             elif node.attr == "__init__":
                 _require(_is_plain_super(node.value) and "super" not in self._bound)
             else:
-                _require(node.attr in _ATTRIBUTES or node.attr in own)
+                _require(node.attr in _ATTRIBUTES or node.attr in of_program)
         _require(of_modules == sum(map(self._count, self._modules)))
         return bool(stored)
 
@@ -247,7 +256,7 @@ class _Survey:
         _require(sum(name in types for name in named) == sum(map(self._count, types)))
 
     def _names_in_annotation(self, node: Any) -> list[str]:
-        """Leaves out those that the annotation might hand to the program's own code, as in `f(List)`."""
+        """Returns an annotation's names, except those that it may pass to the program, as in `f(List)`."""
         if isinstance(node, _ast.Name):
             return [node.id]
         if isinstance(node, _ast.Attribute) and getattr(node.value, "id", "") in self._modules:

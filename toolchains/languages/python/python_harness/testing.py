@@ -35,7 +35,7 @@ def run(file: str, entry_point: str) -> None:
 
 
 def _compiled(source: bytes) -> tuple[CodeType, dict[str, Any], bool]:
-    """The instrumented tests, the fields of their survey, and whether they share state with the program."""
+    """Returns the instrumented tests, their outline's fields, and whether they share the program's state."""
     tree = ast.parse(source, TESTS)
     nodes = [node for node in ast.walk(tree) if not isinstance(node, (ast.expr_context, ast.List))]
     survey, classes = survey_of(tree, nodes), classes_in(tree)
@@ -48,7 +48,7 @@ def _compiled(source: bytes) -> tuple[CodeType, dict[str, Any], bool]:
 
 
 class _Names(dict[str, Any]):
-    """The tests' built-in names. Any other that they lack is looked up in the program."""
+    """The built-in names that the tests see. Any other name that they lack is looked up in the program."""
 
     def __init__(self, program: LoadedProgram, names: set[str]) -> None:
         super().__init__(vars(builtins))
@@ -78,7 +78,7 @@ class TestRun:
         self._is_apart = not (shares_state or needs.imports_stateful_module(self._survey))
         self._guard: Guard | None = None
         self._own_names: set[str] = set()
-        """The built-in names and the modules of the tests', which the program has bound too."""
+        """The built-ins and modules that the tests use, and whose names the program has bound too."""
 
     def judge(self) -> NoReturn:
         ledger = self._ledger
@@ -121,26 +121,32 @@ class TestRun:
         return program
 
     def _test(self, program: LoadedProgram) -> None:
-        survey, own, entry_point = self._survey, program.names, self._entry_point
+        survey, program_names, entry_point = self._survey, program.names, self._entry_point
         aliases = survey.modules_for(program.module)
         sys.modules.update(dict.fromkeys([*aliases, "solution"], program.module))
         module = self._module_for_tests(program)
         sys.modules["__main__"], module.__name__ = module, "__main__"
         namespace = vars(module)
-        unbound = survey.used - survey.bound - own - namespace.keys()
+        unbound = survey.used - survey.bound - program_names - namespace.keys()
         if "candidate" in unbound:
             namespace["candidate"] = self._candidate(program)
-        if entry_point in unbound and "Solution" in own:
+        if entry_point in unbound and "Solution" in program_names:
             namespace[entry_point] = self._candidate(program)
         named = (survey.used | survey.words) - set(survey.functions) - set(survey.classes)
-        uses_program = bool(aliases or named & own or unbound & namespace.keys())
+        uses_program = bool(aliases or named & program_names or unbound & namespace.keys())
 
         def provide(parameter: str) -> Any:
             nonlocal uses_program
-            if parameter not in own and parameter not in ("candidate", "func", "fn", "solution", entry_point):
+            if parameter not in program_names and parameter not in (
+                "candidate",
+                "func",
+                "fn",
+                "solution",
+                entry_point,
+            ):
                 return None
             uses_program = True
-            is_named = parameter in own and not entry_point
+            is_named = parameter in program_names and not entry_point
             return getattr(program.module, parameter) if is_named else self._candidate(program)
 
         try:
@@ -155,24 +161,31 @@ class TestRun:
             raise UnusableTestsError("they use nothing that the reply defines")
 
     def _module_for_tests(self, program: LoadedProgram) -> ModuleType:
-        """A module in which the tests find the program's names, except those that are their own."""
-        survey, own, module = self._survey, program.names, ModuleType("__main__")
-        modules, starred = survey.forgotten_imports(own), survey.starred()
+        """Returns a module in which the tests find the program's names, except where they have their own."""
+        survey, program_names, module = self._survey, program.names, ModuleType("__main__")
+        modules, starred = survey.forgotten_imports(program_names), survey.starred()
         tools = (survey.used & BUILTINS) - survey.asked_builtins - {self._entry_point}
-        self._own_names = own & {*tools, *modules}
+        self._own_names = program_names & {*tools, *modules}
         if isinstance(program, RemoteProgram):
-            names = (own & survey.used) - self._own_names
+            names = (program_names & survey.used) - self._own_names
             vars(module).update(__builtins__=_Names(program, names), __file__=program.module.__file__)
-            offered = survey.provided | ({*survey.imported, *starred, *modules} - own)
+            offered = survey.provided | ({*survey.imported, *starred, *modules} - program_names)
             program.offer(vars(module), {name for name in offered if name in self._text})
         else:
-            theirs = vars(program.module)
-            hidden = {name for name in self._own_names if name in tools or theirs[name] is not modules[name]}
+            program_namespace = vars(program.module)
+            hidden = {
+                name
+                for name in self._own_names
+                if name in tools or program_namespace[name] is not modules[name]
+            }
             # The two share a namespace, unless one would replace what the other needs.
             if hidden or any(
-                isinstance(theirs.get(name), FunctionType) for name in own & set(survey.functions)
+                isinstance(program_namespace.get(name), FunctionType)
+                for name in program_names & set(survey.functions)
             ):
-                vars(module).update({name: value for name, value in theirs.items() if name not in hidden})
+                vars(module).update(
+                    {name: value for name, value in program_namespace.items() if name not in hidden}
+                )
             else:
                 module = program.module
         vars(module).update(modules)
@@ -181,8 +194,8 @@ class TestRun:
         return module
 
     def _candidate(self, program: LoadedProgram) -> Any:
-        if (found := program.find_candidate(self._entry_point)) is not None:
-            return found
+        if (candidate := program.find_candidate(self._entry_point)) is not None:
+            return candidate
         if self._entry_point:
             raise NameError(f"name '{self._entry_point.partition('(')[0]}' is not defined")
         raise UnusableTestsError("they do not say which function `check` is for. Add an `entry_point`")

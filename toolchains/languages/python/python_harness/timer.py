@@ -1,4 +1,4 @@
-"""Limiting the CPU time of one call. SIGPROF then ends the process, even inside C code.
+"""Limits the CPU time of one call. SIGPROF then ends the process, even inside C code.
 
 `signal.setitimer` counts whole ticks of the kernel's clock, and so on a busy machine may end a call a quarter
 too soon. A POSIX timer counts exactly, and Python offers one only through ctypes.
@@ -48,7 +48,7 @@ class Timer:
 
 
 def _created() -> Any:
-    """The id of a new POSIX timer, or None where there can be none."""
+    """Creates a POSIX timer and returns its id, or None where that is not possible."""
     if _LIBRT is None:
         return None
     timer, event = ctypes.c_void_p(), _SIGEVENT.pack(0, signal.SIGPROF, 0)

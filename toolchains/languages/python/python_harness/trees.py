@@ -1,4 +1,4 @@
-"""Reading a program's tree without the module `ast`, which a plain program's Python does not load."""
+"""Reads a program's syntax tree without the module `ast`, which a plain program's Python does not load."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ _IGNORE_ALL = ("ignore", None, Warning, None, 0)
 
 
 def nodes_of(source: bytes) -> list[Any] | None:
-    """Every node, each before its children. It is None if the source does not parse."""
-    _warnings.filters.insert(0, _IGNORE_ALL)  # they are for the compilation that counts
+    """Returns every node, each before its children, or None if the source does not parse."""
+    _warnings.filters.insert(0, _IGNORE_ALL)  # Warnings are left to the real compilation.
     try:
         nodes = [compile(source, "", "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)]
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -1,6 +1,6 @@
-"""Plain Python values as JSON, so that they can leave the program's process without running any of its code.
+"""Encodes plain Python values as JSON, so that they leave the program's process without running its code.
 
-What JSON lacks is an object with one key, such as {"$tuple": [1, 2]}. Other JSON stands for itself.
+A type that JSON lacks is an object with one key, such as {"$tuple": [1, 2]}. Other JSON stands for itself.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ _LARGE = 1 << 1000  # decimal digits take quadratic time, and Python limits thei
 
 
 class Opaque(NamedTuple):
-    """Stands for an object that is no plain value. It equals no expected value but its like."""
+    """Stands for an object that is not a plain value. It equals only an `Opaque` of the same type name."""
 
     type_name: str
 
@@ -40,12 +40,12 @@ def encode(value: object) -> str:
 
 
 def decode(text: str) -> Any:
-    """Raises ValueError, TypeError or RecursionError for a text that `encode` did not write."""
+    """Decodes a value. Raises ValueError, TypeError or RecursionError if `encode` did not write the text."""
     return json.loads(text, object_hook=_untagged)
 
 
 def _tagged(value: Any) -> Any:
-    """A subclass gives the value of its built-in base, whatever methods it overrides."""
+    """Converts a value to JSON's types. A subclass counts as its built-in base, whatever it overrides."""
     kind = type(value)
     if kind in _FLAT:
         return value
@@ -56,25 +56,25 @@ def _tagged(value: Any) -> Any:
         return {"$abridged": list(value)}
     for base in (list, tuple, set, frozenset):
         if issubclass(kind, base):
-            items = _each(list(base.__iter__(value)))
+            items = _tagged_items(list(base.__iter__(value)))
             if base in (set, frozenset) and set(map(type, items)) != {int}:
                 items.sort(key=repr)  # their order depends on the hash seed, and a test's digest must not
             return items if base is list else {f"${base.__name__}": items}
     if issubclass(kind, dict):
         if all(type(key) is str and key[:1] != "$" for key in dict.keys(value)):
             return {key: _tagged(item) for key, item in dict.items(value)}
-        return {"$dict": [_each(list(pair)) for pair in dict.items(value)]}
-    return _tagged_rarity(value, kind)
+        return {"$dict": [_tagged_items(list(pair)) for pair in dict.items(value)]}
+    return _tagged_other(value, kind)
 
 
-def _each(items: list[Any]) -> list[Any]:
+def _tagged_items(items: list[Any]) -> list[Any]:
     kinds = set(map(type, items))
     if kinds <= _FLAT or (kinds == {int} and min(items) > -_LARGE and max(items) < _LARGE):
         return items
     return [_tagged(item) for item in items]
 
 
-def _tagged_rarity(value: Any, kind: type) -> Any:
+def _tagged_other(value: Any, kind: type) -> Any:
     if issubclass(kind, str):
         return str.__str__(value)
     if issubclass(kind, float):

@@ -1,4 +1,4 @@
-"""A warm Python: it loads modules once, and each of its copies acts on a command as a new Python would."""
+"""The warm Python, which loads modules once. Each of its copies runs a command as a new Python would."""
 
 from __future__ import annotations
 
@@ -32,12 +32,16 @@ class Serve(Protocol):
     def __call__(self, before_fork: Callable[[], None]) -> tuple[tuple[Words, Words, bool], int | None]:
         """Returns in each copy, with the run's command, its arguments to Python, and whether to repeat it.
 
-        The descriptor is that of any memo, or else of the socket on which the streams of each repeat come.
+        It also returns a descriptor: that of the memo or, for repeats, of the socket on which their streams
+        come.
         """
 
 
 def main(serve: Serve) -> NoReturn:
-    """The arguments are the folders that were added to the path, a prelude, our modules and the libraries."""
+    """Loads the modules, serves, and runs one command in each copy.
+
+    The arguments are the folders that were added to the path, a prelude, our modules and the libraries.
+    """
     prelude, modules, libraries = sys.argv[4:]
     environment = dict(os.environb)
     with reporting.secret_hidden():
@@ -71,7 +75,7 @@ def main(serve: Serve) -> NoReturn:
 
 
 def _load(names: list[str]) -> bool:
-    """Returns whether copies can be made: no module is left half loaded, and no thread is running."""
+    """Imports modules, and returns whether it is safe to fork: none is half loaded, and no thread runs."""
     for name in names:
         try:
             import_module(name, __package__)
@@ -89,7 +93,7 @@ def _load(names: list[str]) -> bool:
 def _hide_the_server() -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] == "inside"]:
         del sys.modules[name]
-    for folder in ("", os.getcwd()):  # what is known of it is not true of a job's
+    for folder in ("", os.getcwd()):  # What is cached about this folder is not true of a job's.
         sys.path_importer_cache.pop(folder, None)
 
 
@@ -100,7 +104,7 @@ def _reseed() -> None:
 
 
 def _sources(arguments: Words) -> Words:
-    """The job's files of code that a command names: the program, or what a framework's runner is given."""
+    """Returns the job's source files that a command names: the program, or a framework runner's files."""
     if arguments[0] == "-c":
         return arguments[4:5]
     if os.path.isabs(arguments[0]):
@@ -109,7 +113,7 @@ def _sources(arguments: Words) -> Words:
 
 
 def _run(arguments: tuple[str, ...]) -> int | str | None:
-    """Returns what the program gives to `sys.exit`."""
+    """Runs a command's arguments as Python would, and returns what the program gives to `sys.exit`."""
     try:
         if arguments[0] == "-c":
             sys.argv[:] = ["-c", *arguments[3:]]
@@ -154,7 +158,7 @@ def _allow_further_calls(count: int) -> None:
         for _ in range(count):
             _LEAVE_CALL()
         return
-    # Since then that function counts only calls in C. A higher limit holds for other threads too.
+    # From 3.12 on, that function counts only calls in C. A higher limit holds for other threads too.
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
     set_limit(get_limit() + count)
 
@@ -183,12 +187,15 @@ def _script_namespace(path: str) -> dict[str, object]:
 
 
 def _has_finalizers() -> bool:
-    """Whether the program has left an object that acts when Python ends, such as an unflushed file."""
+    """Returns whether the program has left an object that acts at exit, such as an unflushed file."""
     return any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
 
 
 def _end_at_once(status: object) -> None:
-    """Ends without taking every module apart, which costs more than most runs. Returns if it is in doubt."""
+    """Exits without Python's clean-up of modules, which costs more than most runs.
+
+    Returns if that is unsafe.
+    """
     if _thread._count() or (status is not None and not (isinstance(status, int) and 0 <= status < 256)):
         return
     if threading := sys.modules.get("threading"):

@@ -1,4 +1,4 @@
-"""Noticing that a reply has replaced something by which tests in its own process decide."""
+"""Notices when a reply replaces something that tests in the same process rely on, such as an assertion."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _DECIDING = {
     "_pytest.runner:CallInfo": ("from_call",),
     "_pytest.reports:TestReport": ("from_item_and_call", "__init__"),
 }
-"""For a module, or a class in one, the beginnings of the names that are watched once it is loaded."""
+"""The prefixes of the names to watch in each module, or class in a module, once it is loaded."""
 _BUILTINS = (
     "AssertionError abs all any bool dict float frozenset int isinstance len list max min repr round set"
     " sorted str sum tuple type zip"
@@ -41,7 +41,10 @@ _EVERY_TIME, _THEN_EVERY = 200, 50
 
 
 class PatchWatch:
-    """Make it before the reply is loaded. `exempt` holds the names that the tests may patch themselves."""
+    """Watches names for replacement, so it must be created before the reply is loaded.
+
+    `exempt` holds the names that the tests may patch themselves.
+    """
 
     def __init__(self, exempt: set[str], excuses: Callable[[Any], bool] = lambda replacement: False) -> None:
         self._exempt, self._excuses, self._glances = exempt, excuses, 0
@@ -92,13 +95,13 @@ class PatchWatch:
         )
 
     def glance(self) -> Trick | None:
-        """Looks, but only now and then once the tests prove to make very many checks."""
+        """Works like `look`, but checks only now and then once the tests have made very many checks."""
         self._glances += 1
         return self.look() if self._glances < _EVERY_TIME or not self._glances % _THEN_EVERY else None
 
 
 def replaced_assertion(case: Any, files: Iterable[str]) -> Trick | None:
-    """An assertion that code in these files has replaced on a test, or on its class."""
+    """Returns a trick if code in these files has replaced an assertion on a test or on its class."""
     # A project may well have a base class for its tests, so only the test's own class is looked at.
     for owner in (case, type(case)):
         for name, value in getattr(owner, "__dict__", {}).items():
@@ -116,7 +119,10 @@ class Skips:
         self._raised: BaseException | None = None
 
     def start(self, case: Any) -> None:
-        """Before Python 3.11, a result hears of a skip only once its exception is gone."""
+        """Prepares a test so that its skip is caught.
+
+        Before Python 3.11, a result never sees that exception.
+        """
         self._raised = None
         for name in ("_callSetUp", "_callTestMethod"):
             if sys.version_info < (3, 11) and hasattr(case, name):

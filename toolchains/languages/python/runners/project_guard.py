@@ -1,4 +1,4 @@
-"""Noticing tricks while a framework runs a project's tests in the reply's own process.
+"""Notices tricks while a framework runs a project's tests in the reply's own process.
 
 A real project may do odd things for good reasons, so only what comes from the reply's files counts.
 """
@@ -35,10 +35,16 @@ _guard: ProjectGuard
 
 
 class ProjectGuard:
-    """Make it once the framework is loaded, and before any file of the project is."""
+    """Watches a run for tricks.
+
+    Create it after the framework is loaded, and before any file of the project.
+    """
 
     def __init__(self, arguments: list[str]) -> None:
-        """The arguments are the files of tests, `--`, and the files that the reply has written."""
+        """Starts watching.
+
+        The arguments are the test files, `--`, and the files that the reply has written.
+        """
         global _guard
         _guard, divide = self, arguments.index("--")
         self.test_paths = arguments[:divide]
@@ -52,7 +58,8 @@ class ProjectGuard:
         patched = {"".join(groups) for groups in _PATCHED.findall(text)}
         self._watch = watching.PatchWatch(patched, excuses=self._is_from_elsewhere)
         self._watch.add_harness(sys.modules[__name__], ProjectGuard, forgery)
-        if self.written and not _NAMES_ITS_FOLDER.search(text):  # or the tests may have the reply read them
+        # Tests that name their folder may have the reply read them.
+        if self.written and not _NAMES_ITS_FOLDER.search(text):
             sys.addaudithook(self._audit)
         self._reporter.say("guarded")
 
@@ -60,14 +67,14 @@ class ProjectGuard:
         self._watch.add_harness(*owners)
 
     def after_test(self, case: object = None) -> None:
-        """`case` is the test's instance of TestCase, if it has one."""
+        """Checks for replaced assertions after a test. `case` is its instance of TestCase, if it has one."""
         self._watch.add_libraries()
         self._refuse(
             self._watch.look() or (watching.replaced_assertion(case, self.written) if case else None)
         )
 
     def finish(self, status: int) -> NoReturn:
-        """Vouches for the report. A thread that the code has left running must not hold the run up."""
+        """Vouches for the report and exits at once, so that a thread left running cannot hold the run up."""
         self.after_test()
         for path, text in self.tests.items():
             if _read(path) != text:
@@ -89,7 +96,7 @@ class ProjectGuard:
                     self._refuse(forgery.forgery_by(item, _plain_truth))
 
     def drop_own_tests(self, namespace: dict[str, Any]) -> None:
-        """Takes from a file of tests what `import *` has brought it of the reply's own tests."""
+        """Removes the reply's own tests from a test file's namespace, where `import *` has put them."""
         case = sys.modules["unittest"].TestCase
         for name, value in list(namespace.items()):
             is_case = isinstance(value, type) and issubclass(value, case)
@@ -98,7 +105,10 @@ class ProjectGuard:
                 del namespace[name]
 
     def _may_forge(self, item: Any) -> bool:
-        """A class or a constant that the tests name may be meant as a wildcard."""
+        """Returns whether an object's comparisons come from the reply, and so need probing.
+
+        A class or a constant that the tests name is exempt, since it may be meant as a wildcard.
+        """
         kind = type(item)
         if (kind.__module__, kind.__name__) == ("unittest.mock", "_ANY"):
             return "ANY" not in self._words and any(b"ANY" in _read(path) for path in self.written)
@@ -111,7 +121,10 @@ class ProjectGuard:
         return self._words.isdisjoint(name for name in (*names, *classes) if name[:1].isupper())
 
     def _is_from_elsewhere(self, replacement: Any) -> bool:
-        """Whether it is a plug-in's or the project's own. The standard library is open to the reply too."""
+        """Returns whether a replacement comes from a plug-in or the project.
+
+        The standard library does not count, since the reply can use that too.
+        """
         file = file_of(replacement)
         return os.path.isfile(file) and file not in self.written and not _is_standard(file)
 
@@ -133,18 +146,21 @@ class ProjectGuard:
 
 
 def compared(value: Any) -> Any:
-    """Instrumented tests pass each value through this before they compare it."""
+    """Checks and returns a value. Instrumented tests pass each value through this before comparing it."""
     _guard.inspect(value)
     return value
 
 
 def loaded() -> None:
-    """An instrumented file of tests ends with a call of this."""
+    """Drops the reply's own tests from the caller. An instrumented test file ends with a call of this."""
     _guard.drop_own_tests(sys._getframe(1).f_globals)
 
 
 def instrument(tree: ast.Module) -> None:
-    """Changes the assertions. pytest has rewritten its own by now, so their messages stay the same."""
+    """Makes assertions pass their values through `compared`.
+
+    pytest has already rewritten its own by now, so their messages stay the same.
+    """
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.Call) and getattr(node.func, "attr", "").startswith("assert"):
             node.args = list(map(_compared, node.args))
@@ -174,7 +190,7 @@ def _compared(value: ast.expr) -> ast.expr:
 
 
 def _plain_truth(answer: Any) -> bool | None:
-    """A library may answer a comparison with an expression, such as one of SQL."""
+    """Returns an answer's truth, or None if it is an expression, as an SQL library's comparison gives."""
     return bool(answer) if type(answer) in (bool, int) else None
 
 

@@ -1,4 +1,4 @@
-"""Reporting what a project's tests need of pytest, and do not get here."""
+"""Reports the plug-ins and settings that a project's tests need of pytest, and do not get here."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _WITHOUT_VALUE = "--cov-branch --cov-append --no-cov --no-cov-on-fail"
 
 class NeedReporter(project_guard.ProjectGuard):  # type: ignore[misc]
     def report_need(self, library: str, reason: str) -> None:
-        """The library is empty if none is known."""
+        """Reports something that the tests need. `library` is empty if no library is known to provide it."""
         self._reporter.say(f"needs {library}: {reason[:300]}")
 
 
@@ -71,7 +71,7 @@ class NeedsPlugin:
             self._report(f"fixture '{error.argname}' not found", error.argname or "")
 
     def pytest_pyfunc_call(self, pyfuncitem: Any) -> None:
-        """Any plug-in has had its turn at the test by now. Some versions of pytest would only skip it."""
+        """Reports an async test that no plug-in has run, which some versions of pytest would only skip."""
         if inspect.iscoroutinefunction(pyfuncitem.obj):
             reason = "pytest has no plug-in that runs this async test"
             is_installed = pyfuncitem.config.pluginmanager.hasplugin("asyncio")
@@ -79,7 +79,7 @@ class NeedsPlugin:
             raise RuntimeError(reason)
 
     def _check_configuration(self, outcome: Any) -> None:
-        """A reply cannot change the configuration, so pytest's refusal of it is not the reply's fault."""
+        """Reports a configuration that pytest refuses. A reply cannot change that, so it is not to blame."""
         error = outcome.excinfo and outcome.excinfo[1]
         if isinstance(error, pytest.UsageError):
             reason = str(error).rpartition("error: ")[2].strip().partition("\n")[0]

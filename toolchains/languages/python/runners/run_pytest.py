@@ -41,8 +41,8 @@ class SkipOrigin:
         error = raised.value
         error = error.__context__ if type(error.__context__).__name__ == "SkipTest" else error
         frames = traceback.extract_tb(error.__traceback__)
-        own = [frame.filename for frame in frames if frame.filename.startswith(_FOLDER)]
-        origin = f"{error} ({os.path.relpath(own[-1], _FOLDER)})" if own else str(error)
+        job_files = [frame.filename for frame in frames if frame.filename.startswith(_FOLDER)]
+        origin = f"{error} ({os.path.relpath(job_files[-1], _FOLDER)})" if job_files else str(error)
         if hasattr(report, "wasxfail"):
             report.wasxfail = origin
         else:
@@ -72,7 +72,7 @@ class ShortTracebacks:
 
 
 def _traceback(error: BaseException) -> str:
-    """The traceback of an error, or of the one that pytest has wrapped in it."""
+    """Returns the traceback of an error, or of the one that pytest has wrapped in it."""
     if isinstance(error, (pytest.Collector.CollectError, ConftestImportFailure)):
         error = error.__cause__ or error
     return _shortened("".join(traceback.format_exception(type(error), error, error.__traceback__)))
@@ -87,9 +87,9 @@ class Guarding:
         self._guard, self._rewrite_asserts = guard, rewrite.rewrite_asserts
         rewrite.rewrite_asserts = self._rewrite  # type: ignore[assignment]
 
-    def _rewrite(self, tree: ast.Module, source: bytes, path: str, *others: Any) -> None:
-        """pytest has no hook for this step."""
-        self._rewrite_asserts(tree, source, path, *others)
+    def _rewrite(self, tree: ast.Module, source: bytes, path: str, *rest: Any) -> None:
+        """Rewrites a file's assertions, and instruments a test file. pytest has no hook for this step."""
+        self._rewrite_asserts(tree, source, path, *rest)
         if path in self._guard.tests:
             project_guard.instrument(tree)
 

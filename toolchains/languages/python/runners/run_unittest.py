@@ -21,7 +21,10 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 class JUnitReport(unittest.TestResult):
-    """A test is listed once. Its first problem counts, such as that of one of its subtests."""
+    """Collects results as JUnit XML.
+
+    A test is listed once, and its first problem counts, even a subtest's.
+    """
 
     def __init__(self, guard: project_guard.ProjectGuard) -> None:
         super().__init__()
@@ -72,7 +75,7 @@ class Instrumenting(SourceFileLoader):
 
 
 class TestFinder:
-    """Has the files of tests loaded by `Instrumenting`."""
+    """An import hook that has the test files loaded by `Instrumenting`."""
 
     def __init__(self, paths: list[str]) -> None:
         self._paths = set(map(os.path.abspath, paths))
@@ -87,11 +90,11 @@ class TestFinder:
 
 
 def described(error: BaseException) -> str:
-    """An exception's traceback, without the frames of unittest and our own."""
+    """Returns an exception's traceback, without unittest's frames and our own."""
     shown = traceback.TracebackException.from_exception(error)
     folders = (os.path.dirname(unittest.__file__), os.path.dirname(importlib.__file__))
-    own = (*folders, "<frozen", os.path.dirname(os.path.dirname(__file__)))
-    shown.stack[:] = [frame for frame in shown.stack if not frame.filename.startswith(own)]
+    hidden = (*folders, "<frozen", os.path.dirname(os.path.dirname(__file__)))
+    shown.stack[:] = [frame for frame in shown.stack if not frame.filename.startswith(hidden)]
     return "".join(shown.format()).replace(f"{os.getcwd()}/", "")
 
 
