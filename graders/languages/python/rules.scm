@@ -44,7 +44,7 @@
 [(for_statement) (while_statement)] @feature.loop
 
 (function_definition name: (_) @function.name parameters: (_) @function.parameters return_type: (_)? @function.result) @function
-(parameters (identifier) @parameter @parameter.name (#not-any-of? @parameter "self" "cls"))
+(parameters (identifier) @parameter @parameter.name (#not-match? @parameter "^(self|cls)$"))
 (typed_parameter . (identifier) @parameter.name type: (_) @parameter.type) @parameter
 (default_parameter name: (_) @parameter.name value: (_) @parameter.default) @parameter
 (typed_default_parameter name: (_) @parameter.name type: (_) @parameter.type value: (_) @parameter.default) @parameter

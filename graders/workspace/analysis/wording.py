@@ -48,7 +48,7 @@ def remarks(score: Score, metrics: Metrics | None = None, ks: Sequence[int] = ()
             f"mean of {counted(score.trials, 'problem')} with {score.sizes[0]} to {score.sizes[-1]} samples"
         )
     for k in ks or (score.usual_ks() if score.most_samples > 1 else ()):
-        chance = score.pass_at(k)
+        chance = score.pass_at(k) if score.decided else None
         phrases.append(f"pass@{k} " + ("not available" if chance is None else f"{chance:.1%}"))
     if metrics and score.decided:
         figures = ", ".join(f"{metric.label} {metric.share:.1%}" for metric in metrics.figures)

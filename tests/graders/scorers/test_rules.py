@@ -223,6 +223,7 @@ CASES = [
         KEPT,
     ),
     ('function = "f", returns = ["list", "integer"]', "python", "def f():\n    return [], 0, 0", BROKEN),
+    ('function = "f", takes = ["integer"]', "python", "class A:\n    def f(self, n: int): pass", KEPT),
     ('braces = "K&R"', "rust", "fn f() -> Vec<u8> {\n    g()\n}", KEPT),
     ('braces = "K&R"', "c", "void f()\n{\n  if (a) {\n    g();\n  }\n  else {\n    h();\n  }\n}", KEPT),
     ('braces = "1TBS"', "c", "void f() {\n  if (a) {\n    g();\n  }\n  else {\n    h();\n  }\n}", BROKEN),
