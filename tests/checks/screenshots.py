@@ -23,7 +23,7 @@ class _Picture(NamedTuple):
 _PICTURES = {
     "scores": _Picture((100, 23), ["l"], "missing import"),
     "causes": _Picture((100, 19), ["c"], "e.g."),
-    "sample": _Picture((100, 24), ["l", "f", "enter"], "It compiles once"),
+    "sample": _Picture((100, 26), ["l", "f", "enter"], "It compiles once"),
     "trend": _Picture((100, 26), ["S"], "a significant drop"),
     "compare": _Picture((100, 24), ["S", "enter"], "import math"),
     "problems": _Picture((140, 32), ["slash", *"dataset:functions", "enter", "O", "w"], "Surviving mutant"),

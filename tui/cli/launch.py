@@ -41,7 +41,7 @@ def _terminal_trouble() -> str:
 
 
 def _give_the_terminal_a_size() -> None:
-    """Sets a terminal that reports no size, as a script's may, to 80×24.
+    """Sets a terminal that reports no size, as a script's may, to 80 by 24.
 
     Textual and Rich assume different sizes for one, so the app would lay itself out for ever and take no key.
     """
