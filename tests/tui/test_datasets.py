@@ -146,7 +146,7 @@ def test_a_server_out_of_reach_is_named_in_the_systems_words(cli, served, monkey
 
 async def test_the_app_gets_a_dataset(database, served):
     async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
-        await sees(pilot, "A to download")
+        await sees(pilot, "Download a public dataset")
         await pilot.press("A")
         await sees(pilot, "From github.com/org/set", "Licence: MIT")
         await pilot.press("enter")
