@@ -1,1 +1,1 @@
-"""Further verdicts on a sample, each under a name of its own."""
+"""The scorers, each of which gives a sample a further verdict under a name of its own."""

@@ -59,7 +59,10 @@ class Scorer(Protocol):
 
     name: str
     version: int = 1
-    """Raise this when a stored reply may get another verdict. `regrade` then takes the older ones."""
+    """The scorer's version.
+
+    Raise it when a stored reply may get another verdict, so that `regrade` redoes it.
+    """
     benchmarks: Sequence[str] = ()
     """The benchmarks whose samples a plug-in's scorer takes. By default it takes all."""
 

@@ -1,4 +1,4 @@
-"""Which scorers a database's samples have, and seeing the database through one of them."""
+"""Finds the scorers that a database's samples have, and views the database through one of them."""
 
 from collections.abc import Iterator
 
@@ -35,8 +35,10 @@ def enrol(session: Session) -> None:
     """Gives every sample a pending verdict by each of its scorers, so that no score leaves it out."""
     for dataset, samples, scorer in _applying(session):
         if scorers.datasets(session, scorer.name).get(dataset) != samples:
-            own = where("benchmark", dataset.benchmark) & where("dataset", dataset.name)
-            scorers.enrol(session, scorer.name, own & where("paired", "yes" if dataset.paired else "no"))
+            of_dataset = where("benchmark", dataset.benchmark) & where("dataset", dataset.name)
+            scorers.enrol(
+                session, scorer.name, of_dataset & where("paired", "yes" if dataset.paired else "no")
+            )
 
 
 def through(database: Database, name: str) -> Database:

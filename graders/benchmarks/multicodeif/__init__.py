@@ -74,7 +74,11 @@ class MultiCodeIF(Benchmark):
         return (ConstraintScorer(),)
 
     def metrics(self, group: str, score: Score) -> Metrics | None:
-        """The soft and the hard score, where replies are held to several constraints each."""
+        """Returns the soft and the hard score, if replies must meet several constraints each.
+
+        The soft score is the share of constraints that are met, and the hard one counts replies that meet
+        all.
+        """
         if not any(total > 1 for _, total in score.test_weights):
             return None
         met = sum(weight * passed / total for (passed, total), weight in score.test_weights.items())

@@ -1,4 +1,4 @@
-"""The scorer `constraint`: does a reply do what its prompt demands?"""
+"""The scorer `constraint`, which checks whether a reply does what its prompt demands."""
 
 import hashlib
 import tomllib
@@ -38,7 +38,7 @@ class ConstraintScorer(Scorer):
 
 
 def constraints_of(problem: Problem) -> list[Rule]:
-    """One rule for each constraint of a problem: those of its earlier levels, and then its own.
+    """Returns a rule for each constraint of a problem: those of its earlier levels, and then its own.
 
     A later prompt may replace an earlier constraint, which is then left out. Raises FlawError.
     """
@@ -49,20 +49,21 @@ def constraints_of(problem: Problem) -> list[Rule]:
     if problem.level.isdecimal() and len(problem.level) < 9 and len(asked.earlier) < int(problem.level):
         raise FlawError("its file lacks the levels before it")
     labels = [Label(problem.reference, problem.prompt)]
-    found = [_as_one(rules_of(constraint, labels[0]))]
+    rules = [_as_one(rules_of(constraint, labels[0]))]
     for answer in reversed(asked.earlier[-_MOST_LEVELS:]):
         with suppress(FlawError):
             labels.append(Label(answer, problem.prompt, later=labels))
-            found.insert(0, _as_one(rules_of(constraint, labels[-1])))
-    return found
+            rules.insert(0, _as_one(rules_of(constraint, labels[-1])))
+    return rules
 
 
 def _as_one(rules: list[Rule]) -> Rule:
-    return AllOf.model_construct(all=tuple(rules))  # unchecked, as a table cannot name all of these rules
+    # Validation is skipped, since some of these rules cannot be written in a table.
+    return AllOf.model_construct(all=tuple(rules))
 
 
 def digest(prompt: str) -> str:
-    """What `errata.toml` knows a prompt by."""
+    """Returns the key under which `errata.toml` lists a prompt."""
     return hashlib.sha256(prompt.strip().encode(errors="replace")).hexdigest()[:12]
 
 

@@ -1,4 +1,4 @@
-"""The rules for a label that names a data structure, alone or with a size or operations."""
+"""Makes the rules for a label that names a data structure, alone or with a size or operations."""
 
 import re
 
@@ -10,7 +10,7 @@ from graders.scorers.rules.structures import UsesType
 from graders.scorers.rules.tables import AnyOf, Not
 
 _MEANT = {"dictionary": "dict", "chan array": "chan", "buffer.Buffer": "Buffer"}
-"""The labels' words that name no type."""
+"""The type that is meant by each label word that is not a type's name."""
 _FORBIDS_MORE = (
     r"exceed|(?:more|larger|greater) than|limit|at most|beyond|restrict|bounded|\bcap(?:ped)?\b|surpass"
 )
@@ -25,18 +25,18 @@ _GIVES_A_CHOICE = r"\beither\b|at least one"
 
 
 def rules(label: Label, written: str, detail: str = "") -> list[Rule]:
-    """A later level may replace the structure, or give it another size."""
+    """Returns the rules for a label's structure. A later level may replace it, or change its size."""
     name, prompt = _meant(label, written), label.prompt
     rule = UsesType(uses_type=label.require(name), loosely=written in _MEANT or not _is_exact(prompt, name))
     if detail.startswith("["):
-        found = _operations(label, rule, re.findall(r"""['"](\w+)['"]""", detail))
+        of_label = _operations(label, rule, re.findall(r"""['"](\w+)['"]""", detail))
     else:
-        found = _size(label, rule, int(detail)) if detail else [rule]
+        of_label = _size(label, rule, int(detail)) if detail else [rule]
     if all(plain(_meant(label, later.fields[0])) == plain(name) for later in label.later if later.fields):
-        return found
+        return of_label
     if prompt.says(rf"(?:instead of|rather than|without using) (?:\S+ ){{0,3}}\W?{spelling(name)}"):
         raise FlawError(f"its prompt no longer asks for {name}")
-    return [Unsure(rule=each) for each in found] if rule.loosely else found
+    return [Unsure(rule=doubtful) for doubtful in of_label] if rule.loosely else of_label
 
 
 def _meant(label: Label, name: str) -> str:
@@ -56,22 +56,28 @@ def _structure(label: Label, rule: UsesType) -> DataStructure:
 
 
 def _size(label: Label, rule: UsesType, size: int) -> list[Rule]:
-    """Whatever grows by itself can "handle up to" any number, so such a prompt asks for no limit."""
-    said = label.prompt.with_number(size)
+    """Returns the rules for a size.
+
+    Anything that grows by itself can "handle up to" any number, so such a prompt asks for no limit.
+    """
+    about_size = label.prompt.with_number(size)
     sizes = [later.fields for later in label.later if later.fields[-1:] and later.fields[-1].isdecimal()]
     is_replaced = any(fields[0] == label.fields[0] and fields[-1] != str(size) for fields in sizes)
-    if not said.text or is_replaced:
+    if not about_size.text or is_replaced:
         raise FlawError(f"its label wants a size of {size}, which its prompt does not ask for")
     limited = UsesType(uses_type=rule.uses_type, loosely=rule.loosely, max_size=size)
-    if said.says(_FORBIDS_MORE):
+    if about_size.says(_FORBIDS_MORE):
         return [limited]
-    if said.says(_MAY_FORBID_MORE) or _structure(label, rule).has_fixed_size:
-        return [rule, Unsure(rule=limited)] if said.says(_ASKS_FOR_ROOM) else [limited]
+    if about_size.says(_MAY_FORBID_MORE) or _structure(label, rule).has_fixed_size:
+        return [rule, Unsure(rule=limited)] if about_size.says(_ASKS_FOR_ROOM) else [limited]
     return [rule]
 
 
 def _operations(label: Label, rule: UsesType, labelled: list[str]) -> list[Rule]:
-    """A prompt may demand operations, or only forbid all others, or speak of them in everyday words."""
+    """Returns the rules for a label's operations.
+
+    A prompt may demand operations, or only forbid all others, or speak of them in everyday words.
+    """
     prompt, structure = label.prompt, _structure(label, rule)
     affirmed = Wording(re.sub(_NEGATED, "", prompt.text))
     standard = structure.reads.split() + structure.changes.split()
@@ -85,26 +91,32 @@ def _operations(label: Label, rule: UsesType, labelled: list[str]) -> list[Rule]
     calling = {name: _calling(rule, name) for name in named}
     written = [name for name in named if prompt.says(_as_code(name))]
     forbidding = prompt.about(_FORBIDS_OTHERS)
-    others = Wording(" ".join(set(prompt.sentences) - set(forbidding.sentences)))
+    not_forbidding = Wording(" ".join(set(prompt.sentences) - set(forbidding.sentences)))
     has_purposes = all(prompt.says(rf"{_as_code(name)}\W*(?:\w+ )?(?:for|to) ") for name in written)
-    demanded = [name for name in written if has_purposes or others.says(_as_code(name))]
+    demanded = [name for name in written if has_purposes or not_forbidding.says(_as_code(name))]
     if prompt.about(spelling(named[0])).says(_GIVES_A_CHOICE):
         return [AnyOf(any=tuple(calling.values()))]
 
-    found: list[Rule] = [rule.model_copy(update={"operations": tuple(demanded)})]
+    of_label: list[Rule] = [rule.model_copy(update={"operations": tuple(demanded)})]
     rest = [name for name in named if name not in demanded]
-    is_closed = any(all(Wording(s).says(_as_code(name)) for name in named) for s in forbidding.sentences)
+    is_closed = any(
+        all(Wording(sentence).says(_as_code(name)) for name in named) for sentence in forbidding.sentences
+    )
     if is_closed and set(map(plain, named)) <= set(map(plain, standard)):
-        later = plain(" ".join(other.fields[-1] for other in label.later if other.fields))
+        later = plain(" ".join(later_label.fields[-1] for later_label in label.later if later_label.fields))
         added = (name for name in standard if plain(name) in later and affirmed.has_name(name, as_stem=True))
         allowed = (*named, *added, *(name for name in standard if affirmed.says(_as_code(name))))
         only = rule.model_copy(update={"only_operations": tuple(dict.fromkeys(allowed))})
         are_examples = forbidding.says(rf"{_BEFORE_EXAMPLES}{spelling(named[0])}\b")
-        found.append(Unsure(rule=only) if are_examples else only)
-        found += (Not.model_construct(forbidden=_calling(rule, name)) for name in refused if are_examples)
+        of_label.append(Unsure(rule=only) if are_examples else only)
+        of_label += (Not.model_construct(forbidden=_calling(rule, name)) for name in refused if are_examples)
         changing = [name for name in rest if plain(name) in map(plain, structure.changes.split())] or rest
-        return [*found, Unsure(rule=AnyOf(any=tuple(calling[name] for name in changing)))] if rest else found
-    return [*found, *(Unsure(rule=calling[name]) for name in rest)]
+        return (
+            [*of_label, Unsure(rule=AnyOf(any=tuple(calling[name] for name in changing)))]
+            if rest
+            else of_label
+        )
+    return [*of_label, *(Unsure(rule=calling[name]) for name in rest)]
 
 
 def _calling(rule: UsesType, operation: str) -> UsesType:
@@ -112,7 +124,7 @@ def _calling(rule: UsesType, operation: str) -> UsesType:
 
 
 def _as_code(name: str) -> str:
-    """Matches an operation where a prompt means the method of that name, and not the everyday word."""
+    """Returns a pattern for an operation where a prompt means the method, and not the everyday word."""
     word = spelling(name)
     if "_" in name or re.search("[a-z][A-Z]", name):
         return rf"\b{word}\b"

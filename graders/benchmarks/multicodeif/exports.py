@@ -53,8 +53,10 @@ def _places(entrants: Iterable[Entrant]) -> dict[Entrant, tuple[str, ...]]:
     entrants = list(entrants)
     plain = Counter(entrant.model for entrant in entrants if not is_round(entrant.variant))
     return {
-        e: (e.variant, e.model) if is_round(e.variant) or (e.variant and plain[e.model] > 1) else (e.model,)
-        for e in entrants
+        entrant: (entrant.variant, entrant.model)
+        if is_round(entrant.variant) or (entrant.variant and plain[entrant.model] > 1)
+        else (entrant.model,)
+        for entrant in entrants
     }
 
 

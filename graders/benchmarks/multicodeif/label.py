@@ -1,4 +1,4 @@
-"""A problem's label, beside the prompt that the model saw in its place."""
+"""A problem's label, which states its constraint, together with the prompt that the model saw."""
 
 from collections.abc import Sequence
 
@@ -11,14 +11,14 @@ from graders.scorers.rules.rule import Rule, RuleResult, undecided
 
 
 class FlawError(Exception):
-    """No code can meet the prompt, or its label contradicts it."""
+    """The problem is flawed: no code can meet its prompt, or its label contradicts the prompt."""
 
 
 class Label:
     """A problem's `answer`: a language, and then fields that depend on the constraint."""
 
     def __init__(self, answer: str, prompt: str, later: Sequence["Label"] = ()) -> None:
-        """`later` holds the labels of the levels after it, up to that of the prompt."""
+        """Parses a label. `later` holds the labels of the following levels, up to that of the prompt."""
         language, *self.fields = (field.strip() for field in answer[:2000].split(";"))
         self.language = names.of_label(language) or ""
         self.prompt, self.later = Wording(prompt), tuple(later)
@@ -32,7 +32,10 @@ class Label:
 
 
 class Unsure(Rule):
-    """A rule that the label has and the prompt may or may not mean. Keeping it passes, and nothing fails."""
+    """A rule that the label has but the prompt may not mean.
+
+    Keeping it passes, and breaking it is undecided.
+    """
 
     rule: Rule
 

@@ -1,4 +1,4 @@
-"""Turning a problem's label into rules. The model saw only the prompt, so they ask no more than that does."""
+"""Turns a problem's label into rules. The model saw only the prompt, so they ask no more than that does."""
 
 import re
 from collections.abc import Callable
@@ -20,7 +20,7 @@ from graders.scorers.rules.usage import Calls, Defines, Imports, LanguageFeature
 
 
 def rules_of(constraint: str, label: Label) -> list[Rule]:
-    """The rules of one label, that on its language first. Raises FlawError."""
+    """Returns the rules of one label, starting with the one on its language. Raises FlawError."""
     try:
         rules = _READERS[constraint](label, *label.fields)
     except (KeyError, TypeError, ValueError):
@@ -71,7 +71,7 @@ def _function(label: Label, name: str) -> list[Rule]:
 
 
 def _library(label: Label, name: str) -> list[Rule]:
-    """A label such as `owner/library` names a repository, whose owner may have changed."""
+    """Returns the rule for a library. In `owner/library` the owner is ignored, since it may have changed."""
     is_repository = "/" in name and name not in label.prompt.text
     return [Imports(imports=name.rpartition("/")[2] if is_repository else name, used=True)]
 
@@ -90,7 +90,7 @@ _KINDS = {
 
 
 def _kind(word: str) -> str:
-    """The kind that a label's word means, or else the word as a type's name."""
+    """Returns the kind of type that a label's word means, or else the word as a type's name."""
     kind = _KINDS.get(word.lower(), word.lower())
     return kind if kind in (*KINDS, *SHAPES, ANY) else word.removeprefix("Struct:").strip()
 
@@ -107,7 +107,7 @@ def _input_order(label: Label, function: str, kinds: str) -> list[Rule]:
 
 def _output_order(label: Label, function: str, types: str) -> list[Rule]:
     def asked(written: str) -> str:
-        """A number's exact type counts only if the prompt has it."""
+        """Returns the type to require. A number's exact type counts only if the prompt names it."""
         if written in label.prompt.text or not re.fullmatch(r"[iuf](?:\d+|size)|float\d+", written):
             return written if written == "LinkedList" else _kind(written)
         return "float" if written.startswith("f") else "integer"
@@ -125,13 +125,13 @@ def _braces(label: Label, style: Literal["K&R", "1TBS", "Allman"]) -> list[Rule]
 
 def _indentation(label: Label, indent: str, spacing: str) -> list[Rule]:
     rules: list[Rule] = [Indent(indent="tabs" if indent == "tabs" else int(indent.removeprefix("spaces:")))]
-    has_spaces, said = spacing == "spacing", label.prompt.about(r"spac")
+    has_spaces, about_spaces = spacing == "spacing", label.prompt.about(r"spac")
     by_guide = has_spaces and label.prompt.says(r"pep ?8|gofmt|rustfmt|prettier")
-    if by_guide or said.says("operator"):
+    if by_guide or about_spaces.says("operator"):
         rules.append(OperatorSpaces(operator_spaces=has_spaces))
-    if by_guide or said.says(r"commas?\b"):
+    if by_guide or about_spaces.says(r"commas?\b"):
         commas = CommaSpaces(comma_spaces=has_spaces)
-        rules.append(Unsure(rule=commas) if said.says("commas in ") else commas)
+        rules.append(Unsure(rule=commas) if about_spaces.says("commas in ") else commas)
     return rules
 
 
@@ -143,13 +143,13 @@ def _comments(label: Label, style: str) -> list[Rule]:
             return _placed(label, "block")
         case "inlinecomment":
             return [Comments(comments="trailing" if label.prompt.says("on the (?:same )?line") else "inline")]
-        case other if "doc" not in other:
+        case unknown if "doc" not in unknown:
             raise ValueError(style)
     return [Comments(comments="doc", on=_to_document(label.prompt))]
 
 
 def _placed(label: Label, style: Literal["line", "block"]) -> list[Rule]:
-    """Prompts say only loosely where a comment goes, so one that stands elsewhere decides nothing."""
+    """Returns the rules for a comment. Prompts are vague on where it goes, so another place is undecided."""
     rules: list[Rule] = [Comments(comments=style)]
     if label.prompt.about("comment").says("beginning|before|the top|start|commence"):
         rules.append(Unsure(rule=Comments(comments=style, on=_to_document(label.prompt))))
@@ -157,17 +157,21 @@ def _placed(label: Label, style: Literal["line", "block"]) -> list[Rule]:
 
 
 def _to_document(prompt: Wording) -> tuple[str, ...]:
-    """The names that the prompt gives to the sorts of definition that it wants documented."""
-    said = prompt.about("comment|doc")
+    """Returns the names of the classes or functions that the prompt wants documented."""
+    about_comments = prompt.about("comment|doc")
     sorts = [
-        sort for sort in ("class|struct", "function|method") if said.says(rf"\b(?:{sort})(?:e?s)?\b")
+        sort
+        for sort in ("class|struct", "function|method")
+        if about_comments.says(rf"\b(?:{sort})(?:e?s)?\b")
     ] or ["function|method"]
-    listed = re.findall(r"`(\w+)", prompt.text) if said.says(r"each method|\bmethods should") else []
-    return (*(name for sort in sorts for name in _dictated(prompt, sort)), *listed)
+    listed = (
+        re.findall(r"`(\w+)", prompt.text) if about_comments.says(r"each method|\bmethods should") else []
+    )
+    return (*(name for sort in sorts for name in _names_given_to(prompt, sort)), *listed)
 
 
-def _dictated(prompt: Wording, sort: str) -> list[str]:
-    """The names that a prompt gives to things of a sort, as in "a class named `Stack`"."""
+def _names_given_to(prompt: Wording, sort: str) -> list[str]:
+    """Returns the names that a prompt gives to things of a sort, as in "a class named `Stack`"."""
     return re.findall(rf"\b(?:{sort})s? (?:(?:named|called|titled) [`'\"]?|`)([\w-]+)", prompt.text)
 
 
@@ -189,7 +193,7 @@ def _naming(label: Label, conventions: str) -> list[Rule]:
             raise FlawError(
                 f"it asks for kebab-case, which no plain name in {names.title(label.language)} can be in"
             )
-        given = _dictated(label.prompt, _SORTS[sort]) if _SORTS[sort] else []
+        given = _names_given_to(label.prompt, _SORTS[sort]) if _SORTS[sort] else []
         given += re.findall(r"([\w-]+)\(\)", label.prompt.text) if sort == "function" else []
         if misfit := next((name for name in given if not case.fits(name)), None):
             raise FlawError(f"it asks both for the name {misfit} and for {case}")
@@ -197,11 +201,11 @@ def _naming(label: Label, conventions: str) -> list[Rule]:
     return rules
 
 
-def _named(sort: str, said: Wording) -> Named:
+def _named(sort: str, wording: Wording) -> Named:
     if sort == "variable":
-        return next((named for named, words in _VARIABLES.items() if said.says(words)), Named.VARIABLES)
+        return next((named for named, words in _VARIABLES.items() if wording.says(words)), Named.VARIABLES)
     if sort == "function":
-        return Named.METHODS if said.says("method|member function") else Named.FUNCTIONS
+        return Named.METHODS if wording.says("method|member function") else Named.FUNCTIONS
     return Named.CLASSES
 
 

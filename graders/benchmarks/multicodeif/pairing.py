@@ -1,4 +1,4 @@
-"""Finding the prompt that a reply answers. Published files have ids and positions that mislead."""
+"""Finds the prompt that a reply answers. Published files have ids and positions that mislead."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -19,7 +19,8 @@ def matcher(problems: Sequence[Problem], variant: str) -> Matcher:
     is_repair = is_round(variant)
     by_key = {problem.key: problem for problem in usable}
     longest_first = sorted(
-        ((_spaced(p.prompt), p) for p in usable if p.prompt.strip()), key=lambda e: -len(e[0])
+        ((_spaced(candidate.prompt), candidate) for candidate in usable if candidate.prompt.strip()),
+        key=lambda entry: -len(entry[0]),
     )
     by_tail: dict[str, list[tuple[str, Problem]]] = {}
     for text, problem in longest_first:
@@ -29,15 +30,20 @@ def matcher(problems: Sequence[Problem], variant: str) -> Matcher:
         recorded, namesake = _spaced(reply.prompt), by_key.get(reply.key)
         if not recorded:
             return namesake
-        found = [
-            e for tail in (recorded[-_TAIL:], "") for e in by_tail.get(tail, ()) if recorded.endswith(e[0])
+        matches = [
+            entry
+            for tail in (recorded[-_TAIL:], "")
+            for entry in by_tail.get(tail, ())
+            if recorded.endswith(entry[0])
         ]
         # A repair request wraps the prompt, so look for it anywhere. Outside a repair, skip multi-level
         # prompts, since text after one makes it the next level's prompt.
-        if not found:
-            found = [e for e in longest_first if (is_repair or not e[1].level) and e[0] in recorded]
-        if found:
-            return namesake if namesake and _spaced(namesake.prompt) == found[0][0] else found[0][1]
+        if not matches:
+            matches = [
+                entry for entry in longest_first if (is_repair or not entry[1].level) and entry[0] in recorded
+            ]
+        if matches:
+            return namesake if namesake and _spaced(namesake.prompt) == matches[0][0] else matches[0][1]
         return namesake if namesake and _nearly_ends(recorded, namesake.prompt) else None
 
     return match

@@ -1,4 +1,4 @@
-"""The publishers' verdicts on the constraints, which only their files of self-repair show.
+"""Reads the publishers' verdicts on the constraints, which only their files of self-repair show.
 
 Each round has an entry for every reply of the round before. If that reply failed, the entry's prompt is a
 request for repair that quotes its code. If it passed, the entry is the unchanged code.
@@ -33,17 +33,19 @@ def _is_request(entry: Reply) -> bool:
 
 
 def _is_published_twice(replies: Sequence[Reply], entries: Sequence[Reply]) -> bool:
-    """Tells whether two rounds are one file, in which only the passes would seem to fit."""
-    earlier, later = ({(each.position, each.prompt, each.text) for each in own} for own in (replies, entries))
+    """Returns whether two rounds are the same file, in which only the passes would seem to match."""
+    earlier, later = (
+        {(reply.position, reply.prompt, reply.text) for reply in of_round} for of_round in (replies, entries)
+    )
     return earlier == later and any(map(_is_request, entries))
 
 
 def _holds(entry: Reply, reply: Reply) -> bool:
     """Tells whether an entry holds the code of a reply, as the publishers have cut it out."""
     if _is_request(entry):
-        _, found, rest = entry.prompt.partition(_BEFORE_CODE)
+        _, opened, rest = entry.prompt.partition(_BEFORE_CODE)
         quoted, closed, _ = rest.rpartition(_AFTER_CODE)
-        if not (found and closed):
+        if not (opened and closed):
             return False
     elif entry.prompt:
         quoted = entry.text

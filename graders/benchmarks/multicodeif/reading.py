@@ -1,4 +1,4 @@
-"""MultiCodeIF's prompt files and reply files."""
+"""Reads MultiCodeIF's prompt files and reply files."""
 
 import json
 import re
@@ -28,16 +28,16 @@ TIMESTAMP = r"_\d{8}(?:_\d{6})?$"
 
 
 class Constraint(Details):
-    """What a problem asks of the code, by MultiCodeIF's own classes."""
+    """What a problem asks of the code, in MultiCodeIF's own categories."""
 
     category: str
     constraint: str
     earlier: tuple[str, ...] = ()
-    """The labels of the levels before it, which a multi-level reply is held to as well."""
+    """The labels of the earlier levels, which a multi-level reply must meet as well."""
 
 
 def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
-    """A prompt file has prompts and answers. A file of replies has pairs in the field `response`."""
+    """Recognises a file of prompts and answers, or a file of replies with pairs in the field `response`."""
     # A details export has a prompt file's keys too, and so may a file of replies.
     is_other = file.is_spreadsheet or file.count("is_matched", *samples.COLUMNS)
     is_table = samples.has_tests(file) and not (options.benchmark or file.has("constraint"))
@@ -46,8 +46,8 @@ def recognise(file: InputFile, options: ImportOptions) -> Claim | None:
         return Claim(Fit.SURE if "constraint" in marks else Fit.POSSIBLE, marks, holds_problems=True)
     if not file.has("response") or (file.has("tests") and not options.benchmark):
         return None
-    lists = (each for each in map(_response, file.known_by) if isinstance(each, list))
-    is_paired = any(not each or isinstance(each[0], list | None) for each in lists)
+    lists = (response for response in map(_response, file.known_by) if isinstance(response, list))
+    is_paired = any(not pairs or isinstance(pairs[0], list | None) for pairs in lists)
     return Claim(Fit.POSSIBLE) if options.benchmark or is_paired else None
 
 
@@ -129,7 +129,7 @@ def read_replies(file: InputFile, context: ImportContext) -> ReplyFile:
         prompt, text = _exchange(entry)
         if (
             isinstance(response := entry.fields["response"], list)
-            and sum(isinstance(r, list) for r in response) > 1
+            and sum(isinstance(pair, list) for pair in response) > 1
         ):
             notes.append("of several [prompt, reply] pairs in one entry, only the first is taken")
         n = numbering.next(entry, key)

@@ -1,4 +1,4 @@
-"""The constraints that no rule can check, as questions for a model."""
+"""The rubrics with which a model judges the constraints that no rule can check."""
 
 from graders.benchmarks.multicodeif.reading import Constraint
 from graders.model.cause import FAILED_REQUEST, NO_CODE
@@ -15,8 +15,8 @@ _ONLY_THE_CONSTRAINT = (
 )
 _ONE_SOLUTION = "The reference is one acceptable solution. The answer need not resemble it."
 
-# By category and constraint. What differs between problems is in the reference, which is the dataset's
-# `answer`, so that all verdicts in a file have the same rubric.
+# The rubrics are keyed by category and constraint. What differs between problems is in the reference, which
+# is the dataset's `answer`, so all verdicts in a file have the same rubric.
 _RUBRICS = {
     (
         "algorithm",
@@ -72,7 +72,7 @@ def needs_judge(problem: Problem) -> bool:
 
 
 def question(submission: Submission) -> Question | Verdict:
-    """Words the question about a reply to a problem that needs the judge. One without code fails at once."""
+    """Returns the judge's question about a reply, or a verdict at once if the reply has no code."""
     problem, text = submission.problem, submission.reply.text
     if problem is None or not needs_judge(problem):
         raise ValueError("This problem has no rubric.")

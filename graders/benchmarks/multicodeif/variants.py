@@ -1,4 +1,4 @@
-"""The variants, which are named by folders."""
+"""MultiCodeIF's variants, such as `single_level` and `R1`, which are taken from the names of folders."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What a prompt says, as far as that decides how its label is to be read."""
+"""Searches a prompt for the words that decide how its label is to be read."""
 
 import re
 from functools import cached_property
@@ -15,12 +15,12 @@ _OTHER_WORDS = {
     "unorderedset": ("hashset",),
     "heapq": ("heap", "priorityqueue"),
 }
-"""What prompts call some types."""
+"""The other words that prompts use for some types."""
 _SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def spelling(name: str) -> str:
-    """Matches a name however its words are parted, so that `hash map` is `HashMap`."""
+    """Returns a pattern for a name however its words are separated, so that `hash map` matches `HashMap`."""
     return "[-_ ]?".join(plain(last_part(name))[:100])
 
 
@@ -38,20 +38,22 @@ class Wording:
         return re.search(pattern, self.text, re.IGNORECASE) is not None
 
     def about(self, pattern: str) -> "Wording":
-        """Only the sentences in which a pattern is found."""
-        return Wording(" ".join(each for each in self.sentences if re.search(pattern, each, re.IGNORECASE)))
+        """Returns only the sentences in which a pattern is found."""
+        return Wording(
+            " ".join(sentence for sentence in self.sentences if re.search(pattern, sentence, re.IGNORECASE))
+        )
 
     def has_name(self, name: str, *, as_stem: bool = False) -> bool:
-        """Whether it has a name or another word for it. A stem may have any ending, as `insert` has."""
+        """Returns whether it has a name or another word for it. With `as_stem`, any ending is allowed."""
         word = plain(last_part(name))
         if as_stem:
             return self.says(rf"\b{spelling(word.removesuffix('e'))}")
         return any(
-            self.says(rf"\b{spelling(each)}(?:e?s)?\b") for each in (word, *_OTHER_WORDS.get(word, ()))
+            self.says(rf"\b{spelling(synonym)}(?:e?s)?\b") for synonym in (word, *_OTHER_WORDS.get(word, ()))
         )
 
     def has_as_code(self, name: str) -> bool:
-        """Whether a name is written as code is, and so is more than a word of prose."""
+        """Returns whether a name is written as code, and so is more than a word of prose."""
         if "." in name or "_" in name or re.search("[a-z][A-Z]", name):
             return name in self.text
         return self.says(rf"(?:`|std::|'){re.escape(name)}\b")
@@ -61,6 +63,6 @@ class Wording:
         return language in names.in_prose(self.text) or language in words
 
     def with_number(self, number: int) -> "Wording":
-        """The sentences that have a number."""
+        """Returns the sentences that have this number."""
         spelt = [str(number), f"{number:,}", *_SMALL_NUMBERS[number - 1 : number]]
         return self.about(rf"(?<![\d,.])\b(?:{'|'.join(spelt)})(?![,.]?\d)")

@@ -19,12 +19,12 @@ from toolchains import languages
 from toolchains.job import Files, SourceFile
 
 _DEEPEST = 200
-"""Rules walk up from many nodes, so their time would grow faster than the code in a deeper tree."""
+"""The deepest tree that is read. Rules walk up from many nodes, so a deeper one would take too long."""
 _NAMES = frozenset(("identifier", "field_identifier", "property_identifier", "type_identifier", "variable"))
 _NOT_NAMED_IN = frozenset(
     "type value right size parameters object operand argument subscript index indices function scope".split()  # noqa: SIM905
 )
-"""The fields in which grammars keep what stands beside a declared name, such as its type or its value."""
+"""The grammars' fields that hold what stands beside a declared name, such as its type or its value."""
 _OWNER = re.compile(r"([\w$]++)?(?:\[[^\[\]]*+\])?[\s?!]*+(?:\.|::|->)\s*+$")
 _LOOKED_BACK = 80
 
@@ -58,12 +58,15 @@ class Binding(NamedTuple):
 
 
 class Code:
-    """One reading of a reply. Its files are parsed as one text, and positions count in that."""
+    """The code of a reply, under one choice of its blocks.
+
+    Its files are parsed as one text, and all positions are offsets in that text.
+    """
 
     def __init__(
         self, submission: Submission, language: str, blocks: Sequence[Block], text: str | None = None
     ) -> None:
-        """`text`, which has the length of the files' own, is read in its place."""
+        """Parses the blocks. If `text` is given, it is read instead, and must have the same length."""
         self.submission, self.language, self.blocks = submission, language, blocks
         known = languages.BY_NAME.get(language)
         self.files: Files = (
@@ -96,7 +99,7 @@ class Code:
         return self._tree
 
     def require(self, capture: str, what: str) -> None:
-        """Raises unless the language's queries can find something."""
+        """Raises UnreadableError unless the language's queries have this capture."""
         if capture not in self.vocabulary.captures:
             raise UnreadableError(
                 UNSUPPORTED_LANGUAGE, f"rules know no {what} in {names.title(self.language)}"
@@ -109,14 +112,14 @@ class Code:
         return self.tree.matches(capture)
 
     def may_hide(self, word: str) -> bool:
-        """Whether the code is broken and has the word, so that the parser may have missed a use of it."""
+        """Returns whether the code is broken and has the word, so that the parser may have missed a use."""
         return not self.tree.is_valid and word.lower() in self.source.with_interpolations.lower()
 
     def line_start(self, position: int) -> int:
         return self._line_starts[bisect_right(self._line_starts, position) - 1]
 
     def is_first_on_line(self, position: int) -> bool:
-        """Whether only white space and comments stand before a place on its line."""
+        """Returns whether only white space and comments come before a position on its line."""
         return position <= self._code_starts[self.line_start(position)]
 
     def on_one_line(self, first: int, second: int) -> bool:
@@ -141,26 +144,28 @@ class Code:
 
     @cached_property
     def references(self) -> list[Call]:
-        """The names that are handed on or stored, and so may be called somewhere else."""
+        """The names that are passed on or stored, and so may be called somewhere else."""
         patterns = (*self.captured("name.local"), *self.captured("name.parameter"))
         variables = {name.text for pattern in patterns for name in names_in(pattern)}
-        found = (Call(name, self._owner_before(name.start)) for name in self.captured("reference"))
-        return [each for each in found if each.owner is not None or each.name.text not in variables]
+        mentions = (Call(name, self._owner_before(name.start)) for name in self.captured("reference"))
+        return [
+            mention for mention in mentions if mention.owner is not None or mention.name.text not in variables
+        ]
 
     @cached_property
     def import_sources(self) -> dict[str, set[str]]:
         """For each name that is imported from somewhere, the parts of the paths that it comes from."""
         members = self.matches("import.member")
         paths = [f"{match['import.from'].text[:200]}.{match['import.member'].text}" for match in members]
-        found: dict[str, set[str]] = {}
+        sources: dict[str, set[str]] = {}
         for path in (*paths, *(node.text[:200] for node in self.captured("import"))):
             *owners, name = re.split(r"[.:]+", path)
             if owners:
-                found.setdefault(name, set()).update(owners)
-        return found
+                sources.setdefault(name, set()).update(owners)
+        return sources
 
     def is_variable(self, name: Node) -> bool:
-        """Whether a name means one of the code's own variables there, in a language with known scopes."""
+        """Returns whether a name means one of the code's own variables there, if the scopes are known."""
         declared_in = self._variables.get(name.text[:200], set())
         return bool(declared_in) and not declared_in.isdisjoint((None, *name.ancestors()))
 
@@ -181,7 +186,7 @@ class Code:
 
     @cached_property
     def own_bare_functions(self) -> frozenset[str]:
-        """Those of the code's functions that a call without a dot can mean."""
+        """The code's own functions that a call without a dot can mean."""
         owned = set(self.captured("name.owned"))
         bare = {name.text for name in self.captured("name.function") if name not in owned}
         return self.own_functions - ({name.text for name in owned} - bare)
@@ -192,7 +197,7 @@ class Code:
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        """What each name stands for that the code has given to a type or an import."""
+        """The type or import that each of the code's aliases stands for."""
         return {match["alias"].text: match["alias.target"].text for match in self.matches("alias")}
 
     @cached_property
@@ -206,9 +211,9 @@ class Code:
     @cached_property
     def _variables(self) -> dict[str, set[Node | None]]:
         """The bodies in which each variable is known. None stands for the whole file."""
-        found: dict[str, set[Node | None]] = {}
+        bodies: dict[str, set[Node | None]] = {}
         if "scope" not in self.vocabulary.captures:
-            return found
+            return bodies
         scopes, fields = set(self.captured("scope")), set(self.captured("name.field"))
         patterns = (*self.captured("name.local"), *self.captured("name.parameter"))
         for name in (name for pattern in patterns if pattern not in fields for name in names_in(pattern)):
@@ -218,8 +223,8 @@ class Code:
             scope = next((outer for outer in name.ancestors() if outer in scopes), None)
             if scope is None and value and value.text[:200].startswith(f"{name.text}("):
                 continue  # `sum = sum(numbers)` calls the function before it hides it
-            found.setdefault(name.text, set()).add(scope.child("body") if scope else None)
-        return found
+            bodies.setdefault(name.text, set()).add(scope.child("body") if scope else None)
+        return bodies
 
     @cached_property
     def _file_ends(self) -> list[int]:
@@ -238,12 +243,12 @@ class Code:
         before = self.source.with_interpolations[max(0, position - _LOOKED_BACK) : position]
         if not before.rstrip().endswith((".", "::", "->")) or before.endswith(("..", "-> ")):
             return None
-        found = _OWNER.search(before)
-        return (found[1] or "") if found else ""
+        match = _OWNER.search(before)
+        return (match[1] or "") if match else ""
 
 
 def names_in(pattern: Node) -> Iterator[Node]:
-    """The names that a declarator or a pattern gives a value to."""
+    """Yields the names that a declarator or a pattern binds."""
     if pattern.type in _NAMES or not pattern.children:
         yield pattern
     for child in pattern.children:
@@ -252,7 +257,7 @@ def names_in(pattern: Node) -> Iterator[Node]:
 
 
 def within(nodes: Sequence[Node], outer: Node) -> Sequence[Node]:
-    """Those of some nodes, which are in the order of the code, that start inside another."""
+    """Returns the nodes that start inside `outer`. They must be in the order of the code."""
     first = bisect_right(nodes, outer.start - 1, key=_start)
     return nodes[first : bisect_right(nodes, outer.end - 1, key=_start)]
 

@@ -13,10 +13,10 @@ from graders.syntax.outline import Declaration, Role, Span
 _DELIMITED = ("/*", "{-")
 _ANNOTATIONS = re.compile(r"(?:\s|@[\w.]++(?:\([^()]*+\))?|#?\[[^\n]*\]|export|default|template ?<.*>)*+")
 _NO_DOCSTRING = re.compile(r"""(?i)r?[fb]r?["']|[ru]?(?:("{3}|'{3})\s*+\1|(["'])\s*+\2(?!\2))""")
-"""A formatted string, bytes, or a string with nothing in it."""
+"""Matches strings that are no docstring: a formatted string, bytes, or an empty string."""
 _WORD = re.compile(r"[^\W_]")
 _FARTHEST = 500
-"""No more characters stand between a definition and its comment."""
+"""The most characters that may stand between a definition and its comment."""
 
 
 class _Comment(NamedTuple):
@@ -46,20 +46,21 @@ class Comments(ReadingRule):
     def check(self, code: Code) -> RuleResult:
         if self.comments == "doc":
             return self._documentation(code)
-        found = sorted(Span(comment.start, comment.end) for comment in self._of_the_style(code))
-        if not found:
+        comments = sorted(Span(comment.start, comment.end) for comment in self._of_the_style(code))
+        if not comments:
             return broken("comment missing", f"the code has no {self.title}", name=self.comments)
         for definition in self._named(code):
-            if not _is_headed(code, definition, found):
+            if not _is_headed(code, definition, comments):
                 text = f"{definition.name} has none of the {self.title} at its head"
                 return broken("comment missing", text, definition.start, self.comments)
-        return kept(f"the code has {self.title}", found[0].start)
+        return kept(f"the code has {self.title}", comments[0].start)
 
     def _named(self, code: Code) -> list[Declaration]:
         named = set(map(plain, self.on or ()))
-        found = (each for each in _definitions(code) if plain(each.name) in named)
+        definitions = (definition for definition in _definitions(code) if plain(definition.name) in named)
         return sorted(
-            (each for each in found if not _is_constructor(each, code)), key=lambda each: each.start
+            (definition for definition in definitions if not _is_constructor(definition, code)),
+            key=lambda definition: definition.start,
         )
 
     def _of_the_style(self, code: Code) -> Iterator[_Comment | Span]:
@@ -82,10 +83,14 @@ class Comments(ReadingRule):
     def _documentation(self, code: Code) -> RuleResult:
         definitions = sorted(_definitions(code), key=lambda definition: definition.start)
         comments = _comments_with_words(code)
-        documented = {each.start for each in definitions if _is_documented(code, each, comments)}
+        documented = {
+            candidate.start for candidate in definitions if _is_documented(code, candidate, comments)
+        }
         if self.on is None:
             needed = [
-                each for each in definitions if not re.fullmatch(code.vocabulary.fixed_names, each.name)
+                candidate
+                for candidate in definitions
+                if not re.fullmatch(code.vocabulary.fixed_names, candidate.name)
             ]
         else:
             needed = self._named(code)
@@ -102,13 +107,13 @@ class Comments(ReadingRule):
 
 
 def _comments(code: Code) -> list[_Comment]:
-    found: list[_Comment] = []
+    comments: list[_Comment] = []
     for start, end in code.source.comments:
         if code.text.startswith("#!", start):
             continue
         end = start + len(code.text[start:end].rstrip())
         is_alone = code.is_first_on_line(start)
-        last = found[-1] if found else None
+        last = comments[-1] if comments else None
         is_same_sort = last and code.text[last.start : last.start + 1] == code.text[start]
         is_line = not code.text.startswith(_DELIMITED, start)
         if (
@@ -119,14 +124,14 @@ def _comments(code: Code) -> list[_Comment]:
             and is_same_sort
             and _follows(code, last.end, start)
         ):
-            found[-1] = last._replace(end=end)
+            comments[-1] = last._replace(end=end)
         else:
-            found.append(_Comment(start, end, is_alone))
-    return found
+            comments.append(_Comment(start, end, is_alone))
+    return comments
 
 
 def _comments_with_words(code: Code) -> list[_Comment]:
-    """Leaves out what says nothing, such as `/**/` or a line of dashes, since that shows no style."""
+    """Returns the comments that have words. `/**/` or a line of dashes shows no style."""
     return [comment for comment in _comments(code) if _WORD.search(code.text, comment.start, comment.end)]
 
 
@@ -155,7 +160,7 @@ def _is_constructor(definition: Declaration, code: Code) -> bool:
 
 
 def _is_headed(code: Code, definition: Declaration, comments: Sequence[Span]) -> bool:
-    """Whether one of some comments stands just before a definition, or first in its body."""
+    """Returns whether one of the comments stands just before a definition, or first in its body."""
     masked, after = code.source.masked, bisect_right(comments, Span(definition.start, 0))
     if (
         after
@@ -165,7 +170,8 @@ def _is_headed(code: Code, definition: Declaration, comments: Sequence[Span]) ->
         return True
     body, inside = definition.body, comments[after : after + 1]
     return any(
-        body and each.end <= body.end and not masked[body.start : each.start].strip() for each in inside
+        body and comment.end <= body.end and not masked[body.start : comment.start].strip()
+        for comment in inside
     )
 
 

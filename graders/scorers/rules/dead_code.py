@@ -1,4 +1,4 @@
-"""Finding the parts of some code that are not in its program, and those that may not be."""
+"""Finds the dead code that is not part of the program, and the code that may not be."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _DEFINED = re.compile(r"(?P<negated>!?)defined(?P<name>\w+)")
 _KEPT_READINGS = 4
 _LONGEST_SEARCH = 10_000
 _UNKNOWN_NAME = "M"
-"""Takes the place of a macro's name. As a type, a lone capital may stand for any."""
+"""The name that replaces a macro's. As a type, a single capital letter may stand for any."""
 
 
 class Presence(IntEnum):
@@ -29,16 +29,16 @@ class Presence(IntEnum):
 
 
 class Gap(NamedTuple):
-    """A part of the code that rules cannot take as it stands."""
+    """A part of the code that is absent from the program, or may be."""
 
     removal: Edit
-    """Removes the part, and moves nothing else."""
+    """The edit that blanks the part out without moving anything else."""
     presence: Presence
     reason: str
 
 
 class Program(NamedTuple):
-    """The two extremes of what some code may amount to."""
+    """The most and the least that some code may amount to."""
 
     at_most: Code
     """The code without what is surely absent."""
@@ -75,7 +75,7 @@ class _Conditional:
     outer: Presence
     """The presence of the code around it."""
     rest: Presence = Presence.PRESENT
-    """The presence that its earlier branches leave to the later ones."""
+    """The most presence that its later branches can have, given the earlier ones."""
 
     def enter_branch(self, condition: bool | None) -> Presence:
         """Returns the presence of the next branch. Its condition is None if the code does not show it."""
@@ -141,7 +141,7 @@ def _replaced_definitions(code: Code) -> Iterator[Gap]:
 
 
 def _may_be_used(code: Code, name: Node, start: int) -> bool:
-    """Whether the code between `start` and a name may have that name too."""
+    """Returns whether the code between `start` and a name may use that name too."""
     if name.start - start > _LONGEST_SEARCH:
         return True
     return name.text in re.findall(r"\w+", code.source.with_interpolations[start : name.start])

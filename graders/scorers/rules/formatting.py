@@ -18,7 +18,7 @@ _Breach = tuple[Node, str]
 
 
 def _finding(code: Code, breaches: Iterator[_Breach], cause: str, name: str, title: str) -> RuleResult:
-    """The first breach in a part of the code that the parser has understood."""
+    """Returns the result for the first breach in a part of the code that the parser has understood."""
     misread = {node.parent for node in code.tree.nodes if node.is_error}
     sure = (breach for breach in breaches if breach[0].parent not in misread and not _is_in_error(breach[0]))
     if first := min(sure, key=lambda breach: breach[0].start, default=None):
@@ -51,7 +51,7 @@ class Braces(StyleRule):
         return _finding(code, breaches, "wrong brace style", self.braces, self.title)
 
     def _not_attached(self, code: Code, blocks: list[Node]) -> Iterator[_Breach]:
-        """K&R lets a definition's brace have a line of its own, and `else` start one."""
+        """Yields breaches of K&R or 1TBS. K&R allows a definition's brace, or an `else`, to start a line."""
         definitions = set(code.captured("block.definition"))
         for block in blocks:
             is_free = block in definitions and self.braces == "K&R"
@@ -107,7 +107,7 @@ class Indent(StyleRule):
 
 
 def _statements(code: Code, block: Node, left_out: set[Node]) -> Iterator[Node]:
-    """Those of a block that start a line. Comments and the preprocessor's lines are none."""
+    """Yields the statements of a block that start a line, skipping comments and preprocessor lines."""
     for child in block.children:
         for node in child.children if child in left_out and child.type.endswith("list") else (child,):
             is_code = node.is_named and code.source.masked[node.start] not in " #"
@@ -116,8 +116,8 @@ def _statements(code: Code, block: Node, left_out: set[Node]) -> Iterator[Node]:
 
 
 def _indent_at(code: Code, position: int) -> str:
-    found = _INDENT.match(code.text, code.line_start(position))
-    return found[0] if found else ""
+    match = _INDENT.match(code.text, code.line_start(position))
+    return match[0] if match else ""
 
 
 def _described(indent: str) -> str:

@@ -1,4 +1,4 @@
-"""The types that code without annotations shows by its literals, its checks and its calls."""
+"""Infers types in code without annotations, from its literals, its checks and its calls."""
 
 import re
 from bisect import bisect_left
@@ -16,13 +16,13 @@ _LONGEST_DOCSTRING = 5000
 
 
 class Inference:
-    """What one function's values are seen to be. It is evidence for a type, and never against one."""
+    """Infers the types of one function's values. That is evidence for a type, and never against one."""
 
     def __init__(self, code: Code, function: Node, name: str) -> None:
         self._code, self._function, self._name = code, function, name
 
     def of_parameter(self, name: str, place: int, default: Node | None) -> set[str]:
-        """The types that the function checks it for, and those of its default and its arguments."""
+        """Returns the types that a parameter is checked for, given, or documented as."""
         checks = (match for match in self._code.matches("checked") if match["checked"].text == name)
         types = {
             word.text
@@ -38,10 +38,10 @@ class Inference:
         return types | self._documented(name) | self._by_methods(name)
 
     def _documented(self, name: str) -> set[str]:
-        """The type in a docstring's line such as `scores (list of int): ...` or `:param scores: A list`."""
+        """Returns the type in a docstring's `scores (list of int):` or `:param scores: A list`."""
         literals = self._code.source.literals
         first = bisect_left(literals, Span(self._function.start, 0))
-        docstring = "".join(self._code.source.text(each) for each in literals[first : first + 1])[
+        docstring = "".join(self._code.source.text(literal) for literal in literals[first : first + 1])[
             :_LONGEST_DOCSTRING
         ]
         pattern = rf"(?m)^[ \t]*+(?:- |:param |:type )?{re.escape(name)}(?: ?\(|: (?:An? )?)(\w++(?:\[.*\])?)"
@@ -59,15 +59,15 @@ class Inference:
         vocabulary = self._code.vocabulary
         if literal := vocabulary.literals.get(value.type):
             inner = self.of_value(items(value)[0], depth + 1) if items(value) and depth < _DEEPEST else ()
-            return {literal, *(f"{literal}[{each}]" for each in inner)}
+            return {literal, *(f"{literal}[{item_type}]" for item_type in inner)}
         if callee := value.child("function"):
             name = last_part(callee.text[-200:])
             return {vocabulary.results.get(name, name)}
         assigned = self._values.get(value.text, ()) if depth < _DEEPEST and not value.children else ()
-        return {each for given in assigned for each in self.of_value(given, depth + 1)}
+        return {type_name for given in assigned for type_name in self.of_value(given, depth + 1)}
 
     def returned(self) -> list[Node]:
-        """What the function returns, without what the functions inside it do."""
+        """Returns the expressions that the function returns, leaving out those of nested functions."""
         functions = set(self._code.captured("function"))
         return [
             value

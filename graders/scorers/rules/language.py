@@ -52,12 +52,12 @@ def in_another_language(actual: str, wanted: str) -> RuleResult:
 
 
 def _language(code: Code) -> Jobs[RuleResult]:
-    """A fence's tag is not believed alone: the code must show the language, or its compiler accept it."""
+    """Checks the language. A fence's tag is not enough: the code must show the language, or compile."""
     title, submission = names.title(code.language), code.submission
     if code.language not in languages.BY_NAME:
         return undecided(f"{title} is not supported", cause=UNSUPPORTED_LANGUAGE)
-    other = signs.instead_of(code.language, code.source.masked)
-    is_other = other is not None and parse(code.text, other).parses
+    rival = signs.instead_of(code.language, code.source.masked)
+    is_other = rival is not None and parse(code.text, rival).parses
     if code.language in signs.shown_by(code.text) or (code.source.parses and not is_other):
         return kept(f"the code is {title}")
     verdict = yield from compilation.grade(
@@ -65,8 +65,8 @@ def _language(code: Code) -> Jobs[RuleResult]:
     )
     if verdict.status is Status.PASSED:
         return kept(f"the code compiles as {title}")
-    if other and is_other and verdict.status is Status.COMPILE_ERROR and not code.source.parses:
-        return in_another_language(other, code.language)
+    if rival and is_other and verdict.status is Status.COMPILE_ERROR and not code.source.parses:
+        return in_another_language(rival, code.language)
     if all(block.language == code.language for block in code.blocks):
         return kept(f"the code is tagged as {title}, and is in no other language")
     return undecided(f"the code has no tag, and does not compile as {title}")

@@ -16,7 +16,7 @@ class NameCase(StrEnum):
     KEBAB = "kebab-case"
 
     def fits(self, name: str) -> bool:
-        """Underscores around a name, and the quotes of one that is no identifier, do not count."""
+        """Returns whether a name is in this case, ignoring underscores and quotes around it."""
         in_ascii = re.sub(r"[^\0-\x7f]", lambda letter: "A" if letter[0].isupper() else "a", name)
         return re.fullmatch(_PATTERNS[self], in_ascii.strip("_`'$#")) is not None
 
@@ -30,7 +30,7 @@ _PATTERNS = {
 
 
 class Named(StrEnum):
-    """What a convention applies to. Functions include methods, and variables the last three."""
+    """The names that a convention applies to. Functions include methods, and variables the last three."""
 
     CLASSES = "classes"
     FUNCTIONS = "functions"
@@ -53,7 +53,10 @@ _CAPTURES = {
 
 
 class NamingRule(StyleRule):
-    """Constants in capitals are free, and so are the names that the language or an overridden method sets."""
+    """The declared names follow a convention.
+
+    Constants in capitals are exempt, and so are the names that the language or an overridden method sets.
+    """
 
     naming: NameCase
     of: Named
@@ -98,7 +101,7 @@ def _declared(code: Code, capture: str) -> set[Node]:
 
 
 def _outside_blocks(code: Code) -> set[Node]:
-    """The variables of the whole file, in a language whose blocks are known."""
+    """Returns the variables outside all blocks, if the language's blocks are known."""
     blocks = set(code.captured("block"))
     variables = _declared(code, "name.local") if "block" in code.vocabulary.captures else ()
     return {name for name in variables if blocks.isdisjoint(name.ancestors())}

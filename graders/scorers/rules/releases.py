@@ -1,4 +1,4 @@
-"""Telling whether code is valid in one release of its language."""
+"""Checks whether code is valid in one release of its language."""
 
 import re
 from contextlib import suppress
@@ -25,11 +25,11 @@ _TOO_NEW = "too new for the version"
 _IN_A_LIST = r"(?:::| import )[{(][\w\s,]{0,200}?\b| import [\w ,]{0,200}?\b"
 """Matches what stands between a module and one of several names that are imported from it."""
 _LINE_LENGTH = 240
-"""The patterns of a history see no more of a line, which keeps their time linear."""
+"""A history's patterns see only this much of a line, which keeps their time linear."""
 
 
 def check(code: Code, version: str) -> Jobs[RuleResult]:
-    """Compiles with the compiler's flag for the release. Unless that is exact, the history is asked too."""
+    """Compiles with the flag for a release. Unless that check is exact, it also looks for later features."""
     language, submission = languages.BY_NAME.get(code.language), code.submission
     title = f"{names.title(code.language)} {version}"
     if language is None or language.release_flags is None:
@@ -76,9 +76,9 @@ def _rejected(language: Language, verdict: Verdict, title: str) -> RuleResult:
     output = verdict.outcome.compile.output if verdict.outcome.compile else ""
     errors = language.diagnostics.errors(verdict.message) or language.diagnostics.errors(output)
     error = errors[0] if errors else None
-    said = f": {error.message[:300]}" if error else ""
+    detail = f": {error.message[:300]}" if error else ""
     finding = replace(
-        broken(_TOO_NEW, f"the code does not compile as {title}{said}", name=title), files=verdict.files
+        broken(_TOO_NEW, f"the code does not compile as {title}{detail}", name=title), files=verdict.files
     )
     for file in verdict.files:
         lines = file.text.split("\n")
@@ -92,8 +92,8 @@ def _later_feature(code: Code, release: Version) -> RuleResult | None:
     for feature in history.features:
         since = history.release(feature.since)
         is_later = since.compiler[: len(release)] > release and not feature.if_asked
-        if is_later and (found := _first_use(code, feature)):
-            position, what = found
+        if is_later and (use := _first_use(code, feature)):
+            position, what = use
             return broken(_TOO_NEW, f"the code uses {what}, which came with {since.name}", position, what)
     with suppress(UnreadableError):
         return _later_type_expression(code, release)
@@ -129,7 +129,7 @@ def _postponed_annotations(code: Code) -> list[Node]:
 
 
 def _first_use(code: Code, feature: AddedFeature) -> tuple[int, str] | None:
-    """Where the code uses a feature, if that shows without a compiler's error."""
+    """Returns the position and name of a use of a feature, if that shows without a compiler's error."""
     masked = code.source.masked
     if feature.place is SearchPlace.CODE:
         pattern = re.compile(feature.pattern)
@@ -144,6 +144,6 @@ def _first_use(code: Code, feature: AddedFeature) -> tuple[int, str] | None:
         if owner:
             aliases = re.findall(rf"\b{owner} as (\w+)", masked)[:10]
             before = rf"\b(?:{'|'.join([owner, *aliases])})(?:\.|::|{_IN_A_LIST})"
-        if found := re.search(rf"{before}{member}\b", masked):
-            return found.start(), name.lstrip(".")
+        if match := re.search(rf"{before}{member}\b", masked):
+            return match.start(), name.lstrip(".")
     return None

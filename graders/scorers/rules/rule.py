@@ -1,4 +1,4 @@
-"""What every rule is, and what checking one gives."""
+"""The base classes of rules, and the result of checking one."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -22,17 +22,17 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"[^\W_]"
 
 @dataclass(frozen=True)
 class RuleResult:
-    """Whether some code keeps a rule: `passed`, `wrong_answer` or `ungraded`."""
+    """The result of checking a rule, whose status is `passed`, `wrong_answer` or `ungraded`."""
 
     status: Status
     text: str
     """What was seen, as a clause without a full stop."""
     cause: Cause | None = None
     position: int | None = None
-    """Where in the code it was seen."""
+    """The position in the code at which it was seen."""
     line: CodeLine | None = None
     files: Files = ()
-    """These two are set in place of `position` if a compiler saw it, since that is given other files."""
+    """The compiler's files. If a compiler saw it, these and `line` are set in place of `position`."""
 
 
 def kept(text: str, position: int | None = None) -> RuleResult:
@@ -40,7 +40,7 @@ def kept(text: str, position: int | None = None) -> RuleResult:
 
 
 def broken(cause: str, text: str, position: int | None = None, name: str = "") -> RuleResult:
-    """`cause` is shared by like failures, and `name` is the function, type or style in question."""
+    """Returns a breach. Similar ones share a `cause`, and `name` is the function, type or style at issue."""
     return RuleResult(Status.WRONG_ANSWER, text, Cause(cause, kind=Kind.DISOBEYED, name=name), position)
 
 
@@ -67,11 +67,11 @@ class Rule(BaseModel):
     @property
     @abstractmethod
     def title(self) -> str:
-        """What it asks, such as "calls sorted"."""
+        """A few words on what it asks, such as "calls sorted"."""
 
     @property
     def demanded_language(self) -> str:
-        """The language that the code must be in, if it says."""
+        """The language that the code must be in, or "" if the rule names none."""
         return ""
 
     @abstractmethod
@@ -86,7 +86,7 @@ class ReadingRule(Rule):
 
     @property
     def is_about_text(self) -> bool:
-        """Whether it holds for all that is written, as a style does, and not only for the program."""
+        """Whether it applies to all the text, as a style does, and not only to the code that is compiled."""
         return False
 
     def apply(self, code: Code) -> Jobs[RuleResult]:
@@ -116,7 +116,7 @@ class StyleRule(ReadingRule):
 
 
 def worst(findings: list[RuleResult]) -> RuleResult:
-    """The first that is broken, or else the first that is undecided, or else the last."""
+    """Returns the first result that is broken, or else the first that is undecided, or else the last."""
     for status in (Status.WRONG_ANSWER, Status.UNGRADED):
         for finding in findings:
             if finding.status is status:
@@ -125,6 +125,6 @@ def worst(findings: list[RuleResult]) -> RuleResult:
 
 
 def best(findings: list[RuleResult]) -> RuleResult:
-    """The first that is kept, or else the first that is undecided, or else the first."""
+    """Returns the first result that is kept, or else the first that is undecided, or else the first."""
     order = (Status.PASSED, Status.UNGRADED, Status.WRONG_ANSWER)
     return min(findings, key=lambda finding: order.index(finding.status))

@@ -1,4 +1,4 @@
-"""The scorer that holds a reply to a list of rules."""
+"""The scorer that checks a reply against a list of rules."""
 
 from collections.abc import Sequence
 
@@ -29,10 +29,10 @@ class RuleScorer(Scorer):
         if is_placeholder(text):
             return Verdict(Status.UNGRADED, FAILED_REQUEST, f"'{text.strip()}' stands in place of a reply.")
         demanded = next(filter(None, (rule.demanded_language for rule in self.rules)), "")
-        found = readings(submission, demanded or submission.language)
-        if not found:
+        all_readings = readings(submission, demanded or submission.language)
+        if not all_readings:
             return Verdict(Status.NO_CODE, NO_CODE, "The reply holds no code.")
-        code = found[0]
+        code = all_readings[0]
         if not code.language:
             return Verdict(
                 Status.UNGRADED, UNKNOWN_LANGUAGE, "Unable to detect language type.", files=code.files
@@ -42,7 +42,7 @@ class RuleScorer(Scorer):
         else:
             findings = []
             for rule in self.rules:
-                findings.append((yield from _finding(rule, found)))
+                findings.append((yield from _finding(rule, all_readings)))
         return self._verdict(code, findings)
 
     def _verdict(self, code: Code, findings: list[RuleResult]) -> Verdict:
@@ -62,18 +62,18 @@ class RuleScorer(Scorer):
         )
 
 
-def _finding(rule: Rule, found: Sequence[Code]) -> Jobs[RuleResult]:
-    """A breach counts only if it is there however the reply is read."""
-    finding = yield from rule.apply(found[0])
-    for other in found[1:] if finding.status is Status.WRONG_ANSWER else ():
-        if (yield from rule.apply(other)).status is Status.PASSED:
+def _finding(rule: Rule, all_readings: Sequence[Code]) -> Jobs[RuleResult]:
+    """Applies a rule. A breach counts only if it is there under every reading of the reply."""
+    finding = yield from rule.apply(all_readings[0])
+    for reading in all_readings[1:] if finding.status is Status.WRONG_ANSWER else ():
+        if (yield from rule.apply(reading)).status is Status.PASSED:
             text = f"{finding.text}; but that is not so if other blocks of the reply are its answer"
             return undecided(text, finding.position, UNCLEAR_ANSWER)
     return finding
 
 
 def _message(code: Code, finding: RuleResult) -> str:
-    """A finding in the shape of a compiler's error, with its line."""
+    """Formats a result like a compiler's error, with its line."""
     line = finding.line or (None if finding.position is None else code.line_at(finding.position))
     if line is None:
         return (

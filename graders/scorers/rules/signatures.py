@@ -31,27 +31,27 @@ class _Value:
     """A parameter or a result."""
 
     declared: str
-    """Its type as it is written, or nothing."""
+    """Its type as it is written, or "" if it has none."""
     inferred: frozenset[str] = frozenset()
     is_optional: bool = False
 
     def fit(self, code: Code, wanted: str) -> TypeMatch:
-        if wanted == ANY or any(fit(code, each, wanted) is TypeMatch.YES for each in self.inferred):
+        if wanted == ANY or any(fit(code, inferred, wanted) is TypeMatch.YES for inferred in self.inferred):
             return TypeMatch.YES
         return fit(code, self.declared, wanted)
 
 
 class _Signature(ReadingRule):
     function: Name
-    """Its case and its underscores do not count, if no function has exactly this name."""
+    """The function's name. Case and underscores are ignored if no function has exactly this name."""
 
     def check(self, code: Code) -> RuleResult:
         code.require("function", "signatures")
         every = code.matches("function")
-        found = [match for match in every if _name(match) == self.function] or [
+        named = [match for match in every if _name(match) == self.function] or [
             match for match in every if plain(_name(match)) == plain(self.function)
         ]
-        if not found:
+        if not named:
             for binding in code.bindings:
                 if self.function in binding.names and within(code.captured("feature.lambda"), binding.node):
                     text = f"{self.function} is a lambda, whose types rules do not read"
@@ -61,11 +61,11 @@ class _Signature(ReadingRule):
                 code, self.function, broken("function not defined", text, name=self.function)
             )
         if "definition.replaceable" not in code.vocabulary.captures:  # so these may be overloads
-            return best([self._check(code, match) for match in found[:_MOST_OVERLOADS]])
-        least_depth = min(map(_depth, found))
-        outermost = [match for match in found if _depth(match) == least_depth]
-        first, *others = (self._check(code, match) for match in outermost[:_MOST_OVERLOADS])
-        if any(other.status is not first.status for other in others):
+            return best([self._check(code, match) for match in named[:_MOST_OVERLOADS]])
+        least_depth = min(map(_depth, named))
+        outermost = [match for match in named if _depth(match) == least_depth]
+        first, *rest = (self._check(code, match) for match in outermost[:_MOST_OVERLOADS])
+        if any(result.status is not first.status for result in rest):
             return undecided(f"the code has several functions {self.function}, which differ", first.position)
         return first
 
@@ -99,15 +99,15 @@ class Takes(_Signature):
         parameters = _parameters(code, function)
         seen = f"takes {_shown(parameters)}"
         if isinstance(self.takes, str):
-            fitting = max((each.fit(code, self.takes) for each in parameters), default=TypeMatch.NO)
+            fitting = max((parameter.fit(code, self.takes) for parameter in parameters), default=TypeMatch.NO)
             return self._finding(fitting, "wrong parameter type", seen, function)
         if self.or_more:
             fitting = _fit_among(code, parameters, self.takes)
         else:
             needed = [
-                each
-                for place, each in enumerate(parameters)
-                if place < len(self.takes) or not each.is_optional
+                parameter
+                for place, parameter in enumerate(parameters)
+                if place < len(self.takes) or not parameter.is_optional
             ]
             fitting = _fit_in_order(code, needed, self.takes)
         return self._finding(fitting, "wrong parameters", seen, function)
@@ -172,7 +172,7 @@ def _declared_in(code: Code, listing: Node) -> list[Match]:
 
 
 def _type_of(parameter: Match) -> str:
-    """The type as it is captured, or else what is left of the parameter without its name and its default."""
+    """Returns a parameter's captured type, or else its text without its name and its default."""
     if "parameter.type" in parameter:
         return parameter["parameter.type"].text
     whole, default = parameter["parameter"], parameter.get("parameter.default")
@@ -182,27 +182,30 @@ def _type_of(parameter: Match) -> str:
 
 
 def _declared_results(code: Code, declared: Node, is_one: bool) -> list[list[_Value]]:
-    """The ways to read a declared result: as it is, and as the tuple that it is or wraps."""
+    """Returns the ways to read a declared result: as it is, and as the tuple that it is or wraps."""
     if named := _declared_in(code, declared):
         return [[_Value(_type_of(match)) for match in named]]
     readings = [[_Value(declared.text)]]
     for spelling in () if is_one else spellings(code, declared.text):
-        if found := re.fullmatch(code.vocabulary.tuples, spelling):
-            readings.append([_Value(each) for each in split(found[found.lastindex or 0])])
+        if tuple_match := re.fullmatch(code.vocabulary.tuples, spelling):
+            readings.append([_Value(member) for member in split(tuple_match[tuple_match.lastindex or 0])])
         elif spelling.isalpha() and fit(code, spelling, "tuple") is TypeMatch.YES:
             readings.append([_Value("...")])
     return readings
 
 
 def _fit_of_returned(code: Code, inference: Inference, wanted: Sequence[str], is_one: bool) -> TypeMatch:
-    """How well the values that a function returns fit. Only a tuple of another length counts against it."""
+    """Returns how well a function's returned values fit. Only a tuple of another length counts against it."""
     returned = inference.returned()
     tuples = [items(value) for value in returned if code.vocabulary.literals.get(value.type) == "tuple"]
     rows = [[value] for value in returned] if is_one else [row for row in tuples if len(row) == len(wanted)]
     if not rows:
         return TypeMatch.NO if len(tuples) == len(returned) else TypeMatch.MAYBE
     columns = zip(*rows, strict=True)
-    types = (frozenset(each for value in column for each in inference.of_value(value)) for column in columns)
+    types = (
+        frozenset(type_name for value in column for type_name in inference.of_value(value))
+        for column in columns
+    )
     return _fit_in_order(code, [_Value("", inferred) for inferred in types], wanted)
 
 
@@ -212,14 +215,15 @@ def _fit_in_order(code: Code, values: Sequence[_Value], wanted: Sequence[str]) -
     if len(values) != len(wanted):
         return TypeMatch.NO
     return min(
-        (value.fit(code, each) for value, each in zip(values, wanted, strict=True)), default=TypeMatch.YES
+        (value.fit(code, type_name) for value, type_name in zip(values, wanted, strict=True)),
+        default=TypeMatch.YES,
     )
 
 
 def _fit_among(code: Code, values: Sequence[_Value], wanted: Sequence[str]) -> TypeMatch:
-    """How well the wanted types are found among the values, in their order."""
+    """Returns how well the wanted types are found among the values, in their order."""
     for fitting in (TypeMatch.YES, TypeMatch.MAYBE):
         remaining = iter(values)
-        if all(any(value.fit(code, each) >= fitting for value in remaining) for each in wanted):
+        if all(any(value.fit(code, type_name) >= fitting for value in remaining) for type_name in wanted):
             return fitting
     return TypeMatch.NO

@@ -1,4 +1,4 @@
-"""Finding where code holds a data structure to a size."""
+"""Finds where code limits a data structure to a size."""
 
 import re
 from collections import defaultdict
@@ -20,13 +20,13 @@ _MEASURE = re.compile(
     r"(?:\.|->)(?:q?size|len|length|Len|Size|Count|capacity|getSize)\b(?!\s*+=[^=])"
     r"|(?<![\w.>])size\(\)()"
 )
-"""Matches the taking of a size. Its last group is the thing measured, or an index if that is only an item."""
+"""Matches code that takes a size. Its last group is the thing measured, or an index if that is an item."""
 _CAPACITY = re.compile(r"\bcap(?:acity)?\(")
 _NUMBER = re.compile(r"\d++(?:\.0*+)?(?:[eE]\d)?(?![\d.xb])")
 _WORD = re.compile(r"[^\W\d]\w*+")
 _PRODUCT = re.compile(r"\b(\w++) ?\* ?(?:\w++\.)?(\w++)")
 _SHORT = 200
-"""A longer statement does more than name a number or compare with one."""
+"""The longest statement that is read. A longer one does more than name a number or compare with one."""
 _STEPS = 3
 """How many assignments a number is followed through."""
 
@@ -37,9 +37,9 @@ class Holding(NamedTuple):
     structure: DataStructure
     mentions: Sequence[Node]
     holders: Set[str]
-    """The variables that have it."""
+    """The variables that hold it."""
     is_own: bool
-    """Whether the code makes it itself, and so may count its items itself."""
+    """Whether the code implements the structure itself, and so may count its items itself."""
 
 
 class _Subject:
@@ -52,14 +52,14 @@ class _Subject:
         self._sizes = {name for binding in short if self._measures(binding.node) for name in binding.names}
 
     def is_compared(self, comparison: Node) -> bool:
-        """Whether a comparison has its size, or a variable that was given its size or counts its items."""
+        """Returns whether a comparison has its size, or a variable that holds its size or its count."""
         if self._measures(comparison) or not self._sizes.isdisjoint(_words(self._code, comparison)):
             return True
         keeps_count = self._holding.is_own or self._holding.structure.has_fixed_size
         return keeps_count and not _measured(self._code, comparison)
 
     def is_bounded(self, bound: Node) -> bool:
-        """Whether a bound stands in an expression or a declaration that has the structure."""
+        """Returns whether a bound stands in an expression or a declaration that has the structure."""
         for outer in islice(bound.ancestors(), 3):
             if outer.end - outer.start > 2 * _SHORT or outer.field == "body" or outer.parent is None:
                 break
@@ -84,7 +84,7 @@ def limit(code: Code, size: int, holding: Holding) -> RuleResult:
         return bool(within(numbers, node)) or not names.isdisjoint(_words(code, node))
 
     bounds = code.captured("limit")
-    comparisons = [node for node in code.captured("comparison") if not _counts_rounds(node)]
+    comparisons = [node for node in code.captured("comparison") if not _is_loop_condition(node)]
     of_sizes = [node for node in comparisons if _SIZE.search(node.text[:_SHORT])]
     with_names = [node for node in comparisons if not names.isdisjoint(_words(code, node))]
     limits = [
@@ -99,15 +99,15 @@ def limit(code: Code, size: int, holding: Holding) -> RuleResult:
     if reserved and (full := next((node for node in limits if _CAPACITY.search(node.text[:_SHORT])), None)):
         return kept(f"the code keeps to its capacity of {size:,}", full.start)
     by_name = [node for node in limits if _LIMIT.search(node.text[:_SHORT])]
-    is_handed_on = _is_handed_on(code, numbers, names)
-    if by_name and is_handed_on and not _is_scaled(code, by_name[0], size, names):
+    is_passed_on = _is_passed_on(code, numbers, names)
+    if by_name and is_passed_on and not _is_scaled(code, by_name[0], size, names):
         return kept(f"the code is given {size:,} as its limit", by_name[0].start)
-    others = [node for node in of_sizes if is_handed_on or _bounds_a_holder(code, node, holders)]
+    other_bounds = [node for node in of_sizes if is_passed_on or _bounds_a_holder(code, node, holders)]
     if elsewhere := next(filter(has_it, (*code.captured("comparison"), *bounds)), None):
         return undecided(
             f"this has {size:,}, but does not plainly limit the structure to it", elsewhere.start
         )
-    unclear = [*(node for node in (*of_sizes, *bounds) if _LIMIT.search(node.text[:_SHORT])), *others]
+    unclear = [*(node for node in (*of_sizes, *bounds) if _LIMIT.search(node.text[:_SHORT])), *other_bounds]
     if unclear:
         return undecided(f"this may be a limit, but is not plainly one of {size:,}", unclear[0].start)
     if structure.has_fixed_size:
@@ -142,9 +142,9 @@ def _parameters_given(code: Code, holders: Set[str]) -> set[str]:
 
 
 def _is_scaled(code: Code, node: Node, size: int, names: Set[str]) -> bool:
-    """Whether the number is multiplied there, so that the limit is another."""
+    """Returns whether the number is multiplied there, so that the limit is a different one."""
     text = code.source.masked[node.start : min(node.end, node.start + _SHORT)]
-    factors = {word for found in _PRODUCT.finditer(text) for word in found.groups()}
+    factors = {word for product in _PRODUCT.finditer(text) for word in product.groups()}
     return str(size) in factors or not factors.isdisjoint(names)
 
 
@@ -153,8 +153,8 @@ def _first(nodes: list[Node]) -> int | None:
 
 
 def _value(number: Node) -> float | None:
-    found = _NUMBER.match(re.sub(r"[_' ]", "", number.text[:40]))
-    return float(found[0]) if found else None
+    match = _NUMBER.match(re.sub(r"[_' ]", "", number.text[:40]))
+    return float(match[0]) if match else None
 
 
 def _words(code: Code, node: Node) -> set[str]:
@@ -162,7 +162,7 @@ def _words(code: Code, node: Node) -> set[str]:
 
 
 def _names_for(code: Code, numbers: list[Node], holders: Set[str]) -> set[str]:
-    """The variables that are given the number, directly or from each other."""
+    """Returns the variables that are assigned the number, directly or from each other."""
     short = [binding for binding in code.bindings if binding.node.end - binding.node.start <= _SHORT]
     plain = [
         binding for binding in short if not re.search(r"\w ?[({]|\[", binding.node.text.rpartition("=")[2])
@@ -174,26 +174,26 @@ def _names_for(code: Code, numbers: list[Node], holders: Set[str]) -> set[str]:
     return names
 
 
-def _counts_rounds(comparison: Node) -> bool:
-    """Whether it is the condition of a loop that also has a counter."""
+def _is_loop_condition(comparison: Node) -> bool:
+    """Returns whether a comparison is the condition of a loop that has a counter."""
     return comparison.parent is not None and comparison.parent.child("update") is not None
 
 
-def _is_handed_on(code: Code, numbers: list[Node], names: Set[str]) -> bool:
-    """Whether the number is an argument of one of the code's own functions or types."""
-    own = code.own_functions | code.own_types
+def _is_passed_on(code: Code, numbers: list[Node], names: Set[str]) -> bool:
+    """Returns whether the number is an argument of one of the code's own functions or types."""
+    defined = code.own_functions | code.own_types
     uses = (node for node in code.tree.nodes if not node.children and node.is_named and node.text in names)
     for node in (*numbers, *uses):
         for outer in islice(node.ancestors(), 4):
             before, bracket, _ = code.source.masked[
                 max(outer.start, node.start - _SHORT) : node.start
             ].rpartition("(")
-            if bracket and not own.isdisjoint(_WORD.findall(before)):
+            if bracket and not defined.isdisjoint(_WORD.findall(before)):
                 return True
     return False
 
 
 def _bounds_a_holder(code: Code, comparison: Node, holders: Set[str]) -> bool:
-    """Whether it compares the structure's size with anything but 0 or 1."""
+    """Returns whether a comparison has the structure's size and anything but 0 or 1."""
     is_emptiness = any(child.text in ("0", "1") for child in comparison.children[:9])
     return not is_emptiness and not holders.isdisjoint(_words(code, comparison))

@@ -1,4 +1,4 @@
-"""Finding the code that rules are applied to, as compile grading finds it."""
+"""Finds the code that rules are applied to, in the same way as grading by compiling does."""
 
 from collections.abc import Sequence
 
@@ -14,21 +14,21 @@ _MOST_RIVALS = 3
 
 
 def readings(submission: Submission, language: str) -> list[Code]:
-    """The code that a reply means, and then the other ways to read it. There is none if it has no code.
+    """Returns the code that a reply most likely means, and then the other ways to read it.
 
-    If it has code only in another language, that is its one reading.
+    There is none if the reply has no code. If it has code only in another language, that is its one reading.
     """
-    found = source_files(parse_reply(submission.reply.text).code_blocks(language), language)
-    files = [file for file in found if _is_code(file, language)]
-    own = [file for file in files if file.is_in(language) or (file.is_bare and file.language is None)]
-    if not own:
+    sources = source_files(parse_reply(submission.reply.text).code_blocks(language), language)
+    files = [file for file in sources if _is_code(file, language)]
+    in_language = [file for file in files if file.is_in(language) or (file.is_bare and file.language is None)]
+    if not in_language:
         main = longest(candidates(files)) if files else None
         if main is None or (main.is_aside and main.language):
             return []
         return [Code(submission, main.language or language, [main])]
-    solution = parts(with_names(own, language), language, submission.prompt)
+    solution = parts(with_names(in_language, language), language, submission.prompt)
     required = [part.block for part in solution.required]
-    others: list[Sequence[Block]] = [
+    alternatives: list[Sequence[Block]] = [
         [*required, *solution.optional],
         [part.block for part in solution.required if not part.is_in_doubt],
         *(
@@ -37,7 +37,7 @@ def readings(submission: Submission, language: str) -> list[Code]:
             for rival in part.rivals[:_MOST_RIVALS]
         ),
     ]
-    distinct = dict.fromkeys(tuple(blocks) for blocks in (required, *others) if blocks)
+    distinct = dict.fromkeys(tuple(blocks) for blocks in (required, *alternatives) if blocks)
     return [Code(submission, language, blocks) for blocks in distinct]
 
 

@@ -31,11 +31,11 @@ class UsesType(ReadingRule):
     loosely: bool = False
     """Whether the name is a word of prose, so that a hash map is "a map" too."""
     operations: tuple[Name, ...] = ()
-    """Each of these must be called on it."""
+    """The operations that must each be called on it."""
     only_operations: tuple[Name, ...] = ()
-    """If there are any, no other operation may change it."""
+    """The only operations that may change it, unless this is empty."""
     max_size: PositiveInt | None = None
-    """The code must hold it to this number of items."""
+    """The number of items that the code must limit it to."""
 
     @model_validator(mode="after")
     def _allows_what_it_asks(self) -> Self:
@@ -72,13 +72,13 @@ class _Use:
         self.structure: DataStructure = code.vocabulary.structure(name)
         self._is_loose = loosely or not self.structure.names
         self._may_be_own = self._is_loose and bool(self.structure.made_of)
-        """Whether the code may make it itself, so that a list that is called `stack` is one."""
+        """Whether the code may implement it itself, so that a list that is called `stack` counts as one."""
         self._is_standard = (
             bool(self.structure.names) and self.structure in code.vocabulary.structures.values()
         )
         similar = self.structure.similar if self._is_loose else ""
         self._candidates = self._mentions_of(f"{self.structure.names or name} {similar}")
-        """Wherever its name or a literal of it stands, whether or not that shows a use."""
+        """Every place where its name or a literal of it stands, whether or not that shows a use."""
 
     def presence(self, operations: tuple[str, ...]) -> RuleResult:
         code, name = self._code, self._name
@@ -86,8 +86,8 @@ class _Use:
             return kept(f"the code uses {name}", self._mentions[0].start)
         material = self._mentions_of(self.structure.made_of)
         if self._is_loose and self.structure.made_of:
-            own = (*code.captured("name.class"), *code.captured("binding.name"))
-            if named := next((node for node in own if plain(name) in plain(node.text[:80])), None):
+            declared = (*code.captured("name.class"), *code.captured("binding.name"))
+            if named := next((node for node in declared if plain(name) in plain(node.text[:80])), None):
                 return kept(f"the code makes its own {name}", named.start)
             if material and operations and set(map(plain, operations)) <= set(map(plain, code.own_functions)):
                 return kept(f"the code makes its own {name}", material[0].start)
@@ -115,7 +115,10 @@ class _Use:
         return unless_hidden(code, last_part(name), missing)
 
     def operation(self, operation: str) -> RuleResult:
-        """Only a call shows an operation that the type has. Any other may be done in many ways."""
+        """Checks that an operation is used.
+
+        A standard one must be called, but another may be done in many ways.
+        """
         code, wanted = self._code, plain(operation)
         calls = [call for call in code.calls if plain(call.name.text) == wanted]
         if call := next(filter(self._may_be_on_it, calls), None):
@@ -128,7 +131,9 @@ class _Use:
             self._is_loose and not self._mentions_of(self.structure.names)
         )
         if is_own or not is_standard:
-            if defined := next((each for each in code.source.functions if plain(each.name) == wanted), None):
+            if defined := next(
+                (function for function in code.source.functions if plain(function.name) == wanted), None
+            ):
                 return kept(f"the code defines the operation {operation}", defined.start)
             if self.structure in code.vocabulary.structures.values():
                 return undecided(
@@ -144,10 +149,13 @@ class _Use:
         return unless_hidden(code, operation, broken("operation not used", text, place, operation))
 
     def no_other_operation(self, allowed: tuple[str, ...]) -> RuleResult:
-        """Looking at it is free, except through a variant of an allowed operation, as `getOrDefault` is."""
+        """Checks that only the allowed operations change it.
+
+        Reading it is free. A variant of an allowed operation, such as `getOrDefault`, counts as another one.
+        """
         permitted = tuple(map(plain, allowed))
         reads, changes = (
-            set(map(plain, each.split())) for each in (self.structure.reads, self.structure.changes)
+            set(map(plain, listed.split())) for listed in (self.structure.reads, self.structure.changes)
         )
         holders = self.holders - self._other_holders
         for call in self._code.calls:
@@ -173,7 +181,7 @@ class _Use:
         )
 
     def holding(self) -> sizes.Holding:
-        """Returns where the code keeps it, counting what the code makes its own from."""
+        """Returns where the code keeps it, including the types from which the code builds its own."""
         code = self._code
         standard = (
             node for node in self._mentions_of(self.structure.names) if node.text not in code.own_types
@@ -194,7 +202,7 @@ class _Use:
         )
 
     def _worked_on(self, is_own: bool) -> set[str]:
-        """Returns the variables that no declaration shows to be one, but an operation does."""
+        """Returns the variables that an operation shows to hold it, although no declaration does."""
         code = self._code
         types = {self._name, *(self.structure.made_of.split() if is_own else ())}
         owners = {call.owner for call in code.calls if code.vocabulary.owners.get(call.name.text) in types}
@@ -211,7 +219,11 @@ class _Use:
         """The variables that are declared with it, or with a type that holds it."""
         bindings = (binding for binding in self._code.bindings if within(self._mentions, binding.node))
         declared = frozenset(name for binding in bindings for name in binding.names)
-        copies = (each for each in self._code.bindings if each.value and each.value.text[:200] in declared)
+        copies = (
+            binding
+            for binding in self._code.bindings
+            if binding.value and binding.value.text[:200] in declared
+        )
         return declared.union(*(binding.names for binding in copies))
 
     @cached_property
@@ -228,7 +240,7 @@ class _Use:
         return [node for node in self._candidates if node not in idle and not self._is_namesake(node)]
 
     def _is_namesake(self, node: Node) -> bool:
-        """Whether a name means a type of the code's own, where the standard one is asked for."""
+        """Returns whether a name means a type of the code's own, where the standard one is asked for."""
         if not self._is_standard or self._may_be_own or node.text[:200] not in self._code.own_types:
             return False
         is_qualified = self._code.source.masked.endswith((".", "::"), 0, node.start)
@@ -239,16 +251,16 @@ class _Use:
         """The variables whose declaration starts with another data structure."""
         listed = self._code.vocabulary.structures.values()
         mentions = self._mentions_of(" ".join(structure.names for structure in listed))
-        own, others = set(self._candidates), set[str]()
+        candidates, holders = set(self._candidates), set[str]()
         for binding in self._code.bindings:
             first = within(mentions, binding.value or binding.node)[:1]
             is_whole = first and (binding.value is None or binding.value.start == first[0].start)
-            if is_whole and first[0] not in own:
-                others |= binding.names
-        return frozenset(others)
+            if is_whole and first[0] not in candidates:
+                holders |= binding.names
+        return frozenset(holders)
 
     def _call_on_undeclared(self) -> Call | None:
-        """Finds a call that would change it, on a variable that the code takes as given."""
+        """Finds a call that would change it, on a variable that the code never declares."""
         code, changes = self._code, self.structure.changes.split()
         patterns = (
             node for role in ("local", "parameter", "field") for node in code.captured(f"name.{role}")
@@ -262,7 +274,7 @@ class _Use:
         return None
 
     def _is_variant(self, call: Call) -> bool:
-        """Whether a call whose name starts as an operation's does is one of the structure's own."""
+        """Returns whether a call whose name starts like an operation's is a method of the structure."""
         return call.owner in self.holders and call.name.text not in self._code.own_functions
 
     def _may_be_on_it(self, call: Call) -> bool:
@@ -276,7 +288,7 @@ class _Use:
         wanted, code = set(map(plain, names.split())), self._code
         literals = {kind for kind, name in code.vocabulary.literals.items() if plain(name) in wanted}
         renamed = {name.text for name in code.captured("alias.imported")}
-        found = [node for node in code.tree.nodes if node.is_named and node.type in literals]
+        mentions = [node for node in code.tree.nodes if node.is_named and node.type in literals]
         for node in code.captured("type"):
             written = node.text[:200]
             meant = re.split(r"(?<=\w)[<\[]", code.aliases.get(written, ""))[0]
@@ -284,5 +296,5 @@ class _Use:
             spellings = [meant] if is_disguise else [meant, written]
             is_wanted = any({plain(name), plain(last_part(name))} & wanted for name in spellings)
             if is_wanted and (meant or self._may_be_own or not code.is_variable(node)):
-                found.append(node)
-        return sorted(found, key=lambda node: node.start)
+                mentions.append(node)
+        return sorted(mentions, key=lambda node: node.start)

@@ -1,4 +1,4 @@
-"""Reading a rule from a table, and the rules that are made of others."""
+"""Reads a rule from a table, and has the rules that combine others."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -65,7 +65,7 @@ class AnyOf(Rule):
         findings = yield from _findings(self.any, code)
         finding = best(findings)
         if finding.status is Status.WRONG_ANSWER:
-            return replace(finding, text=", and ".join(dict.fromkeys(each.text for each in findings)))
+            return replace(finding, text=", and ".join(dict.fromkeys(result.text for result in findings)))
         return finding
 
 
@@ -80,7 +80,7 @@ KEYS = (
     *("calls", "defines", "imports", "uses", "uses_type", "takes", "returns", "braces", "indent"),
     *("operator_spaces", "comma_spaces", "comments", "naming", "language", "not", "all", "any"),
 )
-"""The key by which a table says which rule it is."""
+"""The keys by which a table says which rule it is."""
 
 
 def _key_of(rule: object) -> str | None:

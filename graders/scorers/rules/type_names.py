@@ -1,4 +1,4 @@
-"""Telling whether a type, as code spells it, is of a kind such as `list` or has a name such as `HashMap`."""
+"""Decides whether a type in code is of a kind such as `list`, or has a name such as `HashMap`."""
 
 import re
 from enum import IntEnum
@@ -24,31 +24,31 @@ class TypeMatch(IntEnum):
 
 
 def fit(code: Code, written: str, wanted: str) -> TypeMatch:
-    """Whether a type fits a kind or a type's name. No type may fit anything."""
-    found = spellings(code, written)
-    fitting = max(_fit(code, spelling, wanted) for spelling in found)
-    if fitting is TypeMatch.NO and wanted not in _SCALARS and (head := _HEAD.fullmatch(found[-1])):
+    """Returns whether a type fits a kind or a type's name. A missing type may fit anything."""
+    forms = spellings(code, written)
+    fitting = max(_fit(code, spelling, wanted) for spelling in forms)
+    if fitting is TypeMatch.NO and wanted not in _SCALARS and (head := _HEAD.fullmatch(forms[-1])):
         is_held = any(_fit(code, argument, wanted) is TypeMatch.YES for argument in split(head[2]))
         return TypeMatch.MAYBE if is_held else TypeMatch.NO  # a collection of them may be what was meant
     return fitting
 
 
 def spellings(code: Code, written: str) -> list[str]:
-    """A type in its plainest spelling, and then what it is an alias or a wrapper of."""
-    found = [_plainest(code, written)]
-    for spelling in found:
+    """Returns a type in its plainest spelling, and then the types that it is an alias or a wrapper of."""
+    forms = [_plainest(code, written)]
+    for spelling in forms:
         head = _HEAD.fullmatch(spelling)
         if spelling in code.aliases:
-            found.append(_plainest(code, code.aliases[spelling]))
+            forms.append(_plainest(code, code.aliases[spelling]))
         elif head and head[1] in code.vocabulary.wrappers.split():
-            found += split(head[2])[:1]
-        if len(found) >= _MOST_SPELLINGS:
+            forms += split(head[2])[:1]
+        if len(forms) >= _MOST_SPELLINGS:
             break
-    return found
+    return forms
 
 
 def split(listed: str) -> list[str]:
-    """The types of a list, which is cut at the commas outside all brackets."""
+    """Splits a list of types at the commas outside all brackets."""
     types, depth, start = [], 0, 0
     for mark in re.finditer(r"[(\[{<,)\]}]|(?<![-=])>", listed):
         if mark[0] == "," and not depth:
@@ -56,7 +56,7 @@ def split(listed: str) -> list[str]:
             start = mark.end()
         elif mark[0] != ",":
             depth += 1 if mark[0] in "([{<" else -1
-    return [each for each in (*types, listed[start:]) if each]
+    return [written for written in (*types, listed[start:]) if written]
 
 
 def _plainest(code: Code, written: str) -> str:
@@ -90,7 +90,7 @@ def _is_named_so(head: str, kind: str) -> bool:
 
 
 def _is_made_up(code: Code, head: str) -> bool:
-    """Whether it is none of the language's plain types, and so may be the program's own for anything."""
+    """Returns whether a type is none of the language's plain ones, and so may stand for anything."""
     plain_kinds = (kind for name, kind in code.vocabulary.kinds.items() if name in KINDS)
     is_plain = any(re.fullmatch(kind.fits, form) for kind in plain_kinds for form in (head, f"{head}<"))
     return head in code.own_types or (head[:1].isupper() and not is_plain)

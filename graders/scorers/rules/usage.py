@@ -48,7 +48,7 @@ def _reaches(code: Code, call: Call, name: str, namespace: str) -> bool:
 
 
 def _is_from_elsewhere(code: Code, name: str, namespace: str) -> bool:
-    """Whether the code imports a name, and never from this namespace."""
+    """Returns whether the code imports a name, but never from this namespace."""
     sources = code.import_sources.get(name)
     return sources is not None and namespace not in sources
 
@@ -123,7 +123,7 @@ def _imported(code: Code) -> Iterator[tuple[str, Node]]:
 
 
 def _unused_imports(code: Code) -> set[Node]:
-    """The imports whose names all stand nowhere else in the code."""
+    """Returns the imports none of whose names is used anywhere else in the code."""
     counts = Counter(re.findall(r"\w++", code.source.with_interpolations))
     every, used = set[Node](), set[Node]()
     for match in code.matches("given"):
@@ -180,7 +180,7 @@ class Uses(ReadingRule):
     def check(self, code: Code) -> RuleResult:
         capture = f"feature.{self.uses.name.lower()}"
         code.require(capture, self.uses)
-        if found := code.captured(capture):
-            return kept(f"the code uses {self.uses}", found[0].start)
+        if uses := code.captured(capture):
+            return kept(f"the code uses {self.uses}", uses[0].start)
         missing = broken("feature not used", f"the code uses no {self.uses}", name=self.uses)
         return unless_hidden(code, "", missing)

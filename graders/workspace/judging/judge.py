@@ -29,7 +29,7 @@ from graders.workspace.generating import template_files
 
 _LEFT_TO_GRADE = Cause("left to grade")
 _TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
-"""A whole answer is the same under any limit, so these do not tell one judge from another."""
+"""These do not tell one judge from another, since a complete answer is the same under any limit."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class WantedVerdict:
     case: Case
     scorer: Scorer
     question: Question | Verdict
-    """It is a verdict already where a user's rubric has nothing to read, as in an empty reply."""
+    """The question, or already a verdict if a user's rubric has nothing to read, as in an empty reply."""
     body: dict[str, Any]
     key: str
     """A digest of the judge and the request. Verdicts with the same key need one answer between them."""
@@ -67,7 +67,7 @@ class WantedVerdict:
 class ModelJudge:
     settings: Generation
     rubric: str = ""
-    """The user's own rubric, which makes the scorer that the settings name."""
+    """The user's own rubric, which defines the scorer that the settings name."""
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> "ModelJudge":
@@ -79,7 +79,7 @@ class ModelJudge:
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """What two judges share if they would give the same verdicts. The server's address is no part."""
+        """A key that two judges share if they would give the same verdicts. It omits the server's address."""
         settings = self.settings
         return (
             settings.stored_name,
@@ -136,7 +136,7 @@ class ModelJudge:
 
 
 class _AtOnce(Scorer):
-    """Passes on what a scorer says at once. A grading takes time and asks no question, so none is begun."""
+    """Wraps a scorer to get only its immediate answer. A grading asks no question, so none is started."""
 
     def __init__(self, scorer: Scorer) -> None:
         self.name, self._scorer = scorer.name, scorer
@@ -155,5 +155,5 @@ def _question(scorer: Scorer, case: Case) -> Question | Verdict:
 
 
 def _key(value: object) -> str:
-    """A fingerprint's short digest would not do, as two of a million questions might share one."""
+    """Returns a full SHA-256. With a fingerprint's short one, two of a million questions might collide."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

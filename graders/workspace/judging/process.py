@@ -20,7 +20,7 @@ from store.judging import Item
 
 
 class JudgingLoop(RequestLoop[WantedVerdict]):
-    """Asks for the verdicts that a run has in the queue. A question that has been answered is not asked."""
+    """Asks for the verdicts that a run has in the queue. A question that has an answer is not asked again."""
 
     def __init__(self, database: Database, run_id: int, judge: ModelJudge) -> None:
         super().__init__(database, run_id, ModelServer(judge.settings))
@@ -28,7 +28,7 @@ class JudgingLoop(RequestLoop[WantedVerdict]):
         self._waiting: dict[str, list[tuple[int, Item]]] = {}
         """For the key of each request under way, the items that its answer will settle."""
         self._undecided: dict[str, Verdict] = {}
-        """By key, the answers that gave no verdict. Only a later run asks for those again."""
+        """The answers that gave no verdict, by key. Only a later run asks for those again."""
 
     def prepare(
         self, session: Session, item: int, fields: dict[str, Any]

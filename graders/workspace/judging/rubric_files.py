@@ -1,4 +1,4 @@
-"""Reading a user's rubric, as any editor may have saved it."""
+"""Reads a user's rubric, in whatever encoding an editor may have saved it."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Starting and resuming a judge's run, for both the app and the commands."""
+"""Starts and resumes a judge's run, for both the app and the commands."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -48,7 +48,7 @@ def candidates(database: Database, selection: Filter, scorer: str, *, has_rubric
 
 
 def _plan(database: Database, selection: Filter, settings: Generation, rubric: str) -> _Plan:
-    """Finds the verdicts to ask for. Without a rubric, a scorer that one has made keeps its last."""
+    """Finds the verdicts to ask for. Without a rubric, a scorer that was made from one uses its last."""
     with database.write() as session:
         scoring.enrol(session)
     every = candidates(database, selection, settings.scorer, has_rubric=bool(rubric))
@@ -56,9 +56,9 @@ def _plan(database: Database, selection: Filter, settings: Generation, rubric: s
         raise UserError(f"That is more than {MAX_REQUESTS:,} verdicts. Select fewer samples.")
     with database.read() as session:
         judge = ModelJudge(settings, rubric or _last_rubric(session, settings.scorer))
-        found = list(_with_keys(session, judge, every))
-    items = [item for item, is_given in found if not is_given]
-    return _Plan(judge, items, len(found) - len(items))
+        keyed = list(_with_keys(session, judge, every))
+    items = [item for item, is_given in keyed if not is_given]
+    return _Plan(judge, items, len(keyed) - len(items))
 
 
 def start(database: Database, selection: Filter, settings: Generation, rubric: str = "") -> Started:
@@ -72,14 +72,16 @@ def start(database: Database, selection: Filter, settings: Generation, rubric: s
         alike = [
             run for run in _runs(session, UNFINISHED) if ModelJudge.of(run.settings).identity == identity
         ]
-        run = next((each for each in alike if _has_aim(each, selection, settings.scorer)), None)
+        run = next(
+            (candidate for candidate in alike if _has_aim(candidate, selection, settings.scorer)), None
+        )
         if run and _is_under_way(database, run):
             return Started([run], settings.stored_name, [])
         items, notes = _not_queued(session, run, planned.items), []
-        for other in (each for each in alike if _is_under_way(database, each)):
-            before, items = len(items), _not_queued(session, other, items)
+        for rival in (candidate for candidate in alike if _is_under_way(database, candidate)):
+            before, items = len(items), _not_queued(session, rival, items)
             if shared := before - len(items):
-                notes.append(f"Run {other.id} is asking for {counted(shared, 'verdict')} of these.")
+                notes.append(f"Run {rival.id} is asking for {counted(shared, 'verdict')} of these.")
         if not (run or items):
             return Started([], settings.stored_name, notes or [_nothing_to_do(planned)])
         run_id = (
@@ -96,7 +98,7 @@ def scorers_in(judging_runs: Iterable[Run]) -> list[str]:
 
 
 def _queue(session: Session, run: Run, judge: ModelJudge, items: list[Item]) -> Run:
-    """Adds items to a run. What has failed in it is among them, and so no longer counts as done."""
+    """Adds items to a run. They include those that have failed in it, which no longer count as done."""
     names = sorted({*scorers_in([run]), *(item.scorer for item in items)})
     runs.increase(session, run.id, total=-run.ungraded, done=-run.ungraded)
     runs.change(session, run.id, settings=judge.stored() | {"scorers": names}, ungraded=0, cut_off=0)
@@ -120,9 +122,9 @@ def _with_keys(session: Session, judge: ModelJudge, items: list[Item]) -> Iterat
     for first in range(0, len(items), _BATCH):
         batch = items[first : first + _BATCH]
         ids = {item.sample_id for item in batch}
-        found, keys = cases.by_id(session, ids), judging.keys(session, ids)
+        by_id, keys = cases.by_id(session, ids), judging.keys(session, ids)
         for item in batch:
-            if (case := found.get(item.sample_id)) and (wanted := judge.wanted(case, item.scorer)):
+            if (case := by_id.get(item.sample_id)) and (wanted := judge.wanted(case, item.scorer)):
                 yield item, keys.get((item.sample_id, item.scorer)) == wanted.key
 
 
@@ -130,7 +132,7 @@ def _require_free(session: Session, name: str) -> None:
     if not name:
         raise UserError("A rubric needs a name for its scorer, such as `readable`.")
     require_name(name)
-    built_in = {each for benchmark in registry.every() for each in scorers_of(benchmark, None)}
+    built_in = {scorer_name for benchmark in registry.every() for scorer_name in scorers_of(benchmark, None)}
     if name in built_in or name in scoring.versions(session) or judging.has_rules(session, name):
         raise UserError(f"A benchmark or a plug-in has a scorer '{name}'. Give the rubric another name.")
 
