@@ -123,7 +123,8 @@ def main() -> None:
     sys.excepthook = _report
     if len(sys.argv) == 1:
         seeded = os.environ | {"PYTHONHASHSEED": os.read(0, 1).decode()}
-        os.execve(sys.executable, [*sys.orig_argv, "seeded"], seeded)
+        # `sys.orig_argv` would not do, since in a warm Python it is the command that started the server.
+        os.execve(sys.executable, [sys.executable, "-s", "-B", *sys.argv, "seeded"], seeded)
     task = json.load(sys.stdin)
     with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
         seen = {"results": _try_each(task)} if "varied" in task else _observe(task)
