@@ -1,7 +1,7 @@
 """Storing and reading problems."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import delete, exists, func, update
@@ -9,6 +9,7 @@ from sqlalchemy import select as select_columns
 from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
+from graders.model.imported_row import ImportedRow
 from graders.model.problem import Problem, ProblemOutline
 from store import bulk, encoding, findings, imported_rows, queue
 from store.bulk import undecoded
@@ -271,3 +272,11 @@ def _read(session: Session, *conditions: Condition) -> list[Problem]:
     session.flush()
     rows = session.connection().execute(select_columns(*undecoded(ProblemRow, COLUMNS)).where(*conditions))
     return [problem_of(row, session.database) for row in rows.all()]
+
+
+def with_rows(session: Session, selection: Filter) -> Iterator[tuple[str, str, ImportedRow]]:
+    """Yields the prompt, the flaw and the imported row of each selected problem that has such a row."""
+    chosen = select(ProblemRow.id, ProblemRow.prompt, ProblemRow.flaw).where(selection.problem_condition())
+    for number, prompt, flaw in session.connection().execute(chosen.order_by(col(ProblemRow.id))):
+        for row in imported_rows.read(session, "problem", [number]).values():
+            yield prompt, flaw, row

@@ -66,12 +66,9 @@ class BenchmarkFile(InputFile):
             raise key_error("data", "it holds no rows with named columns")
         for role, paths in self.declaration.columns.paths().items():
             if missing := [path for path in paths if path not in known]:
-                listed = ", ".join(dict.fromkeys([*known, *self._inside(missing[0].partition(".")[0])]))
+                first = next(row for row in self.stream() if isinstance(row, dict))
+                listed = ", ".join(dict.fromkeys([*known, *nested.paths_of(first)]))
                 raise key_error(f"columns.{role}", f"no row has `{missing[0]}`. The columns are {listed}")
-
-    def _inside(self, column: str) -> list[str]:
-        first = next(row for row in self.stream() if isinstance(row, dict))
-        return [path for path, _ in nested.inner_columns(column, first.get(column))]
 
     def _locations(self, name: str) -> list[Location]:
         if "://" in name or "\0" in name:

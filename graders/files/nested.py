@@ -39,3 +39,9 @@ def inner_columns(name: str, value: Any, depth: int = 3) -> Iterator[tuple[str, 
     for key, item in list(value.items())[:100] if depth and isinstance(value, dict) else ():
         yield (path := f"{name}.{str(key).lower()}"), item
         yield from inner_columns(path, item, depth - 1)
+
+
+def paths_of(row: Mapping[str, Any]) -> list[str]:
+    """Lists a row's columns, and then the dotted paths of the columns inside them."""
+    inner = (path for name, value in row.items() for path, _ in inner_columns(name, value))
+    return list(dict.fromkeys([*row, *inner]))

@@ -55,6 +55,12 @@ def public_datasets(ctx: click.Context, parameter: click.Parameter, start: str) 
     return plain_names(names, start)
 
 
+def datasets_and_files(ctx: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    """Completes what `eval` takes. The shell itself completes a path, if no name fits."""
+    names = [*public_datasets(ctx, parameter, start), *plain_names(["model-card"], start)] if start else []
+    return list(map(CompletionItem, names)) or [CompletionItem(start, type="file")]
+
+
 def filters(ctx: click.Context, parameter: click.Parameter, text: str) -> list[str]:
     """Completes the last key or value of a filter, and returns the whole filter with each completion."""
     from store.filter_glossary import GLOSSARY, key_of

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @click.command("eval", cls=Command, examples=["eval mbpp --model wren --base-url http://127.0.0.1:8000/v1"])
-@click.argument("file", type=click.Path(readable=False))
+@click.argument("file", type=click.Path(readable=False), shell_complete=completion.datasets_and_files)
 @click.option(
     "--model",
     default="",

@@ -29,7 +29,13 @@ class Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta[_LAST_WORD] = args[-1] if args else ""
-        return super().parse_args(ctx, args)
+        has_filter = "--where" in args
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            if has_filter and "extra argument" in error.message:
+                error.message += ". Put a filter of several terms in quotes: --where 'lang:go status:failed'"
+            raise
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         """Also completes a value that starts with a dash, as in `--where -status:`, which Click does not."""

@@ -295,8 +295,11 @@ def print_scores(
         ]
     if rows:
         headings = ("benchmark", "variant", "model", "group", *wording.HEADINGS, "settings")
-        # A note can be long, and would push what follows it off the screen.
-        order = sorted(range(len(headings)), key=lambda index: headings[index] == "note")
+        # Columns that are all empty or zero are left out. A note comes last, since it can be long.
+        telling = [
+            index for index in range(len(headings)) if any(row[index] not in ("", "0") for row in rows)
+        ]
+        order = sorted(telling, key=lambda index: headings[index] == "note")
         headings_in_order, *rows_in_order = ([row[index] for index in order] for row in (headings, *rows))
         output.table(headings_in_order, rows_in_order, right=set(wording.HEADINGS) - {"note"})
     else:

@@ -37,7 +37,8 @@ def wording(source: str) -> Callable[[Entry], str]:
         try:
             text = storable(template.render({"row": entry.fields, **entry.fields}))
         except UndefinedError as error:
-            cause = f"{error}. The columns are {', '.join(entry.fields)}"
+            missing = str(error).replace("'dict object' has no attribute", "no column has the part")
+            cause = f"{missing}. The columns are {', '.join(nested.paths_of(entry.fields))}"
             raise key_error("prompt", str(entry.error(cause))) from error
         except Exception as error:  # a template can raise whatever Python can
             raise key_error("prompt", str(entry.error(str(error)))) from error

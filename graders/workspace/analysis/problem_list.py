@@ -58,7 +58,7 @@ class Overview:
         """Says how many problems nobody solves, everybody solves, and only some do."""
         rates = [problem.pass_rate for problem in self.problems]
         if rates.count(None) == len(rates):
-            return ["No sample has passed or failed yet"]
+            return ["no verdicts yet"]
         phrases = [f"{rates.count(0):,} never solved", f"{rates.count(1):,} always solved"]
         if len(self.solvers) > 1:
             apart = sum(round(problem.gap or 0, 9) >= WIDE_GAP for problem in self.problems)

@@ -16,5 +16,5 @@ def available(session: Session, selection: Filter) -> dict[str, Offer]:
             offer.benchmark in ("", row.benchmark) and row.group in (offer.export.groups or [row.group])
             for row in present
         )
-        or offer.reports_audit(session, selection)
+        or offer.writes_problems(session, selection)
     }

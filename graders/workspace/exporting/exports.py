@@ -42,8 +42,10 @@ class Offer(NamedTuple):
         selection = where("benchmark", self.benchmark) if self.benchmark else Filter()
         return selection & where("group", *self.export.groups) if self.export.groups else selection
 
-    def reports_audit(self, session: Session, selection: Filter) -> bool:
-        """Returns whether the export shows an audit of the selected problems, and so needs no sample."""
+    def writes_problems(self, session: Session, selection: Filter) -> bool:
+        """Returns whether the export has something to write of the selected problems, even with no sample."""
+        if self.export.name == "rows":
+            return any(problems.with_rows(session, selection))
         return self.export.name == "html" and doubts.is_audited(session, selection)
 
 
@@ -114,7 +116,7 @@ def _selected(
     require_known_columns(session, selection)
     selection &= offer.holds
     current = scores(session, selection)
-    if not (current.cells or offer.reports_audit(session, selection)):
+    if not (current.cells or offer.writes_problems(session, selection)):
         raise UserError(
             f"Nothing to export: no sample matches '{selection}'." if selection else "Nothing to export."
         )

@@ -14,7 +14,7 @@ from graders.model.sample import Case
 from graders.model.status import UNDECIDED, Status
 from graders.model.text import counted
 from graders.workspace.exporting.selected import Selected
-from store import ordered_cases
+from store import ordered_cases, problems
 from store.ordered_cases import CaseWithRows
 
 _PREFIX = "codeeval_"
@@ -37,7 +37,9 @@ _REPLY = "reply"
 
 
 def content(source: Selected) -> Content:
-    """Writes JSON Lines, unless the path ends with .parquet or .csv."""
+    """Writes the rows of the selected samples or, if there are none, those of the selected problems."""
+    if not source.scores.cells:
+        return _dataset_content(source)
     imported, without_rows = _own_columns(source)
     names = _free_names([*([_REPLY] if without_rows else []), *_ADDED], imported)
     if without_rows:
@@ -47,14 +49,34 @@ def content(source: Selected) -> Content:
         )
     if renamed := [name for usual, name in names.items() if name != usual]:
         source.notes.append(f"The rows keep their own columns, so ours are named {', '.join(renamed)}.")
-    rows = _rows(source, names)
+    return _in_format(source, _rows(source, names), [*imported, *names.values()])
+
+
+def _dataset_content(source: Selected) -> Content:
+    """Writes the rows of a dataset that has no replies, each with its problem's flaw."""
+    columns, count = dict[str, object](), 0
+    for _, _, stored in problems.with_rows(source.session, source.filter):
+        columns |= dict.fromkeys(json.loads(stored.cells))
+        count += 1
+    flaw_column = _free_names(["flaw"], columns)["flaw"]
+    source.written.append(counted(count, "problem"))
+
+    def rows() -> Iterator[Unpacked]:
+        for prompt, flaw, stored in problems.with_rows(source.session, source.filter):
+            row = unpacked(stored, source.session.database.text, prompt=prompt)
+            row.columns[flaw_column] = flaw
+            yield row
+
+    return _in_format(source, rows(), [*columns, flaw_column])
+
+
+def _in_format(source: Selected, rows: Iterable[Unpacked], columns: Sequence[str]) -> Content:
+    """Writes JSON Lines, unless the path ends with .parquet or .csv."""
     match source.path.suffix.lower():
         case ".parquet":
-            return _parquet(source, rows, [*imported, *names.values()])
+            return _parquet(source, rows, columns)
         case ".csv":
-            return csv_lines(
-                {name: _cell(row.get(name)) for name in (*imported, *names.values())} for row, _ in rows
-            )
+            return csv_lines({name: _cell(row.get(name)) for name in columns} for row, _ in rows)
     return json_lines(row for row, _ in rows)
 
 

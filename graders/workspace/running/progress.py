@@ -41,7 +41,8 @@ def foremost(runs: Sequence[Run]) -> Sequence[Run]:
 
     While replies are arriving, these are the runs that ask for them, since their grading has no known end.
     """
-    return [run for run in runs if run.asks and run.state == RunState.ACTIVE and run.done < run.total] or runs
+    asking = [run for run in runs if run.asks and run.state == RunState.ACTIVE and run.done < run.total]
+    return asking or [run for run in runs if run.gives_verdicts and run.total] or runs
 
 
 def activity(run: Run) -> str:
@@ -63,7 +64,7 @@ def tally(runs: Sequence[Run]) -> str:
     parts = ((asking, _replies), (grading, _verdicts), (judging, _tokens))
     counts = (describe(its_runs) for its_runs, describe in parts if its_runs)
     preparing = (run.preparing for run in runs if run.preparing and run.state == RunState.ACTIVE)
-    return "; ".join([*steps, *dict.fromkeys(preparing), *counts])
+    return "; ".join([*steps, *dict.fromkeys(preparing), *filter(None, counts)])
 
 
 def _sums(runs: Sequence[Run], *names: str) -> list[int]:
@@ -77,12 +78,13 @@ def _replies(runs: Sequence[Run]) -> str:
         parts.append(f"{cut_off:,} cut off")
     if failed:
         parts.append(counted(failed, "failed request"))
-    return ", ".join([*parts, _tokens(runs)])
+    return ", ".join(filter(None, [*parts, _tokens(runs)]))
 
 
 def _tokens(runs: Sequence[Run]) -> str:
+    """Says how many tokens the runs have used, or nothing if their server does not count them."""
     sent, received = _sums(runs, "prompt_tokens", "reply_tokens")
-    return f"{sent:,} tokens in and {received:,} out"
+    return f"{sent:,} tokens in and {received:,} out" if sent or received else ""
 
 
 def remarks(run: Run) -> list[str]:

@@ -94,6 +94,25 @@ def test_an_export_is_refused_if_it_excludes_by_a_mistyped_column(database, tabl
     assert len((tmp_path / "rows.jsonl").read_text().splitlines()) == 3
 
 
+@pytest.mark.parametrize("suffix", ["jsonl", "parquet"])
+def test_a_dataset_without_replies_is_exported_as_its_own_rows(database, tmp_path, suffix):
+    rows = [
+        {"id": key, "prompt": f"Write {key}.", "tests": f"assert {key}()", "meta": {"split": split}}
+        for key, split in (("ebb", "train"), ("flow", "test"), ("neap", "train"))
+    ]
+    take(database, write_lines(tmp_path / "tides.jsonl", rows))
+    path = tmp_path / f"clean.{suffix}"
+    said = export(database, "rows", selection.parse("-column.meta.split:test"), path)
+    is_text = suffix == "jsonl"
+    written = (
+        map(json.loads, path.read_text().splitlines())
+        if is_text
+        else pyarrow.parquet.read_table(path).to_pylist()
+    )
+    assert list(written) == [row | {"flaw": ""} for row in rows[::2]]
+    assert said.endswith(": 2 problems.")
+
+
 def test_the_filter_bar_completes_columns_and_their_values(database, table):
     with database.read() as session:
         assert complete(session, "column.me").words[:2] == ["column.meta.level:", "column.meta.tags:"]
