@@ -21,6 +21,8 @@ In `mutation.scm`, which marks what a mutant may change:
 - `@statement`: what may be deleted.
 - `@wrapper` with `@inner`: what may be replaced by a part of itself.
 - `@function` with `@name`, `@parameters` and `@body`; `@parameter`: what trivial programs are made from.
+- `@iterated`: what a loop runs over.
+- `@method`: a function that calls itself with a prefix such as `self.`.
 - `@expected`: a value that test code compares with.
 - `@ignored`: code in which nothing changes.
 
