@@ -153,7 +153,5 @@ def test_two_apps_commands_and_a_worker_share_a_database(cli, database, tmp_path
         said.append(app.shown.decode(errors="replace"))
     assert [command.returncode for command in commands] == [0] * 4 and "locked" not in "".join(said)
     with closing(sqlite3.connect(database.path)) as connection:
-        assert connection.execute("SELECT count(*), count(DISTINCT sample_id) FROM attempt").fetchone() == (
-            300,
-            300,
-        )
+        attempts = "SELECT scorer, count(*), count(DISTINCT sample_id) FROM attempt GROUP BY 1 ORDER BY 1"
+        assert connection.execute(attempts).fetchall() == [("", 300, 300), ("constraint", 300, 300)]

@@ -15,7 +15,7 @@ from tui.shell import Pulse
 from tui.widgets.grid import Column, Grid, fitted
 from tui.widgets.text_pane import TextPane, prose
 
-_HEADINGS = ("box", "state", "cores", "jobs", "a second")
+_HEADINGS = ("box", "state", "cores", "jobs", "jobs/s")
 
 
 class BoxesScreen(page.Page):

@@ -106,7 +106,7 @@ class ImportsScreen(page.Page):
         if (room := width - 3 - sum(column.width + 1 for column in columns)) >= _MIN_PATH_WIDTH:
             columns.append(Column("path", room))
             for row, batch in zip(rows, batches, strict=True):
-                row.append(look.line(look.shortened(batch.path, room, keep_end=True), look.QUIET))
+                row.append(look.line(look.shortened(batch.path, room, keep_end=True)))
         self._grid.fill(columns, rows)
 
     def on_grid_moved(self) -> None:

@@ -122,5 +122,5 @@ def _row(run: Run, bar_width: int) -> list[Text]:
         Text(f"{run.done}/{run.total}"),
         Text(f"{progress.time_left([run]):7}"),
         *(Text(str(count) if run.gives_verdicts else "", colour) for count, colour in verdicts),
-        Text(" ") + look.line(run.selection or "everything", look.QUIET),
+        Text(" ") + look.line(run.selection or "everything"),
     ]
