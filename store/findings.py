@@ -1,4 +1,4 @@
-"""Storing and reading what audits have found."""
+"""Stores and reads the findings of audits."""
 
 import json
 from collections import defaultdict
@@ -19,29 +19,38 @@ IS_UNAUDITED = ~col(ProblemRow.checked) | (
     & col(ProblemRow.mutants).is_(None)
     & col(ProblemRow.flaky).is_not(True)
 )
-"""The problems that a deep check takes. One that had no passing solution may have one by now."""
+"""The condition for the problems that a deep check takes.
+
+It includes those that had no passing solution, since they may have one by now.
+"""
 
 
 def replace(
-    session: Session, problem_id: int, kinds: Collection[FindingKind], found: Iterable[Finding]
+    session: Session, problem_id: int, kinds: Collection[FindingKind], findings: Iterable[Finding]
 ) -> None:
-    """Puts findings in the place of those of these kinds that a problem has."""
-    own = (col(FindingRow.problem_id) == problem_id) & among(col(FindingRow.kind), kinds)
-    session.connection().execute(delete(FindingRow).where(own))
-    bulk.insert(session, FindingRow, [dict(vars(finding)) for finding in found], problem_id=problem_id)
+    """Replaces a problem's findings of these kinds with new ones."""
+    outdated = (col(FindingRow.problem_id) == problem_id) & among(col(FindingRow.kind), kinds)
+    session.connection().execute(delete(FindingRow).where(outdated))
+    bulk.insert(session, FindingRow, [dict(vars(finding)) for finding in findings], problem_id=problem_id)
 
 
 def replace_all(
-    session: Session, problem_ids: Collection[int], kind: FindingKind, found: Mapping[int, Iterable[Finding]]
+    session: Session,
+    problem_ids: Collection[int],
+    kind: FindingKind,
+    findings: Mapping[int, Iterable[Finding]],
 ) -> None:
-    """Does the same for many problems and one kind. What concerns a problem deleted meanwhile is dropped."""
-    own = among(col(FindingRow.problem_id), problem_ids) & (col(FindingRow.kind) == kind)
-    session.connection().execute(delete(FindingRow).where(own))
-    present = {None, *session.exec(select(ProblemRow.id))} if found else set()
+    """Replaces the findings of one kind for many problems.
+
+    A finding that concerns a problem that has been deleted meanwhile is dropped.
+    """
+    outdated = among(col(FindingRow.problem_id), problem_ids) & (col(FindingRow.kind) == kind)
+    session.connection().execute(delete(FindingRow).where(outdated))
+    present = {None, *session.exec(select(ProblemRow.id))} if findings else set()
     rows = [
         {**vars(finding), "problem_id": problem_id}
-        for problem_id, own_findings in found.items()
-        for finding in own_findings
+        for problem_id, problem_findings in findings.items()
+        for finding in problem_findings
         if problem_id in present and finding.other_id in present
     ]
     bulk.insert(session, FindingRow, rows)
@@ -54,19 +63,19 @@ def of_problem(session: Session, problem_id: int) -> list[Finding]:
 def by_problem(
     session: Session, selection: Filter, kinds: Collection[FindingKind] = tuple(FindingKind)
 ) -> dict[int, list[Finding]]:
-    """The findings of the selected problems that have any, by the problems' ids."""
+    """Returns the findings of the selected problems that have any, by the problems' ids."""
     return _read(session, _selected(selection) & among(col(FindingRow.kind), kinds))
 
 
 def problem_counts(session: Session, selection: Filter) -> dict[FindingKind, int]:
-    """How many of the selected problems have a finding of each kind."""
+    """Returns how many of the selected problems have a finding of each kind."""
     rows = select(FindingRow.kind, func.count(col(FindingRow.problem_id).distinct()))
     counts = dict(session.exec(rows.where(_selected(selection)).group_by(col(FindingRow.kind))).all())
     return {kind: counts[kind] for kind in FindingKind if kind in counts}
 
 
 def strengths(session: Session, selection: Filter) -> dict[int, Strength]:
-    """The strength of the tests of the selected problems that have been audited, by the problems' ids."""
+    """Returns the test strength of each selected problem that has been audited, by the problem's id."""
     audited = select(ProblemRow.id, ProblemRow.mutants, ProblemRow.mutants_caught, ProblemRow.caught_by_part)
     rows = session.exec(audited.where(col(ProblemRow.mutants).is_not(None), selection.problem_condition()))
     return {number: Strength(total or 0, caught or 0, parts or {}) for number, total, caught, parts in rows}
@@ -86,20 +95,23 @@ def set_strength(session: Session, problem_id: int, strength: Strength) -> None:
 
 
 def mark_flaky(session: Session, problem_id: int, finding: Finding) -> None:
-    """Makes a problem flawed as flaky. It stays so until it changes, since a later run may just be lucky."""
+    """Marks a problem as flaky and flawed.
+
+    It stays so until it changes, since a later run may just be lucky.
+    """
     replace(session, problem_id, [FindingKind.FLAKY], [finding])
     flaw = func.coalesce(func.nullif(ProblemRow.flaw, ""), FLAKY_FLAW)
     session.connection().execute(update(ProblemRow).filter_by(id=problem_id).values(flaky=True, flaw=flaw))
 
 
 def mark_steady(session: Session, problem_id: int) -> None:
-    """Records that repeats have agreed, unless the problem is known to be flaky."""
+    """Records that repeated gradings agreed, unless the problem is already known to be flaky."""
     unknown = update(ProblemRow).filter_by(id=problem_id, flaky=None)
     session.connection().execute(unknown.values(flaky=False))
 
 
 def forget(session: Session, problem_ids: Collection[int]) -> None:
-    """Drops all that audits have said of problems that have changed, or that are about to be deleted."""
+    """Deletes all audit results of these problems, because they have changed or are about to be deleted."""
     if not problem_ids:
         return
     session.flush()
@@ -119,7 +131,7 @@ def _selected(selection: Filter) -> Condition:
 
 
 def _read(session: Session, condition: Condition) -> dict[int, list[Finding]]:
-    found: defaultdict[int, list[Finding]] = defaultdict(list)
+    findings: defaultdict[int, list[Finding]] = defaultdict(list)
     for row in session.exec(select(FindingRow).where(condition).order_by(col(FindingRow.id))):
-        found[row.problem_id].append(Finding(row.kind, row.summary, row.evidence, row.other_id))
-    return dict(found)
+        findings[row.problem_id].append(Finding(row.kind, row.summary, row.evidence, row.other_id))
+    return dict(findings)

@@ -1,1 +1,1 @@
-"""Measuring a problem's tests: whether they are flaky, and how many wrong programs they let pass."""
+"""Measures a problem's tests: whether they are flaky, and how many wrong programs they let pass."""

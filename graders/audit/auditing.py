@@ -1,4 +1,4 @@
-"""The audit of one problem. Like a grading, it yields jobs and needs no database."""
+"""Audits one problem. Like a grading, an audit yields jobs and needs no database."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,21 +10,23 @@ from graders.model.verdict import Jobs
 
 
 class Audit(NamedTuple):
-    """What an audit has learnt about a problem's tests."""
+    """The result of an audit of a problem's tests."""
 
     flaky: Finding | None = None
     is_steady: bool = False
-    """Whether a solution was repeated, and had the same verdict each time."""
+    """Whether a solution was graded several times, and got the same verdict each time."""
     strength: Strength | None = None
-    """None if no solution passes every time."""
+    """How many mutants the tests caught, or None if no solution passes every time."""
     findings: Sequence[Finding] = ()
     """The trivial programs and the mutants that pass, and the edge cases that no test has."""
 
 
 def audit(solutions: Sequence[Solution]) -> Jobs[Audit]:
-    """Repeats the solutions in turn until one passes, and tries wrong programs that are made from that one.
+    """Audits a problem's tests, with the first of the solutions that passes them every time.
 
-    A solution without a text is not repeated. It only says which problem to try trivial programs on.
+    Each solution in turn is graded several times, until one passes. Wrong programs are then made from that
+    one and graded. A solution without a text is not graded: it only says which problem to try trivial
+    programs on.
     """
     is_steady = False
     for solution in solutions:

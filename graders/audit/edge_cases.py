@@ -1,4 +1,4 @@
-"""Making the programs that show whether any test has an edge case, such as an empty list.
+"""Makes the programs that show whether any test has an edge case, such as an empty list.
 
 A program that fails only in one case passes just when no test has that case. Such programs are not counted
 among the mutants: a case may be outside the problem's domain, and short programs would rank as the weakest.
@@ -18,15 +18,16 @@ from graders.syntax.nodes import Match, Node
 
 
 class EdgeCase(NamedTuple):
-    """A class of values of the argument `$x`, or of the arguments `$x` and `$y`.
+    """A special kind of value of the argument `$x`, or of the arguments `$x` and `$y`.
 
-    Its texts are templates. Their other names stand for code that the language gives, such as `$length`.
+    Its fields are templates. Any other name in them, such as `$length`, stands for code that the language's
+    profile supplies.
     """
 
     description: str
     condition: str
     example: tuple[str, ...] = ()
-    """Such values, where a right program may refuse them."""
+    """An example of such values. It is given for cases that a right program may refuse."""
 
 
 _ZERO = EdgeCase("`$x` is 0", "$x == $zero", ("$zero",))
@@ -36,8 +37,9 @@ _SHORT = (
 )
 _DUPLICATES = EdgeCase("`$x` has duplicates", "$has_duplicates")
 _CAPITAL = EdgeCase("`$x` has a capital letter", "$has_capital")
-# No case is a negative number by itself: that is mostly a count or a size, and outside the problem's domain.
-_OF_ONE = {
+# A negative number is not an edge case by itself. Such an argument is mostly a count or a size, so a negative
+# one is outside the problem's domain.
+_CASES_BY_KIND = {
     ArgumentKind.INTEGER: (_ZERO, EdgeCase("`$x` is 1", "$x == 1", ("1",))),
     ArgumentKind.FLOAT: (_ZERO,),
     ArgumentKind.CHARACTER: (_CAPITAL,),
@@ -63,13 +65,16 @@ _NAME = re.compile(r"\w+")
 
 
 class Probe(NamedTuple):
-    """The two programs that both pass if an edge case is untested."""
+    """The two programs that both pass if no test has a certain edge case."""
 
     summary: str
     mutant: Mutant
-    """It fails in just that case."""
+    """The right program, changed to fail in that case only."""
     example: str
-    """It also calls the function in that case, to show that the right program accepts it. It may be empty."""
+    """The right program, changed to also call the function with that case, to show that it accepts it.
+
+    It is empty if the case has no example.
+    """
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ class Entry:
 
     @property
     def parameters(self) -> dict[str, Node]:
-        """Each parameter's whole declaration, by its name."""
+        """The whole declaration of each parameter, by the parameter's name."""
         captured = set(self.program.tree.captured("parameter"))
         return {
             name[0]: declaration
@@ -103,12 +108,15 @@ class Entry:
         return self._starting_with(_filled(guards.when, condition=condition, statement=guards.failure))
 
     def requiring(self, parameter: str, type_: ArgumentType) -> str:
-        """The program, changed to pass only if the argument has the type in every test."""
+        """Returns the program, changed to pass only if the argument has this type in every test."""
         guards, check = self.program.mutation.guards, _filled(type_.check, x=parameter)
         return self._starting_with(_filled(guards.unless, condition=check, statement=guards.failure)).code
 
     def also_called_with(self, example: Mapping[str, str], condition: str) -> str:
-        """The program, changed to call itself with some other arguments, unless they meet the condition."""
+        """Returns the program, changed so that the function also calls itself with the `example` arguments.
+
+        It makes no such call when its arguments already meet the condition.
+        """
         guards = self.program.mutation.guards
         values = (example.get(name, name) for name in self.parameters)
         arguments = (
@@ -136,9 +144,9 @@ def entries(program: MutableProgram, functions: Sequence[Match]) -> Iterator[Ent
 
 
 def probes_of(entry: Entry, types: Mapping[str, ArgumentType]) -> Iterator[Probe]:
-    """The probes for the arguments whose types are known, and for their pairs."""
+    """Yields the probes for each argument whose type is known, and for each pair with the same type."""
     for name, type_ in types.items():
-        yield from _probes(entry, _OF_ONE[type_.kind], type_, x=name)
+        yield from _probes(entry, _CASES_BY_KIND[type_.kind], type_, x=name)
     for first, second in combinations(types, 2):
         if (type_ := types[first]) == types[second]:
             case = _EQUAL_SCALARS if type_.kind in _SCALARS else _EQUAL_SEQUENCES

@@ -1,4 +1,4 @@
-"""Finding flaky tests, by grading one solution again and again."""
+"""Finds flaky tests by grading one solution several times."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,22 +11,32 @@ from graders.model.verdict import Jobs
 from toolchains.job import Job
 
 REPEATS = 10
-"""Tests that flip a coin give the same verdict this often once in 512 audits."""
+"""How often a solution is graded.
+
+Tests that pass or fail like a coin toss give the same verdict this many times in only one of 512 audits.
+"""
 _FEWEST_REPEATS, _ENOUGH_SECONDS = 3, 30
-_SHOWN = 2000
+_MAX_MESSAGE_LENGTH = 2000
 
 
 class Repeats(NamedTuple):
-    """How a solution has done in several gradings. One that a limit or the machine ended is not counted."""
+    """The results of grading one solution several times.
+
+    A grading that a limit or the machine ended is not counted.
+    """
 
     passed: TrialResult | None
-    """The slowest pass."""
+    """The slowest of the gradings that passed."""
     counted: int
     finding: Finding | None
 
 
 def repeat(solution: Solution) -> Jobs[Repeats]:
-    """Only the reference gets other seeds, since a reply that depends on one says nothing of the tests."""
+    """Grades a solution several times, and reports the tests as flaky if it both passes and fails.
+
+    Only the reference gets a new seed each time, since a model's reply that depends on the seed says nothing
+    about the tests.
+    """
     passed, failure, lines, passes, seconds = None, None, list[str](), 0, 0.0
     for number in range(REPEATS):
         seed = number if solution.sample_id is None else 0
@@ -45,7 +55,7 @@ def repeat(solution: Solution) -> Jobs[Repeats]:
     if not (passed and failure):
         return Repeats(passed, len(lines), None)
     summary = f"{solution.name} passed {passes} of {len(lines)} runs"
-    evidence = "\n".join([*lines, "", "The first failure:", failure.message[:_SHOWN]])
+    evidence = "\n".join([*lines, "", "The first failure:", failure.message[:_MAX_MESSAGE_LENGTH]])
     return Repeats(passed, len(lines), Finding(FindingKind.FLAKY, summary, evidence))
 
 

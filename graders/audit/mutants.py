@@ -1,4 +1,4 @@
-"""Making mutants: copies of a right program, each with one small change that should make it wrong."""
+"""Makes mutants: copies of a right program, each with one small change that should make it wrong."""
 
 import re
 from collections import Counter
@@ -33,11 +33,11 @@ _OTHER_OPERATORS = {
 }
 _NEGATING = ("==", "!=", "===", "!==", "in", "not in", "is", "is not")
 _NUMBER = re.compile(r"(-?[0-9]{1,18})(\.[0-9]*|_?[a-zA-Z]{1,5}|_?[iuf][0-9]+)?")
-_SHOWN = 40
+_MAX_SNIPPET_LENGTH = 40
 
 
 class Mutant(NamedTuple):
-    """A text in the place of one node of a program."""
+    """A program in which one node of the syntax tree is replaced by another text."""
 
     program: MutableProgram
     node: Node
@@ -50,27 +50,29 @@ class Mutant(NamedTuple):
     @property
     def summary(self) -> str:
         is_deleted = self.text == self.program.mutation.empty_statement
-        change = "is deleted" if is_deleted else f"becomes `{one_line(self.text, _SHOWN)}`"
-        return f"line {self.program.line_of(self.node) + 1}: `{one_line(self.node.text, _SHOWN)}` {change}"
+        change = "is deleted" if is_deleted else f"becomes `{one_line(self.text, _MAX_SNIPPET_LENGTH)}`"
+        original = one_line(self.node.text, _MAX_SNIPPET_LENGTH)
+        return f"line {self.program.line_of(self.node) + 1}: `{original}` {change}"
 
     def diff(self, origin: str) -> str:
-        """The change as a unified diff. `origin` names the right program."""
+        """Returns the change as a unified diff. `origin` is the name that it gives the right program."""
         before, after = self.program.code.split("\n"), self.code.split("\n")
         return "\n".join(unified_diff(before, after, origin, "mutant", lineterm="")) + "\n"
 
 
 def mutants_of(program: MutableProgram) -> list[Mutant]:
-    """All of a program's mutants, in an order that is always the same.
+    """Returns all of a program's mutants, always in the same order.
 
-    Its lines take turns, and so do the places in a line. So the first few are spread over all of it.
+    The order takes one mutant from each line in turn, and within a line from each place in turn. So the first
+    few mutants are spread over the whole program.
     """
     changes = dict.fromkeys(_changes(program))
     mutants = [
         Mutant(program, node, text) for node, text in changes if text != node.text and program.is_own(node)
     ]
     Random(program.code.encode(errors="replace")).shuffle(mutants)
-    mutants = _in_turns(mutants, lambda mutant: mutant.node)
-    return _in_turns(mutants, lambda mutant: program.line_of(mutant.node))
+    mutants = _round_robin(mutants, lambda mutant: mutant.node)
+    return _round_robin(mutants, lambda mutant: program.line_of(mutant.node))
 
 
 def _changes(program: MutableProgram) -> Iterator[tuple[Node, str]]:
@@ -78,11 +80,12 @@ def _changes(program: MutableProgram) -> Iterator[tuple[Node, str]]:
     opposites = _opposites(mutation)
     conditions = set(tree.captured("condition"))
     for node in tree.captured("operator") + tree.captured("boolean"):
-        # A test that catches a condition made constant also catches its negation, which so tells nothing new.
+        # A test that catches a condition made constant also catches its negation, so negating the condition
+        # would show nothing new.
         is_subsumed = node.text in _NEGATING and node.parent in conditions
         if node.text in opposites and not is_subsumed:
             yield node, opposites[node.text]
-        yield from ((node, other) for other in _OTHER_OPERATORS.get(node.text, ()))
+        yield from ((node, operator) for operator in _OTHER_OPERATORS.get(node.text, ()))
     for node in tree.captured("number"):
         if number := _NUMBER.fullmatch(node.text):
             yield from ((node, f"{int(number[1]) + step}{number[2] or ''}") for step in (1, -1))
@@ -102,8 +105,8 @@ def _opposites(mutation: Mutation) -> dict[str, str]:
     return pairs | {second: first for first, second in pairs.items()}
 
 
-def _in_turns(mutants: Sequence[Mutant], group_of: Callable[[Mutant], Hashable]) -> list[Mutant]:
-    """Puts the first of every group first, then the second of every group, and so on."""
+def _round_robin(mutants: Sequence[Mutant], group_of: Callable[[Mutant], Hashable]) -> list[Mutant]:
+    """Reorders mutants round-robin: the first of every group, then the second of every group, and so on."""
     seen = Counter[Hashable]()
 
     def turn(mutant: Mutant) -> int:

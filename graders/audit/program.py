@@ -1,4 +1,4 @@
-"""A right program, parsed so that an audit can change it."""
+"""Parses a right program so that an audit can change it."""
 
 import re
 from bisect import bisect_right
@@ -12,11 +12,14 @@ from graders.syntax.source import Source
 from toolchains import languages
 
 LONGEST = 100_000
-"""The characters of the longest code that is changed."""
+"""The length, in characters, of the longest code that is mutated."""
 
 
 class MutableProgram:
-    """Code with its tree. Only its own part may change: not a prompt's code, its tests or a demonstration."""
+    """A program with its syntax tree, and the parts of it that may be mutated.
+
+    Only the solution's own code may change, not the code from the prompt, the tests or a demonstration.
+    """
 
     def __init__(
         self, source: Source, tree: SyntaxTree, mutation: Mutation, is_own_line: Callable[[str], bool]
@@ -29,7 +32,10 @@ class MutableProgram:
 
     @classmethod
     def of(cls, code: str, language: str, is_own_line: Callable[[str], bool]) -> "MutableProgram | None":
-        """Returns None if the language has no mutants, or the code is too much for its parser."""
+        """Parses code.
+
+        Returns None if the language has no mutations, or the code is too much for its parser.
+        """
         mutation = profile_of(language).mutation if language in languages.BY_NAME else None
         source = parse(code, language)
         if mutation is None or len(code) > LONGEST or (tree := source.tree(mutation.query)) is None:
@@ -37,14 +43,16 @@ class MutableProgram:
         return cls(source, tree, mutation, is_own_line)
 
     def leave_out_demonstration(self) -> None:
-        """Tests that call functions see nothing of a `main`, or of the statements outside any function."""
+        """Excludes `main` and statements outside any function, which tests that call functions never see."""
         if functions := self.source.functions:
-            loose = [each for each in self.source.declarations if each.role is Role.STATEMENT]
+            loose = [
+                declaration for declaration in self.source.declarations if declaration.role is Role.STATEMENT
+            ]
             mains = [function for function in functions if function.name == "main"]
-            self._leave_out((each.start, each.end) for each in (*loose, *mains))
+            self._leave_out((part.start, part.end) for part in (*loose, *mains))
 
     def line_of(self, node: Node) -> int:
-        """The line in which a node begins, counted from 0."""
+        """Returns the line in which a node begins, counted from 0."""
         return bisect_right(self._line_starts, node.start) - 1
 
     def is_own(self, node: Node) -> bool:

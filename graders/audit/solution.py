@@ -1,4 +1,4 @@
-"""A solution to the audited problem, and grading it or a changed copy by the benchmark's own rules."""
+"""Grades a solution to the audited problem, or a changed copy of it, by the benchmark's own rules."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,18 +13,18 @@ from graders.model.verdict import Jobs, Verdict
 from toolchains.job import Files, Job, Step
 
 NONCE = "audit"
-"""Keeps a job out of the cache."""
+"""The nonce of an audit's jobs. It keeps them out of the cache."""
 
 
 class TrialResult(NamedTuple):
-    """A verdict, with what was run for it."""
+    """The verdict of one grading, with the programs and the runs that it took."""
 
     verdict: Verdict
     language: str
     programs: frozenset[Files]
-    """The files of each of its jobs."""
+    """The files of each of the grading's jobs."""
     runs: Sequence[Step]
-    """Without their output."""
+    """The runs of the grading, without their output."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Solution:
     problem: Problem
     reply: Reply
     sample_id: int | None = None
-    """None for the reference."""
+    """The id of the sample that holds the reply, or None for the reference."""
     supplements: Sequence[Supplement] = ()
     seconds: float | None = None
     """The time limit, if it is not the benchmark's own."""
@@ -54,7 +54,10 @@ class Solution:
     def grade(
         self, change: Callable[[Job], Job], edited: Mapping[str, str] | None = None, language: str = ""
     ) -> Jobs[TrialResult]:
-        """Grades it, or the `edited` files in its place. Each job is run as `change` returns it."""
+        """Grades the solution, or the `edited` files in its place.
+
+        Each job goes through `change` before it runs.
+        """
         jobs = grading.grade(
             self.benchmark,
             self.reply,

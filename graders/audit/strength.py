@@ -1,4 +1,4 @@
-"""Finding weak tests, by grading wrong programs that are made from a right one."""
+"""Finds weak tests by grading wrong programs that are made from a right one."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -20,14 +20,14 @@ from toolchains.job import Job, SourceFile
 MOST_MUTANTS = 30
 _MOST_TRIES = 45
 _MOST_FUNCTIONS, _MOST_PARAMETERS = 2, 4
-"""Edge cases are tried for so many functions, and so many parameters of each."""
+"""Edge cases are tried for at most this many functions, and this many parameters of each."""
 _LEAST_SECONDS, _SLOWDOWN = 0.2, 3
-"""A mutant gets this time, and so many times that of the right program on top."""
+"""A mutant's time limit is the first number of seconds, plus the second times the right program's time."""
 _NOT_RUN = (Status.COMPILE_ERROR, Status.NO_CODE, Status.UNGRADED)
 
 
 class _Target(NamedTuple):
-    """A right program, and how other code is graded in its place."""
+    """A right program to mutate, and the function that grades other code in its place."""
 
     program: MutableProgram
     grade: Callable[[Solution, str], Jobs[TrialResult]]
@@ -37,7 +37,7 @@ class _Target(NamedTuple):
 
 
 def measure(solution: Solution, passed: TrialResult) -> Jobs[tuple[Strength, list[Finding]]]:
-    """Tries the mutants, the trivial variants and the edge cases of a solution, given its pass."""
+    """Grades the mutants, trivial variants and edge cases of a solution. `passed` is its passing grading."""
     for target in _targets(solution, passed):
         for timed in _with_limits(solution, passed):
             # Nothing could be learnt from a mutant's failure if the unchanged code failed this way too.
@@ -49,15 +49,15 @@ def measure(solution: Solution, passed: TrialResult) -> Jobs[tuple[Strength, lis
 
 
 def try_trivial_scripts(solution: Solution) -> Jobs[list[Finding]]:
-    """Tries trivial programs on stdin tests. It needs no right solution."""
+    """Returns a finding for each trivial script that passes the stdin tests. It needs no right solution."""
     language = solution.benchmark.language(solution.reply, solution.problem).language
     takes_scripts = solution.benchmark.any_language or language == trivial.SCRIPT_LANGUAGE
-    found = []
+    findings = []
     for script in trivial.scripts_for(solution.suite) if takes_scripts and solution.suite.stdin_tests else ():
         result = yield from solution.grade(_uncached, {"main.py": script.code}, trivial.SCRIPT_LANGUAGE)
         if result.verdict.status is Status.PASSED:
-            found.append(_finding_of(script))
-    return found
+            findings.append(_finding_of(script))
+    return findings
 
 
 def _try_mutants(solution: Solution, target: _Target) -> Jobs[tuple[Strength, list[Finding]]]:
@@ -106,7 +106,7 @@ def _try_edge_cases(solution: Solution, target: _Target) -> Jobs[list[Finding]]:
 def _tested_type(
     solution: Solution, target: _Target, entry: edge_cases.Entry, parameter: str
 ) -> Jobs[ArgumentType | None]:
-    """The type that an argument has in every test, in a language that does not declare it."""
+    """Returns the type that an argument has in every test, for a language that does not declare types."""
     for type_ in target.program.mutation.guards.types:
         if type_.check and (yield from target.passes(solution, entry.requiring(parameter, type_))):
             return type_
@@ -121,11 +121,11 @@ def _parts_failed(verdict: Verdict, solution: Solution) -> list[str]:
 
 
 def _try_trivial_variants(solution: Solution, target: _Target) -> Jobs[list[Finding]]:
-    found = []
+    findings = []
     for variant in () if solution.suite.stdin_tests else trivial.variants_of(target.program, solution.suite):
         if (yield from target.passes(solution, variant.code)):
-            found.append(_finding_of(variant))
-    return found
+            findings.append(_finding_of(variant))
+    return findings
 
 
 def _finding_of(program: trivial.Trivial) -> Finding:
@@ -133,34 +133,41 @@ def _finding_of(program: trivial.Trivial) -> Finding:
 
 
 def _with_limits(solution: Solution, passed: TrialResult) -> list[Solution]:
-    """The solution under a limit that soon ends a looping mutant, if that is shorter, and under its own."""
+    """Returns the solution with each time limit that is to be tried.
+
+    The first is a short limit that soon ends a looping mutant. It is left out if it is not shorter than the
+    solution's usual limit, which comes last.
+    """
     seconds = _LEAST_SECONDS + _SLOWDOWN * max((run.cpu_seconds for run in passed.runs), default=0)
     usual = solution.seconds or min((run.limits.cpu_seconds for run in passed.runs), default=0)
     return [replace(solution, seconds=round(seconds, 1)), solution] if seconds < usual else [solution]
 
 
 def _targets(solution: Solution, passed: TrialResult) -> Iterator[_Target]:
-    """First the file that was run, as a user would edit it. Failing that, the solution's text as it is.
+    """Yields the programs to mutate: the file that was run, as a user would edit it, then the reply's text.
 
-    The second serves a benchmark that grades no edits, or whose file holds the solution as a string.
+    The text is the fallback for a benchmark that does not grade edited files, or whose file holds the
+    solution as a string.
     """
 
     def uncached(job: Job) -> Job:
         return job if job.files in passed.programs else _uncached(job)
 
-    def grade_file(name: str, own: Solution, code: str) -> Jobs[TrialResult]:
-        others = {file.name: file.text for file in passed.verdict.files if file.name != name}
-        return own.grade(uncached, {name: code, **others})
+    def grade_file(name: str, graded: Solution, code: str) -> Jobs[TrialResult]:
+        other_files = {file.name: file.text for file in passed.verdict.files if file.name != name}
+        return graded.grade(uncached, {name: code, **other_files})
 
-    def grade_text(own: Solution, code: str) -> Jobs[TrialResult]:
-        return own.with_text(code).grade(uncached)
+    def grade_text(graded: Solution, code: str) -> Jobs[TrialResult]:
+        return graded.with_text(code).grade(uncached)
 
     files = passed.verdict.files
     if (project := solution.suite.project) and project.has_tests:
         files = tuple(file for file in files if type(file) is SourceFile)
     else:
         files = files[:1]
-    programs = {file.name: own for file in files if (own := _program_in(file, solution, passed.language))}
+    programs = {
+        file.name: parsed for file in files if (parsed := _program_in(file, solution, passed.language))
+    }
     for name, program in sorted(programs.items(), key=lambda pair: -pair[1].own_size)[:1]:
         if mutants_of(program) or trivial.entry_points(program):
             yield _Target(program, partial(grade_file, name))
@@ -169,7 +176,10 @@ def _targets(solution: Solution, passed: TrialResult) -> Iterator[_Target]:
 
 
 def _program_in(file: SourceFile, solution: Solution, language: str) -> MutableProgram | None:
-    """The solution's part of a file: the lines that are in its text or, in a project, those that are new."""
+    """Returns a file as a program in which only the solution's lines may be mutated.
+
+    These are the lines that are in the reply's text or, in a project, the lines that are new.
+    """
     suite = solution.suite
     code = test_code.solution_in(file.text, suite.code.read(), language) if suite.code else file.text
     if suite.project and file.name in suite.project.files:

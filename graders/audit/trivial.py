@@ -1,4 +1,4 @@
-"""Making trivial programs, which do no work: they give a constant, or their input back."""
+"""Makes trivial programs, which do no work: they return a constant, or their input."""
 
 import re
 from collections import Counter
@@ -13,19 +13,19 @@ from graders.syntax.source import Edit
 from toolchains.languages.python.python_harness import values
 
 SCRIPT_LANGUAGE = "python"
-"""Stdin tests can be run on a program in any language, so their trivial programs are written in one."""
+"""The language of all trivial scripts. One is enough, since stdin tests can run a program in any language."""
 _LONGEST_CONSTANT = 10_000
 _WORD = re.compile(r"\w+")
 
 
 class Trivial(NamedTuple):
     action: str
-    """What it does, such as "returns `0`"."""
+    """What the program does, such as "returns `0`"."""
     code: str
 
 
 def scripts_for(suite: Suite) -> Iterator[Trivial]:
-    """Programs for stdin tests."""
+    """Yields the trivial programs for stdin tests."""
     yield Trivial("prints its input", "import sys\n\nprint(sys.stdin.read().rstrip())\n")
     first = suite.stdin_tests[0].output
     if first.size <= _LONGEST_CONSTANT:
@@ -34,26 +34,30 @@ def scripts_for(suite: Suite) -> Iterator[Trivial]:
 
 
 def variants_of(program: MutableProgram, suite: Suite) -> Iterator[Trivial]:
-    """The program with other bodies in the functions that tests can be meant for."""
+    """Yields copies of the program in which each function that tests may call has a trivial body."""
     if not (functions := entry_points(program, suite.entry_point)):
         return
     firsts = [_first_parameter(program, function) for function in functions]
     returned = {"returns its first argument": firsts} if all(firsts) else {}
     for constant in (*program.mutation.constants, *_first_expected(program, suite)):
         returned[f"returns `{one_line(constant, 40)}`"] = [constant] * len(functions)
-    for action, own in returned.items():
-        bodies = (program.mutation.returning.replace("VALUE", value) for value in own)
+    for action, results in returned.items():
+        bodies = (program.mutation.returning.replace("VALUE", value) for value in results)
         edits = (
             Edit(function["body"].start, function["body"].end, body)
             for function, body in zip(functions, bodies, strict=True)
         )
         # A right program may be trivial itself.
-        if not all(_only_returns(program, *pair) for pair in zip(functions, own, strict=True)):
+        if not all(_only_returns(program, *pair) for pair in zip(functions, results, strict=True)):
             yield Trivial(action, program.source.edited(edits).code)
 
 
 def entry_points(program: MutableProgram, name: str = "") -> list[Match]:
-    """The program's own outermost function of this name, or else those that no other of them uses."""
+    """Returns the functions that the tests may call.
+
+    This is the solution's outermost function called `name`. If there is none, they are its outermost
+    functions that no other one uses.
+    """
     outermost: list[Match] = []
     for match in program.tree.matches("function"):
         is_inner = bool(outermost) and outermost[-1]["function"].holds(match["function"])
@@ -86,7 +90,7 @@ def _only_returns(program: MutableProgram, function: Match, value: str) -> bool:
 
 
 def _first_expected(program: MutableProgram, suite: Suite) -> list[str]:
-    """The value that the first test expects, as code, if it can be told."""
+    """Returns the value that the first test expects, as code. The list is empty if that cannot be told."""
     if suite.call_tests and 0 < suite.call_tests[0].output.size <= _LONGEST_CONSTANT:
         return [repr(values.decode(suite.call_tests[0].output.read()))]
     if suite.code is None:

@@ -1,4 +1,4 @@
-"""What an audit finds out about a problem and its tests."""
+"""Defines what an audit can find out about a problem and its tests."""
 
 import signal
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from graders.model.status import Status
 from toolchains.job import Ending, Step
 
 FLAKY_FLAW = "its tests are flaky"
-"""The flaw of a flaky problem that has no other."""
+"""The flaw that a problem gets if its tests are flaky and it has no other flaw."""
 PLAIN_FAILURES = (Status.WRONG_ANSWER, Status.RUNTIME_ERROR, Status.INVALID_ANSWER)
 _ENDED_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGPROF, signal.SIGXCPU, signal.SIGTERM)
 
@@ -25,12 +25,12 @@ class FindingKind(StrEnum):
 
     @property
     def has_diff(self) -> bool:
-        """Whether its evidence is a unified diff."""
+        """Whether the evidence of this kind of finding is a unified diff."""
         return self in (FindingKind.SURVIVING_MUTANT, FindingKind.UNTESTED_CASE)
 
 
 OF_STRENGTH = (FindingKind.SURVIVING_MUTANT, FindingKind.TRIVIAL_PROGRAM, FindingKind.UNTESTED_CASE)
-"""The kinds that are found together with a problem's strength."""
+"""The kinds of finding that come from measuring the strength of a problem's tests."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Finding:
     summary: str
     """What was found, in one line."""
     evidence: str = ""
-    """A text that shows it."""
+    """The text that shows it, such as a diff or a program."""
     other_id: int | None = None
     """The id in the database of another problem that it concerns, such as the duplicate."""
 
@@ -53,11 +53,11 @@ class Strength:
     mutants: int
     caught: int
     caught_by_part: Mapping[str, int] = field(default_factory=dict)
-    """The same for each named part of the tests, such as EvalPlus's `base` and `plus`."""
+    """How many mutants each named part of the tests caught, such as EvalPlus's `base` and `plus`."""
 
 
 def is_plain_failure(status: Status, cause_id: str, runs: Sequence[Step]) -> bool:
-    """Whether tests were run and failed, with no limit or busy machine to explain it.
+    """Says whether tests were run and failed, with no limit or busy machine to explain it.
 
     Only such a failure, beside a pass, shows that tests are flaky.
     """

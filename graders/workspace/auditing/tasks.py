@@ -1,4 +1,4 @@
-"""The deep check of one problem as a task of the queue, and storing its result."""
+"""Makes the queue's task for the deep check of one problem, and stores its result."""
 
 import logging
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from store.queue import Lease
 
 class DeepCheck(NamedTuple):
     flaw: str | Unchecked | None
-    """As the plain check gives it."""
+    """The problem's flaw, in the form that the plain check returns."""
     audit: Audit
 
 
@@ -33,8 +33,8 @@ def deep_check(session: Session, problem: Problem, seconds: float | None) -> Job
         group=problem.group, fixed_language=problem.language, key=problem.key, text=problem.reference
     )
     ids = flips.samples_to_repeat(session, problem.id)
-    found = cases.by_id(session, ids)
-    replies = [(reference, None), *((found[number].reply, number) for number in ids)]
+    cases_by_id = cases.by_id(session, ids)
+    replies = [(reference, None), *((cases_by_id[number].reply, number) for number in ids)]
     return _check([Solution(benchmark, problem, reply, number, added, seconds) for reply, number in replies])
 
 
@@ -58,9 +58,9 @@ def _check(solutions: Sequence[Solution]) -> Jobs[DeepCheck]:
 
 def complete(session: Session, checked: Sequence[tuple[Lease, DeepCheck]]) -> None:
     """Stores the results whose leases are still valid."""
-    held = queue.complete_checks(session, [(lease, result.flaw) for lease, result in checked])
+    valid_leases = queue.complete_checks(session, [(lease, result.flaw) for lease, result in checked])
     for lease, (_, audited) in checked:
-        if lease not in held or lease.problem_id is None:
+        if lease not in valid_leases or lease.problem_id is None:
             continue
         if audited.flaky:
             findings.mark_flaky(session, lease.problem_id, audited.flaky)
