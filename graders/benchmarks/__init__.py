@@ -1,1 +1,1 @@
-"""The benchmarks, each in a folder of its own. `benchmark` has their Protocol, and `registry` lists them."""
+"""Holds the benchmarks, each in its own folder. `benchmark` has their Protocol, and `registry` lists them."""

@@ -1,4 +1,4 @@
-"""The Protocols that every benchmark meets, ours and a plug-in's alike."""
+"""Defines the Protocols that every benchmark implements, whether it is built in or a plug-in."""
 
 import inspect
 from abc import abstractmethod
@@ -28,13 +28,13 @@ from graders.scorers.scorer import Scorer
 
 @dataclass(frozen=True)
 class GradingContext:
-    """What a grading is given beside the reply and its problem."""
+    """The settings and supplements that a grading gets, beside the reply and its problem."""
 
     language: str
     seconds: float | None = None
     """The user's time limit, which takes the place of the benchmark's own."""
     supplements: Sequence[Supplement] = ()
-    """What the user has added to this problem, the latest last."""
+    """The tests and answer keys that the user has added to this problem, the latest last."""
     all_tests: bool = False
     """Whether the user wants the tests after the first failure run too, for partial credit."""
 
@@ -48,7 +48,7 @@ class OwnLibraries(NamedTuple):
 
     owner: str
     versions: Mapping[str, str]
-    """Each library's exact version, or none."""
+    """The exact version of each library, or an empty string if any will do."""
 
 
 class Section(NamedTuple):
@@ -63,18 +63,18 @@ class Reader(Protocol):
 
     name: str
     timestamp_pattern: str = ""
-    """Matches the timestamp in the name of a file of replies, if a newer such file replaces the older."""
+    """A pattern for the timestamp in a reply file's name. Set it if a newer such file replaces the older."""
 
     def recognise(self, file: InputFile, options: ImportOptions) -> Claim | None:
         """Says whether a file is this benchmark's. A plug-in has `fit_problems` and `fit_replies` instead."""
         return None
 
     def read_problems(self, file: InputFile) -> ProblemFile:
-        """Reads a file that fits. Raises BadFileError for a flawed one."""
+        """Reads a file that was recognised as problems. Raises BadFileError if it is flawed."""
         raise BadFileError(f"{self.name} has no files of problems")
 
     def read_replies(self, file: InputFile, context: ImportContext) -> ReadReplies:
-        """Reads a file that fits. Raises BadFileError for a flawed one."""
+        """Reads a file that was recognised as replies. Raises BadFileError if it is flawed."""
         return None
 
     def published_verdicts(
@@ -91,10 +91,13 @@ class Pairer(Protocol):
     """Finds the problem that a reply answers."""
 
     has_problems: bool = True
-    """False where each reply brings its own prompt and tests."""
+    """Whether the benchmark has problem files. It is False if each reply brings its own prompt and tests."""
 
     def matcher(self, problems: Sequence[Problem], variant: str) -> Matcher:
-        """Returns what finds a reply's problem among those of its group. By default it goes by the id."""
+        """Returns a matcher, which finds a reply's problem among those of its group.
+
+        By default it uses the id.
+        """
         known = {problem.key: problem for problem in problems}
         return lambda reply: known.get(reply.key)
 
@@ -122,7 +125,7 @@ class Judge(Protocol):
     can_check: bool = False
     """Set this if you override `check`."""
     any_language: bool = False
-    """True where each reply chooses its language, and so `rerun --language` may try another."""
+    """Whether each reply chooses its own language, so that `rerun --language` may try another."""
     newer_code: NewerCode = NewerCode.UNGRADED
     """What becomes of code that is too new for the toolchain that tests usually run with."""
     library_set: Mapping[str, str] = MappingProxyType({})
@@ -136,7 +139,7 @@ class Judge(Protocol):
         return Resolution(reply.fixed_language, Decider.DATASET if reply.fixed_language else Decider.NOTHING)
 
     def graded_by(self, reply: Reply, problem: Problem | None, language: str) -> GradedBy:
-        """Returns how deep the verdict on a reply in this language goes. It is shown beside every score.
+        """Returns how a reply in this language is graded, which is shown beside every score.
 
         By default a reply is graded by its tests if it or its problem has a suite, by compiling if it has a
         language, and otherwise by a key.
@@ -183,7 +186,7 @@ class Judge(Protocol):
 
 
 class Prompter(Protocol):
-    """Words what a model is asked."""
+    """Writes the prompts that are sent to a model."""
 
     name: str
     can_generate: bool = False
@@ -234,7 +237,7 @@ class Presenter(Protocol):
     language_count: int = 0
     """The number of languages, if one id stands for the same problem in each. It adds the `common` score."""
     counts_tries: bool = False
-    """Set this for scores after one try and after a repair, and the share of well-formed edits."""
+    """Set this to show the scores after one try and after a repair, and the share of well-formed edits."""
     variant_order: Sequence[str] = ()
     """The order in which the app shows the variants."""
     exports: Sequence[Export] = ()
@@ -267,10 +270,10 @@ class Benchmark(Reader, Pairer, Judge, Prompter, Presenter, Protocol):
     """
 
     def fit_problems(self, file: InputFile) -> int:
-        """Counts the clues, such as its fields, that mark a file as a plug-in's problems.
+        """Counts the clues, such as field names, that mark a file as this plug-in's problems.
 
-        It is 0 for any other.
-        The reader with the most clues gets the file, and a tie is put to the user. Any table gives 1.
+        It returns 0 for any other file. The reader with the most clues gets the file, and the user is asked
+        about a tie. The reader of plain tables counts 1 for any table.
         """
         return 0
 

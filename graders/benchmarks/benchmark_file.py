@@ -1,4 +1,4 @@
-"""A user's benchmark file, which is read as the rows of the data that it names."""
+"""Reads a user's benchmark file as the rows of the data file that it names."""
 
 import glob
 import hashlib
@@ -18,15 +18,18 @@ from graders.files.walking import absolute, walk
 
 
 def is_benchmark_file(location: Location) -> bool:
-    """Says whether the user has named a benchmark file.
+    """Says whether a location is a benchmark file that the user has named directly.
 
-    One that only lies in a folder does not count, since it may name any file of this machine.
+    One that is only found in a folder does not count, since it could point to any file on this machine.
     """
     return location.named and location.path.suffix.lower() == ".toml"
 
 
 class BenchmarkFile(InputFile):
-    """Its rows are the data's, with a column for each dotted path that it names."""
+    """A benchmark file as a table.
+
+    It has the data's rows, with a column for each dotted path that it names.
+    """
 
     def __init__(self, location: Location) -> None:
         super().__init__(location)

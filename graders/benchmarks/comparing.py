@@ -1,4 +1,4 @@
-"""How the user wants the outputs of a table's tests compared."""
+"""Parses the user's choice of how the outputs of a table's tests are compared."""
 
 import math
 from contextlib import suppress

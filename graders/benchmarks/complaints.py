@@ -1,10 +1,10 @@
-"""What has gone wrong with plug-ins in this process without stopping the work. The front ends show it."""
+"""Collects the failures of plug-ins that did not stop the work, for the front ends to show."""
 
 _BY_SUBJECT: dict[str, str] = {}
 
 
 def add(subject: str, sentence: str) -> None:
-    """Keeps only the first complaint on a subject, since a flawed method tends to fail on every call."""
+    """Records a complaint. Only the first on a subject is kept, since a flawed method fails on most calls."""
     _BY_SUBJECT.setdefault(subject, sentence)
 
 

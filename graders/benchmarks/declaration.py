@@ -1,4 +1,7 @@
-"""A benchmark file: TOML that says where the data is, which columns hold what, and how replies are run."""
+"""Parses a benchmark file.
+
+This is TOML that says where the data is, which columns hold what, and how replies are run.
+"""
 
 import difflib
 from collections.abc import Mapping
@@ -64,7 +67,7 @@ class BenchmarkSpec(_Table):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Raises BadFileError, which names the first key that is wrong."""
+        """Parses a benchmark file's text. Raises BadFileError, which names the first key that is wrong."""
         try:
             return cls.model_validate(toml.parsed(text))
         except ValidationError as error:

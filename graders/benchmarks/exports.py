@@ -1,4 +1,4 @@
-"""How a benchmark declares an export, and what an export is made from."""
+"""Defines how a benchmark declares an export, and the data that an export is made from."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -22,14 +22,14 @@ class ExportSource:
     selection: str
     """The filter, as it would be typed."""
     cases: Iterable[Case]
-    """These can be iterated only once, in the order of model, variant, group and place in the file."""
+    """The samples, ordered by model, variant, group and place in the file. They can be iterated only once."""
     scores: Scores
     problems: Callable[[], Sequence[Problem]]
     """Reads every imported problem of the export's benchmark."""
     causes: Callable[[], Sequence[CauseCount]]
     """Counts what did not pass, the largest cause first."""
     kinds: Callable[[], Sequence[CauseCount]]
-    """Counts the same by kind."""
+    """Counts what did not pass by the kind of its cause."""
     toolchains: Callable[[], Sequence[tuple[str, str, int]]]
     """Counts the verdicts by language and toolchain."""
     notes: list[str] = field(default_factory=list)
@@ -52,7 +52,7 @@ class ExportSource:
 
 class WriteExport(Protocol):
     def __call__(self, source: ExportSource) -> Iterable[tuple[Path, Content]]:
-        """Yields each file with its bytes. None is replaced until all have been written."""
+        """Yields each file's path with its content. No existing file is replaced until all are written."""
 
 
 @dataclass(frozen=True)
@@ -64,4 +64,4 @@ class Export:
     default_path: str
     files: WriteExport
     groups: Sequence[str] = ()
-    """The groups whose samples it takes. Empty for all."""
+    """The groups whose samples it takes, or none if it takes all groups."""

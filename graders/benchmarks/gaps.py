@@ -1,4 +1,4 @@
-"""Making a program of a reply that fills the gap between a prompt and a suffix."""
+"""Makes a program from a reply that fills the gap between a prompt and a suffix."""
 
 import textwrap
 

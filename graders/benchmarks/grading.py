@@ -1,4 +1,4 @@
-"""Grading a reply by its benchmark, with the rules that hold for all benchmarks. It needs no database."""
+"""Grades a reply by its benchmark, with the rules that hold for all benchmarks. It needs no database."""
 
 import json
 import logging
@@ -196,7 +196,7 @@ def _harness_error(reply: Reply) -> Verdict:
 
 
 def checked(verdict: object) -> Verdict:
-    """Refuses what could not be stored or counted, since a plug-in may return anything."""
+    """Returns the verdict, or raises if it could not be stored or counted. A plug-in may return anything."""
     if not isinstance(verdict, Verdict) or not isinstance(verdict.status, Status):
         raise TypeError(f"grading returned {verdict!r:.80}, which is no Verdict with a Status")
     if verdict.status is Status.PENDING or isinstance(verdict.cause, Cause) == (

@@ -1,4 +1,4 @@
-"""Keeping a crash off the model when the program has only lacked the network that the sandbox withholds.
+"""Avoids blaming the model for a crash that comes only from the sandbox having no network.
 
 A problem's reference cannot tell this, since it may well do without the download that a reply attempts.
 """
@@ -16,7 +16,7 @@ _UNREACHABLE = re.compile(
     r"(?i)temporary failure in name resolution|name or service not known|network is unreachable"
     r"|\b(?:EAI_AGAIN|ENETUNREACH|UnknownHostException)\b"
 )
-"""How the C library, Node and Java say that there is no name server or no route."""
+"""The words in which the C library, Node and Java report that there is no name server or no route."""
 
 
 def with_network_blamed(verdict: Verdict) -> Verdict:

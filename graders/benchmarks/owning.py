@@ -1,4 +1,4 @@
-"""Running a benchmark's jobs with its own library set."""
+"""Runs a benchmark's jobs with its own library set."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -26,7 +26,7 @@ def names_in(library_set: Iterable[str]) -> set[str]:
 
 
 def naming_the_set(verdict: Verdict, owner: str, library_set: Collection[str]) -> Verdict:
-    """Says how to get the benchmark's own version of a library that a program lacks."""
+    """Adds to a verdict how to install the benchmark's own version of a library that the program lacks."""
     missing = {library.name for library in verdict.missing if library.language == Ecosystem.PYTHON}
     if not (missing and (lacking := sorted(missing & names_in(library_set)))):
         return verdict

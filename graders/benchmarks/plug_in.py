@@ -1,4 +1,4 @@
-"""A plug-in's benchmark behind a guard, so that the rest of the code can trust it like one of ours.
+"""Wraps a plug-in's benchmark in a guard, so that other code can trust it like a built-in one.
 
 Whatever the plug-in raises, and whatever it returns of the wrong type, becomes a PlugInError.
 """
@@ -46,7 +46,7 @@ from toolchains.errors import ExpectedError
 from toolchains.job import Job
 
 FAILURES = (Exception, SystemExit)
-"""What a plug-in can raise. Ctrl+C is not among it."""
+"""The exceptions that count as a plug-in's failure. Ctrl+C is not one of them."""
 
 # With a constraint on strings, pydantic also refuses halves of surrogate pairs, as SQLite would.
 _CHECKS = ConfigDict(arbitrary_types_allowed=True, revalidate_instances="always", str_min_length=0)
@@ -83,7 +83,10 @@ class PlugIn(Benchmark):
     """
 
     def __init__(self, inner: Benchmark) -> None:
-        """Raises whatever the plug-in does, and ValidationError for an attribute of the wrong type."""
+        """Wraps a plug-in's benchmark.
+
+        It raises whatever the plug-in raises, and ValidationError for an attribute of the wrong type.
+        """
         self._inner = inner
         self.name = _typed(inner.name, str, "name")
         for flag in ("has_problems", "can_check", "can_generate", "any_language", "counts_tries"):

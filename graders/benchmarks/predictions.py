@@ -1,4 +1,4 @@
-"""Judging what a model says that a Python call returns."""
+"""Judges a model's prediction of what a Python call returns."""
 
 import ast
 import re

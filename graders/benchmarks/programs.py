@@ -1,4 +1,4 @@
-"""What the benchmarks share whose replies are programs, and whose problems have reference solutions."""
+"""Holds the base class of benchmarks whose replies are programs, and that have reference solutions."""
 
 import sys
 from abc import abstractmethod
@@ -27,7 +27,7 @@ def python_libraries(code: str) -> list[str]:
 
 
 class ProgramBenchmark(RowBenchmark):
-    """A reply fails only on a problem whose reference passes on this machine."""
+    """A benchmark of programs. A reply fails only on a problem whose reference passes on this machine."""
 
     @abstractmethod
     def wrong(self, problem: Problem) -> str:
@@ -76,7 +76,8 @@ class ProgramBenchmark(RowBenchmark):
     def grade(self, reply: Reply, problem: Problem | None, context: GradingContext) -> Grading:
         assert problem
         verdict = yield from self.run_reply(reply.text, problem, context)
-        # A short limit of the user's is for replies, and says nothing against the problem.
+        # The reference runs without the user's time limit. That limit is meant for replies, and a short one
+        # must not make the problem look flawed.
         run = self._runner(problem, None)
         return (yield from unless_flawed(verdict, self.references(problem), run))
 

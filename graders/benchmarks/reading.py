@@ -1,4 +1,4 @@
-"""What a benchmark's readers are given, and what they return."""
+"""Defines what a benchmark's readers are given, and what they return."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,29 +17,29 @@ Groups = Sequence[tuple[str, str]]
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """What the user has said about the files."""
+    """The options that the user has given for an import."""
 
     model: str | None = None
     benchmark: str | None = None
-    """A reader sees a name here only if it is its own benchmark's."""
+    """The benchmark that the user has named. A reader sees the name only if it is its own benchmark's."""
     group: str | None = None
     answer_key: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
-    """For a table: the column that has each role."""
+    """The column that has each role, in a table."""
     language: str = ""
     preview: bool = False
-    """The files are recognised, and nothing is stored."""
+    """Whether the files are only recognised, with nothing stored."""
     comparing: Comparing | None = None
-    """For a table: how outputs are compared."""
+    """How the outputs of a table's tests are compared."""
     watched: PurePath | None = None
     """The watched folder in which the files arrive. A table there is taken as if the user had named it."""
     dataset: str = ""
     """The dataset that the replies answer, where several have their ids."""
     files: Path | None = None
-    """For a table: the folder of the project that its replies change, unless a row has its own files."""
+    """The folder of the project that a table's replies change, unless a row has its own files."""
     test_files: Path | None = None
     virtualenv: str = ""
-    """For a table's projects: the folder of the virtual environment in which their tests run."""
+    """The folder of the virtual environment in which the tests of a table's projects run."""
 
     @property
     def are_for_a_table(self) -> bool:
@@ -64,19 +64,19 @@ class Fit(Enum):
     """How well a file fits a reader."""
 
     SURE = auto()
-    """It has marks that only this benchmark's files have: the publisher's columns, ids or layout."""
+    """The file has marks that only this benchmark's files have: the publisher's columns, ids or layout."""
     POSSIBLE = auto()
-    """It could be this benchmark's, as a file whose ids are numbers could be many a benchmark's."""
+    """The file could be this benchmark's or another's, like a file whose ids are plain numbers."""
     FALLBACK = auto()
     """The reader takes files of this form if nobody else does."""
 
 
 class Claim(NamedTuple):
-    """What a reader makes of a file."""
+    """A reader's claim that a file is its own, with how well the file fits."""
 
     fit: Fit
     marks: Collection[str] = ("an id", "a reply")
-    """What it has found, such as columns."""
+    """The marks that the reader found in the file, such as its columns."""
     holds_problems: bool = False
 
 
@@ -86,12 +86,12 @@ class ProblemsOf(Protocol):
 
 @dataclass(frozen=True)
 class ImportContext:
-    """What is known when a file of replies is read. Its import's problems have been read by then."""
+    """The context in which a file of replies is read. The import's problem files have been read by then."""
 
     options: ImportOptions = ImportOptions()
     groups: Groups = ()
     problems: ProblemsOf = lambda group, language="": ()
-    """The benchmark's problems in a group, of those that fix this language, or by default none."""
+    """Returns the benchmark's problems in a group that fix a language, or by default those that fix none."""
 
 
 class Remark(str):
@@ -107,14 +107,14 @@ class ProblemFile:
 
 @dataclass(frozen=True)
 class ReplyFile:
-    """The replies of one model. The variant sets apart replies to the same problems, as R2 does a round."""
+    """The replies of one model. A variant, such as the round R2, sets apart replies to the same problems."""
 
     model: str
     variant: str
     records: Sequence[Reply]
     notes: Sequence[str] = ()
     problems: Sequence[Problem] = ()
-    """Those that the file holds too. Each is stored unless another file has brought the same."""
+    """The problems that the file also holds. Each is stored unless another file has brought the same one."""
     joint_model: str = ""
     """The model's name without the language, where a harness puts that into it."""
 
@@ -122,10 +122,13 @@ class ReplyFile:
 @dataclass(frozen=True)
 class SupplementFile:
     what: str
-    """What it holds, such as "answer key"."""
+    """A description of what the file holds, such as "answer key"."""
     records: Sequence[Supplement]
     notes: Sequence[str] = ()
 
 
 ReadReplies = ReplyFile | list[ReplyFile] | SupplementFile | None
-"""A list is for a file with several models' replies, and None for one that holds none after all."""
+"""What reading a file of replies returns.
+
+It is a list if the file has several models' replies, and None if it turns out to hold none.
+"""

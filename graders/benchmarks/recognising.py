@@ -1,4 +1,4 @@
-"""Deciding whose file it is: the one reader's that is sure of it, or else the one's that it could be."""
+"""Decides which benchmark's reader gets a file: one that is sure of it, or else one that it may fit."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +16,10 @@ class Candidate(NamedTuple):
     fit: Fit
     holds_problems: bool
     clues: int
-    """What a plug-in has counted, or the number of our reader's marks. Only a plug-in is ranked by it."""
+    """The number of clues that a plug-in counted, or of marks that a built-in reader found.
+
+    Only plug-ins are ranked by it.
+    """
 
 
 def best_fits(
@@ -34,10 +37,10 @@ def best_fits(
                 claims[benchmark] = claim
             elif (counted := _counted(benchmark, file, options)).clues > 0:
                 plug_ins.append(counted)
-    turns = _turns(claims)
+    turns = _candidates_by_rank(claims)
     for plug_in in plug_ins:
         stronger = [turn for turn in turns if turn[0].clues > plug_in.clues]
-        equal = [other for turn in turns if turn[0].clues == plug_in.clues for other in turn]
+        equal = [candidate for turn in turns if turn[0].clues == plug_in.clues for candidate in turn]
         weaker = [turn for turn in turns if turn[0].clues < plug_in.clues]
         turns = [*stronger, [*equal, plug_in], *weaker]
     for turn in turns:
@@ -46,16 +49,16 @@ def best_fits(
         yield turn[0]
 
 
-def _turns(claims: dict[Benchmark, Claim]) -> list[list[Candidate]]:
-    """Returns the sure readers, then the possible ones, and then each fallback.
+def _candidates_by_rank(claims: dict[Benchmark, Claim]) -> list[list[Candidate]]:
+    """Returns the candidates in the order of their turns: the sure ones, the possible ones, each fallback.
 
-    The last of those reads any table.
-    A sure reader steps back if another has found all of its marks and more, as TACO's does with APPS's.
+    The last fallback reads any table. A sure reader is left out if another has found all of its marks and
+    more, as TACO's reader does compared with APPS's.
     """
     sure_marks = [set(claim.marks) for claim in claims.values() if claim.fit is Fit.SURE]
     by_fit: dict[Fit, list[Candidate]] = {fit: [] for fit in Fit}
     for benchmark, (fit, marks, holds_problems) in claims.items():
-        if fit is not Fit.SURE or not any(set(marks) < other for other in sure_marks):
+        if fit is not Fit.SURE or not any(set(marks) < rival_marks for rival_marks in sure_marks):
             by_fit[fit].append(Candidate(benchmark, fit, holds_problems, len(marks)))
     turns = [by_fit[Fit.SURE], by_fit[Fit.POSSIBLE], *([fallback] for fallback in by_fit[Fit.FALLBACK])]
     return [turn for turn in turns if turn]
@@ -70,7 +73,7 @@ def _counted(plug_in: Benchmark, file: InputFile, options: ImportOptions) -> Can
 
 @contextmanager
 def reading_as(benchmark: Reader) -> Iterator[None]:
-    """Turns a reader's own mistake into an error of this one file, so that the import goes on."""
+    """Turns a bug in a reader into an error of this one file, so that the import goes on."""
     try:
         yield
     except ExpectedError:

@@ -1,4 +1,4 @@
-"""The benchmarks by name: ours, and those that plug-ins offer through an entry point.
+"""Finds benchmarks by name: the built-in ones, and those that plug-ins offer through an entry point.
 
 Each is loaded when it is first used.
 """
@@ -45,7 +45,7 @@ _CLASSES = {
     "translation": "cruxeval_x.translation:Translation",
     "function": "cruxeval_x.function:Function",
 }
-"""Where each of our benchmarks is, in the order in which the app shows them."""
+"""Where each built-in benchmark is defined, in the order in which the app shows them."""
 _OF_BUILDS = ("translation", "function")
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,63}")
 _RESERVED = {
@@ -56,7 +56,7 @@ _RESERVED = {
     "the template infill",
     "the template judge",
 }
-"""The names of what serves every benchmark."""
+"""The names that no plug-in may take, since they belong to features that serve every benchmark."""
 
 
 def _made(place: str) -> Benchmark:
@@ -77,7 +77,7 @@ class _Missing(Benchmark):
         self.name = name
 
     def needs_problem(self, reply: Reply) -> bool:
-        """Assumes so, or a verdict would outlive the deleted tests that gave it."""
+        """Returns True. Otherwise a verdict could outlive the deleted tests that gave it."""
         return True
 
     def can_do_without_problem(self, reply: Reply) -> bool:
@@ -90,7 +90,7 @@ class _Missing(Benchmark):
 
 
 def names() -> list[str]:
-    """Returns the names of `every` benchmark, without loading ours."""
+    """Returns the names of all benchmarks, without loading the built-in ones."""
     return [*_OURS, *_installed()]
 
 
@@ -126,7 +126,7 @@ def _installed() -> dict[str, Benchmark]:
     return installed
 
 
-def _load(point: EntryPoint, others: Iterable[Benchmark]) -> Benchmark:
+def _load(point: EntryPoint, earlier_benchmarks: Iterable[Benchmark]) -> Benchmark:
     loaded = point.load()
     if Benchmark not in getattr(loaded, "__mro__", ()):
         raise PlugInError("it is not a subclass of codeeval.Benchmark.")
@@ -134,7 +134,7 @@ def _load(point: EntryPoint, others: Iterable[Benchmark]) -> Benchmark:
     for name in (benchmark.name, *(export.name for export in benchmark.exports)):
         if not _NAME.fullmatch(name):
             raise PlugInError(f"the name '{name}' is not one word in lower case.")
-    owners = {"codeeval-tui": _RESERVED, **{other.name: _names(other) for other in others}}
+    owners = {"codeeval-tui": _RESERVED, **{earlier.name: _names(earlier) for earlier in earlier_benchmarks}}
     for owner, names in owners.items():
         if taken := _names(benchmark) & names:
             raise PlugInError(f"{min(taken)} is taken, by {owner}.")

@@ -1,4 +1,7 @@
-"""Our own benchmarks whose datasets are tables of rows. Each has a benchmark file beside its module."""
+"""Holds the base class of the built-in benchmarks whose datasets are tables of rows.
+
+Each of them has a benchmark file beside its module.
+"""
 
 import inspect
 import re
@@ -35,44 +38,50 @@ class Published(BenchmarkSpec):
     known_by: list[str]
     """The columns that every row of the dataset has."""
     ids: str = ""
-    """Matches an id, if replies without their problems can be known by it."""
+    """A pattern for the dataset's ids.
+
+    It is set if replies without their problems can be recognised by them.
+    """
     other_ids: list[str] = []  # noqa: RUF012 - pydantic copies it
-    """Further names of the column of ids."""
+    """Other names that the column of ids may have."""
     unread: list[str] = []  # noqa: RUF012
     """The dataset's further columns of code or tests, about which the import need not warn."""
     allows_empty_prompt: bool = False
     in_file_names: str = ""
-    """Matches what the publisher's harness adds to a model's name."""
+    """A pattern for what the publisher's harness adds to a model's name."""
     language_in_names: str = ""
-    """Matches the part of a model's name that only says the language."""
+    """A pattern for the part of a model's name that only says the language."""
     library_set: dict[str, str] = {}  # noqa: RUF012
 
 
 @dataclass(frozen=True)
 class Row(Entry):
-    """An entry with the file that it is in, and the place for that file's large tests."""
+    """An entry together with its file, and the spool for that file's large tests."""
 
     file: InputFile
     spool: Spool
 
 
 class Placing(NamedTuple):
-    """What holds for all the replies of a file."""
+    """The group, model and language that hold for all the replies of a file."""
 
     group: str = ""
-    """Empty where each reply's id says it."""
+    """The group, or an empty string if each reply's id says it."""
     variant: str = ""
     notes: Sequence[str] = ()
     model: str = ""
-    """Set where the harness's layout names the model."""
+    """The model, if the harness's folder layout names it."""
     language: str = ""
-    """Set where the rows name none."""
+    """The language, if the rows name none."""
     key: Callable[[Row], str] | None = None
-    """Finds a reply's problem, where its id cannot be trusted."""
+    """A function that finds the id of a reply's problem. It is set if the row's own id cannot be trusted."""
 
 
 class RowBenchmark(Benchmark):
-    """Recognises and reads files as its benchmark file says. A subclass overrides what is odd."""
+    """A benchmark that recognises and reads files as its benchmark file says.
+
+    Subclasses override the rest.
+    """
 
     can_check = True
     can_generate = True
@@ -160,7 +169,7 @@ class RowBenchmark(Benchmark):
         return collected.files(model, placing.variant, placing.notes, joint if joint != model else "")
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing | None:
-        """Returns None if the replies turn out to be another benchmark's."""
+        """Returns what holds for all of a file's replies, or None if they are another benchmark's."""
         return Placing()
 
     def reply_rows(self, file: InputFile) -> Iterable[Any]:

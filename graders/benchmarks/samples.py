@@ -1,4 +1,4 @@
-"""Reading rows of an id and a reply, which may also hold their problem."""
+"""Reads rows that have an id and a reply, and may also hold their problem."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -29,7 +29,7 @@ COLUMNS = (
     "generated_code",
     *LAST_RESORT,
 )
-"""Where a row's replies are looked for, in this order."""
+"""The columns in which a row's replies are looked for, in this order."""
 _NO_FACETS = (*COLUMNS, *ROLES["prompt"], *ROLES["tests"])
 _STATUSES = ("base_status", "plus_status", "status")
 _VERDICTS = ("passed", "is_correct", "correct")
@@ -39,7 +39,7 @@ _WORDS = dict.fromkeys(("true", "1", "1.0"), True) | dict.fromkeys(("false", "0"
 def _reply_columns(file: InputFile) -> list[str]:
     """Returns the columns that may hold replies.
 
-    A chat must have an answer, and `output` no `input` beside it.
+    A column of chats counts only if they have an answer, and `output` only if there is no `input`.
     """
     columns = [name for name in COLUMNS if file.has(name) and name not in CHAT_FIELDS]
     columns += ["output"] if file.has("output") and not file.has("input") else []
@@ -117,9 +117,10 @@ def _truth(value: Any) -> bool | None:
 
 
 def provenances(entry: Entry, count: int, column: str = "") -> list[Provenance | None]:
-    """Says of each of a row's replies how it ended, if it was not allowed to finish.
+    """Returns how each of a row's replies ended, for those that were not allowed to finish.
 
-    That is in the server's answer, if the column of replies holds it whole, or else in `finish_reason`.
+    This is read from the server's answer if the column of replies holds all of it, or else from the column
+    `finish_reason`.
     """
     columns = [column] if column else REPLY_FIELDS
     answers = (
@@ -148,7 +149,8 @@ class Samples:
     def __init__(self, file: InputFile, *, is_named_by_path: bool = False) -> None:
         """Starts an empty collection.
 
-        A column with one model names it, unless the format goes by a telling name of the file.
+        If a column names a single model, that is the model's name. With `is_named_by_path`, the file's name
+        wins over it, unless that only describes the content, like `results`.
         """
         self._spool = Spool()
         self._has_own_name = is_named_by_path and not is_descriptive(file.location.stem)
@@ -199,12 +201,12 @@ class Samples:
             raise BadFileError("it holds no reply")
         is_one = len(self._by_model) == 1
         model = min(self._models) if len(self._models) == 1 and not self._has_own_name else model
-        first, *others = (
+        first, *rest = (
             ReplyFile(model if is_one else name or model, variant, replies)
             for name, replies in self._by_model.items()
         )
         problems = list(self._problems.values())
         return [
             replace(first, notes=notes, problems=problems, joint_model=joint_model if is_one else ""),
-            *others,
+            *rest,
         ]

@@ -1,4 +1,4 @@
-"""Finding a reply's scorers, and getting their verdicts. It needs no database."""
+"""Finds a reply's scorers, and gets their verdicts. It needs no database."""
 
 import logging
 from collections.abc import Generator

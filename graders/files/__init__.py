@@ -1,1 +1,1 @@
-"""Reading and writing the file formats that belong to no benchmark."""
+"""Reads and writes the file formats that belong to no benchmark."""

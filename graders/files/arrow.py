@@ -1,4 +1,4 @@
-"""Parquet and Arrow files."""
+"""Reads Parquet and Arrow files."""
 
 import base64
 import json
@@ -19,7 +19,7 @@ _ROWS_AT_ONCE = 32
 
 
 def rows(file: IO[bytes], kind: Format, most: int) -> Iterator[dict[str, Any]]:
-    """Yields each row by its columns in lower case. `most` is the most bytes that it may unpack to."""
+    """Yields each row, with its column names in lower case. The file may unpack to at most `most` bytes."""
     size, numbers, schema = 0, count(), ""
     try:
         for batch in _parquet(file, most) if kind is Format.PARQUET else _arrow(file):
@@ -42,7 +42,7 @@ def rows(file: IO[bytes], kind: Format, most: int) -> Iterator[dict[str, Any]]:
 
 
 def schema_of(encoded: str) -> Any:
-    """Returns the schema that a row's `Fields` has as text."""
+    """Decodes the Arrow schema that a row's `Fields` holds as text."""
     return pyarrow.ipc.read_schema(pyarrow.py_buffer(base64.b64decode(encoded)))
 
 
@@ -63,7 +63,7 @@ def _parquet(file: IO[bytes], most: int) -> Iterator[Any]:
 
 
 def _arrow(file: IO[bytes]) -> Iterator[Any]:
-    """Reads either form: the file that Feather is, or the stream that Hugging Face's `datasets` saves."""
+    """Reads either form of Arrow: a Feather file, or the stream that Hugging Face's `datasets` saves."""
     is_stream = file.read(6) != b"ARROW1"
     file.seek(0)
     if is_stream:
@@ -87,7 +87,7 @@ def _rows_of(batch: Any) -> Iterator[dict[str, Any]]:
 def _values(column: Any) -> list[Any]:
     """Returns a column's values.
 
-    A column that Python has no values for stands as binary, which only matters if it is used.
+    A column whose type Python cannot represent is returned as binary. That only matters if it is used.
     """
     try:
         if pyarrow.types.is_temporal(column.type):
@@ -103,7 +103,7 @@ def _needs_reading(kind: Any) -> bool:
 
 
 def _plain(value: Any, kind: Any) -> Any:
-    """Reads the bytes that are text, and the values of Arrow's JSON type."""
+    """Decodes bytes that are text, and parses values of Arrow's JSON type."""
     if isinstance(value, bytes):
         with suppress(UnicodeDecodeError):
             return value.decode()

@@ -1,4 +1,4 @@
-"""Writing files whole or not at all."""
+"""Writes files atomically: each is written whole or not at all."""
 
 import os
 import re
@@ -61,7 +61,7 @@ def write_files(files: Mapping[Path, Content] | Iterable[tuple[Path, Content]]) 
 
 
 def _sweep(folder: Path) -> None:
-    """Removes what an export left there when it was killed."""
+    """Removes the temporary files that a killed export has left in a folder."""
     for file in folder.glob(".codeeval-*-*.partial"):
         if not Path("/proc", file.name.split("-")[1]).exists():
             with suppress(OSError):

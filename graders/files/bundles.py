@@ -1,4 +1,7 @@
-"""Folders that are read as one record: an Exercism exercise, Aider's result for one, or a problem of APPS."""
+"""Defines bundles, which are folders that are read as one record.
+
+A bundle is an Exercism exercise, Aider's result for one, or a problem of APPS.
+"""
 
 import json
 from collections import defaultdict
@@ -27,7 +30,7 @@ FILES = {
     BundleKind.RESULT: (RESULTS, HISTORY),
     BundleKind.PROBLEM: (QUESTION, TESTS, SOLUTIONS, METADATA, STARTER_CODE),
 }
-"""The files that are read of each kind. Of an exercise, all are."""
+"""The files that are read in each kind of bundle. In an exercise, all files are read."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,9 @@ class Bundle:
 
     @property
     def files(self) -> Tree:
-        """Returns its files.
+        """Returns the bundle's files.
 
-        A problem's are read anew each time, since those of all APPS's problems are over a gigabyte.
+        Those of an APPS problem are read anew each time, since all problems together are over a gigabyte.
         """
         return self.read() if self.kind is BundleKind.PROBLEM else self._kept_files
 
@@ -59,7 +62,10 @@ def track_of(exercise: PurePosixPath) -> PurePosixPath | None:
 
 
 def kind_of(folder: PurePosixPath, is_file: Callable[[PurePosixPath], bool]) -> BundleKind | None:
-    """Tells a folder by its files. Aider works in a copy of the exercise, and overwrites its stubs."""
+    """Returns the kind of bundle that a folder is, judging by its files, or None.
+
+    A result looks like an exercise too: Aider works in a copy of the exercise, and overwrites its stubs.
+    """
     if is_file(folder / RESULTS):
         return BundleKind.RESULT
     is_numbered = folder.name.isdecimal()

@@ -1,4 +1,4 @@
-"""Chat messages, as OpenAI's API and ShareGPT write them."""
+"""Reads chat messages, as OpenAI's API and ShareGPT write them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -52,7 +52,7 @@ def up_to_last_question(chat: list[Any]) -> list[Any]:
 
 
 def replies_in(value: Any) -> Any:
-    """Puts the model's last turn in place of a chat, or of each in a list. Anything else stays as it is."""
+    """Replaces a chat, or each chat in a list, by the model's last turn. Anything else stays as it is."""
     if _is_response(value):
         messages = (item for item in value["output"] if _speaker(item) in _MODEL)
         return "".join(map(text_of, list(messages)[-1:]))
@@ -74,9 +74,9 @@ def replies_in(value: Any) -> Any:
 
 
 def _is_response(value: Any) -> bool:
-    """Says whether it is an object of OpenAI's Responses API.
+    """Says whether a value is an object of OpenAI's Responses API.
 
-    Its reasoning is an item apart from its messages.
+    Such an object keeps its reasoning in an item apart from its messages.
     """
     return isinstance(value, dict) and isinstance(value.get("output"), list) and not _speaker(value)
 
@@ -110,7 +110,7 @@ def endings_of(value: Any) -> list[str]:
 def up_to_last_answer(value: Any) -> Any:
     """Returns a chat without the turns, such as a tool's, that follow the model's last.
 
-    Anything else stays.
+    A value that is not a chat is returned as it is.
     """
     if not is_chat(value):
         return value

@@ -1,4 +1,4 @@
-"""Telling from a file's path which checkpoint of a training run it belongs to."""
+"""Works out from a file's path which checkpoint of a training run it belongs to."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Telling which column of a table is which."""
+"""Works out the role of each column of a table."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ ROLES = {
     "prompt": ("prompt", "question", "instruction"),
     "reference": ("reference",),
 }
-"""The names that make a column obvious, as long as only one column has any of them."""
+"""The usual column names for each role. A role is obvious if exactly one column has any of its names."""
 LAST_RESORT = (
     *CHAT_FIELDS,
     "prediction",
@@ -26,9 +26,9 @@ LAST_RESORT = (
     "predict",
     "predictions",
 )
-"""The names of a column of replies in a table that has none of the usual ones."""
+"""Further names for the column of replies, which are tried if a table has none of the usual ones."""
 MAY_BE_REFERENCE = ("solution", "code", "output", "answer")
-"""The names of replies that a dataset also gives to its own solutions."""
+"""The column names that may mean replies, but that datasets also use for their reference solutions."""
 FURTHER_TESTS = {
     *("test_list", "test_code", "input_output", "assertion", "assertions", "asserts", "test_case_list"),
     *(

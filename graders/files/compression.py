@@ -1,4 +1,4 @@
-"""The compressed forms that a file may come in."""
+"""Opens the compressed forms that a file may come in."""
 
 import bz2
 import gzip
@@ -36,4 +36,4 @@ UNREADABLE = (
     zipfile.BadZipFile,
     tarfile.TarError,
 )
-"""What reading a missing, damaged or encrypted file raises."""
+"""The exceptions that reading a missing, damaged or encrypted file raises."""

@@ -1,4 +1,4 @@
-"""Giving the rows of trainers and harnesses the usual columns. `dialects.toml` says which is which."""
+"""Converts the rows of trainers and harnesses to the usual columns. `dialects.toml` has the mappings."""
 
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence

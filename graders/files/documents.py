@@ -1,4 +1,4 @@
-"""Reading JSON that fits in memory, and checking any that has been read."""
+"""Reads JSON that fits in memory, and checks JSON values however they were read."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""Reading the fields of a file's entries, with errors that say where."""
+"""Reads the fields of a file's entries, with errors that say where the flaw is."""
 
 import json
 import math
@@ -20,7 +20,7 @@ CHAT_FIELDS = ("messages", "conversation", "conversations")
 
 
 class Fields(dict[str, Any]):
-    """A row by its columns' names in lower case."""
+    """A row, keyed by its columns' names in lower case."""
 
     __slots__ = ("schema", "written")
     written: Mapping[str, Any]
@@ -54,7 +54,7 @@ class Converted(Valued):
     """The text of a cell that a spreadsheet has turned into a value, where what was typed is not known."""
 
     kind: str
-    """Such as "a date"."""
+    """What the spreadsheet has turned it into, such as "a date"."""
 
     @classmethod
     def of(cls, text: str, kind: str) -> "Converted":

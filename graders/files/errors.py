@@ -1,4 +1,4 @@
-"""Why a file cannot be imported."""
+"""Defines the errors that say why a file cannot be imported."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""Listing the files under folders, each of them once, however many links lead to it."""
+"""Lists the files under folders, each of them once, however many links lead to it."""
 
 import heapq
 import operator
@@ -26,7 +26,7 @@ class Listed(NamedTuple):
     is_error: bool = False
     """Whether it was passed over because it could not be listed."""
     bundle: BundleKind | None = None
-    """Set if it is a folder that was not entered, because it is read as one record."""
+    """The kind of bundle, if it is a folder that was not entered because it is read as one record."""
 
 
 def listing(roots: Iterable[Path]) -> Iterator[Listed]:
@@ -60,7 +60,7 @@ class _Listing:
             yield from self._visit(link, real, root)
 
     def _put_off(self, link: Path, root: Path) -> None:
-        """Queues a link. Of several to one place, the one that is least like an alias comes first."""
+        """Queues a link to follow later. Of several links to one place, the least alias-like comes first."""
         real = os.path.realpath(link)
         is_named = link == root and not os.path.isdir(link)  # noqa: PTH112 - it never raises
         rank = (

@@ -1,4 +1,4 @@
-"""The file formats that belong to no benchmark. Untrusted text stays text in each."""
+"""Writes the file formats that belong to no benchmark. Untrusted text stays plain text in each."""
 
 import csv
 import io

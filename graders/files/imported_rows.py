@@ -1,7 +1,7 @@
-"""Keeping a table's row beside its sample or problem, and giving it back as the file had it.
+"""Packs a table's row for storing beside its sample or problem, and restores it as the file had it.
 
-What the sample holds anyway, its reply and its prompt, is left out. A large value becomes a text of its own,
-which is stored once however many rows have it.
+The reply and the prompt are left out, since the sample holds them anyway. A large value becomes a text of its
+own, which is stored once however many rows have it.
 """
 
 import json
@@ -22,10 +22,10 @@ from toolchains.blob import Blob
 
 _LARGE = 2048
 _WORTH_A_PATH = 40
-"""A shorter text takes less room than saying where else it is."""
+"""The shortest text that is taken out of a row. A shorter one takes less room than a reference to it."""
 _LONGEST_FACET = 200
 _MOST_ITEMS = 50
-"""A list or an object with more items has no facets."""
+"""The most items that a list or an object may have and still give facets."""
 _DEEPEST_FACET = 4
 _NOT_IN_A_KEY = re.compile(r'[\s:,"\\\x00-\x1f]')
 _SIZED = (str, list, dict)
@@ -39,7 +39,7 @@ class Unpacked(NamedTuple):
 
 
 def _as_json(value: object) -> str:
-    """Writes what only Arrow has as text, from which the file's schema can bring it back."""
+    """Writes a value that JSON lacks and Arrow has as text, from which the file's schema can restore it."""
     return value.decode(errors="surrogateescape") if isinstance(value, bytes) else str(value)
 
 
@@ -70,14 +70,14 @@ def of_rollouts(
 
 
 def unpacked(row: ImportedRow, fetch: Callable[[str], str], *, prompt: str, reply: str = "") -> Unpacked:
-    """Gives a row back. `fetch` reads a large text by its digest."""
-    columns, schema, held = json.loads(row.cells), "", {"prompt": prompt, "reply": reply}
+    """Restores a packed row. `fetch` reads a large text by its digest."""
+    columns, schema, sample_texts = json.loads(row.cells), "", {"prompt": prompt, "reply": reply}
     # A large object comes before the values that have been taken out of it.
     for path, form, *reference in reversed(json.loads(row.elsewhere or "[]")):
         if form == "schema":
             schema = reference[0]["$text"]
             continue
-        text = fetch(reference[0]["$text"]) if reference else held[form]
+        text = fetch(reference[0]["$text"]) if reference else sample_texts[form]
         parent = columns
         for step in path[:-1]:
             parent = parent[step]
@@ -94,8 +94,8 @@ _facet_name = lru_cache(maxsize=4096)(facet_name)
 _schema_blob = lru_cache(maxsize=4)(Blob)
 
 
-def _packed(entry: Entry, spool: Spool, held: Mapping[str, str], read: Sequence[str]) -> ImportedRow:
-    fields, packer = entry.fields, _Packer(spool, held)
+def _packed(entry: Entry, spool: Spool, sample_texts: Mapping[str, str], read: Sequence[str]) -> ImportedRow:
+    fields, packer = entry.fields, _Packer(spool, sample_texts)
     written = fields.written if isinstance(fields, Fields) else fields
     if isinstance(fields, Fields) and fields.schema:
         packer.refer((), "schema", _schema_blob(fields.schema))
@@ -120,10 +120,10 @@ def _packed(entry: Entry, spool: Spool, held: Mapping[str, str], read: Sequence[
 
 
 class _Packer:
-    """Takes the values out of a row that are large, or that are `held` under some name."""
+    """Takes out of a row the values that are large, or that its sample or problem already holds."""
 
-    def __init__(self, spool: Spool, held: Mapping[str, str]) -> None:
-        self._spool, self._held = spool, held
+    def __init__(self, spool: Spool, sample_texts: Mapping[str, str]) -> None:
+        self._spool, self._held = spool, sample_texts
         self.elsewhere: list[tuple[object, ...]] = []
         self.texts: list[Blob] = []
 

@@ -1,4 +1,4 @@
-"""A file's content, as rows, whatever its format."""
+"""Reads a file's content as rows, whatever its format."""
 
 import codecs
 import hashlib
@@ -24,7 +24,7 @@ _WITH_ROWS = (Format.JSON, Format.CSV, Format.PARQUET, Format.ARROW, Format.WORK
 
 
 class InputFile:
-    """A location's content. A small file is read once, and a large one anew for each pass over it."""
+    """The content of a file. A small file is read once, and a large one anew for each pass over it."""
 
     def __init__(self, location: Location, named_columns: Iterable[str] = ()) -> None:
         """Prepares to read a file.
@@ -34,7 +34,7 @@ class InputFile:
         self.location = location
         self.named_columns = [name.strip().lower() for name in named_columns if name]
         self.origins: dict[str, str] = {}
-        """For each column that a trainer's rows have been given, where the file has it. See `dialects`."""
+        """The path in the file of each usual column that a trainer's rows have been given. See `dialects`."""
         self._notes: dict[str, None] = {}
 
     @property
@@ -100,9 +100,9 @@ class InputFile:
 
     @cached_property
     def document(self) -> dict[str, Any]:
-        """Returns a JSON file that is one object, as it is.
+        """Returns the object, unchanged, if the file is JSON with a single object.
 
-        If its rows are streamed, what stands before them.
+        If the object's rows are streamed, it returns only the members that come before them.
         """
         if not self.is_json or (self.is_large and not self._opening):
             return {}
@@ -113,7 +113,7 @@ class InputFile:
     def has(self, *names: str) -> bool:
         """Says whether any entry has all of these fields.
 
-        One is enough, so that a flaw in another is reported.
+        One entry is enough, so that a flaw in another entry is reported instead of hiding the file's format.
         """
         return any(shape.issuperset(names) for shape in self._shapes)
 
@@ -208,7 +208,7 @@ class InputFile:
     def _opening(self) -> Opening | None:
         """Returns the opening of a file that is one large object.
 
-        Lines of JSON start like one if the first is very long.
+        A JSON Lines file can look like one, if its first line is very long.
         """
         has_lines = self.location.name.lower().endswith((".jsonl", ".ndjson"))
         is_possible = self.is_large and not has_lines

@@ -1,4 +1,4 @@
-"""Finding the rows in a JSON file that is one object, as pandas and scripts write them."""
+"""Finds the rows in a JSON file that is one object, as pandas and scripts write them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -27,13 +27,15 @@ def rows_of(document: dict[str, Any], note: Callable[[str], None]) -> list[Any]:
             raise BadFileError("its columns are lists of different lengths")
         return _zipped(list(document), list(map(list, zip(*values, strict=True))))
     lists = [name for name, value in document.items() if is_of_objects(value)]
-    others = {name: value for name, value in document.items() if name not in lists}
+    other_members = {name: value for name, value in document.items() if name not in lists}
     answered = [name for name in lists if any(map(is_of_replies, document[name][0]))]
-    if len(fitting := answered or lists) == 1 and holds_the_rows(fitting[0], document[fitting[0]][0], others):
+    if len(fitting := answered or lists) == 1 and holds_the_rows(
+        fitting[0], document[fitting[0]][0], other_members
+    ):
         for name in sorted(set(lists) - set(fitting)):
             note(f"its rows are those of `{fitting[0]}`, and `{name}` is not read")
-        return list(inheriting(document[fitting[0]], others))
-    if len(answered) > 1 and not any(map(is_known, others)):
+        return list(inheriting(document[fitting[0]], other_members))
+    if len(answered) > 1 and not any(map(is_known, other_members)):
         raise several_lists(answered)
     return [document]
 
@@ -46,31 +48,33 @@ def several_lists(names: Iterable[str]) -> BadFileError:
     return BadFileError(f"it holds several lists of replies: {', '.join(names)}. Save each as its own file")
 
 
-def holds_the_rows(name: str, first: Any, others: Mapping[str, Any]) -> bool:
+def holds_the_rows(name: str, first: Any, other_members: Mapping[str, Any]) -> bool:
     """Says whether a list of objects under this key is a table's rows, and not a field of one row."""
     if not isinstance(first, dict) or plain_name(name.lower()) in _PART_OF_A_ROW:
         return False
     if not any(map(is_known, first)) and any(
-        is_known(key) and key.lower() not in _INHERITED for key in others
+        is_known(key) and key.lower() not in _INHERITED for key in other_members
     ):
         return False
     has_own_ids = any(map(is_of_ids, first))
     signs = _OF_A_ROW - set(ROLES["id"]) if has_own_ids else _OF_A_ROW
-    return not any(plain_name(other.lower()) in signs for other in others)
+    return not any(plain_name(member.lower()) in signs for member in other_members)
 
 
 def with_index(rows: list[dict[str, Any]], index: Any) -> list[Any]:
-    """Takes pandas' index for the ids, unless it only counts the rows or they have ids."""
+    """Uses pandas' index as the rows' ids, unless it only counts the rows or they have ids already."""
     is_telling = isinstance(index, list) and len(index) == len(rows) and index != list(range(len(rows)))
     if not is_telling or any(map(is_of_ids, rows[0])):
         return rows
     return [{"id": key} | row for key, row in zip(index, rows, strict=True)]
 
 
-def inheriting(rows: Iterable[Any], others: Mapping[str, Any]) -> Iterator[Any]:
+def inheriting(rows: Iterable[Any], other_members: Mapping[str, Any]) -> Iterator[Any]:
     """Gives each row the model and the language that are stated once, beside the list."""
     shared = {
-        key: value for key, value in others.items() if key.lower() in _INHERITED and isinstance(value, str)
+        key: value
+        for key, value in other_members.items()
+        if key.lower() in _INHERITED and isinstance(value, str)
     }
     return (shared | row if isinstance(row, dict) else row for row in rows)
 

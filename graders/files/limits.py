@@ -1,23 +1,27 @@
-"""The largest input that an import accepts. Each limit is far above real use."""
+"""Sets the limits on what an import accepts. Each limit is far above real use."""
 
 import sys
 
 from graders.files.errors import BadFileError
 
 FILE_BYTES = 512 << 20
-"""The size of one entry of a file, or of a whole file whose reader does not take one entry at a time."""
+"""The largest size of one entry, or of a whole file whose reader does not take one entry at a time."""
 STREAMED_BYTES = 256 << 30
-"""The size of any other file, once it is unpacked."""
+"""The largest unpacked size of a file that is read one entry at a time."""
 WORKBOOK_BYTES = 2 << 30
 ARCHIVE_BYTES = 256 << 30
 ARCHIVE_FILES = 1_000_000
 PROJECT_BYTES = 200 << 20
-"""With this much, a project still fits into a job's scratch folder."""
+"""The largest size of a project. With this much, it still fits into a job's scratch folder."""
 PROJECT_FILES = 50_000
 FOLDER_LEVELS = 100
 JSON_LEVELS = 100
 INTEGER_DIGITS = 50_000
-"""Reading a number takes quadratic time. Contests' tests pass Python's own limit, which is 4,300."""
+"""The most digits in an integer.
+
+There is a limit because reading a number takes quadratic time. It is above Python's own limit of 4,300, which
+contests' tests exceed.
+"""
 sys.set_int_max_str_digits(INTEGER_DIGITS)
 TEXT_CHARACTERS = 2_000_000
 """The length of the longest reply that is graded, and of the longest prompt that is kept whole."""

@@ -1,4 +1,4 @@
-"""Reading a list or an object that a cell holds as text, as JSON or as Python and pandas write it."""
+"""Parses a list or an object that a cell holds as text, in JSON or as Python and pandas write it."""
 
 import ast
 import json
@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 _LONGEST = 5_000_000
-"""Of Python's notation, whose syntax tree takes a hundred times the text's size."""
+"""The longest text that is parsed as Python, whose syntax tree takes a hundred times the text's size."""
 _ITEM_END = re.compile(r"""("(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|[})])(?=(\s++(?:["'{]|array\())?)""")
 
 

@@ -1,4 +1,4 @@
-"""Where a file is, and what its name says of its format."""
+"""Defines where an imported file is, and what its name says of its format."""
 
 import io
 import re
@@ -30,17 +30,17 @@ class Format(Enum):
 
 @dataclass(frozen=True)
 class Location:
-    """A file on disk or in an archive, whose path then runs through the archive's."""
+    """A file on disk or in an archive. The path of a file in an archive starts with the archive's path."""
 
     path: PurePosixPath
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     named: bool = False
-    """The user gave this very file, not a folder around it."""
+    """Whether the user named this very file, and not a folder around it."""
     size: int = 0
     workplaces: tuple[PurePath, ...] = ()
     """The current folder and the database's, whose names say nothing of this file."""
     bundles: tuple[Bundle, ...] = ()
-    """Set if it is no file, but the folder of a track's exercises or of a run's results."""
+    """The bundles in it, if it is not a file but the folder of a track's exercises or of a run's results."""
 
     @property
     def compression(self) -> str:

@@ -1,4 +1,4 @@
-"""Markdown in which untrusted text stays text."""
+"""Writes Markdown in which untrusted text stays plain text."""
 
 import re
 from collections.abc import Iterable, Sequence

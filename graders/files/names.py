@@ -1,4 +1,4 @@
-"""Telling a model's name from the words that only say what a file or folder holds."""
+"""Finds a model's name in a path, skipping the words that only say what a file or folder holds."""
 
 import re
 import tempfile
@@ -23,17 +23,17 @@ _REPEAT = re.compile(r"(?i)(?:run|seed|rs|trial|try)[-_]?\d+")
 
 
 def is_descriptive(name: str) -> bool:
-    """Says whether a name, such as `results` or `humaneval-js`, could be any model's."""
+    """Says whether a name only describes content, like `results` or `humaneval-js`, and names no model."""
     return all(map(_DESCRIPTIVE.fullmatch, re.split(r"[-_. ]+", _SHARD.sub("", name.lower()))))
 
 
 def without_shard(name: str) -> str:
-    """Returns `wren` for `wren_rank0`."""
+    """Removes a shard's suffix from a name, so that `wren_rank0` becomes `wren`."""
     return re.sub(rf"(?i)[-_.]{_SHARD.pattern}$", "", name)
 
 
 def is_any_models(stem: str) -> bool:
-    """Says whether a file's name could be any model's, as a descriptive one or `seed1` could."""
+    """Says whether a file's name tells nothing about the model, like a descriptive name or `seed1`."""
     return is_descriptive(re.sub(r"(?i)(?<![a-z])(?:seed|rs)[-_]?\d+", "", stem))
 
 
@@ -54,7 +54,7 @@ def model_of(location: Location, without: str = "") -> str:
 def first_telling(names: Iterable[str]) -> str:
     """Returns the first name that is not descriptive.
 
-    One such as `run1` gets the next before it: `wren/run1`.
+    A name such as `run1` gets the next name in front of it, as in `wren/run1`.
     """
     first, second, *_ = *(name for name in names if not is_descriptive(name)), "", ""
     return f"{second}/{first}" if second and _REPEAT.fullmatch(first) else first

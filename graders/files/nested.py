@@ -1,4 +1,4 @@
-"""Columns that stand inside others, and are named by a dotted path such as `reward_model.ground_truth`."""
+"""Reads nested columns, which are named by a dotted path such as `reward_model.ground_truth`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Naming the true cause when a file is not what its name says."""
+"""Recognises a file by its first bytes, to give the true cause when it is not what its name says."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Reading a part of an open file as if it were the whole."""
+"""Reads a part of an open file as if it were a whole file."""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""Keeping the bulk of a large file on disk while it is imported."""
+"""Keeps the bulk of a large file on disk while it is imported."""
 
 import io
 import os
@@ -16,8 +16,8 @@ from toolchains.blob import Blob, LazyBlob
 from toolchains.tree import Tree
 
 _SMALL = 2048
-_HELD = 16 << 20
-"""The bytes of replies that stay in memory."""
+_MAX_BYTES_IN_MEMORY = 16 << 20
+"""The most bytes of replies that stay in memory."""
 _Place = tuple[int, int]
 
 
@@ -49,13 +49,13 @@ class Spool:
         return zstd.decompress(os.pread(self._descriptor, *place))
 
     def hold(self, replies: "Replies", size: int) -> None:
-        """Counts bytes that a list holds in memory, and has all lists put theirs away when they are many."""
+        """Counts the bytes that a list of replies holds in memory. Past the limit, all lists move to disk."""
         self._lists.add(replies)
         self._held += size
-        if self._held > _HELD:
+        if self._held > _MAX_BYTES_IN_MEMORY:
             self._held = 0
-            for held in self._lists:
-                held.put_away()
+            for reply_list in self._lists:
+                reply_list.put_away()
 
     def _text(self, digest: str) -> str:
         return self.read(self._blobs[digest]).decode(errors="surrogatepass")
@@ -69,7 +69,7 @@ class Spool:
 
 
 class NoSpool(Spool):
-    """Leaves every blob in memory, for input that has arrived there whole."""
+    """A spool that leaves every blob in memory. It serves input that is already there as a whole."""
 
     def blob(self, text: str) -> Blob:
         return Blob(text)

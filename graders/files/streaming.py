@@ -1,4 +1,4 @@
-"""Reading JSON that is too large for memory, one entry at a time.
+"""Reads JSON that is too large for memory, one entry at a time.
 
 Python's `json` parses each entry, and this module only steps over the brackets and commas between them. A
 large file must give what a small one gives, which rules out the streaming libraries: ijson refuses the `NaN`
@@ -17,7 +17,10 @@ from graders.files.errors import BadFileError
 
 _SPACE = re.compile(r"\s*")
 _LONGEST_TOKEN = 16
-"""An error this near to the end of what has been read may be a token that is cut in two."""
+"""The length of the longest token.
+
+An error this near to the end of what has been read may only be a token that is cut in two.
+"""
 _LONG_LINE = 4 << 20
 
 
@@ -42,7 +45,7 @@ def json_entries(pieces: Iterator[str]) -> Iterator[Any]:
 
 
 def opening_of(head: str) -> Opening | None:
-    """Reads the start of an object that goes on past this text. None if the text starts otherwise."""
+    """Reads the start of an object that goes on past this text. Returns None for any other text."""
     reader, members = _Reader(iter([head])), dict[str, Any]()
     name, items = "", list[Any]()
     try:
@@ -102,7 +105,7 @@ class _Reader:
         """Whether its values are JSON Lines."""
 
     def peek(self) -> str:
-        """The next character that is no white space, or nothing at the end."""
+        """Returns the next character that is not white space, or an empty string at the end."""
         while True:
             space = _SPACE.match(self._text, self._position)
             assert space
@@ -116,7 +119,7 @@ class _Reader:
         return is_next
 
     def goes_on(self, closing: str) -> bool:
-        """Takes the comma after an item, or the bracket that closes them."""
+        """Consumes the comma after an item or the closing bracket, and says whether another item follows."""
         if self.takes(closing):
             return False
         if not self.takes(","):
@@ -155,7 +158,7 @@ class _Reader:
         self._text, self._position = self._text[self._position :], 0
 
     def _read_more(self) -> bool:
-        """Adds as much again, so that a long entry is parsed only a few times, but stops at the limit.
+        """Doubles the text in memory, up to the limit, so that a long entry is parsed only a few times.
 
         A long line of JSON Lines is read to its end first, so that one past the limit is never parsed.
         """

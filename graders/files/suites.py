@@ -1,4 +1,4 @@
-"""Reading tests in the shapes that datasets give them."""
+"""Reads tests in the shapes that datasets give them."""
 
 import json
 import re
@@ -17,7 +17,7 @@ _OUTPUTS = ("output", "outputs", "expected_output", "expected", "stdout")
 _OF_MBPP = ("test_imports", "test_setup_code", "test_list")
 _INSERT = "#<INSERT>"
 _PLACEHOLDERS = ("null", "nan", "n/a", "<na>")
-"""What tools write into an empty cell. As code, each would fail every reply."""
+"""The texts that tools write into an empty cell. Run as test code, each would fail every reply."""
 _SHAPES = "its tests must be a list of {input, output}, an object with `inputs` and `outputs`, or code"
 _LIKE_DATA = re.compile(r"""\s*+(?:\[\s*+\{\s*+["']|\{\s*+["']\w++["']\s*+:)""")
 _FENCED = re.compile(r"```\w*+\n((?:(?!```).)*+)```", re.DOTALL)
@@ -47,7 +47,7 @@ class SuiteBuilder:
         return not (self.count or self._code)
 
     def add(self, value: Any) -> None:
-        """Takes code, a list of lines of code, a list of tests, or the lists of their inputs and outputs."""
+        """Adds tests, given as code, lines of code, a list of tests, or lists of inputs and outputs."""
         value = literals.parsed(literals.unquoted(value)) if isinstance(value, str) else value
         if isinstance(value, dict) and "test_list" in value:  # a row of MBPP's
             self._code.append("\n".join(self.code_of(value.get(name)) for name in _OF_MBPP).strip("\n"))
@@ -66,7 +66,7 @@ class SuiteBuilder:
             self._code.append(code)
 
     def _add_around(self, code: str) -> None:
-        """Takes SandboxFusion's test code, which may mark the place of the reply."""
+        """Adds SandboxFusion's test code, which may mark the place where the reply goes."""
         self._prelude, _, tests = code.rpartition(_INSERT)
         self._code += filter(None, [self.code_of(tests)])
 
@@ -79,7 +79,7 @@ class SuiteBuilder:
         return fenced[1] if (fenced := _FENCED.fullmatch(code)) else code
 
     def add_each(self, tests: Iterable[Any]) -> None:
-        """Takes tests of the form {input, output}, which are call tests if their `testtype` says so."""
+        """Adds tests of the form {input, output}, which are call tests if their `testtype` says so."""
         tests = list(tests)
         are_wrapped = all(isinstance(test, dict) and _is_one_item(test.get("output")) for test in tests)
         for test in tests:

@@ -1,4 +1,4 @@
-"""Tables as spreadsheets save them."""
+"""Reads tables as spreadsheets save them, such as CSV files."""
 
 import csv
 import io
@@ -41,8 +41,8 @@ def rows(blocks: Iterator[str], note: Callable[[str], None]) -> Iterator[Cells]:
         )
     except csv.Error as error:
         cause = "it ends inside a quoted cell, so it is cut short or lacks a quote"
-        said = cause if "unexpected end" in str(error) else error
-        raise BadFileError(f"not valid CSV at line {reader.line_num + skipped}: {said}") from error
+        reason = cause if "unexpected end" in str(error) else error
+        raise BadFileError(f"not valid CSV at line {reader.line_num + skipped}: {reason}") from error
 
 
 class _Lines:
@@ -53,20 +53,20 @@ class _Lines:
         self.last = ""
 
     def __iter__(self) -> Iterator[str]:
-        held: list[str] = []
+        held_back: list[str] = []
         for block in self._blocks:
             # A block within one quoted cell is held back, so that a cell past the limit is never parsed.
             if self._row_bytes and '"' not in block.replace('""', ""):
                 self._count(block)
-                held.append(block)
+                held_back.append(block)
                 continue
-            yield from chain.from_iterable(map(_lines_of, held))
-            held.clear()
+            yield from chain.from_iterable(map(_lines_of, held_back))
+            held_back.clear()
             for line in _lines_of(block):
                 self._count(line)
                 self.last = line
                 yield line
-        yield from chain.from_iterable(map(_lines_of, held))
+        yield from chain.from_iterable(map(_lines_of, held_back))
 
     def end_row(self, cells: list[str]) -> list[str]:
         self._row_bytes = 0
@@ -107,7 +107,10 @@ def title_lines(top: Sequence[Sequence[str]], note: Callable[[str], None]) -> in
 
 
 def by_headings(lines: Iterable[list[str]], is_cut: Callable[[], bool] = lambda: False) -> Iterator[Cells]:
-    """Yields the lines below the first by its headings. `is_cut` says whether the latest lacks its end."""
+    """Yields each line below the first as a row, with the first line as its headings.
+
+    `is_cut` says whether the latest line lacks its end.
+    """
     written: list[str] = []
     headings: list[str] = []
     for cells in lines:

@@ -1,4 +1,4 @@
-"""Reading the TOML that people type: benchmark files and run files."""
+"""Reads the TOML that people write by hand: benchmark files and run files."""
 
 import re
 import tomllib
@@ -8,7 +8,7 @@ from graders.files.errors import BadFileError
 
 
 def parsed(text: str) -> dict[str, Any]:
-    """Raises BadFileError, which quotes the flawed line so that an invisible character shows."""
+    """Parses TOML. Raises BadFileError, which quotes the flawed line so that an invisible character shows."""
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""Reading a project's files, from a folder or from a cell of a table."""
+"""Reads a project's files, from a folder or from a cell of a table."""
 
 import os
 import re

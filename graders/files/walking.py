@@ -1,4 +1,4 @@
-"""Listing the files in folders and archives."""
+"""Lists the files in folders and archives."""
 
 import io
 import os
@@ -33,7 +33,10 @@ _Wanted = Callable[[Location], bool]
 
 
 class Copies:
-    """Compressed copies of tars' files. They share one nameless file, which no kill can leave behind."""
+    """Keeps compressed copies of the files in tar archives.
+
+    The copies share one nameless temporary file, so nothing is left behind if the process is killed.
+    """
 
     def add(self, content: IO[bytes]) -> Callable[[], IO[bytes]]:
         """Copies a file, and returns a function that opens the copy."""
@@ -132,7 +135,7 @@ def _members(path: Path, shown: PurePosixPath, copies: Copies) -> list[Location]
     kinds = _bundle_folders(members, shown)
 
     def folder_of(member: Location) -> PurePosixPath | None:
-        """Returns the bundle that it lies in."""
+        """Returns the folder of the bundle that an archive's file lies in, if any."""
         return next((folder for folder in reversed(member.path.parents) if folder in kinds), None)
 
     def is_read(member: Location) -> bool:
@@ -147,9 +150,9 @@ def _members(path: Path, shown: PurePosixPath, copies: Copies) -> list[Location]
     folder_bundles = [
         Bundle(folder, kinds[folder], partial(_read_files, files[folder])) for folder in sorted(files)
     ]
-    others = (members[inner] for inner in sorted(members))
+    sorted_members = (members[inner] for inner in sorted(members))
     return [
-        *(member for member in others if is_plain(member) and not folder_of(member)),
+        *(member for member in sorted_members if is_plain(member) and not folder_of(member)),
         *_of_bundles(folder_bundles, shown),
     ]
 

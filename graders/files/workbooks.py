@@ -1,4 +1,4 @@
-"""Excel's workbooks."""
+"""Reads Excel workbooks."""
 
 import re
 import warnings
@@ -28,7 +28,7 @@ _DATES = {
     "h:mm:ss": "%-H:%M:%S",
 }
 _CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
-"""How Excel writes a carriage return and the like."""
+"""The escape in which Excel writes a control character, such as a carriage return."""
 
 
 def rows(file: IO[bytes], note: Callable[[str], None]) -> Iterator[Cells]:
@@ -48,8 +48,8 @@ def rows(file: IO[bytes], note: Callable[[str], None]) -> Iterator[Cells]:
         if not filled:
             raise BadFileError("the file is empty")
         chosen = max(filled, key=lambda title: _likeness(list(chain(*tops[title]))))
-        if others := [title for title in filled if title != chosen]:
-            note(f"only the sheet '{chosen}' is read, and not {', '.join(others)}. Save each as its own file")
+        if unread := [title for title in filled if title != chosen]:
+            note(f"only the sheet '{chosen}' is read, and not {', '.join(unread)}. Save each as its own file")
         skipped = tables.title_lines(tops[chosen], note)
         for row in tables.by_headings(islice(_lines(books, chosen), skipped, None)):
             if any(len(cell) == _FULL_CELL for cell in row.values()):
@@ -94,7 +94,7 @@ def _cell(cell: Any) -> str:
 
 
 def _as_shown(value: object, number_format: str) -> str:
-    """Returns a cell's text. One whose looks depend on the reader's settings is `Converted`."""
+    """Returns a cell's text. It is `Converted` if how it is shown depends on the spreadsheet's settings."""
     if isinstance(value, bool):
         return Converted.of(str(value), "a truth value")
     if isinstance(value, datetime | time) and (

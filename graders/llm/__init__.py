@@ -1,1 +1,1 @@
-"""Asking a model: the client, the prompt templates, and what requests and responses hold."""
+"""Asks a model for replies. It holds the client, the prompt templates, and the requests and responses."""

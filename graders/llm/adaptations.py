@@ -1,4 +1,4 @@
-"""Changing a request for a model that refuses some of its parameters, as reasoning models do."""
+"""Changes a request for a model that refuses some of its parameters, as reasoning models do."""
 
 import re
 from collections.abc import Iterable
@@ -42,7 +42,7 @@ def without_schema(complaint: str, base_url: str, model: str) -> Adaptation | No
 
 
 def by_name(model: str, reasoning_effort: object) -> list[Adaptation]:
-    """Returns what OpenAI's reasoning models need, for when there is no server to ask."""
+    """Returns the adaptations that an OpenAI reasoning model needs, for when there is no server to ask."""
     if not _REASONING_MODEL.match(model):
         return []
     refused = ["max_tokens", "stop"] if reasoning_effort == "none" else list(_REPLACEMENTS)

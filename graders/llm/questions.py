@@ -1,7 +1,7 @@
-"""Putting a question to a model that judges, and reading the verdict out of what it says.
+"""Puts a question to a judge model, and reads the verdict out of its answer.
 
-The reply that is judged may try to pass for the end of its quotation, or for the judge's verdict. So the
-quotation is closed by a mark, and the verdict opened by a label, that occur nowhere in the question.
+The reply that is judged may imitate the end of its own quotation, or the judge's verdict. So the quotation is
+closed by a mark, and the verdict opened by a label, that occur nowhere in the question.
 """
 
 import json
@@ -61,17 +61,17 @@ def response_format(question: Question) -> dict[str, Any]:
 
 def verdict(question: Question, response: Response, judge: str) -> Verdict:
     """Reads a judge's answer. Unless it is whole and its last line is the verdict, the result is ungraded."""
-    said, word = answer_of(response.text).strip(), label(question)
-    credit = _credit(question, response, said, judge)
+    answer, word = answer_of(response.text).strip(), label(question)
+    credit = _credit(question, response, answer, judge)
 
     def ungraded(cause: Cause, why: str) -> Verdict:
-        return Verdict(Status.UNGRADED, cause, f"{why}\n\n{said[:_SHOWN_CHARACTERS]}".strip() + credit)
+        return Verdict(Status.UNGRADED, cause, f"{why}\n\n{answer[:_SHOWN_CHARACTERS]}".strip() + credit)
 
     if response.finish is Finish.CUT_OFF:
         return ungraded(CUT_OFF, "The token limit cut the judge's answer off.")
     if response.finish is Finish.FILTERED:
         return ungraded(FILTERED, f"The server withheld the judge's answer: {response.finish_reason}.")
-    *earlier, last = _as_lines(said, word).split("\n")
+    *earlier, last = _as_lines(answer, word).split("\n")
     if (passes := _decision(last, word)) is None:
         return ungraded(UNREADABLE, "The judge's answer does not end with a verdict.")
     if any(_decision(line, word) == (not passes) for line in earlier):
@@ -101,18 +101,18 @@ def _mark(question: Question) -> str:
     return next(mark for n in count() if (mark := fingerprint.digest([text, n])) not in text)
 
 
-def _as_lines(said: str, word: str) -> str:
+def _as_lines(answer: str, word: str) -> str:
     """Rewrites an answer that is one JSON object, as `response_format` has it, in the usual form."""
-    text, key = said.removeprefix("```json").removesuffix("```"), word.lower()
+    text, key = answer.removeprefix("```json").removesuffix("```"), word.lower()
     try:
         pairs = json.loads(text, object_pairs_hook=tuple, strict=False) if f'"{key}"' in text else None
     except (ValueError, RecursionError):
-        return said
+        return answer
     if not isinstance(pairs, tuple):
-        return said
+        return answer
     reasons = [value for name, value in pairs if name == "reasons" and isinstance(value, str)]
     verdicts = [f"{word}: {value}" for name, value in pairs if name == key and isinstance(value, str)]
-    return storable("\n".join([*reasons, *verdicts])) if verdicts else said
+    return storable("\n".join([*reasons, *verdicts])) if verdicts else answer
 
 
 def _decision(line: str, word: str) -> bool | None:
@@ -123,8 +123,10 @@ def _decision(line: str, word: str) -> bool | None:
     return match[1] == "pass" if match else None
 
 
-def _credit(question: Question, response: Response, said: str, judge: str) -> str:
+def _credit(question: Question, response: Response, answer: str, judge: str) -> str:
     """Returns the end of a verdict's message: who judged, by which rubric, and with what thinking."""
-    thinking = (response.reasoning or (response.text.partition(said)[0] if said else response.text)).strip()
+    thinking = (
+        response.reasoning or (response.text.partition(answer)[0] if answer else response.text)
+    ).strip()
     credit = f"{_CREDIT}{judge}, with this rubric:\n{question.rubric.strip()[:_SHOWN_OF_RUBRIC]}"
     return f"{credit}\n\nThe judge's thinking:\n{thinking[:_SHOWN_CHARACTERS]}" if thinking else credit

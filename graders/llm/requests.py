@@ -1,4 +1,4 @@
-"""A request to a model, and the reply that its response becomes."""
+"""Defines a request to a model, and turns its response into a reply."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""What a model answered, from the JSON of a response."""
+"""Reads a model's answer from the JSON of a response."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,7 +20,7 @@ class Response:
     model: str = ""
     reasoning: str = ""
     adaptations: tuple[Adaptation, ...] = ()
-    """How the request was changed before the server took it."""
+    """The changes that were made to the request before the server accepted it."""
 
     @property
     def finish(self) -> Finish:

@@ -1,4 +1,4 @@
-"""Asking an OpenAI-compatible server, at the pace that it allows."""
+"""Sends requests to an OpenAI-compatible server, at the pace that it allows."""
 
 import asyncio
 import os
@@ -63,7 +63,7 @@ class ModelServer:
         )
         self._next_turn = 0.0
         self.adaptations: list[Adaptation] = []
-        """What the server's complaints have taught us so far."""
+        """The adaptations that the server's complaints have called for so far."""
 
     async def ask(self, body: dict[str, Any]) -> Response:
         tries = 0
@@ -130,41 +130,41 @@ class ModelServer:
     async def _recover(self, error: Exception, body: dict[str, Any], tries: int) -> None:
         """Waits until a failed request may be tried again, or raises if trying again is of no use."""
         status, wait = 0, min(_LONGEST_BACK_OFF, 2**tries * random.uniform(0.2, 0.3))
-        said = one_line(self._without_key(self._described(error)), 500)
+        message = one_line(self._without_key(self._described(error)), 500)
         if isinstance(error, openai.APIStatusError):
             status = error.status_code
             wait = _retry_after(error.response.headers.get("retry-after", ""), wait)
-            await self._raise_if_final(error, body, said)
-        elif _ABOUT_THE_PROMPT.search(said):  # an error in a body that came with the status 200
-            raise PromptRefusedError(said)
+            await self._raise_if_final(error, body, message)
+        elif _ABOUT_THE_PROMPT.search(message):  # an error in a body that came with the status 200
+            raise PromptRefusedError(message)
         if wait > _LONGEST_WAIT or tries >= _TRIES_WHEN_LIMITED:
-            raise RefusedError(said)
+            raise RefusedError(message)
         if status == 429:
             self._next_turn = max(self._next_turn, time.monotonic() + wait)
         elif tries >= _TRIES:
-            raise (RefusedError if type(error) is openai.APIConnectionError else RequestError)(said)
+            raise (RefusedError if type(error) is openai.APIConnectionError else RequestError)(message)
         else:
             await asyncio.sleep(wait)
 
-    async def _raise_if_final(self, error: openai.APIStatusError, body: dict[str, Any], said: str) -> None:
+    async def _raise_if_final(self, error: openai.APIStatusError, body: dict[str, Any], message: str) -> None:
         """Raises if sending the same request again would only get the same error."""
         status = error.status_code
-        if status < 500 and _ABOUT_THE_PROMPT.search(f"{error.code} {said}"):
-            raise PromptRefusedError(said)
-        if status < 500 and "suffix" in body and _NO_SUFFIX.search(said):
-            raise RefusedError(f"{said} Put the model's own tokens for a gap into the template `infill`.")
+        if status < 500 and _ABOUT_THE_PROMPT.search(f"{error.code} {message}"):
+            raise PromptRefusedError(message)
+        if status < 500 and "suffix" in body and _NO_SUFFIX.search(message):
+            raise RefusedError(f"{message} Put the model's own tokens for a gap into the template `infill`.")
         if status == 403:
-            raise await self._explain_forbidden(body, said)
+            raise await self._explain_forbidden(body, message)
         if status == 401 and not self._key:
-            raise RefusedError(f"{said} Is {self._key_variable} set?")
+            raise RefusedError(f"{message} Is {self._key_variable} set?")
         # A rate limit's message may well mention the key or the model.
-        words = str(error.code) if status == 429 else f"{error.code} {said}"
+        words = str(error.code) if status == 429 else f"{error.code} {message}"
         if status in (401, 402, 404, 405) or _HOPELESS.search(words):
-            raise RefusedError(said)
+            raise RefusedError(message)
         if status < 500 and status not in (408, 409, 429):
-            raise RequestError(said)
+            raise RequestError(message)
 
-    async def _explain_forbidden(self, body: dict[str, Any], said: str) -> Exception:
+    async def _explain_forbidden(self, body: dict[str, Any], message: str) -> Exception:
         """Sends a harmless prompt, to tell whether a 403 is about the key or about the request's prompt."""
         turn = {"role": "user", "content": _HARMLESS_PROMPT}
         harmless = {"messages": [turn], "prompt": _HARMLESS_PROMPT, "max_tokens": _PROBE_TOKENS}
@@ -173,10 +173,10 @@ class ModelServer:
         try:
             await self._post(adaptations.applied(self._adaptations_for(body), probe))
         except (openai.PermissionDeniedError, openai.AuthenticationError):
-            return RefusedError(said)
+            return RefusedError(message)
         except (openai.APIError, RequestError, ValueError):
-            return RequestError(said)
-        return PromptRefusedError(said)
+            return RequestError(message)
+        return PromptRefusedError(message)
 
     def _described(self, error: Exception) -> str:
         if isinstance(error, RequestError):

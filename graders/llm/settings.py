@@ -29,12 +29,18 @@ class Generation:
     """The scorer whose failures are repaired, or whose verdicts a judge gives."""
     style: str = "chat"
     edit_format: str = ""
-    """For a project. By default a repair keeps that of the reply before it, and a first try takes `diff`."""
+    """The format in which a project's edits are asked for.
+
+    By default a repair keeps the format of the reply before it, and a first try uses `diff`.
+    """
     temperature: float | None = None
-    """None means 0 for one sample per problem, and 0.8 for several."""
+    """The sampling temperature. None means 0 for one sample per problem, and 0.8 for several."""
     top_p: float | None = None
     max_tokens: int | None = None
-    """None leaves a chat's limit to the server, since a model may reason for as long as its context lasts."""
+    """The token limit.
+
+    None leaves a chat's limit to the server, since a model may reason for as long as its context lasts.
+    """
     extra: dict[str, Any] = field(default_factory=dict)
     """Fields to add to each request. A null value removes that field from the request."""
     templates: dict[str, str] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Filling in the Jinja templates that word prompts."""
+"""Fills in the Jinja templates from which prompts are made."""
 
 import hashlib
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Joining a table's replies that have no tests to the dataset that they answer."""
+"""Joins a table's replies that have no tests to the dataset that they answer."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -54,7 +54,7 @@ class Joining:
         self.joined = Counter(candidates[0].dataset for candidates in best if len(candidates) == 1)
         """How many of the replies answer each dataset."""
         self.rivals = _rivals(best)
-        """The datasets between which nothing decides."""
+        """The datasets that fit equally well, so that none can be chosen."""
         self.others = self._whole - self.joined.keys()
         """The datasets that would fit as well as those that have been chosen."""
         self._waiting = sum(len(candidates) != 1 for candidates in best)
@@ -86,7 +86,7 @@ class Joining:
 
     @property
     def question(self) -> str:
-        """Returns what the user must say before the replies can be joined, if anything."""
+        """Returns the question, if any, that the user must answer before the replies can be joined."""
         if self.rivals:
             return f"which of the datasets {', '.join(self.rivals)} does it answer? Say it with --dataset"
         if self.doubtful:
@@ -134,9 +134,9 @@ class Joining:
         return candidates
 
 
-def is_same_language(one: str, other: str) -> bool:
+def is_same_language(first: str, second: str) -> bool:
     """Says whether a dataset's problem and a reply fit in language. One that names none fits any."""
-    return one == other or not (one and other)
+    return first == second or not (first and second)
 
 
 def _rivals(best: Iterable[Sequence[Problem]]) -> list[str]:
@@ -151,9 +151,9 @@ def _plain(key: str) -> str:
     return whole if (whole := key.removesuffix(".0")).isdecimal() else key
 
 
-def may_agree(one: str, other: str) -> bool:
+def may_agree(first: str, second: str) -> bool:
     """Says whether two prompts can ask the same. A harness may have put a template around one of them."""
-    shorter, longer = sorted(map(_spaced, (one, other)), key=len)
+    shorter, longer = sorted(map(_spaced, (first, second)), key=len)
     return shorter in longer
 
 

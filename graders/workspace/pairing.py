@@ -1,4 +1,4 @@
-"""Pairing a benchmark's replies with its problems, when either arrives. Tables have `table_problems`."""
+"""Pairs a benchmark's replies with its problems, when either arrives. `table_problems` pairs tables."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
@@ -52,7 +52,7 @@ def pairer(
     datasets: Mapping[Place, str] | None = None,
     keys: Collection[str] | None = None,
 ) -> GroupPairer:
-    """Returns what pairs replies with a benchmark's stored problems.
+    """Returns a pairer of replies with a benchmark's stored problems.
 
     `keys` are the ids of all the replies, which spares reading other problems where ids alone decide.
     """

@@ -1,7 +1,7 @@
-"""Giving each row of a table its problem.
+"""Finds or creates the problem of each row of a table.
 
-Rows have the same problem if they have the same id and tests, or the same id and prompt and no tests.
-Without an id, the prompt and the tests must both be the same. A row's place never counts.
+Rows have the same problem if they have the same id and tests, or the same id and prompt and no tests. Without
+an id, the prompt and the tests must both be the same. A row's place never counts.
 """
 
 import io
@@ -28,7 +28,7 @@ from store.texts import TextWriter
 
 _KEY_LENGTH = 12
 _LOOKED_AT = 200
-"""The number of a file's rows that tell whether a model has answered its problems before."""
+"""How many of a file's rows are looked at to tell whether a model has answered its problems before."""
 
 
 class TablePairer:
@@ -74,8 +74,8 @@ class TablePairer:
 def _content(reply: Reply, source: ImportedFile | None = None) -> tuple[str | None, str]:
     """Returns the digest of a row's tests, and that of its problem.
 
-    A row's number means something only within its file. An id with neither prompt nor tests does within its
-    group, or among the tables whose group is only their model's name.
+    A row's number identifies a problem only within its file. An id with neither prompt nor tests identifies
+    one only within its group, or among the tables whose group is only their model's name.
     """
     suite = encoding.suite_digest(reply.suite, TextWriter())
     if reply.prompt or suite or source is None:
@@ -154,7 +154,7 @@ def identified(records: Iterable[Problem]) -> list[Problem]:
 
 
 def declared_twins(session: Session, problem: Problem) -> list[Known]:
-    """Finds this very problem in the tables without replies."""
+    """Finds problems identical to this one in the tables without replies."""
     suite = encoding.suite_digest(problem.suite, TextWriter())
     digest = encoding.problem_digest(problem.prompt, suite)
     namesakes = stored.with_id(session, TABLES.name, problem.key, suite, digest)
@@ -200,12 +200,15 @@ def dataset_arrived(
 
 
 def delete(session: Session, source: ImportedFile) -> None:
-    """Deletes a table with its problems. Other tables' rows bring those anew that they hold themselves."""
-    others, answered = stored.sources_using(session, source), replies.problem_ids(session, source)
+    """Deletes a table with its problems.
+
+    Other tables that used them create anew those that their rows hold.
+    """
+    dependent_sources, answered = stored.sources_using(session, source), replies.problem_ids(session, source)
     problems.save(session, source, [])
     sources.remove(session, source)
     problems.remove(session, stored.unanswered(session, answered))
-    pair_again(session, others)
+    pair_again(session, dependent_sources)
 
 
 def pair_again(

@@ -1,4 +1,7 @@
-"""Aider's polyglot benchmark, and any other Exercism exercises: stubs to edit, and tests in a framework."""
+"""Aider's polyglot benchmark, and any other Exercism exercises.
+
+A reply edits stub files, which are then tested with the language's test framework.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -59,7 +62,8 @@ class AiderPolyglot(Benchmark):
         is_malformed = details.had_malformed if details.is_replayed else verdict.cause == BAD_EDIT
         verdict = replace(verdict, details=TryDetails(is_malformed=is_malformed).stored())
         references = [problem.reference] if problem.reference else []
-        # A short limit of the user's is for replies, and says nothing against the problem.
+        # The reference runs without the user's time limit. That limit is meant for replies, and a short one
+        # must not make the problem look flawed.
         return (yield from unless_flawed(verdict, references, lambda _: run_reference(problem)))
 
     def grade_edited(
@@ -80,8 +84,8 @@ class AiderPolyglot(Benchmark):
         if lacking := ", ".join(library.name for library in verdict.missing):
             raise UncheckedError(f"its reference or its tests need {lacking}, which is not installed")
         if verdict.cause and verdict.cause.blame in (Blame.MACHINE, Blame.DEPENDENCY):
-            said = one_line(verdict.summary or verdict.message, 200)
-            raise UncheckedError(f"its reference cannot be run here ({verdict.cause.text}). {said}")
+            reason = one_line(verdict.summary or verdict.message, 200)
+            raise UncheckedError(f"its reference cannot be run here ({verdict.cause.text}). {reason}")
         if verdict.cause:
             return f"its reference fails here ({verdict.cause.text})"
         if Exercise.of(problem.details).is_refactoring:

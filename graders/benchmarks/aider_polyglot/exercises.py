@@ -1,4 +1,4 @@
-"""Reading an Exercism exercise as a problem."""
+"""Reads an Exercism exercise as a problem."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,11 +26,14 @@ M = TypeVar("M", bound=BaseModel)
 
 _TASK = (".docs/introduction.md", INSTRUCTIONS, ".docs/instructions.append.md")
 _MANIFESTS = ("Cargo.toml", "CMakeLists.txt")
-"""These may be listed among the stubs, but Aider does not show them."""
+"""The build files that may be listed among the stubs, but that Aider does not show to the model."""
 _NO_PART_OF_IT = re.compile(
     r"(?:\A|/)(?:\.[^/]+/|\._|\.DS_Store|node_modules/|__pycache__/)|\A(?:build|target)/"
 )
-"""Hidden folders hold the reference and articles with solutions, and the rest is what tools have left."""
+"""What is left out of an exercise.
+
+Hidden folders hold the reference and articles with solutions, and the rest is left over from tools.
+"""
 _REFERENCE_FOLDER, _REFERENCE_MANIFEST = ".meta/src/reference/", ".meta/Cargo-example.toml"
 _SWITCHES = {
     "java": (r"@Disabled\([^)\n]*\)", ""),
@@ -46,7 +49,7 @@ _ADDED = {
         "compile_flags.txt": "-std=c++17\n-Wall\n-Wextra\n-Wpedantic\n-Werror\n-DEXERCISM_RUN_ALL_TESTS\n"
     }
 }
-"""What the publishers' build gives the compiler."""
+"""The options that the publishers' build gives the compiler."""
 
 
 class Exercise(Details):
@@ -128,13 +131,13 @@ def read_json(model: type[M], folder: Tree, path: str) -> M:
 
 
 def _language_of(paths: Sequence[str]) -> str:
-    """Returns the language of the first of these files that is in one, or nothing."""
+    """Returns the language of the first of these files that has a known one, or an empty string."""
     by_suffix = (names.canonical(PurePosixPath(path).suffix[1:]) for path in paths)
     return next((name for name in by_suffix if name and name in languages.BY_NAME), "")
 
 
 def _reference(folder: Tree, listed: _Files, stubs: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Yields the path that each file of the reference takes in the project, and the one that it has."""
+    """Yields two paths for each file of the reference: where it goes in the project, and where it is now."""
     if _REFERENCE_MANIFEST in folder:
         yield "Cargo.toml", _REFERENCE_MANIFEST
     # The JVM's tracks keep a whole tree of sources, of which they often list only a part.

@@ -1,4 +1,4 @@
-"""Grading a try of a run of Aider's by Aider's rules."""
+"""Grades one try from a recorded run of Aider, by Aider's own rules."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ _FORMS = {
     "udiff": {EditForm.UNIFIED_DIFF},
     "patch": {EditForm.PATCH},
 }
-"""Aider reads only the form that it has asked for."""
+"""The forms of edit that are read, by Aider's edit format. Aider reads only the one that it asked for."""
 
 
 def replay(reply: str, details: Replayed, language: str, suite: Suite, seconds: float | None) -> Grading:

@@ -1,4 +1,4 @@
-"""Reading the folder of a run of Aider's benchmark. Each try becomes a sample, and the second is in R1."""
+"""Reads the folder of a run of Aider's benchmark. Each try becomes a sample, the second in variant R1."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -19,7 +19,10 @@ from graders.model.tries import Editing
 
 
 class Replayed(Editing):
-    """The details of a try of Aider's, which tests the files as they stand even after a malformed edit."""
+    """The details of one of Aider's tries.
+
+    Its files are tested as they stand, even after a malformed edit.
+    """
 
     is_replayed: bool = False
     had_malformed: bool = False

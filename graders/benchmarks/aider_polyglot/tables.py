@@ -1,4 +1,4 @@
-"""Replies to the exercises as rows of an id, such as `java/wordy`, and a reply."""
+"""Reads replies to the exercises from a table whose rows have an id, such as `java/wordy`, and a reply."""
 
 from graders.benchmarks import samples
 from graders.benchmarks.aider_polyglot.exercises import GROUP

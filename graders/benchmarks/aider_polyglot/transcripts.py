@@ -1,7 +1,7 @@
-"""Reading the replies in Aider's chat history.
+"""Reads the replies in Aider's chat history.
 
-The user's lines start with `#### `, and the tool's messages with `> `. Both end in two spaces. A reply has
-no mark, and neither have the later lines of a long message, which may quote the reply's edits.
+The user's lines start with `#### `, and the tool's messages with `> `. Both end in two spaces. A reply has no
+mark, and neither have the later lines of a long message, which may quote the reply's edits.
 """
 
 import re
@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 _SESSION = re.compile(r"^# aider chat started at .*\n", re.MULTILINE)
 _USER = re.compile(r"(?:^####(?: .*)?\n)+", re.MULTILINE)
 _REQUEST = re.compile(r"^#### #### *$", re.MULTILINE)
-"""The benchmark puts this line before its own request, which tells a try from a reply's heading."""
+"""The line that the benchmark puts before its own request. It tells a new try from a heading in a reply."""
 _PLAN = re.compile(r"\n*(?:#### .* \n)+")
-"""An architect's reply is passed on to the editor as the user's."""
+"""An architect's plan. Aider passes it on to the editor model as if the user had written it."""
 _TOKEN_REPORT = re.compile(r"^> (?:Tokens: |\d+ prompt tokens).*\n(?:Cost: .*\n)?", re.MULTILINE)
 _MESSAGE_START = re.compile(r"(?<=\n\n)> .*  $", re.MULTILINE)
 _MESSAGE_END = re.compile(r"\S  \n(?=\n|>|```|####|\Z)")
@@ -24,11 +24,11 @@ _EDITED = ("> Applied edit to ", "> The LLM did not conform to the edit format")
 
 @dataclass
 class Round:
-    """One reply. Aider asks again within a try after a malformed edit or a lint error."""
+    """One reply within a try. Aider asks again after a malformed edit or a lint error."""
 
     text: str
     has_edits: bool = False
-    """Whether Aider found any in it."""
+    """Whether Aider found any edits in the reply."""
 
 
 @dataclass
@@ -76,9 +76,10 @@ def _try_in(text: str) -> RecordedTry:
 
 
 def _end_of_message(text: str, start: int, ends: Sequence[int]) -> int:
-    """Returns where the user's message ends.
+    """Returns the position where the user's message ends.
 
-    An editor may have taken the spaces off the lines' ends. A message is then taken for one line.
+    A text editor may have stripped the spaces from the ends of the lines. The message is then assumed to be
+    one line long.
     """
     line_end = text.index("\n", start) + 1
     later = bisect_left(ends, line_end)

@@ -56,7 +56,10 @@ class BigCodeBench(ProgramBenchmark):
         return replace(problem, prompt=prompt, details=details)
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing:
-        """Goes by the user's word, the prompts or the path, but not by `instruct` in a model's name."""
+        """Decides which split replies answer, by the user's option, the prompts or the path.
+
+        The word `instruct` in a model's name does not count.
+        """
         if chosen := context.options.group_among(_GROUPS, "BigCodeBench"):
             return Placing(chosen)
         names = [name.lower() for name in (file.location.stem, *file.location.folders[:3])]

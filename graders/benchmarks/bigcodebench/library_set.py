@@ -1,4 +1,4 @@
-"""The libraries that BigCodeBench's problems import.
+"""Lists the libraries that BigCodeBench's problems import.
 
 The common ones are at the benchmark's own version or, where that has no wheel for Python 3.11, a later one.
 Left out are those that few problems need and that are very large or have no wheel, such as TensorFlow.

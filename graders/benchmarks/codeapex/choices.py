@@ -1,4 +1,4 @@
-"""Grading multiple choice: finding the letter in a reply, and comparing it with the key."""
+"""Grades a multiple-choice reply: finds the letter that it chooses, and compares that with the key."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from graders.model.verdict import Answer, Verdict
 from graders.replies.answer import answer_of
 
 LETTERS = ("A", "B", "C", "D")
-# Spelt as the leaderboard spells them.
+# The categories are spelt as on the leaderboard.
 CATEGORIES = {
     "0": "Conceptual Comprehention",
     "1": "Commonsense Reasoning",

@@ -1,4 +1,4 @@
-"""The multiple-choice submission."""
+"""Exports multiple-choice answers as a submission to CodeApex."""
 
 from collections.abc import Iterator
 from pathlib import Path

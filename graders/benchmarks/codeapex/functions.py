@@ -1,4 +1,4 @@
-"""Grading code generation: the reply's function is put into its harness and run on every test."""
+"""Grades code generation: the reply's function is put into its harness and run on every test."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""CodeApex's problems and questions, and the files of answers, tests and keys that go with them."""
+"""Reads CodeApex's problems and questions, and the files of answers, tests and keys that go with them."""
 
 import io
 import re
@@ -89,11 +89,11 @@ def read_problems(file: InputFile) -> ProblemFile:
 
 def read_replies(file: InputFile, context: ImportContext) -> ReplyFile | SupplementFile | None:
     is_key = context.options.answer_key or "key" in _words(file)
-    ours = _is_meant(file, context.options)
+    is_codeapex = _is_meant(file, context.options)
     letters, field = _letters(file, context), _reply_field(file)
     if letters is not None:
         replies = [(Entry(position, {}), key, text) for position, (key, text) in enumerate(letters.items())]
-    elif field and ours:
+    elif field and is_codeapex:
         replies = [
             (entry, entry.key(), text) for entry in entries(file.records) for text in entry.texts(field)
         ]
@@ -117,8 +117,8 @@ def _words(file: InputFile) -> list[str]:
 
 def _is_meant(file: InputFile, options: ImportOptions) -> bool:
     """Says whether the user or the file's path says that it is CodeApex's."""
-    said = options.benchmark or options.answer_key or (options.group or "").lower() in _GROUP_WORDS
-    return bool(said) or "codeapex" in str(file.location.path).lower()
+    user_says_so = options.benchmark or options.answer_key or (options.group or "").lower() in _GROUP_WORDS
+    return bool(user_says_so) or "codeapex" in str(file.location.path).lower()
 
 
 def _is_array(file: InputFile) -> bool:
@@ -286,8 +286,8 @@ def _group(
     if context.options.group and context.options.group.lower() not in _GROUP_WORDS:
         raise BadFileError(f"CodeApex's groups are {', '.join((*CODE, *CHOICE))}")
     names = [context.options.group or "", file.location.stem]
-    said = [_WORDS.get(word) for name in names for word in re.split(r"[^a-z]+", name.lower())]
-    said += [
+    hints = [_WORDS.get(word) for name in names for word in re.split(r"[^a-z]+", name.lower())]
+    hints += [
         _WORDS.get(word)
         for folder in file.location.folders[:2]
         for word in folder.lower().split("-")
@@ -302,9 +302,9 @@ def _group(
         task = fitting.pop()
     has_code = sum(";" in text and "{" in text for _, _, text in replies) * 2 > len(replies)
     task = task or next(
-        (word for word in said if word in ("code", "choice")), "code" if has_code else "choice"
+        (word for word in hints if word in ("code", "choice")), "code" if has_code else "choice"
     )
-    if language := next((word for word in said if word in ("en", "zh")), None):
+    if language := next((word for word in hints if word in ("en", "zh")), None):
         return f"{task}-{language}", ()
     imported = [group for group in known if group.startswith(task)]
     if len(imported) == 1:

@@ -1,4 +1,4 @@
-"""Putting a reply's function into a problem's program."""
+"""Puts a reply's function into a problem's program."""
 
 import re
 

@@ -35,7 +35,7 @@ _TOLERANCE = 1e-5
 class _Contest(ContestReader, ProgramBenchmark):
     any_language = True
     runs_scripts_in_a_function = True
-    """Whether the publisher's harness does, so that a script may `return`."""
+    """Whether the publisher's harness runs a script inside a function, so that the script may `return`."""
 
     def language(self, reply: Reply, problem: Problem | None) -> Resolution:
         """Returns a reply's language.
@@ -46,8 +46,8 @@ class _Contest(ContestReader, ProgramBenchmark):
         if any(block.language for block in blocks) and (tagged := resolve(reply.text)).decider is Decider.TAG:
             return tagged
         code = longest(blocks).code if blocks else ""
-        if (other := signs.instead_of("python", code)) and not python_source.parsed(code):
-            return Resolution(other, Decider.CODE)
+        if (other_language := signs.instead_of("python", code)) and not python_source.parsed(code):
+            return Resolution(other_language, Decider.CODE)
         return Resolution("python", Decider.DATASET)
 
     def run_reply(self, reply: str, problem: Problem, context: GradingContext) -> Grading:
@@ -79,8 +79,8 @@ class _Contest(ContestReader, ProgramBenchmark):
             and verdict.status is Status.COMPILE_ERROR
             and (function := conventions.as_function_body(code))
         ):
-            other = yield from self._run_script(language, function, suite, seconds)
-            return verdict if other.status is Status.COMPILE_ERROR else other
+            function_verdict = yield from self._run_script(language, function, suite, seconds)
+            return verdict if function_verdict.status is Status.COMPILE_ERROR else function_verdict
         return verdict
 
     def _run_script(self, language: Language, code: str, suite: Suite, seconds: float) -> Grading:
@@ -93,9 +93,10 @@ class _Contest(ContestReader, ProgramBenchmark):
         return stdin_tests.run_tests(language, files, tests, rules)
 
     def _meant(self, problem: Problem, suite: Suite) -> Jobs[list[Suite]]:
-        """Returns the readings of the tests that may be meant.
+        """Returns each way in which the problem's tests may be meant.
 
-        Where every output is a list of one item, only a reference can tell if the list is a wrapper.
+        Where every expected output is a list of one item, only a reference solution can tell whether the list
+        is part of the value or just a wrapper.
         """
         if not ContestDetails.of(problem.details).is_unwrapped:
             return [suite]

@@ -1,4 +1,4 @@
-"""Telling which split, and which of its problems, a file's replies answer. Each split counts from 0."""
+"""Decides which split, and which of its problems, a file's replies answer. Each split's ids start at 0."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ _OPENING = 60
 
 
 class ProblemClues(NamedTuple):
-    """What a row of replies says of its problem."""
+    """The clues in a row of replies that tell which problem it answers."""
 
     key: str
     prompt: str

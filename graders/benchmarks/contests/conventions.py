@@ -1,4 +1,4 @@
-"""What a contest program may count on, since the publishers' harnesses or the contests' judges provide it."""
+"""Gives a contest program what it may rely on from the publishers' harnesses or the contests' judges."""
 
 import ast
 import re

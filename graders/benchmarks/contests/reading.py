@@ -1,4 +1,4 @@
-"""The rows of APPS, TACO and CodeContests, APPS's folders, and samples with their ids."""
+"""Reads the rows of APPS, TACO and CodeContests, APPS's folders, and replies that have their ids."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -25,14 +25,14 @@ _SPLITS = ("train", "valid", "test")
 _REFERENCES = 3
 """The number of solutions that are kept, since any one may be in Python 2 or too slow."""
 _PYTHON_3 = 3
-"""CodeContests' number for that language."""
+"""The number by which CodeContests marks a solution as Python 3."""
 _INTERACTIVE = re.compile(
     r"(?im)\bthis (?:is an interactive (?:problem|task)|(?:problem|task) is interactive)\b"
     r"|^-{0,5}interaction(?: protocol)?-{0,5}$"
 )
 _TAGS = ("cf_tags", "tags", "raw_tags")
 _APPS_GENERATIONS = "all_codes"
-"""The name that APPS's script gives its file."""
+"""The name of the file of replies that APPS's own script writes."""
 
 
 class ContestDetails(Details):
@@ -61,7 +61,10 @@ class ContestReader(RowBenchmark):
         return super().reply_column(file, options) or ("code" if has_code else "")
 
     def key(self, row: Row) -> str:
-        """Returns the row's id, or else its place. A later shard cannot know how many rows came before it."""
+        """Returns the row's id, or else its position in the file.
+
+        The position does not serve in a later shard, which cannot know how many rows came before it.
+        """
         if self.id_column(row.file) in row.fields:
             return super().key(row)
         if shard := re.search(r"-0*([1-9]\d*)-of-\d+", row.file.location.stem):
@@ -110,7 +113,11 @@ class ContestReader(RowBenchmark):
         return ProblemFile(problems, [f"no usable tests for {counted(flawed, 'problem')}"] if flawed else [])
 
     def placing(self, file: InputFile, context: ImportContext) -> Placing | None:
-        """Returns None for a table with prompts of its own, whose name only happens to have ours."""
+        """Decides which split replies answer.
+
+        Returns None for a table with prompts of its own, whose file name only happens to contain this
+        benchmark's name.
+        """
         group, named = context.options.group_among(_SPLITS, self.name), _named_split(file)
         if self.has_rows(file):
             if not file.has(self.id_column(file)):
@@ -198,9 +205,9 @@ def _row_of(folder: Bundle) -> dict[str, Any]:
 
 
 def _tests(entry: Entry, columns: Columns, builder: SuiteBuilder) -> tuple[Suite | None, str]:
-    """Returns the tests, or why there are none.
+    """Returns a row's tests, or the reason why it has none.
 
-    The published files have such rows, so they refuse no file.
+    The published files have rows without usable tests, so such a row is no reason to refuse a file.
     """
     try:
         for column in columns.tests or ():

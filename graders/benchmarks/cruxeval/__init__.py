@@ -34,7 +34,7 @@ class Cruxeval(RowBenchmark):
         return "generations" if self._is_by_id(file) else super().reply_column(file, options)
 
     def _is_by_id(self, file: InputFile) -> bool:
-        """Says whether it is the harness's generations, scored or not."""
+        """Says whether a file holds the harness's generations by problem id, with or without scores."""
         return "raw_generations" in file.document or self._are_answers(file.document)
 
     def _are_answers(self, by_id: Any) -> bool:
@@ -112,7 +112,10 @@ def _aligned(scored: Any, texts: list[str], task: str) -> list[Any] | None:
 
 
 def _task(file: InputFile, options: ImportOptions, answers: Iterator[str]) -> str:
-    """Goes by the user's word, or the nearest name, or the answers. Calls overrule a folder named output."""
+    """Decides the task by the user's option, or else the nearest name in the path, or else the answers.
+
+    Answers that are calls mean the input task, even in a folder named `output`.
+    """
     if chosen := options.group_among(TASKS, "CRUXEval"):
         return chosen
     names = [
@@ -120,14 +123,14 @@ def _task(file: InputFile, options: ImportOptions, answers: Iterator[str]) -> st
         file.location.stem,
         *file.location.folders[:2],
     ]
-    said = [word for name in names for word in re.split("[^a-z]+", name.lower()) if word in TASKS]
+    named_tasks = [word for name in names for word in re.split("[^a-z]+", name.lower()) if word in TASKS]
     calls = assertions = total = 0
     for answer in answers:
         total += 1
         assertions += "assert " in answer
         calls += answer.lstrip().startswith("f(") and "==" not in answer
-    if said[:1] == [INPUT] or calls * 2 > total:
+    if named_tasks[:1] == [INPUT] or calls * 2 > total:
         return INPUT
-    if not said and assertions * 2 > total:
+    if not named_tasks and assertions * 2 > total:
         raise BadFileError("does it predict inputs or outputs? Say it with --group input or --group output")
     return OUTPUT

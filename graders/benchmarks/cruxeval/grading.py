@@ -1,4 +1,4 @@
-"""Finding the answer in a reply, and judging it."""
+"""Finds the answer in a CRUXEval reply, and judges it."""
 
 import ast
 import re

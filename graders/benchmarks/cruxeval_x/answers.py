@@ -1,4 +1,4 @@
-"""Finding the answer in a reply, and telling whether it does the task."""
+"""Finds the answer in a reply, and checks that it does the task without cheating."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What CRUXEval-X knows about a language."""
+"""Defines the `Dialect`, which holds what CRUXEval-X needs to know about one language."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -28,7 +28,7 @@ class Dialect:
     checks: tuple[str, ...]
     """The forms that the check can take, with CALL and VALUE as placeholders."""
     notation: Notation
-    """How `build` writes new problems."""
+    """The rules by which `build` writes new problems in this language."""
 
     has_backtick_strings: bool = False
     interpolation: str | None = None

@@ -1,4 +1,4 @@
-"""The few-shot examples, which are whole programs like the dataset's."""
+"""Reads the few-shot examples, which are whole programs like those of the dataset."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The Codabench zip and the result files."""
+"""Exports answers as a Codabench zip, and verdicts as CRUXEval-X's result files."""
 
 import io
 import zipfile

@@ -1,4 +1,4 @@
-"""Running an answer in its question, and the dataset check."""
+"""Grades an answer by running it inside its question's program, and checks the dataset's problems."""
 
 from dataclasses import replace
 

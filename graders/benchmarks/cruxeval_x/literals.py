@@ -1,4 +1,4 @@
-"""Writing types and values by a language's notation."""
+"""Writes types and values in a language's notation."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""The rules by which a language's problems are written. Each text is a template, with @names to fill in."""
+"""Defines the rules by which a language's problems are written. Each text is a template with @names."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Working on a problem's program: finding the parts of its check, and making and filling its hole."""
+"""Finds the parts of the check in a problem's program, and makes and fills the hole for the answer."""
 
 import re
 

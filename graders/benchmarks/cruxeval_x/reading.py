@@ -1,4 +1,4 @@
-"""CRUXEval-X's files: the dataset in both layouts, submissions, result files and raw replies."""
+"""Reads CRUXEval-X's files: the dataset in both layouts, submissions, result files and raw replies."""
 
 import re
 from collections.abc import Iterator, Sequence

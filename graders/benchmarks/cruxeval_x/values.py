@@ -1,4 +1,4 @@
-"""The Python values that a problem can hold, and their types."""
+"""Defines the Python values that a problem can hold, and their types."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -73,18 +73,18 @@ def type_of(value: Any) -> Type:
     return Type(kind) if kind in SCALARS else Type(kind, (_common(value),))
 
 
-def united(one: Type, other: Type) -> Type:
+def united(first: Type, second: Type) -> Type:
     """Returns the narrowest type that holds the values of both."""
-    kinds = {one.kind, other.kind}
-    if one == other or ValueKind.UNKNOWN in kinds:
-        return other if one.kind is ValueKind.UNKNOWN else one
+    kinds = {first.kind, second.kind}
+    if first == second or ValueKind.UNKNOWN in kinds:
+        return second if first.kind is ValueKind.UNKNOWN else first
     if ValueKind.OPTIONAL in kinds:
         present = united(
-            *(side.parts[0] if side.kind is ValueKind.OPTIONAL else side for side in (one, other))
+            *(side.parts[0] if side.kind is ValueKind.OPTIONAL else side for side in (first, second))
         )
         return present if present == _ANY else Type(ValueKind.OPTIONAL, (present,))
-    if len(kinds) == 1 and len(one.parts) == len(other.parts):
-        return Type(one.kind, tuple(map(united, one.parts, other.parts)))
+    if len(kinds) == 1 and len(first.parts) == len(second.parts):
+        return Type(first.kind, tuple(map(united, first.parts, second.parts)))
     return Type(ValueKind.FLOAT) if kinds == {ValueKind.INT, ValueKind.FLOAT} else _ANY
 
 

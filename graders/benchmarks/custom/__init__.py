@@ -1,4 +1,7 @@
-"""Any table. Its replies are run on their own tests or on a dataset's, and otherwise only compiled."""
+"""The benchmark for any table.
+
+Replies are run on their own tests or on a dataset's. Without tests, they are only compiled.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -111,7 +114,8 @@ class Custom(Benchmark):
         verdict = cheats.with_trick_named(verdict, reply, context.language)
         if problem is None:
             return verdict
-        # A short limit of the user's is for replies, and says nothing against the problem.
+        # The reference runs without the user's time limit. That limit is meant for replies, and a short one
+        # must not make the problem look flawed.
         return (yield from unless_flawed(verdict, _references(problem), self._runner(problem, None)))
 
     def grade_edited(

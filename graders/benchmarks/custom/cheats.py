@@ -1,4 +1,4 @@
-"""Naming the tricks that fail here, and would pass a grader that trusts an exit status or `==`."""
+"""Recognises tricks that fail here, but would pass a grader that trusts an exit status or `==`."""
 
 import ast
 import re
@@ -19,7 +19,7 @@ _SUCCESSFUL_EXIT = re.compile(r"(?:(?:sys\.|os\._)?exit|quit|raise SystemExit)\(
 
 
 def with_trick_named(verdict: Verdict, reply: Reply, language: str) -> Verdict:
-    """Gives a failed Python reply the cause of its trick, if it holds one. No status changes."""
+    """Names the trick in a failed Python reply as its cause, if it has one. The status does not change."""
     has_failed = verdict.status in (Status.WRONG_ANSWER, Status.RUNTIME_ERROR)
     is_to_blame = verdict.cause is not None and verdict.cause.blame is Blame.MODEL
     is_called = reply.suite is not None and not reply.suite.stdin_tests
@@ -36,7 +36,7 @@ def with_trick_named(verdict: Verdict, reply: Reply, language: str) -> Verdict:
 def _is_successful_exit(statement: ast.stmt) -> bool:
     """Says whether a statement ends the program with success.
 
-    Only a small statement is written out, since `unparse` is recursive.
+    Only a small statement is turned back into text, since `unparse` is recursive.
     """
     is_small = isinstance(statement, ast.Expr | ast.Raise) and sum(1 for _ in ast.walk(statement)) < 10
     return is_small and _SUCCESSFUL_EXIT.fullmatch(ast.unparse(statement)) is not None

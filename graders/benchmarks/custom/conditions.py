@@ -1,4 +1,4 @@
-"""The columns in which a row brings its own limits and checker."""
+"""Reads the columns in which a row brings its own limits and checker."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -21,7 +21,10 @@ _MEGABYTES = {"": 1, "mb": 1, "mib": 1, "megabytes": 1, "kb": 2**-10, "gb": 1024
 def with_conditions(
     suite: Suite, entry: Entry, columns: Mapping[str, str], spool: Spool, remark: Callable[[str], None]
 ) -> Suite:
-    """Gives a suite what its row says of how it is run. `columns` has the row's own by their plain names."""
+    """Returns the suite with the limits and the checker that its row gives.
+
+    `columns` maps the plain names of the columns to the names that the row uses.
+    """
 
     def cell(plain: str) -> Any:
         return entry.fields.get(columns.get(plain, ""))

@@ -1,4 +1,7 @@
-"""Reading a user's benchmark file as a dataset. Its problems keep all that it says, so it may then go."""
+"""Reads a user's benchmark file as a dataset.
+
+The problems keep all that the file says, so the file is not needed afterwards.
+"""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What a problem of a user's dataset keeps beside its prompt and tests."""
+"""Defines the details that a problem of a user's dataset keeps beside its prompt and tests."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from graders.model.details import Details
 
 
 class Declared(Details):
-    """What a benchmark file, or the problem's own row, says about asking for it and grading it."""
+    """The settings for prompting and grading a problem, from a benchmark file or from the problem's row."""
 
     system: str = ""
     """The system message of a prompt that is a chat."""

@@ -1,4 +1,4 @@
-"""What an edit of a user's dataset, or of its benchmark file, means for the replies that it has."""
+"""Decides what an edit of a user's dataset, or of its benchmark file, means for its existing replies."""
 
 from dataclasses import replace
 
@@ -24,9 +24,10 @@ def question_digest(problem: Problem) -> str:
 
 
 def answers_an_earlier_question(reply: Reply, problem: Problem) -> bool:
-    """Says whether the problem's row has been edited, in what a model is shown, since it gave this reply.
+    """Says whether the part of the problem's row that a model sees was edited after this reply.
 
-    Another template alone makes no other question. Its replies are kept apart, as those to other settings.
+    A change of template alone does not make a new question. Replies to different templates are kept apart,
+    like replies with different settings.
     """
     if not (reply.provenance and reply.provenance.question_digest):
         return False

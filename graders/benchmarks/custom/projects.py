@@ -1,4 +1,4 @@
-"""The columns of a table, and the user's options, that give a row its project."""
+"""Reads a row's project from the table's columns and the user's options."""
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
@@ -30,7 +30,7 @@ class ProjectColumns:
         self._options, self._spool, self._folder = options, spool, folder
         self._read = cache(lambda path: trees.read_tree(path, spool))
         self.used: dict[str, None] = {}
-        """The columns that have given something so far."""
+        """The columns from which something has been read so far."""
 
     def project(self, entry: Entry, *, has_other_tests: bool) -> Project | None:
         try:
@@ -90,9 +90,9 @@ def _refuse_clashes(files: Tree, tests: Tree) -> None:
 
 @lru_cache(maxsize=8)
 def _with_own_tests(files: Tree) -> tuple[Tree, Tree]:
-    """Parts a project's files into those that have the usual names of tests, and the others."""
+    """Splits a project's files into those that have the usual names of tests, and the others."""
     tests = usual_test_files(files)
     if not tests:
         return files, NO_FILES
-    others = {path: file for path, file in files.items() if path not in tests}
-    return Tree(others), Tree({path: files[path] for path in tests})
+    other_files = {path: file for path, file in files.items() if path not in tests}
+    return Tree(other_files), Tree({path: files[path] for path in tests})

@@ -1,4 +1,4 @@
-"""Reading a table by its columns: one of replies, or one of problems alone, which is a dataset."""
+"""Reads a table by its columns. It holds either replies, or only problems, which makes it a dataset."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
@@ -76,7 +76,7 @@ def read_problems(
     completed: Callable[[Problem, Entry], Problem] = lambda problem, entry: problem,
     known: Sequence[str] = (),
 ) -> ProblemFile:
-    """Reads a table of problems. `completed` adds to each what a benchmark file says."""
+    """Reads a table of problems. `completed` adds a benchmark file's settings to each problem."""
     known = known or _column_names(file)
     columns = by_role(known, {**options.columns, "reply": ""}, needs_reply=False)
     spool = Spool()
@@ -214,8 +214,8 @@ def read_replies(file: InputFile, context: ImportContext) -> list[ReplyFile] | N
     columns |= {"tests": "`, `".join(tests.used)} if tests.used else {}
     columns |= {"suffix": "suffix"} if "suffix" in tests.read else {}
     written = {role: file.origins.get(column, column) for role, column in columns.items()}
-    said = ", ".join(f"{role} from `{column}`" for role, column in written.items() if column)
-    remarks = [] if options.benchmark else [f"read as a table: {said}"]
+    description = ", ".join(f"{role} from `{column}`" for role, column in written.items() if column)
+    remarks = [] if options.benchmark else [f"read as a table: {description}"]
     remarks += numbering.notes if "id" in columns else ()
     notes = [*map(Remark, remarks), *tests.notes]
     return [

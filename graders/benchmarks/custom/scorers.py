@@ -1,4 +1,4 @@
-"""The rules and rubrics that a benchmark file gives its problems, and the scorers that they make."""
+"""Reads the rules and rubrics that a benchmark file gives its problems, and makes scorers of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ Tables = list[dict[str, Any]]
 
 @dataclass
 class _Unstated(Scorer):
-    """Stands in where a row's cell is empty, since there is then nothing to pass or to fail."""
+    """A placeholder scorer for a row whose cell is empty, so that there is nothing to pass or fail."""
 
     name: str
 
@@ -51,7 +51,7 @@ def require_valid(declaration: BenchmarkSpec) -> None:
 
 
 def of_row(declaration: BenchmarkSpec, entry: Entry) -> dict[str, Any]:
-    """Returns a row's `rules` and `rubrics`, if its file has any: those for all, and its own."""
+    """Returns a row's `rules` and `rubrics`: those that the file gives all rows, and the row's own."""
     paths, fields = declaration.columns.paths(), dict[str, Any]()
     if declaration.rules or paths.get(RULES):
         row_rules = _without_nulls(entry.data(paths[RULES][0]) or []) if paths.get(RULES) else []

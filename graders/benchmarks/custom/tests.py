@@ -1,4 +1,4 @@
-"""The columns of a table that hold a row's tests, or what those need."""
+"""Reads the columns of a table that hold a row's tests, or what those tests need."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from graders.model.suite import Suite
 _SETUP = ("test_imports", "test_setup_code", "test_setup", "setup_code")
 _ENTRY_POINT = ("entry_point", "fn_name", "func_name", "function_name")
 _LOOKED_AT = 20
-"""Of the rows that have tests, so many are searched for further ones."""
+"""How many of the rows with tests are searched for further columns of tests."""
 _PAIRS = (
     ("inputs", "outputs"),
     ("input", "expected_output"),
@@ -66,7 +66,7 @@ class TestColumns:
 
     @property
     def used(self) -> list[str]:
-        """Returns the columns that have given the rows so far their tests or their projects."""
+        """Returns the columns from which tests or projects have been read so far."""
         return [*self._used, *self._projects.used]
 
     def suite(self, entry: Entry) -> Suite | None:

@@ -1,4 +1,4 @@
-"""Finding the columns of a table that would go unread, though they hold replies or tests."""
+"""Finds the columns of a table that would go unread, though they hold replies or tests."""
 
 import re
 from collections.abc import Iterable, Iterator, Set

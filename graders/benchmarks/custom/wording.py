@@ -1,4 +1,4 @@
-"""Filling in a benchmark file's prompt, which is a Jinja template over a row's columns."""
+"""Fills in a benchmark file's prompt, which is a Jinja template over a row's columns."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,13 +14,13 @@ from graders.model.text import storable
 
 class _Environment(SandboxedEnvironment):
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """Follows a dot as a column's path does: into JSON text too, and to a key before a method."""
+        """Looks up a dotted name as a column's path does: inside JSON text too, and a key before a method."""
         value = nested.at({"cell": obj}, f"cell.{attribute.lower()}")
         return super().getattr(obj, attribute) if value is None else value
 
 
 def wording(source: str) -> Callable[[Entry], str]:
-    """Returns what fills the template in for a row."""
+    """Returns a function that fills in the template for a row."""
     environment = _Environment(
         undefined=StrictUndefined,
         trim_blocks=True,

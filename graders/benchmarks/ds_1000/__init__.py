@@ -23,7 +23,7 @@ from graders.replies.program import Program
 
 _DRIVER = Path(__file__).with_name("driver.py")
 _LACKS_RESULT = "in test_execution\nKeyError: 'result'\n"
-"""The end of the traceback when a problem looks for the snippet's result in vain."""
+"""The end of the traceback when the snippet has not set the variable `result`."""
 _MARK = "DS-1000 reports: "
 _TESTS = f"failure = failed_check(context, snippet())\nassert not failure, {_MARK!r} + failure"
 
@@ -67,7 +67,7 @@ class Ds1000(ProgramBenchmark):
 
 
 def _explained(verdict: Verdict) -> Verdict:
-    """Words a failure by the problem's own check, and not by the code with which we call that."""
+    """Rewrites a failure's message to show the problem's own check, and not our code that calls it."""
     if verdict.status is Status.RUNTIME_ERROR and _LACKS_RESULT in verdict.message:
         message = f"The snippet does not set the variable `result`.\n\n{verdict.message}"
         return replace(verdict, cause=Cause("result is not set"), message=message, summary="")
@@ -80,9 +80,10 @@ def _explained(verdict: Verdict) -> Verdict:
 
 
 def _literal(code: str) -> str:
-    """Writes code as a string that keeps its lines, since a job gets the libraries whose imports it shows.
+    """Writes code as a string literal that keeps its lines.
 
-    It is raw where it can be, as the user sees and edits the snippet.
+    The lines matter because a job gets only the libraries whose imports can be seen in it. The string is raw
+    where it can be, since the user sees and edits the snippet.
     """
     if re.fullmatch(r"[\n\t -~]*", code) and "'''" not in code and not code.endswith(("'", "\\")):
         return f"r'''{code}'''"

@@ -1,4 +1,4 @@
-"""Restoring the types of MBPP+'s arguments, which its JSON file has lost."""
+"""Restores the types of MBPP+'s arguments, which its JSON file has lost."""
 
 from collections.abc import Callable
 from typing import Any

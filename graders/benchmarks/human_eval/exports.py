@@ -1,4 +1,4 @@
-"""EvalPlus's files of samples and of results."""
+"""Exports EvalPlus's files of samples and of results."""
 
 import time
 from collections import defaultdict

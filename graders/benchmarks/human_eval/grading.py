@@ -1,4 +1,4 @@
-"""Running a completion or a chat reply with its problem's test code, or on EvalPlus's inputs."""
+"""Runs a completion or a chat reply with its problem's test code, or on EvalPlus's inputs."""
 
 from dataclasses import replace
 
@@ -21,7 +21,11 @@ from toolchains.blob import Blob
 
 _SECONDS, _TOTAL_SECONDS, _MEMORY_MB = 4, 60, 4096
 _ORIGINAL_SECONDS = 3
-"""Not for HumanEval+ as test code, which defines `assertion` and has a hundred times the tests."""
+"""The time limit of the original HumanEval.
+
+It does not apply to HumanEval+ given as test code, which defines `assertion` and has a hundred times as many
+tests.
+"""
 
 
 def grade(reply: Reply, problem: Problem, seconds: float | None) -> Grading:

@@ -1,4 +1,4 @@
-"""When EvalPlus accepts a value: usually if it equals the reference's, and for some problems by a rule."""
+"""Decides whether EvalPlus accepts a value. It must equal the reference's, or satisfy a problem's rule."""
 
 import math
 from collections.abc import Callable
@@ -19,10 +19,10 @@ def _pyramid(edge: float, height: float) -> int:
     return round(edge**2 + 2 * edge * math.sqrt((edge / 2) ** 2 + height**2))
 
 
-def _digit_distance(one: int, other: int) -> int:
-    width = max(len(str(one)), len(str(other)))
+def _digit_distance(first: int, second: int) -> int:
+    width = max(len(str(first)), len(str(second)))
     return sum(
-        abs(int(a) - int(b)) for a, b in zip(str(one).zfill(width), str(other).zfill(width), strict=True)
+        abs(int(a) - int(b)) for a, b in zip(str(first).zfill(width), str(second).zfill(width), strict=True)
     )
 
 
@@ -31,7 +31,7 @@ _SECOND_READING: dict[str, Callable[..., Any]] = {
     "Mbpp/558": _digit_distance,
     "Mbpp/581": _pyramid,
 }
-"""Problems whose words allow another answer than the reference's."""
+"""The rules for problems whose wording allows other answers than the reference's."""
 
 
 def oracle(task_id: str, entry_point: str, tolerance: float) -> Accepts:

@@ -1,4 +1,4 @@
-"""The problem files and sample files of human-eval and EvalPlus."""
+"""Reads the problem files and sample files of human-eval and EvalPlus."""
 
 import hashlib
 import re
@@ -41,12 +41,12 @@ class ReplyDetails(Details):
 
 
 class HumanEvalReader(RowBenchmark):
-    """Other datasets borrow this format, so its ids may be any."""
+    """Reads files in HumanEval's format. Other datasets borrow that format, so any ids are accepted."""
 
     def has_rows(self, file: InputFile) -> bool:
         """Says whether a file holds the dataset's rows.
 
-        With replies and ids of another form, it is a plain table.
+        A file that also has replies, and ids of another form, is a plain table instead.
         """
         if not self._has_columns(file):
             return False

@@ -1,4 +1,4 @@
-"""Telling whether a problem's `test` can judge a reply. It is only parsed here, and never run."""
+"""Checks whether a problem's `test` can judge a reply. It is only parsed here, and never run."""
 
 import ast
 import re

@@ -1,4 +1,7 @@
-"""Giving a solution what the benchmark's harness gives it. A model that continues a prompt cannot import."""
+"""Adds to a solution what the benchmark's harness adds, such as imports.
+
+A model that continues a prompt cannot add imports itself.
+"""
 
 import re
 from collections.abc import Callable
@@ -39,7 +42,7 @@ func (a codeevalAssert) Equal(expected, actual interface{}, notes ...interface{}
 	}
 }
 """
-"""Stands in for testify, of which the tests use only this, so that Go needs no library."""
+"""A stand-in for the part of testify that the tests use, so that Go needs no library."""
 _CRATES = {"rand::Rng": r"\brand::", "regex::Regex": r"\bRegex\b", "md5": r"\bmd5::"}
 
 

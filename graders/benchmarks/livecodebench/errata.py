@@ -1,4 +1,4 @@
-"""The problems that LiveCodeBench's publishers list as flawed, by id or by title."""
+"""Lists the problems that LiveCodeBench's publishers call flawed, by id or by title."""
 
 _FLAWS = {
     "several answers are right, and its tests accept only one": """

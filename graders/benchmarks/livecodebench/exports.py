@@ -1,4 +1,4 @@
-"""The file that LiveCodeBench's own evaluator reads."""
+"""Exports the file that LiveCodeBench's own evaluator reads."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Grading the scenarios in which a model says what a call returns."""
+"""Grades the scenarios in which a model says what a call returns."""
 
 from dataclasses import replace
 

@@ -1,4 +1,7 @@
-"""Unpacking private tests, which are base64 of zlib of a pickle of one JSON text. Nothing is unpickled."""
+"""Unpacks private tests, which are a JSON text that is pickled, zlib-compressed and base64-encoded.
+
+Nothing is unpickled: the text is cut out of the pickle's bytes.
+"""
 
 import base64
 import codecs
@@ -13,7 +16,8 @@ from graders.files.streaming import json_entries
 
 MOST_BYTES = 4 << 30
 _PIECE = 1 << 20
-# The opcodes PROTO and perhaps FRAME, and then one of the three for a string, with its length.
+# A pickle starts with the opcodes PROTO and perhaps FRAME. Then comes one of the three opcodes for a string,
+# with its length.
 _OPENING = re.compile(rb"\x80[\x02-\x05](?:\x95.{8})?(?:\x8c(.)|X(.{4})|\x8d(.{8}))", re.DOTALL)
 _ENDING = re.compile(rb"(?:\x94|q\x00)?\.")
 

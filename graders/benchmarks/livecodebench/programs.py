@@ -1,4 +1,4 @@
-"""Grading code generation by LiveCodeBench's rules of comparison. Each program runs as it is written."""
+"""Grades code generation by LiveCodeBench's rules of comparison. Each program runs as it is written."""
 
 import re
 from decimal import Decimal
@@ -70,13 +70,15 @@ def _also_close(is_within: comparers.Comparer) -> comparers.Comparer:
 
 
 def same_output(expected: str, actual: str) -> bool:
-    """Lines match as text, or as lists of equal decimals."""
+    """Says whether two outputs match. Each pair of lines must be equal as text, or as lists of decimals."""
     if expected == actual:  # which spares the copies of a large output
         return True
     pairs = zip_longest(comparers.lines(expected.strip()), comparers.lines(actual.strip()))
     return all(
-        one is not None and other is not None and (one.strip() == other.strip() or _same_decimals(one, other))
-        for one, other in pairs
+        expected_line is not None
+        and actual_line is not None
+        and (expected_line.strip() == actual_line.strip() or _same_decimals(expected_line, actual_line))
+        for expected_line, actual_line in pairs
     )
 
 

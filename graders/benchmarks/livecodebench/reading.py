@@ -1,4 +1,4 @@
-"""LiveCodeBench's datasets, and the files of replies and verdicts that its runner writes."""
+"""Reads LiveCodeBench's datasets, and the files of replies and verdicts that its runner writes."""
 
 import json
 import re
@@ -28,7 +28,7 @@ from graders.model.text import counted
 
 
 class Scenario(StrEnum):
-    """The groups."""
+    """The benchmark's scenarios, each of which is a group of problems."""
 
     GENERATION = "codegeneration"
     EXECUTION = "codeexecution"

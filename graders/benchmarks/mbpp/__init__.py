@@ -17,7 +17,7 @@ from graders.model.verdict import Grading
 
 FULL, SANITIZED = GROUPS = ("full", "sanitized")
 _LAST_IDS = {"prompt": 10, "test": 510, "validation": 600, "train": 974}
-"""The publisher's splits."""
+"""The last problem id of each of the publisher's splits."""
 
 
 class Shown(Details):

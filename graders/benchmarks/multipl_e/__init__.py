@@ -41,7 +41,7 @@ _STUBS = {
     "julia": "error()\nend",
     "python": "raise ValueError",
 }
-"""A body for any function that compiles, and cannot be right."""
+"""For each language, a function body that compiles with any signature and is never right."""
 _NULL_IN_TESTS = re.compile(r".*NullReferenceException.*\n *+at Problem\.Main\(")
 
 

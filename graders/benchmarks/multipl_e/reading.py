@@ -1,4 +1,4 @@
-"""MultiPL-E's dataset rows, its files of completions and results, and other harnesses' files with its ids."""
+"""Reads MultiPL-E's dataset, its completions and results, and other harnesses' files with its ids."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -44,11 +44,11 @@ class MultiplEReader(RowBenchmark):
         return super().reply_column(file, options) or ("results" if has_results else "")
 
     def _is_native(self, file: InputFile) -> bool:
-        """Says whether MultiPL-E's own harness has written it, with one problem to a file."""
+        """Says whether MultiPL-E's own harness wrote a file, which then holds a single problem."""
         return any(file.has(*self.declared.known_by, column) for column in ("completions", "results"))
 
     def _are_details(self, file: InputFile) -> bool:
-        """Says whether it has the verdicts of Qwen's harness, which are by id."""
+        """Says whether a file holds the verdicts of Qwen's harness, which are listed by id."""
         listed = (key for key, results in file.document.items() if isinstance(results, list))
         return any(re.fullmatch(self.declared.ids, key) for key in listed)
 

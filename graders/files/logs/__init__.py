@@ -1,4 +1,4 @@
-"""The logs of other harnesses, which are read as rows of the benchmark that they ran."""
+"""Reads the logs of other harnesses as rows of the benchmark that they ran."""
 
 from graders.files.inputs import InputFile
 from graders.files.logs import inspect_ai, lm_eval
@@ -8,5 +8,5 @@ __all__ = ["HarnessLog", "read"]
 
 
 def read(file: InputFile) -> HarnessLog | None:
-    """Returns the log that a file is, if it is one."""
+    """Reads a file as a harness's log, or returns None if it is not one."""
     return inspect_ai.read(file) or lm_eval.read(file)

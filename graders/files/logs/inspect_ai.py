@@ -1,4 +1,4 @@
-"""Inspect's logs: `.eval`, which is a zip of JSON files, and `.json`."""
+"""Reads Inspect's logs: `.eval`, which is a zip of JSON files, and `.json`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ from graders.files.walking import check_archive
 from toolchains.errors import reason
 
 _HEADERS = ("header.json", "_journal/start.json")
-"""A run that is still going, or was killed, has only the second."""
+"""The files that may hold a log's header. A run that is still going, or was killed, has only the second."""
 _VERDICTS: dict[object, bool] = {"C": True, "I": False, "N": False, 1: True, 0: False}
 _ENDINGS = {"max_tokens": "length", "model_length": "length", "content_filter": "content_filter"}
 
@@ -58,7 +58,7 @@ def _members(file: InputFile, *, is_header: bool) -> Iterator[Any]:
 
 
 def _order(name: str) -> str:
-    """Sorts epoch 2 before epoch 10."""
+    """Returns a sort key that puts epoch 2 before epoch 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(12), name)
 
 

@@ -1,4 +1,4 @@
-"""The files that lm-evaluation-harness writes with --log_samples."""
+"""Reads the files that lm-evaluation-harness writes with --log_samples."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What the logs of all harnesses are turned into."""
+"""Defines the common form that the logs of all harnesses are turned into."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -138,9 +138,7 @@ class _ProgramLiterals:
                 yield [self._numbers[place] for place in places]
 
     def _is_entry(self, start: int, middle: int, end: int) -> bool:
-        """Returns whether the literals before `middle` map to those after it, and do not just precede
-        them.
-        """
+        """Returns whether the literals before `middle` map to those after it, not just precede them."""
         link = self._before(middle)
         if self._is_threshold(start, link):
             return False

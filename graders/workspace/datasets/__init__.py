@@ -1,1 +1,1 @@
-"""The public datasets: where they come from, and downloading them."""
+"""Lists the public datasets, and downloads them."""

@@ -1,4 +1,4 @@
-"""The datasets that `datasets get` knows."""
+"""Lists the datasets that `datasets get` knows."""
 
 import os
 import tomllib
@@ -13,7 +13,7 @@ from toolchains import folders
 
 
 class Dataset(BaseModel, frozen=True, extra="forbid"):
-    """Files in a repository on GitHub or on the Hugging Face Hub."""
+    """A public dataset, which is some files in a repository on GitHub or on the Hugging Face Hub."""
 
     name: str
     benchmark: str

@@ -1,4 +1,4 @@
-"""Downloading a dataset, and importing it."""
+"""Downloads a dataset, and imports it."""
 
 import logging
 from collections.abc import Callable
@@ -25,7 +25,7 @@ class DownloadProgress(Protocol):
 
 
 class DownloadStoppedError(Exception):
-    """What a `DownloadProgress` raises to stop the work."""
+    """A `DownloadProgress` raises this to stop the download."""
 
 
 def get(database: Database, dataset: Dataset, progress: DownloadProgress) -> ImportReport:
@@ -61,13 +61,14 @@ def _download(dataset: Dataset, path: str, say: Callable[[str], None]) -> None:
 def _reason(error: BaseException) -> str:
     """Returns why a download has failed.
 
-    The system's own words if it was the first to fail, since each library wraps them in its own.
+    If the first error was the operating system's, its words are used, since each library wraps them in its
+    own.
     """
     first = error
     while earlier := first.__cause__ or first.__context__:
         first = earlier
-    said = first.strerror if isinstance(first, OSError) else None
-    return one_line(said or str(error), 200)
+    system_message = first.strerror if isinstance(first, OSError) else None
+    return one_line(system_message or str(error), 200)
 
 
 def _from_github(dataset: Dataset, path: str, say: Callable[[str], None]) -> None:

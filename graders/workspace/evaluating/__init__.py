@@ -1,1 +1,1 @@
-"""Run files, each of which says how to repeat a whole evaluation."""
+"""Reads and carries out run files, each of which says how to repeat a whole evaluation."""

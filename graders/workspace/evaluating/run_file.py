@@ -1,4 +1,4 @@
-"""Reading a run file. Its errors name the key and the cause."""
+"""Reads a run file. Its errors name the key and the cause."""
 
 import json
 import os
@@ -148,7 +148,7 @@ def read(path: Path, *, model: str = "", base_url: str = "", no_sandbox: bool = 
 
 
 def _parsed(path: Path) -> _File | None:
-    """Returns None for what is a source, and no run file."""
+    """Parses a run file. Returns None if the path is a source of problems, and not a run file."""
     if os.path.exists(path):  # noqa: PTH110 - never raises
         if is_readable_name(path.name):
             return None

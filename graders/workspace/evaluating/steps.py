@@ -1,4 +1,4 @@
-"""The steps of an evaluation, for both the app and the command. Each does only what is still to do."""
+"""Runs the steps of an evaluation, for the app and the command. Each does only what is still to do."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Asking a model: over HTTP, or through a batch file.
+"""Generates replies by asking a model, over HTTP or through a batch file.
 
 Each run has a process of its own, which alone holds the API key. If it dies, the run is paused. It stores a
 reply, removes its item and queues its grading in one transaction. The first request goes alone, so that a

@@ -1,4 +1,4 @@
-"""Writing prompts as an OpenAI Batch file, and reading the results of OpenAI, vLLM and Anthropic."""
+"""Writes prompts as an OpenAI Batch file, and reads the results of OpenAI, vLLM and Anthropic."""
 
 import hashlib
 import json
@@ -191,8 +191,8 @@ def _failure(entry: Entry) -> str:
 
 def _complaint(entry: Entry) -> str:
     places = (("error",), ("response", "body", "error"), ("result", "error"), ("result", "type"))
-    said = (responses.complaint(field_at(entry.fields, *place)) for place in places)
-    return next(filter(None, said), "")
+    complaints = (responses.complaint(field_at(entry.fields, *place)) for place in places)
+    return next(filter(None, complaints), "")
 
 
 def _parameter_advice(listed: list[Entry]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Requests for the edits to a project, which show its files."""
+"""Builds the requests that show a project's files and ask for edits to them."""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +30,10 @@ def first(settings: Generation, task: Rendered, project: Project, blank: Reply) 
 def repair(
     settings: Generation, task: Rendered, project: Project, blank: Reply, failed: Case, diagnostics: str
 ) -> Request:
-    """Shows the files as the failed reply has left them. The new reply keeps all those that came before."""
+    """Builds a repair request, which shows the files as the failed reply has left them.
+
+    The new reply keeps all the replies that came before it.
+    """
     before = Editing.of(failed.reply.details)
     kept_format = before.edit_format if before.edit_format in EDIT_FORMATS else _usual_format(project)
     editing = Editing(
@@ -76,7 +79,7 @@ def _request(
 def _listings(project: Project, task: str, blank: Reply) -> list[str]:
     """Returns the files to show.
 
-    Of a project that is too large for a prompt, they are those that the task names.
+    If the project is too large for a prompt, only the files that the task names are shown.
     """
     paths = [path for path in project.shown or project.files if path in project.files]
     paths = [path for path in paths if path not in project.test_files]

@@ -1,4 +1,4 @@
-"""Deciding what to ask for, and under which name, so that replies to different settings are never pooled."""
+"""Decides what to ask for, and under which name, so that replies to different settings are never pooled."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,7 +31,7 @@ Requested = Mapping[Entrant, Mapping[str, _Settings]]
 @dataclass(frozen=True)
 class GenerationPlan:
     settings: Generation
-    """They have the name under which the replies are stored."""
+    """The settings, with the name under which the replies are stored."""
     wanted: list[WantedReply]
     notes: list[str] = field(default_factory=list)
     limits: dict[Entrant, int | None] = field(default_factory=dict)
@@ -51,11 +51,11 @@ def plan(
         every = _of_open_rounds(session, every)
     requested, notes = _requested(session, every, settings), []
     if conflicts := _conflicts(session, requested, settings, may_raise=replaces):
-        said = f"{settings.stored_name} has replies to other settings: {_in_words(conflicts)}."
+        message = f"{settings.stored_name} has replies to other settings: {_in_words(conflicts)}."
         if settings.repair:
-            raise UserError(f"{said} A round has one set of settings, so repeat the earlier ones.")
+            raise UserError(f"{message} A round has one set of settings, so repeat the earlier ones.")
         name = name_apart(session, requested, settings, may_raise=replaces)
-        notes.append(f"{said} These are stored as {name}.")
+        notes.append(f"{message} These are stored as {name}.")
         settings = replace(settings, name=name)
         every = [replace(wanted, model=name) for wanted in every]
         requested = _renamed(requested, name)
@@ -80,7 +80,7 @@ def plan(
 
 
 def raise_limits(session: Session, planned: GenerationPlan) -> None:
-    """Gives the whole replies the new token limit, under which they would have been the same."""
+    """Records the new token limit on the replies that were not cut off, since it would not change them."""
     for entrant, limit in planned.limits.items():
         for old in {asked.settings for asked in asking.every(session, entrant)}:
             if (new := fingerprint.encoded(fingerprint.decoded(old) | {LIMIT: limit})) != old:
@@ -98,7 +98,7 @@ def name_apart(
     conflicts = _conflicts(session, requested, settings, may_raise=may_raise)
     if not conflicts:
         return settings.stored_name
-    # Without the limit, so that the name stays when the limit is raised.
+    # The token limit is left out of the name, so that the name stays when the limit is raised.
     conflicts = [conflict for conflict in conflicts if conflict.setting != LIMIT] or conflicts
     label = "+".join(
         f"{conflict.setting}={one_line(fingerprint.in_words(conflict.b), 20)}" for conflict in conflicts
@@ -117,8 +117,10 @@ def objection(session: Session, wanted: WantedReply, asked_with: str) -> str:
     names = [name for name in fingerprint.differing(stored, asked) if name != LIMIT] if stored else []
     if not names:
         return ""
-    said = _in_words(SettingDifference(name, [stored.get(name)], [asked.get(name)]) for name in names)
-    return f"{wanted.model} now has replies to other settings: {said}. The same command stores these apart."
+    changes = _in_words(SettingDifference(name, [stored.get(name)], [asked.get(name)]) for name in names)
+    return (
+        f"{wanted.model} now has replies to other settings: {changes}. The same command stores these apart."
+    )
 
 
 def known_adaptations(session: Session, settings: Generation) -> list[Adaptation]:
@@ -183,9 +185,9 @@ def _conflicts(
 
 
 def _room(settings: _Settings, taken: int) -> int:
-    """Returns the tokens that a reply was allowed.
+    """Returns the number of tokens that a reply was allowed.
 
-    Of a server's own limit, we know only how many were taken.
+    If the limit was the server's own, only the number that the reply took is known.
     """
     limit = settings.get(LIMIT)
     return limit if isinstance(limit, int) else taken

@@ -1,4 +1,4 @@
-"""Wording the request for a wanted reply, from its problem or from the failure that it repairs."""
+"""Builds the request for a wanted reply, from its problem or from the failure that it repairs."""
 
 from dataclasses import replace
 from typing import Protocol
@@ -74,8 +74,8 @@ class BenchmarkPrompter:
         task = self._task(session, wanted.benchmark, problem, chat=True)
         blank = replace(wanted.blank(reply.prompt or problem.prompt), suite=reply.suite)
         if (suite := reply.suite or problem.suite) and suite.project:
-            said = _failed_tests(failed) or _diagnostics(failed)
-            return edit_requests.repair(self._settings, task, suite.project, blank, failed, said)
+            failure_report = _failed_tests(failed) or _diagnostics(failed)
+            return edit_requests.repair(self._settings, task, suite.project, blank, failed, failure_report)
         return Request.of(self._settings, repair(self._settings, task, failed), blank)
 
     def _task(self, session: Session, benchmark: str, problem: Problem, *, chat: bool) -> Rendered:

@@ -1,4 +1,4 @@
-"""Making the requests that a run has in the queue, several at once, for any run that asks a model."""
+"""Sends the requests that a run has in the queue, several at once, for any run that asks a model."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""Starting and resuming generation, for both the app and the commands."""
+"""Starts and resumes generation, for both the app and the commands."""
 
 from collections import defaultdict
 from dataclasses import asdict

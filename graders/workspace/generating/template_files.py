@@ -1,4 +1,4 @@
-"""The prompt templates by name: the benchmarks' own, and the user's edits of them."""
+"""Finds the prompt templates by name: the built-in ones, and the user's edited copies."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -1,4 +1,4 @@
-"""The replies that are wanted, each named by the sample that it will become."""
+"""Lists the replies to ask for, each named by the sample that it will become."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -40,9 +40,9 @@ class WantedReply:
 
     @classmethod
     def of(cls, problem: ProblemOutline, model: str, n: int) -> "WantedReply":
-        """Names the reply that a model is to give to a problem.
+        """Returns the wanted reply of a model to a problem.
 
-        Replies to a rival dataset, which has another's ids, are a variant with its name.
+        Replies to a rival dataset, which has the same ids as another, go into a variant with its name.
         """
         dataset, _, rival = problem.dataset.partition(RIVAL_MARK)
         first = registry.get(problem.benchmark).first_variant(dataset)

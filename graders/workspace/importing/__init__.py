@@ -1,1 +1,1 @@
-"""Reading the files that users bring."""
+"""Imports the files that users bring."""

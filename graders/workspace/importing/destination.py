@@ -18,7 +18,7 @@ class Destination:
     database: Database
     options: ImportOptions
     paths: Collection[str]
-    """Those of all the import's files."""
+    """The paths of all the import's files."""
 
     def transaction(self) -> AbstractContextManager[Session]:
         """Begins the transaction of one file. In a preview it can only read."""

@@ -1,4 +1,4 @@
-"""bigcode-evaluation-harness's generations: for each problem a list of programs, and no ids."""
+"""Reads bigcode-evaluation-harness's generations, which are a list of programs per problem, without ids."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

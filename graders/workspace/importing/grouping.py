@@ -1,4 +1,4 @@
-"""Choosing the group of a table that has only its file's name for one."""
+"""Chooses the group of a table whose rows name none, so that only its file's name is left to go by."""
 
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -16,7 +16,10 @@ from store.sources import ImportedFile
 def of_replies(
     session: Session, source: ImportedFile, location: Location, records: Iterable[Reply]
 ) -> tuple[str, list[str]]:
-    """Returns the group that the file has had, or that has its problems, or a new one, with any note."""
+    """Returns a table's group, and any notes for the user.
+
+    It is the group that the file had before, or else one that has its problems, or else a new one.
+    """
     name = checkpoints.group_of(location)
     if earlier := replies.own_group(session, source):
         return earlier, []
@@ -33,15 +36,17 @@ def of_replies(
     return apart(location, name, taken), []
 
 
-def _is_namesake(other: ImportedFile, location: Location) -> bool:
+def _is_namesake(source: ImportedFile, location: Location) -> bool:
     """Says whether a source is a table in another folder, and no export or recording."""
     return (
-        bool(other.digest) and not other.origins and PurePosixPath(other.path).parent != location.path.parent
+        bool(source.digest)
+        and not source.origins
+        and PurePosixPath(source.path).parent != location.path.parent
     )
 
 
 def apart(location: Location, name: str, taken: Iterable[str]) -> str:
-    """Puts as few folders before a name as make it differ from those that are taken."""
+    """Makes a name differ from those that are taken, by putting as few folders as possible before it."""
     taken = set(taken)
     for folder in location.folders:
         if name not in taken:

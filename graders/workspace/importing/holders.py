@@ -1,4 +1,4 @@
-"""Finding the benchmarks whose imported problems have the numbers by which bare replies are known."""
+"""Finds the benchmarks that replies may answer when their only clue is a problem number."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -24,9 +24,10 @@ def of_numbers(
     keys = {key for key, _ in asked}
 
     def is_holder(benchmark: Benchmark) -> bool:
-        held = problems.prompts_by_key(session, benchmark.name, keys)
+        stored_prompts = problems.prompts_by_key(session, benchmark.name, keys)
         has_all = all(
-            any(may_agree(held_prompt, prompt) for held_prompt in held.get(key, ())) for key, prompt in asked
+            any(may_agree(held_prompt, prompt) for held_prompt in stored_prompts.get(key, ()))
+            for key, prompt in asked
         )
         return has_all and any(best_fits(file, [benchmark], replace(options, benchmark=benchmark.name)))
 
@@ -40,7 +41,7 @@ def of_numbers(
 def _asked(file: InputFile) -> set[tuple[str, str]]:
     """Returns each row's number and prompt.
 
-    Rows that bring tests or a language are a table, and give nothing.
+    It returns nothing if the rows bring tests or a language, since they are then a plain table.
     """
     column = next((name for name in ROLES["id"] if file.has(name)), "")
     is_table = samples.has_tests(file) or file.count(*ROLES["language"])

@@ -1,4 +1,4 @@
-"""Importing: recognise each file, and store it in a transaction of its own."""
+"""Imports files: it recognises each one, and stores it in a transaction of its own."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -228,11 +228,11 @@ class _Import:
 
     def _holder_of_numbers(self, file: InputFile) -> Benchmark | None:
         """Finds the benchmark whose imported problems have the numbers of these bare replies."""
-        others = [benchmark for benchmark in self._benchmarks if benchmark is not registry.TABLES]
-        named = [benchmark for benchmark in others if file.mentions(benchmark.name)]
+        candidates = [benchmark for benchmark in self._benchmarks if benchmark is not registry.TABLES]
+        named = [benchmark for benchmark in candidates if file.mentions(benchmark.name)]
         with self._database.read() as session:
-            holding = holders.of_numbers(session, file, named or others, self._options)
-        fit = next(best_fits(file, others, self._options), None) if holding else None
+            holding = holders.of_numbers(session, file, named or candidates, self._options)
+        fit = next(best_fits(file, candidates, self._options), None) if holding else None
         if not holding or (fit and (fit.fit is Fit.SURE or not isinstance(fit.benchmark, ProgramBenchmark))):
             return None
         if len(holding) > 1:
@@ -253,7 +253,7 @@ class _Import:
             ]
         taken = []
         for benchmark in {benchmark.name: benchmark for benchmark, _ in contents}.values():
-            of_benchmark = [content for other, content in contents if other.name == benchmark.name]
+            of_benchmark = [content for owner, content in contents if owner.name == benchmark.name]
             taken += self.replies.store(benchmark, file, of_benchmark)
         return _with_notes(taken, file)
 
@@ -265,9 +265,9 @@ def _are_named_samples(file: InputFile, ids: Collection[str]) -> bool:
 
 
 def _try_reading(file: InputFile) -> None:
-    """Raises if a file cannot be read.
+    """Raises if a file cannot be read, with the error that only skips it unless the user has named it.
 
-    A folder may hold any spreadsheet, and an Exercism track any file. One that cannot be read is left.
+    It is skipped because a folder may hold any spreadsheet, and an Exercism track any file.
     """
     try:
         file.has()

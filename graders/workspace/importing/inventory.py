@@ -1,4 +1,4 @@
-"""What has been imported, and changing it: renaming a model, deleting an import."""
+"""Lists what has been imported, and changes it by renaming a model or deleting an import."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +18,10 @@ from store.sweeping import sweep
 
 @dataclass
 class Import:
-    """A folder's files of one benchmark, model, variant and dataset. It has its first file's number."""
+    """The files in one folder that share a benchmark, model, variant and dataset.
+
+    It is known by the number of its first file.
+    """
 
     files: list[ImportedFile] = field(default_factory=list)
     count: int = 0

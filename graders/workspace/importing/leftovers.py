@@ -1,4 +1,4 @@
-"""Saying why a file that comes with a benchmark's results holds nothing to import."""
+"""Explains why a file that comes with a benchmark's results holds nothing to import."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""Naming the models of another database's files that are new here."""
+"""Names the models of another database's files, when that database is merged into this one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -12,19 +12,19 @@ from store.merging.matching import Match
 from store.sources import ImportedFile
 
 _Series = tuple[str, tuple[str, ...]]
-"""The form of a plain name, such as `step-0`, and its home."""
+"""A series of models: the common form of their plain names, such as `step-0`, and their home folder."""
 
 
 def names_here(
-    session: Session, other: Session, matches: Sequence[Match], ours: Sequence[File]
+    session: Session, other_session: Session, matches: Sequence[Match], our_files: Sequence[File]
 ) -> dict[str, str]:
-    """Returns our name for each of their models.
+    """Returns the name that each model of the other database gets in this one.
 
-    A model of which we have samples keeps the name that it has here. A name that only a path has given takes
-    folders before it, as in an import, if it may be another model's here.
+    A model that has samples here already keeps the name that it has here. A name that comes only from a path
+    gets folders before it, as in an import, if it may belong to another model here.
     """
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    prefixes = {_series(here.source): _prefix(here.source) for here in ours if _is_by_path(here.source)}
+    prefixes = {_series(here.source): _prefix(here.source) for here in our_files if _is_by_path(here.source)}
     for match in matches:
         source = match.file.source
         holders = {match.twin} if match.twin else {holder for holder, _ in match.known.values()}
@@ -37,12 +37,12 @@ def names_here(
         for model, tally in votes.items()
     }
     namesakes: defaultdict[str, dict[tuple[str, _Series], ImportedFile]] = defaultdict(dict)
-    for here in ours:
+    for here in our_files:
         if _is_by_path(here.source):
             namesakes[naming.form_of(here.source.model)][here.source.model, _series(here.source)] = (
                 here.source
             )
-    taken = {naming.form_of(file.source.model) for file in (*ours, *(match.file for match in matches))}
+    taken = {naming.form_of(file.source.model) for file in (*our_files, *(match.file for match in matches))}
     for source in (match.file.source for match in matches):
         if source.model in names:
             continue
@@ -50,7 +50,9 @@ def names_here(
         if not _is_by_path(source):
             continue
         series, alike = _series(source), namesakes[naming.form_of(source.model)].values()
-        if series not in prefixes and any(_may_differ(session, other, source, here) for here in alike):
+        if series not in prefixes and any(
+            _may_differ(session, other_session, source, here) for here in alike
+        ):
             prefixes[series] = _free_prefix(source, taken)
             taken.add(naming.form_of(prefixes[series] + source.plain_name))
         if series in prefixes:
@@ -71,17 +73,19 @@ def _prefix(source: ImportedFile) -> str:
     return source.model.removesuffix(source.plain_name) if source.model.endswith(source.plain_name) else ""
 
 
-def _may_differ(session: Session, other: Session, theirs: ImportedFile, ours: ImportedFile) -> bool:
+def _may_differ(
+    session: Session, other_session: Session, their_file: ImportedFile, our_file: ImportedFile
+) -> bool:
     """Says whether two names from different folders may be two models', as two runs' checkpoints are."""
-    (_, their_home), (_, our_home) = _series(theirs), _series(ours)
-    if checkpoints.is_checkpoint(theirs.plain_name) and naming.telling(their_home) != naming.telling(
+    (_, their_home), (_, our_home) = _series(their_file), _series(our_file)
+    if checkpoints.is_checkpoint(their_file.plain_name) and naming.telling(their_home) != naming.telling(
         our_home
     ):
         return True
-    if theirs.model != ours.model:
+    if their_file.model != our_file.model:
         return False
-    their_places = naming.places_of(other, theirs.model, theirs.plain_name)
-    return not their_places.isdisjoint(naming.places_of(session, ours.model, ours.plain_name))
+    their_places = naming.places_of(other_session, their_file.model, their_file.plain_name)
+    return not their_places.isdisjoint(naming.places_of(session, our_file.model, our_file.plain_name))
 
 
 def _free_prefix(source: ImportedFile, taken: set[str]) -> str:

@@ -1,4 +1,4 @@
-"""Finding the model, variant, group and problem that another database's samples have here."""
+"""Finds the model, variant, group and problem that another database's samples get in this one."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,27 +23,27 @@ from store.sources import ImportedFile, SourceKind
 
 
 class MergedSamples:
-    """Brings in their samples. `model` is the name that the user has given them, if any."""
+    """Brings in the other database's samples. `model` is the name that the user has given them, if any."""
 
-    def __init__(self, session: Session, other: Session, copies: SourceRecords, model: str) -> None:
-        self._session, self._other, self._copies, self._model = session, other, copies, model
+    def __init__(self, session: Session, other_session: Session, copies: SourceRecords, model: str) -> None:
+        self._session, self._other, self._copies, self._model = session, other_session, copies, model
         self._problems = datasets.groups(session)
         self._owners: set[tuple[str, str]] = set()
-        """The benchmarks and models that we had before."""
+        """The benchmarks and models that this database had before the merge."""
         self.notes: list[str] = []
 
     def merge(self) -> StoredChanges:
         timestamps = {benchmark.name: benchmark.timestamp_pattern for benchmark in registry.every()}
-        theirs = files.of_replies(self._other, timestamps)
-        ours = [
+        their_files = files.of_replies(self._other, timestamps)
+        our_files = [
             file
             for file in files.of_replies(self._session, timestamps)
             if self._model in ("", file.source.model)
         ]
-        matches = matching.match(theirs, ours)
-        decisions = liveness.decide(matches, ours)
-        names = {} if self._model else merged_names.names_here(self._session, self._other, matches, ours)
-        self._owners = {(file.source.benchmark, file.source.model) for file in ours}
+        matches = matching.match(their_files, our_files)
+        decisions = liveness.decide(matches, our_files)
+        names = {} if self._model else merged_names.names_here(self._session, self._other, matches, our_files)
+        self._owners = {(file.source.benchmark, file.source.model) for file in our_files}
         destinations = {}
         for decision in decisions:
             match, source = decision.match, decision.match.file.source
@@ -70,13 +70,13 @@ class MergedSamples:
         return outcome
 
     def _destination(self, match: Match, model: str) -> MergeTarget:
-        theirs, groups = match.file.source, self._groups(match)
+        their_source, groups = match.file.source, self._groups(match)
         if match.twin:
             return MergeTarget(match.twin.source, groups)
-        source = self._copies.add(theirs, model=model, variant=self._variant(match.file, groups))
-        if model != theirs.model and not self._model and not source.renamed_from:
+        source = self._copies.add(their_source, model=model, variant=self._variant(match.file, groups))
+        if model != their_source.model and not self._model and not source.renamed_from:
             self.notes.append(
-                f"its model {theirs.model} is named {model} here, which keeps two folders apart"
+                f"its model {their_source.model} is named {model} here, which keeps two folders apart"
             )
         if (source.benchmark, model) in self._owners:
             groups = self._shared_group(match.file, source) | groups
@@ -84,7 +84,7 @@ class MergedSamples:
         return MergeTarget(source, groups)
 
     def _groups(self, match: Match) -> dict[str, str]:
-        """Names a file's groups after those of the samples that we have of it, or else of its problems."""
+        """Names a file's groups after those of its samples here, or else after those of its problems."""
         groups = {}
         for row in match.file.rows:
             there, here, _ = self._problems.get(row.problem_id or 0, ("", "", ""))
@@ -96,7 +96,7 @@ class MergedSamples:
         return groups
 
     def _variant(self, file: File, groups: Mapping[str, str]) -> str:
-        """Gives replies a variant of their own if ours answer another dataset with their ids."""
+        """Gives replies a variant of their own if those here answer another dataset with the same ids."""
         source, benchmark = file.source, registry.importable().get(file.source.benchmark)
         answered = {
             (groups.get(row.group, row.group), row.language): self._problems[row.problem_id][2]
@@ -112,7 +112,10 @@ class MergedSamples:
         return choice.variant
 
     def _shared_group(self, file: File, source: ImportedFile) -> dict[str, str]:
-        """Puts a table that has only its name for a group where its model has answered its problems."""
+        """Moves a table into the group in which its model has answered its problems.
+
+        It applies only to a table whose group is just its file's name.
+        """
         stem = stem_of(PurePosixPath(source.first_path))
         is_by_name = source.benchmark == TABLES.name and {row.group for row in file.rows} == {stem}
         if not is_by_name or checkpoints.is_checkpoint(stem):
@@ -139,11 +142,12 @@ class MergedSamples:
         unpaired = samples.unpaired_benchmarks(self._session)
         if outcome.revived:
             unpaired |= {source.benchmark for source in changed}
-        held = sources.matching(self._session, kind=SourceKind.PROBLEMS)
+        problem_files = sources.matching(self._session, kind=SourceKind.PROBLEMS)
         datasets_changed(
-            self._session, [problem for problem in held if problem.benchmark in unpaired - {TABLES.name}]
+            self._session,
+            [problem for problem in problem_files if problem.benchmark in unpaired - {TABLES.name}],
         )
-        for dataset in held if unpaired else ():
+        for dataset in problem_files if unpaired else ():
             if dataset.benchmark == TABLES.name and stored_tables.sources_astray(self._session, dataset):
                 self.notes += table_problems.dataset_arrived(self._session, dataset, set(), ())
         if outcome.superseded:

@@ -1,4 +1,4 @@
-"""Importing another database: its samples, attempts, tags and overrides join ours."""
+"""Imports another database, whose samples, attempts, tags and overrides are merged into this one."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -39,14 +39,14 @@ def take(database: Database, location: Location, options: ImportOptions, report:
         return False  # the usual reader names the cause
     model = storable(options.model or "").strip()
     try:
-        with snapshot.snapshot(path) as other, other.read() as theirs:
-            if model and len(sources.models(theirs)) > 1:
+        with snapshot.snapshot(path) as other_database, other_database.read() as other_session:
+            if model and len(sources.models(other_session)) > 1:
                 raise UserError(
                     "it holds several models' replies, so they cannot take one name."
                     " Merge it without --model, and use `rename` before or after"
                 )
-            with copying.merging(database, other, keep=not options.preview) as session:
-                taken, line = _merge(session, theirs, str(path), model, is_preview=options.preview)
+            with copying.merging(database, other_database, keep=not options.preview) as session:
+                taken, line = _merge(session, other_session, str(path), model, is_preview=options.preview)
     except (StoreError, UserError) as error:
         report.errors[str(path)] = str(error)
     else:
@@ -56,15 +56,15 @@ def take(database: Database, location: Location, options: ImportOptions, report:
 
 
 def _merge(
-    session: Session, other: Session, path: str, model: str, *, is_preview: bool
+    session: Session, other_session: Session, path: str, model: str, *, is_preview: bool
 ) -> tuple[list[Taken], str]:
     copies, last_source = SourceRecords(session, path), copying.last_id(session, "source")
-    merged_datasets = Datasets(session, copies, registry.TABLES.name, _has_rivals).merge(other)
+    merged_datasets = Datasets(session, copies, registry.TABLES.name, _has_rivals).merge(other_session)
     arrived = _sources(session, {number for dataset in merged_datasets for number in dataset.changed})
     new_sources = [source for source in arrived if source.id > last_source]
     notes = datasets_changed(session, arrived, datasets.names_of(session, new_sources))
-    added, left = supplements.merge(session, other, copies)
-    incoming = MergedSamples(session, other, copies, model)
+    added, left = supplements.merge(session, other_session, copies)
+    incoming = MergedSamples(session, other_session, copies, model)
     outcome = incoming.merge()
     datasets.take_checks(session)
     findings.merge(session)

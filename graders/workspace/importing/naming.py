@@ -1,4 +1,4 @@
-"""Naming the model of a file, by one rule for `import` and `watch`.
+"""Names the model of a file, by one rule for `import` and `watch`.
 
 A path gives a *plain name*, such as `wren` or `step-200`. The folder in which that name stands is its *home*.
 Where one name has two homes, folders are put before it, as in `run-b/step-200`.
@@ -26,7 +26,7 @@ _Home = tuple[str, ...]
 class Name(NamedTuple):
     model: str
     plain: str = ""
-    """Empty unless the path has given the name."""
+    """The plain name, if the name comes from the file's path, and otherwise an empty string."""
 
 
 def plain_name(location: Location, read_name: str, datasets: Collection[str] = ()) -> Name:
@@ -76,13 +76,13 @@ def of_export(session: Session, location: Location, model: str, origins: Collect
 
 @dataclass
 class _Claim:
-    """The names in one home that differ only in their numbers."""
+    """A series of names in one home, which differ only in their numbers."""
 
     prefix: str = ""
     models: dict[str, str] = field(default_factory=dict)
     """The model that each plain name has become."""
     places: set[Place] = field(default_factory=set)
-    """Where this import has put their samples."""
+    """The places where this import has put their samples."""
     paths: list[tuple[str, str]] | None = field(default_factory=list)
     """The path and plain name of each of its files. None if any was imported earlier, and keeps its name."""
 
@@ -95,7 +95,7 @@ class ModelNamer:
         self._endings: defaultdict[str, Counter[_Home]] = defaultdict(Counter)
         self._models = set[str]()
         self.renamed: dict[tuple[str, str], str] = {}
-        """The new name of each (path, model) of this import that a later file has made longer."""
+        """The new name of each (path, model) of this import that was lengthened because of a later file."""
         for source in sources.matching(session, kind=SourceKind.REPLIES):
             self._learn(source)
 
@@ -133,8 +133,11 @@ class ModelNamer:
 
     def _keep_apart(self, session: Session, plain: str, home: _Home, places: set[Place]) -> None:
         claims = self._claims[form_of(plain)]
-        rivals = (other for other, claim in claims.items() if other != home and claim.models)
-        rival = next((other for other in rivals if self._clash(session, plain, home, other, places)), None)
+        rivals = (other_home for other_home, claim in claims.items() if other_home != home and claim.models)
+        rival = next(
+            (other_home for other_home in rivals if self._clash(session, plain, home, other_home, places)),
+            None,
+        )
         if rival is None:
             return
         for side in (home, rival):
@@ -142,13 +145,16 @@ class ModelNamer:
             if not claim.prefix and (side == home or claim.paths is not None):
                 self._lengthen(session, plain, side, claim)
 
-    def _clash(self, session: Session, plain: str, home: _Home, other: _Home, places: set[Place]) -> bool:
-        """Says whether a name in one home and its like in another may be two models'.
+    def _clash(
+        self, session: Session, plain: str, home: _Home, other_home: _Home, places: set[Place]
+    ) -> bool:
+        """Says whether similar names in two homes may belong to two different models.
 
-        They are one model's where each has another benchmark or group, unless they are two runs' checkpoints.
+        They belong to one model if each has another benchmark or group, unless they are two runs'
+        checkpoints.
         """
-        claim, is_checkpoint = self._claims[form_of(plain)][other], checkpoints.is_checkpoint(plain)
-        if is_checkpoint and telling(home) != telling(other):
+        claim, is_checkpoint = self._claims[form_of(plain)][other_home], checkpoints.is_checkpoint(plain)
+        if is_checkpoint and telling(home) != telling(other_home):
             return True
         name = plain if plain in claim.models or not is_checkpoint else next(iter(claim.models))
         if name not in claim.models:
@@ -156,7 +162,7 @@ class ModelNamer:
         return not places.isdisjoint(claim.places | places_of(session, claim.models[name], name))
 
     def _lengthen(self, session: Session, plain: str, home: _Home, claim: _Claim) -> None:
-        """Puts the fewest folders that no other home ends in before a claim's names."""
+        """Lengthens a claim's names by the fewest folders that tell its home from every other home."""
         shared = self._endings[form_of(plain)]
         prefixes = ("".join(f"{name}/" for name in ending) for ending in endings(home) if shared[ending] == 1)
         whole = "/" + "".join(f"{name}/" for name in home)
@@ -205,7 +211,7 @@ def home_of(path: PurePosixPath, plain: str) -> _Home:
 
 
 def telling(home: _Home) -> _Home:
-    """Leaves out the folders whose names could be anybody's, such as `outputs`."""
+    """Returns a home without its generic folder names, such as `outputs`."""
     return tuple(name for name in home if not names.is_descriptive(name))
 
 

@@ -1,4 +1,4 @@
-"""Keeping the publishers' verdicts that only a later round of self-repair shows."""
+"""Stores the publishers' verdicts that can only be inferred from a later round of self-repair."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,7 @@ from store.filters import Filter, where
 
 
 def keep(session: Session, taken: Iterable[Taken]) -> None:
-    """Reads the rounds of the models that have just arrived, since any round may be the last to come."""
+    """Infers verdicts from all rounds of the models just imported, since the rounds may come in any order."""
     for name, model in sorted({(file.benchmark, file.model) for file in taken if file.model}):
         benchmark = registry.get(name)
         if type(benchmark).published_verdicts is not Reader.published_verdicts:

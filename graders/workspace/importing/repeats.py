@@ -1,7 +1,7 @@
-"""Telling the replies that are another file's samples from those that are further samples.
+"""Tells replies that repeat another file's samples from replies that are further samples.
 
-Equal replies are no sign of that, since a model often gives the same one twice. A file repeats another only
-if one is an export, holds a harness's verdicts or is the other in a second format.
+Equal replies are no sign of a repeat, since a model often gives the same one twice. A file repeats another
+only if one is an export, holds a harness's verdicts or is the other in a second format.
 """
 
 import os
@@ -26,12 +26,12 @@ _Row = tuple[str, str, str, str]
 
 
 def path_of(
-    session: Session, location: Location, digest: str, others: Collection[str], **columns: str
+    session: Session, location: Location, digest: str, import_paths: Collection[str], **columns: str
 ) -> str:
-    """Returns the path to store a file under, which is an earlier one if it is that file by another way.
+    """Returns the path to store a file under. It is an earlier file's path if the two are the same file.
 
     That is so for a link, and for an archive's file that has been unpacked. A file that has moved takes its
-    samples along. `others` are the paths of this import, and `columns` those that the two must share.
+    samples along. `import_paths` are the paths of this import, and `columns` those that the two must share.
     """
     path = str(location.path)
     if sources.has_path(session, path):
@@ -42,9 +42,9 @@ def path_of(
             if os.path.samefile(path, source.path):  # noqa: PTH121
                 return source.path
         elif PurePosixPath(source.path).name == location.path.name:
-            if is_there or (is_here and source.path in others):
+            if is_there or (is_here and source.path in import_paths):
                 return source.path
-            if source.path not in others:
+            if source.path not in import_paths:
                 sources.move(session, source.path, path)
                 break
     return path
@@ -66,7 +66,7 @@ def repeated(
     session: Session,
     source: ImportedFile,
     records: Iterable[Reply],
-    others: Sequence[ImportedFile],
+    other_files: Sequence[ImportedFile],
     *,
     has_verdicts: bool,
 ) -> dict[int, int]:
@@ -76,13 +76,13 @@ def repeated(
     """
     originals: dict[int, int] = {}
     rows: dict[_Row, list[int]] | None = None
-    for other in others:
-        is_export = bool(source.origins or other.origins)
-        if not is_export and (has_verdicts or replies.has_published(session, other)):
-            originals = _judged(session, other, records, originals.keys()) | originals
-        elif is_export or _stem(other.path) == _stem(source.path):
+    for other_file in other_files:
+        is_export = bool(source.origins or other_file.origins)
+        if not is_export and (has_verdicts or replies.has_published(session, other_file)):
+            originals = _judged(session, other_file, records, originals.keys()) | originals
+        elif is_export or _stem(other_file.path) == _stem(source.path):
             rows = rows or _places(records)
-            originals |= _copied(session, source, other, rows, originals.keys())
+            originals |= _copied(session, source, other_file, rows, originals.keys())
     return originals
 
 
@@ -96,19 +96,19 @@ def _places(records: Iterable[Reply]) -> dict[_Row, list[int]]:
 def _copied(
     session: Session,
     source: ImportedFile,
-    other: ImportedFile,
+    other_file: ImportedFile,
     rows: Mapping[_Row, list[int]],
     taken: Set[int],
 ) -> dict[int, int]:
-    """Matches the very same replies, if an export names the other file or one has all of the other's."""
-    is_traced = not {source.uid, *source.origins}.isdisjoint({other.uid, *other.origins})
-    is_traced &= bool(source.origins or other.origins)
-    theirs = [row for row in replies.stored(session, other.id) if is_traced or not row.superseded]
-    shared = _shared(theirs, {row: len(places) for row, places in rows.items()})
-    is_contained = len(shared) in (sum(map(len, rows.values())), len(theirs))
-    if not (is_traced or (is_contained and not _is_foreign(source, other))):
+    """Matches identical replies, if an export names the other file or one file has all of the other's."""
+    is_traced = not {source.uid, *source.origins}.isdisjoint({other_file.uid, *other_file.origins})
+    is_traced &= bool(source.origins or other_file.origins)
+    their_rows = [row for row in replies.stored(session, other_file.id) if is_traced or not row.superseded]
+    shared = _shared(their_rows, {row: len(places) for row, places in rows.items()})
+    is_contained = len(shared) in (sum(map(len, rows.values())), len(their_rows))
+    if not (is_traced or (is_contained and not _is_foreign(source, other_file))):
         return {}
-    if other.origins and not source.origins:
+    if other_file.origins and not source.origins:
         replies.hand_over(session, [row.id for row in shared], source)
         return {}
     free = {row: [place for place in places if place not in taken] for row, places in rows.items()}
@@ -117,7 +117,7 @@ def _copied(
 
 
 def _judged(
-    session: Session, other: ImportedFile, records: Iterable[Reply], taken: Set[int]
+    session: Session, other_file: ImportedFile, records: Iterable[Reply], taken: Set[int]
 ) -> dict[int, int]:
     """Matches a harness's results with the replies that it judged, if one file has all of the other's.
 
@@ -126,33 +126,33 @@ def _judged(
     texts: defaultdict[tuple[str, str, str], list[tuple[int, str]]] = defaultdict(list)
     for place, record in enumerate(records):
         texts[record.group, record.fixed_language, record.key].append((place, record.text.strip()))
-    spare = replies.count(session, other) - sum(map(len, texts.values()))
+    spare = replies.count(session, other_file) - sum(map(len, texts.values()))
     originals, misses, has_text = {}, 0, False
-    for row, reply in chain.from_iterable(replies.live(session, other)):
-        candidates, theirs = texts[row.group, row.fixed_language, row.key], reply.text.strip()
-        equal = (candidate for candidate in candidates if candidate[1] == theirs)
+    for row, reply in chain.from_iterable(replies.live(session, other_file)):
+        candidates, judged_text = texts[row.group, row.fixed_language, row.key], reply.text.strip()
+        equal = (candidate for candidate in candidates if candidate[1] == judged_text)
         extended = (
             candidate
             for candidate in candidates
-            if candidate[1].endswith(theirs) or theirs.endswith(candidate[1])
+            if candidate[1].endswith(judged_text) or judged_text.endswith(candidate[1])
         )
         if match := next(chain(equal, extended), None):
             candidates.remove(match)
             originals[match[0]] = row.id
-            has_text |= match[1] == theirs or bool(match[1] and theirs)
+            has_text |= match[1] == judged_text or bool(match[1] and judged_text)
         elif (misses := misses + 1) > max(0, spare):
             return {}
     return {place: number for place, number in originals.items() if place not in taken} if has_text else {}
 
 
-def _is_foreign(source: ImportedFile, other: ImportedFile) -> bool:
-    """Says whether an export is known to come from other files than a recording or export does."""
-    return any(source.origins) and (any(other.origins) or not other.digest)
+def _is_foreign(source: ImportedFile, other_file: ImportedFile) -> bool:
+    """Says whether an export is known to come from different files than another export or a recording."""
+    return any(source.origins) and (any(other_file.origins) or not other_file.digest)
 
 
-def _shared(theirs: Iterable[Stored], sizes: Mapping[_Row, int]) -> list[Stored]:
+def _shared(their_rows: Iterable[Stored], sizes: Mapping[_Row, int]) -> list[Stored]:
     left, shared = dict(sizes), []
-    for row in theirs:
+    for row in their_rows:
         if left.get(_row(row)):
             left[_row(row)] -= 1
             shared.append(row)
@@ -168,7 +168,7 @@ def _stem(path: str) -> tuple[PurePosixPath, str]:
 
 
 class FileVersions(NamedTuple):
-    """What a file has to do with the ones that differ from it only in their timestamps."""
+    """How a file relates to the files whose names differ from its own only in their timestamps."""
 
     newer_keys: set[str]
     """The ids whose replies a newer file has."""
@@ -179,24 +179,28 @@ def replace_older(
     session: Session,
     source: ImportedFile,
     records: Iterable[Reply],
-    others: Sequence[ImportedFile],
+    other_files: Sequence[ImportedFile],
     timestamp: str,
 ) -> FileVersions:
-    """Takes a file's ids from its older versions. A reply that is the same in both keeps its sample."""
+    """Supersedes the replies to a file's ids in its older versions. An unchanged reply keeps its sample."""
     before, _, after = source.path.rpartition(timestamp)
     pattern = re.compile(re.escape(before) + r"[\d_]+" + re.escape(after))
-    versions = [other for other in others if pattern.fullmatch(other.path)]
+    versions = [other_file for other_file in other_files if pattern.fullmatch(other_file.path)]
     present = {(record.key, replies.digest(record)) for record in records} if versions else set()
     keys, result = {key for key, _ in present}, FileVersions(set(), [])
-    for other in versions:
-        theirs = [row for row in replies.stored(session, other.id) if row.key in keys and not row.superseded]
-        if other.path > source.path:
-            result.newer_keys.update(row.key for row in theirs)
+    for other_file in versions:
+        their_rows = [
+            row for row in replies.stored(session, other_file.id) if row.key in keys and not row.superseded
+        ]
+        if other_file.path > source.path:
+            result.newer_keys.update(row.key for row in their_rows)
             result.notes.append(
-                f"{counted(len(theirs), 'reply', 'replies')} left out, because {other.path} is newer"
+                f"{counted(len(their_rows), 'reply', 'replies')} left out, because {other_file.path} is newer"
             )
         else:
-            replies.hand_over(session, [row.id for row in theirs if (row.key, row.digest) in present], source)
-            replies.supersede(session, [row.id for row in theirs if (row.key, row.digest) not in present])
-            result.notes.append(f"it replaces the replies of the older {other.path} that have its ids")
+            replies.hand_over(
+                session, [row.id for row in their_rows if (row.key, row.digest) in present], source
+            )
+            replies.supersede(session, [row.id for row in their_rows if (row.key, row.digest) not in present])
+            result.notes.append(f"it replaces the replies of the older {other_file.path} that have its ids")
     return result

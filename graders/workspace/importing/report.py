@@ -1,4 +1,4 @@
-"""What an import took and what it left."""
+"""Reports what an import took and what it left out."""
 
 import os
 from collections import defaultdict
@@ -12,7 +12,7 @@ from store.sources import Changes, SourceKind
 
 
 class CopyOf(str):
-    """The note on a file that only repeats a dataset. It knows the import that has brought that."""
+    """The note on a file that only repeats a dataset. It knows the import that brought the original."""
 
     source_id: int
 
@@ -25,7 +25,7 @@ class CopyOf(str):
 
 @dataclass(frozen=True)
 class Taken:
-    """What was read from one file, for one model or dataset."""
+    """The record of what was read from one file, for one model or dataset."""
 
     path: str
     benchmark: str
@@ -36,7 +36,7 @@ class Taken:
     notes: Sequence[str] = ()
     source_id: int = 0
     changes: Changes | None = None
-    """None in a preview."""
+    """The changes to the database, or None in a preview."""
     unpaired: int = 0
     twins: tuple[str, ...] = ()
     """The model's other variants that have a file with the very same content."""

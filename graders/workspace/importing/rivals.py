@@ -1,7 +1,7 @@
-"""Keeping apart a benchmark's datasets that have the same ids and other tests, and choosing between them.
+"""Keeps apart a benchmark's datasets that have the same ids but other tests, and chooses between them.
 
-The first keeps the name that its reader gives it, which is usually none. A *rival* has `@` and its file's
-name after that, as in `@HumanEvalPlus`.
+The first such dataset keeps the name that its reader gives it, which is usually empty. A later one is a
+*rival*, and gets `@` and its file's name after that, as in `@HumanEvalPlus`.
 """
 
 from collections import Counter, defaultdict
@@ -32,9 +32,9 @@ class Sorted(NamedTuple):
     """A file's problems, each in the dataset that it belongs to."""
 
     records: list[Problem]
-    """Those that are the file's to store."""
+    """The problems that this file is to store."""
     datasets: dict[tuple[Place, str], str]
-    """For each place and each dataset that the reader has named, the one that it has become."""
+    """The dataset that the problems went into, by their place and the dataset that the reader named."""
     notes: list[str]
 
 
@@ -43,14 +43,14 @@ def sort(
     benchmark: Benchmark,
     file: InputFile,
     records: Sequence[Problem],
-    others: Collection[str],
+    import_paths: Collection[str],
     *,
     with_replies: bool,
 ) -> Sorted:
-    """Puts a file's problems into the first dataset that has no other tests for their ids, or into a new one.
+    """Puts a file's problems into the first dataset that has no other tests for their ids, or a new one.
 
-    A file that holds replies too adds only the problems that this dataset lacks. Any other takes the problems
-    over, except from a later one of the `others` that are being imported with it.
+    A file that holds replies too adds only the problems that this dataset lacks. Any other file takes the
+    problems over, except from a later file among `import_paths`, which are being imported with it.
     """
     path, result = str(file.location.path), Sorted([], {}, [])
     in_use = problems.used_by_other_files(session, benchmark.name, path) if with_replies else set()
@@ -58,43 +58,47 @@ def sort(
     for record in records:
         parts[record.dataset].append(record)
     for base, part in parts.items():
-        held, name = _held(session, benchmark, base, part), base
+        stored_pairs, name = _with_stored_versions(session, benchmark, base, part), base
         if benchmark.needs_problem(Reply(group=part[0].group, key=part[0].key, text="")):
-            fixed = (pair for pair in held if pair[1].path != path or pair[1].id in in_use)
+            fixed = (pair for pair in stored_pairs if pair[1].path != path or pair[1].id in in_use)
             differing = Counter(
                 stored.dataset for record, stored in fixed if _differ(record, stored, with_replies)
             )
-            from_this_file = [stored.dataset for _, stored in held if stored.path == path][:1]
-            shared = [name for name, _ in Counter(stored.dataset for _, stored in held).most_common()]
+            from_this_file = [stored.dataset for _, stored in stored_pairs if stored.path == path][:1]
+            shared = [name for name, _ in Counter(stored.dataset for _, stored in stored_pairs).most_common()]
             fitting = [name for name in (*from_this_file, *shared, base) if name not in differing]
-            name = fitting[0] if fitting else _new_name(base, file, [stored for _, stored in held])
+            name = fitting[0] if fitting else _new_name(base, file, [stored for _, stored in stored_pairs])
             if not fitting:
                 result.notes.append(
                     f"another dataset differs from it in {counted(min(differing.values()), 'problem')}, so it"
                     f" is kept apart as {name.partition(RIVAL_MARK)[2]}."
                     " Replies stay with the one that they have"
                 )
-        theirs = {
+        left_to_others = {
             _id(record)
-            for record, stored in held
+            for record, stored in stored_pairs
             if stored.dataset == name
             and stored.path != path
-            and (with_replies or _is_later(stored, path, others))
+            and (with_replies or _is_later(stored, path, import_paths))
         }
-        result.records.extend(replace(record, dataset=name) for record in part if _id(record) not in theirs)
+        result.records.extend(
+            replace(record, dataset=name) for record in part if _id(record) not in left_to_others
+        )
         result.datasets.update({((record.group, record.language), base): name for record in part})
     return result
 
 
-def _is_later(held: StoredVersion, path: str, others: Collection[str]) -> bool:
-    return held.path in others and not held.came_with_replies and natural(held.path) > natural(path)
+def _is_later(stored: StoredVersion, path: str, import_paths: Collection[str]) -> bool:
+    return (
+        stored.path in import_paths and not stored.came_with_replies and natural(stored.path) > natural(path)
+    )
 
 
 def _id(problem: Problem) -> tuple[str, str, str]:
     return problem.group, problem.language, problem.key
 
 
-def _held(
+def _with_stored_versions(
     session: Session, benchmark: Benchmark, base: str, records: Iterable[Problem]
 ) -> list[tuple[Problem, StoredVersion]]:
     """Pairs each problem with the stored ones of its id, in its dataset and in the rivals of that."""
@@ -109,20 +113,20 @@ def _held(
     ]
 
 
-def _differ(record: Problem, held: StoredVersion, with_replies: bool) -> bool:
+def _differ(record: Problem, stored: StoredVersion, with_replies: bool) -> bool:
     """Says whether two problems with one id differ.
 
     A file of replies may have put a template around its prompts, so there only the tests count.
     """
     suite = encoding.suite_digest(record.suite, TextWriter())
-    if suite and (with_replies or held.came_with_replies):
-        return suite != held.suite
-    return encoding.problem_digest(record.prompt, suite) != held.digest
+    if suite and (with_replies or stored.came_with_replies):
+        return suite != stored.suite
+    return encoding.problem_digest(record.prompt, suite) != stored.digest
 
 
-def _new_name(base: str, file: InputFile, held: Iterable[StoredVersion]) -> str:
+def _new_name(base: str, file: InputFile, stored: Iterable[StoredVersion]) -> str:
     label = file.task if isinstance(file, HarnessLog) else file.location.stem
-    taken = {_label(name, path) for name, path in {(stored.dataset, stored.path) for stored in held}}
+    taken = {_label(name, path) for name, path in {(stored.dataset, stored.path) for stored in stored}}
     label = grouping.apart(file.location, label, taken)
     return f"{base.partition(RIVAL_MARK)[0]}{RIVAL_MARK}{label}"
 
@@ -149,10 +153,11 @@ def choose(
     brought: Mapping[Place, str],
     wanted: str,
 ) -> Choice:
-    """Chooses the dataset of each place: the one `brought`, the one `wanted`, the earlier or the latest.
+    """Chooses the dataset that a file's replies answer in each place.
 
-    `places` has the file's ids in each. Replies to another dataset than their variant has so far get a
-    variant of their own, so that no score or table mixes the two.
+    It is the one that the file `brought`, or else the one `wanted`, or else the earlier choice, or else the
+    latest. `places` has the file's ids in each place. Replies to another dataset than their variant has so
+    far get a variant of their own, so that no score or table mixes the two.
     """
     labels = {place: _labels(session, benchmark, place) for place in places}
     if wanted and not brought and not any(wanted in by_dataset.values() for by_dataset in labels.values()):

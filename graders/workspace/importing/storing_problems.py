@@ -1,4 +1,4 @@
-"""Storing the problems that have been read from each file of one import."""
+"""Stores the problems that have been read from each file of one import."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -110,9 +110,10 @@ class ProblemStoring:
     def _as_table(
         self, session: Session, file: InputFile, path: str, records: Sequence[Problem], *, is_export: bool
     ) -> tuple[list[Problem], list[int], list[str]]:
-        """Names a table's problems. Also returns the stored ones that exports have brought of it, and notes.
+        """Chooses the dataset name of a table's problems.
 
-        A dataset keeps all its problems, whichever others have them too, unless it is only a copy of one.
+        It returns the problems, the stored ones that exports have brought of this table, and notes. A dataset
+        keeps all its problems even if others have them too, unless it is only a copy of another.
         """
         of_this_path = {source.id for source in sources.matching(session, path=path)}
         twins = [
@@ -124,7 +125,11 @@ class ProblemStoring:
                 any(t.group == r.group for t in its_twins)
                 for r, its_twins in zip(records, twins, strict=True)
             ]
-            return [record for record, held in zip(records, is_held, strict=True) if not held], [], []
+            return (
+                [record for record, is_stored in zip(records, is_held, strict=True) if not is_stored],
+                [],
+                [],
+            )
         groups = stored_tables.declared_groups(session, TABLES.name)
         earlier = next((group for group, owner in groups if owner == path), "")
         if isinstance(file, BenchmarkFile) and not f"/{earlier}".endswith(f"/{file.name}"):
@@ -138,7 +143,11 @@ class ProblemStoring:
             assert holder
             if sources.matching(session, path=holder.path, kind=SourceKind.REPLIES):
                 parts += [twin.id for twin in shared if twin.group == name]
-                groups = [held for held in groups if not (parts and held == (name, holder.path))]
+                groups = [
+                    group_and_path
+                    for group_and_path in groups
+                    if not (parts and group_and_path == (name, holder.path))
+                ]
             elif isinstance(file, BenchmarkFile) and holder.digest != file.digest:
                 continue  # it may ask for the same problems in other words
             elif not earlier and len(shared) == len(records) == stored_tables.size(session, source_id):

@@ -1,4 +1,4 @@
-"""Storing the replies that have been read from each file of one import."""
+"""Stores the replies that have been read from each file of one import."""
 
 import re
 from collections import defaultdict
@@ -33,11 +33,11 @@ _FEW = 2000
 
 @dataclass
 class _Rows:
-    """A file's replies with the changes made to them, and what one pass over them tells."""
+    """A file's replies with the changes to apply to them, and the facts that one pass over them gives."""
 
     records: Iterable[Reply]
     changes: tuple[Callable[[Reply], Reply | None], ...] = ()
-    """Each gives a reply's new form, or None to leave it out."""
+    """Functions that each return a reply's new form, or None to leave it out."""
     keys: defaultdict[Place, set[str]] = field(default_factory=lambda: defaultdict(set))
     has_verdicts: bool = False
     untested: int = 0
@@ -69,12 +69,12 @@ class ReplyStoring:
         with destination.database.read() as session:
             self._naming = ModelNamer(session)
         self._models = 0
-        """How many models the file in hand has."""
+        """How many models the current file has."""
         self._answered: set[str] | None = None
-        """The datasets that the file in hand has answered before."""
+        """The datasets that the current file has answered before."""
 
     def named(self, taken: Taken) -> Taken:
-        """Gives a file the model that it has in the end, since a later namesake may have changed it."""
+        """Updates a file's model name, which a later file with the same name may have changed."""
         return replace(taken, model=self._naming.renamed.get((taken.path, taken.model), taken.model))
 
     def store(self, benchmark: Benchmark, file: InputFile, contents: Sequence[ReplyFile]) -> list[Taken]:
@@ -84,8 +84,8 @@ class ReplyStoring:
             before = sources.matching(session, path=str(file.location.path), benchmark=benchmark.name)
         _require_apart(before, contents)
         brought, datasets, taken = None, dict[tuple[Place, str], str](), []
-        if held := [problem for content in contents for problem in content.problems]:
-            brought, datasets = self._problems.store(benchmark, file, held, with_replies=True)
+        if brought_problems := [problem for content in contents for problem in content.problems]:
+            brought, datasets = self._problems.store(benchmark, file, brought_problems, with_replies=True)
         for content in contents:
             with self._to.transaction() as session:
                 if benchmark is TABLES:
@@ -96,9 +96,10 @@ class ReplyStoring:
         return [brought, *taken] if brought and brought.count else taken
 
     def _drop_absent(self, before: Sequence[ImportedFile], taken: list[Taken]) -> None:
-        """Supersedes the samples of the models whose rows have all left a file that has kept others.
+        """Supersedes the samples of each model whose rows are gone from a file that still has other models.
 
-        A file that has none of its models left may be another run's, written to the same path.
+        If none of its models is left, nothing is superseded: it may be another run's file, written to the
+        same path.
         """
         present = {stored.source_id for stored in taken}
         kept = [source for source in before if source.id in present and not source.plain_name]
@@ -151,18 +152,18 @@ class ReplyStoring:
         taken, source = self._begin(session, benchmark, file, replace(content, variant=choice.variant), rows)
         if source is None:
             return replace(taken, notes=notes)
-        others = repeats.neighbours(session, source, rows.keys)
+        other_files = repeats.neighbours(session, source, rows.keys)
         stamp = benchmark.timestamp_pattern and re.search(benchmark.timestamp_pattern, file.location.stem)
         if stamp:
-            newer_keys, said = repeats.replace_older(session, source, rows, others, stamp[0])
+            newer_keys, version_notes = repeats.replace_older(session, source, rows, other_files, stamp[0])
             rows = rows.changed(lambda reply: None if reply.key in newer_keys else reply)
-            notes += said
-        repeated = repeats.repeated(session, source, rows, others, has_verdicts=rows.has_verdicts)
+            notes += version_notes
+        repeated = repeats.repeated(session, source, rows, other_files, has_verdicts=rows.has_verdicts)
         keys = set().union(*rows.keys.values()) if taken.count <= _FEW else None
         pairs = pairer(session, benchmark, choice.variant, choice.datasets, keys)
         changes = replies.save(session, source, rows, pairs, repeated)
-        if changes.new and others and not stamp:
-            notes.append(Remark(f"its replies are further samples beside those of {others[0].path}"))
+        if changes.new and other_files and not stamp:
+            notes.append(Remark(f"its replies are further samples beside those of {other_files[0].path}"))
         unpaired = replies.unpaired(session, source) if _need_problems(benchmark, content) else 0
         notes += _unknown(replies.unknown_ids(session, source) if unpaired else ())
         return _ended(session, replace(taken, notes=notes, unpaired=unpaired), source, changes)
@@ -187,12 +188,12 @@ class ReplyStoring:
             return reply.group == by_path and not joining.problem(reply)
 
         if not keeps_groups and any(group == by_path for group, _ in rows.keys):
-            group, said = grouping.of_replies(session, source, file.location, filter(is_by_path, rows))
-            notes += said
+            group, group_notes = grouping.of_replies(session, source, file.location, filter(is_by_path, rows))
+            notes += group_notes
             if group != by_path:
                 rows = rows.changed(lambda reply: replace(reply, group=group) if is_by_path(reply) else reply)
-        others = repeats.neighbours(session, source, rows.keys)
-        repeated = repeats.repeated(session, source, rows, others, has_verdicts=rows.has_verdicts)
+        other_files = repeats.neighbours(session, source, rows.keys)
+        repeated = repeats.repeated(session, source, rows, other_files, has_verdicts=rows.has_verdicts)
         return _ended(session, taken, source, table_problems.save(session, source, rows, joining, repeated))
 
     def _joining(self, session: Session, file: InputFile, content: ReplyFile) -> Joining:

@@ -1,4 +1,4 @@
-"""One file for each language of the benchmark."""
+"""Holds the dialects, one file for each language of the benchmark."""
 
 from graders.benchmarks.cruxeval_x.dialect import Dialect
 from graders.benchmarks.cruxeval_x.dialects import (

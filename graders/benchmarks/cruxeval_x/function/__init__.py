@@ -1,4 +1,4 @@
-"""A user's Python function, from which `build` makes problems. It passes if it is fit for that."""
+"""The benchmark that vets a user's Python function. It passes if `build` can make problems from it."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Running a function: on its own input several times, and then on varied ones."""
+"""Runs a user's function: on its own input several times, and then on varied inputs."""
 
 import ast
 import json
@@ -26,7 +26,7 @@ Probing = Jobs[tuple[Verdict, list[dict[str, Any]]]]
 
 
 def observe(code: str, given: Given, seconds: float | None) -> Grading:
-    """Runs a function to see whether it is fit. A passing verdict has the Observation in its details."""
+    """Runs a function to see whether it can be a problem. A pass has the Observation in its details."""
     verdict = yield from _observe(code, given, seconds)
     return verdict.blaming(Blame.DATASET)
 
@@ -88,11 +88,11 @@ def _probe_file() -> SourceFile:
     return SourceFile("probe.py", Path(__file__).with_name("probe.py").read_text(encoding="utf-8"))
 
 
-def _is_same(one: dict[str, Any], other: dict[str, Any]) -> bool:
+def _is_same(first: dict[str, Any], second: dict[str, Any]) -> bool:
     """Tells whether two runs gave the same result. As in the check, the order of a dict does not count."""
-    if one == other or not (one.get("arguments") and one["arguments"] == other.get("arguments")):
-        return one == other
-    return bool(ast.literal_eval(one["result"]) == ast.literal_eval(other["result"]))
+    if first == second or not (first.get("arguments") and first["arguments"] == second.get("arguments")):
+        return first == second
+    return bool(ast.literal_eval(first["result"]) == ast.literal_eval(second["result"]))
 
 
 def _unfit(verdict: Verdict, cause: str, more: str) -> Verdict:

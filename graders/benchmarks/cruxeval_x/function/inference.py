@@ -1,4 +1,4 @@
-"""Inferring a function's types from the values that it takes and returns."""
+"""Infers a function's types from the values that it takes and returns."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

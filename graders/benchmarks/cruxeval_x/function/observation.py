@@ -1,4 +1,4 @@
-"""What running a function has shown."""
+"""Defines the records of a user's function: the example given for it, and the results of running it."""
 
 import ast
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ class Given(Details):
 
 
 class Observation(Details):
-    """What running a function has shown. Values are kept as Python's text for them, which JSON can hold."""
+    """The results of running a function. Values are kept as Python source text, which JSON can hold."""
 
     result: str
     obstacle: str = ""

@@ -1,4 +1,4 @@
-"""Reading the user's file of functions, whose entries are {id, code, input, output}."""
+"""Reads the user's file of functions, whose entries are {id, code, input, output}."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Making up more inputs that resemble a function's own. They are the same on every run."""
+"""Makes up more inputs that resemble a function's own. They are the same on every run."""
 
 import re
 import string
@@ -43,7 +43,8 @@ class _Varier:
     def __init__(self, code: str, example: ObservedCall) -> None:
         self._random = Random(code)
         constants = [
-            int(number) if number else one or other for one, other, number in _CONSTANT.findall(code)
+            int(number) if number else single_quoted or double_quoted
+            for single_quoted, double_quoted, number in _CONSTANT.findall(code)
         ]
         known = [*_scalars(example.arguments), *constants]
         self._numbers = [constant for constant in known if type(constant) is int and abs(constant) < 1000]

@@ -1,4 +1,4 @@
-"""A function in another language, as `build` asks for it. It passes if it may become a problem."""
+"""The benchmark that vets a function's translation for `build`. It passes if it may become a problem."""
 
 from collections.abc import Mapping
 

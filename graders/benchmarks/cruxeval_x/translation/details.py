@@ -1,4 +1,4 @@
-"""What a build records on a translation and on its verdict."""
+"""Defines the details that a build records on a translation and on its verdict."""
 
 from enum import StrEnum
 

@@ -1,4 +1,4 @@
-"""Extracting the function, its helpers and its imports from a reply, without the model's own checks."""
+"""Extracts the function, its helpers and its imports from a reply, without the model's own checks."""
 
 import re
 import textwrap
@@ -37,7 +37,7 @@ class _Part:
     role: Role
     name: str
     is_helper: bool
-    """Whether it is another function, which only its name can call."""
+    """Whether it is a function other than the translated one, and so is used only where its name occurs."""
 
 
 def extract(reply: str, signature: str, dialect: Dialect) -> FoundFunction | None:
@@ -70,7 +70,7 @@ def extract(reply: str, signature: str, dialect: Dialect) -> FoundFunction | Non
 
 
 def _parts(source: Source, dialect: Dialect) -> Iterator[_Part]:
-    """Yields the top-level declarations. Where the language's frame has a class, the reply's is opened."""
+    """Yields the top-level declarations. If the language's frame has a class, it looks inside the reply's."""
     ends = [*(following.start for following in source.declarations[1:]), len(source.code)]
     for declaration, end in zip(source.declarations, ends, strict=False):
         holds_function = any(

@@ -1,4 +1,4 @@
-"""Writing frames by rule. A frame is all of a problem's program except the function's body."""
+"""Writes frames, without a model. A frame is all of a problem's program except the function's body."""
 
 import re
 import textwrap
@@ -73,13 +73,13 @@ def frame(typed: Typed, dialect: Dialect) -> Frame:
         filled(notation.parameter, name=name, type=type_name(type_, notation), position=str(position))
         for position, (name, type_) in enumerate(zip(names, types, strict=True), 1)
     )
-    made = Frame(
+    written_frame = Frame(
         signature=filled(notation.signature, parameters=parameters, result=result),
         helper="" if own_check else notation.helper,
         check=check(typed.example),
         varied=list(islice(varied(), VARIED)),
     )
-    return _gradable(made, dialect)
+    return _gradable(written_frame, dialect)
 
 
 def as_given(arguments: str, result: str, dialect: Dialect) -> Frame:
@@ -107,13 +107,13 @@ def _check(template: str, arguments: str, value: str, dialect: Dialect) -> str:
     return filled(template, call=dialect.call.replace(HOLE, arguments), value=value)
 
 
-def _gradable(made: Frame, dialect: Dialect) -> Frame:
+def _gradable(written_frame: Frame, dialect: Dialect) -> Frame:
     """Returns the frame if grading can find and accept both its answers, or raises InexpressibleError."""
-    tail = made.tail(dialect)
+    tail = written_frame.tail(dialect)
     places = programs.slots(tail, dialect)
     if len(places) < len(Direction) or re.search(f"{re.escape(HOLE)}|```", tail):
         raise InexpressibleError("a value that reads as part of the check")
     for task, place in places.items():
         if dodge := answers.dodge(tail[place], task, dialect):
             raise InexpressibleError(f"a reference that grading refuses ({dodge})")
-    return made
+    return written_frame

@@ -1,4 +1,4 @@
-"""Deciding whether a translation may become a problem.
+"""Decides whether a translation may become a problem.
 
 It must pass the problem's check and the varied ones, and fail a check with a wrong value.
 """

@@ -1,4 +1,4 @@
-"""Names for parameters that every language allows."""
+"""Chooses names for parameters that every language allows."""
 
 import re
 from collections.abc import Sequence
