@@ -64,7 +64,7 @@ _EQUAL_SEQUENCES = _EQUAL_SCALARS._replace(condition="$equal")
 _NAME = re.compile(r"\w+")
 
 
-class Probe(NamedTuple):
+class EdgeCaseProbe(NamedTuple):
     """The two programs that both pass if no test has a certain edge case."""
 
     summary: str
@@ -78,7 +78,7 @@ class Probe(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryPoint:
     """A function that tests may call, with the place for a guard before its first statement."""
 
     program: MutableProgram
@@ -136,14 +136,14 @@ class Entry:
         return Mutant(self.program, first, f"\n{indent}    {statement}\n{indent}    {first.text}")
 
 
-def entries(program: MutableProgram, functions: Sequence[Match]) -> Iterator[Entry]:
+def entries(program: MutableProgram, functions: Sequence[Match]) -> Iterator[EntryPoint]:
     for function in functions:
         statements = (node for node in function["body"].children if node.is_named and program.is_own(node))
-        if (first := next(statements, None)) and (entry := Entry(program, function, first)).parameters:
+        if (first := next(statements, None)) and (entry := EntryPoint(program, function, first)).parameters:
             yield entry
 
 
-def probes_of(entry: Entry, types: Mapping[str, ArgumentType]) -> Iterator[Probe]:
+def probes_of(entry: EntryPoint, types: Mapping[str, ArgumentType]) -> Iterator[EdgeCaseProbe]:
     """Yields the probes for each argument whose type is known, and for each pair with the same type."""
     for name, type_ in types.items():
         yield from _probes(entry, _CASES_BY_KIND[type_.kind], type_, x=name)
@@ -153,14 +153,16 @@ def probes_of(entry: Entry, types: Mapping[str, ArgumentType]) -> Iterator[Probe
             yield from _probes(entry, [case], type_, x=first, y=second)
 
 
-def _probes(entry: Entry, cases: Sequence[EdgeCase], type_: ArgumentType, **names: str) -> Iterator[Probe]:
+def _probes(
+    entry: EntryPoint, cases: Sequence[EdgeCase], type_: ArgumentType, **names: str
+) -> Iterator[EdgeCaseProbe]:
     code = {key: _filled(template, **names) for key, template in type_.code.items()} | names
     for case in cases:
         if not code.keys() >= set(Template(case.condition).get_identifiers()):
             continue
         condition = _filled(case.condition, **code)
         example = dict(zip(names.values(), (_filled(value, **code) for value in case.example), strict=False))
-        yield Probe(
+        yield EdgeCaseProbe(
             f"no test calls `{entry.function['name'].text}` when {_filled(case.description, **names)}",
             entry.failing_when(condition),
             entry.also_called_with(example, condition) if example else "",

@@ -104,7 +104,7 @@ def _try_edge_cases(solution: Solution, target: _Target) -> Jobs[list[Finding]]:
 
 
 def _tested_type(
-    solution: Solution, target: _Target, entry: edge_cases.Entry, parameter: str
+    solution: Solution, target: _Target, entry: edge_cases.EntryPoint, parameter: str
 ) -> Jobs[ArgumentType | None]:
     """Returns the type that an argument has in every test, for a language that does not declare types."""
     for type_ in target.program.mutation.guards.types:

@@ -15,11 +15,11 @@ from graders.files.errors import BadFileError
 _Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
-class _Table(BaseModel):
+class _SpecTable(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
 
 
-class Columns(_Table):
+class Columns(_SpecTable):
     """The name or dotted path of the column that has each role. An empty one says that none has it."""
 
     id: str | None = None
@@ -49,7 +49,7 @@ class Columns(_Table):
         return {role: [path.strip().lower() for path in paths if path] for role, paths in listed.items()}
 
 
-class BenchmarkSpec(_Table):
+class BenchmarkSpec(_SpecTable):
     """The keys of a benchmark file. docs/tables.md explains each."""
 
     name: str = ""

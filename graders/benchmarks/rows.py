@@ -55,7 +55,7 @@ class Published(BenchmarkSpec):
 
 
 @dataclass(frozen=True)
-class Row(Entry):
+class FileRow(Entry):
     """An entry together with its file, and the spool for that file's large tests."""
 
     file: InputFile
@@ -73,7 +73,7 @@ class Placing(NamedTuple):
     """The model, if the harness's folder layout names it."""
     language: str = ""
     """The language, if the rows name none."""
-    key: Callable[[Row], str] | None = None
+    key: Callable[[FileRow], str] | None = None
     """A function that finds the id of a reply's problem. It is set if the row's own id cannot be trusted."""
 
 
@@ -182,31 +182,31 @@ class RowBenchmark(Benchmark):
             )
         return chain.from_iterable(by_id.values())
 
-    def add_problem(self, collected: Samples, row: Row, group: str) -> None:
+    def add_problem(self, collected: Samples, row: FileRow, group: str) -> None:
         collected.add_problem(row, self.problem(row, group))
 
-    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: FileRow, column: str, **place: Any) -> None:
         collected.add(row, row.replies(column), samples.published(row), **place)
 
-    def rows(self, file: InputFile, records: Iterable[Any]) -> Iterator[Row]:
+    def rows(self, file: InputFile, records: Iterable[Any]) -> Iterator[FileRow]:
         spool, dotted = Spool(), [path for path in self._paths if "." in path]
         for entry in entries(records):
-            yield Row(entry.position, nested.with_paths(entry.fields, dotted), file, spool)
+            yield FileRow(entry.position, nested.with_paths(entry.fields, dotted), file, spool)
 
-    def key(self, row: Row) -> str:
+    def key(self, row: FileRow) -> str:
         return row.key(self.id_column(row.file))
 
-    def groups(self, row: Row) -> Sequence[str]:
+    def groups(self, row: FileRow) -> Sequence[str]:
         """Returns the groups in which a row is a problem.
 
         By default that is the word with which its id begins.
         """
         return [self.key(row).partition("/")[0]]
 
-    def language_of(self, row: Row) -> str:
+    def language_of(self, row: FileRow) -> str:
         return self.declared.language
 
-    def problem(self, row: Row, group: str) -> Problem:
+    def problem(self, row: FileRow, group: str) -> Problem:
         read_prompt = row.required_text if self.declared.allows_empty_prompt else row.nonblank_text
         return Problem(
             group=group,
@@ -218,7 +218,7 @@ class RowBenchmark(Benchmark):
             suite=self.suite(row),
         )
 
-    def suite(self, row: Row) -> Suite | None:
+    def suite(self, row: FileRow) -> Suite | None:
         columns = self.columns
         if not columns.tests:
             return None

@@ -35,14 +35,14 @@ def listing(roots: Iterable[Path]) -> Iterator[Listed]:
     Links are followed last, and only to what has not been reached by then. So `latest -> step-200` adds
     nothing, while a link to something outside keeps its own name, which may be the model's.
     """
-    return _Listing().of(roots)
+    return _FolderWalk().of(roots)
 
 
 def is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("__MACOSX", "__pycache__", "node_modules")
 
 
-class _Listing:
+class _FolderWalk:
     def __init__(self) -> None:
         self._names: dict[str, Path] = {}
         """The name by which each real path has been reached."""

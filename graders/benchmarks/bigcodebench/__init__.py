@@ -10,7 +10,7 @@ from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.bigcodebench.library_set import LIBRARY_SET
 from graders.benchmarks.programs import ProgramBenchmark, python_libraries
 from graders.benchmarks.reading import ImportContext, Remark
-from graders.benchmarks.rows import Placing, Row, results_in, tests_of
+from graders.benchmarks.rows import FileRow, Placing, results_in, tests_of
 from graders.benchmarks.samples import Samples
 from graders.files.inputs import InputFile
 from graders.files.names import is_descriptive
@@ -40,16 +40,16 @@ class BigCodeBench(ProgramBenchmark):
         """Says whether a file holds the dataset's rows. A dataset in its format may have any ids."""
         return file.has(*self.declared.known_by) and (self.has_ids(file) or not samples.reply_column(file))
 
-    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: FileRow, column: str, **place: Any) -> None:
         texts = row.replies(column)
         if results_in(row.file):
             texts = [_CALIBRATION.sub("", text[:20_000]) + text[20_000:] for text in texts]
         collected.add(row, texts, samples.published(row), **place)
 
-    def groups(self, row: Row) -> Sequence[str]:
+    def groups(self, row: FileRow) -> Sequence[str]:
         return [f"hard-{split}" for split in _SPLITS] if row.file.has("q_idx") else _SPLITS
 
-    def problem(self, row: Row, group: str) -> Problem:
+    def problem(self, row: FileRow, group: str) -> Problem:
         problem = super().problem(row, group)
         details = BigCodeBenchDetails(entry_point=row.key("entry_point"), start=problem.prompt).stored()
         prompt = row.nonblank_text(f"{group.removeprefix('hard-')}_prompt")

@@ -8,7 +8,7 @@ from typing import Any
 from graders.benchmarks.contests.answering import ANSWER, QUESTION, ProblemClues, Split, chosen_split
 from graders.benchmarks.declaration import Columns
 from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, Remark
-from graders.benchmarks.rows import Placing, Row, RowBenchmark
+from graders.benchmarks.rows import FileRow, Placing, RowBenchmark
 from graders.files import bundles, literals
 from graders.files.bundles import Bundle, BundleKind
 from graders.files.columns import FURTHER_TESTS
@@ -60,7 +60,7 @@ class ContestReader(RowBenchmark):
         has_code = file.has("code") and not self.has_rows(file)
         return super().reply_column(file, options) or ("code" if has_code else "")
 
-    def key(self, row: Row) -> str:
+    def key(self, row: FileRow) -> str:
         """Returns the row's id, or else its position in the file.
 
         The position does not serve in a later shard, which cannot know how many rows came before it.
@@ -73,10 +73,10 @@ class ContestReader(RowBenchmark):
             )
         return f"{shard[1]}:{row.position}" if shard else str(row.position)
 
-    def groups(self, row: Row) -> Sequence[str]:
+    def groups(self, row: FileRow) -> Sequence[str]:
         return [_named_split(row.file)]
 
-    def problem(self, row: Row, group: str) -> Problem:
+    def problem(self, row: FileRow, group: str) -> Problem:
         builder = SuiteBuilder(row, row.spool)
         suite, flaw = _tests(row, self.columns, builder)
         first, *further = [*_solutions(row)][:_REFERENCES] or [""]
@@ -95,7 +95,7 @@ class ContestReader(RowBenchmark):
             flaw=flaw,
         )
 
-    def suite(self, row: Row) -> None:
+    def suite(self, row: FileRow) -> None:
         """Returns no tests here. `problem` reads them, since they may also give it a flaw."""
 
     def read_problems(self, file: InputFile) -> ProblemFile:
@@ -151,7 +151,7 @@ class ContestReader(RowBenchmark):
             group, notes=notes, key=lambda row: split.key_by_prompt(self._asked(row)) or self.key(row)
         )
 
-    def _asked(self, row: Row) -> ProblemClues:
+    def _asked(self, row: FileRow) -> ProblemClues:
         prompt = row.fields.get("prompt")
         return ProblemClues(self.key(row), prompt if isinstance(prompt, str) else "")
 

@@ -10,7 +10,7 @@ from graders.benchmarks.benchmark import GradingContext, Section
 from graders.benchmarks.cruxeval import grading
 from graders.benchmarks.cruxeval.grading import INPUT, OUTPUT, TASKS, ExpectedCall
 from graders.benchmarks.reading import Fit, ImportContext, ImportOptions
-from graders.benchmarks.rows import Placing, Row, RowBenchmark
+from graders.benchmarks.rows import FileRow, Placing, RowBenchmark
 from graders.benchmarks.samples import Samples
 from graders.files.entries import CHAT_FIELDS, Cells, Entry, entries
 from graders.files.errors import BadFileError
@@ -57,17 +57,17 @@ class Cruxeval(RowBenchmark):
         task = _task(file, context.options, (text for row in rows for text in _answers(row, column)))
         return Placing(task, "raw" if file.location.stem.endswith("_raw") else "")
 
-    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: FileRow, column: str, **place: Any) -> None:
         texts = _answers(row, column)
         if isinstance(row.fields, Cells) and re.match(r"""\[['"].*['"], ['"]""", texts[0]):
             row.file.note("a cell that spells a list is one answer. Give several answers a row each")
         scored = _aligned(row.fields.get("scored"), texts, place["group"])
         collected.add(row, texts, scored or samples.published(row), **place)
 
-    def groups(self, row: Row) -> Sequence[str]:
+    def groups(self, row: FileRow) -> Sequence[str]:
         return TASKS
 
-    def problem(self, row: Row, group: str) -> Problem:
+    def problem(self, row: FileRow, group: str) -> Problem:
         example = ExpectedCall(call=f"f({row.required_text('input')})", output=row.nonblank_text("output"))
         reference = example.call if group == INPUT else example.output
         return replace(super().problem(row, group), reference=reference, details=example.stored())

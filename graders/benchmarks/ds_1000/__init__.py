@@ -9,7 +9,7 @@ from graders.benchmarks import samples
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.programs import ProgramBenchmark, python_libraries
 from graders.benchmarks.reading import Fit, ImportOptions
-from graders.benchmarks.rows import Row, tests_of
+from graders.benchmarks.rows import FileRow, tests_of
 from graders.files.columns import ROLES
 from graders.files.inputs import InputFile
 from graders.judges.readings import grade_extracted
@@ -40,11 +40,11 @@ class Ds1000(ProgramBenchmark):
     def reply_column(self, file: InputFile, options: ImportOptions | None) -> str:
         return super().reply_column(file, options) or ("code" if file.has("code") else "")
 
-    def key(self, row: Row) -> str:
+    def key(self, row: FileRow) -> str:
         plain = [name for name in ROLES["id"] if name in row.fields and "metadata" not in row.fields]
         return row.key(plain[0]) if plain else super().key(row)
 
-    def groups(self, row: Row) -> Sequence[str]:
+    def groups(self, row: FileRow) -> Sequence[str]:
         return ["DS-1000"]
 
     def libraries(self, problem: Problem | None, language: str) -> Sequence[str]:

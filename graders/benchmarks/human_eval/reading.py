@@ -9,7 +9,7 @@ from typing import Any
 from graders.benchmarks import samples
 from graders.benchmarks.human_eval import arguments, vetting
 from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile
-from graders.benchmarks.rows import Placing, Row, RowBenchmark, tests_of
+from graders.benchmarks.rows import FileRow, Placing, RowBenchmark, tests_of
 from graders.benchmarks.samples import Samples
 from graders.files.columns import FURTHER_TESTS
 from graders.files.entries import Entry, entries
@@ -93,19 +93,19 @@ class HumanEvalReader(RowBenchmark):
         ]
         return replace(content, records=problems)
 
-    def key(self, row: Row) -> str:
+    def key(self, row: FileRow) -> str:
         key = super().key(row)
         return f"Mbpp/{key.removeprefix('Mbpp/')}" if _is_of_mbpp(row) else key
 
-    def groups(self, row: Row) -> Sequence[str]:
+    def groups(self, row: FileRow) -> Sequence[str]:
         return [_group(self.key(row))]
 
-    def problem(self, row: Row, group: str) -> Problem:
+    def problem(self, row: FileRow, group: str) -> Problem:
         row = _as_human_eval(row) if _is_of_mbpp(row) else row
         details = FunctionDetails(entry_point=row.key("entry_point")).stored()
         return replace(super().problem(row, group), details=details)
 
-    def suite(self, row: Row) -> Suite | None:
+    def suite(self, row: FileRow) -> Suite | None:
         if row.fields.get("base_input") not in (None, ""):
             row.nonblank_text("canonical_solution")  # it gives the expected values
             return _inputs(row, self.key(row))
@@ -122,7 +122,7 @@ class HumanEvalReader(RowBenchmark):
             _require_imported_tests(file, context)
         return Placing(model=model)
 
-    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: FileRow, column: str, **place: Any) -> None:
         is_whole = column == "solution" and row.fields.get("solution") is not None
         if column == "solution" and not is_whole and row.file.has("completion"):
             column = "completion"
@@ -138,7 +138,7 @@ def _is_meant(file: InputFile, options: ImportOptions) -> bool:
     return bool(options.benchmark) or all(_group(key) in ("HumanEval", "Mbpp") for key in samples.ids(file))
 
 
-def _is_of_mbpp(row: Row) -> bool:
+def _is_of_mbpp(row: FileRow) -> bool:
     return row.file.has(*_MBPP_WITH_TEST) and not row.file.has("entry_point")
 
 
@@ -147,7 +147,7 @@ def _are_results(file: InputFile) -> bool:
     return {"date", "hash", "eval"} <= file.document.keys()
 
 
-def _as_human_eval(row: Row) -> Row:
+def _as_human_eval(row: FileRow) -> FileRow:
     """Converts one of MBPP's rows to HumanEval's columns, with the prompt that MBPP+ gives it."""
     example, code = "".join(row.lines("test_list")[:1]), row.nonblank_text("code")
     named = [name for name in re.findall(r"(?m)^def (\w+)", code) if re.search(rf"\b{name} ?\(", example)]

@@ -8,7 +8,7 @@ from graders.benchmarks.benchmark import GradingContext, Section
 from graders.benchmarks.humanevalpack import assembling
 from graders.benchmarks.programs import ProgramBenchmark
 from graders.benchmarks.reading import ImportContext
-from graders.benchmarks.rows import Placing, Row, tests_of
+from graders.benchmarks.rows import FileRow, Placing, tests_of
 from graders.files.inputs import InputFile
 from graders.judges import test_code
 from graders.judges.readings import grade_extracted
@@ -29,12 +29,12 @@ class RepairDetails(Details):
 
 
 class HumanEvalPack(ProgramBenchmark):
-    def language_of(self, row: Row) -> str:
+    def language_of(self, row: FileRow) -> str:
         if (group := self.groups(row)[0]) not in _GROUPS:
             raise row.error(f"its id {self.key(row)} must begin with one of {', '.join(_GROUPS)}")
         return group.lower()
 
-    def problem(self, row: Row, group: str) -> Problem:
+    def problem(self, row: FileRow, group: str) -> Problem:
         problem = super().problem(row, group)
         is_only_comment = problem.language == "rust" and not problem.prompt.rstrip().endswith("{")
         prompt = problem.prompt + (row.nonblank_text("declaration") if is_only_comment else "")

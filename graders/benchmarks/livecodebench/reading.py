@@ -11,7 +11,7 @@ from typing import Any
 from graders.benchmarks import samples
 from graders.benchmarks.livecodebench import errata, private_tests
 from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReplyFile
-from graders.benchmarks.rows import Row, RowBenchmark
+from graders.benchmarks.rows import FileRow, RowBenchmark
 from graders.benchmarks.samples import Samples
 from graders.files import imported_rows
 from graders.files.entries import Entry, Numbering, entries
@@ -73,13 +73,13 @@ class LiveCodeBenchReader(RowBenchmark):
     def has_rows(self, file: InputFile) -> bool:
         return _scenario(file, _PROBLEM_FIELDS) is not None
 
-    def groups(self, row: Row) -> Sequence[Scenario]:
+    def groups(self, row: FileRow) -> Sequence[Scenario]:
         return [scenario for scenario, names in _PROBLEM_FIELDS.items() if row.file.has(*names)][:1]
 
-    def key(self, row: Row) -> str:
+    def key(self, row: FileRow) -> str:
         return _key(row, self.groups(row)[0])
 
-    def problem(self, row: Row, group: str) -> Problem:
+    def problem(self, row: FileRow, group: str) -> Problem:
         if group == Scenario.EXECUTION:
             row = replace(row, fields=row.fields | {"question_content": row.nonblank_text("code")})
         problem, platform = super().problem(row, group), row.text("platform").strip().lower()
@@ -101,7 +101,7 @@ class LiveCodeBenchReader(RowBenchmark):
         scenario = _scenario(file, _REPLY_FIELDS)
         return [_runners_replies(file, scenario)] if scenario else super().read_replies(file, context)
 
-    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: FileRow, column: str, **place: Any) -> None:
         texts = (row.replies if place["group"] == Scenario.GENERATION else row.texts)(column)
         collected.add(row, texts, samples.published(row), **place)
 

@@ -8,7 +8,7 @@ from graders.benchmarks import samples
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.programs import ProgramBenchmark
 from graders.benchmarks.reading import Fit, ImportContext, ImportOptions, Remark
-from graders.benchmarks.rows import Placing, Row
+from graders.benchmarks.rows import FileRow, Placing
 from graders.files.inputs import InputFile
 from graders.model.details import Details
 from graders.model.problem import Problem, Supplement
@@ -36,10 +36,10 @@ class Mbpp(ProgramBenchmark):
         is_table = samples.has_tests(file) or not samples.is_in_python(file)
         return Fit.POSSIBLE if self.has_ids(file) and (options.benchmark or not is_table) else None
 
-    def groups(self, row: Row) -> Sequence[str]:
+    def groups(self, row: FileRow) -> Sequence[str]:
         return [SANITIZED if row.file.count("test_imports", "source_file") else FULL]
 
-    def problem(self, row: Row, group: str) -> Problem:
+    def problem(self, row: FileRow, group: str) -> Problem:
         setup = [*row.lines("test_imports"), *filter(None, [row.text("test_setup_code")])]
         prompt = row.nonblank_text("text" if row.file.has("text") else "prompt")
         usual = replace(row, fields=row.fields | {"prompt": prompt, "test_imports": setup})

@@ -7,7 +7,7 @@ from typing import Any
 
 from graders.benchmarks import samples
 from graders.benchmarks.reading import Fit, ImportContext, ImportOptions, ReplyFile
-from graders.benchmarks.rows import Placing, Row, RowBenchmark, tests_of
+from graders.benchmarks.rows import FileRow, Placing, RowBenchmark, tests_of
 from graders.benchmarks.samples import Samples
 from graders.files.entries import Entry, entries
 from graders.files.errors import BadFileError
@@ -52,15 +52,15 @@ class MultiplEReader(RowBenchmark):
         listed = (key for key, results in file.document.items() if isinstance(results, list))
         return any(re.fullmatch(self.declared.ids, key) for key in listed)
 
-    def groups(self, row: Row) -> Sequence[str]:
+    def groups(self, row: FileRow) -> Sequence[str]:
         return [self.key(row).partition("_")[0]]
 
-    def language_of(self, row: Row) -> str:
+    def language_of(self, row: FileRow) -> str:
         word = row.key("language").lower()
         word = re.sub(r"^humaneval_to_(\w+)\.py$|_test\.go$", lambda old: old[1] or "", word)
         return names.canonical(word) or word
 
-    def problem(self, row: Row, group: str) -> Problem:
+    def problem(self, row: FileRow, group: str) -> Problem:
         suite = Suite(Blob(row.nonblank_text("tests")))
         details = Stops(stop_tokens=row.lines("stop_tokens")).stored()
         return replace(super().problem(row, group), suite=suite, details=details)
@@ -78,11 +78,11 @@ class MultiplEReader(RowBenchmark):
             return [ReplyFile(self.placing(file, context).model, "", [], ["it holds no completion yet"])]
         return super().read_replies(file, context)
 
-    def add_problem(self, collected: Samples, row: Row, group: str) -> None:
+    def add_problem(self, collected: Samples, row: FileRow, group: str) -> None:
         if not self._is_native(row.file):
             super().add_problem(collected, row, group)
 
-    def add_replies(self, collected: Samples, row: Row, column: str, **place: Any) -> None:
+    def add_replies(self, collected: Samples, row: FileRow, column: str, **place: Any) -> None:
         """Adds a row's replies.
 
         A reply keeps the prompt and tests that it came with, since the copies of the dataset differ.
@@ -101,7 +101,7 @@ class MultiplEReader(RowBenchmark):
             )
 
 
-def _completions(row: Row, column: str, problem: Problem) -> tuple[list[str], Any]:
+def _completions(row: FileRow, column: str, problem: Problem) -> tuple[list[str], Any]:
     """Returns a row's replies and their published verdicts. The harness's results hold whole programs."""
     if column != "results":
         return row.replies(column) if row.require(column) != [] else [], samples.published(row)

@@ -37,7 +37,7 @@ class Gap(NamedTuple):
     reason: str
 
 
-class Program(NamedTuple):
+class CodeBounds(NamedTuple):
     """The most and the least that some code may amount to."""
 
     at_most: Code
@@ -48,7 +48,7 @@ class Program(NamedTuple):
 
 
 @lru_cache(_KEPT_READINGS)
-def program_of(code: Code) -> Program:
+def program_of(code: Code) -> CodeBounds:
     """Works out which parts of the code count. All the rules of a reply share the result."""
     gaps = list(_conditional_lines(code)) if code.vocabulary.has_preprocessor else []
     code = code.edited([gap.removal for gap in gaps if gap.presence is Presence.ABSENT])
@@ -60,7 +60,7 @@ def program_of(code: Code) -> Program:
     )
     doubts = [gap for gap in gaps if gap.presence is Presence.DOUBTFUL]
     at_most = code.edited([gap.removal for gap in gaps if gap.presence is Presence.ABSENT])
-    return Program(at_most, code.edited([gap.removal for gap in gaps]) if doubts else at_most, doubts)
+    return CodeBounds(at_most, code.edited([gap.removal for gap in gaps]) if doubts else at_most, doubts)
 
 
 def _gap(code: Code, start: int, end: int, presence: Presence, reason: str, stand_in: str = "") -> Gap:

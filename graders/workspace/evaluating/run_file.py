@@ -30,11 +30,11 @@ BUILT_IN = {file.stem: file for file in sorted(Path(__file__).parent.glob("*.tom
 _Positive = Annotated[float, Field(gt=0)]
 
 
-class _Table(BaseModel):
+class _RunFileTable(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 
 
-class _Model(_Table):
+class _Model(_RunFileTable):
     base_url: str = ""
     name: str = ""
     stored_as: str = ""
@@ -45,7 +45,7 @@ class _Model(_Table):
     request_timeout: _Positive = Generation.request_timeout
 
 
-class _Sampling(_Table):
+class _Sampling(_RunFileTable):
     samples: Annotated[int, Field(ge=1, le=MAX_SAMPLES)] = 1
     temperature: Annotated[float, Field(ge=0)] | None = None
     top_p: Annotated[float, Field(ge=0, le=1)] | None = None
@@ -60,19 +60,19 @@ class _Benchmark(_Sampling):
     timeout: Annotated[float, Field(gt=0, le=MAX_SECONDS)] | None = None
 
 
-class _Grading(_Table):
+class _Grading(_RunFileTable):
     jobs: Annotated[int, Field(ge=1, le=MAX_JOBS)] | None = None
     all_tests: bool = False
 
 
-class _File(_Table):
+class _File(_RunFileTable):
     model: _Model = _Model()
     sampling: _Sampling = _Sampling()
     grading: _Grading = _Grading()
     benchmarks: Annotated[list[_Benchmark], Field(min_length=1)]
 
 
-_TABLES: dict[object, type[_Table]] = {
+_TABLES: dict[object, type[_RunFileTable]] = {
     "model": _Model,
     "sampling": _Sampling,
     "grading": _Grading,

@@ -24,7 +24,7 @@ from graders.model.text import natural, storable
 from graders.workspace import scoring
 from graders.workspace.exporting import portable
 from graders.workspace.generating import batches
-from graders.workspace.importing import generations, holders, leftovers, merging, published_verdicts
+from graders.workspace.importing import generations, leftovers, merging, numbered_replies, published_verdicts
 from graders.workspace.importing.destination import Destination
 from graders.workspace.importing.report import ImportReport, Taken
 from graders.workspace.importing.storing_problems import ProblemStoring
@@ -231,7 +231,7 @@ class _Import:
         candidates = [benchmark for benchmark in self._benchmarks if benchmark is not registry.TABLES]
         named = [benchmark for benchmark in candidates if file.mentions(benchmark.name)]
         with self._database.read() as session:
-            holding = holders.of_numbers(session, file, named or candidates, self._options)
+            holding = numbered_replies.of_numbers(session, file, named or candidates, self._options)
         fit = next(best_fits(file, candidates, self._options), None) if holding else None
         if not holding or (fit and (fit.fit is Fit.SURE or not isinstance(fit.benchmark, ProgramBenchmark))):
             return None
