@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from codeeval.client.rewards import RewardFunction, reward
     from graders.benchmarks.benchmark import Benchmark, GradingContext, Matcher, Section, edited_code
     from graders.benchmarks.exports import Export, ExportSource
-    from graders.benchmarks.reading import (
+    from graders.benchmarks.reader_types import (
         Groups,
         ImportContext,
         ImportOptions,
@@ -52,7 +52,7 @@ _NAMES_BY_MODULE = {
     "codeeval.client.rewards": ("RewardFunction", "reward"),
     "graders.benchmarks.benchmark": ("Benchmark", "GradingContext", "Matcher", "Section", "edited_code"),
     "graders.benchmarks.exports": ("Export", "ExportSource"),
-    "graders.benchmarks.reading": (
+    "graders.benchmarks.reader_types": (
         "Groups",
         "ImportContext",
         "ImportOptions",

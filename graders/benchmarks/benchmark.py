@@ -9,7 +9,14 @@ from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from graders.benchmarks.exports import Export
-from graders.benchmarks.reading import Claim, Groups, ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reader_types import (
+    Claim,
+    Groups,
+    ImportContext,
+    ImportOptions,
+    ProblemFile,
+    ReadReplies,
+)
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 from graders.judges.newer_code import NewerCode

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from graders.benchmarks import network, owning
+from graders.benchmarks import library_sets, network
 from graders.benchmarks.benchmark import Benchmark, GradingContext, OwnLibraries
 from graders.files import limits
 from graders.judges import excuses, libraries, lookups, newer_code
@@ -74,7 +74,7 @@ def grade(
         )
     if verdict.status is Status.PASSED and edited is None:
         verdict = _with_lookup_marked(verdict, reply, problem, resolution.language)
-    return Graded(owning.naming_the_set(verdict, library_set.owner, library_set.versions), resolution)
+    return Graded(library_sets.naming_the_set(verdict, library_set.owner, library_set.versions), resolution)
 
 
 def _with_lookup_marked(verdict: Verdict, reply: Reply, problem: Problem | None, language: str) -> Verdict:
@@ -90,7 +90,7 @@ def _with_lookup_marked(verdict: Verdict, reply: Reply, problem: Problem | None,
 
 
 def _with_libraries(library_set: OwnLibraries, jobs: Jobs[T]) -> Jobs[T]:
-    return owning.with_set_of(library_set.owner, jobs) if library_set.versions else jobs
+    return library_sets.with_set_of(library_set.owner, jobs) if library_set.versions else jobs
 
 
 def _counted(verdict: Verdict, benchmark: Benchmark, reply: Reply, problem: Problem | None) -> Grading:

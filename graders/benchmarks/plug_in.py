@@ -17,7 +17,7 @@ from pydantic import ConfigDict, StrictInt, TypeAdapter, ValidationError
 from graders.benchmarks import complaints
 from graders.benchmarks.benchmark import Benchmark, GradingContext, Matcher, OwnLibraries, Section
 from graders.benchmarks.exports import Export, ExportSource
-from graders.benchmarks.reading import (
+from graders.benchmarks.reader_types import (
     Claim,
     Groups,
     ImportContext,

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from graders.benchmarks.benchmark import Benchmark, Reader
-from graders.benchmarks.reading import Claim, Fit, ImportOptions
+from graders.benchmarks.reader_types import Claim, Fit, ImportOptions
 from graders.files.errors import BadFileError, UnclearBenchmarkError
 from graders.files.inputs import InputFile
 from toolchains.errors import ExpectedError

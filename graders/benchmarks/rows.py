@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from graders.benchmarks import samples
 from graders.benchmarks.benchmark import Benchmark
 from graders.benchmarks.declaration import BenchmarkSpec
-from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.reader_types import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReplyFile
 from graders.benchmarks.samples import Samples
 from graders.files import nested
 from graders.files.columns import FURTHER_TESTS

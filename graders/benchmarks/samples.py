@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from graders.benchmarks.reading import ImportOptions, ReplyFile
+from graders.benchmarks.reader_types import ImportOptions, ReplyFile
 from graders.files import chats, imported_rows, nested
 from graders.files.columns import FURTHER_TESTS, LAST_RESORT, ROLES
 from graders.files.entries import CHAT_FIELDS, LOGGED, REPLY_FIELDS, Cells, Entry, Numbering, entries

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from graders.benchmarks import comparing
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.model.status import FAILED, Status
 from graders.model.text import storable
 from graders.model.verdict import TestResult

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from graders.benchmarks import grading
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.benchmarks.registry import TABLES
 from graders.files.columns import is_of_tests
 from graders.files.errors import BadFileError

@@ -3,7 +3,7 @@
 from pathlib import Path, PurePosixPath
 
 from graders.benchmarks.multicodeif import MultiCodeIF
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.files.walking import walk
 from graders.model.errors import UserError
 from graders.workspace.importing.importer import ImportProgress, import_locations

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from graders.benchmarks import registry
-from graders.benchmarks.owning import names_in
+from graders.benchmarks.library_sets import names_in
 from graders.engine.settings import Settings
 from graders.model.errors import UserError
 from graders.model.kind import Kind

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.files.walking import walk
 from graders.workspace.importing.importer import import_locations, import_paths
 from store.database import Database

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.workspace.gc_tuning import collect_less_often
 from graders.workspace.importing.importer import import_paths
 from store.database import Database

@@ -22,7 +22,7 @@ from tui.cli.reports import print_scores
 from tui.cli.runs import follow
 
 if TYPE_CHECKING:
-    from graders.benchmarks.reading import ImportOptions
+    from graders.benchmarks.reader_types import ImportOptions
     from graders.workspace.importing.report import ImportReport
     from store.filters import Filter
 
@@ -149,7 +149,7 @@ def _check_virtualenv(ctx: click.Context, parameter: click.Parameter, folder: Pa
 def take_import_options(values: dict[str, Any]) -> "ImportOptions":
     """Removes the import options, except `join`, from a command's `values`, and returns them."""
     from graders.benchmarks import comparing
-    from graders.benchmarks.reading import ImportOptions
+    from graders.benchmarks.reader_types import ImportOptions
 
     columns = {role: values.pop(f"{role}_column") for role in COLUMN_ROLES}
     comparison = values.pop("compare")

@@ -99,7 +99,7 @@ def demo(context: Context, no_sandbox: bool) -> None:
 
 def import_demo(database: "Database") -> "Filter":
     """Imports the demo's files, and returns the filter for their samples."""
-    from graders.benchmarks.reading import ImportOptions
+    from graders.benchmarks.reader_types import ImportOptions
     from graders.workspace.importing.importer import import_paths
     from store.filters import where
 

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.suggester import SuggestFromList
 
 from graders.benchmarks import comparing, registry
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from tui.widgets.inputs import LineInput, field
 
 _KEY = "key"

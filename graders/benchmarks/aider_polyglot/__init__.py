@@ -11,7 +11,7 @@ from graders.benchmarks.aider_polyglot.exercises import Exercise
 from graders.benchmarks.aider_polyglot.replaying import replay
 from graders.benchmarks.aider_polyglot.runs import Replayed
 from graders.benchmarks.benchmark import Benchmark, GradingContext
-from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reader_types import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.bundles import BundleKind
 from graders.files.inputs import InputFile
 from graders.judges import libraries, suites

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
-from graders.benchmarks.reading import ProblemFile
+from graders.benchmarks.reader_types import ProblemFile
 from graders.files.bundles import CONFIGURATION, INSTRUCTIONS, Bundle
 from graders.files.errors import BadFileError
 from graders.languages import names

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from graders.benchmarks.aider_polyglot import transcripts
 from graders.benchmarks.aider_polyglot.exercises import GROUP, read_json
-from graders.benchmarks.reading import ReplyFile
+from graders.benchmarks.reader_types import ReplyFile
 from graders.files.bundles import HISTORY, RESULTS, Bundle, track_of
 from graders.files.errors import BadFileError
 from graders.files.locations import ARCHIVE_SUFFIX, Location

@@ -2,7 +2,7 @@
 
 from graders.benchmarks import samples
 from graders.benchmarks.aider_polyglot.exercises import GROUP
-from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ReplyFile
+from graders.benchmarks.reader_types import Claim, Fit, ImportContext, ImportOptions, ReplyFile
 from graders.files.columns import FURTHER_TESTS, ROLES
 from graders.files.entries import entries
 from graders.files.inputs import InputFile

@@ -9,7 +9,7 @@ from graders.benchmarks import samples
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.bigcodebench.library_set import LIBRARY_SET
 from graders.benchmarks.programs import ProgramBenchmark, python_libraries
-from graders.benchmarks.reading import ImportContext, Remark
+from graders.benchmarks.reader_types import ImportContext, Remark
 from graders.benchmarks.rows import FileRow, Placing, results_in, tests_of
 from graders.benchmarks.samples import Samples
 from graders.files.inputs import InputFile

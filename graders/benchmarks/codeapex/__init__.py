@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from graders.benchmarks.benchmark import Benchmark, GradingContext, Section, edited_code
 from graders.benchmarks.codeapex import choices, exports, functions, reading
-from graders.benchmarks.reading import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reader_types import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
 from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem, Supplement

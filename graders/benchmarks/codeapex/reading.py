@@ -7,7 +7,7 @@ from typing import Any
 
 from graders.benchmarks.codeapex import splicing
 from graders.benchmarks.codeapex.choices import CATEGORIES, LETTERS
-from graders.benchmarks.reading import (
+from graders.benchmarks.reader_types import (
     Claim,
     Fit,
     ImportContext,

@@ -7,7 +7,7 @@ from typing import Any
 
 from graders.benchmarks.contests.answering import ANSWER, QUESTION, ProblemClues, Split, chosen_split
 from graders.benchmarks.declaration import Columns
-from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, Remark
+from graders.benchmarks.reader_types import Claim, Fit, ImportContext, ImportOptions, ProblemFile, Remark
 from graders.benchmarks.rows import FileRow, Placing, RowBenchmark
 from graders.files import bundles, literals
 from graders.files.bundles import Bundle, BundleKind

@@ -9,7 +9,7 @@ from graders.benchmarks import predictions, samples
 from graders.benchmarks.benchmark import GradingContext, Section
 from graders.benchmarks.cruxeval import grading
 from graders.benchmarks.cruxeval.grading import INPUT, OUTPUT, TASKS, ExpectedCall
-from graders.benchmarks.reading import Fit, ImportContext, ImportOptions
+from graders.benchmarks.reader_types import Fit, ImportContext, ImportOptions
 from graders.benchmarks.rows import FileRow, Placing, RowBenchmark
 from graders.benchmarks.samples import Samples
 from graders.files.entries import CHAT_FIELDS, Cells, Entry, entries

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from graders.benchmarks.benchmark import Benchmark, GradingContext, edited_code
 from graders.benchmarks.cruxeval_x import dialects, examples, exports, grading, reading
-from graders.benchmarks.reading import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reader_types import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
 from graders.judges.newer_code import NewerCode
 from graders.model.graded_by import GradedBy

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from graders.benchmarks.cruxeval_x import dialects, programs
 from graders.benchmarks.cruxeval_x.dialect import Dialect, Direction
-from graders.benchmarks.reading import SupplementFile
+from graders.benchmarks.reader_types import SupplementFile
 from graders.files.entries import entries
 from graders.files.inputs import InputFile
 from graders.model.problem import Problem, Supplement

@@ -6,7 +6,7 @@ from typing import Any
 
 from graders.benchmarks.cruxeval_x import dialects, examples, programs
 from graders.benchmarks.cruxeval_x.dialect import Dialect, Direction
-from graders.benchmarks.reading import (
+from graders.benchmarks.reader_types import (
     Claim,
     Fit,
     ImportContext,

@@ -13,7 +13,7 @@ from graders.benchmarks.benchmark import Benchmark, GradingContext, OwnLibraries
 from graders.benchmarks.benchmark_file import BenchmarkFile
 from graders.benchmarks.custom import cheats, declared, edits, reading
 from graders.benchmarks.custom.details import Declared
-from graders.benchmarks.reading import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
+from graders.benchmarks.reader_types import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
 from graders.files.markdown import fenced
 from graders.judges import compilation, projects

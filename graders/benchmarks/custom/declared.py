@@ -12,7 +12,7 @@ from graders.benchmarks.comparing import Comparing
 from graders.benchmarks.custom import reading
 from graders.benchmarks.custom.details import Declared
 from graders.benchmarks.declaration import key_error
-from graders.benchmarks.reading import ImportOptions, ProblemFile
+from graders.benchmarks.reader_types import ImportOptions, ProblemFile
 from graders.files.entries import Entry
 from graders.files.errors import BadFileError, UnclearColumnsError
 from graders.languages import names

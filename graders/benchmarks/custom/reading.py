@@ -10,7 +10,7 @@ from graders.benchmarks import samples
 from graders.benchmarks.custom import unread
 from graders.benchmarks.custom.details import Declared
 from graders.benchmarks.custom.tests import TestColumns
-from graders.benchmarks.reading import (
+from graders.benchmarks.reader_types import (
     Claim,
     Fit,
     ImportContext,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graders.benchmarks.custom import conditions, projects, unread
 from graders.benchmarks.custom.projects import ProjectColumns
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.files import literals
 from graders.files.columns import FURTHER_TESTS, ROLES, columns_in, plain_name
 from graders.files.entries import Entry

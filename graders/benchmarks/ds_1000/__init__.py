@@ -8,7 +8,7 @@ from pathlib import Path
 from graders.benchmarks import samples
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.programs import ProgramBenchmark, python_libraries
-from graders.benchmarks.reading import Fit, ImportOptions
+from graders.benchmarks.reader_types import Fit, ImportOptions
 from graders.benchmarks.rows import FileRow, tests_of
 from graders.files.columns import ROLES
 from graders.files.inputs import InputFile

@@ -8,7 +8,7 @@ from typing import Any
 
 from graders.benchmarks import samples
 from graders.benchmarks.human_eval import arguments, vetting
-from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile
+from graders.benchmarks.reader_types import Claim, Fit, ImportContext, ImportOptions, ProblemFile
 from graders.benchmarks.rows import FileRow, Placing, RowBenchmark, tests_of
 from graders.benchmarks.samples import Samples
 from graders.files.columns import FURTHER_TESTS

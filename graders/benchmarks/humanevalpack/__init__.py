@@ -7,7 +7,7 @@ from dataclasses import replace
 from graders.benchmarks.benchmark import GradingContext, Section
 from graders.benchmarks.humanevalpack import assembling
 from graders.benchmarks.programs import ProgramBenchmark
-from graders.benchmarks.reading import ImportContext
+from graders.benchmarks.reader_types import ImportContext
 from graders.benchmarks.rows import FileRow, Placing, tests_of
 from graders.files.inputs import InputFile
 from graders.judges import test_code

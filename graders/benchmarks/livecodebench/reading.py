@@ -10,7 +10,7 @@ from typing import Any
 
 from graders.benchmarks import samples
 from graders.benchmarks.livecodebench import errata, private_tests
-from graders.benchmarks.reading import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReplyFile
+from graders.benchmarks.reader_types import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReplyFile
 from graders.benchmarks.rows import FileRow, RowBenchmark
 from graders.benchmarks.samples import Samples
 from graders.files import imported_rows

@@ -7,7 +7,7 @@ from dataclasses import replace
 from graders.benchmarks import samples
 from graders.benchmarks.benchmark import GradingContext
 from graders.benchmarks.programs import ProgramBenchmark
-from graders.benchmarks.reading import Fit, ImportContext, ImportOptions, Remark
+from graders.benchmarks.reader_types import Fit, ImportContext, ImportOptions, Remark
 from graders.benchmarks.rows import FileRow, Placing
 from graders.files.inputs import InputFile
 from graders.model.details import Details

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from graders.benchmarks.benchmark import Benchmark, GradingContext, Matcher
 from graders.benchmarks.multicodeif import exports, pairing, published, reading, variants
-from graders.benchmarks.reading import (
+from graders.benchmarks.reader_types import (
     Claim,
     Groups,
     ImportContext,

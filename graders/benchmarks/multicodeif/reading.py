@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from graders.benchmarks import samples
 from graders.benchmarks.multicodeif import variants
-from graders.benchmarks.reading import (
+from graders.benchmarks.reader_types import (
     Claim,
     Fit,
     Groups,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from graders.benchmarks import samples
-from graders.benchmarks.reading import Fit, ImportContext, ImportOptions, ReplyFile
+from graders.benchmarks.reader_types import Fit, ImportContext, ImportOptions, ReplyFile
 from graders.benchmarks.rows import FileRow, Placing, RowBenchmark, tests_of
 from graders.benchmarks.samples import Samples
 from graders.files.entries import Entry, entries

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import pooch
 
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.model.errors import UserError
 from graders.model.text import one_line
 from graders.workspace.datasets.catalogue import Dataset

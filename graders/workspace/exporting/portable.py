@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from graders.benchmarks import registry
 from graders.benchmarks.benchmark import Benchmark
-from graders.benchmarks.reading import ReplyFile
+from graders.benchmarks.reader_types import ReplyFile
 from graders.files import trees
 from graders.files.entries import entries
 from graders.files.errors import BadFileError

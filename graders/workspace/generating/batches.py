@@ -11,7 +11,7 @@ from typing import Any
 
 from graders.benchmarks import registry
 from graders.benchmarks.benchmark import Benchmark
-from graders.benchmarks.reading import ReplyFile
+from graders.benchmarks.reader_types import ReplyFile
 from graders.files.atomic import require_other_than, write_files
 from graders.files.entries import Entry, Numbering, entries
 from graders.files.errors import BadFileError

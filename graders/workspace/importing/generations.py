@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from graders.benchmarks.benchmark import Benchmark
-from graders.benchmarks.reading import ImportContext
+from graders.benchmarks.reader_types import ImportContext
 from graders.files import names
 from graders.files.entries import LOGGED
 from graders.files.errors import BadFileError

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from graders.benchmarks.reading import Remark
+from graders.benchmarks.reader_types import Remark
 from graders.files import checkpoints, names
 from graders.files.locations import Location
 from graders.model.reply import Reply

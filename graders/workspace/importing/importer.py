@@ -11,7 +11,7 @@ from graders.benchmarks.benchmark import Benchmark
 from graders.benchmarks.benchmark_file import BenchmarkFile, is_benchmark_file
 from graders.benchmarks.plug_in import PlugInError
 from graders.benchmarks.programs import ProgramBenchmark
-from graders.benchmarks.reading import Fit, ImportOptions, Remark, ReplyFile, SupplementFile
+from graders.benchmarks.reader_types import Fit, ImportOptions, Remark, ReplyFile, SupplementFile
 from graders.benchmarks.recognising import best_fits, reading_as
 from graders.files import checkpoints, logs
 from graders.files.columns import ROLES

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from graders.benchmarks import registry
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.files.locations import Location
 from graders.model.errors import UserError
 from graders.model.problem import RIVAL_MARK

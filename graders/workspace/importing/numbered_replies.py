@@ -6,7 +6,7 @@ from dataclasses import replace
 from graders.benchmarks import samples
 from graders.benchmarks.benchmark import Benchmark
 from graders.benchmarks.programs import ProgramBenchmark
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.benchmarks.recognising import best_fits
 from graders.files import chats
 from graders.files.columns import ROLES

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from graders.benchmarks.reading import Remark
+from graders.benchmarks.reader_types import Remark
 from graders.files.errors import UnclearBenchmarkError, UnclearColumnsError
 from graders.model.text import counted
 from store.sources import Changes, SourceKind

@@ -8,7 +8,7 @@ from itertools import chain
 
 from graders.benchmarks.benchmark import Benchmark
 from graders.benchmarks.benchmark_file import BenchmarkFile
-from graders.benchmarks.reading import ImportContext, ProblemFile, SupplementFile
+from graders.benchmarks.reader_types import ImportContext, ProblemFile, SupplementFile
 from graders.benchmarks.registry import TABLES
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from graders.benchmarks import registry
 from graders.benchmarks.benchmark import Benchmark
-from graders.benchmarks.reading import Remark, ReplyFile
+from graders.benchmarks.reader_types import Remark, ReplyFile
 from graders.benchmarks.registry import TABLES
 from graders.files import checkpoints, limits
 from graders.files.errors import BadFileError

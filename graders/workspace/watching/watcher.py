@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.engine.settings import Settings
 from graders.model.status import Status
 from graders.workspace.analysis import wording

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from graders.benchmarks import grading
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.benchmarks.registry import TABLES
 from store.sweeping import sweep
 from tests.support import cases, drive, fenced, need, take, write_lines

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from graders.benchmarks.custom.reading import read_row
-from graders.benchmarks.reading import ImportOptions
+from graders.benchmarks.reader_types import ImportOptions
 from graders.model.attempt import Attempt
 from graders.workspace.recording import record
 from store.database import Database
