@@ -268,7 +268,7 @@ async def test_the_app_previews_and_merges(database, other, tmp_path, monkeypatc
     take(other, write_set(tmp_path / "in", [GOOD, BROKEN]))
     monkeypatch.chdir(other.path.parent)
     async with CodeEvalApp(database).run_test(size=(160, 24)) as pilot:
-        await sees(pilot, "to import")
+        await sees(pilot, "Nothing to score yet")
         await pilot.press("i", *"other.db", "enter")
         await sees(pilot, "Press Enter to import", "wren: 2 replies")
         assert statuses(database) == []
