@@ -22,7 +22,9 @@ YES_OR_NO = ("yes", "no")
 GLOSSARY = {
     "benchmark": FilterKey("The benchmark, or the name in a benchmark file."),
     "model": FilterKey("The model."),
-    "variant": FilterKey("The variant, such as a round of repair.", aliases=("round",)),
+    "variant": FilterKey(
+        "The label that keeps a model's sets of replies apart, such as `R1`.", aliases=("round",)
+    ),
     "group": FilterKey("The part of the benchmark.", aliases=("constraint", "task")),
     "dataset": FilterKey("The problem's dataset."),
     "lang": FilterKey("The language, or an alias such as `py` or `c++`.", aliases=("language",)),
@@ -43,7 +45,7 @@ GLOSSARY = {
     ),
     "passes": FilterKey("A scorer by which the sample passes. `main` is its main verdict.", ("main",)),
     "fails": FilterKey("A scorer by which it fails.", ("main",)),
-    "rules": FilterKey("Whether `older` or `current` rules gave the verdict.", ("older", "current")),
+    "rules": FilterKey("Whether an `older` or the `current` release graded it.", ("older", "current")),
     "published": FilterKey("The published verdict: `passed` or `failed`.", ("passed", "failed")),
     "tag": FilterKey("One of your tags."),
     "pass_rate": FilterKey(
@@ -53,7 +55,7 @@ GLOSSARY = {
     "finding": FilterKey("What `check --deep` found, or `*` for anything.", tuple(FindingKind)),
     "run": FilterKey("A run's number."),
     "import": FilterKey("An imported file's number."),
-    "source": FilterKey("The number of the import that brought the problem."),
+    "source": FilterKey("The number, in `imports`, of the file that the problem came from."),
     "problem": FilterKey("A problem's number."),
     "sample": FilterKey("A sample's number."),
     "cut_off": FilterKey("The reply reached the token limit.", YES_OR_NO),
