@@ -37,7 +37,7 @@ async def test_a_repair_takes_the_failures_by_the_scorer_in_view(database, cli, 
     server.script = by_recursion
     cli("judge", "--base-url", server.url, "--model", "owl")
     async with CodeEvalApp(database).run_test(size=(80, 24)) as pilot:
-        await sees(pilot, "z: by constraint")
+        await sees(pilot, "z shows constraint")
         await pilot.press("z", "F")
         await fills_in(pilot, server.url, "wren")
         await sees(pilot, "2 requests to make, for the failures by constraint")

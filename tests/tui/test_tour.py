@@ -36,3 +36,10 @@ async def test_a_stop_whose_samples_are_gone_says_so(database):
     async with DemoApp(database).run_test(size=(80, 24)) as pilot:
         await pilot.press("1")
         await sees(pilot, "has been deleted")
+
+
+async def test_a_stop_that_is_not_graded_yet_says_so(database):
+    launch.import_demo(database)
+    async with DemoApp(database).run_test(size=(80, 24)) as pilot:
+        await pilot.press("3")
+        await sees(pilot, "not been graded yet")

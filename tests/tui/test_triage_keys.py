@@ -57,7 +57,7 @@ def app(database, tmp_path, monkeypatch):
 
 async def looks_as_before(pilot, name, *texts):
     """UPDATE_SNAPSHOTS=1 writes them anew."""
-    await sees(pilot, *texts, "z: by constraint")
+    await sees(pilot, *texts, "z shows constraint")
     shown = "".join(f"{line.rstrip()}\n" for line in screen_text(pilot.app).split("\n"))
     file = ROOT / f"tests/tui/snapshots/{name}-{pilot.app.size.width}.txt"
     if os.environ.get("UPDATE_SNAPSHOTS"):

@@ -33,7 +33,7 @@ _ABOUT = (
 class EvaluateDialog(Dialog):
     def __init__(self) -> None:
         super().__init__("Evaluate", "Enter starts · Tab completes · ↑↓ field · Esc cancels")
-        self._file = PathLine("", "a run file, a benchmark file, or model-card")
+        self._file = PathLine("", "a run file, benchmark file, table or dataset's name")
         self._server = LineInput("", f"by default a run file's, with {KEY_VARIABLE}")
         self._model = LineInput("", "by default a run file's")
         self._summary = Static(look.plain(_ABOUT, look.QUIET), classes="note")
@@ -67,7 +67,7 @@ class EvaluateDialog(Dialog):
         from graders.workspace.evaluating import run_file  # only here, since it would slow the app's start
 
         if not self._file.value.strip():
-            raise UserError("Name a run file or a benchmark file.")
+            raise UserError("Name a run file, a benchmark file, a table or a dataset.")
         path = run_file.locate(str(self._file.path))
         return run_file.read(path, model=self._model.value.strip(), base_url=self._server.value.strip())
 

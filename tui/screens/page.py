@@ -37,9 +37,7 @@ NEW_RUN = Binding("n", "new_run", "New run", tooltip="Grade what is pending or u
 REGRADE = Binding("U", "regrade", "Regrade", tooltip="Grade again the verdicts that older rules gave")
 GENERATE = Binding("N", "generate", "Generate", tooltip="Ask a model for replies, or write a batch file")
 JUDGE = Binding("Q", "judge", "Judge", tooltip="Ask a model to judge replies, also by your own rubric")
-EVALUATE = Binding(
-    "E", "evaluate", "Evaluate", tooltip="Evaluate a model from a run file: ask, grade and score"
-)
+EVALUATE = Binding("E", "evaluate", "Evaluate", tooltip="Evaluate a served model: ask, grade and score")
 IMPORTS = Binding(
     "I", "app.open('imports')", "Imports", tooltip="List the imports, rename a model or delete an import"
 )

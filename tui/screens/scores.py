@@ -32,7 +32,7 @@ _FIRST_STEPS = {
     "i": "Import a model's replies, or a dataset, from your files",
     "A": "Download a public dataset",
     "N": "Ask a served model for replies to a dataset",
-    "E": "Evaluate a model from a run file",
+    "E": "Evaluate a served model",
     "W": "Watch a training run's folder for checkpoints",
     "t": "See which languages can be graded here",
     ":": "Open the menu of all jobs",

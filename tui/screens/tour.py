@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from graders.workspace import scoring
 from graders.workspace.analysis import listing
-from store import problem_results
+from store import problem_results, problems, tallies
 from store.filters import Filter, parse
 from toolchains.errors import ExpectedError
 from tui import look
@@ -22,6 +22,7 @@ from tui.widgets.lines import Lines
 
 _EDIT = parse("dataset:edits id:cart")
 _CONSTRAINT = parse("model:demo-heron-70b group:syntax_library id:2")
+_CHECKPOINTS = parse("benchmark:custom")
 _WEAK_TESTS = parse("dataset:functions id:shipping_cost")
 _STOPS = (
     Binding("1", "visit('edit')", "An edit", tooltip="Tour: a model's edit to a project"),
@@ -54,6 +55,9 @@ class TourScreen(ScoresScreen):
         yield line
 
     def action_visit(self, stop: str) -> None:
+        if self._is_waiting(stop):
+            self.app.tell("That part of the demo has not been graded yet. The top line shows the progress.")
+            return
         try:
             self.app.scored = scoring.through(self.app.database, "constraint" if stop == "constraint" else "")
         except ExpectedError as error:
@@ -64,6 +68,14 @@ class TourScreen(ScoresScreen):
             self.app.push_screen(page)
         else:
             self.app.tell("That part of the demo has been deleted. `codeeval-tui demo` imports it again.")
+
+    def _is_waiting(self, stop: str) -> bool:
+        """Whether a stop's verdicts are still to come, so that its caption would not be true yet."""
+        with self.app.database.read() as session:
+            if stop == "audit":
+                return problems.unchecked(session, _WEAK_TESTS)[0] > 0
+            samples = {"edit": _EDIT, "constraint": _CONSTRAINT, "trend": _CHECKPOINTS}[stop]
+            return tallies.count(session, samples & parse("status:pending")) > 0
 
     def _page(self, stop: str) -> Page | None:
         if stop == "trend":

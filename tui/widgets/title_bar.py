@@ -34,7 +34,7 @@ class TitleBar(Horizontal):
         if self._shows_scorer and scorer:
             text = look.joined(look.line(f"by {scorer} (z)", f"bold {look.ACCENT}"), text)
         elif self._shows_scorer and (others := self.app.pulse.scorers):
-            text = look.joined(text, look.line(f"z: by {others[0]}", look.QUIET))
+            text = look.joined(text, look.line(f"z shows {others[0]}", look.QUIET))
         if text != self._shown:
             self._shown = text
             self._place.show(text)

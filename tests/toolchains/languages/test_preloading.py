@@ -70,6 +70,11 @@ def test_a_library_is_loaded_once_whatever_a_comment_says(printed):
     assert printed(code) == printed(f"{code}  # inspect sys.modules")
 
 
+def test_a_module_of_the_program_sees_the_command_that_it_would_see_cold(printed):
+    module = SourceFile("tide.py", "import sys\nprint(sys.orig_argv[-1])")
+    assert printed("import tide", module) == "main.py"
+
+
 @pytest.mark.containment
 def test_a_library_that_is_loaded_ahead_cannot_change_the_sandboxs_mounts(printed, libraries):
     assert printed("import sklearn\nprint(sklearn.changes)") == "[-1, -1]"

@@ -104,12 +104,12 @@ def _reseed() -> None:
 
 
 def _sources(arguments: Words) -> Words:
-    """Returns the job's source files that a command names: the program, or a framework runner's files."""
+    """Returns the job's source files: a harness's program, a runner's files, or a script with its modules."""
     if arguments[0] == "-c":
         return arguments[4:5]
     if os.path.isabs(arguments[0]):
         return tuple(name for name in arguments[1:] if name.endswith(".py"))
-    return arguments[:1]
+    return (arguments[0], *(name for name in os.listdir() if name.endswith(".py") and name != arguments[0]))
 
 
 def _run(arguments: tuple[str, ...]) -> int | str | None:
