@@ -34,7 +34,8 @@ class Command(click.Command):
             return super().parse_args(ctx, args)
         except click.UsageError as error:
             if has_filter and "extra argument" in error.message:
-                error.message += ". Put a filter of several terms in quotes: --where 'lang:go status:failed'"
+                advice = "Put a filter of several terms in quotes: --where 'lang:go status:failed'"
+                raise click.UsageError(f"{error.message}. {advice}", ctx) from error
             raise
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
