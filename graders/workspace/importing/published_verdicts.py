@@ -24,6 +24,8 @@ def _keep_of_model(session: Session, benchmark: Benchmark, selection: Filter) ->
         return list(cases.selected(session, selection & where("variant", variant) & where("group", group)))
 
     files = {(row.variant, row.group) for row in tallies.count_by(session, selection, "variant", "group")}
+    if len({variant for variant, _ in files}) < 2:
+        return
     for variant, group in sorted(files):
         if (following := benchmark.repair_variant(variant), group) in files:
             earlier, later = read(variant, group), read(following, group)

@@ -24,9 +24,9 @@ def changed(change):
 
 def other_id(entry):
     number = entry.get("id")
-    return (
-        entry if number is None else entry | {"id": int(number) if isinstance(number, str) else str(number)}
-    )
+    if not str(number).isdecimal():
+        return entry
+    return entry | {"id": int(number) if isinstance(number, str) else str(number)}
 
 
 WAYS = {
