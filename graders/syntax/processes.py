@@ -49,6 +49,12 @@ def tree_of(code: str, grammar: TreeSitter) -> SyntaxTree | None:
     return SyntaxTree(code, rows) if rows else None
 
 
+def start_ahead() -> None:
+    """Starts a parser's process now, so that it has loaded by the time that it is first needed."""
+    with suppress(OSError):  # the first parse then reports the error
+        _idle.append(_take())
+
+
 @overload
 def _ask(code: str, grammar: Grammar) -> Outline | None: ...
 @overload
