@@ -49,7 +49,7 @@ def tree_of(code: str, grammar: TreeSitter) -> SyntaxTree | None:
     return SyntaxTree(code, rows) if rows else None
 
 
-def start_ahead() -> None:
+def start_parser() -> None:
     """Starts a parser's process now, so that it has loaded by the time that it is first needed."""
     with suppress(OSError):  # the first parse then reports the error
         _idle.append(_take())

@@ -19,7 +19,7 @@ from graders.engine.cache import Cache
 from graders.engine.pool import Pool
 from graders.engine.runner import Runner, machine_for
 from graders.engine.settings import Settings
-from graders.syntax import processes
+from graders.syntax.processes import start_parser
 from graders.workspace.gc_tuning import collect_less_often
 from graders.workspace.running import items, process_locks, shares, standby
 from graders.workspace.running.pace import Forecasts
@@ -261,7 +261,7 @@ def work(database: Database) -> None:
                 return
         with process_locks.sole_worker(database) as sole:
             if sole:
-                processes.start_ahead()
+                start_parser()
                 Worker(database, Share()).lead()
         if not sole:
             refusals += 1
