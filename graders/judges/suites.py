@@ -273,7 +273,10 @@ def _run_suite(
 def grade_calls(
     language: Language, code: str, suite: Suite, rules: call_tests.CallRules, prelude: str = ""
 ) -> Grading:
-    """Runs a program on call tests. The prelude is run before it."""
+    """Grades Python code on call tests, with the prelude run before it.
+
+    If the code never lets the tests begin, it is graded again without its example usage.
+    """
     harness = profile_of(language.name).harness
     assert harness
     return despite_demo(

@@ -13,7 +13,7 @@ from toolchains.language import Language
 
 
 def named_files(reply: ParsedReply, language: Language) -> Changes:
-    """Returns a reply's files if it has several, and otherwise nothing.
+    """Returns a reply's files if it has from two to MAX_BLOCKS, and otherwise nothing.
 
     The main file need not have a name.
     """

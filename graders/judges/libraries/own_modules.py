@@ -1,4 +1,4 @@
-"""Telling a module that the reply should have written from a library that this machine lacks."""
+"""Distinguishes a module that the reply should have written from a library that this machine lacks."""
 
 import re
 from collections.abc import Iterable

@@ -8,7 +8,11 @@ from graders.model.score import Cell
 
 
 def file_cells(cells: Iterable[Cell]) -> set[Cell]:
-    """Returns the cells whose group is only the name of one model's one file, such as `gpt.jsonl`."""
+    """Returns the cells of users' tables that should share one row of the scores.
+
+    These are the cells of the models that each have a single group which no other model has. Such a group
+    is usually just the name of the model's file. The result is empty unless at least two models qualify.
+    """
     tables = {cell for cell in cells if cell.benchmark == TABLES.name}
     pairs = {(cell.model, cell.group) for cell in tables}
     models, groups = Counter(model for model, _ in pairs), Counter(group for _, group in pairs)

@@ -40,6 +40,7 @@ def foremost(runs: Sequence[Run]) -> Sequence[Run]:
     """Returns the runs by which progress is measured.
 
     While replies are arriving, these are the runs that ask for them, since their grading has no known end.
+    After that they are the runs that have verdicts to give or, failing those, all of them.
     """
     asking = [run for run in runs if run.asks and run.state == RunState.ACTIVE and run.done < run.total]
     return asking or [run for run in runs if run.gives_verdicts and run.total] or runs
