@@ -1,5 +1,6 @@
 """Opening the app, on the user's data or on the demo's."""
 
+import ctypes
 import gc
 import os
 import sys
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 DEMO_FOLDER = Path(__file__).resolve().parents[1] / "demo"
 _BENCHMARKS = ("multicodeif", "codeapex", "cruxeval-x")
+_M_ARENA_MAX = -8
 _AUDITED = ("shipping_cost", "initials", "clamp", "is_leap", "chunks")
 """The problems that the demo audits. They are few, so that it ends soon and leaves some for the user."""
 
@@ -49,11 +51,22 @@ def _give_the_terminal_a_size() -> None:
         termios.tcsetwinsize(sys.stdout, (24, 80))
 
 
+def _share_memory_between_threads() -> None:
+    """Makes glibc keep one heap for all threads.
+
+    By default each has its own, and keeps the memory of its largest query, which adds up to 130 MB at a
+    million samples.
+    """
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
+
+
 def open_app(context: Context, notice: str = "", *, with_tour: bool = False) -> None:
     """Runs the app until the user quits. It shows `notice` on its first screen."""
     if trouble := _terminal_trouble():
         raise click.UsageError(f"{trouble} --help lists the headless commands.")
     _give_the_terminal_a_size()
+    _share_memory_between_threads()
     gc.disable()  # imports leave little to collect, and collecting slows the start
     from tui.app import CodeEvalApp, DemoApp
 
