@@ -77,11 +77,23 @@ def choose_tier() -> TierChoice:
     return TierChoice(None, failures)
 
 
+_bubblewrap_works = threading.Event()
+
+
+def probe_ahead() -> None:
+    """Tries the sandbox now. If bubblewrap works, `best_tier` does not try it again, here or in a fork."""
+    with suppress(OSError):  # `best_tier` then reports it
+        if choose_tier().tier is Tier.BUBBLEWRAP:
+            _bubblewrap_works.set()
+
+
 def best_tier() -> Tier:
     """Returns the tier to grade in.
 
     It warns on falling back to Landlock, and raises FaultError if none works.
     """
+    if _bubblewrap_works.is_set():
+        return Tier.BUBBLEWRAP
     choice = choose_tier()
     if choice.tier is None:
         raise FaultError(FAILURE, choice.refusal)

@@ -22,7 +22,7 @@ from store.filters import OLDER, Filter, where
 from store.run import UNFINISHED, Run, RunKind, RunState
 from toolchains import languages
 
-_POLL_SECONDS, _POLLS_BETWEEN_READS = 0.03, 15
+_POLL_SECONDS, _POLLS_BETWEEN_READS = 0.01, 45
 
 
 def grade(database: Database, selection: Filter, settings: Settings) -> list[Run]:

@@ -92,6 +92,18 @@ def _become_worker(database: Path, stdin: int) -> NoReturn:
     sys.exit(import_module(WORKER).main(str(database), FLAG))
 
 
+def _load_and_probe() -> None:
+    """Loads the modules that the command and the worker share, and meanwhile tries the sandbox for both."""
+    from toolchains.sandbox.launch import probe_ahead
+
+    probing = threading.Thread(target=probe_ahead)
+    probing.start()
+    try:
+        import_module(_SHARED)
+    finally:
+        probing.join()
+
+
 def _is_safe_to_fork() -> bool:
     """Returns whether this process may be forked.
 
@@ -116,7 +128,7 @@ class Standby:
         undo.
         """
         if may_fork and _is_safe_to_fork():
-            import_module(_SHARED)
+            _load_and_probe()
             self._process = _fork(self._database)
         if self._process is None:
             with suppress(OSError):  # The usual start of a worker then reports the error.
