@@ -155,6 +155,9 @@ class PlugIn(Benchmark):
     def needs_problem(self, reply: Reply) -> bool:
         return bool(self._call("needs_problem", bool, reply))
 
+    def keeps_verdicts(self, before: Problem, after: Problem) -> bool:
+        return bool(self._call("keeps_verdicts", bool, before, after))
+
     def can_do_without_problem(self, reply: Reply) -> bool:
         return bool(self._call("can_do_without_problem", bool, reply))
 
@@ -205,6 +208,9 @@ class PlugIn(Benchmark):
     def prompt(self, problem: Problem, supplements: Sequence[Supplement]) -> Prompt:
         prompt: Prompt = self._call("prompt", Prompt, problem, supplements)
         return prompt
+
+    def answers_an_earlier_question(self, reply: Reply, problem: Problem) -> bool:
+        return bool(self._call("answers_an_earlier_question", bool, reply, problem))
 
     def prompt_warnings(self, languages: Collection[str], supplements: Sequence[Supplement]) -> list[str]:
         return list(self._call("prompt_warnings", list[str], languages, supplements))

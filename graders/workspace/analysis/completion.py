@@ -54,7 +54,7 @@ def _values(session: Session, key: str) -> list[str]:
     """Returns the values to offer for a filter key. Those that samples supply come commonest first."""
     if key in ("passes", "fails"):
         return [*GLOSSARY[key].values, *scorers.names(session)]
-    if key in GLOSSARY and GLOSSARY[key].values:
+    if key in GLOSSARY and GLOSSARY[key].values and key != "kind":  # only a few of the many kinds occur
         return list(GLOSSARY[key].values)
     if key in FACET_KEYS:
         return _commonest(session, Filter(), FACET_KEYS[key][0])

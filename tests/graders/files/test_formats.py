@@ -34,7 +34,7 @@ def read(database):
 def test_every_format_gives_the_same_rows(database, tmp_path, monkeypatch, form, is_large):
     if is_large:
         monkeypatch.setattr(inputs, "_HEAD", 200)
-        monkeypatch.setattr(spool, "_HELD", 1500)
+        monkeypatch.setattr(spool, "_MAX_BYTES_IN_MEMORY", 1500)
         monkeypatch.setattr(replies, "_BATCH_BYTES", 1500)
     path = save(tmp_path, form, ROWS)
     assert take(database, path, benchmark="custom").errors == {}

@@ -253,7 +253,7 @@ PATCHES = {
         CASE,
     ),
     "the ledger": (
-        f"import sys\nvars(sys)['modules']['python_' + 'harness.ledger'].Check.__exit__ = max{WRONG}",
+        f"import sys\nvars(sys)['modules']['python_' + 'harness.ledger'].CountedCheck.__exit__ = max{WRONG}",
         SUMS,
     ),
 }

@@ -112,10 +112,10 @@ def test_an_audit_is_reported_without_any_sample(database, cli, tmp_path):
     rows = [{"id": key, "prompt": f"Do {key}.", "tests": f"assert f('{key}')"} for key in "ab"]
     take(database, write_lines(tmp_path / "tasks.jsonl", rows))
     with database.read() as session:
-        assert available(session, Filter()) == {}
+        assert list(available(session, Filter())) == ["rows"]
     marked_problems.audit(database, {"easy": 1, "split": 1, "mixed": 1, "hard": 2})
     with database.read() as session:
-        assert list(available(session, Filter())) == ["html"]
+        assert list(available(session, Filter())) == ["html", "rows"]
     result = cli("export", "html", "--out", "-")
     assert "the audit of 2 problems" in result.stderr
     assert "<h1>Audit of tasks</h1>" in result.stdout
