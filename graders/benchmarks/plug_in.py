@@ -209,6 +209,9 @@ class PlugIn(Benchmark):
         prompt: Prompt = self._call("prompt", Prompt, problem, supplements)
         return prompt
 
+    def question_digest(self, problem: Problem) -> str:
+        return str(self._call("question_digest", str, problem))
+
     def answers_an_earlier_question(self, reply: Reply, problem: Problem) -> bool:
         return bool(self._call("answers_an_earlier_question", bool, reply, problem))
 
