@@ -93,6 +93,8 @@ FORM = Form(
     forbids_redeclaring=True,
     adapt=adapt,
     imports_solution=modules.imports_solution,
-    module=r"(?m)^export\b",
+    # A function that is assigned straight to `exports` has no name by which tests in its file could call it.
+    module=r"(?m)^export\b"
+    r"|^(?:module\.)?exports(?:\.[\w$]++)? ?= ?(?:async )?(?:function\b|class\b|\(|[\w$]++ ?=>)",
     as_project=partial(modules.as_project, "js", {}),
 )

@@ -32,7 +32,7 @@ def graded(cli, folder, language, reply, tests=""):
             ["dotenv"],
         ),
         ("ruby", "require 'neap'", "raise unless true", ["neap"]),
-        ("lua", "local neap = require('neap')", "assert(true)", ["neap"]),
+        ("lua", "local neap = require('neap')\nfunction f() return neap.f() end", "assert(f())", ["neap"]),
         ("perl", "require Neap::Tide;", "f() or die;", ["Neap/Tide"]),
         ("c", "#include <stdio.h>\n#include <neap/a.h>\n#include <moon.h>\nint n;", "", ["neap", "moon.h"]),
         ("rust", "use serde::Serialize;\n#[tokio::main]\nasync fn main() {}", "", ["serde", "tokio"]),
