@@ -19,6 +19,7 @@ from store.filters import Filter
 from store.sources import Changes, ImportedFile, SourceKind
 from store.tables import ItemRow, ProblemRow, SampleRow, SourceRow
 
+_ROWS_AT_ONCE = 200
 COLUMNS = (
     "id",
     "benchmark",
@@ -277,6 +278,6 @@ def _read(session: Session, *conditions: Condition) -> list[Problem]:
 def with_rows(session: Session, selection: Filter) -> Iterator[tuple[str, str, ImportedRow]]:
     """Yields the prompt, the flaw and the imported row of each selected problem that has such a row."""
     chosen = select(ProblemRow.id, ProblemRow.prompt, ProblemRow.flaw).where(selection.problem_condition())
-    for number, prompt, flaw in session.connection().execute(chosen.order_by(col(ProblemRow.id))):
-        for row in imported_rows.read(session, "problem", [number]).values():
-            yield prompt, flaw, row
+    for batch in session.connection().execute(chosen.order_by(col(ProblemRow.id))).partitions(_ROWS_AT_ONCE):
+        rows = imported_rows.read(session, "problem", [number for number, _, _ in batch])
+        yield from ((prompt, flaw, rows[number]) for number, prompt, flaw in batch if number in rows)
