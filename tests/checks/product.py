@@ -45,11 +45,15 @@ class Product:
         return [json.loads(line) for line in self(*arguments, "--json").splitlines()]
 
 
+def byte_compile(checkout: Path) -> None:
+    """Compiles a checkout as an installation would, even where Python is told to write no bytecode."""
+    for package in ("codeeval", "tui", "graders", "store", "toolchains"):
+        compileall.compile_dir(checkout / package, quiet=1)
+
+
 @contextmanager
 def product(database: Path | None = None) -> Iterator[Product]:
-    """Byte-compiled, as an installation is, even where Python is told to write no bytecode."""
-    for package in ("codeeval", "tui", "graders", "store", "toolchains"):
-        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
+    byte_compile(Path(__file__).parents[2])
     with tempfile.TemporaryDirectory() as folder:
         yield Product(database or Path(folder, "check.db"))
 

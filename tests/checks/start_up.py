@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -10,7 +9,7 @@ from statistics import median
 
 import click
 
-from tests.checks.product import print_table
+from tests.checks.product import Product, byte_compile, print_table
 from tests.support import ROOT, write_lines
 
 _TRIES = 7
@@ -22,7 +21,7 @@ _ROW = {"id": "one", "language": "python", "tests": "assert f() == 1", "response
 def _seconds(checkout: Path) -> float:
     with tempfile.TemporaryDirectory() as folder:
         replies = write_lines(Path(folder, "wren.jsonl"), [_ROW])
-        command = [sys.executable, "-P", "-m", "tui", "--db", Path(folder, "one.db")]
+        command = Product(Path(folder, "one.db")).command
         environment = os.environ | {"PYTHONPATH": str(checkout)}
         started = time.monotonic()
         for arguments in (["import", replies], ["grade"]):
@@ -38,8 +37,7 @@ def main(earlier: Path | None) -> None:
     """Times this checkout, in turns with an earlier one if that is given. Fails if the target is missed."""
     checkouts = [ROOT, *filter(None, [earlier])]
     for checkout in checkouts:
-        packages = ("tui", "graders", "store", "toolchains")
-        subprocess.run([sys.executable, "-m", "compileall", "-q", *packages], cwd=checkout, check=True)
+        byte_compile(checkout)
     tries = [[_seconds(checkout) for checkout in checkouts] for _ in range(_TRIES)]
     ours, *theirs = medians = [median(column) for column in zip(*tries, strict=True)]
     rows = zip(checkouts, medians, strict=True)
