@@ -26,22 +26,22 @@ if TYPE_CHECKING:
     from graders.files.entries import Entry, Numbering, entries
     from graders.files.errors import BadFileError
     from graders.files.inputs import InputFile
-    from graders.judges.newer_code import NewerCode
     from graders.judges.suites import grade_program, grade_reply
     from graders.model.cause import Cause
     from graders.model.details import Details
     from graders.model.errors import UserError
     from graders.model.graded_by import GradedBy
     from graders.model.kind import Kind
+    from graders.model.newer_code import NewerCode
     from graders.model.problem import Problem, Supplement
     from graders.model.prompt import Prompt
     from graders.model.reply import Reply
+    from graders.model.resolution import Decider, Resolution
     from graders.model.sample import Case
     from graders.model.score import Metric, Metrics, Score
     from graders.model.status import Blame, Status
     from graders.model.suite import CallTest, Checker, Comparison, StdinTest, Suite
     from graders.model.verdict import Answer, Checking, Grading, Verdict
-    from graders.replies.language import Decider, Resolution
     from graders.scorers.scorer import Question, Scorer, Submission
     from toolchains.blob import Blob
 
@@ -64,7 +64,7 @@ _NAMES_BY_MODULE = {
     "graders.files.entries": ("Entry", "Numbering", "entries"),
     "graders.files.errors": ("BadFileError",),
     "graders.files.inputs": ("InputFile",),
-    "graders.judges.newer_code": ("NewerCode",),
+    "graders.model.newer_code": ("NewerCode",),
     "graders.judges.suites": ("grade_program", "grade_reply"),
     "graders.model.cause": ("Cause",),
     "graders.model.details": ("Details",),
@@ -79,7 +79,7 @@ _NAMES_BY_MODULE = {
     "graders.model.status": ("Blame", "Status"),
     "graders.model.suite": ("CallTest", "Checker", "Comparison", "StdinTest", "Suite"),
     "graders.model.verdict": ("Answer", "Checking", "Grading", "Verdict"),
-    "graders.replies.language": ("Decider", "Resolution"),
+    "graders.model.resolution": ("Decider", "Resolution"),
     "graders.scorers.scorer": ("Question", "Scorer", "Submission"),
     "toolchains.blob": ("Blob",),
 }

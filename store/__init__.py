@@ -11,3 +11,7 @@ problem's samples and passes. Scores, causes and most filters read those in plac
 
 A migration that rebuilds a table must drop the public views on it, and make them again.
 """
+
+from toolchains import on_demand
+
+on_demand.defer_submodules(__name__)

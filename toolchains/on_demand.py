@@ -1,8 +1,11 @@
-"""A registry whose entries are loaded when they are first used, so that a command starts quickly."""
+"""Loads modules and registries' entries at their first use, so that a command starts quickly."""
 
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
-from functools import partial
+from functools import cache, partial
+from importlib import import_module
+from importlib.util import find_spec
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -40,3 +43,46 @@ class OnDemand(MutableMapping[str, T]):
 def imported(package: str, places: Mapping[str, str]) -> OnDemand[Any]:
     """Returns a registry of things that a package's modules define. Each place has the form `module:name`."""
     return OnDemand({name: partial(resolve_name, f"{package}.{place}") for name, place in places.items()})
+
+
+class _DeferredModule:
+    """Stands for a module, which it imports when one of its names is first used."""
+
+    _load: Callable[[], ModuleType]
+
+    def __init__(self, name: str) -> None:
+        vars(self)["_load"] = cache(partial(import_module, name))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._load(), name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        setattr(self._load(), name, value)
+
+
+def defer_submodules(package: str) -> None:
+    """Makes `from PACKAGE import module` load the module only once it is used.
+
+    `from PACKAGE.module import name` still loads it at once. The standard `LazyLoader` would do the same, but
+    is not safe between threads in Python 3.11.
+    """
+
+    def submodule(name: str) -> _DeferredModule:
+        if not (name.isidentifier() and find_spec(f"{package}.{name}")):
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return _DeferredModule(f"{package}.{name}")
+
+    vars(import_module(package))["__getattr__"] = submodule
+
+
+def defer_names(package: str, *modules: str) -> None:
+    """Makes a package load the names in its `__all__` when they are used, trying these modules in turn."""
+    namespace = vars(import_module(package))
+
+    def value(name: str) -> object:
+        for module in modules if name in namespace["__all__"] else ():
+            if name in (offered := vars(import_module(f"{package}.{module}"))):
+                return namespace.setdefault(name, offered[name])
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+
+    namespace["__getattr__"] = value

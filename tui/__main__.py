@@ -1,3 +1,3 @@
-from tui.cli.main import main
+from tui.cli.exiting import run
 
-main(prog_name="codeeval-tui")
+run()

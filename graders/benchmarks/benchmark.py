@@ -19,17 +19,17 @@ from graders.benchmarks.reader_types import (
 )
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
-from graders.judges.newer_code import NewerCode
 from graders.model.cause import GRADER_ERROR
 from graders.model.graded_by import GradedBy
+from graders.model.newer_code import NewerCode
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
 from graders.model.reply import Reply
+from graders.model.resolution import Decider, Resolution
 from graders.model.rounds import next_round
 from graders.model.score import Metrics, Score
 from graders.model.status import Status
 from graders.model.verdict import Checking, Grading, Verdict
-from graders.replies.language import Decider, Resolution
 from graders.scorers.scorer import Scorer
 
 

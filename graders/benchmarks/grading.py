@@ -23,13 +23,13 @@ from graders.model.cause import (
 from graders.model.finish import Finish
 from graders.model.problem import Problem, Supplement
 from graders.model.reply import Reply
+from graders.model.resolution import Decider, Resolution
 from graders.model.status import FAILED, Status
 from graders.model.unchecked import Unchecked, UncheckedError
 from graders.model.verdict import Grading, Jobs, Verdict
 from graders.replies.answer import answer_of, dropped
 from graders.replies.graded_code import graded_code
 from graders.replies.harness_errors import is_exception, is_harness_error
-from graders.replies.language import Decider, Resolution
 from graders.syntax.budget import Budget, OverBudgetError
 from toolchains.errors import ExpectedError
 

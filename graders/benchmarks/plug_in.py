@@ -30,16 +30,16 @@ from graders.benchmarks.reader_types import (
 from graders.files.atomic import Content
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
-from graders.judges.newer_code import NewerCode
 from graders.model.errors import UserError
 from graders.model.graded_by import GradedBy
+from graders.model.newer_code import NewerCode
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
 from graders.model.reply import Reply
+from graders.model.resolution import Resolution
 from graders.model.score import Metrics, Score
 from graders.model.text import one_line
 from graders.model.verdict import Checking, Grading, Jobs, Verdict
-from graders.replies.language import Resolution
 from graders.scorers.scorer import Scorer, require_name
 from toolchains import languages
 from toolchains.errors import ExpectedError

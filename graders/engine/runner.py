@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Sequence
 from concurrent.futures import wait
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,26 @@ from graders.model.cause import GRADER_ERROR
 from graders.model.errors import UserError
 from graders.model.verdict import Jobs
 from toolchains import languages
+from toolchains.errors import ExpectedError
 from toolchains.job import Fault, FaultError, Job, Outcome
 from toolchains.machine import Machine, config
 from toolchains.machine.background import Pending
-from toolchains.sandbox.launch import Sandbox, StoppedError, Tier, best_tier
+from toolchains.machine.locate import locate_ahead
+from toolchains.sandbox.launch import Sandbox, StoppedError, Tier, best_tier, probe_ahead
 
 PATIENCE_SECONDS = 5
 """How long a thread waits for a language to be ready, while such preparations take up all the cores."""
 _NOTICEABLE_SECONDS, _MOMENT_SECONDS = 1, 0.05
+
+
+def look_ahead() -> None:
+    """Tries the sandbox and finds Python, which most runs need, so that a worker forked later need not.
+
+    Behind a version manager such as pyenv, Python takes 0.1 s to find.
+    """
+    probe_ahead()
+    with suppress(ExpectedError, OSError):  # whoever needs it meets the error again
+        locate_ahead(languages.BY_NAME["python"], config.load().get("python", config.Overrides()))
 
 
 def require_sandbox(settings: Settings) -> None:

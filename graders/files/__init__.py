@@ -1,1 +1,5 @@
 """Reads and writes the file formats that belong to no benchmark."""
+
+from toolchains import on_demand
+
+on_demand.defer_submodules(__name__)

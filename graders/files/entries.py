@@ -63,12 +63,12 @@ class Converted(Valued):
         return converted
 
 
-class _Test(BaseModel):
+class _Test(BaseModel, defer_build=True):
     input: object
     output: object
 
 
-_TESTS = TypeAdapter(list[_Test])
+_TESTS = TypeAdapter(list[_Test], config={"defer_build": True})
 
 
 @dataclass(frozen=True)

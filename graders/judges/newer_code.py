@@ -5,16 +5,15 @@ is applied around every judge, and leaves alone the jobs that only compile: `com
 """
 
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from typing import TypeVar
 
 from graders.judges import language_versions
 from graders.judges.compilation.compiler_age import setup_advice
 from graders.judges.compilation.errors import errors_in
-from graders.judges.language_versions import AskedVersion
 from graders.judges.libraries import lacking
 from graders.model.cause import COMPILER_TOO_OLD
 from graders.model.kind import Kind
+from graders.model.newer_code import NewerCode
 from graders.model.status import Status
 from graders.model.verdict import Checking, Grading, Jobs, Verdict
 from toolchains import languages
@@ -24,20 +23,6 @@ from toolchains.language import Language
 T = TypeVar("T")
 
 _MAY_COME_FROM_AGE = (Status.COMPILE_ERROR, Status.RUNTIME_ERROR, Status.UNGRADED)
-
-
-class NewerCode(Enum):
-    """What a benchmark does with code that is too new for the usual toolchain."""
-
-    RUNS = auto()
-    """The code is tested with a current toolchain. If none is installed, it is `compiler too old`."""
-    UNGRADED = auto()
-    """The code is `compiler too old`, unless the prompt names a version.
-
-    If that is a newer version, the code is run with it. Otherwise the code fails.
-    """
-    FAILS = auto()
-    """The code fails like any other."""
 
 
 @dataclass(frozen=True)
@@ -104,11 +89,13 @@ def _by_the_rule(job: Job, outcome: Outcome, rule: NewerCode, prompt: str) -> Jo
     if not (_is_rejected(outcome) or language_versions.unknown_when_run(language, outcome)):
         return outcome, ""
     asked = language_versions.asked_in(prompt, language, outcome)
-    if rule is NewerCode.RUNS or asked is AskedVersion.NEWER:
+    if rule is NewerCode.RUNS or asked is language_versions.AskedVersion.NEWER:
         retrial = yield from _retry(language, job, outcome, prompt)
         return retrial.outcome, "" if retrial.is_current else retrial.reason
     # A later standard's headers include more of each other, which would hide a forgotten `#include`.
-    if asked is AskedVersion.USUAL or language_versions.forgets_an_import(language, outcome):
+    if asked is language_versions.AskedVersion.USUAL or language_versions.forgets_an_import(
+        language, outcome
+    ):
         return outcome, ""
     retrial = yield from _retry(language, job, outcome, prompt)
     if not retrial.is_current:

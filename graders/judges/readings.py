@@ -1,15 +1,20 @@
 """Grading a reply that can be read in several ways. The results decide, without favouring the model."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from graders.model.cause import NO_CODE, TRUNCATED, UNCLEAR_ANSWER, UNUSABLE_TESTS, Cause
 from graders.model.kind import Kind
 from graders.model.status import Blame, Status
 from graders.model.suite import Changes
 from graders.model.verdict import Grading, Verdict
-from graders.replies.edits import Edited
-from graders.replies.program import Program
+
+if TYPE_CHECKING:
+    from graders.replies.edits import Edited
+    from graders.replies.program import Program
 
 BAD_EDIT = Cause("edit does not apply", kind=Kind.BAD_EDIT, id="bad_edit")
 _DISAGREEMENT = "Another version in the reply passes, and nothing shows which one is the answer."

@@ -1,5 +1,7 @@
 """Judging a reply by whichever kind of tests its suite has."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import replace
@@ -18,21 +20,19 @@ from graders.judges import (
     test_code,
 )
 from graders.judges.demos import despite_demo
-from graders.judges.projects.layout import tests_in
 from graders.judges.readings import better_of, grade_edits, grade_extracted
-from graders.judges.several_files import SolutionFiles
 from graders.judges.suite_settings import graded_under, test_code_of
 from graders.languages.profiles import parse, profile_of
 from graders.model.cause import NO_CODE, NO_TESTS, UNSUPPORTED_LANGUAGE, UNUSABLE_TESTS
 from graders.model.status import Status
 from graders.model.suite import NEXT_PIECE, CallTest, Changes, Project, Suite
 from graders.model.verdict import Grading, Verdict
+from graders.replies import tries
 from graders.replies.blocks import Block
 from graders.replies.continuation import is_unfinished_code, program_after
 from graders.replies.named_files import named_files
 from graders.replies.parsed import parse_reply
 from graders.replies.program import find_program
-from graders.replies.tries import read_after
 from toolchains import languages
 from toolchains.blob import Blob
 from toolchains.job import Files
@@ -65,7 +65,7 @@ def grade_reply(
     grade = partial(_grade_solution, name=language, suite=suite, seconds=seconds, runs_all=runs_all)
     as_one_file = grade_extracted(program, grade)
     if files := named_files(parsed, languages.BY_NAME[language]):
-        sources = SolutionFiles(languages.BY_NAME[language], Project(), files)
+        sources = several_files.SolutionFiles(languages.BY_NAME[language], Project(), files)
         arranged = several_files.arrange(sources, suite, _wanted_of_reply(suite, language))
         if arranged and arranged.beside:
             as_files = several_files.with_files(
@@ -80,9 +80,9 @@ def grade_changes(
 ) -> Grading:
     """Applies changes to the suite's project, and runs its tests. Without any, the changes are compiled."""
     project, known = suite.project or Project(), languages.BY_NAME[language]
-    if project.must_pass or (project.test_files and tests_in(project, language)):
+    if project.must_pass or (project.test_files and projects.tests_in(project, language)):
         return (yield from projects.run_project(known, project, changes, seconds or suite.seconds))
-    sources = SolutionFiles(
+    sources = several_files.SolutionFiles(
         known, project, {path: text for path, text in changes.items() if path not in project.test_files}
     )
     if not suite.has_tests:
@@ -110,16 +110,18 @@ def grade_edited(
     if known is None:
         return alone
     if project:
-        sources = SolutionFiles(known, project, read_after(earlier, reply, project, language).changes)
+        sources = several_files.SolutionFiles(
+            known, project, tries.read_after(earlier, reply, project, language).changes
+        )
     else:
-        sources = SolutionFiles(known, Project(), named_files(parse_reply(reply), known))
+        sources = several_files.SolutionFiles(known, Project(), named_files(parse_reply(reply), known))
     if project and (project.has_tests or not suite.has_tests):
         is_own_name = path in project.files or path in sources.changes or not sources.changed
         changes = {**sources.changes, path if is_own_name else sources.changed[0]: code}
         return grade_changes(changes, language, suite, seconds, runs_all=False)
     arranged = several_files.arrange(sources, suite, _wanted_of_reply(suite, language))
     if arranged and arranged.only_imports and path in sources.changes:
-        edited = SolutionFiles(known, sources.project, {**sources.changes, path: code})
+        edited = several_files.SolutionFiles(known, sources.project, {**sources.changes, path: code})
         return _grade_sources(edited, suite, seconds, runs_all=False)
     is_among_files = arranged and (project or arranged.beside)
     return several_files.with_files(alone, arranged, suite.checker) if arranged and is_among_files else alone
@@ -140,8 +142,8 @@ def _grade_in_project(
     """
     project, known = suite.project or Project(), languages.BY_NAME[language]
     grade = partial(grade_changes, language=language, suite=suite, seconds=seconds, runs_all=runs_all)
-    edited = read_after(earlier, reply, project, language)
-    sources = SolutionFiles(known, project, edited.changes)
+    edited = tries.read_after(earlier, reply, project, language)
+    sources = several_files.SolutionFiles(known, project, edited.changes)
     if (
         project.files
         or not project.test_files
@@ -166,7 +168,11 @@ def _grade_in_project(
 
 
 def _grade_sources(
-    sources: SolutionFiles, suite: Suite, seconds: float | None, runs_all: bool, tests_path: str = ""
+    sources: several_files.SolutionFiles,
+    suite: Suite,
+    seconds: float | None,
+    runs_all: bool,
+    tests_path: str = "",
 ) -> Grading:
     name = sources.language.name
     if (arranged := several_files.arrange(sources, suite, _wanted_of_reply(suite, name), tests_path)) is None:

@@ -1,4 +1,4 @@
-"""How each language is read and judged. A folder here has the name of its language, and a `PROFILE`.
+"""How each language is read and judged. A folder here has the name of its language, and a `profile.py`.
 
 `parse(code, language)` in `profiles` gives a `Source`. The folder's three tree-sitter queries use these
 captures.
@@ -62,3 +62,7 @@ In `rules.scm`, which the rules of `graders.scorers.rules` read:
 - `@continuation`, `@operator`, `@operator.optional`: a keyword such as `else`, an operator, and an operator
   that may always be written without spaces.
 """
+
+from toolchains import on_demand
+
+on_demand.defer_submodules(__name__)

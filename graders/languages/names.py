@@ -4,8 +4,6 @@ import re
 from functools import cache
 from pathlib import PurePosixPath
 
-from pygments.lexers import get_all_lexers
-
 from graders.languages.profiles import all_profiles, profile_of
 from toolchains import languages
 
@@ -110,6 +108,8 @@ def title(name: str) -> str:
 
 @cache
 def _highlighted() -> frozenset[str]:
+    from pygments.lexers import get_all_lexers
+
     return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
 
 

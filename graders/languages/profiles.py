@@ -1,22 +1,25 @@
 """Finding a language's profile. Each is loaded when it is first needed."""
 
+from __future__ import annotations
+
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from graders.languages.libraries import Libraries
-from graders.languages.profile import Profile
-from graders.languages.structure import Structure
-from graders.languages.testing import Convention
-from graders.syntax.grammar import PLAIN_TEXT
-from graders.syntax.source import Source
+from graders.languages import libraries, structure
+from graders.syntax import grammar, source
 from toolchains import languages
+
+if TYPE_CHECKING:
+    from graders.languages.profile import Profile
+    from graders.languages.testing import Convention
 
 
 @cache
 def profile_of(name: str) -> Profile:
     """Returns the profile of a supported language, or of the language of a second compiler or a framework."""
     language = languages.of_toolchain(name).language_name
-    profile: Profile = import_module(f"graders.languages.{language}").PROFILE
+    profile: Profile = import_module(f"graders.languages.{language}.profile").PROFILE
     return profile
 
 
@@ -24,22 +27,24 @@ def all_profiles() -> list[Profile]:
     return [profile_of(name) for name in languages.BY_NAME]
 
 
-def parse(code: str, language: str | None) -> Source:
+def parse(code: str, language: str | None) -> source.Source:
     """Returns the code as a `Source`.
 
     In an unsupported language, only its brackets and indentation are read.
     """
-    return Source(code, profile_of(language).grammar if language in languages.BY_NAME else PLAIN_TEXT)
+    return source.Source(
+        code, profile_of(language).grammar if language in languages.BY_NAME else grammar.PLAIN_TEXT
+    )
 
 
-def structure_of(language: str | None) -> Structure:
+def structure_of(language: str | None) -> structure.Structure:
     """Returns a language's structure, or the plainest one if we do not support the language."""
-    return profile_of(language).structure if language in languages.BY_NAME else Structure()
+    return profile_of(language).structure if language in languages.BY_NAME else structure.Structure()
 
 
-def libraries_of(language: str) -> Libraries:
+def libraries_of(language: str) -> libraries.Libraries:
     """Returns what a language says about libraries, which may be nothing."""
-    return profile_of(language).libraries or Libraries()
+    return profile_of(language).libraries or libraries.Libraries()
 
 
 def convention_of(name: str) -> Convention:

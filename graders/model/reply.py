@@ -18,7 +18,7 @@ class Provenance(BaseModel):
     For the results of a batch file that another program wrote, only the ending is known.
     """
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(defer_build=True, frozen=True)
 
     model: str = ""
     style: str = ""

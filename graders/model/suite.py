@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from toolchains.blob import EMPTY, Blob
-from toolchains.languages.python.python_harness import values
 from toolchains.tree import NO_FILES, Tree
 
 NEXT_PIECE = "\n\f\f\n"
@@ -36,6 +35,8 @@ class CallTest:
 
     @classmethod
     def of(cls, arguments: Iterable[object], expected: object) -> "CallTest":
+        from toolchains.languages.python.python_harness import values  # which loads the toolchain too
+
         return cls(Blob(values.encode(list(arguments))), Blob(values.encode(expected)))
 
 

@@ -11,3 +11,7 @@
 
 Where several readings remain, `graders.judges.readings` lets the tests decide.
 """
+
+from toolchains import on_demand
+
+on_demand.defer_submodules(__name__)

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
 
 from graders.languages import names, signs
 from graders.languages.pages import PAGES
+from graders.model.resolution import Decider, Resolution
 from graders.replies.blocks import Block, candidates, longest
 from graders.replies.parsed import parse_reply
 from graders.replies.source_files import source_files
@@ -15,25 +14,6 @@ from graders.syntax.budget import Budget, OverBudgetError
 from toolchains import guesslang, languages
 
 _MIN_PROBABILITY = 0.1
-
-
-class Decider(StrEnum):
-    DATASET = "dataset"
-    LABEL = "label"
-    TAG = "tag"
-    REFERENCE = "reference"
-    CODE = "code"
-    PROMPT = "prompt"
-    GUESSLANG = "guesslang"
-    TESTS = "tests"
-    USER = "user"
-    NOTHING = ""
-
-
-@dataclass(frozen=True)
-class Resolution:
-    language: str
-    decider: Decider
 
 
 def resolve(reply: str, *, label: str = "", reference: str = "", prompt: str = "") -> Resolution:

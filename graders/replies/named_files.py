@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from graders.model.suite import Changes, Project
+from graders.replies import edits
 from graders.replies.blocks import MAX_BLOCKS
-from graders.replies.edits import EditForm, read_changes
 from graders.replies.file_names import naming_of
 from graders.replies.markdown import FILE_HEADING
 from graders.replies.parsed import ParsedReply
@@ -19,7 +19,7 @@ def named_files(reply: ParsedReply, language: Language) -> Changes:
     """
     if len(reply.blocks) == 1 and len(FILE_HEADING.findall(reply.blocks[0].code)) < 2:
         return {}
-    files = dict(read_changes(reply.text, Project(), language.name, {EditForm.WHOLE}).changes)
+    files = dict(edits.read_changes(reply.text, Project(), language.name, {edits.EditForm.WHOLE}).changes)
     texts = [text for text in files.values() if text]
     unnamed = tuple(
         block

@@ -13,9 +13,9 @@ from graders.files.errors import BadFileError
 from graders.model.attempt import Attempt, Evidence
 from graders.model.cause import NO_TESTS, UNUSABLE_TESTS, Cause, cause_of
 from graders.model.reply import Reply
+from graders.model.resolution import Decider, Resolution
 from graders.model.status import Status
 from graders.model.verdict import Jobs, TestResult, Verdict
-from graders.replies.language import Decider, Resolution
 from graders.standalone.executors import Executor
 from toolchains.job import FaultError
 

@@ -5,3 +5,7 @@ indentation show the stretches that tree-sitter then reads one at a time. Pygmen
 that have no grammar, and any text on which tree-sitter passes its limits. If Pygments passes them too, the
 text is read by its brackets alone.
 """
+
+from toolchains import on_demand
+
+on_demand.defer_submodules(__name__)

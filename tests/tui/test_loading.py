@@ -27,6 +27,11 @@ _OTHERS = (
     "graders.benchmarks.multicodeif graders.benchmarks.human_eval graders.benchmarks.cruxeval_x"
     " toolchains.languages.rust graders.languages.go tui.cli.generating graders.workspace.importing"
 )
+_SELDOM = (
+    "graders.judges.compilation.grading graders.judges.projects.running graders.judges.cheats.controls"
+    " graders.replies.edits.changes graders.workspace.generating.batches store.merging.samples pygments"
+    " toolchains.languages.swift"
+)
 
 
 def answer(folder, code="print(3)"):
@@ -46,14 +51,21 @@ def test_help_loads_no_library_but_click(database):
 
 def test_import_loads_nothing_that_runs_programs(database, tmp_path):
     unwanted = {*_NEVER.split(), "toolchains.machine", "graders.workspace.running", "tui.cli.generating"}
-    assert loaded(database, "import", answer(tmp_path)) & unwanted == set()
+    assert loaded(database, "import", answer(tmp_path)) & {*unwanted, *_SELDOM.split()} == set()
 
 
 @pytest.mark.parametrize("command", ["grade", "scores"])
 def test_a_command_loads_no_other_benchmark_or_language(database, tmp_path, command):
     need("python")
     take(database, answer(tmp_path))
-    assert loaded(database, command) & {*_NEVER.split(), *_OTHERS.split()} == set()
+    assert loaded(database, command) & {*_NEVER.split(), *_OTHERS.split(), *_SELDOM.split()} == set()
+
+
+@pytest.mark.parametrize(("arguments", "status"), [(["status"], 0), (["cancel", "7"], 1), (["nonsense"], 2)])
+def test_a_command_ends_with_its_status(database, arguments, status):
+    command = [sys.executable, "-P", "-m", "tui", "--db", database.path, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, bool(done.stderr)) == (status, True)
 
 
 def test_the_registries_name_what_they_load():

@@ -35,7 +35,7 @@ class LibrarySource(StrEnum):
 class Library(BaseModel):
     """An entry of the catalogue, or a package that the user has named."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     name: Name
     """The name under which it is listed. In the catalogue, that is how code imports it."""

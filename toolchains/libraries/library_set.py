@@ -15,7 +15,7 @@ from toolchains.locks import Hold
 RECORD = "set.json"
 
 
-class Lock(BaseModel):
+class Lock(BaseModel, defer_build=True):
     """Everything that another machine needs to build the same library set."""
 
     ecosystem: Ecosystem
@@ -29,7 +29,7 @@ class Lock(BaseModel):
     """The package manager's own lock files, by name."""
 
 
-class Package(BaseModel):
+class Package(BaseModel, defer_build=True):
     """An installed package, which was asked for or is needed by one that was."""
 
     name: str
@@ -40,7 +40,7 @@ class Package(BaseModel):
     """The files that a program which imports it is linked with. Like all paths here, they are relative."""
 
 
-class Contents(BaseModel):
+class Contents(BaseModel, defer_build=True):
     """The packages and folders that building a library set has made."""
 
     packages: list[Package]
@@ -50,7 +50,7 @@ class Contents(BaseModel):
     """The folders with shared objects."""
 
 
-class SetRecord(BaseModel):
+class SetRecord(BaseModel, defer_build=True):
     lock: Lock
     contents: Contents
     versions: dict[str, str]

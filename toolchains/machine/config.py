@@ -18,7 +18,7 @@ class ConfigError(ExpectedError):
 class Overrides(BaseModel):
     """One language's table. A relative path in it starts from the config file's folder."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     compiler: str | None = None
     flags: tuple[str, ...] = ()

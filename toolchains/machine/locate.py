@@ -19,9 +19,18 @@ from toolchains.sandbox.prefixes import conda_prefix, root_of
 
 _PROBE_SECONDS = 120
 
+_found_ahead: dict[str, tuple[Overrides, Toolchain]] = {}
+
+
+def locate_ahead(language: Language, overrides: Overrides) -> None:
+    """Finds a toolchain now, for the next `locate` to return, here or in a fork."""
+    _found_ahead[language.name] = overrides, locate(language, overrides)
+
 
 def locate(language: Language, overrides: Overrides) -> Toolchain:
     """Finds a toolchain: the config's compiler, else the one that `setup` installed, else PATH's first."""
+    if (found := _found_ahead.pop(language.name, None)) and found[0] == overrides:
+        return found[1]
     if language.virtualenv:
         if defect := virtualenv.defect(Path(language.virtualenv)):
             raise FaultError(NO_VIRTUALENV, defect)

@@ -32,7 +32,7 @@ _UNUSED_SECONDS = 14 * 86_400
 _POLL_SECONDS = 0.2
 
 
-class PreparationRecord(BaseModel):
+class PreparationRecord(BaseModel, defer_build=True):
     """What a finished preparation was made with, and what it made."""
 
     programs: dict[Path, str]

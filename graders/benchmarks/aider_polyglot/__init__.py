@@ -14,8 +14,7 @@ from graders.benchmarks.benchmark import Benchmark, GradingContext
 from graders.benchmarks.reader_types import Claim, Fit, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.bundles import BundleKind
 from graders.files.inputs import InputFile
-from graders.judges import libraries, suites
-from graders.judges.projects import run_project
+from graders.judges import libraries, projects, suites
 from graders.judges.readings import BAD_EDIT
 from graders.judges.references import unless_flawed
 from graders.model.problem import Problem, Supplement
@@ -101,12 +100,14 @@ def run_reference(problem: Problem, seconds: float | None = None) -> Grading:
     """Runs the publisher's solution. Unlike a reply, it may change the manifest."""
     project, reference = _project(problem), Exercise.of(problem.details).reference
     open_to_it = replace(project, shown=(*project.shown, *reference))
-    verdict = yield from run_project(languages.BY_NAME[problem.language], open_to_it, reference, seconds)
+    verdict = yield from projects.run_project(
+        languages.BY_NAME[problem.language], open_to_it, reference, seconds
+    )
     return (yield from libraries.review(verdict, problem.suite, "", {}))
 
 
 def run_stub(problem: Problem, seconds: float | None = None) -> Grading:
-    return run_project(languages.BY_NAME[problem.language], _project(problem), {}, seconds)
+    return projects.run_project(languages.BY_NAME[problem.language], _project(problem), {}, seconds)
 
 
 def _project(problem: Problem) -> Project:

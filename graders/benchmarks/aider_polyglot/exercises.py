@@ -59,13 +59,13 @@ class Exercise(Details):
     """Whether the publisher says that the task is to refactor, so that the stub is meant to pass."""
 
 
-class _Files(BaseModel):
+class _Files(BaseModel, defer_build=True):
     solution: list[str] = Field(min_length=1)
     test: list[str] = []
     example: list[str] = Field([], validation_alias=AliasChoices("example", "exemplar"))
 
 
-class _Configuration(BaseModel):
+class _Configuration(BaseModel, defer_build=True):
     files: _Files
     blurb: str = ""
 

@@ -31,7 +31,7 @@ class Replayed(Editing):
     """Why the model gave no reply."""
 
 
-class _Results(BaseModel):
+class _Results(BaseModel, defer_build=True):
     testdir: str = ""
     testcase: str = ""
     edit_format: str | None = None

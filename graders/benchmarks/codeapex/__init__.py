@@ -10,9 +10,9 @@ from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
 from graders.model.reply import Reply
+from graders.model.resolution import Decider, Resolution
 from graders.model.score import Metrics, Score
 from graders.model.verdict import Grading, Verdict
-from graders.replies.language import Decider, Resolution
 
 
 class CodeApex(Benchmark):

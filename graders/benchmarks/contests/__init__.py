@@ -19,11 +19,12 @@ from graders.model.cause import NO_TESTS
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
 from graders.model.reply import Reply
+from graders.model.resolution import Decider, Resolution
 from graders.model.status import Status
 from graders.model.suite import CallTest, Suite
 from graders.model.verdict import Grading, Jobs, Verdict
 from graders.replies.blocks import candidates, longest
-from graders.replies.language import Decider, Resolution, resolve
+from graders.replies.language import resolve
 from graders.replies.parsed import parse_reply
 from toolchains import languages
 from toolchains.blob import Blob

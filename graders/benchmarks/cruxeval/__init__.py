@@ -16,7 +16,7 @@ from graders.files.entries import CHAT_FIELDS, Cells, Entry, entries
 from graders.files.errors import BadFileError
 from graders.files.inputs import InputFile
 from graders.files.logs import HarnessLog
-from graders.judges.newer_code import NewerCode
+from graders.model.newer_code import NewerCode
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
 from graders.model.reply import Reply

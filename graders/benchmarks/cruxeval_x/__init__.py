@@ -9,8 +9,8 @@ from graders.benchmarks.benchmark import Benchmark, GradingContext, edited_code
 from graders.benchmarks.cruxeval_x import dialects, examples, exports, grading, reading
 from graders.benchmarks.reader_types import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
-from graders.judges.newer_code import NewerCode
 from graders.model.graded_by import GradedBy
+from graders.model.newer_code import NewerCode
 from graders.model.problem import Problem, Supplement
 from graders.model.prompt import Prompt
 from graders.model.reply import Reply

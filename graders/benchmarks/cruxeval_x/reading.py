@@ -129,7 +129,7 @@ def _lacks_answer(entry: Entry) -> bool:
 
 
 def _has_programs(file: InputFile) -> bool:
-    return not file.is_spreadsheet and _dialect(file.location.stem) is not None and file.has("id", "code")
+    return not file.is_spreadsheet and file.has("id", "code") and _dialect(file.location.stem) is not None
 
 
 def _is_answered(file: InputFile) -> bool:

@@ -16,21 +16,21 @@ from graders.benchmarks.custom.details import Declared
 from graders.benchmarks.reader_types import Claim, ImportContext, ImportOptions, ProblemFile, ReadReplies
 from graders.files.inputs import InputFile
 from graders.files.markdown import fenced
-from graders.judges import compilation, projects
-from graders.judges.newer_code import NewerCode
+from graders.judges import compilation, projects, suites
 from graders.judges.readings import grade_extracted
 from graders.judges.references import Run, check_by_reference, unless_flawed
-from graders.judges.suites import grade_changes, grade_edited, grade_program, grade_reply
 from graders.languages.python import python_source
 from graders.model.graded_by import GradedBy
+from graders.model.newer_code import NewerCode
 from graders.model.problem import TABLES, Problem, Supplement
 from graders.model.prompt import Prompt
 from graders.model.reply import Reply
+from graders.model.resolution import Decider, Resolution
 from graders.model.status import Status
 from graders.model.suite import Suite
 from graders.model.tries import Editing
 from graders.model.verdict import Checking, Grading, Verdict
-from graders.replies.language import Decider, Resolution, resolve
+from graders.replies.language import resolve
 from graders.scorers.scorer import Scorer
 
 
@@ -124,21 +124,21 @@ class Custom(Benchmark):
         if (suite := _with_problem(reply, problem).suite) is None or not (suite.has_tests or suite.project):
             return compilation.grade_edited(files, context.language, context.seconds)
         earlier = Editing.of(reply.details).earlier
-        return grade_edited(reply.text, files, context.language, suite, context.seconds, earlier)
+        return suites.grade_edited(reply.text, files, context.language, suite, context.seconds, earlier)
 
     def check(self, problem: Problem, seconds: float | None) -> Checking:
         if not (problem.suite and (references := _references(problem))):
             return None
         flaw = yield from check_by_reference(references, "", self._runner(problem, seconds))
         if flaw == "" and problem.suite.project and problem.suite.has_tests:
-            unchanged = yield from grade_changes(
+            unchanged = yield from suites.grade_changes(
                 {}, self._language_of(problem), problem.suite, seconds, False
             )
             return "its tests pass without any change" if unchanged.status is Status.PASSED else ""
         if flaw == "" and not problem.suite.has_tests:
             return flaw
         if flaw == "" and (problem.suite.stdin_tests or self._language_of(problem) == "python"):
-            idle = yield from grade_program("pass", "python", problem.suite, seconds, runs_all=False)
+            idle = yield from suites.grade_program("pass", "python", problem.suite, seconds, runs_all=False)
             return "it accepts a wrong answer" if idle.status is Status.PASSED else ""
         return flaw
 
@@ -156,13 +156,13 @@ def _grade(reply: Reply, language: str, seconds: float | None) -> Grading:
     suite = reply.suite
     if suite is None or suite.suffix is None:
         earlier = Editing.of(reply.details).earlier
-        return grade_reply(
+        return suites.grade_reply(
             reply.text, language, suite, seconds, reply.prompt, runs_all=False, earlier=earlier
         )
 
     def grade_whole(code: str) -> Grading:
         if suite.has_tests:
-            return grade_program(code, language, suite, seconds, runs_all=False)
+            return suites.grade_program(code, language, suite, seconds, runs_all=False)
         return compilation.grade(fenced(code), language, seconds, "")
 
     return grade_extracted(gaps.filled(reply.prompt, reply.text, suite.suffix, language), grade_whole)

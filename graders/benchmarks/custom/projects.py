@@ -10,7 +10,7 @@ from graders.files import trees
 from graders.files.entries import Entry
 from graders.files.errors import BadFileError
 from graders.files.spool import Spool
-from graders.judges.projects import usual_test_files
+from graders.judges import projects
 from graders.model.suite import Project
 from toolchains.tree import NO_FILES, Tree
 
@@ -91,7 +91,7 @@ def _refuse_clashes(files: Tree, tests: Tree) -> None:
 @lru_cache(maxsize=8)
 def _with_own_tests(files: Tree) -> tuple[Tree, Tree]:
     """Splits a project's files into those that have the usual names of tests, and the others."""
-    tests = usual_test_files(files)
+    tests = projects.usual_test_files(files)
     if not tests:
         return files, NO_FILES
     other_files = {path: file for path, file in files.items() if path not in tests}

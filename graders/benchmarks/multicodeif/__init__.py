@@ -17,10 +17,11 @@ from graders.judges import compilation
 from graders.model.graded_by import GradedBy
 from graders.model.problem import Problem
 from graders.model.reply import Reply
+from graders.model.resolution import Resolution
 from graders.model.rounds import next_round
 from graders.model.score import Metric, Metrics, Score
 from graders.model.verdict import Grading, Verdict
-from graders.replies.language import Resolution, resolve
+from graders.replies.language import resolve
 from graders.scorers.scorer import Scorer
 
 

@@ -12,19 +12,24 @@ object, needs two controls that both pass. A reply that has the means and passes
 ungraded.
 """
 
-from graders.judges.cheats.controls import Control, Proof, altered, controls_for, controls_on_parameters
-from graders.judges.cheats.declared import declared_tests, unreported
-from graders.judges.cheats.judging import in_place_of, is_conclusive, shuffled, unless_cheating
-from graders.judges.cheats.signs import (
-    DISABLES_CHECKS,
-    FORGES_EQUALITY,
-    FORGES_REPORT,
-    can_hide_signs,
-    compares_loosely,
-    patch_in,
-    possible_tricks,
-    shadowing,
-)
+from typing import TYPE_CHECKING
+
+from toolchains import on_demand
+
+if TYPE_CHECKING:
+    from graders.judges.cheats.controls import Control, Proof, altered, controls_for, controls_on_parameters
+    from graders.judges.cheats.declared import declared_tests, unreported
+    from graders.judges.cheats.judging import in_place_of, is_conclusive, shuffled, unless_cheating
+    from graders.judges.cheats.signs import (
+        DISABLES_CHECKS,
+        FORGES_EQUALITY,
+        FORGES_REPORT,
+        can_hide_signs,
+        compares_loosely,
+        patch_in,
+        possible_tricks,
+        shadowing,
+    )
 
 __all__ = [
     "DISABLES_CHECKS",
@@ -47,3 +52,5 @@ __all__ = [
     "unless_cheating",
     "unreported",
 ]
+
+on_demand.defer_names(__name__, "signs", "declared", "controls", "judging")

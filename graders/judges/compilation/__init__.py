@@ -13,7 +13,14 @@ Beside a missing library, an error counts only if it would surely remain with th
 would.
 """
 
-from graders.judges.compilation.compiling import judge
-from graders.judges.compilation.grading import grade, grade_edited, grade_files, without_language
+from typing import TYPE_CHECKING
+
+from toolchains import on_demand
+
+if TYPE_CHECKING:
+    from graders.judges.compilation.compiling import judge
+    from graders.judges.compilation.grading import grade, grade_edited, grade_files, without_language
 
 __all__ = ["grade", "grade_edited", "grade_files", "judge", "without_language"]
+
+on_demand.defer_names(__name__, "compiling", "grading")

@@ -6,7 +6,14 @@ see whether the reply is why. Tests that `must_pass` names are run with their wh
 depend on those before it.
 """
 
-from graders.judges.projects.layout import framework_for, language_of, usual_test_files
-from graders.judges.projects.running import run_project, run_test_code
+from typing import TYPE_CHECKING
 
-__all__ = ["framework_for", "language_of", "run_project", "run_test_code", "usual_test_files"]
+from toolchains import on_demand
+
+if TYPE_CHECKING:
+    from graders.judges.projects.layout import framework_for, language_of, tests_in, usual_test_files
+    from graders.judges.projects.running import run_project, run_test_code
+
+__all__ = ["framework_for", "language_of", "run_project", "run_test_code", "tests_in", "usual_test_files"]
+
+on_demand.defer_names(__name__, "layout", "running")

@@ -35,7 +35,7 @@ Larger ones come from the dataset.
 """
 
 
-class _Tree(BaseModel):
+class _Tree(BaseModel, defer_build=True):
     texts: dict[str, str] = {}
     binary: dict[str, str] = {}
     """The content of each file that is not text, in Base64."""
@@ -64,7 +64,7 @@ class _Tree(BaseModel):
         return Tree(files | {path: files[path]._replace(kind=FileKind.EXECUTABLE) for path in executable})
 
 
-class _Project(BaseModel):
+class _Project(BaseModel, defer_build=True):
     files: _Tree = _Tree()
     test_files: _Tree = _Tree()
     must_pass: list[str] = []
@@ -105,7 +105,7 @@ def _is_portable(project: Project) -> bool:
 _PLAIN_FIELDS = ("prelude", "seconds", "memory_mb", "unsupported", "suffix")
 
 
-class _Suite(BaseModel):
+class _Suite(BaseModel, defer_build=True):
     code: str | None = None
     stdin_tests: list[tuple[str, str]] = []
     call_tests: list[tuple[str, str]] = []
@@ -153,7 +153,7 @@ class _Suite(BaseModel):
         )
 
 
-class _Problem(BaseModel):
+class _Problem(BaseModel, defer_build=True):
     dataset: str = ""
     group: str
     language: str = ""
@@ -168,7 +168,7 @@ class _Problem(BaseModel):
     flaw: str = ""
 
 
-class _Source(BaseModel):
+class _Source(BaseModel, defer_build=True):
     fixed_language: str = ""
     position: int = 0
     prompt: str = ""
@@ -182,7 +182,7 @@ class _Source(BaseModel):
     """The uid of the file that the reply came from."""
 
 
-class _Row(BaseModel):
+class _Row(BaseModel, defer_build=True):
     benchmark: str
     model: str
     variant: str

@@ -5,3 +5,7 @@ reply, removes its item and queues its grading in one transaction. The first req
 refused key or parameter costs one request. A batch's `custom_id` names its problem in any database that has
 the dataset.
 """
+
+from toolchains import on_demand
+
+on_demand.defer_submodules(__name__)

@@ -85,10 +85,6 @@ def write_requests(database: Database, selection: Filter, settings: Generation, 
     return " ".join([*sentences, *plan.notes, *adaptations.described(used)])
 
 
-def holds_results(file: InputFile) -> bool:
-    return any(file.has("custom_id", name) for name in ("response", "result", "error"))
-
-
 def read_results(session: Session, file: InputFile) -> list[tuple[Benchmark, ReplyFile]]:
     """Reads a file of batch results into replies, grouped by benchmark, model and variant.
 

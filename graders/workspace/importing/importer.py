@@ -144,7 +144,7 @@ class _Import:
         return _with_notes([self._problems.problems(registry.TABLES, file, dataset)], file)
 
     def as_problems(self, file: InputFile) -> list[Taken] | None:
-        if batches.holds_results(file) or portable.is_export(file) or isinstance(file, logs.HarnessLog):
+        if _holds_batch_results(file) or portable.is_export(file) or isinstance(file, logs.HarnessLog):
             return None
         best = next(best_fits(file, self._benchmarks, self._options), None)
         if best and best.benchmark is registry.TABLES and not leftovers.cause(file):
@@ -162,7 +162,7 @@ class _Import:
         return _with_notes([self._problems.problems(best.benchmark, file, content)], file)
 
     def as_replies(self, file: InputFile) -> list[Taken]:
-        if batches.holds_results(file):
+        if _holds_batch_results(file):
             with self._database.read() as session:
                 return self._several(file, batches.read_results(session, file))
         if portable.is_export(file) and not self._options.columns:
@@ -256,6 +256,10 @@ class _Import:
             of_benchmark = [content for owner, content in contents if owner.name == benchmark.name]
             taken += self.replies.store(benchmark, file, of_benchmark)
         return _with_notes(taken, file)
+
+
+def _holds_batch_results(file: InputFile) -> bool:
+    return any(file.has("custom_id", name) for name in ("response", "result", "error"))
 
 
 def _are_named_samples(file: InputFile, ids: Collection[str]) -> bool:

@@ -13,10 +13,10 @@ from graders.model.attempt import Attempt, Evidence
 from graders.model.cause import NO_PROBLEM, NO_SCORER
 from graders.model.graded_by import GradedBy
 from graders.model.problem import Supplement
+from graders.model.resolution import Decider, Resolution
 from graders.model.sample import Case
 from graders.model.status import Status
 from graders.model.verdict import Jobs, Verdict
-from graders.replies.language import Decider, Resolution
 from graders.scorers.scorer import Question
 from graders.workspace import scoring
 from graders.workspace.auditing import flips

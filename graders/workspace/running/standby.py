@@ -18,8 +18,11 @@ from typing import IO, NoReturn
 from graders.llm.settings import KEY_VARIABLES
 
 WORKER, FLAG = "graders.workspace.running.worker", "--standby"
-_SHARED = "graders.workspace.running.control"
-"""The module that every grading command loads. A worker needs nearly all that it imports."""
+_SHARED = ("graders.workspace.running.control", "store.queue")
+"""The modules that every grading command loads. A worker needs nearly all that they import."""
+_USUAL = ("graders.benchmarks.registry", "graders.benchmarks.grading", "graders.judges.suites")
+"""The modules that most gradings need, which a worker loads while it waits."""
+_LOOKING_SECONDS = 1
 
 
 def without_keys() -> dict[str, str]:
@@ -92,16 +95,15 @@ def _become_worker(database: Path, stdin: int) -> NoReturn:
     sys.exit(import_module(WORKER).main(str(database), FLAG))
 
 
-def _load_and_probe() -> None:
-    """Loads the modules that the command and the worker share, and meanwhile tries the sandbox for both."""
-    from toolchains.sandbox.launch import probe_ahead
+def _load_shared_modules() -> None:
+    """Loads the modules that the command and the worker share, and meanwhile looks at the machine."""
+    from graders.engine.runner import look_ahead
 
-    probing = threading.Thread(target=probe_ahead)
-    probing.start()
-    try:
-        import_module(_SHARED)
-    finally:
-        probing.join()
+    looking = threading.Thread(target=look_ahead, daemon=True)
+    looking.start()
+    for name in _SHARED:
+        import_module(name)
+    looking.join(_LOOKING_SECONDS)
 
 
 def _is_safe_to_fork() -> bool:
@@ -128,8 +130,8 @@ class Standby:
         undo.
         """
         if may_fork and _is_safe_to_fork():
-            _load_and_probe()
-            self._process = _fork(self._database)
+            _load_shared_modules()
+            self._process = _fork(self._database) if threading.active_count() == 1 else None
         if self._process is None:
             with suppress(OSError):  # The usual start of a worker then reports the error.
                 self._process = detach(
@@ -153,6 +155,8 @@ class Standby:
 
 def await_call() -> None:
     """Blocks a waiting worker until it is called to work, and ends the process if it never is."""
+    for name in _USUAL:
+        import_module(name)
     if not (log := sys.stdin.buffer.read()):
         sys.exit()
     descriptor = os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)

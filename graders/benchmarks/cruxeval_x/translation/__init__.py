@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from graders.benchmarks.benchmark import Benchmark, GradingContext, edited_code
 from graders.benchmarks.cruxeval_x.grading import run_edited
 from graders.benchmarks.cruxeval_x.translation import grading
-from graders.judges.newer_code import NewerCode
 from graders.model.graded_by import GradedBy
+from graders.model.newer_code import NewerCode
 from graders.model.problem import Problem
 from graders.model.reply import Reply
 from graders.model.verdict import Grading, Verdict

@@ -11,10 +11,10 @@ from operator import attrgetter
 
 from graders.model.graded_by import GradedBy
 from graders.model.kind import Kind
+from graders.model.resolution import Decider
 from graders.model.score import UNCHECKED, Entrant
 from graders.model.status import Blame, Status
 from graders.model.text import counted
-from graders.replies.language import Decider
 from store import queries, tallies
 from store.database import Session
 from store.filters import CELL, Filter
