@@ -21,7 +21,8 @@ class Ticket(Protocol):
 
 T = TypeVar("T", bound=Ticket)
 
-_BRIEF_SECONDS, _STREAK, _STEP_BACK_SECONDS = 0.005, 8, 0.05
+_BRIEF_SECONDS, _STREAK, _STEP_BACK_SECONDS = 0.0015, 8, 0.05
+"""A brief task is shorter than any that runs a job, and longer than most that the cache answers."""
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,10 @@ SLEEP_GRACE_SECONDS = 2
 PR_SET_DUMPABLE = 4
 STACK_BYTES = 64 << 20
 CROWD = 48
+_LONGEST_PAUSE_SECONDS = 0.05
+_FASTEST_GROWTH = 10 << 30
+"""More bytes of memory than one thread can take in a second."""
+_SMALL_CHUNK_BYTES, _FEW_CHUNKS, _NAP_MILLISECONDS = 8 << 10, 4, 2
 
 
 class RunningCommand:
@@ -142,26 +146,31 @@ class Meter:
         self.step, self.place = step, place
         spare = step["spare_mb"] << 20 if step.get("arguments") else 0
         self.memory = memory.Gauge(step["memory_mb"] << 20, place.stored_bytes({}), stdin, spare)
-        self.started = self.sampled = time.monotonic()
+        self.started = self.sampled = self.glanced = time.monotonic()
+        self.pause = 0.0
+        """How long after the last sample the next is due, unless threads have been started since."""
         self.baseline = reaped_seconds() + used_before
         self.cpu = self.asleep = self.waiting = 0.0
         self.counted = 0
         self.has_waited_for_us = False
         self.running = RunningCommand(0)
-        self.calm = processes.on_the_machine()
+        self.calm = self.at_last_sample = processes.on_the_machine()
 
     def restart(self, step: Step, used_before: float) -> None:
         """Goes on to the next step of the same process, however soon the next sample is due."""
         self.step, self.started = step, time.monotonic()
         self.baseline = reaped_seconds() + used_before
-        self.cpu = self.asleep = self.waiting = 0.0
+        self.cpu = self.asleep = self.waiting = self.pause = 0.0
 
     def breach(self) -> str | None:
         now = time.monotonic()
-        if now - self.sampled < POLL_SECONDS:
+        if now - self.glanced < POLL_SECONDS:
             return None
+        self.glanced, on_the_machine, group = now, processes.on_the_machine(), self.running.pid
+        if now - self.sampled < self.pause and on_the_machine <= self.at_last_sample:
+            return None
+        self.at_last_sample = on_the_machine
         # Many processes are stopped before they are read, or a fork bomb would have thousands by the end.
-        on_the_machine, group = processes.on_the_machine(), self.running.pid
         if group and (self.counted > CROWD or on_the_machine > self.calm + CROWD):
             processes.signal_all(group, signal.SIGSTOP)
             tree, self.calm = self.running.tree(), on_the_machine
@@ -178,6 +187,7 @@ class Meter:
             self.waiting += now - self.sampled
         elif cpu <= self.cpu:
             self.asleep += now - self.sampled
+        is_busy = cpu > self.cpu
         self.cpu, self.sampled = max(cpu, self.cpu), now
         self.has_waited_for_us = False
 
@@ -188,10 +198,20 @@ class Meter:
             return "threads"
         if self.place.is_overfull():
             return "scratch"
+        self.pause = self._safe_pause(tree) if is_busy and not self.step.get("charges_sleep") else 0
         # Not all of the waiting is excused, or a stuck disk would hold us for ever.
         wall = now - self.started - 0.95 * self.waiting
         stalled = self.asleep > seconds + SLEEP_GRACE_SECONDS or wall > 60 + 50 * seconds
         return "time" if stalled or self.cpu + self.charged_sleep > seconds else None
+
+    def _safe_pause(self, tree: processes.Tree) -> float:
+        """Returns a time in which these threads can reach neither the limit of memory nor that of CPU time.
+
+        Sampling at every poll would take a twentieth of the core from a program that only computes.
+        """
+        room = (self.step["memory_mb"] << 20) - self.memory.peak
+        for_one_thread: float = min(room / _FASTEST_GROWTH, self.step["cpu_seconds"] - self.cpu)
+        return min(_LONGEST_PAUSE_SECONDS, for_one_thread / max(1, processes.threads(tree))) - POLL_SECONDS
 
     @property
     def charged_sleep(self) -> float:
@@ -213,23 +233,26 @@ def run(step: Step, environment: dict[str, str], place: JobFolder) -> dict[str, 
     streams = running.streams = [out, err]
     cap = step["output_bytes"]
 
-    def drain(stream: int) -> None:
+    def drain(stream: int) -> int:
         if chunk := os.read(stream, 1 << 16):
             captured[stream] += chunk[: cap + 1 - len(captured[stream])]
         else:
             streams.remove(stream)
+        return len(chunk)
 
     def flooded() -> bool:
         return step["stop_on_flood"] and any(len(data) > cap for data in captured.values())
 
     ending = status = None
     listener = running.listener
-    pause = POLL_SECONDS / 64
+    pause, small_chunks = POLL_SECONDS / 64, 0
     while ending is None and status is None:
         # With both streams closed, the exit is probably about to come.
         waiting = [*streams, *running.notices]
         pause = pause if waiting else min(pause * 2, POLL_SECONDS)
         calls = [listener.descriptor] if listener and listener.has_callers else []
+        if small_chunks > _FEW_CHUNKS and streams:
+            _let_output_gather(streams, [0, *running.notices, *calls])
         ready = select.select([0, *waiting, *calls], [], [], POLL_SECONDS if waiting else pause)[0]
         if 0 in ready:
             running.end()
@@ -237,9 +260,8 @@ def run(step: Step, environment: dict[str, str], place: JobFolder) -> dict[str, 
         if listener and listener.descriptor in ready:
             listener.answer()
             meter.has_waited_for_us = True
-        for stream in ready:
-            if stream in captured:
-                drain(stream)
+        sizes = [drain(stream) for stream in ready if stream in captured]
+        small_chunks = small_chunks + 1 if 0 < max(sizes, default=0) < _SMALL_CHUNK_BYTES else 0
         if (status := running.status(ready)) is None:
             ending = "output" if flooded() else meter.breach()
     elsewhere = running.end()
@@ -266,9 +288,23 @@ def run(step: Step, environment: dict[str, str], place: JobFolder) -> dict[str, 
     }
 
 
+def _let_output_gather(streams: list[int], urgent: list[int]) -> None:
+    """Waits a moment, unless a stream ends or an urgent descriptor is ready.
+
+    A program that prints line by line would otherwise spend much of its time on waking us.
+    """
+    poll = select.poll()
+    for stream in streams:
+        poll.register(stream, select.POLLHUP)
+    for descriptor in urgent:
+        poll.register(descriptor, select.POLLIN)
+    poll.poll(_NAP_MILLISECONDS)
+
+
 def write_files(files: list[tuple[str, bytes]]) -> None:
     for name, data in files:
-        os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+        if folder := os.path.dirname(name):
+            os.makedirs(folder, exist_ok=True)
         with open(name, "wb") as file:
             file.write(data)
 

@@ -34,14 +34,14 @@ class Abridged(NamedTuple):
 
 def encode(value: object) -> str:
     try:
-        return json.dumps(_tagged(value), separators=(",", ":"))
+        return _ENCODER.encode(_tagged(value))
     except RecursionError:
         return json.dumps({"$object": "endlessly nested"})
 
 
 def decode(text: str) -> Any:
     """Decodes a value. Raises ValueError, TypeError or RecursionError if `encode` did not write the text."""
-    return json.loads(text, object_hook=_untagged)
+    return _DECODER.decode(text)
 
 
 def _tagged(value: Any) -> Any:
@@ -111,3 +111,6 @@ def _untagged(fields: dict[str, Any]) -> Any:
         if tag in _READERS:
             return _READERS[tag](content)
     return fields
+
+
+_ENCODER, _DECODER = json.JSONEncoder(separators=(",", ":")), json.JSONDecoder(object_hook=_untagged)
