@@ -27,8 +27,10 @@ QUICK_JVM = (
     "-Xss16m",
     "-Djava.io.tmpdir=../tmp",  # The JVM ignores TMPDIR.
     "-Xlog:disable",  # Otherwise its notes on the class archive would start every message.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:ArchiveRelocationMode=0",  # From Java 20 on, each start would move the archive and patch it.
 )
-WARM_JVM = (*QUICK_JVM, "-Xms256m", "-Xmx1g", "-XX:ReservedCodeCacheSize=240m")
+WARM_JVM = (*QUICK_JVM, "-Xms256m", "-Xmx1g", "-XX:ReservedCodeCacheSize=240m", "-XX:MetaspaceSize=128m")
 SERVER = _FOLDER / "server.java"
 JVM_CRASH = r'^Exception in thread "main" (?:[\w$]+\.)*([\w$]+)\b'
 JDK_CONFIG = ("/etc/java-*",)
@@ -39,9 +41,9 @@ _TYPE = re.compile(
 )
 
 
-def class_archive(toolchain: Toolchain, *, record: bool = False) -> str:
-    """Returns the JVM flag that loads a compiler's classes from an archive, or with `record` writes it."""
-    return f"-XX:{'ArchiveClassesAtExit' if record else 'SharedArchiveFile'}={toolchain.prepared}/classes.jsa"
+def class_archive(toolchain: Toolchain, *, record: bool = False, name: str = "classes") -> str:
+    """Returns the JVM flag that loads classes from a prepared archive, or with `record` writes it."""
+    return f"-XX:{'ArchiveClassesAtExit' if record else 'SharedArchiveFile'}={toolchain.prepared}/{name}.jsa"
 
 
 def prepare(toolchain: Toolchain) -> Argv:

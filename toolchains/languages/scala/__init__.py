@@ -30,20 +30,44 @@ def _class_path(toolchain: Toolchain) -> str:
     raise FaultError(BROKEN, f"{home} has no Scala 2 jars. Run `codeeval-tui setup scala`.")
 
 
-def _java(toolchain: Toolchain, *, record: bool = False) -> Argv:
-    return [toolchain.companions["java"], *QUICK_JVM, class_archive(toolchain, record=record), "-cp"]
+def _own_jar(toolchain: Toolchain) -> Path:
+    return toolchain.prepared / "own.jar"
 
 
 def _scalac(toolchain: Toolchain, *, record: bool = False) -> Argv:
-    return [*_java(toolchain, record=record), _class_path(toolchain), "scala.tools.nsc.Main"]
+    java = [toolchain.companions["java"], *QUICK_JVM, class_archive(toolchain, record=record)]
+    return [*java, "-cp", _class_path(toolchain), "scala.tools.nsc.Main"]
 
 
 def _flags(toolchain: Toolchain) -> Argv:
     return ["-classpath", _class_path(toolchain), "-nowarn", "-encoding", "UTF-8"]
 
 
+def _runner(toolchain: Toolchain, *, record: bool = False) -> Argv:
+    """Returns the start of a run's command, with an archive of the library's common classes.
+
+    The class path must begin as it did when that was recorded. The program's classes come next, so that no
+    other jar is opened unless it is needed.
+    """
+    jars = _class_path(toolchain).split(":")
+    library = [jar for jar in jars if Path(jar).name.startswith("scala-library")][:1]
+    further = [] if record else [".", *(jar for jar in jars if jar not in library)]
+    path = ":".join([*library, str(_own_jar(toolchain)), *further])
+    archive = class_archive(toolchain, record=record, name="library")
+    return [toolchain.companions["java"], *QUICK_JVM, archive, "-cp", path]
+
+
 def prepare(toolchain: Toolchain) -> Argv:
-    return [*_scalac(toolchain, record=True), *_flags(toolchain), "main.scala"]
+    """Builds the warm compiler and the rehearsal, and records the classes that compiling and running load.
+
+    The command contains the sources' text and not their paths, because prepared files are keyed by their
+    command.
+    """
+    sources = [(_FOLDER / name).read_text(encoding="utf-8") for name in ("server.scala", "rehearsal.scala")]
+    write = ["sh", "-c", 'printf %s "$0" >server.scala && printf %s "$1" >rehearsal.scala', *sources]
+    flags = [*_flags(toolchain), "-d", _own_jar(toolchain)]
+    build = [*_scalac(toolchain, record=True), *flags, "server.scala", "rehearsal.scala"]
+    return after(write, after(build, [*_runner(toolchain, record=True), "codeeval.Rehearsal"]))
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
@@ -51,21 +75,13 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def run(toolchain: Toolchain, files: Files) -> Argv:
-    """Runs a program with the compiler's class archive, which has most of the library that it needs."""
-    return [*_java(toolchain), f"{_class_path(toolchain)}:.", main_class(files[0].text)]
+    return [*_runner(toolchain), main_class(files[0].text)]
 
 
 def warm(toolchain: Toolchain) -> Warm:
-    build = [*_scalac(toolchain), *_flags(toolchain), "-d", "../tmp", _FOLDER / "server.scala"]
-    server: Argv = [
-        toolchain.companions["java"],
-        *WARM_JVM,
-        class_archive(toolchain),
-        "-cp",
-        f"{_class_path(toolchain)}:../tmp",
-        "WarmScalac",
-    ]
-    return Warm(after(build, server), _scalac(toolchain))
+    java = [toolchain.companions["java"], *WARM_JVM, class_archive(toolchain)]
+    path = f"{_class_path(toolchain)}:{_own_jar(toolchain)}"
+    return Warm([*java, "-cp", path, "codeeval.WarmScalac"], _scalac(toolchain))
 
 
 EXECUTION = Execution(

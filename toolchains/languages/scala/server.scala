@@ -1,5 +1,7 @@
 // A warm scalac. A new instance of the compiler spends most of its time reading the library, so one is kept
 // for as long as programs stay in the empty package, from which their symbols can be removed again.
+package codeeval
+
 import java.io.{BufferedReader, InputStreamReader, PrintWriter, StringWriter}
 import java.util.Base64
 
