@@ -175,6 +175,8 @@ class Batching:
     """Removes from a member's output any sign of the batch other than the member's name."""
     is_doubtful: Callable[[Step], bool] = lambda run: False
     """Whether a member's run might have ended otherwise alone, so that it is built and run alone."""
+    own_errors: Callable[[str, Sequence[str]], Mapping[str, str]] = lambda output, names: {}
+    """Finds in a failed build's output the members that surely fail alone too, each with its part of it."""
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ without a diagnostic, or a breach of a limit that the fast path may have caused.
   namespaces. It needs `cc` and bubblewrap, and serves R, Racket, and some programs in Julia, Perl and Ruby.
 - A batch builds up to 64 of CRUXEval-X's programs in C++, D, Go, Rust or Swift with one compiler call. A
   program that could reach another, say through a macro or a global variable, stays out. Each batch also holds
-  a true and a false check, and if either ends wrongly, that language gets no more batches.
+  a true and a false check, and if either ends wrongly, that language gets no more batches. In C++ and D, a
+  program whose errors are surely its own is rejected by the batch's build.
 - The jobs that run one program's stdin tests share its executable.
 - C++ programs that begin by including the usual headers get them precompiled. These and Go's standard library
   are prepared when a job first needs them.
-- JUnit starts from a class archive, and Jest from its recorded modules.
+- JUnit and Scala's programs start from a class archive, and Jest from its recorded modules.
 - A large project is mounted as an overlay, where bubblewrap and Linux 6.6 allow it.
 - Go's compiler is called directly for a check, and C++, D, Rust and Swift use quicker linkers.
 - Python, PHP and Perl skip the syntax check if the run shows that the program began.

@@ -1,7 +1,8 @@
 """Builds many programs into one executable, which runs the one that its argument names.
 
-Only a build that succeeds counts, and only for the programs that the compiler has not mentioned. Every other
-program is built alone, and so gets diagnostics of its own. Each run is still a job of its own.
+A build that succeeds counts for the programs that the compiler has not mentioned. One that fails counts for
+those whose errors the language can show to be their own. Every other program is built alone. Each run is
+still a job of its own.
 """
 
 import logging
@@ -12,7 +13,7 @@ from dataclasses import dataclass, replace
 from cachetools import LRUCache
 
 from toolchains import batch_members
-from toolchains.job import BROKEN, FaultError, Job, ProgramRun, SourceFile, Step
+from toolchains.job import BROKEN, Ending, FaultError, Job, ProgramRun, SourceFile, Step
 from toolchains.language import Batching, Language, Toolchain
 from toolchains.machine import fingerprint
 from toolchains.machine.commands import account, request_for, words
@@ -35,12 +36,13 @@ _EXECUTABLE = "program"
 class _Member:
     name: str
     build: Step
-    """The step that built the batch, which holds the executable."""
+    """The step that built the batch, which holds the executable, or the step with this member's errors."""
     among: int
 
     @property
     def size(self) -> int:
-        return sum(len(file.content) for file in self.build.fetched or ()) // self.among + 1
+        executable = sum(len(file.content) for file in self.build.fetched or ())
+        return executable // self.among + len(self.build.stderr) + 1
 
 
 class Batches:
@@ -78,13 +80,14 @@ class Batches:
         members = {batch_members.name(number): job for number, job in enumerate((right, *jobs, wrong))}
         built = self._built(language, toolchain, members)
         if right not in built or wrong not in built:
-            return
-        passed, failed = (self._run(language, toolchain, job, built[job])[-1] for job in (right, wrong))
-        if not passed.succeeded or failed.succeeded:
-            self._failed_languages.add(language.name)
-            raise FaultError(
-                BROKEN, f"A batch does not tell a true check from a false one: {account(passed)}"
-            )
+            built = {job: member for job, member in built.items() if not member.build.succeeded}
+        else:
+            passed, failed = (self._run(language, toolchain, job, built[job])[-1] for job in (right, wrong))
+            if not passed.succeeded or failed.succeeded:
+                self._failed_languages.add(language.name)
+                raise FaultError(
+                    BROKEN, f"A batch does not tell a true check from a false one: {account(passed)}"
+                )
         with self._lock:
             self._members.update({fingerprint.digest(job): built[job] for job in jobs if job in built})
 
@@ -106,26 +109,48 @@ class Batches:
     def _built(
         self, language: Language, toolchain: Toolchain, members: Mapping[str, Job]
     ) -> dict[Job, _Member]:
-        """Builds repeatedly, dropping the members that the compiler names, until the build succeeds."""
+        """Builds repeatedly, dropping the members that the compiler names, until the build succeeds.
+
+        The first and the last member are the controls.
+        """
+        first, *_, last = members
+        rejected: dict[Job, _Member] = {}
         for _ in range(_MOST_BUILDS):
             (step,) = self._sandbox.run_resident(_build_request(language, toolchain, members))
-            named = batch_members.named_in(step.output)
+            named, is_whole = batch_members.named_in(step.output), len(step.output) < _DIAGNOSTIC_BYTES // 2
             unnamed = {name: job for name, job in members.items() if name not in named}
-            if step.succeeded and step.fetched and len(step.output) < _DIAGNOSTIC_BYTES // 2:
-                step = replace(step, stdout="", stderr="", cpu_seconds=step.cpu_seconds / len(members))
-                return {job: _Member(name, step, len(unnamed)) for name, job in unnamed.items()}
+            share = replace(step, stdout="", stderr="", cpu_seconds=step.cpu_seconds / len(members))
+            if step.succeeded and step.fetched and is_whole:
+                return rejected | {job: _Member(name, share, len(unnamed)) for name, job in unnamed.items()}
             if step.breached or len(unnamed) == len(members):
                 logging.info("A batch of %s is built one by one. %s", language.name, account(step)[:1000])
                 break
+            if (
+                (step.ending, step.code) == (Ending.EXITED, 1)
+                and is_whole
+                and named.isdisjoint((first, last))
+            ):
+                for name, errors in _batching(language).own_errors(step.stderr, list(members)).items():
+                    rejected[members[name]] = _Member(name, replace(share, stderr=errors), 1)
             if len(unnamed) < FEWEST_PROGRAMS + 1:
                 break
             members = unnamed
-        return {}
+        return rejected
 
     def _run(self, language: Language, toolchain: Toolchain, job: Job, member: _Member) -> list[Step]:
         """Runs one member. The steps show the job's own commands, so that its outcome can be reproduced."""
         request = request_for(language, toolchain, job)
         build, *runs = request.commands
+        errors = batch_members.without_names(member.build.stderr).encode()[: build.limits.output_bytes]
+        compiled = replace(
+            member.build,
+            command=build.argv,
+            limits=build.limits,
+            stderr=errors.decode(errors="replace"),
+            fetched=(),
+        )
+        if not compiled.succeeded:
+            return [compiled]
         commands = [replace(run, argv=(*run.argv, member.name)) for run in runs]
         steps = self._sandbox.run_resident(
             replace(request, commands=commands, attachments=member.build.fetched or ())
@@ -135,7 +160,7 @@ class Batches:
             return _batching(language).own_output(batch_members.without_names(output))
 
         return [
-            replace(member.build, command=build.argv, limits=build.limits, fetched=()),
+            compiled,
             *(
                 replace(
                     step, command=run.argv, stdout=as_if_alone(step.stdout), stderr=as_if_alone(step.stderr)

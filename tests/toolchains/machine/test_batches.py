@@ -52,8 +52,8 @@ def expecting(name, *values):
 
 
 def shown(outcome):
-    """All of an outcome but its times, and what differs in every run: Rust's thread and Swift's stack."""
-    varying = r"(?s)'main' \(\d+\)|Current stack trace:.*|\d\.\d\ds"
+    """All of an outcome but its times, Rust's thread, Swift's stack, and the way to a header of GCC's."""
+    varying = r"(?s)'main' \(\d+\)|Current stack trace:.*|\d\.\d\ds|In file included from .*?:\n"
     return [(s.command, s.ending, s.code, re.sub(varying, "", s.output)) for s in outcome.steps]
 
 
@@ -87,9 +87,12 @@ def test_a_member_has_the_outcome_that_it_has_alone(name, own):
         ("cpp", "return", 'auto s = R"(")"; } long g() { auto t = R"(")"; return'),
         ("cpp", "return", "// \\\n return"),
         ("cpp", "#include<bits/stdc++.h>\n", ""),
+        ("cpp", "f(21)", "::f(21)"),
+        ("cpp", "long f(long n) { return", "using namespace std;\nlong f(long n) { return 0>::max(1, 2) ||"),
         ("d", "long f(", "static this() {}\nlong f("),
         ("d", "long f(", "import std.parallelism;\nlong f("),
         ("d", "n * 2", "std.algorithm.max(n, 42)"),
+        ("d", "f(21)", "f(&main ? 21 : 0)"),
         ("d", "void main(){}", "void main(){ f(1); }"),
         ("go", "func f(", "func init() {}\nfunc f("),
         ("go", "func f(", "var two = 2\nfunc f("),
@@ -107,6 +110,42 @@ def test_a_program_that_could_affect_another_is_no_member(name, old, new):
     member, plain = languages.BY_NAME[name].execution.batching.member, PROGRAMS[name] + "\n"
     assert member(plain, "batched1")
     assert member(plain.replace(old, new), "batched1") is None
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param("cpp", marks=pytest.mark.slow), pytest.param("d", marks=pytest.mark.long)]
+)
+def test_a_member_with_errors_of_its_own_is_not_built_again(name, own):
+    need(name)
+    jobs = expecting(name, '"text"', "unknown", "4 2")
+    own.build_batch([*jobs, *expecting(name, "42", "41")])
+    before = own.sandbox.builds
+    together = [own.run(job) for job in jobs]
+    assert own.sandbox.builds == before
+    assert list(map(shown, together)) == [shown(own.run(replace(job, batchable=False))) for job in jobs]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "value",
+    [
+        "std::vector<char>{300}[0]",  # an error, unless warnings are off
+        "std::vector<void>().size()",  # an error that GCC reports only once
+        '({{"x", 5}, {"y", 12}})',
+        "{template ; std::vector<void>}",
+        "([] ,) [{{long max; struct} {, ,} struct}]",
+        "42, 42",
+        "@",
+    ],
+)
+def test_no_neighbour_changes_whether_or_why_a_program_is_rejected(value, own):
+    need("cpp")
+    right = "[] { using namespace std; return max(42, 1); }()"
+    jobs = expecting("cpp", value, right, f"0 + {value}", "unknown", "41")
+    own.build_batch(jobs)
+    assert [shown(own.run(job)) for job in jobs] == [
+        shown(own.run(replace(job, batchable=False))) for job in jobs
+    ]
 
 
 @pytest.mark.slow

@@ -153,7 +153,7 @@ def _build_batch(toolchain: Toolchain, files: Files) -> Argv:
     A program whose result may be undefined is thus named, and is then built alone.
     """
     usual = (word for word in build(toolchain, files[:1]) if word != "-w")
-    return [*usual, "-Wuninitialized", "-fmax-errors=0", "-fno-diagnostics-show-caret"]
+    return [*usual, "-Wuninitialized", "-fmax-errors=0"]
 
 
 EXECUTION = Execution(
@@ -169,6 +169,7 @@ EXECUTION = Execution(
         build=_build_batch,
         test=batching.TEST,
         is_doubtful=batching.is_doubtful,
+        own_errors=batching.own_errors,
     ),
     build=build,
     run=built_program,

@@ -2,9 +2,10 @@
 
 import re
 import signal
+from collections import Counter
 from collections.abc import Sequence
 
-from toolchains.batch_members import file_stem
+from toolchains.batch_members import file_stem, named_in
 from toolchains.job import Ending, Step
 from toolchains.outline import blank, declarations, mask, starts_in_code
 
@@ -18,6 +19,19 @@ _MISLEADS_THE_MASK = re.compile(r"""R"|\w'|%:|<%|%>""")
 _ODD_LINE_END = re.compile(r"\\[^\S\n]*+\n|\r")
 _SYMBOL_NAME = re.compile(r'__asm__\("\w+"\)')
 _UNSAFE_IN_BATCH = re.compile(r"#|\[\[|\b(?:_[_A-Z]\w*|asm|friend|typeid|source_location)\b")
+_OWN_GLOBAL = re.compile(r"::\s*+(?:f|main)\b")
+_MAYBE_GLOBAL = re.compile(r"(?<!\bstd)::")
+"""Matches what may be `::max`, which finds `std::max` only if `using namespace std` is in the global scope."""
+
+_MARK = """namespace batched_mark{number} {{ using Proof = decltype(::{name}::batched_end);
+[[deprecated]] Proof seen; }} int *batched_use{number} = &::batched_mark{number}::seen;"""
+"""GCC warns of this only if its parser has left a member's namespace at its end, and not before or after."""
+_ABOUT_THE_MAIN_FILE = re.compile(r"(?m)((?:^main\.cpp:.*\n(?: ++\d*+ *+\|.*\n)*+)++)")
+_MARK_SEEN = re.compile(r"warning: .batched_mark(\d+)::seen. is deprecated")
+_INCLUDED_FROM = re.compile(r"(?m)^In file included from .*\n(?: ++from .*\n)*+")
+_ERROR = re.compile(r"(?m)^(\S+?):\d+:\d+: error: ")
+_NOT_AS_ALONE = re.compile(r"warning: |\[-W|\bmain\.cpp|batched_")
+"""Matches what a build alone would not print. That has `-w`, which also silences errors such as narrowing."""
 
 
 def member(code: str, name: str) -> str | None:
@@ -32,15 +46,44 @@ def member(code: str, name: str) -> str | None:
     outline = ";".join(declaration.head for declaration in declarations(body))
     if not (_OUTLINE.fullmatch(outline) and mask(body).endswith("}")):
         return None
-    if _UNSAFE_IN_BATCH.search(mask(_SYMBOL_NAME.sub("", body))):
+    masked = mask(_SYMBOL_NAME.sub("", body))
+    if _UNSAFE_IN_BATCH.search(masked) or _OWN_GLOBAL.search(masked):
         return None
-    return f"namespace {name} {{ {body[:-1]} return 0; }} }}\n"
+    if outline.startswith("using ") and _MAYBE_GLOBAL.search(masked):
+        return None
+    return f"namespace {name} {{ {body[:-1]} return 0; }}\nint batched_end; }}\n"
 
 
 def main(names: Sequence[str]) -> str:
-    includes = "".join(f'#include "{file_stem(name)}.cpp"\n' for name in names)
+    includes = "".join(
+        f'#include "{file_stem(name)}.cpp"\n{_MARK.format(number=number, name=name)}\n'
+        for number, name in enumerate(names)
+    )
     calls = "".join(f'if (!strcmp(argv[1], "{name}")) return {name}::main();\n' for name in names)
     return f"{_HEADERS}{includes}int main(int, char **argv) {{\n{calls}return 1;\n}}\n"
+
+
+def own_errors(output: str, names: Sequence[str]) -> dict[str, str]:
+    """Returns the errors of each member whose first is in its own file, and that has all between its marks.
+
+    No member counts after one that has misled the parser, and so may have declared something for all. Nor
+    does any from the first template that cannot be instantiated, since GCC reports that only once.
+    """
+    pieces = _ABOUT_THE_MAIN_FILE.split(_INCLUDED_FROM.sub("", output))
+    texts, about_marks = pieces[::2], pieces[1::2]
+    mentions = Counter(name for text in texts for name in named_in(text))
+    errors, number = {}, 0
+    for text, after in zip(texts, about_marks, strict=False):
+        marks = list(map(int, _MARK_SEEN.findall(after)))
+        is_in_step = bool(marks) and marks == list(range(number, number + len(marks)))
+        if not is_in_step or _ERROR.search(after) or "In instantiation of" in text:
+            break
+        name, first = names[number], _ERROR.search(text)
+        is_own = first and first[1] == f"{file_stem(name)}.cpp" and named_in(text) == {name}
+        if is_own and mentions[name] == 1 and not _NOT_AS_ALONE.search(text):
+            errors[name] = text
+        number += len(marks)
+    return errors
 
 
 def is_doubtful(run: Step) -> bool:

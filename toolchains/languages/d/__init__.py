@@ -59,6 +59,7 @@ LANGUAGE = Language(
             build=lambda toolchain, files: [*build(toolchain, files), "-verrors=0"],
             test=batching.TEST,
             own_output=batching.own_output,
+            own_errors=batching.own_errors,
         ),
         run=built_program,
         crash=r"^(?:\w+\.)*(\w+)@|(\[unittest\] .*)",

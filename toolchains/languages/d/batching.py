@@ -6,6 +6,7 @@ A module's unit test returns at once unless it is the program that was asked for
 import re
 from collections.abc import Sequence
 
+from toolchains.batch_members import file_stem, named_in
 from toolchains.outline import blank, declarations, mask, starts_in_code
 
 TEST = "long f(long n) { return n * 3; }\nunittest { assert(f(4) == EXPECTED); }\nvoid main() {}"
@@ -27,6 +28,8 @@ _GUARD = (
     ' if (strcmp(Runtime.cArgs.argv[1], "{}")) return; }}'
 )
 _COUNT = re.compile(r"\d+(?= modules (?:passed|FAILED) unittests$)", re.MULTILINE)
+_MOST_ERRORS = 20
+"""A build of one program stops at this many errors."""
 
 
 def member(code: str, name: str) -> str | None:
@@ -40,6 +43,8 @@ def member(code: str, name: str) -> str | None:
     declared, empty_main = declarations(masked), _EMPTY_MAIN.search(masked)
     if not (empty_main and _OUTLINE.fullmatch(";".join(declaration.head for declaration in declared))):
         return None
+    if re.search(r"\bmain\b", masked[: empty_main.start()]):
+        return None
     inside = masked.index("{", declared[-2].start) + 1
     return code[:inside] + _GUARD.format(name) + code[inside : empty_main.start()]
 
@@ -51,3 +56,22 @@ def main(names: Sequence[str]) -> str:
 def own_output(output: str) -> str:
     """Corrects the count of modules in a program's output, which includes the rest of its batch."""
     return _COUNT.sub("1", output)
+
+
+def own_errors(output: str, names: Sequence[str]) -> dict[str, str]:
+    """Returns the errors of each member, none of which imports another.
+
+    Members share only the library's templates. An error in one of those is reported once, and so nothing
+    counts unless every line of the output is about a member's own file.
+    """
+    owners = {f"{file_stem(name)}.d": name for name in names}
+    texts = dict.fromkeys(names, "")
+    for line in output.splitlines(keepends=True):
+        if (name := owners.get(line.partition("(")[0])) is None or named_in(line) != {name}:
+            return {}
+        texts[name] += line
+    return {
+        name: text
+        for name, text in texts.items()
+        if 0 < text.count("): Error: ") < _MOST_ERRORS and "End of File" not in text  # where `main` is gone
+    }
