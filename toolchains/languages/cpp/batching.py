@@ -21,7 +21,7 @@ _SYMBOL_NAME = re.compile(r'__asm__\("\w+"\)')
 _UNSAFE_IN_BATCH = re.compile(r"#|\[\[|\b(?:_[_A-Z]\w*|asm|friend|typeid|source_location)\b")
 _OWN_GLOBAL = re.compile(r"::\s*+(?:f|main)\b")
 _MAYBE_GLOBAL = re.compile(r"(?<!\bstd)::")
-"""Matches what may be `::max`, which finds `std::max` only if `using namespace std` is in the global scope."""
+"""Matches what may be `::max`, which finds `std::max` only if `using namespace std` is global."""
 
 _MARK = """namespace batched_mark{number} {{ using Proof = decltype(::{name}::batched_end);
 [[deprecated]] Proof seen; }} int *batched_use{number} = &::batched_mark{number}::seen;"""

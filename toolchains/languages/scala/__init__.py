@@ -35,7 +35,7 @@ def _own_jar(toolchain: Toolchain) -> Path:
 
 
 def _scalac(toolchain: Toolchain, *, record: bool = False) -> Argv:
-    java = [toolchain.companions["java"], *QUICK_JVM, class_archive(toolchain, record=record)]
+    java: Argv = [toolchain.companions["java"], *QUICK_JVM, class_archive(toolchain, record=record)]
     return [*java, "-cp", _class_path(toolchain), "scala.tools.nsc.Main"]
 
 
@@ -79,7 +79,7 @@ def run(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def warm(toolchain: Toolchain) -> Warm:
-    java = [toolchain.companions["java"], *WARM_JVM, class_archive(toolchain)]
+    java: Argv = [toolchain.companions["java"], *WARM_JVM, class_archive(toolchain)]
     path = f"{_class_path(toolchain)}:{_own_jar(toolchain)}"
     return Warm([*java, "-cp", path, "codeeval.WarmScalac"], _scalac(toolchain))
 
