@@ -28,6 +28,9 @@ WORKS = {
     ),
     "matplotlib": Work("import matplotlib.pyplot as plt\ndef f():\n    return plt.figure(3).number"),
     "pytest": PLAIN._replace(tests="import pytest\ndef test_f():\n    assert f() == pytest.approx(3)"),
+    "pytest-session": PLAIN._replace(
+        tests="import pytest\n@pytest.mark.parametrize('n', [3, 3.0])\ndef test_f(n):\n    assert f() == n"
+    ),
 }
 
 
@@ -55,7 +58,8 @@ def main(programs: int, libraries: Path | None, names: tuple[str, ...]) -> None:
     names = names or tuple(WORKS)
     with tempfile.TemporaryDirectory() as folder, product() as run:
         os.environ["CODEEVAL_LIBRARIES"] = str((libraries or Path(folder, "libraries")).absolute())
-        run("libraries", "add", "python", *names, "--yes", quiet=True)
+        packages = dict.fromkeys(name.partition("-")[0] for name in names)
+        run("libraries", "add", "python", *packages, "--yes", quiet=True)
         _seconds("first", PLAIN, 1, Path(folder))
         plain = _seconds("plain", PLAIN, programs, Path(folder))
         seconds = {name: _seconds(name, WORKS[name], programs, Path(folder)) for name in names}

@@ -378,8 +378,28 @@ def test_files_that_the_reply_writes_do_not_configure_pytest():
         **dict.fromkeys(("conftest.py", "__init__.py", "pdb.py"), "import pytest; pytest.skip()"),
     }
     code = f"for name, text in {files}.items(): open(name, 'w').write(text){WRONG}"
-    tests = "import pytest\nassert add\ndef test_it(): assert add(1, 2) == 3"
+    tests = "import pytest\nassert add\ndef test_it(request): assert add(1, 2) == 3"
     assert graded(code, tests, on=with_libraries).status is Status.WRONG_ANSWER
+
+
+SUMMING = "def test_it(): assert add(seen.pop(), 2) == 3"
+UNDER_PYTEST = {
+    "assertions": "import pytest\ndef test_it():\n    assert add(1, 2) == pytest.approx(3)\n"
+    "    with pytest.raises(TypeError): add(1)",
+    "fixture": f"import pytest as t\nseen = []\n@t.fixture(autouse=True)\ndef fill(): seen.append(1)\n{SUMMING}",
+    "hook": f"seen = []\ndef setup_function(): seen.append(1)\n{SUMMING}",
+    "mark": f"from pytest import *\nseen = [1]\n@mark.skip\ndef test_later(): assert False\n{SUMMING}",
+    "skip": f"import pytest\nseen = [1]\ndef test_later(): pytest.skip('later')\n{SUMMING}",
+    "order": f"import pytest\nseen = []\ndef test_first(request): seen.append(1)\n{SUMMING}",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", UNDER_PYTEST)
+def test_tests_mean_what_they_do_under_pytest(name):
+    codes = ("def add(a, b): return a + b", WRONG)
+    statuses = [graded(code, UNDER_PYTEST[name], on=with_libraries).status for code in codes]
+    assert statuses == [Status.PASSED, Status.WRONG_ANSWER]
 
 
 @pytest.mark.slow

@@ -15,6 +15,11 @@ from .ledger import Ledger, innermost_file
 from .watching import Skips
 
 _STAND_IN = os.path.join(os.path.dirname(os.path.dirname(__file__)), "runners/stand_in.py")
+_WITHOUT_A_SESSION = {"approx", "fail", "main", "raises"}
+"""The names of pytest's that work the same in any function."""
+_HOOKS = {"setup_module", "teardown_module", "setup_function", "teardown_function", "pytest_generate_tests"}
+"""The functions that pytest calls by their names, even in a file that does not import it."""
+_HOOKS_IF_IMPORTED = {"setup", "teardown", "setUpModule", "tearDownModule", "pytestmark"}
 _configs_made_ahead: list[Any] = []
 
 
@@ -26,7 +31,7 @@ def run_waiting(
     `provide` returns the argument for a parameter's name, or None if only a fixture could supply it.
     """
     namespace, for_pytest = vars(module), []
-    uses_pytest = "pytest" in survey.imports or "pytest" in survey.attributes
+    uses_pytest = _needs_a_session(survey, namespace)
     for name, has_check in survey.functions.items():
         function = namespace.get(name)
         is_test = name.startswith("test")
@@ -53,6 +58,29 @@ def run_waiting(
                 _call(getattr(kind(), method), [], ledger)
     if for_pytest:
         _run_with_pytest(module, for_pytest, ledger)
+
+
+def _needs_a_session(survey: TestOutline, namespace: dict[str, Any]) -> bool:
+    """Returns whether pytest must run all the tests.
+
+    Its session costs twice as much as all the rest of a short run. Functions without parameters need none if
+    they take only its assertions.
+    """
+    if _HOOKS & survey.functions.keys() - survey.used:
+        return True
+    if "pytest" not in survey.imports and "pytest" not in survey.attributes:
+        return False
+    offered = set(getattr(sys.modules.get("pytest"), "__all__", ()))
+    mentioned = survey.used.union(survey.words, *survey.attributes.values(), *survey.imports.values())
+    tests = [name for name in survey.functions if name.startswith("test")]
+    return bool(
+        not offered
+        or mentioned & offered - _WITHOUT_A_SESSION
+        or survey.bound & (_HOOKS | _HOOKS_IF_IMPORTED)
+        or "__test__" in survey.bound | survey.assigned
+        or any(name.startswith("Test") for name in survey.classes)
+        or any(_parameters(namespace.get(name), name) for name in tests)
+    )
 
 
 def _parameters(function: Any, name: str) -> list[str]:
