@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import accumulate
 from operator import itemgetter
+from typing import Any
 
+from sqlalchemy import Select, bindparam
 from sqlalchemy import select as select_columns
 from sqlmodel import col, select
 
@@ -14,7 +16,7 @@ from graders.model.sample import Annotation, Case, Sample
 from store import attempts, problems, replies
 from store.bulk import undecoded
 from store.database import Session, StoreError
-from store.filter_keys import Condition, among, override_reason
+from store.filter_keys import Condition, among_json, override_reason
 from store.filters import Filter
 from store.queries import FILE_ORDER
 from store.tables import AnnotationRow, AttemptRow, ProblemRow, ReplyRow, SampleRow
@@ -37,12 +39,12 @@ def selected(session: Session, selection: Filter) -> Iterator[Case]:
 
     Each is read from the database only when the iterator reaches it.
     """
-    return _read(session, selection.condition())
+    return _read(session, _query(selection.condition()))
 
 
 def by_id(session: Session, ids: Iterable[int]) -> dict[int, Case]:
     """Returns the cases of these samples by sample id, including samples that have been superseded."""
-    return {case.sample.id: case for case in _read(session, among(col(SampleRow.id), ids))}
+    return {case.sample.id: case for case in _read(session, _query_by_id(), ids=json.dumps(list(ids)))}
 
 
 def get(session: Session, sample_id: int) -> Case:
@@ -57,8 +59,14 @@ def details_of_replies(session: Session, selection: Filter) -> dict[int, StoredD
     return dict(session.exec(rows).all())
 
 
-def _read(session: Session, condition: Condition) -> Iterator[Case]:
-    rows = (
+@cache
+def _query_by_id() -> Select[Any]:
+    """Building this query takes several times as long as reading one case with it."""
+    return _query(among_json(col(SampleRow.id), bindparam("ids")))
+
+
+def _query(condition: Condition) -> Select[Any]:
+    return (
         select_columns(*(column for part in _PARTS for column in part))
         .select_from(SampleRow)
         .join(ReplyRow, col(ReplyRow.sample_id) == SampleRow.id)
@@ -68,10 +76,13 @@ def _read(session: Session, condition: Condition) -> Iterator[Case]:
         .where(condition)
         .order_by(*FILE_ORDER)
     )
+
+
+def _read(session: Session, query: Select[Any], **parameters: str) -> Iterator[Case]:
     database = session.database
     session.flush()
     problem_of = lru_cache(_KEPT_PROBLEMS)(partial(problems.problem_of, database=database))
-    for row in session.connection().execute(rows):
+    for row in session.connection().execute(query, parameters):
         sample_values, reply, problem, attempt, (tags, note), (reason,) = _split(tuple(row))
         sample = Sample._make(sample_values)
         yield Case(

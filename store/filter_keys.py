@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, exists, false, func, or_, select, true, union
+from sqlalchemy import BindParameter, ColumnElement, and_, case, exists, false, func, or_, select, true, union
 from sqlalchemy.orm import Mapped, aliased
 from sqlmodel import col
 
@@ -87,7 +87,12 @@ def among(column: Mapped[Any] | ColumnElement[Any], values: Iterable[object]) ->
 
     The values are passed as one JSON parameter, since SQLite limits the number of parameters.
     """
-    return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value")))
+    return among_json(column, json.dumps(list(values)))
+
+
+def among_json(column: Mapped[Any] | ColumnElement[Any], values: str | BindParameter[Any]) -> Condition:
+    """Works like `among` on a JSON list, which may be a parameter of a query that is built only once."""
+    return column.in_(select(func.json_each(values).table_valued("value")))
 
 
 def _one_of(column: Mapped[str] | ColumnElement[str], texts: list[str]) -> Condition:

@@ -4,12 +4,14 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
-from sqlalchemy import exists, false, func, update
+from sqlalchemy import bindparam, exists, false, func, update
 from sqlalchemy import select as select_columns
 from sqlmodel import col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from graders.model.finish import Finish
 from graders.model.graded_by import GradedBy
@@ -22,7 +24,7 @@ from store import bulk, encoding, imported_rows, queue
 from store.attempts import NO_TEST_RESULTS, OVERRIDABLE
 from store.bulk import undecoded
 from store.database import Database, Session
-from store.filter_keys import Condition, among
+from store.filter_keys import Condition, among, among_json
 from store.filters import CELL
 from store.sources import Changes, ImportedFile, SourceKind
 from store.tables import ItemRow, ProblemRow, ReplyRow, SampleRow, SourceRow, TallyRow
@@ -321,17 +323,30 @@ def add(
         return []
     turns = [SampleNumber(n) for n in _free_numbers(session, source, records)]
     ids = insert(session, source, records, pairings, turns)
-    problems = {pairing.problem_id for pairing in pairings} - {None}
-    keys = among(col(SampleRow.key), {record.key for record in records})
-    # Each half of the union has an index. With OR, SQLite would read all of the model's samples.
-    answering = (
-        select(SampleRow.id).filter_by(model=source.model).where(among(col(SampleRow.problem_id), problems))
-    )
+    problems = json.dumps(list({pairing.problem_id for pairing in pairings} - {None}))
+    parameters = {
+        **source.owner,
+        "problems": problems,
+        "keys": json.dumps([record.key for record in records]),
+    }
     for group, language in {(record.group, record.fixed_language) for record in records}:
-        cell = select(SampleRow.id).filter_by(**source.owner, group=group, fixed_language=language)
-        rivals = answering.union_all(cell.where(_LIVE, keys, ~col(SampleRow.paired)))
-        mark_extra(session, col(SampleRow.id).in_(rivals))
+        cell = {"group": group, "fixed_language": language}
+        _flip_extra(session, session.connection().scalars(_wrongly_marked_rivals(), parameters | cell).all())
     return ids
+
+
+@cache
+def _wrongly_marked_rivals() -> SelectOfScalar[int]:
+    """Builds `_wrongly_marked` for the rivals of new samples, once, since it costs more than running it."""
+    in_cell: dict[str, Any] = {
+        name: bindparam(name) for name in ("benchmark", "model", "variant", "group", "fixed_language")
+    }
+    # Each half of the union has an index. With OR, SQLite would read all of the model's samples.
+    answering = select(SampleRow.id).filter_by(model=in_cell["model"])
+    answering = answering.where(among_json(col(SampleRow.problem_id), bindparam("problems")))
+    unpaired = select(SampleRow.id).filter_by(**in_cell).where(_LIVE, ~col(SampleRow.paired))
+    unpaired = unpaired.where(among_json(col(SampleRow.key), bindparam("keys")))
+    return _wrongly_marked(col(SampleRow.id).in_(answering.union_all(unpaired)))
 
 
 def insert(
@@ -452,14 +467,22 @@ def outdate(session: Session, problem_ids: Collection[int], is_affected: Callabl
 
 def mark_extra(session: Session, *conditions: Condition, **scope: str) -> None:
     """Sets `is_extra` on all but the first of the samples in a cell that answer the same problem."""
+    _flip_extra(session, session.exec(_wrongly_marked(*conditions, **scope)).all())
+
+
+def _wrongly_marked(*conditions: Condition, **scope: str) -> SelectOfScalar[int]:
     problem = func.coalesce(SampleRow.problem_id, "id " + col(SampleRow.key))
     cell = [getattr(SampleRow, name) for name in CELL if name not in scope]
     order = [col(SampleRow.n), col(SampleRow.position), col(SampleRow.id)]
     rank = func.row_number().over(partition_by=[*cell, problem], order_by=order)
     is_wrong = (col(SampleRow.is_extra) != (rank > 1)).label("is_wrong")
     ranked = select(SampleRow.id, is_wrong).filter_by(**scope).where(_LIVE, *conditions).subquery()
-    for ids in _chunks(session.exec(select(ranked.c.id).where(ranked.c.is_wrong)).all()):
-        session.exec(
+    return select(ranked.c.id).where(ranked.c.is_wrong)
+
+
+def _flip_extra(session: Session, sample_ids: Iterable[int]) -> None:
+    for ids in _chunks(sample_ids):
+        session.connection().execute(
             update(SampleRow).where(col(SampleRow.id).in_(ids)).values(is_extra=~col(SampleRow.is_extra))
         )
 

@@ -1,5 +1,6 @@
 """Reading runs, and changing their state."""
 
+import json
 import time
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from sqlmodel import col, select
 
 from graders.model.errors import UserError
-from store.database import Session
+from store.database import Database, Session
 from store.run import UNFINISHED, Run, RunKind, RunState
 from store.tables import RunRow
 
@@ -32,6 +33,12 @@ def listed(session: Session, states: Iterable[RunState] = RunState) -> list[Run]
     """Returns the runs in these states, newest first."""
     rows = select(RunRow).where(col(RunRow.state).in_(list(states))).order_by(col(RunRow.id).desc())
     return [_run(row) for row in session.exec(rows)]
+
+
+def is_any_active(database: Database, run_ids: Iterable[int]) -> bool:
+    """Says whether one of these runs is active. It is cheap enough to be asked a hundred times a second."""
+    sql = "SELECT 1 FROM run WHERE state = ? AND id IN (SELECT value FROM json_each(?))"
+    return bool(database.look_up(sql, RunState.ACTIVE, json.dumps(list(run_ids))))
 
 
 def fed_by(session: Session, run_id: int) -> Run:

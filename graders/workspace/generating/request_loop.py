@@ -16,7 +16,7 @@ from store.run import RunState
 
 T = TypeVar("T")
 
-_TICK_SECONDS, _LEAST_TICK_SECONDS = 0.5, 0.05
+_TICK_SECONDS, _GATHERING_SECONDS = 0.5, 0.05
 _FAILURES_IN_A_ROW = 10
 
 
@@ -50,11 +50,15 @@ class RequestLoop(ABC, Generic[T]):
             known = runs.get(session, self._run_id).adaptations
         self._server.adaptations = [Adaptation(**fields) for fields in known]
         while self._tick():
-            await asyncio.sleep(_LEAST_TICK_SECONDS)
-            if self._under_way:
-                await asyncio.wait(
-                    self._under_way, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED
-                )
+            await self._gather_responses()
+
+    async def _gather_responses(self) -> None:
+        """Waits for a response, and a little for more, since each tick has a cost and blocks other writers."""
+        if self._under_way:
+            await asyncio.wait(self._under_way, timeout=_GATHERING_SECONDS)
+            await asyncio.wait(self._under_way, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        else:
+            await asyncio.sleep(_GATHERING_SECONDS)
 
     def _tick(self) -> bool:
         """Stores the responses that have arrived, and sends more requests.

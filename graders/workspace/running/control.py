@@ -160,7 +160,6 @@ def wait(
     """Waits until none of the runs is active, and returns them. It calls `watch` as they advance."""
     keeper = Keeper(database, standby)
     while True:
-        revision = database.revision()
         with database.read() as session:
             current = [runs.get(session, run_id) for run_id in run_ids]
         watch(current)
@@ -169,5 +168,5 @@ def wait(
         keeper.ensure([run.done for run in current])
         for _ in range(_POLLS_BETWEEN_READS):
             time.sleep(_POLL_SECONDS)
-            if database.revision() != revision:
+            if not runs.is_any_active(database, run_ids):
                 break
