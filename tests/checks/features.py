@@ -14,6 +14,7 @@ import click
 import codeeval
 from tests.checks.product import Product, print_table, product
 from tests.checks.served import exchange, served
+from tests.checks.terminal import Terminal
 from tests.model_server import ModelServer
 from tests.support import write_lines
 from toolchains.sandbox.inside.kernel import adopt_orphans
@@ -30,6 +31,25 @@ _BODIES = ("return n + {}", "return {} + n", "return n - {} - 1", "return [][{}]
 _EXPORTS = ("csv", "jsonl", "markdown", "html", "latex", "figure", "parquet", "rows", "sft", "dpo")
 _BATCH = 16
 _PROSE = "The function has to add a constant to its argument, so one addition is all that it needs. " * 8
+_BACK = ("", "\x1b", "Scores")
+_KEYS = (
+    ("first screen", "", "overall"),
+    ("problems", "O", "sum-0"),
+    _BACK,
+    ("causes", "c", "Probably to blame"),
+    _BACK,
+    ("runs", "u", "done"),
+    _BACK,
+    ("", "v", "Compare"),
+    ("compare", "\r", "shared problems"),
+    _BACK,
+    ("", "x", "Enter writes"),
+    ("export csv", "\r", "Wrote"),
+    ("samples", "a", r"Samples · 1 of \d"),
+    ("a sample", "\r", "program.py"),
+    ("rerun of one", "r", "No verdict changed"),
+)
+"""Each step through the app: the name under which it is timed, its keys, and what it draws."""
 
 
 def _problem(number: int) -> Row:
@@ -39,12 +59,19 @@ def _problem(number: int) -> Row:
         "language": "python",
         "prompt": f"Task {number}. Write a function f(n) that adds {added} to n.",
         "tests": f"assert f(1) == {1 + added}\nassert f(40) == {40 + added}",
+        "reference": f"def f(n):\n    return n + {added}",
     }
 
 
 def _reply(number: int, variant: int) -> str:
     body = _BODIES[variant % len(_BODIES)].format(number % _PROGRAMS)
     return f"Task {number}, try {variant}. {_PROSE}\n\n```python\ndef f(n):\n    {body}\n```\n\n{_PROSE}"
+
+
+def _answer(prompt: str) -> str:
+    """Answers as a model does that gets half of the problems right."""
+    number = int(prompt.partition("Task ")[2].partition(".")[0])
+    return _reply(number, number % 4)
 
 
 def _samples(problems: int) -> Iterator[Row]:
@@ -62,6 +89,27 @@ def _rollouts(count: int) -> list[Row]:
 def _use_grader(rows: list[Row]) -> None:
     with codeeval.Grader() as grader:
         grader.grade_many(rows)
+
+
+def _use_reward(rows: list[Row]) -> None:
+    with codeeval.Grader() as grader:
+        reward = codeeval.reward(grader, language="python")
+        reward(completions=[row["reply"] for row in rows], tests=[row["tests"] for row in rows])
+
+
+def _walk_the_app(run: Product, folder: Path) -> Iterator[tuple[str, float]]:
+    """Yields the seconds from each key until its result is drawn."""
+    app = Terminal(run.command, folder)
+    try:
+        for name, keys, until in _KEYS:
+            seconds = app.seconds(keys, until)
+            if name:
+                yield f"app: {name}", seconds
+            app.settle(0.5)
+    finally:
+        app.process.kill()
+        app.hang_up()
+        _wait_for_all_children()
 
 
 def _use_service(run: Product, rows: list[Row], *flags: str) -> None:
@@ -85,19 +133,32 @@ def _features(samples: int, folder: Path, model: ModelServer) -> Iterator[Featur
         out = folder / ("figure.svg" if kind == "figure" else f"out.{kind}")
         yield f"export {kind}", partial(run, "export", kind, "--out", out)
     yield "merge", partial(Product(folder / "merged.db"), "import", folder / "main.db", quiet=True)
+    yield "reproduce", partial(run, "reproduce", "--where", "sample:1", "--out", folder / "case")
+    merged = partial(Product(folder / "merged.db"), quiet=True)
+    yield "tag", partial(merged, "tag", "seen", "--where", "status:failed")
+    yield (
+        "override",
+        partial(merged, "override", "passed", "--where", "status:wrong_answer", "--reason", "A trial."),
+    )
+    yield "rename", partial(merged, "rename", "wren", "finch")
+    yield "delete", partial(merged, "delete", "--yes", 1)
 
     asking = ("--base-url", model.url, "--model", "lark")
     dataset = write_lines(folder / "tasks.jsonl", map(_problem, range(0, problems, 2)))
-    model.script = lambda asked: _reply(int(asked.prompt.partition("Task ")[2].partition(".")[0]), 0)
+    model.script = lambda asked: _answer(asked.prompt)
     other = partial(Product(folder / "asked.db"), quiet=True)
     yield "eval", partial(other, "eval", dataset, *asking)
     yield "generate", partial(other, "generate", *asking, "--samples", 2)
+    yield "repair", partial(other, "repair", *asking)
+    yield "check", partial(other, "check")
+    yield "check --deep", partial(other, "check", "--deep")
     (rubric := folder / "rubric.txt").write_text("The reply explains its code.")
     model.script = lambda asked: "It does.\nVERDICT: PASS"
     yield "judge", partial(other, "judge", *asking, "--scorer", "explained", "--rubric", rubric)
 
     rows = _rollouts(samples // 5)
     yield "Grader", partial(_use_grader, rows)
+    yield "reward", partial(_use_reward, rows)
     yield "serve", partial(_use_service, Product(folder / "served.db"), rows)
     yield "serve --record", partial(_use_service, Product(folder / "served.db"), rows, "--record")
 
@@ -107,17 +168,21 @@ def _cost(work: Callable[[], object]) -> tuple[float, float]:
     started, used = time.monotonic(), reaped_seconds()
     work()
     seconds = time.monotonic() - started
+    _wait_for_all_children()
+    return seconds, reaped_seconds() - used
+
+
+def _wait_for_all_children() -> None:
     with suppress(ChildProcessError):
         while True:
             os.wait()
-    return seconds, reaped_seconds() - used
 
 
 @click.command()
 @click.option("--keep", type=click.Path(path_type=Path), help="Keep the files in this folder.")
 @click.argument("sizes", metavar="[SAMPLES]...", nargs=-1, type=click.IntRange(_SAMPLES_OF_A_PROBLEM))
 def main(keep: Path | None, sizes: tuple[int, ...]) -> None:
-    """Times the commands, `Grader` and the service on made-up Python answers, by default 100 and 10,000.
+    """Times the commands, the app, `Grader` and the service on 100 and 10,000 made-up Python answers.
 
     The CPU time is that of the product's own processes, and leaves most of the sandbox's out.
     """
@@ -131,6 +196,8 @@ def main(keep: Path | None, sizes: tuple[int, ...]) -> None:
                 seconds, cpu = _cost(work)
                 click.echo(f"{feature}, {samples:,} samples: {cpu:.1f} s of CPU", err=True)
                 cells.setdefault(feature, []).extend([f"{seconds:.1f} s", f"{cpu:.1f} s"])
+            for feature, seconds in _walk_the_app(Product(folder / "main.db"), folder):
+                cells.setdefault(feature, []).extend([f"{seconds:.2f} s", ""])
     headings = ("feature", *(heading for samples in sizes for heading in (f"{samples:,} samples", "CPU")))
     print_table(headings, *((f"`{feature}`", *row) for feature, row in cells.items()))
 
