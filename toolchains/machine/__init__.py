@@ -21,7 +21,7 @@ without a diagnostic, or a breach of a limit that the fast path may have caused.
 - JUnit and Scala's programs start from a class archive, and Jest from its recorded modules.
 - A large project is mounted as an overlay, where bubblewrap and Linux 6.6 allow it.
 - Go's compiler is called directly for a check, and C++, D, Rust and Swift use quicker linkers.
-- Python, PHP and Perl skip the syntax check if the run shows that the program began.
+- Python, PHP, Perl and Ruby skip the syntax check if the run shows that the program began.
 
 Warm processes declare their memory, and together they get half of the machine's. An idle resident is ended.
 

@@ -74,6 +74,8 @@ LANGUAGE = Language(
         run=run,
         crash=CRASH,
         build=check_each,
+        runs_first=lambda files: len(files) == 1 and has_no_shebang(files[0].text),
+        warm=lambda toolchain, files: warm(toolchain),
         startup_seconds=0.5,
         test="""require "test/unit"
         class Product < Test::Unit::TestCase
