@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import GOOD, machine, need, write_set
 from toolchains import languages
-from toolchains.job import Job, Limits, SourceFile
+from toolchains.job import Job, Limits, ProgramRun, SourceFile
 from toolchains.machine import Machine, config
 from toolchains.machine.commands import request_for
 from toolchains.sandbox.launch import Sandbox
@@ -100,3 +100,12 @@ def test_a_bad_config_is_named(config_file, text, cause):
     config_file.write_text(text)
     with pytest.raises(config.ConfigError, match=f"config.toml: .*{cause}"):
         config.load()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("runs", [(), (ProgramRun(),)], ids=["check", "build"])
+def test_cpp_rejects_a_narrowed_constant_as_gcc_does(runs):
+    need("cpp")
+    outcome = machine().run(job("cpp", "int main() { int whole[] = {1.5}; return whole[0] - 1; }", runs))
+    assert not outcome.compile.succeeded
+    assert "narrowing" in outcome.compile.output

@@ -88,6 +88,8 @@ def test_a_member_has_the_outcome_that_it_has_alone(name, own):
         ("cpp", "return", "// \\\n return"),
         ("cpp", "#include<bits/stdc++.h>\n", ""),
         ("cpp", "f(21)", "::f(21)"),
+        ("cpp", "return", "extern long y1; return"),
+        ("cpp", "return", "long main(long); return"),
         ("cpp", "long f(long n) { return", "using namespace std;\nlong f(long n) { return 0>::max(1, 2) ||"),
         ("d", "long f(", "static this() {}\nlong f("),
         ("d", "long f(", "import std.parallelism;\nlong f("),
@@ -117,7 +119,7 @@ def test_a_program_that_could_affect_another_is_no_member(name, old, new):
 )
 def test_a_member_with_errors_of_its_own_is_not_built_again(name, own):
     need(name)
-    jobs = expecting(name, '"text"', "unknown", "4 2")
+    jobs = expecting(name, '"text"', "f(1, 2)", "4 2")
     own.build_batch([*jobs, *expecting(name, "42", "41")])
     before = own.sandbox.builds
     together = [own.run(job) for job in jobs]
@@ -129,7 +131,7 @@ def test_a_member_with_errors_of_its_own_is_not_built_again(name, own):
 @pytest.mark.parametrize(
     "value",
     [
-        "std::vector<char>{300}[0]",  # an error, unless warnings are off
+        "std::vector<char>{300}[0]",
         "std::vector<void>().size()",  # an error that GCC reports only once
         '({{"x", 5}, {"y", 12}})',
         "{template ; std::vector<void>}",

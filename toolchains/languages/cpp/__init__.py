@@ -25,6 +25,7 @@ from toolchains.outline import mask
 # Programs are built as C++17, since C++20 drops `cin >> char*` and reserves more names that contest code
 # uses.
 BUILD_STANDARD = "-std=gnu++17"
+# No command has `-w`, which would also silence some errors, such as narrowing `{1.5}` to an integer.
 
 _INCLUDE = r"#\s?include\s?<(?:\w+|(?:assert|limits|math|time|bits/stdc\+\+)\.h)>"
 _COMMENT = r"//[^\n\\]*+(?=\n)|/\*(?:(?!\*/|\\\s)[\s\S])*+\*/"
@@ -93,7 +94,6 @@ def check(toolchain: Toolchain, files: Files) -> Argv:
         _check_standard(toolchain),
         "-fsyntax-only",
         *fitting[:1],
-        "-w",
         *gcc_flags(toolchain, files),
         "-xc++",
         *sources(files),
@@ -137,7 +137,6 @@ def build(toolchain: Toolchain, files: Files) -> Argv:
         toolchain.compiler,
         BUILD_STANDARD,
         "-pipe",
-        "-w",
         *header,
         *(["-fuse-ld=gold"] if has_gold(toolchain) else []),
         "-oprogram",
@@ -148,12 +147,8 @@ def build(toolchain: Toolchain, files: Files) -> Argv:
 
 
 def _build_batch(toolchain: Toolchain, files: Files) -> Argv:
-    """Builds a batch with warnings on.
-
-    A program whose result may be undefined is thus named, and is then built alone.
-    """
-    usual = (word for word in build(toolchain, files[:1]) if word != "-w")
-    return [*usual, "-Wuninitialized", "-fmax-errors=0"]
+    """Builds a batch. A warning names a program whose result may be undefined, which is then built alone."""
+    return [*build(toolchain, files[:1]), "-Wuninitialized", "-fmax-errors=0"]
 
 
 EXECUTION = Execution(

@@ -17,9 +17,9 @@ _INCLUDES = re.compile(r"\s*+#include ?<assert\.h>\s*+#include ?<bits/stdc\+\+\.
 _OUTLINE = re.compile(r"(?:using namespace std;)?[\w:<>,&* ]+\bf ?\(\);int main ?\(\)")
 _MISLEADS_THE_MASK = re.compile(r"""R"|\w'|%:|<%|%>""")
 _ODD_LINE_END = re.compile(r"\\[^\S\n]*+\n|\r")
-_SYMBOL_NAME = re.compile(r'__asm__\("\w+"\)')
-_UNSAFE_IN_BATCH = re.compile(r"#|\[\[|\b(?:_[_A-Z]\w*|asm|friend|typeid|source_location)\b")
-_OWN_GLOBAL = re.compile(r"::\s*+(?:f|main)\b")
+_OWN_DECLARATION = re.compile(r'extern [\w *]+\bcodeeval_\w+\([\w *,.]+\) __asm__\("\w+"\)')
+_UNSAFE_IN_BATCH = re.compile(r"#|\[\[|\b(?:_[_A-Z]\w*|asm|extern|friend|typeid|source_location)\b")
+_OWN_GLOBAL = re.compile(r"::\s*+f\b|\bmain\b[^\0]*\bmain\b")
 _MAYBE_GLOBAL = re.compile(r"(?<!\bstd)::")
 """Matches what may be `::max`, which finds `std::max` only if `using namespace std` is global."""
 
@@ -30,8 +30,8 @@ _ABOUT_THE_MAIN_FILE = re.compile(r"(?m)((?:^main\.cpp:.*\n(?: ++\d*+ *+\|.*\n)*
 _MARK_SEEN = re.compile(r"warning: .batched_mark(\d+)::seen. is deprecated")
 _INCLUDED_FROM = re.compile(r"(?m)^In file included from .*\n(?: ++from .*\n)*+")
 _ERROR = re.compile(r"(?m)^(\S+?):\d+:\d+: error: ")
-_NOT_AS_ALONE = re.compile(r"warning: |\[-W|\bmain\.cpp|batched_")
-"""Matches what a build alone would not print. That has `-w`, which also silences errors such as narrowing."""
+_NOT_AS_ALONE = re.compile(r"warning: |\bmain\.cpp|batched_")
+"""Matches what a build alone may not print."""
 
 
 def member(code: str, name: str) -> str | None:
@@ -46,7 +46,7 @@ def member(code: str, name: str) -> str | None:
     outline = ";".join(declaration.head for declaration in declarations(body))
     if not (_OUTLINE.fullmatch(outline) and mask(body).endswith("}")):
         return None
-    masked = mask(_SYMBOL_NAME.sub("", body))
+    masked = mask(_OWN_DECLARATION.sub("", body))
     if _UNSAFE_IN_BATCH.search(masked) or _OWN_GLOBAL.search(masked):
         return None
     if outline.startswith("using ") and _MAYBE_GLOBAL.search(masked):

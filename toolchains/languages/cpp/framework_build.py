@@ -72,7 +72,7 @@ def build(
     flags = [
         BUILD_STANDARD,
         "-pipe",
-        *(project_flags or ["-w"]),
+        *project_flags,
         *gcc_flags(toolchain, (files[0], *files)),
         *map(_search_flag, [prefix] if prefix else toolchain.framework),
         *(f"-idirafter{folder}/include/catch2" for folder in toolchain.framework),

@@ -28,6 +28,8 @@ _GUARD = (
     ' if (strcmp(Runtime.cArgs.argv[1], "{}")) return; }}'
 )
 _COUNT = re.compile(r"\d+(?= modules (?:passed|FAILED) unittests$)", re.MULTILINE)
+_MAY_MISS_MAIN = re.compile("End of File|undefined identifier")
+"""Matches the errors that may read otherwise in a program that still has its `main`."""
 _MOST_ERRORS = 20
 """A build of one program stops at this many errors."""
 
@@ -73,5 +75,5 @@ def own_errors(output: str, names: Sequence[str]) -> dict[str, str]:
     return {
         name: text
         for name, text in texts.items()
-        if 0 < text.count("): Error: ") < _MOST_ERRORS and "End of File" not in text  # where `main` is gone
+        if 0 < text.count("): Error: ") < _MOST_ERRORS and not _MAY_MISS_MAIN.search(text)
     }
