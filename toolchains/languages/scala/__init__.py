@@ -66,8 +66,10 @@ def prepare(toolchain: Toolchain) -> Argv:
     sources = [(_FOLDER / name).read_text(encoding="utf-8") for name in ("server.scala", "rehearsal.scala")]
     write = ["sh", "-c", 'printf %s "$0" >server.scala && printf %s "$1" >rehearsal.scala', *sources]
     flags = [*_flags(toolchain), "-d", _own_jar(toolchain)]
-    build = [*_scalac(toolchain, record=True), *flags, "server.scala", "rehearsal.scala"]
-    return after(write, after(build, [*_runner(toolchain, record=True), "codeeval.Rehearsal"]))
+    # The server uses the compiler's inner classes. If those have changed, programs are compiled without it.
+    either = '"$@" server.scala rehearsal.scala || "$@" rehearsal.scala'
+    build = ["sh", "-c", either, "sh", *_scalac(toolchain, record=True), *flags]
+    return after(write, after(build, [*_runner(toolchain, record=True), "codeeval_own.Rehearsal"]))
 
 
 def check(toolchain: Toolchain, files: Files) -> Argv:
@@ -81,7 +83,7 @@ def run(toolchain: Toolchain, files: Files) -> Argv:
 def warm(toolchain: Toolchain) -> Warm:
     java: Argv = [toolchain.companions["java"], *WARM_JVM, class_archive(toolchain)]
     path = f"{_class_path(toolchain)}:{_own_jar(toolchain)}"
-    return Warm([*java, "-cp", path, "codeeval.WarmScalac"], _scalac(toolchain))
+    return Warm([*java, "-cp", path, "codeeval_own.WarmScalac"], _scalac(toolchain))
 
 
 EXECUTION = Execution(

@@ -1,5 +1,5 @@
 // Uses the parts of the library that most programs use, so that their classes go into the archive for runs.
-package codeeval
+package codeeval_own
 
 import scala.collection.mutable
 import scala.util.Try

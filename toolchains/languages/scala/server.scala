@@ -1,6 +1,6 @@
 // A warm scalac. A new instance of the compiler spends most of its time reading the library, so one is kept
 // for as long as programs stay in the empty package, from which their symbols can be removed again.
-package codeeval
+package codeeval_own
 
 import java.io.{BufferedReader, InputStreamReader, PrintWriter, StringWriter}
 import java.util.Base64
@@ -15,7 +15,11 @@ object WarmScalac {
     private val output = new StringWriter
     private val settings = new Settings(message => throw new IllegalArgumentException(message))
     new CompilerCommand(flags, settings)
-    private val global = new Global(settings, new ConsoleReporter(settings, Console.in, new PrintWriter(output)))
+    private val reporter = new ConsoleReporter(settings, Console.in, new PrintWriter(output))
+    private val global = new Global(settings, reporter)
+    // Scala 2.12 has renamed the method that prints the count of errors.
+    private val summarise =
+      List("printSummary", "finish").flatMap(name => reporter.getClass.getMethods.find(_.getName == name)).head
     private var programs = 0
     var reusable = true
 
@@ -26,7 +30,7 @@ object WarmScalac {
       run.compile(files)
       global.reporter.flush()
       val failed = global.reporter.hasErrors
-      global.reporter.asInstanceOf[ConsoleReporter].printSummary()
+      summarise.invoke(reporter)
       global.enteringPhase(run.namerPhase) {
         val declared = global.rootMirror.EmptyPackageClass.info.decls
         declared.toList.foreach(declared.unlink)
