@@ -390,6 +390,21 @@ UNDER_PYTEST = {
     "hook": f"seen = []\ndef setup_function(): seen.append(1)\n{SUMMING}",
     "mark": f"from pytest import *\nseen = [1]\n@mark.skip\ndef test_later(): assert False\n{SUMMING}",
     "skip": f"import pytest\nseen = [1]\ndef test_later(): pytest.skip('later')\n{SUMMING}",
+    "patch": "import pytest\nfrom unittest.mock import patch\n@patch('os.getpid')\n"
+    "def test_it(getpid, capsys): assert add(1, 2) == 3",
+    "keyword": "def test_it(*, tmp_path): assert add(1, 2) == 3",
+    "unittest's skip": f"import unittest\ndef test_later(): raise unittest.SkipTest\nseen = [1]\n{SUMMING}",
+    "warnings": "import pytest, warnings\ndef test_strict(): warnings.simplefilter('error')\n"
+    "def test_it():\n    warnings.warn('old')\n    assert add(1, 2) == 3",
+    "checking hook": f"seen = [1]\ndef teardown_module(): assert not seen\n{SUMMING}",
+    "assigned": "def make(n):\n    def run(): assert add(n, n) == 2 * n\n    return run\n"
+    "def test_zero(): make(0)()\ntest_one = make(1)",
+    "mixin": "class Sums:\n    def test_it(self): assert add(self.n, 2) == 3\nclass TestOne(Sums): n = 1",
+    "module's mark": "import pytest\npytestmark = pytest.mark.parametrize('n', [1])\n"
+    "def test_it(n): assert add(n, 2) == 3",
+    "raises as a call": "import pytest\ndef test_it(): pytest.raises(TypeError, add, 'a', 1)",
+    "early return": "import pytest\ndef test_it():\n    try: add('a', 1)\n    except TypeError: return\n"
+    "    pytest.fail('it has not raised')",
     "order": f"import pytest\nseen = []\ndef test_first(request): seen.append(1)\n{SUMMING}",
 }
 
@@ -400,6 +415,12 @@ def test_tests_mean_what_they_do_under_pytest(name):
     codes = ("def add(a, b): return a + b", WRONG)
     statuses = [graded(code, UNDER_PYTEST[name], on=with_libraries).status for code in codes]
     assert statuses == [Status.PASSED, Status.WRONG_ANSWER]
+
+
+@pytest.mark.slow
+def test_a_failure_shows_the_value_inside_approx():
+    verdict = graded(WRONG, "import pytest\nassert add(1, 2) == pytest.approx(3.5)", on=with_libraries)
+    assert "Expected: 3.5" in verdict.message
 
 
 @pytest.mark.slow

@@ -28,7 +28,7 @@ def report_of(failure: FailedCheck, survey: TestOutline, source: bytes) -> str |
     if isinstance(error, ModuleNotFoundError) and error.name == "pytest":
         return "lacking pytest"
     test, variables = failing_statement(error, source)
-    shown = failure.values
+    shown = {role: _without_approx(value) for role, value in failure.values.items()}
     if in_tests and isinstance(error, (TypeError, AttributeError)) and "NoneType" in str(error):
         shown = {**shown, "actual": None}
     elif not (
@@ -41,6 +41,11 @@ def report_of(failure: FailedCheck, survey: TestOutline, source: bytes) -> str |
     return "failed " + json.dumps(
         {"test": test, "variables": variables, "message": str(error)[:2000], **encoded}
     )
+
+
+def _without_approx(value: object) -> object:
+    """Returns the value that a `pytest.approx` stands for, or else the value itself."""
+    return vars(value).get("expected", value) if type(value).__module__.startswith("_pytest.") else value
 
 
 def failing_statement(error: BaseException, source: bytes) -> tuple[str, dict[str, str]]:

@@ -133,8 +133,10 @@ class _Instrumenter(ast.NodeTransformer):
         node.test = _showing_values(node.test)
         return self._as_check(self._within(node))
 
-    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.AST]:
         call = node.value
+        if isinstance(call, ast.Call) and len(call.args) > 1 and ast.unparse(call.func) == "pytest.raises":
+            return [self._counting(node), self._within(node, may_raise=True)]
         if not (isinstance(call, ast.Call) and _is_asserting(call)):
             return self.generic_visit(node)
         is_equality = name_of(call).lower().endswith(("equal", "equals")) and "Not" not in name_of(call)
@@ -193,8 +195,12 @@ class _Instrumenter(ast.NodeTransformer):
         entering = ast.Expr(_ledger("enter", node.name))
         for inner in ast.walk(entering):
             ast.copy_location(inner, node)
+        # A test that fails unless it returns early is a check, as with `except ValueError: return`.
+        last = node.body[-1]
+        is_check = node.name.startswith("test") and _fails(last.value if isinstance(last, ast.Expr) else last)
+        is_check = is_check and any(isinstance(inner, ast.Return) for inner in ast.walk(node))
         self.generic_visit(node)
-        node.body.insert(0, entering)
+        node.body[:0] = [entering, self._counting(node)] if is_check else [entering]
         return node
 
     def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> ast.AST:
@@ -210,5 +216,5 @@ class _Instrumenter(ast.NodeTransformer):
         checking = ast.With([ast.withitem(_ledger("check", self._may_raise))], [statement])
         return ast.copy_location(checking, statement)
 
-    def _counting(self, place: ast.AST) -> ast.AST:
+    def _counting(self, place: ast.AST) -> ast.stmt:
         return ast.copy_location(ast.Expr(_ledger("count")), place)

@@ -11,7 +11,7 @@ from .plain import PURE_MODULES
 _SEPARABLE_MODULES = {*PURE_MODULES, *SOLUTIONS, "pytest", "unittest", "sys"}
 _OF_SYS = {"exit", "float_info", "maxsize", "maxunicode", "path", "version_info"}
 _SHARING_BUILTINS = {"open", "input", "eval", "exec", "globals", "locals", "vars", "dir", "setattr", "help"}
-_FIXTURES = {
+FIXTURES = {
     *("capsys", "capsysbinary", "capfd", "capfdbinary", "caplog", "recwarn", "monkeypatch", "mocker"),
     *("tmp_path", "tmp_path_factory", "tmpdir", "tmpdir_factory"),
 }
@@ -38,7 +38,7 @@ def shares_state(survey: TestOutline, nodes: list[ast.AST]) -> bool:
     } | survey.unimported_modules().keys()
     return bool(
         free & _SHARING_BUILTINS
-        or (survey.used | survey.bound | survey.words) & _FIXTURES
+        or (survey.used | survey.bound | survey.words) & FIXTURES
         or (free | attributes | taken) & _SHARING_NAMES
         or {*survey.attributes.get("sys", ()), *survey.imports.get("sys", ())} - _OF_SYS
         or {name for name in special if name.strip("_")} - _HARMLESS_SPECIAL_NAMES

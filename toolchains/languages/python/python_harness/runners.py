@@ -5,21 +5,27 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
+from functools import partial
 from types import CoroutineType, FunctionType, GeneratorType, ModuleType
 from typing import Any
 
 from .discovery import TestOutline, UnusableTestsError
-from .ledger import Ledger, innermost_file
+from .instrumenting import SOLUTIONS
+from .ledger import TESTS, Ledger, innermost_file
+from .needs import FIXTURES
+from .plain import PURE_MODULES
 from .watching import Skips
 
 _STAND_IN = os.path.join(os.path.dirname(os.path.dirname(__file__)), "runners/stand_in.py")
 _WITHOUT_A_SESSION = {"approx", "fail", "main", "raises"}
 """The names of pytest's that work the same in any function."""
-_HOOKS = {"setup_module", "teardown_module", "setup_function", "teardown_function", "pytest_generate_tests"}
+_HOOKS = {
+    *("setup_module", "teardown_module", "setUpModule", "tearDownModule"),
+    *("setup_function", "teardown_function", "pytest_generate_tests"),
+}
 """The functions that pytest calls by their names, even in a file that does not import it."""
-_HOOKS_IF_IMPORTED = {"setup", "teardown", "setUpModule", "tearDownModule", "pytestmark"}
 _configs_made_ahead: list[Any] = []
 
 
@@ -31,18 +37,22 @@ def run_waiting(
     `provide` returns the argument for a parameter's name, or None if only a fixture could supply it.
     """
     namespace, for_pytest = vars(module), []
-    uses_pytest = _needs_a_session(survey, namespace)
-    for name, has_check in survey.functions.items():
+    is_for_pytest = "pytest" in survey.imports or "pytest" in survey.attributes
+    functions = {**survey.functions, **dict.fromkeys(_assigned_tests(survey, namespace), True)}
+    has_hooks = bool(_HOOKS & functions.keys() - survey.used)
+    uses_pytest = has_hooks or (is_for_pytest and not _are_plain(survey, functions, namespace))
+    entered = set(ledger.entered) if is_for_pytest else ledger.entered  # pytest runs what another test calls
+    for name, has_check in functions.items():
         function = namespace.get(name)
         is_test = name.startswith("test")
-        is_waiting = is_test or name == "check" or (has_check and name not in survey.used)
-        if name in ledger.entered or not is_waiting or not callable(function):
+        is_waiting = is_test or name == "check" or (has_check and name not in {*survey.used, *_HOOKS})
+        if name in entered or not is_waiting or not callable(function):
             continue
         arguments = [provide(parameter) for parameter in _parameters(function, name)]
         if is_test and (uses_pytest or None in arguments):
             for_pytest.append(name)
         elif None not in arguments:
-            _call(function, arguments, ledger)
+            _call_unless_skipped(function, arguments, ledger)
         elif name == "check" and name not in survey.used:
             raise UnusableTestsError("nothing calls their `check`, and its arguments are unknown")
     for name in survey.classes:
@@ -53,42 +63,71 @@ def run_waiting(
             _run_with_unittest(kind, ledger)
         elif name.startswith("Test") and (uses_pytest or not _is_plain(kind)):
             for_pytest.append(name)
-        else:
+        elif name.startswith("Test") or not (is_for_pytest or _is_inherited(kind, survey, namespace)):
             for method in _test_methods(kind):
-                _call(getattr(kind(), method), [], ledger)
+                _call_unless_skipped(getattr(kind(), method), [], ledger)
     if for_pytest:
         _run_with_pytest(module, for_pytest, ledger)
 
 
-def _needs_a_session(survey: TestOutline, namespace: dict[str, Any]) -> bool:
-    """Returns whether pytest must run all the tests.
+def _assigned_tests(survey: TestOutline, namespace: dict[str, Any]) -> list[str]:
+    """Returns the tests that no `def` names and nothing uses, such as `test_empty = make_test([])`."""
+    return [
+        name
+        for name, value in namespace.items()
+        if name.startswith("test") and name not in survey.functions and name not in survey.used
+        if _is_defined_by_the_tests(inner := value.func if isinstance(value, partial) else value)
+        if inner is not value or not _parameters(value, name)
+    ]
 
-    Its session costs twice as much as all the rest of a short run. Functions without parameters need none if
-    they take only its assertions.
+
+def _is_defined_by_the_tests(value: object) -> bool:
+    return isinstance(value, FunctionType) and value.__code__.co_filename == TESTS
+
+
+def _is_inherited(kind: type, survey: TestOutline, namespace: dict[str, Any]) -> bool:
+    return any(kind in getattr(namespace.get(name), "__mro__", ())[1:] for name in survey.classes)
+
+
+def _are_plain(survey: TestOutline, functions: Iterable[str], namespace: dict[str, Any]) -> bool:
+    """Returns whether tests that are written for pytest mean the same when they are simply called.
+
+    A session costs twice as much as all the rest of a short run. None is needed for bare functions without
+    parameters, if they take only assertions from pytest, and import no module that has a state.
     """
-    if _HOOKS & survey.functions.keys() - survey.used:
-        return True
-    if "pytest" not in survey.imports and "pytest" not in survey.attributes:
-        return False
     offered = set(getattr(sys.modules.get("pytest"), "__all__", ()))
     mentioned = survey.used.union(survey.words, *survey.attributes.values(), *survey.imports.values())
-    tests = [name for name in survey.functions if name.startswith("test")]
-    return bool(
-        not offered
-        or mentioned & offered - _WITHOUT_A_SESSION
-        or survey.bound & (_HOOKS | _HOOKS_IF_IMPORTED)
-        or "__test__" in survey.bound | survey.assigned
-        or any(name.startswith("Test") for name in survey.classes)
-        or any(_parameters(namespace.get(name), name) for name in tests)
+    modules = {name.partition(".")[0] for name in (*survey.imports, *survey.unimported_modules().values())}
+    tests = {name: namespace.get(name) for name in functions if name.startswith("test")}
+    return (
+        bool(offered)
+        and mentioned & offered <= _WITHOUT_A_SESSION
+        and modules <= {*PURE_MODULES, *SOLUTIONS, "pytest"}
+        and not {"setup", "teardown", "pytestmark", "__test__", *_HOOKS} & (survey.bound | survey.assigned)
+        and not any(name.startswith("Test") for name in survey.classes)
+        and all(_is_bare(test, name) for name, test in tests.items())
     )
 
 
+def _is_bare(test: Any, name: str) -> bool:
+    """Returns whether a test is a function without parameters that no decorator has replaced."""
+    code = test.__code__ if _is_defined_by_the_tests(test) else None
+    return code is not None and code.co_name == name and not code.co_argcount + code.co_kwonlyargcount
+
+
 def _parameters(function: Any, name: str) -> list[str]:
-    """Returns the parameters that have no default. The one of `check` is always named `candidate`."""
-    if not isinstance(function, FunctionType) or hasattr(function, "__wrapped__"):
+    """Returns the parameters that have no default. The one of `check` is always named `candidate`.
+
+    A decorator may supply parameters itself, so of a decorated function only pytest's own fixtures count.
+    """
+    if not isinstance(function, FunctionType):
         return ["fixture"] if "pytest" in type(function).__module__ else []
-    code = function.__code__
+    if hasattr(function, "__wrapped__"):
+        return sorted(FIXTURES.intersection(_parameters(function.__wrapped__, name)))
+    code, named_defaults = function.__code__, function.__kwdefaults__ or {}
     names = list(code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())])
+    named = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
+    names += (parameter for parameter in named if parameter not in named_defaults)
     return ["candidate"] if name == "check" and len(names) == 1 else names
 
 
@@ -113,6 +152,15 @@ def _call(test: Callable[..., Any], arguments: list[Any], ledger: Ledger) -> Non
     if result is False:
         raise ReturnedFalseError(f"{test.__name__} returned False.")
     ledger.held += result is True
+
+
+def _call_unless_skipped(test: Callable[..., Any], arguments: list[Any], ledger: Ledger) -> None:
+    """Calls a test, which may skip itself as one of unittest's does. The program may not skip it."""
+    try:
+        _call(test, arguments, ledger)
+    except getattr(sys.modules.get("unittest"), "SkipTest", ()) as skip:
+        if innermost_file(skip) == sys.argv[0]:
+            raise
 
 
 class ReturnedFalseError(AssertionError):
@@ -191,6 +239,9 @@ def _run_with_pytest(module: ModuleType, names: list[str], ledger: Ledger) -> No
         def pytest_pycollect_makemodule(self, parent: Any) -> Any:
             collector = pytest.Module.from_parent(parent, path=Path(_STAND_IN))
             collector.obj = module
+            marks = vars(module).get("pytestmark", [])  # which pytest reads only if it imports the module
+            for mark in marks if isinstance(marks, (list, tuple)) else [marks]:
+                collector.add_marker(mark)
             return collector
 
         @pytest.hookimpl(tryfirst=True)
