@@ -1,3 +1,3 @@
-from tui.cli.exiting import run
+from tui.cli.entry import run
 
 run()

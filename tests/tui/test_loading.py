@@ -68,6 +68,16 @@ def test_a_command_ends_with_its_status(database, arguments, status):
     assert (done.returncode, bool(done.stderr)) == (status, True)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-"])
+def test_grading_needs_no_standard_stream(database, tmp_path, closed):
+    need("python")
+    take(database, answer(tmp_path))
+    command = [sys.executable, "-P", "-m", "tui", "--db", database.path, "grade"]
+    subprocess.run(["sh", "-c", f'exec "$@" {closed}', "sh", *command], check=True)
+    assert statuses(database) == ["passed"]
+
+
 def test_the_registries_name_what_they_load():
     assert [benchmark.name for benchmark in registry.every()] == registry.names()
     for entries in (main.commands, languages.BY_NAME, languages.LATEST, languages.FRAMEWORKS):

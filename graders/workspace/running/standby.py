@@ -111,9 +111,8 @@ def _is_safe_to_fork() -> bool:
 
     A fork must inherit no thread's lock, no SQLite connection and no API key, which /proc would still show.
     """
-    has_streams = None not in (sys.stdin, sys.stdout, sys.stderr)
     has_keys = any(name in os.environ for name in KEY_VARIABLES)
-    return has_streams and not has_keys and threading.active_count() == 1 and "sqlite3" not in sys.modules
+    return not has_keys and threading.active_count() == 1 and "sqlite3" not in sys.modules
 
 
 class Standby:
