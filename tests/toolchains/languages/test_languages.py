@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from tests.support import GOOD, machine, need, write_set
+from tests.support import GOOD, job, machine, need, write_set
 from toolchains import languages
 from toolchains.job import Job, Limits, ProgramRun, SourceFile
 from toolchains.machine import Machine, config
