@@ -53,7 +53,7 @@ class RequestLoop(ABC, Generic[T]):
             await self._gather_responses()
 
     async def _gather_responses(self) -> None:
-        """Waits for a response, and a little for more, since each tick has a cost and blocks other writers."""
+        """Waits for a response, and a little for more, since each tick blocks the other writers."""
         if self._under_way:
             await asyncio.wait(self._under_way, timeout=_GATHERING_SECONDS)
             await asyncio.wait(self._under_way, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED)

@@ -386,7 +386,8 @@ SUMMING = "def test_it(): assert add(seen.pop(), 2) == 3"
 UNDER_PYTEST = {
     "assertions": "import pytest\ndef test_it():\n    assert add(1, 2) == pytest.approx(3)\n"
     "    with pytest.raises(TypeError): add(1)",
-    "fixture": f"import pytest as t\nseen = []\n@t.fixture(autouse=True)\ndef fill(): seen.append(1)\n{SUMMING}",
+    "fixture": f"import pytest as t\nseen = []\n@t.fixture(autouse=True)\n"
+    f"def fill(): seen.append(1)\n{SUMMING}",
     "hook": f"seen = []\ndef setup_function(): seen.append(1)\n{SUMMING}",
     "mark": f"from pytest import *\nseen = [1]\n@mark.skip\ndef test_later(): assert False\n{SUMMING}",
     "skip": f"import pytest\nseen = [1]\ndef test_later(): pytest.skip('later')\n{SUMMING}",
